@@ -1,0 +1,37 @@
+import { prettifyError, type ZodType } from 'zod';
+import { Failure } from '../../shared/errors/index.ts';
+import { readText, writeAtomically } from './files.ts';
+import { editJsonc, parseJsonc } from './jsonc.ts';
+import { statePath } from './paths.ts';
+import { checkFormat, FORMAT } from './stored.ts';
+
+/** A JSON file in the state folder that people may also edit by hand. Only this user can read it. */
+export type EditableFile<T> = {
+  /** Reads the file anew, so that a change applies with no restart. */
+  read(): T;
+  /** Sets one value, or removes it if `undefined`. Nothing is written unless the whole file is then valid. */
+  set(keys: string[], value: unknown): void;
+};
+
+export function editableFile<T>(name: string, schema: ZodType<T>): EditableFile<T> {
+  const load = (): string => readText(statePath(name)) ?? `{\n  "format": ${FORMAT}\n}\n`;
+
+  function validate(text: string, fix?: string): T {
+    const path = statePath(name);
+    const { format, ...values } = parseJsonc(path, text);
+    checkFormat(path, format);
+    const parsed = schema.safeParse(values);
+    if (parsed.success) return parsed.data;
+    const problems = prettifyError(parsed.error).replaceAll(/\s*[✖→]\s*/g, ' ');
+    throw new Failure('bad_settings', `Not valid for ${path}:${problems}.`, fix);
+  }
+
+  return {
+    read: () => validate(load()),
+    set(keys, value) {
+      const text = editJsonc(load(), keys, value);
+      validate(text, 'Nothing was changed.');
+      writeAtomically(statePath(name), text, { durable: true });
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import { randomBytes } from 'node:crypto';
+import {
+  closeSync,
+  fsyncSync,
+  linkSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { systemCode } from '../../shared/errors/index.ts';
+import { privateFolder } from './paths.ts';
+
+export type WriteOptions = {
+  /** Also survive a power cut. For records that stop something from happening twice, and for settings. */
+  durable?: boolean;
+  mode?: number;
+};
+
+/** Runs a file operation, and gives `undefined` if its path does not exist. */
+export function ifPresent<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (systemCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+/** A file's text without its BOM, or `undefined` if there is no such file. */
+export function readText(path: string): string | undefined {
+  return ifPresent(() => new TextDecoder().decode(readFileSync(path)));
+}
+
+/** The names in a folder, less hidden ones, which is how files look while they are being written. */
+export function listFolder(path: string): string[] {
+  return ifPresent(() => readdirSync(path))?.filter((name) => !name.startsWith('.')) ?? [];
+}
+
+/** Replaces a file so that a reader sees the old content or the new, never a part. */
+export function writeAtomically(path: string, content: string, options: WriteOptions = {}): void {
+  publish(path, content, options, renameSync);
+}
+
+/** Creates a file with its whole content in one step. False if it exists already. */
+export function createExclusively(path: string, content: string, options: WriteOptions = {}): boolean {
+  try {
+    publish(path, content, options, linkSync);
+    return true;
+  } catch (error) {
+    if (systemCode(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+function publish(path: string, content: string, options: WriteOptions, move: (from: string, to: string) => void): void {
+  const folder = privateFolder(dirname(path));
+  const aside = `${folder}/.${randomBytes(8).toString('hex')}`;
+  try {
+    writeFileSync(aside, content, { mode: options.mode ?? 0o600, flush: options.durable });
+    move(aside, path);
+  } finally {
+    rmSync(aside, { force: true });
+  }
+  // The new name is durable only once its folder is. Windows cannot open a folder.
+  if (options.durable && process.platform !== 'win32') {
+    const handle = openSync(folder, 'r');
+    fsyncSync(handle);
+    closeSync(handle);
+  }
+}

@@ -1,0 +1,72 @@
+import * as z from 'zod';
+import { editableFile } from './editable.ts';
+
+const count = (min: number, max: number, usual: number): z.ZodDefault<z.ZodInt> =>
+  z.int().min(min).max(max).default(usual);
+const amount = (min: number, max: number, usual: number): z.ZodDefault<z.ZodNumber> =>
+  z.number().min(min).max(max).default(usual);
+
+/** Every setting. The settings page is generated from this. */
+export const settingsSchema = z.strictObject({
+  context_budget: count(2000, 1_000_000, 50_000).describe(
+    'Characters of workspace context in one message, on top of your own prompt.',
+  ),
+  max_parts: count(1, 50, 8).describe(
+    'Messages that one large change may be split into. What does not fit is listed, and prevents an approval.',
+  ),
+  evidence_rounds: count(0, 20, 4).describe('Times a model may ask for more evidence in one job.'),
+  evidence_requests: count(1, 50, 12).describe('Requests served in one evidence round.'),
+  evidence_budget: count(1000, 2_000_000, 120_000).describe('Characters of evidence in one job, refusals included.'),
+
+  chats_at_once: count(1, 5, 2).describe('Chats that run side by side in one browser profile.'),
+  send_gap_seconds: amount(0, 600, 3).describe('The least time between two sends in one browser profile.'),
+  answer_timeout_minutes: amount(0.01, 600, 90).describe(
+    'How long to wait for one ChatGPT answer. `resume` can look again later.',
+  ),
+  temporary_chat: z
+    .boolean()
+    .default(false)
+    .describe('Use temporary chats, which stay out of history and memory, and cannot be continued once closed.'),
+  chatgpt_project: z
+    .string()
+    .regex(
+      /^https:\/\/chatgpt\.com\/g\/[\w-]+(\/project)?\/?$/,
+      'Expected a URL like https://chatgpt.com/g/g-p-…/project',
+    )
+    .optional()
+    .describe('The URL of a ChatGPT project to start new chats in.'),
+  browser_profile: z
+    .string()
+    .optional()
+    .describe('Which connected browser profile to use, by its id in `dualbrain status`.'),
+  insertion: z
+    .enum(['auto', 'html', 'text'])
+    .default('auto')
+    .describe('Force one way of putting text into the composer.'),
+  selectors: z
+    .record(z.string(), z.record(z.string(), z.string()))
+    .default({})
+    .describe('CSS selectors that replace the built-in ones, by page generation and probe name.'),
+
+  git_path: z
+    .string()
+    .optional()
+    .describe('The git program, where PATH has none. `setup` records it for jobs that the browser starts.'),
+  codex_path: z
+    .string()
+    .optional()
+    .describe('The Codex program, where PATH has none. `setup` records it for jobs that the browser starts.'),
+  codex_timeout_minutes: amount(0.01, 1440, 120).describe('The longest that one Codex job may run.'),
+  codex_idle_minutes: amount(0.01, 1440, 15).describe('How long Codex may go without progress before its job fails.'),
+  codex_retry_seconds: amount(0, 600, 15).describe(
+    'The first wait after "model at capacity". Each later wait doubles it.',
+  ),
+
+  search_timeout_seconds: amount(0.1, 600, 180).describe('The longest that one search may take.'),
+  search_idle_seconds: amount(0.1, 600, 45).describe('How long a search gateway may stay silent.'),
+  search_daily_limit: count(0, 1_000_000, 0).describe('Searches allowed in one day. 0 is no limit.'),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const settingsFile = editableFile('settings.json', settingsSchema);

@@ -1,0 +1,24 @@
+import { Failure } from '../../shared/errors/index.ts';
+import { readText, writeAtomically, type WriteOptions } from './files.ts';
+
+/** The version of everything in the state folder. Raising it takes a migration in `checkFormat`'s callers. */
+export const FORMAT = 1;
+
+export function checkFormat(path: string, format: unknown): void {
+  if (typeof format === 'number' && format > FORMAT) {
+    throw new Failure('newer_format', `${path} has format ${format}, and this dualbrain reads format ${FORMAT}.`);
+  }
+}
+
+/** Reads a record that only dualbrain writes. Files that people edit go through `editable.ts`. */
+export function readStored<T extends object>(path: string): T | undefined {
+  const text = readText(path);
+  if (text === undefined) return undefined;
+  const { format, ...record } = JSON.parse(text) as { format: unknown };
+  checkFormat(path, format);
+  return record as T;
+}
+
+export function writeStored(path: string, record: object, options?: WriteOptions): void {
+  writeAtomically(path, JSON.stringify({ format: FORMAT, ...record }), options);
+}

@@ -1,0 +1,26 @@
+import { failed, refused } from './entry.ts';
+
+export const generalErrors = {
+  usage: refused('The arguments are not valid.', 'See `dualbrain --help`.'),
+  bad_settings: refused('A settings file cannot be used.', 'Correct the file or delete it.'),
+  newer_format: failed('Stored data was written by a newer dualbrain.', 'Upgrade dualbrain.'),
+  permission_denied: failed(
+    'The system denied access to a file.',
+    'Check its permissions. On macOS, the program that started dualbrain also needs access under Privacy & Security > Files and Folders.',
+  ),
+  confirmation_needed: refused('Only a person can allow this.', 'Run the command yourself, in a terminal.'),
+  no_such_job: refused('There is no such job.', '`dualbrain jobs` lists them.'),
+  key_reused: refused(
+    'This key belongs to a job with different content.',
+    'Use a new key, or repeat that request exactly.',
+  ),
+  wrong_state: refused('The job is not in a state that allows this.', '`dualbrain job ID` shows its state.'),
+  interrupted: failed(
+    'The worker stopped before the job ended.',
+    '`dualbrain resume ID` continues it and repeats nothing.',
+  ),
+  internal: failed(
+    'dualbrain hit a fault of its own.',
+    'Run `dualbrain doctor`, and report this message if that passes.',
+  ),
+};

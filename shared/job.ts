@@ -1,0 +1,86 @@
+import type { ErrorInfo } from './errors/index.ts';
+
+export const LIVE_STATES = ['queued', 'awaiting_approval', 'running', 'waiting_capacity'] as const;
+export type LiveState = (typeof LIVE_STATES)[number];
+export type FinalState = 'needs_input' | 'blocked' | 'completed' | 'failed' | 'cancelled' | 'interrupted' | 'unknown';
+export type JobState = LiveState | FinalState;
+
+export function isLive(state: JobState): state is LiveState {
+  return (LIVE_STATES as readonly string[]).includes(state);
+}
+
+export type JobKind = 'ask' | 'review' | 'codex' | 'search';
+export type Verdict = 'approved' | 'changes_requested' | 'incomplete';
+export type Severity = 'P0' | 'P1' | 'P2' | 'P3';
+
+export type Finding = {
+  id: string;
+  severity: Severity;
+  file: string;
+  line: number | null;
+  quote: string;
+  title: string;
+  detail: string;
+  /** Whether the quote stands in the reviewed code at this file and line. */
+  verified: boolean;
+  /** Set on findings from an earlier round. `disputed` is still open, with that code unchanged and the author's reply against it. */
+  status?: 'open' | 'disputed' | 'fixed';
+};
+
+/** A path that the model did not see. An excused one does not stand in the way of an approval. */
+export type NotShown = { path: string; reason: string; excused?: boolean };
+
+export type Source = { url: string; title: string };
+
+/** How far the job's current message got. Past `unsent`, nothing may send it again. */
+export type Delivery = 'unsent' | 'unconfirmed' | 'sent';
+
+/** What a Codex task did, as observed. */
+export type Execution = {
+  threadId: string;
+  sandbox: string;
+  commands: { command: string; exitCode: number | null }[];
+  changedFiles: string[];
+  tokens?: { input: number; output: number };
+  /** Ways to open the thread: the `codex resume` command, and links for VS Code and the desktop app. */
+  open: { command: string; vscode: string; desktop: string };
+};
+
+/** The part of a job that its work fills in. */
+export type JobResult = {
+  /** A model's words: untrusted. */
+  answer: string | null;
+  verdict: Verdict | null;
+  /** What is open. Findings that this round closed are in `fixed`. */
+  findings: Finding[];
+  fixed?: Finding[];
+  round?: number;
+  notShown: NotShown[];
+  sources: Source[];
+  link: string | null;
+  error: ErrorInfo | null;
+  /** dualbrain's own remarks on the result. */
+  notes: string[];
+  /** The model and effort that the page or the brain reported. */
+  model?: string;
+  /** The answer was cut off. */
+  incomplete?: boolean;
+  execution?: Execution;
+  delivery?: Delivery;
+};
+
+/** A job as `--json` and the popup show it. */
+export type Job = JobResult & {
+  id: string;
+  kind: JobKind;
+  state: JobState;
+  topic: string | null;
+  title: string;
+  workspace: string;
+  /** The last recorded step, in dualbrain's words. `updatedAt` is its time. */
+  stage: string;
+  /** Whether the reviewed files have changed since. Null where that does not apply or was not checked. */
+  stale: boolean | null;
+  createdAt: string;
+  updatedAt: string;
+};
