@@ -1,9 +1,39 @@
-import { refused } from './entry.ts';
+import { failed, refused } from './entry.ts';
 
 export const contextErrors = {
+  bad_workspace: refused(
+    'The workspace is not a folder, or is `/` or the home folder.',
+    "Run it in a project's folder, or name one as the workspace.",
+  ),
+  workspace_needed: refused(
+    'No single workspace fits.',
+    'Pass `workspace`. A person can register a project with `dualbrain project add DIR`.',
+  ),
+  workspace_not_allowed: refused(
+    "The workspace is outside the client's folders and the registered projects.",
+    'A person can allow it with `dualbrain project add DIR`.',
+  ),
   not_a_repository: refused('This folder is not in a git repository.', 'Run it inside one, or pass `--workspace DIR`.'),
   nothing_to_review: refused(
     'There are no changes to review.',
     'To review committed work, pass `--base REF` or `--commit REF`.',
   ),
+  bad_ref: refused(
+    'The revision names no commit.',
+    'Check its name with `git branch --all` or `git log`, or fetch it.',
+  ),
+  history_missing: refused(
+    'The repository lacks history or content that this review needs.',
+    'In a shallow clone, run `git fetch --unshallow`. In a partial clone, run `git diff` on the same range once.',
+  ),
+  change_too_large: refused(
+    'The change is too large to review.',
+    'Review it in pieces with `--staged` or `--commit REF`, or list build output in `.gitignore`.',
+  ),
+  file_refused: refused(
+    'A file cannot be attached.',
+    'Attach a text file inside the workspace that no rule withholds.',
+  ),
+  git_missing: failed('git was not found.', 'Install git, or run `dualbrain config git_path PATH`.'),
+  git_failed: failed('git reported an error.', 'Check that `git status` works in the workspace.'),
 };
