@@ -1,5 +1,76 @@
-import { failed } from './entry.ts';
+import { failed, refused } from './entry.ts';
 
 export const browserErrors = {
-  page_changed: failed('The ChatGPT page is not as dualbrain knows it.', 'Run `dualbrain doctor`.'),
+  not_set_up: failed('dualbrain is not set up for any browser.', 'Run `dualbrain setup`.'),
+  extension_missing: failed(
+    'The dualbrain extension has never connected.',
+    'Open chrome://extensions, turn on Developer mode, choose Load unpacked and pick the folder that `dualbrain setup` prints.',
+  ),
+  no_browser: failed(
+    'No browser with the dualbrain extension is running.',
+    'Start the browser. If it is running, enable dualbrain at chrome://extensions, or run `dualbrain doctor`.',
+  ),
+  version_mismatch: failed(
+    'The extension, the host and this command are not the same version.',
+    'Run `dualbrain setup`, then reload dualbrain at chrome://extensions.',
+  ),
+
+  page_unreachable: failed('chatgpt.com did not load.', 'Check that it opens in the browser, then try again.'),
+  page_changed: failed(
+    'The ChatGPT page is not as dualbrain knows it.',
+    'Run `dualbrain doctor`. The `selectors` setting can mend a probe, and `dualbrain doctor --report` makes a bug report.',
+  ),
+  tab_hidden: failed(
+    'ChatGPT does not work while its window is covered or minimised.',
+    "Try again, and keep a part of dualbrain's browser window in view.",
+  ),
+  signed_out: failed('The browser is not signed in to ChatGPT.', 'Sign in at https://chatgpt.com, then try again.'),
+  challenge: failed(
+    'chatgpt.com shows a human check.',
+    'Open https://chatgpt.com and pass it yourself, then try again.',
+  ),
+  rate_limited: failed('ChatGPT reports too many requests.', 'Wait several minutes before you try again.'),
+  usage_cap: failed(
+    "The ChatGPT account has reached its plan's limit.",
+    'Wait until the limit resets; https://chatgpt.com shows when.',
+  ),
+  work_mode: failed(
+    'ChatGPT is in Work mode, where it acts instead of answering.',
+    'Switch to Chat at https://chatgpt.com. If the topic is a Work chat, use a new topic.',
+  ),
+  dialog_open: failed('A dialog covers the ChatGPT page.', 'Open https://chatgpt.com and answer it, then try again.'),
+  chat_unavailable: failed(
+    'The chat did not open. It may be deleted, or belong to another account.',
+    'Check its link in the browser, or use a new topic.',
+  ),
+  chat_busy: failed('ChatGPT is still answering an earlier message in this chat.', 'Try again once it has finished.'),
+  model_unavailable: failed(
+    'The model or effort could not be selected. Nothing was sent.',
+    'Name one that the page offers, or leave out `--model` and `--effort`.',
+  ),
+  unknown_effort: refused('ChatGPT has no such effort.', 'Use instant, medium, high, extra-high or pro.'),
+  text_altered: failed(
+    'The composer did not take the message exactly. Nothing was sent.',
+    'If the message is large, lower `context_budget`. Otherwise run `dualbrain doctor --live`.',
+  ),
+  not_sent: failed('The message was not sent.', 'It is safe to try again.'),
+
+  message_too_long: failed(
+    'ChatGPT refused the message as too long.',
+    'Send less: shorten the prompt, or lower `context_budget` with `dualbrain config`.',
+  ),
+  conversation_too_long: failed('This chat has reached its greatest length.', 'Go on under a new topic.'),
+  stream_failed: failed(
+    "ChatGPT's answer broke off.",
+    'Open the chat and press Retry; `dualbrain resume ID` then reads the new answer.',
+  ),
+  choice_needed: failed(
+    'ChatGPT offers two answers and wants one chosen.',
+    'Open the chat and choose; `dualbrain resume ID` then reads that answer.',
+  ),
+  answer_unreadable: failed('The answer cannot be read whole from the page.', 'Open the chat to see it.'),
+  outcome_unknown: failed(
+    'The message may have been sent, but no whole answer was read.',
+    '`dualbrain resume ID` looks again, and never sends it twice.',
+  ),
 };

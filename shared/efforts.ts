@@ -1,0 +1,20 @@
+/** ChatGPT's tiers of reasoning effort, lowest first, each with the names it goes by. */
+const NAMES = {
+  instant: ['instant', 'none', 'minimal', 'low', '极速'],
+  medium: ['medium', 'standard', '中'],
+  high: ['high', 'extended', '高'],
+  'extra-high': ['extrahigh', 'xhigh', '极高'],
+  pro: ['pro'],
+};
+
+export type Effort = keyof typeof NAMES;
+export const EFFORTS = Object.keys(NAMES) as Effort[];
+
+/** A label without case, spaces or punctuation, so that `gpt-5.6-sol` equals `GPT-5.6 Sol`. */
+export function plainName(label: string): string {
+  return label.toLowerCase().replaceAll(/[^\p{L}\p{N}.]/gu, '');
+}
+
+export function effortNamed(label: string): Effort | undefined {
+  return EFFORTS.find((effort) => NAMES[effort].includes(plainName(label)));
+}

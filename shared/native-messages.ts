@@ -1,0 +1,12 @@
+// Between the host and the service worker, over Chrome's native messaging. docs/protocol.md describes the exchange.
+import type { TabStart, TabsToWorker, WorkerToTabs } from './tab-messages.ts';
+
+/** `client` numbers a worker's connection to the host. */
+export type ExtensionToHost =
+  { type: 'hello'; version: string; profile: string } | { type: 'tabs'; client: number; message: TabsToWorker };
+
+export type HostToExtension =
+  | { type: 'welcome'; version: string }
+  | { type: 'tabs'; client: number; message: WorkerToTabs }
+  | { type: 'left'; client: number }
+  | { type: 'warm'; start: TabStart };

@@ -1,0 +1,105 @@
+// Between a worker and the content script. The page reports and obeys; the worker decides and keeps the time,
+// because a hidden tab's timers cannot be trusted. The hops in between pass these on unread.
+import type { Effort } from './efforts.ts';
+import type { ErrorCode } from './errors/index.ts';
+import type { Fingerprint } from './fingerprint.ts';
+
+export type Generation = 'shell' | 'classic';
+
+/** The `selectors` setting: generation, then probe name, then a CSS selector. */
+export type SelectorOverrides = Record<string, Record<string, string>>;
+
+/** Positive evidence that something stands in the way. `detail` is in dualbrain's words, never the page's. */
+export type Blocker = { code: ErrorCode; detail?: string };
+
+export type ComposerView = {
+  editable: boolean;
+  print: Fingerprint;
+  /** It holds a link or other formatting, so the page would escape the whole text as Markdown. */
+  formatted: boolean;
+  attachment: boolean;
+  button: 'send' | 'disabled' | 'stop' | 'none';
+};
+
+export type AnswerView = {
+  markdown: string;
+  /** What may yet change it: a reveal that still runs, several messages, or code that is empty or not mounted. */
+  unsettled?: 'reveal' | 'parts' | 'empty-code' | 'missing-code';
+};
+
+/** The turn that holds the watched marker. */
+export type TurnView = {
+  id: string;
+  /** `countEscapes` of the sent bubble. */
+  escapes: number;
+  /** The page shows that it is at work on this turn. */
+  working: boolean;
+  /** A tool's approval card waits for a person. */
+  awaitsPerson: boolean;
+  /** Stop was pressed in this tab. */
+  stopped: boolean;
+  blocker?: Blocker;
+  /** Something in it is shaped like an error card, though its words are not known. */
+  oddCard: boolean;
+  /** Present while the page gives its completion signal. */
+  answer?: AnswerView;
+};
+
+export type PageView = {
+  url: string;
+  visible: boolean;
+  loaded: boolean;
+  /** The second in which the watched turn last changed, or the page while there is no such turn. */
+  changedAt: number;
+  generation?: Generation;
+  composer?: ComposerView;
+  /** The state of the chat's last turn. */
+  history: 'none' | 'unfinished' | 'finished';
+  blocker?: Blocker;
+  dialog: boolean;
+  /** What the model picker shows. */
+  model?: string;
+  turn?: TurnView;
+};
+
+export type Insertion = 'html' | 'text';
+export type Draft = { text: string; links: string[] };
+export type Choice = { model?: string; effort?: Effort };
+export type Refusal = 'expired' | 'repeated' | 'moved' | 'blocked' | 'altered' | 'no-send';
+export type ProbeResult = { name: string; selector: string; required: boolean; matches: number };
+
+/** Each order's arguments and reply. */
+export type Orders = {
+  /** Starts pushing views. `turnId` finds the turn again where the page has dropped its bubble. */
+  watch(order: { selectors: SelectorOverrides; marker?: string; turnId?: string }): void;
+  /** Does nothing, which proves that the page runs and that its last view is current. */
+  look(order: object): void;
+  readDraft(order: object): Draft;
+  /** Replaces the composer's text, unless that is no longer the text with the fingerprint `over`. */
+  write(order: { text: string; method: Insertion; over: Fingerprint }): boolean;
+  pick(order: Choice): { shown: string } | { blocker: Blocker };
+  /** Rechecks everything and clicks Send in one task. A refusal means that nothing was clicked. */
+  commit(order: { marker: string; print: Fingerprint; url: string; expiresAt: number }): 'clicked' | Refusal;
+  stop(order: object): void;
+  /** Scrolls through the answer's code, which the page may mount only while it is in view. */
+  unfold(order: object): void;
+  /** The newest chats in the sidebar. */
+  listChats(order: object): string[];
+  probe(order: object): ProbeResult[];
+  outline(order: object): string;
+};
+
+export type OrderName = keyof Orders;
+export type OrderOf<Name extends OrderName> = Parameters<Orders[Name]>[0];
+export type ReplyOf<Name extends OrderName> = ReturnType<Orders[Name]>;
+
+export type WorkerToPage = { [Name in OrderName]: { type: Name; id: number; order: OrderOf<Name> } }[OrderName];
+
+/** A reply always follows the view that shows its effect. */
+export type PageToWorker =
+  | { type: 'view'; view: PageView }
+  | { type: 'reply'; id: number; value: unknown }
+  | { type: 'fault'; id: number; blocker: Blocker };
+
+/** The name of the content script's port to the service worker. */
+export const PAGE_PORT = 'page';
