@@ -1,0 +1,177 @@
+import type { Blocker } from './protocol.ts';
+
+export const MARKUPS = ['classic', 'shell', 'dil'] as const;
+export const CODE_SHAPES = ['pre', 'pre-codemirror', 'div-code', 'div-codemirror', 'widget', 'source'] as const;
+
+/** How the page looks and behaves. A page reads these when it loads. Times are the page's own timers, in milliseconds. */
+export type PageOptions = {
+  /** `dil` is the shell with the `data-d-component` renderer, `lite` the logged-out app, `unknown` a future redesign. */
+  markup: (typeof MARKUPS)[number] | 'lite' | 'unknown';
+  /** `xx` is invented: no label in it is recognisable. */
+  locale: 'en' | 'zh' | 'xx';
+  /** What stands in the way from the start. */
+  blocker: Blocker | null;
+  /** Work has a usable composer too. Its switch is on the home page only; a Work chat has just a sidebar badge. */
+  mode: 'chat' | 'work';
+  /** An earlier page stays mounted, unseen, with its own composer, turns, Stop button and thinking marker. */
+  hiddenCopies: boolean;
+  /** From the script's start to the app's first paint. */
+  mountMs: number;
+  /** What happens only in an animation frame, which a hidden tab never gets. */
+  needsFrames: ('mount' | 'input' | 'send' | 'paint')[];
+  /** Even a visible tab gets no frames, as under another window, until the `uncover` command. */
+  covered: boolean;
+
+  /** The editor is read-only for this long after it mounts, and after a change of model. */
+  readOnlyMs: number;
+  /** Which URLs become links. `typed` spares text that carries the mark of a paste. */
+  autoLink: 'never' | 'typed' | 'everywhere';
+  /** When the draft is sent as escaped Markdown. `always` gives no sign of it in the editor. */
+  escapeOnSend: 'never' | 'when-formatted' | 'always';
+  /** Whether the editor knows the mark of a paste. */
+  literalMark: boolean;
+  /** Typed `**text**` turns bold and loses its stars. */
+  typingRules: boolean;
+  /** `nbsp` shows runs of spaces with U+00A0 and sends spaces. `collapsed` lacks `pre-wrap`, which loses tabs. */
+  spaces: 'kept' | 'nbsp' | 'collapsed';
+  /** Which text gets its first character changed. */
+  garbles: 'nothing' | 'literal' | 'typed' | 'everything';
+  /** The editor silently drops what lies past this many characters. */
+  maxLength: number;
+  /** A longer paste becomes an attachment. */
+  pasteLimit: number;
+  /** A link preview's `<style>` and a grammar checker's element sit inside the editor. */
+  editorClutter: boolean;
+  /** The editor is swapped for a new one, text intact, right after the first input. */
+  replacesEditor: boolean;
+  /** When a saved draft is put in front of the editor's text. 0 is at mount. */
+  draftRestoreMs: number[];
+
+  /** From the first text to Send taking the voice button's place. */
+  sendDelayMs: number;
+  /** Send then has `aria-disabled` alone for this long. */
+  sendDisabledMs: number;
+  sendType: 'submit' | 'button';
+  /** This many clicks on Send do nothing. */
+  ignoredClicks: number;
+  /** The bubble appears, and the request never reaches the server. */
+  losesRequest: boolean;
+  /** How long the URL stays provisional after the server took a new chat's first message. See the `real-url` command. */
+  provisionalMs: number;
+  /** A temporary chat's URL after the first send. */
+  temporaryUrl: 'no-id' | 'provisional' | 'real';
+
+  /** From the composer's mount to that of a reopened chat's turns. */
+  historyMs: number;
+  historyWipesComposer: boolean;
+  /** Older turns are unmounted. */
+  mountedTurns: number;
+  /** From the send to the mount of the reply's container. */
+  replyMountMs: number;
+  /** `dropped` unmounts the question once the answer starts; `absent` never shows it. */
+  bubble: 'plain' | 'markdown' | 'dropped' | 'absent';
+  /** Classic only. */
+  turnTag: 'section' | 'article';
+  /** Classic only: when a message has its role and id attributes. */
+  roleAttributes: 'always' | 'when-done' | 'never';
+  /** Shell only: which of the two attributes name a turn's units. */
+  unitKeys: 'content' | 'chatgpt' | 'both';
+  /** Shell only: the turn's state before `in_progress` begins. */
+  startingState: 'complete' | null;
+  /** Shell only: the turn's state after Stop. */
+  stoppedState: 'complete' | 'in_progress' | 'cancelled';
+  /** Shell only: the turn's state beside a failure. */
+  failedState: 'complete' | 'in_progress';
+
+  codeShape: (typeof CODE_SHAPES)[number];
+  /** CodeMirror mounts only this many lines, those near the viewport, with `.cm-gap` for the rest. */
+  codeLines: number;
+  /** Where a formula keeps its source. */
+  texSource: 'annotation' | 'attribute';
+  /** `dil` only: whether the shell's Markdown root surrounds the answer. */
+  outerRoot: boolean;
+  /** `dil` only: how long the reveal outlasts `complete`. */
+  revealMs: number;
+  /** `dil` only: during the reveal some words are doubled, or the last ones are still missing. */
+  reveal: 'doubled' | 'behind';
+  /** Answers are not laid out, so their `innerText` is empty. */
+  unrenderedAnswers: boolean;
+
+  /** `toggle` is the Free plan's thinking switch. `stuck` opens, and takes no choice. */
+  picker: 'menu' | 'toggle' | 'stuck' | 'none';
+  pickerOpensOn: 'pointerdown' | 'click';
+  /** A choice made in one tab shows in the others at once, and not only at their next load. */
+  pickerSyncs: boolean;
+};
+
+const CLASSIC: PageOptions = {
+  markup: 'classic',
+  locale: 'en',
+  blocker: null,
+  mode: 'chat',
+  hiddenCopies: false,
+  mountMs: 0,
+  needsFrames: [],
+  covered: false,
+  readOnlyMs: 0,
+  autoLink: 'never',
+  escapeOnSend: 'never',
+  literalMark: true,
+  typingRules: false,
+  spaces: 'kept',
+  garbles: 'nothing',
+  maxLength: 1_050_000,
+  pasteLimit: 10_000,
+  editorClutter: false,
+  replacesEditor: false,
+  draftRestoreMs: [0],
+  sendDelayMs: 0,
+  sendDisabledMs: 0,
+  sendType: 'submit',
+  ignoredClicks: 0,
+  losesRequest: false,
+  provisionalMs: 0,
+  temporaryUrl: 'no-id',
+  historyMs: 300,
+  historyWipesComposer: false,
+  mountedTurns: 11,
+  replyMountMs: 0,
+  bubble: 'plain',
+  turnTag: 'section',
+  roleAttributes: 'always',
+  unitKeys: 'both',
+  startingState: 'complete',
+  stoppedState: 'complete',
+  failedState: 'in_progress',
+  codeShape: 'pre-codemirror',
+  codeLines: 1_000_000,
+  texSource: 'annotation',
+  outerRoot: true,
+  revealMs: 250,
+  reveal: 'doubled',
+  unrenderedAnswers: false,
+  picker: 'menu',
+  pickerOpensOn: 'pointerdown',
+  pickerSyncs: true,
+};
+
+const SHELL: PageOptions = {
+  ...CLASSIC,
+  markup: 'shell',
+  hiddenCopies: true,
+  autoLink: 'typed',
+  escapeOnSend: 'when-formatted',
+  sendDelayMs: 200,
+  provisionalMs: 100,
+  temporaryUrl: 'provisional',
+  codeShape: 'div-codemirror',
+};
+
+/** Fills in what is usual for the chosen markup. The default markup is the shell. */
+export function withDefaults(options: Partial<PageOptions>): PageOptions {
+  if (options.markup === 'classic') return { ...CLASSIC, ...options };
+  return { ...SHELL, ...(options.markup === 'dil' && { codeShape: 'widget' }), ...options };
+}
+
+/** Takes the page's own waits out of a test that is not about them. */
+export const NO_DELAYS = { sendDelayMs: 0, provisionalMs: 0, historyMs: 0, revealMs: 0 } satisfies Partial<PageOptions>;

@@ -1,0 +1,21 @@
+import { report } from './network.ts';
+import { isClassic, isTemporary, options, project } from './setup.ts';
+
+function show(id: string): void {
+  history.replaceState(
+    null,
+    '',
+    `${project ? `/g/${project}` : ''}/c/${id}${isTemporary ? '?temporary-chat=true' : ''}`,
+  );
+  report('url');
+}
+
+/** The address of a new chat before its id is known. */
+export function showProvisionalUrl(): void {
+  if (isTemporary && options.temporaryUrl === 'no-id') return;
+  show(`${isClassic ? 'WEB:' : 'local-chatgpt%3A'}${crypto.randomUUID()}`);
+}
+
+export function showRealUrl(chatId: string | null): void {
+  if (chatId && (!isTemporary || options.temporaryUrl === 'real')) show(chatId);
+}

@@ -1,0 +1,67 @@
+// What surrounds the conversation: the sidebar, the Chat and Work switch, and pages that stay mounted unseen.
+import { finishedTurn, newTurn } from '../protocol.ts';
+import { composerMarkup } from './composer-markup.ts';
+import { button, element, when } from './html.ts';
+import { t } from './labels.ts';
+import { boot, isClassic, isTemporary, options } from './setup.ts';
+import { Thread } from './thread.ts';
+
+/** Titles of the person's other chats. None of them is an error. */
+const TITLES = ['Too many requests in nginx', 'Something went wrong at work', 'Log in page redesign'];
+
+export let mode = boot.chat?.work ? 'work' : options.mode;
+
+function accountControls(): string {
+  if (options.blocker !== 'signed-out') {
+    return button(t('Open profile menu'), when(isClassic, 'data-testid="accounts-profile-button"'));
+  }
+  return `<button data-testid="login-button">${t('Log in')}</button><button data-testid="signup-button">${t('Sign up for free')}</button>`;
+}
+
+export function frame(): HTMLElement {
+  const others = TITLES.map((title) => `<a href="/c/${crypto.randomUUID()}"><span>${title}</span></a>`);
+  const badge = when(mode === 'work', `<span class="shrink-0 text-xs">${t('Work')}</span>`);
+  const current = `<a class="__menu-item" href="${location.pathname}" data-active="" aria-current="page"><span class="flex items-center"><span dir="auto">A chat</span>${badge}</span></a>`;
+  const personalized = `<button role="switch" aria-checked="true">${t('Personalized')}</button>`;
+  return element(`<div id="app">
+    <nav aria-label="${t('Chat history')}">${when(boot.chat, current)}${others.join('')}${accountControls()}</nav>
+    <main id="main">${when(isTemporary, `<header>${t('Temporary Chat')}${personalized}</header>`)}</main>
+    <div class="sr-only" role="alert" aria-live="assertive">${t('Chat history loaded')}</div>
+  </div>`);
+}
+
+export function modeSwitch(): HTMLElement {
+  const radio = (name: string) => `<button type="button" role="radio">${t(name)}</button>`;
+  const group = element(`<div role="radiogroup">${radio('Chat')}${radio('Work')}</div>`);
+  const select = (chosen: typeof mode) => {
+    mode = chosen;
+    group.children[0]!.setAttribute('aria-checked', `${mode === 'chat'}`);
+    group.children[1]!.setAttribute('aria-checked', `${mode === 'work'}`);
+  };
+  group.children[0]!.addEventListener('click', () => select('chat'));
+  group.children[1]!.addEventListener('click', () => select('work'));
+  select(mode);
+  return group;
+}
+
+export function surface(...children: HTMLElement[]): HTMLElement {
+  const hooks = when(!isClassic, 'data-app-shell-page-surface="" data-app-shell-active-page="true"');
+  const page = element(`<div class="surface" ${hooks}></div>`);
+  page.append(...children);
+  return page;
+}
+
+export function hide(page: HTMLElement): HTMLElement {
+  page.style.display = 'none';
+  if (!isClassic) page.dataset.appShellActivePage = 'false';
+  return page;
+}
+
+/** A chat that was left in mid-answer. */
+export function stalePage(): HTMLElement {
+  const thread = new Thread();
+  const running = { ...newTurn(crypto.randomUUID(), 'A stale question'), state: 'in_progress' as const };
+  thread.draw([finishedTurn('An old question', 'An old answer.\n\nEND-0LDT0KEN'), running]);
+  const editor = `<div class="ProseMirror" contenteditable="true" role="textbox" aria-multiline="true" data-composer-markdown=""><p><br></p></div>`;
+  return hide(surface(thread.element, element(composerMarkup('thread', 'stop', editor))));
+}

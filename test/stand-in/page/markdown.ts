@@ -1,0 +1,60 @@
+import { Marked, type RendererObject, type Tokens } from 'marked';
+import { codeBlock } from './code-blocks.ts';
+import { button, escape, when } from './html.ts';
+import { t } from './labels.ts';
+import { richText, tracked } from './rich-text.ts';
+import { isClassic, isDil } from './setup.ts';
+
+/** HTML in a message shows as text. */
+const plain: RendererObject = { html: ({ text, block }) => (block ? `<p>${escape(text)}</p>` : escape(text)) };
+
+const classic: RendererObject = {
+  code: ({ text, lang }) => codeBlock(text, lang ?? ''),
+  link({ href, tokens }) {
+    return `<a href="${escape(tracked(href))}" target="_blank" rel="noopener">${this.parser.parseInline(tokens)}</a>`;
+  },
+};
+
+const shell: RendererObject = {
+  codespan: ({ text }) => `<span data-markdown-copy="inline-code" class="InlineCode-x7Gq2a">${escape(text)}</span>`,
+};
+
+const dil: RendererObject = {
+  paragraph({ tokens }) {
+    return `<div data-d-component="text">${this.parser.parseInline(tokens)}</div>`;
+  },
+  heading({ tokens, depth }) {
+    const tag = `h${Math.min(depth + 1, 6)}`;
+    return `<${tag} data-d-component="title">${this.parser.parseInline(tokens)}</${tag}>`;
+  },
+  hr: () => '<div data-d-component="divider"></div>',
+  strong({ tokens }) {
+    return `<span data-d-default-strong="">${this.parser.parseInline(tokens)}</span>`;
+  },
+  em({ tokens }) {
+    return `<span data-d-font-style="italic">${this.parser.parseInline(tokens)}</span>`;
+  },
+  text(token) {
+    if ('tokens' in token && token.tokens) return false;
+    return escape(token.text).replaceAll(/\S+\s*/g, '<span data-d-stream-word="">$&</span>');
+  },
+  table({ header, rows }) {
+    const cell = ({ tokens }: Tokens.TableCell) =>
+      `<td data-d-component="table-cell"><div data-d-component="text">${this.parser.parseInline(tokens)}</div></td>`;
+    const body = [header, ...rows].map((row) => `<tr data-d-component="table-row">${row.map(cell).join('')}</tr>`);
+    const tools = `<div data-markdown-copy="exclude">${button(t('Copy table'))}<span>${t('Table')}</span></div>`;
+    return `<div data-d-component="box"><table data-d-component="table"><tbody>${body.join('')}</tbody></table>${tools}</div>`;
+  },
+};
+
+const questions = new Marked({ renderer: plain, breaks: true });
+const layers = [plain, classic, ...(isClassic ? [] : [shell]), ...(isDil ? [dil] : [])];
+const answers = new Marked(...layers.map((renderer) => ({ renderer })), { extensions: richText(renderAnswer) });
+
+export function renderAnswer(markdown: string): string {
+  return when(markdown, answers.parse(markdown, { async: false }));
+}
+
+export function renderQuestion(markdown: string): string {
+  return questions.parse(markdown, { async: false });
+}

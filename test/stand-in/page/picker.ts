@@ -1,0 +1,109 @@
+import { EFFORTS, MODELS, type Account } from '../protocol.ts';
+import { element, when } from './html.ts';
+import { t } from './labels.ts';
+import { notify, report } from './network.ts';
+import { boot, isClassic, options } from './setup.ts';
+
+const capped = options.blocker === 'usage-cap';
+const EFFORT_VALUES = ['none', 'medium', 'high', 'max', 'pro'];
+
+export const account: Account = { ...boot.account, ...(capped && { effort: 'Instant' }) };
+const level = () => EFFORTS.indexOf(account.effort);
+const watchers: (() => void)[] = [];
+
+/** Shows a choice, wherever it was made. */
+export function showChoice(choice: Partial<Account>): void {
+  Object.assign(account, choice);
+  for (const watcher of watchers) watcher();
+}
+
+function choose(choice: Partial<Account>): void {
+  if (options.picker === 'stuck' || (capped && choice.effort)) return;
+  showChoice(choice);
+  notify('choice', account);
+}
+
+function menuMarkup(): string {
+  const rows = MODELS.map((model) => `<div role="menuitemradio" tabindex="-1"><span>${model}</span></div>`).join('');
+  const limit = when(capped, `aria-disabled="true" title="${t('Limit reached. Resets on 3 January.')}"`);
+  return `<div role="menu" data-state="open" ${when(isClassic, 'data-testid="composer-intelligence-picker-content"')}>
+    <div data-model-picker-view="simple">
+      <div role="menuitem" tabindex="-1" data-model-picker-view-toggle="true"></div>
+      <div class="power" role="menuitem" tabindex="0"><div data-model-picker-power-slider="">
+        <span data-orientation="horizontal" ${limit}><span class="ticks"></span>
+        <span role="slider" aria-hidden="true" aria-valuemin="0" aria-valuemax="${EFFORTS.length - 1}" ${limit}>●</span></span>
+      </div></div>
+      <div role="group" inert>${rows}</div>
+    </div>
+  </div>`;
+}
+
+function createMenu(onModel: () => void): HTMLElement {
+  const menu = element(menuMarkup());
+  const part = (selector: string) => menu.querySelector<HTMLElement>(selector)!;
+  const [toggle, slider, list] = [part('[data-model-picker-view-toggle]'), part('[role=slider]'), part('[role=group]')];
+  const showModels = (shown: boolean) => {
+    part('[data-model-picker-view]').dataset.modelPickerView = shown ? 'advanced' : 'simple';
+    list.inert = !shown;
+    part('.power').inert = shown;
+  };
+  toggle.addEventListener('click', () => showModels(list.inert));
+  part('.power').addEventListener('keydown', ({ key }) => {
+    const effort = EFFORTS[level() + ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? NaN)];
+    if (effort && !part('.power').inert) choose({ effort });
+  });
+  MODELS.forEach((model, index) => {
+    const row = list.children[index]!;
+    watchers.push(() => row.setAttribute('aria-checked', `${model === account.model}`));
+    row.addEventListener('click', () => {
+      if (list.inert) return;
+      choose({ model });
+      showModels(false);
+      onModel();
+    });
+  });
+  watchers.push(() => {
+    toggle.textContent = `${account.model} ${t(account.effort)}`;
+    part('.ticks').innerHTML = EFFORTS.map((_, tick) => `<span data-selected="${tick <= level()}"></span>`).join('');
+    slider.setAttribute('aria-valuenow', `${level()}`);
+    slider.setAttribute('aria-valuetext', t(account.effort));
+  });
+  return menu;
+}
+
+function createTrigger(onModel: () => void): HTMLElement {
+  const hooks = isClassic
+    ? 'class="__composer-pill" data-testid="model-switcher-dropdown-button"'
+    : 'data-codex-intelligence-trigger="true" data-composer-navigation-target="reasoning"';
+  const trigger = element(`<button type="button" aria-haspopup="menu" aria-expanded="false" ${hooks}
+    aria-label="${t('Select ChatGPT model')}"></button>`);
+  const menu = createMenu(onModel);
+  const setOpen = (open: boolean) => {
+    if (open) report('click', 'picker');
+    if (open) document.body.append(menu);
+    else menu.remove();
+    trigger.setAttribute('aria-expanded', `${open}`);
+  };
+  trigger.addEventListener(options.pickerOpensOn, () => setOpen(!menu.isConnected));
+  trigger.addEventListener('keydown', ({ key }) => ['Enter', ' ', 'ArrowDown'].includes(key) && setOpen(true));
+  document.addEventListener('keydown', ({ key }) => key === 'Escape' && setOpen(false));
+  watchers.push(() => {
+    const measure = when(!isClassic, `<span class="invisible" aria-hidden="true">${t('Extra High')}</span>`);
+    trigger.innerHTML = `${measure}<span>${t(account.effort)}</span>`;
+    if (!isClassic) trigger.dataset.selectedReasoningEffort = EFFORT_VALUES[level()];
+  });
+  return trigger;
+}
+
+function createToggle(): HTMLElement {
+  const toggle = element(`<button type="button">${t('Thinking')}</button>`);
+  toggle.addEventListener('click', () => choose({ effort: level() > 0 ? 'Instant' : 'Medium' }));
+  watchers.push(() => toggle.setAttribute('aria-pressed', `${level() > 0}`));
+  return toggle;
+}
+
+export function mountPicker(holder: Element, onModel: () => void): void {
+  if (options.picker === 'none') return;
+  holder.append(options.picker === 'toggle' ? createToggle() : createTrigger(onModel));
+  showChoice({});
+}

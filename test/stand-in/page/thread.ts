@@ -1,0 +1,64 @@
+import { classicPlaceholders, classicTurn } from './classic-turn.ts';
+import { followScroll } from './code-blocks.ts';
+import { element } from './html.ts';
+import { isClassic, options } from './setup.ts';
+import { shellState, shellTurn } from './shell-turn.ts';
+import type { ShownTurn } from './turn-parts.ts';
+
+const drawn = new WeakMap<Element, string>();
+
+function fill(holder: Element, html: string): void {
+  if (drawn.get(holder) !== html) holder.innerHTML = html;
+  drawn.set(holder, html);
+}
+
+/** The list of turns. Only the last few are mounted. */
+export class Thread {
+  readonly element = element(
+    isClassic
+      ? '<div class="overflow-y-auto"><div id="thread"></div></div>'
+      : '<div class="thread-scroll-container overflow-y-auto"><div data-thread-find-target="conversation"></div></div>',
+  );
+  private readonly list = this.element.firstElementChild!;
+  private readonly rows = new Map<string, HTMLElement>();
+
+  constructor() {
+    this.element.addEventListener('scroll', followScroll);
+  }
+
+  draw(turns: ShownTurn[]): void {
+    const first = Math.max(0, turns.length - options.mountedTurns);
+    const wanted = turns.flatMap((turn, index) => {
+      if (isClassic) return this.classicRow(turn, index, index >= first);
+      return index >= first ? this.shellRow(turn, index - first) : [];
+    });
+    for (const row of Array.from(this.list.children)) if (!wanted.includes(row as HTMLElement)) row.remove();
+    wanted.forEach((row, index) => {
+      if (!row.isConnected) this.list.insertBefore(row, this.list.children[index] ?? null);
+    });
+  }
+
+  private row(id: string, html: string): HTMLElement {
+    if (!this.rows.has(id)) this.rows.set(id, element(html));
+    return this.rows.get(id)!;
+  }
+
+  private classicRow(turn: ShownTurn, index: number, mounted: boolean): HTMLElement {
+    const row = this.row(turn.id, '<div><div></div><div></div></div>');
+    const { question, reply } = mounted ? classicTurn(turn, index) : { question: classicPlaceholders(turn), reply: '' };
+    fill(row.firstElementChild!, question);
+    fill(row.lastElementChild!, reply);
+    return row;
+  }
+
+  private shellRow(turn: ShownTurn, position: number): HTMLElement {
+    const row = this.row(turn.id, `<div data-turn-key="${turn.id}"><div><div></div><div></div></div></div>`);
+    const body = row.firstElementChild!;
+    const { question, reply } = shellTurn(turn, position);
+    fill(body.firstElementChild!, question);
+    fill(body.lastElementChild!, reply);
+    const state = shellState(turn);
+    if (state) body.setAttribute('data-talvt-turn-state', state);
+    return row;
+  }
+}

@@ -1,0 +1,51 @@
+// Parts of a turn that the classic page and the shell have in common.
+import type { Turn } from '../protocol.ts';
+import { escape, when } from './html.ts';
+import { t } from './labels.ts';
+import { options } from './setup.ts';
+
+/** A turn, with what only this page knows about it. */
+export type ShownTurn = Turn & { replyPending?: boolean; revealing?: boolean };
+
+const LONG_QUESTION = 600;
+
+export const isLong = ({ question }: Turn): boolean => question.length > LONG_QUESTION;
+export const isRunning = ({ state }: Turn): boolean => state === 'starting' || state === 'in_progress';
+export const answerClass = when(options.unrenderedAnswers, 'unrendered');
+export const textButton = (label: string, attributes = ''): string =>
+  `<button type="button" ${attributes}>${t(label)}</button>`;
+
+export function showsQuestion({ answer }: Turn): boolean {
+  return options.bubble !== 'absent' && !(options.bubble === 'dropped' && answer);
+}
+
+/** The answer's Markdown, with a failure that is dressed as part of it. */
+export function answerText({ answer, failure }: Turn): string {
+  return failure?.as === 'markdown' ? `${answer}\n\n${failure.text}` : answer;
+}
+
+function failureMarkup({ failure }: Turn): string {
+  if (!failure) return '';
+  const retry = when(failure.retry !== false, textButton('Retry'));
+  const text = escape(failure.text);
+  if (failure.as === 'markdown') return retry;
+  if (failure.as === 'thinking')
+    return `<div><button type="button" aria-expanded="false">${text}</button>${retry}</div>`;
+  return `<div class="rounded-2xl border" ${when(failure.as === 'alert', 'role="alert"')}><div>${text}</div>${retry}</div>`;
+}
+
+/** What follows the answer's text. */
+export function extras(turn: Turn): string {
+  const approval = `<div data-codex-approval-surface="true"><p>${t('Allow ChatGPT to use this tool?')}</p>${textButton('Allow')}${textButton('Deny')}</div>`;
+  return [
+    when(turn.image, `<img alt="${t('Generated image')}" width="256" height="256" src="data:,">`),
+    when(turn.approval, approval),
+    when(turn.cutOff, textButton('Continue generating')),
+    failureMarkup(turn),
+  ].join('');
+}
+
+export function comparison(choices: string[], render: (markdown: string) => string): string {
+  const prefer = textButton('I prefer this response', 'data-testid="paragen-prefer-response-button"');
+  return `<div class="flex">${choices.map((choice) => `<div>${render(choice)}${prefer}</div>`).join('')}</div>`;
+}

@@ -1,0 +1,110 @@
+// What the stand-in's server and its page tell each other.
+
+export const MODELS = ['GPT-6', 'GPT-5.6 Sol'] as const;
+export const EFFORTS = ['Instant', 'Medium', 'High', 'Extra High', 'Pro'] as const;
+export type Account = { model: (typeof MODELS)[number]; effort: (typeof EFFORTS)[number] };
+
+export type Blocker =
+  | 'signed-out'
+  | 'challenge'
+  | 'rate-limit'
+  | 'usage-cap'
+  | 'plan-limit'
+  | 'onboarding'
+  | 'subscription'
+  | 'load-failure';
+
+export type Refusal = 'message-too-long' | 'conversation-too-long' | 'rate-limit';
+
+export const STREAM_FAILURES = [
+  'Something went wrong',
+  'Message delivery timed out',
+  'Connection interrupted',
+  'A network error occurred',
+  'Error in message stream',
+  'Resume stream unavailable',
+  'Stream cache expired',
+] as const;
+
+/** `markdown` looks like an answer. `thinking` is the "Thinking failed" button. */
+export type StreamFailure = { text: string; as: 'alert' | 'card' | 'markdown' | 'thinking'; retry?: boolean };
+
+/** What the page shows of a reply. */
+export type Reply = {
+  /** Markdown. */
+  answer: string;
+  state: 'starting' | 'in_progress' | 'complete' | 'stopped' | 'failed';
+  /** Whether the composer offers Stop. */
+  stop: boolean;
+  /** Whether the row with Copy and the ratings is there. */
+  actions: boolean;
+  /** A reasoning summary. */
+  thinking?: string;
+  /** Commentary before the answer. */
+  preamble?: string;
+  /** A row for a tool's activity. */
+  tool?: string;
+  /** A card that waits for a person's approval. */
+  approval?: boolean;
+  image?: boolean;
+  /** The answer hit the length limit: "Continue generating". */
+  cutOff?: boolean;
+  /** Two answers to choose between. */
+  choices?: [string, string];
+  failure?: StreamFailure;
+};
+
+export type Turn = Reply & { id: string; answerId: string; question: string };
+export type Chat = { id: string; turns: Turn[]; temporary: boolean; project: string | null; work: boolean };
+
+export function newTurn(id: string, question: string): Turn {
+  return { id, answerId: crypto.randomUUID(), question, answer: '', state: 'starting', stop: true, actions: false };
+}
+
+export function finishedTurn(question: string, answer: string): Turn {
+  return { ...newTurn(crypto.randomUUID(), question), answer, state: 'complete', stop: false, actions: true };
+}
+
+/** One line of a reply's stream. */
+export type Update = { chatId?: string; set?: Partial<Reply>; append?: string; blocker?: Blocker; refusal?: Refusal };
+
+export function applyUpdate(turn: Turn, { set, append = '' }: Update): void {
+  Object.assign(turn, set);
+  turn.answer += append;
+}
+
+export type Submission = Account & {
+  turnId: string;
+  text: string;
+  chatId: string | null;
+  temporary: boolean;
+  project: string | null;
+  mode: 'chat' | 'work';
+  /** Long pastes that became files. */
+  attachments: string[];
+  /** Sent during a running turn, which took it in. */
+  merged: boolean;
+  visibility: string;
+};
+
+/** What a test makes an open page do. */
+export type Command =
+  | { do: 'reload' | 'close' | 'uncover' | 'real-url' }
+  | { do: 'go'; url: string }
+  | { do: 'type'; text: string }
+  | { do: 'block'; blocker: Blocker }
+  | { do: 'choose'; account: Account };
+
+/** What happened in a page. `click` names the control in `detail`, `input` the editor's length, `visibility` the state. */
+export type Report = {
+  type: 'load' | 'mount' | 'input' | 'send-ready' | 'click' | 'visibility' | 'painted' | 'url';
+  detail?: string;
+  url: string;
+  visibility: string;
+};
+
+/** The key of the draft on the pages that start a chat. Other drafts go by their chat's id. */
+export const NEW_CHAT = 'new';
+
+/** The page signs its requests with its id in this header, so that anyone else's stand out. */
+export const PAGE_HEADER = 'oai-page';

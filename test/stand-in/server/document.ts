@@ -1,0 +1,40 @@
+import type { Boot } from '../boot.ts';
+import { NEW_CHAT } from '../protocol.ts';
+import type { Site } from './site.ts';
+
+const STYLE = `
+body { margin: 0; font: 15px/1.5 sans-serif; }
+#app { display: flex; height: 100vh; }
+nav { width: 180px; flex: none; } nav a { display: block; }
+main { flex: 1; min-width: 0; display: flex; flex-direction: column; }
+.surface { flex: 1; min-height: 0; display: flex; flex-direction: column; }
+.overflow-y-auto { flex: 1; overflow-y: auto; }
+form .ProseMirror { max-height: 200px; min-height: 24px; overflow-y: auto; border: 1px solid; }
+.ProseMirror p { margin: 0; }
+.whitespace-pre-wrap { white-space: pre-wrap; overflow-wrap: anywhere; }
+.cm-content, .whitespace-pre { white-space: pre; font: 13px/20px monospace; }
+.clamped { max-height: 120px; overflow: hidden; }
+.sr-only, .katex-mathml { position: absolute; width: 1px; height: 1px; overflow: hidden; clip: rect(0, 0, 0, 0); }
+.invisible { visibility: hidden; position: absolute; }
+.unrendered { content-visibility: hidden; }
+button { min-width: 32px; min-height: 32px; } svg { width: 20px; height: 20px; }
+[role=dialog], [role=menu] { position: fixed; top: 20%; left: 30%; padding: 16px; background: white; border: 1px solid; }`;
+
+const LANGUAGES = { en: 'en-US', zh: 'zh-CN', xx: 'xx' };
+
+/** The HTML for any of the app's paths. */
+export function documentFor(site: Site, path: string, page: number): string {
+  const { options, account } = site;
+  const chatId = /\/c\/([^/]+)$/.exec(path)?.[1];
+  const found = site.chats.get(chatId ?? '');
+  const chat = found && !found.temporary && found.turns.length > 0 ? { ...found, turns: undefined } : null;
+  const boot: Boot = { page, options, account, chat, draft: site.drafts.get(chatId ?? NEW_CHAT) ?? '' };
+  const title = options.blocker === 'challenge' ? 'Just a moment...' : 'ChatGPT';
+  // Healthy pages load the challenge script too.
+  return `<!doctype html>
+<html lang="${LANGUAGES[options.locale]}" data-build="prod-5d1f0c7e"><head><meta charset="utf-8"><title>${title}</title>
+<link rel="icon" href="data:,"><style>${STYLE}</style>
+<script type="application/json" id="client-bootstrap">${JSON.stringify(boot).replaceAll('<', '\\u003c')}</script>
+<script async src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script>
+<script defer src="/cdn/assets/app.js"></script></head><body></body></html>`;
+}

@@ -1,0 +1,158 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Browser } from 'puppeteer-core';
+import type { Settings } from '../../native-host/system/settings.ts';
+import { FORMAT } from '../../native-host/system/stored.ts';
+import { EXTENSION_ID, HOST_NAME } from '../../shared/identity.ts';
+import { isLive, type Job } from '../../shared/job.ts';
+import { serve, Site, type PageOptions } from '../stand-in/index.ts';
+import { launchChromium, type Chromium } from './chromium.ts';
+import { CLI, createSandbox, DIST, type Sandbox } from './sandbox.ts';
+
+const CONNECT_TIMEOUT_MS = 90_000;
+
+export type BrowserOptions = {
+  /** Opens a debugging pipe, for `browser.puppeteer`. Without it Chromium has no debugging port or pipe. */
+  debug?: boolean;
+  /** False starts Chromium without the extension. */
+  extension?: boolean;
+  /** False does not wait for the extension to reach the host. */
+  connect?: boolean;
+  flags?: string[];
+};
+
+export type RigOptions = BrowserOptions & { page?: Partial<PageOptions>; settings?: Partial<Settings> };
+
+export type RigBrowser = {
+  /** The user data folder. */
+  profile: string;
+  readonly pid: number;
+  /** Needs `debug`. A restart gives a new one. */
+  readonly puppeteer: Browser;
+  /** As a crash does. */
+  kill(): Promise<void>;
+  /** As a person does. */
+  quit(): Promise<void>;
+  /** Quits if it still runs, and starts again with the same profile. */
+  restart(): Promise<void>;
+};
+
+export type Rig = {
+  sandbox: Sandbox;
+  site: Site;
+  browser: RigBrowser;
+  /** Starts another browser, with a profile of its own. */
+  addBrowser(options?: BrowserOptions): Promise<RigBrowser>;
+  /** Changes dualbrain's settings. */
+  configure(settings: Partial<Settings>): void;
+  /** Cancels live jobs, and puts the site and the settings back to how the rig started, plus `page`. */
+  reset(page?: Partial<PageOptions>): Promise<void>;
+  stop(): Promise<void>;
+};
+
+async function register(sandbox: Sandbox, profile: string): Promise<void> {
+  const folder = join(profile, 'NativeMessagingHosts');
+  const { status } = await sandbox.run(['setup', '--user-data-dir', profile, '--agents', 'none']);
+  if (status === 0 && existsSync(join(folder, `${HOST_NAME}.json`))) return;
+  const path = join(profile, 'launcher.sh');
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(path, `#!/bin/sh\nexec "${process.execPath}" "${CLI}" native "$@"\n`, { mode: 0o755 });
+  const origins = [`chrome-extension://${EXTENSION_ID}/`];
+  const manifest = { name: HOST_NAME, description: 'dualbrain', path, type: 'stdio', allowed_origins: origins };
+  writeFileSync(join(folder, `${HOST_NAME}.json`), JSON.stringify(manifest));
+}
+
+async function untilConnected(sandbox: Sandbox, chromium: Chromium): Promise<void> {
+  let log: string | undefined;
+  void chromium.closed.then((text) => (log = text));
+  for (const deadline = Date.now() + CONNECT_TIMEOUT_MS; Date.now() < deadline; await sleep(200)) {
+    if (log !== undefined) throw new Error(`Chromium exited:\n${log}`);
+    const { value } = await sandbox.json(['status']);
+    if ((value as { browser?: { connected: boolean } }).browser?.connected) return;
+  }
+  await chromium.end('SIGKILL');
+  throw new Error(`The extension did not reach the host. Chromium wrote:\n${await chromium.closed}`);
+}
+
+async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserOptions): Promise<RigBrowser> {
+  const { debug, extension = true, connect = extension } = options;
+  const flags = [`--user-data-dir=${profile}`, ...(options.flags ?? [])];
+  if (extension) flags.push(`--load-extension=${join(DIST, 'extension')}`);
+  let chromium: Chromium;
+  async function start(): Promise<void> {
+    // Chromium leaves files in the temporary folder when it is killed.
+    chromium = await launchChromium(flags, { ...sandbox.env, TMPDIR: sandbox.dir }, debug);
+    if (connect) await untilConnected(sandbox, chromium);
+  }
+  await register(sandbox, profile);
+  await start();
+  return {
+    profile,
+    get pid() {
+      return chromium.pid;
+    },
+    get puppeteer() {
+      if (!chromium.puppeteer) throw new Error('Start the rig with `debug: true` to use Puppeteer.');
+      return chromium.puppeteer;
+    },
+    kill: () => chromium.end('SIGKILL'),
+    quit: () => chromium.end('SIGTERM'),
+    restart: () => chromium.end('SIGTERM').then(start),
+  };
+}
+
+/** Workers are detached, so they would outlive the test. */
+async function cancelLiveJobs(sandbox: Sandbox): Promise<void> {
+  const { stdout } = await sandbox.run(['--json', 'jobs']);
+  const listed = JSON.parse(stdout || '[]') as Job[] | { jobs?: Job[] };
+  const jobs = Array.isArray(listed) ? listed : (listed.jobs ?? []);
+  await Promise.all(jobs.filter(({ state }) => isLive(state)).map(({ id }) => sandbox.run(['cancel', id])));
+}
+
+/** A throwaway user whose headless Chromium has the built extension, and the stand-in as https://chatgpt.com. */
+export async function startRig(options: RigOptions = {}): Promise<Rig> {
+  const sandbox = createSandbox();
+  const site = new Site(options.page);
+  const server = await serve(site);
+  const browsers: RigBrowser[] = [];
+  const settingsPath = join(sandbox.state, 'settings.json');
+  const firstSettings = { format: FORMAT, send_gap_seconds: 0, ...options.settings };
+  const writeSettings = (settings: object): void => writeFileSync(settingsPath, JSON.stringify(settings));
+
+  async function addBrowser(own: BrowserOptions = {}): Promise<RigBrowser> {
+    const profile = join(sandbox.dir, `profile-${browsers.length}`);
+    browsers.push(await startBrowser(sandbox, profile, { ...own, flags: [...server.flags, ...(own.flags ?? [])] }));
+    return browsers.at(-1)!;
+  }
+
+  async function stop(): Promise<void> {
+    try {
+      await cancelLiveJobs(sandbox);
+    } finally {
+      await Promise.all(browsers.map((browser) => browser.kill()));
+      server.close();
+      sandbox.dispose();
+    }
+  }
+
+  mkdirSync(sandbox.state, { recursive: true, mode: 0o700 });
+  writeSettings(firstSettings);
+  const browser = await addBrowser(options).catch(async (error: unknown) => {
+    await stop();
+    throw error;
+  });
+  return {
+    sandbox,
+    site,
+    browser,
+    addBrowser,
+    stop,
+    configure: (settings) => writeSettings({ ...JSON.parse(readFileSync(settingsPath, 'utf8')), ...settings }),
+    async reset(page) {
+      await cancelLiveJobs(sandbox);
+      writeSettings(firstSettings);
+      site.reset(page);
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import { spawn } from 'node:child_process';
+import type { Browser } from 'puppeteer-core';
+import { findChromium } from './find-chromium.ts';
+
+/** None of these touches background throttling, which the usual automation flags switch off. */
+const FLAGS = [
+  '--headless',
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--no-default-browser-check',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-dev-shm-usage',
+  '--password-store=basic',
+  '--use-mock-keychain',
+  '--window-size=1280,900',
+  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+];
+
+export type Chromium = {
+  pid: number;
+  /** Only where a debugging pipe was asked for. */
+  puppeteer?: Browser;
+  /** Resolves with what Chromium wrote to standard error, once it and all its children are gone. */
+  closed: Promise<string>;
+  end(signal: 'SIGTERM' | 'SIGKILL'): Promise<void>;
+};
+
+async function connect(input: NodeJS.WritableStream, output: NodeJS.ReadableStream): Promise<Browser> {
+  const { default: puppeteer } = await import('puppeteer-core');
+  const { PipeTransport } = await import('puppeteer-core/internal/node/PipeTransport.js');
+  return puppeteer.connect({ transport: new PipeTransport(input, output), defaultViewport: null });
+}
+
+export async function launchChromium(flags: string[], env: NodeJS.ProcessEnv, debug = false): Promise<Chromium> {
+  const debugging = debug ? ['--remote-debugging-pipe', '--enable-unsafe-extension-debugging'] : [];
+  const child = spawn(await findChromium(), [...FLAGS, ...debugging, ...flags, 'about:blank'], {
+    env,
+    stdio: ['ignore', 'ignore', 'pipe', ...(debug ? (['pipe', 'pipe'] as const) : [])],
+  });
+  const kill = (): boolean => child.kill('SIGKILL');
+  process.once('exit', kill);
+
+  // Chromium's children inherit standard error, so it closes only when the last of them has exited.
+  let log = '';
+  child.stderr!.on('data', (chunk: Buffer) => (log = (log + chunk.toString()).slice(-4000)));
+  const closed = new Promise<string>((resolve) => child.on('close', () => resolve(log)));
+  void closed.then(() => process.off('exit', kill));
+
+  const [, , , input, output] = child.stdio;
+  return {
+    pid: child.pid!,
+    puppeteer: debug ? await connect(input as NodeJS.WritableStream, output as NodeJS.ReadableStream) : undefined,
+    closed,
+    async end(signal) {
+      child.kill(signal);
+      const stuck = setTimeout(kill, 10_000);
+      await closed;
+      clearTimeout(stuck);
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import which from 'which';
+
+/** Branded Chrome is not among these: it ignores `--load-extension`. */
+const PROGRAMS = ['chromium', 'chromium-browser', 'chrome'];
+const CACHE = join(import.meta.dirname, '../../node_modules/.cache/browsers');
+
+function onPath(): string | undefined {
+  const paths = PROGRAMS.map((name) => which.sync(name, { nothrow: true }));
+  // A snap's sandbox hides the native host from the browser. Ubuntu's chromium-browser only starts the snap.
+  const usable = (path: string) => !/snap/.test(path + spawnSync(path, ['--version']).stdout?.toString());
+  return paths.find((path): path is string => path !== null && usable(path));
+}
+
+function installFromDebian(): string | undefined {
+  if (process.getuid?.() !== 0 || !existsSync('/etc/debian_version')) return undefined;
+  if (spawnSync('grep', ['-qx', 'ID=debian', '/etc/os-release']).status !== 0) return undefined;
+  console.error("Installing Debian's chromium package…");
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  for (const args of [['update'], ['install', '-y', '--no-install-recommends', 'chromium']]) {
+    spawnSync('apt-get', ['-qq', ...args], { env, stdio: ['ignore', 'ignore', 'inherit'] });
+  }
+  return onPath();
+}
+
+async function chromeForTesting(): Promise<string> {
+  const { Browser, detectBrowserPlatform, getInstalledBrowsers, install, resolveBuildId } =
+    await import('@puppeteer/browsers');
+  const [installed] = await getInstalledBrowsers({ cacheDir: CACHE });
+  if (installed) return installed.executablePath;
+  console.error('Downloading Chrome for Testing…');
+  try {
+    const buildId = await resolveBuildId(Browser.CHROME, detectBrowserPlatform()!, 'stable');
+    return (await install({ browser: Browser.CHROME, buildId, cacheDir: CACHE })).executablePath;
+  } catch (cause) {
+    throw new Error('No Chromium was found, and none could be installed. Install one, or set CHROME_PATH.', { cause });
+  }
+}
+
+/**
+ * Finds Chromium, or installs it. The result goes into CHROME_PATH, so that processes started later,
+ * such as parallel test files, do not install it again.
+ */
+export async function findChromium(): Promise<string> {
+  const path = process.env.CHROME_PATH || onPath() || installFromDebian() || (await chromeForTesting());
+  if (!which.sync(path, { nothrow: true })) throw new Error(`CHROME_PATH is ${path}, which is not a program.`);
+  process.env.CHROME_PATH = path;
+  return path;
+}
