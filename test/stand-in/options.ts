@@ -74,6 +74,8 @@ export type PageOptions = {
   turnTag: 'section' | 'article';
   /** Classic only: when a message has its role and id attributes. */
   roleAttributes: 'always' | 'when-done' | 'never';
+  /** Classic only: commentary has a section of its own, before the answer's. */
+  splitsReply: boolean;
   /** Shell only: which of the two attributes name a turn's units. */
   unitKeys: 'content' | 'chatgpt' | 'both';
   /** Shell only: the turn's state before `in_progress` begins. */
@@ -86,6 +88,8 @@ export type PageOptions = {
   codeShape: (typeof CODE_SHAPES)[number];
   /** CodeMirror mounts only this many lines, those near the viewport, with `.cm-gap` for the rest. */
   codeLines: number;
+  /** The first code block has only its header for this long, while the code view loads. */
+  codeMountMs: number;
   /** Where a formula keeps its source. */
   texSource: 'annotation' | 'attribute';
   /** `dil` only: whether the shell's Markdown root surrounds the answer. */
@@ -139,12 +143,14 @@ const CLASSIC: PageOptions = {
   bubble: 'plain',
   turnTag: 'section',
   roleAttributes: 'always',
+  splitsReply: false,
   unitKeys: 'both',
   startingState: 'complete',
   stoppedState: 'complete',
   failedState: 'in_progress',
   codeShape: 'pre-codemirror',
   codeLines: 1_000_000,
+  codeMountMs: 0,
   texSource: 'annotation',
   outerRoot: true,
   revealMs: 250,

@@ -54,16 +54,27 @@ function reply(turn: ShownTurn): string {
   const actions =
     button(t('Copy response'), COPY) + button(t('Good response'), 'data-testid="good-response-turn-action-button"');
   const body = turn.choices ? comparison(turn.choices, answer) : answer(answerText(turn));
-  return thinking(turn) + preamble(turn) + body + extras(turn) + when(turn.actions, `<div>${actions}</div>`);
+  return (
+    thinking(turn) +
+    when(!options.splitsReply, preamble(turn)) +
+    body +
+    extras(turn) +
+    when(turn.actions, `<div>${actions}</div>`)
+  );
 }
 
 /** Two sections. A new reply's turn id is one that later replies get too. */
 export function classicTurn(turn: ShownTurn, index: number): { question: string; reply: string } {
   const question = message('user', turn.id, turn, bubble(turn)) + `<div>${button(t('Copy message'), COPY)}</div>`;
   const replyId = isRunning(turn) ? 'request-WEB:0c1d7a52-0' : turn.answerId;
+  const split = options.splitsReply && turn.preamble;
+  const commentary = when(split, section('assistant', `${turn.answerId}-0`, index * 2 + 2, preamble(turn)));
   return {
     question: when(showsQuestion(turn), section('user', turn.id, index * 2 + 1, question)),
-    reply: when(!turn.replyPending, section('assistant', replyId, index * 2 + 2, reply(turn))),
+    reply: when(
+      !turn.replyPending,
+      commentary + section('assistant', replyId, index * 2 + (split ? 3 : 2), reply(turn)),
+    ),
   };
 }
 

@@ -1,7 +1,8 @@
 import type { PageOptions } from '../options.ts';
-import { button, escape, when } from './html.ts';
+import { button, element, escape, when } from './html.ts';
 import { t } from './labels.ts';
 import { options } from './setup.ts';
+import { after } from './timing.ts';
 
 const LINE_HEIGHT = 20;
 const DISPLAY_NAMES: Record<string, string> = {
@@ -70,4 +71,21 @@ const SHAPES: Record<PageOptions['codeShape'], (code: string, language: string) 
     `<div data-code-block="true">${header(language)}<div data-code-block-source="">${plainCode(code)}</div></div>`,
 };
 
-export const codeBlock = SHAPES[options.codeShape];
+let viewLoaded = options.codeMountMs === 0;
+
+/** Loads the code view when the first block needs it, and then asks for a redraw. */
+function loadView(): void {
+  after(options.codeMountMs, () => {
+    viewLoaded = true;
+    dispatchEvent(new Event('redraw'));
+  });
+}
+
+export function codeBlock(code: string, language: string): string {
+  const html = SHAPES[options.codeShape](code, language);
+  if (viewLoaded) return html;
+  loadView();
+  const block = element(html);
+  block.querySelector('.cm-editor, code')!.remove();
+  return block.outerHTML;
+}

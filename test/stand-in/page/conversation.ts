@@ -21,6 +21,7 @@ export class Conversation {
   constructor(private readonly main: HTMLElement) {
     this.composer = this.createComposer(this.chatId ? 'thread' : 'home');
     main.append(surface(this.chatId ? this.thread.element : modeSwitch(), this.composer.form));
+    addEventListener('redraw', () => this.draw());
     if (boot.draft) for (const ms of options.draftRestoreMs) after(ms, () => this.restoreDraft());
     if (this.chatId) after(options.historyMs, () => void this.loadHistory());
   }

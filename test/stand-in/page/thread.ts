@@ -1,5 +1,6 @@
 import { classicPlaceholders, classicTurn } from './classic-turn.ts';
 import { followScroll } from './code-blocks.ts';
+import { withCopy } from './copy.ts';
 import { element } from './html.ts';
 import { isClassic, options } from './setup.ts';
 import { shellState, shellTurn } from './shell-turn.ts';
@@ -38,13 +39,13 @@ export class Thread {
     });
   }
 
-  private row(id: string, html: string): HTMLElement {
-    if (!this.rows.has(id)) this.rows.set(id, element(html));
-    return this.rows.get(id)!;
+  private row(turn: ShownTurn, html: string): HTMLElement {
+    if (!this.rows.has(turn.id)) this.rows.set(turn.id, withCopy(element(html), turn));
+    return this.rows.get(turn.id)!;
   }
 
   private classicRow(turn: ShownTurn, index: number, mounted: boolean): HTMLElement {
-    const row = this.row(turn.id, '<div><div></div><div></div></div>');
+    const row = this.row(turn, '<div><div></div><div></div></div>');
     const { question, reply } = mounted ? classicTurn(turn, index) : { question: classicPlaceholders(turn), reply: '' };
     fill(row.firstElementChild!, question);
     fill(row.lastElementChild!, reply);
@@ -52,7 +53,7 @@ export class Thread {
   }
 
   private shellRow(turn: ShownTurn, position: number): HTMLElement {
-    const row = this.row(turn.id, `<div data-turn-key="${turn.id}"><div><div></div><div></div></div></div>`);
+    const row = this.row(turn, `<div data-turn-key="${turn.id}"><div><div></div><div></div></div></div>`);
     const body = row.firstElementChild!;
     const { question, reply } = shellTurn(turn, position);
     fill(body.firstElementChild!, question);
