@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { decodeRules, folderOf, type Matcher, nestedRules } from '../guard/ignore-rules.ts';
+import { createPolicy, type Policy, RULES_FILE, type RuleTexts, type Withheld } from '../guard/policy.ts';
+import { fields, type Repository } from './git.ts';
+import { readBlobs, SUBMODULE, type Tree } from './git-objects.ts';
+
+const ATTRIBUTES_FILE = '.gitattributes';
+
+/** A repository's rules around a change. Only those of the base commit can excuse anything. */
+export type Rules = {
+  policy: Policy;
+  /** Marked `linguist-generated` before the change. */
+  isGenerated: Matcher;
+  /** Those of the paths that a git filter handles. On disk they may be plain text that is encrypted in git. */
+  filtered(paths: string[]): Promise<Map<string, Withheld>>;
+};
+
+export const isNamed = (path: string, name: string): boolean => path === name || path.endsWith(`/${name}`);
+
+/** `after` holds the `.brainignore` files that the change writes. */
+export async function loadRules(repository: Repository, base: Tree, after?: RuleTexts): Promise<Rules> {
+  const files = [...base].filter(
+    ([path, { mode }]) => (isNamed(path, RULES_FILE) || isNamed(path, ATTRIBUTES_FILE)) && mode !== SUBMODULE,
+  );
+  const blobs = await readBlobs(
+    repository.git,
+    files.map(([, { oid }]) => oid),
+  );
+  const before: RuleTexts = new Map();
+  const attributes: RuleTexts = new Map();
+  for (const [path, { oid }] of files) {
+    if (isNamed(path, RULES_FILE)) before.set(folderOf(path), decodeRules(join(repository.top, path), blobs.get(oid)));
+    else attributes.set(folderOf(path), new TextDecoder().decode(blobs.get(oid)));
+  }
+  const wasFiltered = hasAttribute(attributes, 'filter');
+
+  async function filtered(paths: string[]): Promise<Map<string, Withheld>> {
+    const input = paths.map((path) => `${path}\0`).join('');
+    const rows = input ? fields(await repository.git(['check-attr', '-z', '--stdin', 'filter'], { input })) : [];
+    const reason = 'withheld: stored through a git filter such as LFS or git-crypt, which dualbrain never runs';
+    const isFiltered = (index: number): boolean => !['unspecified', 'unset'].includes(rows[3 * index + 2] as string);
+    const found = paths.filter((path, index) => isFiltered(index) || wasFiltered(path));
+    return new Map(found.map((path) => [path, { reason, excused: wasFiltered(path) }]));
+  }
+
+  const policy = createPolicy(repository.top, before, after);
+  return { policy, isGenerated: hasAttribute(attributes, 'linguist-generated'), filtered };
+}
+
+/** git before 2.40 cannot read the attributes of a commit, so their patterns are matched as ignore rules. */
+function hasAttribute(files: RuleTexts, name: string): Matcher {
+  const asRule = (line: string): string[] => {
+    const [pattern = '', ...settings] = line.trim().split(/\s+/);
+    const setting = settings.findLast((word) => word.replace(/^[-!]/, '').split('=')[0] === name);
+    if (setting === undefined || pattern.startsWith('#')) return [];
+    return /^[-!]|=false$/.test(setting) ? [`!${pattern}`] : [pattern];
+  };
+  // Unlike an ignore rule, an attribute on a folder says nothing about the files in it.
+  return nestedRules((folder) =>
+    files.has(folder) ? [...(files.get(folder) as string).split('\n').flatMap(asRule), '!*/'].join('\n') : undefined,
+  );
+}

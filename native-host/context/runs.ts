@@ -1,0 +1,77 @@
+import { randomBytes } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { joinSafe, safe, type SafeText, sliceSafe } from '../guard/safe-text.ts';
+import { safeName } from '../guard/text.ts';
+import { repositoryTop, type Workspace } from '../guard/workspace.ts';
+import { digest } from '../system/digest.ts';
+import { listFolder } from '../system/files.ts';
+import { isWithin, statePath } from '../system/paths.ts';
+import { readStored, writeStored } from '../system/stored.ts';
+import type { Section } from './pack.ts';
+import { hasChanged, readTreeState, type TreeState } from './tree-state.ts';
+
+const KEPT_RUNS = 20;
+const LATEST_RUNS = 5;
+
+export type Run = {
+  /** `observed`: dualbrain ran it. `claimed`: an agent says that it ran. */
+  source: 'observed' | 'claimed';
+  command: SafeText;
+  /** As a shell reports it: 128 and the signal's number, if one ended it. */
+  exitCode: number;
+  durationMs?: number;
+  /** The start and end of what it printed. */
+  output: SafeText;
+  /** Files that changed while it ran, so that it may have seen either version. */
+  changedMeanwhile: string[];
+};
+
+export type RecordedRun = Run & { endedAt: string; stale: boolean };
+
+type StoredRun = Run & { endedAt: string; folder: string; tree: TreeState };
+
+/** Shared by a whole repository, since a person and an agent may work in different parts of it. */
+const runsFolder = (root: string): string => statePath('runs', digest(repositoryTop(root) ?? root).slice(0, 32));
+
+const newestFirst = (folder: string): string[] => listFolder(folder).sort().reverse();
+
+/** `tree` is the state in which the run left the workspace. */
+export function recordRun({ root, folder }: Workspace, run: Run, tree: TreeState): void {
+  const store = runsFolder(root);
+  const stored: StoredRun = { ...run, endedAt: new Date().toISOString(), folder, tree };
+  const microseconds = Math.floor((performance.timeOrigin + performance.now()) * 1000);
+  writeStored(join(store, `${microseconds}-${randomBytes(4).toString('hex')}.json`), stored);
+  for (const name of newestFirst(store).slice(KEPT_RUNS)) rmSync(join(store, name), { force: true });
+}
+
+/** The latest run of each of a workspace's last few commands, newest first. A claim never displaces an observation. */
+export async function latestRuns({ root }: Workspace): Promise<RecordedRun[]> {
+  const store = runsFolder(root);
+  const latest = new Map<string, StoredRun>();
+  for (const run of newestFirst(store).flatMap((name) => readStored<StoredRun>(join(store, name)) ?? [])) {
+    const key = (source: Run['source']): string => digest(source, run.folder, run.command);
+    if (isWithin(root, run.folder) && !latest.has(key(run.source)) && !latest.has(key('observed')))
+      latest.set(key(run.source), run);
+  }
+  if (latest.size === 0) return [];
+  const now = await readTreeState(root);
+  const observed = [...latest.values()].filter(({ source }) => source === 'observed').slice(0, LATEST_RUNS);
+  const runs = [...latest.values()].filter((run, index) => index < LATEST_RUNS || observed.includes(run));
+  return Promise.all(runs.map(async ({ tree, ...run }) => ({ ...run, stale: await hasChanged(root, tree, now) })));
+}
+
+/** A run for `pack`. The title says how far it can be trusted. */
+export function runSection(run: RecordedRun): Section {
+  const command = sliceSafe(safeName(run.command), 0, 300);
+  const meanwhile = run.changedMeanwhile.slice(0, 5).map(safeName);
+  const facts = [
+    safe`exit status ${run.exitCode}`,
+    run.durationMs !== undefined && safe`${Math.round(run.durationMs / 100) / 10} s`,
+    run.source === 'observed' ? safe`observed by dualbrain` : safe`the agent's claim, not an observation`,
+    run.stale ? safe`stale: files have changed since` : safe`no file has changed since`,
+    meanwhile.length > 0 && safe`files that changed while it ran include ${joinSafe(meanwhile, safe`, `)}`,
+  ].filter((fact) => fact !== false);
+  const title = safe`Recorded run: ${command} (${joinSafe(facts, safe`; `)})`;
+  return { path: `output of ${command}`, title, body: run.output, excused: true };
+}

@@ -1,0 +1,53 @@
+import { realpathSync } from 'node:fs';
+import { basename, parse } from 'node:path';
+import { ifPresent } from '../system/files.ts';
+import { statePath } from '../system/paths.ts';
+import { nestedRules, rulesOnDisk } from './ignore-rules.ts';
+import { relativePath } from './paths.ts';
+import { sensitiveKind } from './withheld-names.ts';
+
+export const RULES_FILE = '.brainignore';
+
+/** The text of rule files, by the folder that each lies in. */
+export type RuleTexts = Map<string, string>;
+
+export type Withheld = {
+  reason: string;
+  /** The rule is older than the change, so the change did not hide this path itself. */
+  excused: boolean;
+};
+
+/** Decides for diffs, attached files, searches and listings alike. Takes a path from the top folder, `/` between names. */
+export type Policy = (path: string) => Withheld | undefined;
+
+/** The built-in names, and `.brainignore` as it is on disk, as it was `before` the change and as it is `after`. */
+export function createPolicy(top: string, before: RuleTexts = new Map(), after: RuleTexts = new Map()): Policy {
+  const old = nestedRules((folder) => before.get(folder));
+  const changed = nestedRules((folder) => after.get(folder) ?? before.get(folder));
+  const onDisk = nestedRules(rulesOnDisk(top, RULES_FILE));
+  const above = rulesAbove(top);
+  const state = stateFolderIn(top);
+  // The top folder's own name counts, as it may be `.ssh`.
+  const topName = basename(top);
+
+  return (path) => {
+    const kind = state && path.startsWith(state) ? "dualbrain's own data" : sensitiveKind(`${topName}/${path}`);
+    if (kind) return { reason: `withheld: ${kind}`, excused: true };
+    if (old(path) || above(path)) return { reason: `withheld by ${RULES_FILE}`, excused: true };
+    if (!onDisk(path) && !(after.size > 0 && changed(path))) return undefined;
+    return { reason: `withheld by a ${RULES_FILE} rule that was not committed before this change`, excused: false };
+  };
+}
+
+function rulesAbove(top: string): (path: string) => boolean {
+  const drive = parse(top).root;
+  const prefix = `${relativePath(drive, top)}/`;
+  const source = rulesOnDisk(drive, RULES_FILE);
+  const matches = nestedRules((folder) => (folder.length < prefix.length ? source(folder) : undefined));
+  return (path) => matches(prefix + path);
+}
+
+function stateFolderIn(top: string): string | undefined {
+  const path = relativePath(top, ifPresent(() => realpathSync.native(statePath())) ?? statePath());
+  return path ? `${path}/` : undefined;
+}

@@ -1,0 +1,61 @@
+import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { systemCode } from '../../shared/errors/index.ts';
+import { isWithin } from '../system/paths.ts';
+import { relativePath } from './paths.ts';
+import type { Policy } from './policy.ts';
+
+export const MAX_FILE_BYTES = 8 * 1024 * 1024;
+export const TOO_LARGE = `larger than the limit of ${MAX_FILE_BYTES / 1024 / 1024} MB for one file`;
+export const NOT_TEXT = 'not UTF-8 text';
+export const OUTSIDE = 'outside the workspace';
+
+export type Refusal = { refused: string };
+
+/** Paths start at `top`, and only those within `root` may be read. They differ where a part of a repository was granted. */
+export type Bounds = { top: string; root: string };
+
+/** A path by name alone: where it lies from `top`, if the workspace and the policy allow it. */
+export function allowedPath({ top, root }: Bounds, policy: Policy, named: string): { path: string } | Refusal {
+  const path = relativePath(top, named);
+  if (path === undefined || !isWithin(root, join(top, path))) return { refused: OUTSIDE };
+  const withheld = path === '' ? undefined : policy(path);
+  return withheld ? { refused: withheld.reason } : { path };
+}
+
+/** Follows links to the real path. Both that and the name as given must be allowed. */
+export function allowedRealPath(bounds: Bounds, policy: Policy, named: string): { path: string } | Refusal {
+  const byName = allowedPath(bounds, policy, named);
+  // An absolute name may reach the workspace through a link, as `/tmp` does on macOS. Opening a share would contact it.
+  const mayLeadIn = 'refused' in byName && byName.refused === OUTSIDE && process.platform !== 'win32';
+  if ('refused' in byName && !mayLeadIn) return byName;
+  try {
+    return allowedPath(bounds, policy, realpathSync.native(resolve(bounds.top, named)));
+  } catch (error) {
+    if (systemCode(error) === 'bad_rules') throw error;
+    return mayLeadIn ? byName : refusalFor(error);
+  }
+}
+
+/** Reads a regular file, and never what a link, a device or a FIFO in its place would give. */
+export function readRegularFile(path: string): Buffer | Refusal {
+  let handle: number | undefined;
+  try {
+    const stats = lstatSync(path);
+    if (!stats.isFile()) return { refused: stats.isDirectory() ? 'a folder, not a file' : 'not a regular file' };
+    // The flags and the second look cover a swap since the first.
+    handle = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    const opened = fstatSync(handle);
+    if (!opened.isFile()) return { refused: 'not a regular file' };
+    return opened.size > MAX_FILE_BYTES ? { refused: TOO_LARGE } : readFileSync(handle);
+  } catch (error) {
+    return refusalFor(error);
+  } finally {
+    if (handle !== undefined) closeSync(handle);
+  }
+}
+
+function refusalFor(error: unknown): Refusal {
+  const code = systemCode(error);
+  return { refused: code === 'ENOENT' || code === 'ENOTDIR' ? 'not found' : `unreadable (${code})` };
+}
