@@ -31,10 +31,10 @@ export type Snapshot = Pick<Collected, 'base' | 'head' | 'commits'> & {
   notShown: NotShown[];
   evidence: Evidence;
   /** The redacted text of a path, changed or not, before and after the change. A side that cannot be shown is missing. */
-  texts(path: string): Promise<Pair<SafeText>>;
+  texts: (path: string) => Promise<Pair<SafeText>>;
   /** What differs from an earlier round's snapshot, files that were reverted included. */
-  since(earlier: Snapshot): Promise<ChangedFile[]>;
-  isStale(): Promise<boolean>;
+  since: (earlier: Snapshot) => Promise<ChangedFile[]>;
+  isStale: () => Promise<boolean>;
   /** For `since`. */
   round: Round;
 };
@@ -94,7 +94,7 @@ function repositoryAt(root: string): Repository {
 
 /** isomorphic-git's writes are not atomic, so it works in a folder that no reader knows. */
 async function buildAside<T>(folder: string, build: (aside: string) => Promise<T>): Promise<T> {
-  const aside = mkdtempSync(join(privateFolder(folder), '.'));
+  const aside = mkdtempSync(join(privateFolder(folder), `.${FOLDER}-`));
   try {
     return await build(aside);
   } finally {
@@ -140,6 +140,19 @@ function snapshotOf(folder: string, manifest: Manifest): Snapshot {
     (opened ??= revisionView(repositoryAt(root), { ...manifest, newTexts }));
   const round: Round = { changes, files, hidden, view, oldTexts };
 
+  async function texts(path: string): Promise<Pair<SafeText>> {
+    const file = byNewPath.get(path) ?? byOldPath.get(path);
+    if (file) {
+      const [before, after] = await stored([file.textIds.before, file.textIds.after]);
+      return { before, after };
+    }
+    const found = await (await view()).locate(path);
+    if ('refused' in found) return {};
+    if (found.path !== path) return texts(found.path);
+    const [content] = await (await view()).read([path]);
+    return content && 'text' in content ? { before: content.text, after: content.text } : {};
+  }
+
   return {
     scope,
     base,
@@ -150,18 +163,7 @@ function snapshotOf(folder: string, manifest: Manifest): Snapshot {
     fingerprint: digest(base, changes, commits, hidden),
     notShown: hidden.map((item) => ({ ...item, path: redact(item.path), reason: redact(item.reason) })),
     evidence: evidenceFrom(view, files),
-    async texts(path) {
-      const file = byNewPath.get(path) ?? byOldPath.get(path);
-      if (file) {
-        const [before, after] = await stored([file.textIds.before, file.textIds.after]);
-        return { before, after };
-      }
-      const found = await (await view()).locate(path);
-      if ('refused' in found) return {};
-      if (found.path !== path) return this.texts(found.path);
-      const [content] = await (await view()).read([path]);
-      return content && 'text' in content ? { before: content.text, after: content.text } : {};
-    },
+    texts,
     since: async (earlier) => {
       const differing = await changesSince(earlier.round, round);
       return differing.length === 0 ? [] : buildAside(folder, (aside) => diffFiles(aside, differing));

@@ -28,7 +28,8 @@ const CREDENTIALS = files(
 const TERRAFORM_STATE = files(/[^/]*\.tfstate(?:\.[^/]*)?/);
 const CREDENTIAL_FOLDERS = /\/\.(?:ssh|gnupg|aws|envs?|secrets)\//i;
 const GIT_FOLDER = /\/\.git(?:\/|$)/i;
-const TEMPLATE = /[._-](?:example|sample|template|tmpl|tpl|dist)$|(?:^|[/._-])(?:example|sample|template)\.\w+$/i;
+const TEMPLATE =
+  /[._-](?:example|sample|template|tmpl|tpl|dist)$|(?:^|[/._-])(?:example|sample|template)\.(?!local$)\w+$/i;
 
 /** A file such as `.env.example`, which is meant to be shared and goes through redaction. */
 export function isTemplate(path: string): boolean {

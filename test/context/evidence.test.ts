@@ -1,0 +1,179 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { readAttachments } from '../../native-host/context/attachments.ts';
+import { type Evidence, workspaceEvidence } from '../../native-host/context/evidence.ts';
+import { openSnapshot, takeSnapshot } from '../../native-host/context/snapshot.ts';
+import { lines, sandbox, scratchFolder, snapshotOf, token, workspaceAt } from './support.ts';
+
+function project() {
+  const outside = join(scratchFolder(), 'outside.txt');
+  writeFileSync(outside, 'needle confidential\n');
+  const repo = sandbox.repository();
+  repo.write({
+    '.gitignore': 'ignored.txt\n',
+    '.brainignore': 'private/\n',
+    '.env': 'needle confidential env\n',
+    'ignored.txt': 'needle ignored\n',
+    'private/plan.md': 'needle confidential plan\n',
+    'src/long.ts': lines(200),
+    'src/auth.ts': `// needle\nuse("${token()}");\n`,
+    'src/latin.txt': Buffer.from('needle caf\xe9\n', 'latin1'),
+  });
+  for (const [link, target] of Object.entries({ out: outside, up: '..', env: '.env', source: 'src', loop: 'loop' })) {
+    symlinkSync(target, join(repo.root, link));
+  }
+  repo.commit();
+  execFileSync('mkfifo', [join(repo.root, 'pipe')]);
+  return { ...repo, outside };
+}
+
+const outsideGit = (root: string) => rmSync(join(root, '.git'), { recursive: true });
+
+describe.each(['a snapshot', 'a clean repository', 'a folder outside git'])('evidence from %s', (kind) => {
+  let evidence: Evidence;
+  let repo: ReturnType<typeof project>;
+  const read = (path: string, from?: number, to?: number) => evidence({ type: 'read_file', path, from, to }, 5000);
+  const search = async (text: string) => (await evidence({ type: 'search', text }, 5000)).text;
+
+  beforeAll(async () => {
+    repo = project();
+    if (kind === 'a folder outside git') outsideGit(repo.root);
+    if (kind === 'a snapshot') repo.write({ 'src/auth.ts': `// needle\nuse("${token()}");\nchanged();\n` });
+    evidence =
+      kind === 'a snapshot' ? (await snapshotOf(repo.root)).evidence : workspaceEvidence(workspaceAt(repo.root));
+  });
+
+  test('a range comes numbered, by any name that leads to the file', async () => {
+    for (const path of ['src/long.ts', './src/../src/long.ts', join(repo.root, 'src/long.ts'), 'source/long.ts']) {
+      expect(await read(path, 199, 500)).toEqual({
+        text: '### src/long.ts (lines 199-200 of 200)\n```\n199: line number 199\n200: line number 200\n```',
+        outcome: 'whole',
+      });
+    }
+  });
+
+  test('each refusal gives its reason', async () => {
+    const reasons = {
+      '.env': 'environment file',
+      env: 'environment file',
+      'private/plan.md': '.brainignore',
+      '.git/config': "git's own data",
+      'ignored.txt': 'ignore',
+      out: 'outside the workspace',
+      up: 'outside the workspace',
+      '../x': 'outside the workspace',
+      [repo.outside]: 'outside the workspace',
+      'src/latin.txt': 'not UTF-8',
+      pipe: 'not ',
+      loop: /loop/i,
+      'a\0b': 'outside',
+      [`${'x'.repeat(300)}/a`]: /not in|unreadable/,
+    };
+    for (const [path, reason] of Object.entries(reasons)) {
+      expect(await read(path), path).toEqual({ outcome: 'refused', text: expect.stringMatching(reason) });
+    }
+    expect((await read('src/long.ts', 201)).text).toContain('only 200 lines');
+    expect((await read('src/long.ts', 5, 4)).outcome).toBe('refused');
+  });
+
+  test('a search or a listing finds only what may be read', async () => {
+    expect(await search('needle')).toBe('### Lines with "needle": 1\n```\nsrc/auth.ts:1: // needle\n```');
+    const listing = (await evidence({ type: 'list', path: '.' }, 5000)).text.split('\n');
+    expect(listing).toContain('src/');
+    expect(listing.filter((name) => /^(\.env|\.git\/|private|ignored)/.test(name))).toEqual([]);
+    expect((await evidence({ type: 'list', path: 'private' }, 5000)).outcome).toBe('refused');
+  });
+
+  test('a search does not tell a right guess at a secret from a wrong one', async () => {
+    const [right, wrong] = [token('a').slice(0, 6), token('z').slice(0, 6)];
+    expect((await search(right)).replace(right, wrong)).toBe(await search(wrong));
+    expect(await search('use(')).toContain('use("***REDACTED');
+  });
+
+  test('no answer is longer than its cap, and a cut is said', async () => {
+    for (const request of [
+      { type: 'read_file', path: 'src/long.ts' },
+      { type: 'search', text: 'line' },
+    ] as const) {
+      for (const cap of [0, 30, 400, 1000]) {
+        const { text, outcome } = await evidence(request, cap);
+        expect(text.length).toBeLessThanOrEqual(cap);
+        expect(outcome).toBe('cut');
+        if (cap >= 400) expect(text).toMatch(/line number 1\n[^]*over the context budget/);
+      }
+    }
+  });
+});
+
+test('evidence is of the reviewed index, whatever is edited or committed later', async () => {
+  const repo = sandbox.repository({ 'changed.ts': 'committed\n', 'same.ts': 'committed\n', 'gone.ts': 'old\n' });
+  repo.write({ 'changed.ts': 'staged\n' });
+  repo.git('rm', '-q', 'gone.ts');
+  repo.git('add', '-A');
+  repo.write({ 'changed.ts': 'later\n', 'same.ts': 'later\n', 'new.ts': 'later\n' });
+  const folder = scratchFolder();
+  await takeSnapshot(workspaceAt(repo.root), { type: 'staged' }, folder);
+  repo.commit();
+
+  const { evidence, texts } = openSnapshot(folder)!;
+  const ask = async (type: 'read_file' | 'diff', path: string) => (await evidence({ type, path }, 500)).text;
+  expect(await ask('read_file', 'changed.ts')).toContain('1: staged');
+  expect(await ask('read_file', 'same.ts')).toContain('1: committed');
+  expect(await ask('read_file', 'new.ts')).toContain('not in the reviewed revision');
+  expect(await ask('diff', 'gone.ts')).toContain('-old');
+  expect(await ask('diff', 'same.ts')).toContain('not a part of the change');
+  for (const text of ['later', 'old']) expect((await evidence({ type: 'search', text }, 500)).text).toMatch(/: 0$/);
+  expect(await texts('./changed.ts')).toEqual({ before: 'committed\n', after: 'staged\n' });
+  expect(await texts('same.ts')).toEqual({ before: 'committed\n', after: 'committed\n' });
+  expect(await texts('../elsewhere')).toEqual({});
+});
+
+describe.each(['in git', 'outside git'])('attached files %s', (kind) => {
+  let repo: ReturnType<typeof project>;
+  const attach = (...specs: string[]) => readAttachments({ root: repo.root, folder: join(repo.root, 'src') }, specs);
+  beforeAll(() => {
+    repo = project();
+    repo.write({ 'src/odd:1-2': '\ufeffa\r\nb\r\nc\r\n', 'src/huge.log': 'x'.repeat(9 * 1024 * 1024) });
+    if (kind === 'outside git') outsideGit(repo.root);
+  });
+
+  test('paths start at the current folder, and ranges are of redacted text', async () => {
+    const { sections, notShown } = await attach('long.ts:2-3', 'auth.ts:2', 'odd:1-2', '../ignored.txt', 'latin.txt');
+    expect(sections.map(({ title, body }) => [title, body])).toEqual([
+      ['src/long.ts (lines 2-3 of 200)', 'line number 2\nline number 3'],
+      ['src/auth.ts (lines 2-2 of 2)', expect.stringContaining('use("***REDACTED')],
+      ['src/odd:1-2 (lines 1-3 of 3)', 'a\nb\nc'],
+      ['ignored.txt (lines 1-1 of 1)', 'needle ignored'],
+    ]);
+    expect(notShown).toEqual([{ path: 'src/latin.txt', reason: 'not UTF-8 text' }]);
+  });
+
+  test.each([
+    ['../.env', 'environment file'],
+    ['../env', 'environment file'],
+    ['../private/plan.md', '.brainignore'],
+    ['../out', 'outside the workspace'],
+    ['../pipe', 'not a regular file'],
+    ['.', 'a folder'],
+    ['missing.ts', 'not found'],
+    ['huge.log', 'limit of 8 MB'],
+    ['long.ts:300-400', 'only 200 lines'],
+    ['long.ts:0-4', 'from line 1'],
+  ])('%s is refused: %s', async (spec, reason) => {
+    await expect(attach(spec)).rejects.toMatchObject({
+      code: 'file_refused',
+      message: expect.stringContaining(reason),
+    });
+  });
+});
+
+test('renaming a withheld file, or deleting its rule, does not make it attachable', async () => {
+  const repo = project();
+  repo.git('mv', '.env', 'notes.txt');
+  repo.git('rm', '-q', '.brainignore');
+  const attach = (path: string) => readAttachments(workspaceAt(repo.root), [path]);
+  await expect(attach('notes.txt')).rejects.toThrow('renamed or copied from .env');
+  await expect(attach('private/plan.md')).rejects.toThrow('withheld by .brainignore');
+});

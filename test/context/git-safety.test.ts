@@ -1,0 +1,102 @@
+import { existsSync, readdirSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import which from 'which';
+import { afterEach, expect, test, vi } from 'vitest';
+import { readAttachments } from '../../native-host/context/attachments.ts';
+import { settingsFile } from '../../native-host/system/settings.ts';
+import { sandbox, scratchFolder, sent, snapshotOf, titles, workspaceAt } from './support.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+const fileStamps = (folder: string) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((path) => [
+    path,
+    statSync(join(folder, path)).mtimeMs,
+  ]);
+
+test('no program that a repository configures is run, and nothing in it is written', async () => {
+  const library = sandbox.repository({ 'lib.ts': 'one\n', '.gitattributes': '* filter=inner\n' });
+  const repo = sandbox.repository({
+    '.gitattributes': '*.f filter=a=b\n*.p filter=p\n*.ts diff=x\n',
+    'a.f': 'a\n',
+    'a.p': 'p\n',
+    'a.ts': 'one\n',
+  });
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.root, 'lib');
+  repo.commit({ 'a.ts': 'two\n' });
+  repo.write({ 'a.ts': 'staged\n' });
+  repo.git('add', 'a.ts');
+  repo.write({ 'a.ts': 'three\r\n', 'a.f': 'b\r\n' });
+  for (const path of ['a.p', 'lib/lib.ts']) utimesSync(join(repo.root, path), 1, 1);
+
+  const marker = join(scratchFolder(), 'ran');
+  const program = join(repo.root, '.git/hooks/post-index-change');
+  writeFileSync(program, `#!/bin/sh\ntouch '${marker}'\nexit 1\n`, { mode: 0o755 });
+  const settings =
+    'core.fsmonitor core.pager diff.external diff.x.command diff.x.textconv filter.a=b.clean filter.p.process gpg.program';
+  for (const name of settings.split(' ')) repo.git('config', name, program);
+  for (const name of ['log.showSignature', 'filter.p.required', 'submodule.recurse']) repo.git('config', name, 'true');
+  for (const name of ['filter.inner.clean', 'core.fsmonitor', 'diff.external'])
+    repo.git('-C', 'lib', 'config', name, program);
+
+  const before = fileStamps(repo.root);
+  for (const scope of [
+    { type: 'uncommitted' },
+    { type: 'staged' },
+    { type: 'base', ref: 'HEAD~' },
+    { type: 'commit', ref: 'HEAD' },
+  ] as const) {
+    const snapshot = await snapshotOf(repo.root, scope);
+    expect(titles(snapshot.files)).toContain('a.ts (modified)');
+    expect((await snapshot.evidence({ type: 'search', text: 'diff=x' }, 500)).text).toContain('.gitattributes:3');
+    expect(await snapshot.isStale()).toBe(false);
+  }
+  await readAttachments(workspaceAt(repo.root), ['a.ts']);
+  expect(existsSync(marker)).toBe(false);
+  expect(fileStamps(repo.root)).toEqual(before);
+
+  expect(() => repo.git('status')).toThrow();
+  expect(existsSync(marker)).toBe(true);
+});
+
+test("a hook's variables, a replaced commit and display settings do not change what is reviewed", async () => {
+  const other = sandbox.repository({ 'other.ts': 'other\n' });
+  const repo = sandbox.repository({ 'a.ts': 'one\n' });
+  repo.commit({ 'a.ts': 'two\n' });
+  repo.git('replace', 'HEAD', 'HEAD~');
+  for (const setting of [
+    'color.ui always',
+    'status.showUntrackedFiles no',
+    'diff.noprefix true',
+    `core.worktree ${other.root}`,
+  ]) {
+    repo.git('config', ...setting.split(' '));
+  }
+  repo.write({ 'new.ts': 'new\n' });
+  vi.stubEnv('GIT_DIR', join(other.root, '.git'));
+  vi.stubEnv('GIT_INDEX_FILE', join(other.root, '.git/index'));
+
+  expect(titles((await snapshotOf(repo.root)).files)).toEqual(['new.ts (added)']);
+  expect(sent(await snapshotOf(repo.root, { type: 'commit', ref: 'HEAD' }))).toContain('\n-one\n+two\n');
+});
+
+test("the user's global excludes hold", async () => {
+  const repo = sandbox.repository({ 'a.ts': 'one\n' });
+  const config = scratchFolder();
+  writeFileSync(join(config, 'ignore'), '*.private\n');
+  writeFileSync(join(config, 'gitconfig'), `[core]\nexcludesFile = ${join(config, 'ignore')}\n`);
+  vi.stubEnv('GIT_CONFIG_GLOBAL', join(config, 'gitconfig'));
+  repo.write({ 'a.ts': 'two\n', 'notes.private': 'mine\n' });
+  expect(titles((await snapshotOf(repo.root)).files)).toEqual(['a.ts (modified)']);
+});
+
+test('where PATH has no git, the git_path setting finds it', async () => {
+  const repo = sandbox.repository();
+  repo.write({ 'a.ts': 'one\n' });
+  const program = join(scratchFolder(), 'git');
+  symlinkSync(await which('git'), program);
+  vi.stubEnv('PATH', '.');
+  await expect(snapshotOf(repo.root)).rejects.toMatchObject({ code: 'git_missing' });
+  settingsFile.set(['git_path'], program);
+  expect((await snapshotOf(repo.root)).files).toHaveLength(1);
+});

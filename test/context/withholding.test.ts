@@ -1,0 +1,228 @@
+import { createHash, generateKeyPairSync } from 'node:crypto';
+import { readdirSync, readFileSync, renameSync, rmSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { inflateSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { takeSnapshot } from '../../native-host/context/snapshot.ts';
+import { excuses, lines, sandbox, scratchFolder, sent, snapshotOf, titles, token, workspaceAt } from './support.ts';
+
+const PRIVATE = lines(10, 'confidential');
+const PNG = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a, 0, 0, 0, 0x0d);
+
+describe('withheld files', () => {
+  test('tracked and new files under a rule are named and not sent, in every scope', async () => {
+    const repo = sandbox.repository({ '.brainignore': '\ufeffprivate/\r\n', 'private/a.ts': 'one\n' });
+    repo.write({ 'private/a.ts': PRIVATE, 'private/new.ts': PRIVATE, '.ENV.local': PRIVATE, 'src/secrets.ts': 'ok\n' });
+    const snapshots = [await snapshotOf(repo.root)];
+    repo.git('add', '-A');
+    snapshots.push(await snapshotOf(repo.root, { type: 'staged' }));
+    repo.commit();
+    snapshots.push(await snapshotOf(repo.root, { type: 'base', ref: 'HEAD~' }));
+
+    for (const snapshot of snapshots) {
+      expect(titles(snapshot.files)).toEqual(['src/secrets.ts (added)']);
+      expect(excuses(snapshot)).toEqual({ 'private/a.ts': true, 'private/new.ts': true, '.ENV.local': true });
+      expect(sent(snapshot)).toContain('withheld by .brainignore:\n- private/a.ts\n- private/new.ts');
+      expect(sent(snapshot)).not.toContain('confidential');
+    }
+  });
+
+  test('where the change edits the rules, the old and the new both apply, and only the old excuse', async () => {
+    const repo = sandbox.repository({ 'src/.brainignore': 'old.ts\n' });
+    repo.commit({ 'src/.brainignore': 'new.ts\n', 'src/old.ts': PRIVATE, 'src/new.ts': `new ${PRIVATE}` });
+    repo.commit({ 'src/.brainignore': '' });
+    const snapshot = await snapshotOf(repo.root, { type: 'commit', ref: 'HEAD~' });
+    expect(excuses(snapshot)).toEqual({ 'src/old.ts': true, 'src/new.ts': false });
+    expect((await snapshot.evidence({ type: 'search', text: 'confidential' }, 500)).text).toMatch(/: 0$/);
+  });
+
+  test('rules that cannot be read stop the review', async () => {
+    const repo = sandbox.repository({ 'a.ts': 'one\n' });
+    repo.write({ '.brainignore': Buffer.from('\ufeffa.ts\r\n', 'utf16le'), 'a.ts': PRIVATE });
+    await expect(snapshotOf(repo.root)).rejects.toMatchObject({ code: 'bad_rules' });
+  });
+
+  test('a part of a repository keeps the rules above it, and shows nothing from outside', async () => {
+    const repo = sandbox.repository({ '.brainignore': '*.sql\n', '.gitignore': '*.log\n', 'ops/.env': PRIVATE });
+    repo.write({
+      'app/a.ts': 'ok\n',
+      'app/dump.sql': 'confidential\n',
+      'app/x.log': 'confidential\n',
+      'other.ts': 'confidential\n',
+    });
+    renameSync(join(repo.root, 'ops/.env'), join(repo.root, 'app/notes.txt'));
+    const snapshot = await snapshotOf(join(repo.root, 'app'));
+    expect(titles(snapshot.files)).toEqual(['app/a.ts (added)']);
+    expect(Object.keys(excuses(snapshot))).toEqual(['app/dump.sql', 'app/notes.txt', '..']);
+    expect(sent(snapshot)).not.toMatch(/confidential|other\.ts/);
+    expect((await snapshot.evidence({ type: 'read_file', path: '.gitignore' }, 500)).text).toContain(
+      'outside the workspace',
+    );
+  });
+
+  test('filtered files are withheld, and an LFS file that was only touched is no change', async () => {
+    const content = 'large content\n';
+    const hash = createHash('sha256').update(content).digest('hex');
+    const repo = sandbox.repository({
+      '.gitattributes': '*.model filter=lfs\nvault/** filter=git-crypt\n',
+      'a.model': `version https://git-lfs.github.com/spec/v1\noid sha256:${hash}\nsize ${content.length}\n`,
+      'vault/keys.txt': '\0encrypted',
+    });
+    repo.write({ 'a.model': content, 'vault/keys.txt': PRIVATE, '.gitattributes': '*.model filter=lfs\n' });
+    utimesSync(join(repo.root, 'a.model'), 1, 1);
+    const snapshot = await snapshotOf(repo.root);
+    expect(excuses(snapshot)).toEqual({ 'vault/keys.txt': true });
+    expect(sent(snapshot)).not.toContain('confidential');
+  });
+});
+
+describe('renames and copies', () => {
+  test.each([
+    ['renamed', { '.env': PRIVATE }, '.env', { 'notes.txt': PRIVATE }, true],
+    ['renamed to a template', { '.env': PRIVATE }, '.env', { '.env.example': PRIVATE }, true],
+    ['renamed and extended', { '.env': PRIVATE }, '.env', { 'notes.txt': PRIVATE + lines(40) }, false],
+    ['copied', { id_rsa: PRIVATE }, '', { 'notes.txt': PRIVATE }, true],
+    ['copied and edited', { '.brainignore': 'p/', 'p/a.ts': PRIVATE }, '', { 'b.ts': `${PRIVATE}more\n` }, false],
+    ['copied over a file', { '.env': PRIVATE, 'notes.txt': 'x\n' }, '', { 'notes.txt': PRIVATE }, false],
+    ['copied while ignored', { '.gitignore': '.env', '.env': PRIVATE }, '', { 'docs/notes.txt': PRIVATE }, false],
+  ])('a withheld file stays withheld when %s', async (_, start, removed, written, excused) => {
+    const repo = sandbox.repository(start);
+    if (removed) rmSync(join(repo.root, removed));
+    repo.write(written);
+    const [path] = Object.keys(written);
+    const snapshot = await snapshotOf(repo.root);
+    expect(snapshot.notShown).toContainEqual({
+      path,
+      reason: expect.stringContaining('renamed or copied from'),
+      excused,
+    });
+    expect(sent(snapshot)).not.toContain('confidential');
+    expect((await snapshot.evidence({ type: 'read_file', path }, 500)).outcome).toBe('refused');
+  });
+
+  test('a file renamed to a withheld name is withheld under both, and edits on the way are not excused', async () => {
+    const repo = sandbox.repository({ '.brainignore': 'private/\n', 'a.ts': PRIVATE });
+    rmSync(join(repo.root, 'a.ts'));
+    repo.write({ 'private/a.ts': `${PRIVATE}backdoor()\n` });
+    const snapshot = await snapshotOf(repo.root);
+    expect(excuses(snapshot)).toEqual({ 'a.ts': false, 'private/a.ts': true });
+    expect(sent(snapshot)).not.toContain('confidential');
+  });
+
+  test('a template, a sibling and a file with the same licence are not taken for copies', async () => {
+    const licence = lines(30, '// Licence');
+    const repo = sandbox.repository({
+      '.gitignore': '.env\n',
+      '.brainignore': 'prod.yml\nprivate.ts\n',
+      'prod.yml': lines(20, 'setting'),
+      'dev.yml': lines(19, 'setting'),
+      'private.ts': `${licence}one();\n`,
+    });
+    repo.write({
+      '.env': 'PORT=80\n',
+      '.env.example': 'PORT=80\n',
+      'dev.yml': lines(21, 'setting'),
+      'new.ts': `${licence}two();\n`,
+    });
+    expect((await snapshotOf(repo.root)).notShown).toEqual([]);
+  });
+});
+
+describe('a change cannot hide itself', () => {
+  test('only real binaries are excused, and no text is garbled', async () => {
+    const repo = sandbox.repository({ 'a.ts': 'one\n', notes: 'text\n', 'moved.ts': lines(20) });
+    rmSync(join(repo.root, 'moved.ts'));
+    repo.write({
+      'a.ts': 'backdoor()\n// \0\n',
+      'new.py': `backdoor()\n#${'\0'.repeat(500)}`,
+      deploy: `#!/bin/sh\nbackdoor\n${'\0'.repeat(500)}`,
+      notes: new Uint8Array(500),
+      'latin.c': Buffer.from('/* caf\xe9 */\n', 'latin1'),
+      'wide.ps1': Buffer.from('\ufeffbackdoor\n', 'utf16le'),
+      'moved.png': `${lines(20)}\0`,
+      'huge.ts': 'x'.repeat(9 * 1024 * 1024),
+      'logo.png': PNG,
+      program: new Uint8Array(500).fill(1, 100),
+    });
+    const snapshot = await snapshotOf(repo.root);
+    expect(snapshot.files).toEqual([]);
+    expect(snapshot.notShown).toHaveLength(11);
+    expect(snapshot.notShown.filter(({ excused }) => excused).map(({ path }) => path)).toEqual(['logo.png', 'program']);
+  });
+
+  test('attributes and headers count only if they were there before', async () => {
+    const header = '// Code generated by a tool. DO NOT EDIT.\n';
+    const repo = sandbox.repository({
+      '.gitattributes': 'api/** linguist-generated\n',
+      'old.go': header,
+      'moved.ts': lines(9),
+    });
+    rmSync(join(repo.root, 'moved.ts'));
+    repo.write({
+      '.gitattributes': 'api/** linguist-generated\na.ts -diff\nb.ts linguist-generated\nc.ts filter=x\n',
+      'a.ts': 'a\n',
+      'b.ts': 'b\n',
+      'c.ts': 'c\n',
+      'api/v1/client.ts': 'client\n',
+      'dist/moved.ts': lines(10),
+      'new.go': `${header}new\n`,
+      'old.go': `${header}more\n`,
+      'Cargo.lock': 'lock\n',
+    });
+    const snapshot = await snapshotOf(repo.root);
+    expect(snapshot.files.map(({ path, kind }) => `${kind} ${path}`)).toEqual([
+      ...['.gitattributes', 'a.ts', 'b.ts', 'dist/moved.ts', 'new.go'].map((path) => `source ${path}`),
+      'generated api/v1/client.ts',
+      'generated old.go',
+      'lock Cargo.lock',
+    ]);
+    expect(sent(snapshot)).toContain('+a\n');
+    expect(excuses(snapshot)).toEqual({ 'c.ts': false });
+  });
+
+  test('code that the change adds to .gitignore is reported, and build output is not', async () => {
+    const repo = sandbox.repository({ '.gitignore': 'old.js\n' });
+    const ignored = [
+      'old.js',
+      'hidden.js',
+      'lib/hidden/a.js',
+      'node_modules/x/a.js',
+      'build/a.js',
+      'debug.log',
+      '.env',
+    ];
+    repo.write(Object.fromEntries(ignored.map((path) => [path, PRIVATE])));
+    repo.write({ '.gitignore': 'old.js\nhidden*\nnode_modules/\nbuild/\n*.log\n.env\n' });
+    const snapshot = await snapshotOf(repo.root);
+    expect(excuses(snapshot)).toEqual({ 'hidden.js': false, 'lib/hidden/': false });
+    expect(sent(snapshot)).not.toContain('confidential');
+  });
+});
+
+describe('redaction comes before the diff', () => {
+  test('a key beside an edit shows in no hunk, and no secret reaches the snapshot on disk', async () => {
+    const key = generateKeyPairSync('rsa', { modulusLength: 1024 }).privateKey.export({
+      type: 'pkcs8',
+      format: 'pem',
+    }) as string;
+    const source = (last: string, secret: string) => `const key = \`${key}\`;\n${last}\n${lines(9)}use("${secret}");\n`;
+    const repo = sandbox.repository({ 'a.ts': source('before();', token('a')) });
+    repo.write({
+      'a.ts': source('const token = process.env.DEPLOY_TOKEN;', token('b')),
+      [`${token('c')}.ts`]: 'x\n',
+      [`${token('d')}.png`]: PNG,
+    });
+    const folder = scratchFolder();
+    const snapshot = await takeSnapshot(workspaceAt(repo.root), { type: 'uncommitted' }, folder);
+
+    expect(sent(snapshot)).toContain('+const token = process.env.DEPLOY_TOKEN;');
+    expect(sent(snapshot)).toMatch(/^-use\("\*\*\*REDACTED.*\n\+use\("\*\*\*REDACTED/m);
+    const stored = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((path) => /[0-9a-f]{38}$/.test(path))
+      .map((path) => inflateSync(readFileSync(join(folder, path))).toString());
+    expect(stored.join()).toContain('before();');
+    for (const secret of [...key.split('\n').slice(1, -3), ...['a', 'b', 'c', 'd'].map(token)]) {
+      expect([sent(snapshot), JSON.stringify(snapshot.notShown), ...stored].join()).not.toContain(secret);
+    }
+  });
+});

@@ -1,0 +1,106 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, posix, win32 } from 'node:path';
+import fc from 'fast-check';
+import { afterAll, describe, expect, test } from 'vitest';
+import { nestedRules, rulesOnDisk } from '../../native-host/guard/ignore-rules.ts';
+import { relativePath } from '../../native-host/guard/paths.ts';
+import { createPolicy } from '../../native-host/guard/policy.ts';
+import { allowedRealPath, readRegularFile } from '../../native-host/guard/read-file.ts';
+import { statePath } from '../../native-host/system/paths.ts';
+import { createSandbox } from '../support/sandbox.ts';
+
+const sandbox = createSandbox();
+afterAll(() => sandbox.dispose());
+
+describe('names', () => {
+  test.each(['..foo', '..\\foo', ' a ', 'a:b', 'con', 'a/...', 'line\nbreak'])(
+    '%j is an ordinary file on POSIX',
+    (name) => {
+      expect(relativePath('/repo', name, posix)).toBe(name);
+    },
+  );
+
+  const escapes = String.raw`..\foo|../foo|D:\repo\a|C:a|C:\repo2\a|\a|\\server\share\a|//server/share/a|\\?\C:\repo\a`;
+  const aliases = String.raw`\\.\pipe\a|a.txt:stream|.env::$DATA|.env.|.env |.git.\config|NUL|src\com1.txt`;
+  test.each(`${escapes}|${aliases}`.split('|'))('%j is an escape on Windows', (name) => {
+    expect(relativePath('C:\\repo', name, win32)).toBeUndefined();
+  });
+
+  test('ordinary Windows paths come out with forward slashes', () => {
+    expect(relativePath('C:\\repo', 'c:\\REPO\\src\\..foo', win32)).toBe('src/..foo');
+    expect(relativePath('C:\\repo', 'src/a\\console.ts', win32)).toBe('src/a/console.ts');
+  });
+
+  test('no way through links and dots reads anything but an allowed file', () => {
+    const { root, write } = sandbox.repository();
+    write({ 'a/ok': 'allowed', ok: 'allowed', '.env': 'denied', 'private/ok': 'denied', '.brainignore': 'private/\n' });
+    writeFileSync(join(sandbox.dir, 'ok'), 'denied');
+    const links = { up: '..', hidden: join(root, 'private'), env: join(root, '.env'), top: root };
+    for (const folder of [root, join(root, 'a')])
+      for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, name));
+
+    const policy = createPolicy(root);
+    const name = fc.constantFrom('..', '.', '', 'a', 'ok', 'ok', '.env', 'private', ...Object.keys(links));
+    const contents = fc.sample(fc.array(name, { minLength: 1, maxLength: 4 }), 3000).flatMap((names) => {
+      const found = allowedRealPath({ top: root, root }, policy, `./${names.join('/')}`);
+      const bytes = 'path' in found && readRegularFile(join(root, found.path));
+      return Buffer.isBuffer(bytes) ? [bytes.toString()] : [];
+    });
+    expect(new Set(contents)).toEqual(new Set(['allowed']));
+  });
+});
+
+describe('the policy', () => {
+  const withheld =
+    `.env .ENV app/.env.production .env.local.bak .env-dev .envrc prod.env .env.example.local .envs/.django
+    server.KEY tls/cert.pem a.p12 release.jks id_rsa id_ed25519_work id_rsa.bak .ssh/config .aws/credentials .npmrc .netrc
+    credentials.json config/secrets.yml service-account-prod.json .docker/config.json .kube/config .git-credentials
+    terraform.tfstate terraform.tfstate.backup .git/config sub/.GIT/HEAD sub/.git`.split(/\s+/);
+  const allowed =
+    `src/secrets.ts src/credentials.py secrets/index.ts .env.example .env.local.sample example.env src/env.ts
+    .environment vite-env.d.ts id_rsa.pub keys.ts monkey locales/en/auth.json .gitignore .github/ci.yml main.tf`.split(
+      /\s+/,
+    );
+
+  test('withholds secret files by name, whatever .brainignore says, and nothing that only sounds like one', () => {
+    const { root, write } = sandbox.repository();
+    write({ '.brainignore': '!*\n!.env\n' });
+    const policy = createPolicy(root);
+    expect(withheld.filter((path) => !policy(path))).toEqual([]);
+    expect(allowed.filter((path) => policy(path))).toEqual([]);
+  });
+
+  test("binds from folders above the workspace, and covers dualbrain's own state", () => {
+    const { root, write } = sandbox.repository();
+    write({ '.brainignore': '*.sql\ncaf\u00e9/\n', 'app/.brainignore': '!*.sql\n' });
+    const policy = createPolicy(join(root, 'app'));
+    expect(['a.SQL', 'cafe\u0301/a', 'x\ny/a.sql', 'a.ts'].map((path) => !!policy(path))).toEqual([
+      true,
+      true,
+      true,
+      false,
+    ]);
+    mkdirSync(statePath(), { recursive: true });
+    expect(createPolicy(statePath('..'))('state/providers.json')?.reason).toContain("dualbrain's own");
+  });
+
+  test('reads nested rules as git does', () => {
+    const repo = sandbox.repository();
+    const paths = ['x', 'y.c', 'a/x', 'a/y.c', 'a/b/x', 'a/b/y.c', 'b/x', 'b/a/y.c'];
+    repo.write(Object.fromEntries(paths.map((path) => [path, ''])));
+    const pattern = fc.constantFrom('x', '/x', '*.c', 'b/', '/b', 'a/*', '**/y.c', 'b/**', '*', '# x', '*/');
+    const rules = fc.array(
+      fc.tuple(fc.constantFrom('', '', '!'), pattern).map((parts) => parts.join('')),
+      { maxLength: 4 },
+    );
+    fc.assert(
+      fc.property(rules, rules, (top, inner) => {
+        repo.write({ '.gitignore': top.join('\n'), 'a/.gitignore': inner.join('\n') });
+        const kept = repo.git('ls-files', '--others', '--exclude-standard').split('\n');
+        const matches = nestedRules(rulesOnDisk(repo.root, '.gitignore'));
+        expect(paths.filter(matches)).toEqual(paths.filter((path) => !kept.includes(path)));
+      }),
+      { numRuns: 150 },
+    );
+  });
+});

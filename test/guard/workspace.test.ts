@@ -1,0 +1,61 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, expect, test, vi } from 'vitest';
+import { resolveWorkspace } from '../../native-host/guard/workspace.ts';
+import { projectsFile } from '../../native-host/system/projects.ts';
+import { createSandbox } from '../support/sandbox.ts';
+
+const sandbox = createSandbox();
+afterAll(() => sandbox.dispose());
+afterEach(() => {
+  vi.unstubAllEnvs();
+  projectsFile.set(['projects'], {});
+});
+
+const [one, two] = [1, 2].map(() => sandbox.repository({ 'src/a.ts': '' }).root);
+const forAgent = (offered: string[], requested?: string) => resolveWorkspace({ offered, requested, confined: true });
+const forPerson = (folder: string, requested?: string) =>
+  resolveWorkspace({ offered: [folder], requested, confined: false });
+const failure = (code: string) => expect.objectContaining({ code });
+
+test("a person gets the current folder's repository, or any that they name", () => {
+  expect(forPerson(join(one, 'src'))).toEqual({ root: one, folder: join(one, 'src') });
+  expect(forPerson(one, two).root).toBe(two);
+  expect(() => forPerson(one, 'src/a.ts')).toThrow(failure('bad_workspace'));
+});
+
+test('/ and the home folder are never a workspace, even if home is a repository', () => {
+  vi.stubEnv('HOME', one);
+  for (const folder of ['/', one]) {
+    expect(() => forPerson(folder)).toThrow(failure('bad_workspace'));
+    expect(() => forAgent([folder])).toThrow(failure('workspace_needed'));
+    expect(() => forAgent([folder], join(one, 'src'))).toThrow(failure('workspace_not_allowed'));
+  }
+  expect(forPerson(join(one, 'src')).root).toBe(join(one, 'src'));
+  expect(() => forAgent([sandbox.dir], one)).toThrow(failure('bad_workspace'));
+});
+
+test('an agent cannot leave what was offered, by name or by link', () => {
+  symlinkSync(two, join(one, 'link'));
+  mkdirSync(`${one}-sibling`);
+  for (const requested of [two, '..', 'link', join(one, 'link'), `${one}-sibling`, join(two, 'missing')]) {
+    expect(() => forAgent([one], requested), requested).toThrow(failure('workspace_not_allowed'));
+  }
+  expect(forAgent([one], 'src')).toEqual({ root: one, folder: join(one, 'src') });
+});
+
+test('an offered part of a repository grants that part, unless the whole is registered', () => {
+  const part = join(one, 'src');
+  expect(forAgent([part])).toEqual({ root: part, folder: part });
+  projectsFile.set(['projects', one], {});
+  expect(forAgent([part])).toEqual({ root: one, folder: part });
+});
+
+test('the workspace may be left out only where exactly one fits', () => {
+  expect(forAgent([one, join(one, 'src')]).root).toBe(one);
+  expect(() => forAgent([one, two])).toThrow(`More than one workspace fits: ${one}, ${two}.`);
+  projectsFile.set(['projects', two], {});
+  expect(forAgent([one]).root).toBe(one);
+  expect(forAgent([one], two).root).toBe(two);
+  expect(forAgent(['/']).root).toBe(two);
+});
