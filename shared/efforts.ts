@@ -3,7 +3,7 @@ const NAMES = {
   instant: ['instant', 'none', 'minimal', 'low', '极速'],
   medium: ['medium', 'standard', '中'],
   high: ['high', 'extended', '高'],
-  'extra-high': ['extrahigh', 'xhigh', '极高'],
+  'extra-high': ['extrahigh', 'xhigh', 'max', '极高'],
   pro: ['pro'],
 };
 

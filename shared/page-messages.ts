@@ -12,6 +12,11 @@ export type SelectorOverrides = Record<string, Record<string, string>>;
 /** Positive evidence that something stands in the way. `detail` is in dualbrain's words, never the page's. */
 export type Blocker = { code: ErrorCode; detail?: string };
 
+/** A toast about some failed request is no reason to hold back a new message. */
+export function blocksSending(blocker: Blocker | undefined): blocker is Blocker {
+  return blocker !== undefined && blocker.code !== 'stream_failed';
+}
+
 export type ComposerView = {
   editable: boolean;
   print: Fingerprint;
@@ -77,7 +82,8 @@ export type Orders = {
   readDraft(order: object): Draft;
   /** Replaces the composer's text, unless that is no longer the text with the fingerprint `over`. */
   write(order: { text: string; method: Insertion; over: Fingerprint }): boolean;
-  pick(order: Choice): { shown: string } | { blocker: Blocker };
+  /** Selects, reads back, and gives what the page showed. */
+  pick(order: Choice): string;
   /** Rechecks everything and clicks Send in one task. A refusal means that nothing was clicked. */
   commit(order: { marker: string; print: Fingerprint; url: string; expiresAt: number }): 'clicked' | Refusal;
   stop(order: object): void;

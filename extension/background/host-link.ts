@@ -1,0 +1,76 @@
+// The service worker's one port to the native host. An open port also keeps the service worker alive.
+import browser, { type Runtime } from 'webextension-polyfill';
+import { type Chunk, fromFrames } from '../../shared/chunks.ts';
+import { HOST_NAME } from '../../shared/identity.ts';
+import type { ExtensionToHost, HostToExtension } from '../../shared/native-messages.ts';
+
+/** Connected only once the host has answered. `reason` is Chrome's own, and is missing during the first attempt. */
+export type LinkState = { connected: true; hostVersion: string } | { connected: false; reason?: string };
+
+const MAX_RETRY_MS = 20_000;
+
+const messageListeners = new Set<(message: HostToExtension) => void>();
+const stateListeners = new Set<(state: LinkState) => void>();
+let state: LinkState = { connected: false };
+let port: Runtime.Port | undefined;
+let retryMs = 0;
+let retry: ReturnType<typeof setTimeout> | undefined;
+
+export const hostLink = {
+  state: (): LinkState => state,
+  onState: (listener: (state: LinkState) => void): void => void stateListeners.add(listener),
+  onMessage: (listener: (message: HostToExtension) => void): void => void messageListeners.add(listener),
+
+  /** Without a host this does nothing; `onState` is how that shows. */
+  send(message: ExtensionToHost): void {
+    try {
+      port?.postMessage(message);
+    } catch {
+      // The port has closed, and its disconnect event is on the way.
+    }
+  },
+
+  /** Starts the host now, unless it runs. */
+  connect(): void {
+    if (port) return;
+    clearTimeout(retry);
+    const opened = (port = browser.runtime.connectNative(HOST_NAME));
+    const receiveFrame = fromFrames(receive);
+    opened.onMessage.addListener((frame) => receiveFrame(frame as HostToExtension | Chunk));
+    opened.onDisconnect.addListener(onDisconnect);
+    void profileId().then((profile) => {
+      if (port === opened) hostLink.send({ type: 'hello', version: browser.runtime.getManifest().version, profile });
+    });
+  },
+};
+
+function receive(message: HostToExtension): void {
+  if (message.type === 'welcome') {
+    retryMs = 0;
+    setState({ connected: true, hostVersion: message.version });
+  }
+  for (const listener of messageListeners) listener(message);
+}
+
+function onDisconnect(): void {
+  port = undefined;
+  setState({ connected: false, reason: chrome.runtime.lastError?.message ?? 'Native host has exited.' });
+  retry = setTimeout(() => hostLink.connect(), retryMs);
+  retryMs = Math.min(MAX_RETRY_MS, retryMs * 1.5 + 250);
+}
+
+function setState(next: LinkState): void {
+  state = next;
+  for (const listener of stateListeners) listener(state);
+}
+
+let profile: Promise<string> | undefined;
+
+function profileId(): Promise<string> {
+  return (profile ??= browser.storage.local.get('profile').then(async (stored) => {
+    if (typeof stored.profile === 'string') return stored.profile;
+    const made = crypto.randomUUID().slice(0, 8);
+    await browser.storage.local.set({ profile: made });
+    return made;
+  }));
+}

@@ -1,0 +1,61 @@
+// What stands in the way outside the turns. The facts about these states are weak, so each needs positive evidence.
+import { placeOf } from '../../shared/chat-url.ts';
+import type { Blocker } from '../../shared/page-messages.ts';
+import { all, isDisplayed, textNodes, textOf } from './dom.ts';
+import { type Page, shown } from './page.ts';
+import { CHALLENGE_TITLE, CHAT, noticeIn, WORK } from './phrases.ts';
+import type { Selectors } from './selectors.ts';
+
+export function pageBlocker(page: Page): Blocker | undefined {
+  const { selectors, generation } = page;
+  const shows = (selector: string): boolean => shown(selectors, selector).some((one) => !one.closest(selectors.turn));
+  // A chat may have any title, so only a page without the app can be a challenge.
+  if (!generation && (document.querySelector(selectors.challenge) || CHALLENGE_TITLE.test(document.title))) {
+    return { code: 'challenge' };
+  }
+  if (shows(selectors.signedOut) || location.pathname.startsWith('/auth/')) return { code: 'signed_out' };
+  if (shows(selectors.rateLimit)) return { code: 'rate_limited' };
+  if (workIsChosen(selectors) || hasWorkBadge(selectors)) return { code: 'work_mode' };
+
+  const skipped = [
+    selectors.turn,
+    selectors.editor,
+    selectors.titles,
+    selectors.pickerMenu,
+    '[role="menu"], [role="tooltip"]',
+  ];
+  return document.body ? findNotice(selectors, document.body, skipped) : undefined;
+}
+
+/** The first notice in known words that a person could read under `root`. */
+export function findNotice(selectors: Selectors, root: Element, skipped: string[]): Blocker | undefined {
+  const skip = [...skipped, selectors.inactivePage, selectors.screenReaderOnly, 'script, style, svg'].join();
+  for (const node of textNodes(root, (element) => element.matches(skip))) {
+    const notice = noticeIn(textOf(node));
+    if (notice && node.parentElement && isReadable(node.parentElement)) return notice;
+  }
+  return undefined;
+}
+
+/** Notices for screen readers are clipped to a pixel, with or without a telling class. */
+export function isReadable(element: Element): boolean {
+  const { width, height, position } = getComputedStyle(element.closest('[role="alert"], [aria-live]') ?? element);
+  return isDisplayed(element) && !(position !== 'static' && parseFloat(width) <= 1 && parseFloat(height) <= 1);
+}
+
+/** The home page's switch is Chat, then Work. In an unknown language only that order tells them apart. */
+function workIsChosen(selectors: Selectors): boolean {
+  const modes = shown(selectors, selectors.modeSwitch).filter((mode) => !mode.closest(selectors.turn));
+  const chosen = modes.find((mode) => mode.ariaChecked === 'true');
+  if (!chosen || CHAT.test(textOf(chosen))) return false;
+  return WORK.test(textOf(chosen)) || (modes.length === 2 && chosen === modes[1]);
+}
+
+/** An open chat has no switch. Its sidebar entry has a badge beside the title. */
+function hasWorkBadge(selectors: Selectors): boolean {
+  const { chat } = placeOf(location.href);
+  if (!chat) return false;
+  return all<HTMLAnchorElement>(document, selectors.chatLink)
+    .filter((link) => link.pathname.endsWith(chat) && !link.closest(selectors.turn))
+    .some((link) => textNodes(link, () => false).some((node, index) => index > 0 && WORK.test(textOf(node))));
+}

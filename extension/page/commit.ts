@@ -1,0 +1,22 @@
+import { samePlace } from '../../shared/chat-url.ts';
+import { fingerprint, sameFingerprint } from '../../shared/fingerprint.ts';
+import { holdsMarker } from '../../shared/marker.ts';
+import { blocksSending, type OrderOf, type PageView, type Refusal } from '../../shared/page-messages.ts';
+import { composerText, sendButton } from './composer.ts';
+import type { Page } from './page.ts';
+
+/** The one place that clicks Send. It must stay synchronous, so that the page cannot change between check and click. */
+export function commit(page: Page, view: PageView, order: OrderOf<'commit'>): 'clicked' | Refusal {
+  const text = composerText(page);
+  const send = sendButton(page);
+  // A frozen tab runs its orders when it thaws, which can be long after the worker gave up.
+  if (Date.now() > order.expiresAt) return 'expired';
+  if (view.turn) return 'repeated';
+  if (!samePlace(view.url, order.url)) return 'moved';
+  if (blocksSending(view.blocker)) return 'blocked';
+  if (!sameFingerprint(fingerprint(text), order.print) || !holdsMarker(text, order.marker)) return 'altered';
+  if (view.composer?.formatted || view.composer?.attachment) return 'altered';
+  if (!send || view.composer?.button !== 'send') return 'no-send';
+  send.click();
+  return 'clicked';
+}

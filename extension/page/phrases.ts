@@ -1,0 +1,35 @@
+// The page's own words, in the languages where they are known. A match is evidence; no match proves nothing.
+import type { Blocker } from '../../shared/page-messages.ts';
+
+const NOTICES: [Blocker['code'], RegExp][] = [
+  ['rate_limited', /^too many requests|making requests too quickly|请求过于频繁/i],
+  ['message_too_long', /message you submitted was too long|消息(?:过|太)长/i],
+  [
+    'conversation_too_long',
+    /conversation is too long|maximum length for this conversation|对话(?:过|太)长|对话的(?:最大长度|长度上限)/i,
+  ],
+  [
+    'usage_cap',
+    /^you(?:['’]ve| have) (?:hit|reached) (?:the|your|our) .{0,60}(?:limit|cap)\b|^[你您]?已(?:达到|用完).{0,30}(?:上限|限额|限制|额度)/i,
+  ],
+  [
+    'stream_failed',
+    /^(?:something went wrong(?: while [^.]*)?|message delivery timed out|connection interrupted|a network error occurred|error in message stream|resume stream unavailable|stream cache expired|thinking failed|出了点问题|出错了|网络错误|消息流出错|连接已?中断|思考失败)\s*(?:[.!。，！…]|$|retry|重试)/i,
+  ],
+];
+
+/** Longer text is content, not a notice. */
+export const MAX_NOTICE_LENGTH = 400;
+
+export function noticeIn(text: string): Blocker | undefined {
+  const code = text.length > MAX_NOTICE_LENGTH ? undefined : NOTICES.find(([, words]) => words.test(text))?.[0];
+  return code && { code };
+}
+
+export const CHALLENGE_TITLE = /^(?:just a moment|请稍候)/i;
+export const WORK = /^(?:work|工作)$/i;
+export const CHAT = /^(?:chat|聊天|对话)$/i;
+/** Buttons that show only on an answer that is not whole. */
+export const RETRY = /^(?:retry|try again|continue generating|重试|继续生成)$/i;
+/** Shown all through Pro's reasoning. */
+export const ANSWER_NOW = /^(?:answer now|立即回答)$/i;

@@ -1,0 +1,133 @@
+// Every selector for chatgpt.com, by generation and probe. The `selectors` setting replaces any of them by these names.
+// Labels are translated, so they serve only as a second choice beside a role, a `data-` attribute or a shape.
+import type { Generation, SelectorOverrides } from '../../shared/page-messages.ts';
+import { Blocked } from './blocked.ts';
+
+/** What holds in both generations, and in all their renderers. */
+const COMMON = {
+  inactivePage: '[data-app-shell-active-page="false"]',
+  /** Anything in the editor but paragraphs, breaks and plain spans. */
+  formatting: 'a, strong, b, em, i, s, u, del, code, pre, ul, ol, blockquote, h1, h2, h3, [app-mention-path]',
+  editorFurniture: 'style, script, .ProseMirror-widget, .ProseMirror-separator',
+
+  account: '[data-testid="accounts-profile-button"], button[aria-label="Open profile menu"]',
+  signedOut: '[data-testid="login-button"], [data-testid="signup-button"], #mobile-composer-prompt',
+  /** Not the `/challenge-platform/` script, which healthy pages load too. */
+  challenge: '#challenge-form, iframe[src*="challenges.cloudflare.com"]',
+  rateLimit: '#modal-conversation-history-rate-limit, [data-testid="modal-conversation-history-rate-limit"]',
+  dialog: '[role="dialog"], [role="alertdialog"], dialog[open]',
+  modeSwitch: 'button[role="radio"]:not([role="dialog"] *, [role="menu"] *)',
+  chatLink: 'a[href*="/c/"]',
+  /** Where a person's own words, such as chat titles, may look like a notice. */
+  titles: 'nav, a[href], header:not([role="dialog"] *), #history, aside:has(a[href*="/c/"])',
+  screenReaderOnly: '.sr-only',
+  alert: '[role="alert"], [data-testid="regenerate-thread-error-button"]',
+  approval: '[data-codex-approval-surface="true"]',
+  choice: '[data-testid="paragen-prefer-response-button"]',
+
+  codeBlock:
+    'pre, [data-markdown-copy="code-block"], [data-client-defined-widget="code_block"], [data-code-block="true"], .cm-editor',
+  codeSource: '.cm-content, code',
+  codeLine: '.cm-line',
+  /** CodeMirror's stand-in for lines that it has not mounted. */
+  codeGap: '.cm-gap',
+  inlineCode: 'code, [data-markdown-copy="inline-code"]',
+  bold: 'strong, b, [data-d-default-strong]',
+  italic: 'em, i, [data-d-font-style="italic"]',
+  /** One level below its Markdown: `##` is drawn as `h3`. */
+  loweredHeading: '[data-d-component="title"]',
+  divider: '[data-d-component="divider"]',
+  table: 'table, [data-d-component="table"]:not(:has(table))',
+  tableRow: 'tr, [data-d-component="table-row"]',
+  tableCell: 'th, td, [data-d-component="table-cell"]',
+  math: '.katex-display, .katex, [data-d-component="math"], [data-math-source]',
+  displayMath: '.katex-display, [data-d-block]',
+  tex: 'annotation[encoding="application/x-tex"]',
+  citation:
+    '[data-testid="webpage-citation-pill"], [data-testid="chatgpt-citation"], [data-d-component="popover-trigger"]',
+  writingBlock: '[data-testid="chatgpt-writing-block"], [data-testid="writing-block-container"]',
+  notContent: '[data-markdown-copy="exclude"], .sr-only, button, svg, style, script, [data-d-component="svg"]',
+};
+
+/** From September 2026, with or without the `data-d-component` renderer. One turn holds a question and its answer. */
+const SHELL = {
+  ...COMMON,
+  editor: 'form[data-chatgpt-composer] .ProseMirror, form [data-composer-markdown]',
+  /** One slot shows voice, Send or Stop. In one variant Send is not a submit button. */
+  send: 'button[type="submit"], button.size-token-button-composer.bg-composer-primary:not([data-state], [data-composer-voice-start])',
+  stop: 'button[type="button"]:not([data-state]):is(:has(path[d^="M4.5 5.75"]), [aria-label="Stop"], [aria-label="停止"])',
+  attachment: '[data-composer-attachments] button',
+  turn: '[data-turn-key]',
+  question:
+    '[data-user-message-bubble], [data-content-search-unit-key$=":user"], [data-chatgpt-search-unit-key$=":user"]',
+  answer: '[data-markdown-text-style="assistant-message"], [data-dil-response], [data-testid="chatgpt-writing-block"]',
+  /** Of these, only the last is the answer. */
+  message:
+    '[data-local-conversation-final-assistant], [data-content-search-unit-key$=":assistant"], [data-chatgpt-search-unit-key$=":assistant"]',
+  interim:
+    '[data-markdown-text-tone], [class~="group/activity-header"], [data-local-conversation-item-target-ids]:not([data-local-conversation-final-assistant], [data-local-conversation-final-assistant] *, :has([data-local-conversation-final-assistant]))',
+  thinking: '[data-response-starting]',
+  revealing:
+    '[data-markdown-animated]:not([data-markdown-animated="false"]), [data-d-streaming-reveal]:not([data-d-streaming-reveal="false"])',
+  finished: '[data-talvt-turn-state="complete"]',
+  unfinished: '[data-talvt-turn-state]:not([data-talvt-turn-state="complete"])',
+  actions: '.turn-action-controls',
+  picker: 'button[data-codex-intelligence-trigger]',
+  pickerMenu: '[data-model-picker-view]',
+  pickerSlider: '[data-model-picker-power-slider] [role="slider"]',
+  pickerToggle: '[data-model-picker-view-toggle]',
+  pickerRow: '[role="menuitemradio"]',
+  pickerLocked: '[aria-disabled="true"]',
+};
+
+export type Probe = keyof typeof SHELL;
+export type Selectors = Record<Probe, string>;
+
+/** For a probe that a generation has no counterpart of. */
+const NOTHING = ':not(*)';
+
+/** Until autumn 2026. A question and its answer are separate turns, and an answer may span several. */
+const CLASSIC: Selectors = {
+  ...COMMON,
+  editor: '#prompt-textarea, textarea[name="prompt-textarea"]',
+  send: '[data-testid="send-button"]',
+  stop: '[data-testid="stop-button"]',
+  attachment: '[role="group"][aria-label] button[aria-label^="Remove file"]',
+  /** With the empty boxes that unmounted turns leave. */
+  turn: '[data-turn], [data-testid^="conversation-turn-"], [data-turn-id-container]:not(:has([data-turn], [data-testid^="conversation-turn-"]))',
+  question: '[data-turn="user"], [data-message-author-role="user"]',
+  answer: '.markdown',
+  message: NOTHING,
+  interim: '[data-interrupted]',
+  thinking: '.loading-shimmer, [aria-busy="true"]',
+  revealing: '.result-streaming',
+  finished: NOTHING,
+  unfinished: NOTHING,
+  actions: '[data-testid="copy-turn-action-button"], [data-testid="good-response-turn-action-button"]',
+  picker: '[data-testid="model-switcher-dropdown-button"], button.__composer-pill',
+  pickerMenu: NOTHING,
+  pickerSlider: NOTHING,
+  pickerToggle: NOTHING,
+  pickerRow: NOTHING,
+  pickerLocked: NOTHING,
+};
+
+export type Tables = Record<Generation, Selectors>;
+
+/** The built-in tables with the user's selectors laid over them. */
+export function selectorTables(overrides: SelectorOverrides): Tables {
+  const tables: Tables = { shell: { ...SHELL }, classic: { ...CLASSIC } };
+  for (const [generation, probes] of Object.entries(overrides)) {
+    for (const [probe, selector] of Object.entries(probes)) {
+      const setting = `The setting selectors.${generation}.${probe}`;
+      if (!Object.hasOwn(tables, generation) || !Object.hasOwn(SHELL, probe)) {
+        throw new Blocked('bad_settings', `${setting} names no probe. \`dualbrain doctor --report\` lists them.`);
+      }
+      if (!CSS.supports(`selector(:not(${selector}))`)) {
+        throw new Blocked('bad_settings', `${setting} is not a CSS selector.`);
+      }
+      tables[generation as Generation][probe as Probe] = selector;
+    }
+  }
+  return tables;
+}

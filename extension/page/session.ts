@@ -1,0 +1,132 @@
+// One worker's use of this page: it carries out orders, and pushes a view whenever what the worker cares about changes.
+import { fingerprint, sameFingerprint } from '../../shared/fingerprint.ts';
+import { holdsMarker } from '../../shared/marker.ts';
+import type { OrderName, OrderOf, PageToWorker, PageView, ReplyOf, WorkerToPage } from '../../shared/page-messages.ts';
+import { Blocked } from './blocked.ts';
+import { commit } from './commit.ts';
+import { clearComposer, composerText, readDraft, stopButton, typeText } from './composer.ts';
+import { outline, probe } from './diagnosis.ts';
+import { all } from './dom.ts';
+import { unfoldCode } from './markdown/unfold.ts';
+import { type Page, readPage } from './page.ts';
+import { pick } from './picker.ts';
+import { selectorTables } from './selectors.ts';
+import { TurnWatcher } from './turn-watcher.ts';
+import { readView } from './view.ts';
+import { nextTask, observePage } from './waiting.ts';
+
+type Handlers = { [Name in OrderName]: (order: OrderOf<Name>) => ReplyOf<Name> | Promise<ReplyOf<Name>> };
+
+export class Session {
+  readonly #post: (message: PageToWorker) => void;
+  readonly #ended = new AbortController();
+  readonly #observer = observePage((changes) => this.#onChange(changes));
+  #tables = selectorTables({});
+  #watcher?: TurnWatcher;
+  #marker?: string;
+  #clicked = false;
+  #changedAt = 0;
+  #lastView = '';
+
+  constructor(post: (message: PageToWorker) => void) {
+    this.#post = post;
+    const { signal } = this.#ended;
+    for (const event of ['visibilitychange', 'readystatechange', 'input']) {
+      document.addEventListener(event, () => void nextTask().then(() => this.#push()), { signal });
+    }
+    document.addEventListener('click', (event) => this.#noteStop(event), { signal, capture: true });
+    // `pushState` changes no element.
+    navigation.addEventListener('currententrychange', () => this.#push(), { signal });
+    // Chrome does not freeze a tab that holds a lock.
+    const held = new Promise((release) => signal.addEventListener('abort', release));
+    navigator.locks.request('dualbrain', { mode: 'shared' }, () => held).catch(() => {});
+  }
+
+  async obey({ type, id, order }: WorkerToPage): Promise<void> {
+    try {
+      const value: unknown = await (this.#handlers[type] as (order: object) => unknown)(order);
+      this.#push();
+      this.#post({ type: 'reply', id, value });
+    } catch (error) {
+      const blocked =
+        error instanceof Blocked ? error : new Blocked('page_changed', `"${type}" failed: ${String(error)}.`);
+      this.#post({ type: 'fault', id, blocker: blocked.blocker });
+    }
+  }
+
+  /** A message that was typed and never sent must not stay behind as the person's draft. */
+  end(): void {
+    this.#ended.abort();
+    this.#observer.disconnect();
+    const page = this.#read();
+    if (this.#marker && !this.#clicked && holdsMarker(composerText(page), this.#marker)) clearComposer(page);
+  }
+
+  readonly #handlers: Handlers = {
+    watch: ({ selectors, marker, turnId }) => {
+      this.#tables = selectorTables(selectors);
+      this.#watcher = marker ? new TurnWatcher(marker, turnId) : undefined;
+      this.#marker = marker;
+      this.#clicked = false;
+      this.#lastView = '';
+    },
+    look: () => {},
+    readDraft: () => readDraft(this.#read()),
+    write: async ({ text, method, over }) => {
+      if (!sameFingerprint(fingerprint(composerText(this.#read())), over)) return false;
+      clearComposer(this.#read());
+      if (over.length > 0) await nextTask();
+      // The page may restore a draft at any time, and the worker must see it before it is replaced.
+      if (composerText(this.#read()) !== '' || this.#ended.signal.aborted) return false;
+      if (text) typeText(this.#read(), text, method);
+      // The editor reads the change back, and may redraw it.
+      await nextTask();
+      return true;
+    },
+    pick: (choice) => pick(() => this.#read(), choice),
+    commit: (order) => {
+      if (this.#clicked) return 'repeated';
+      const page = this.#read();
+      const outcome = commit(page, this.#view(page), order);
+      this.#clicked = outcome === 'clicked';
+      return outcome;
+    },
+    stop: () => stopButton(this.#read())?.click(),
+    unfold: () => unfoldCode(this.#read().selectors, this.#watcher?.exchange?.parts ?? []),
+    listChats: () => {
+      const { chatLink, turn } = this.#read().selectors;
+      const links = all<HTMLAnchorElement>(document, chatLink).filter((link) => !link.closest(turn));
+      return [...new Set(links.map((link) => link.href))].slice(0, 30);
+    },
+    probe: () => probe(this.#read()),
+    outline,
+  };
+
+  #read(): Page {
+    return readPage(this.#tables);
+  }
+
+  #view(page: Page): PageView {
+    return readView(page, this.#watcher, this.#changedAt);
+  }
+
+  #onChange(changes: MutationRecord[]): void {
+    const isNews = ({ type, target }: MutationRecord): boolean =>
+      type !== 'attributes' && (this.#watcher?.holds(target) ?? true);
+    if (changes.some(isNews)) this.#changedAt = Math.floor(Date.now() / 1000);
+    this.#push();
+  }
+
+  #noteStop({ target }: Event): void {
+    if (this.#watcher && stopButton(this.#read())?.contains(target as Node)) this.#watcher.stopped = true;
+  }
+
+  #push(): void {
+    if (this.#ended.signal.aborted) return;
+    const view = this.#view(this.#read());
+    const json = JSON.stringify(view);
+    if (json === this.#lastView) return;
+    this.#lastView = json;
+    this.#post({ type: 'view', view });
+  }
+}

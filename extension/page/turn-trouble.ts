@@ -1,0 +1,48 @@
+// What can be wrong inside a turn. An answer may quote any error, so its own words count only when they end it.
+import type { Blocker } from '../../shared/page-messages.ts';
+import { findNotice, isReadable } from './blockers.ts';
+import { all, textOf } from './dom.ts';
+import { type Exchange, replyRoots } from './exchanges.ts';
+import { ANSWER_NOW, MAX_NOTICE_LENGTH, noticeIn, RETRY } from './phrases.ts';
+import type { Selectors } from './selectors.ts';
+
+export function turnBlocker(selectors: Selectors, exchange: Exchange): Blocker | undefined {
+  const { parts } = exchange;
+  const inside = (selector: string): Element[] => parts.flatMap((part) => all(part, selector));
+  if (inside(selectors.choice).length > 0) return { code: 'choice_needed' };
+
+  const skipped = [selectors.question, selectors.answer, selectors.interim];
+  const notice = parts.map((part) => findNotice(selectors, part, skipped)).find(Boolean);
+  if (notice) return notice;
+
+  const alert = inside(selectors.alert).find(
+    (one) => textOf(one) && !one.closest(selectors.screenReaderOnly) && isReadable(one),
+  );
+  const retry = textButtons(selectors, exchange).find((button) => RETRY.test(textOf(button)));
+  return alert || retry ? (closingNotice(selectors, exchange) ?? { code: 'stream_failed' }) : undefined;
+}
+
+/** An error that is drawn as the answer, or as its last paragraph. */
+export function closingNotice(selectors: Selectors, { parts }: Exchange): Blocker | undefined {
+  const root = replyRoots(selectors, parts).at(-1);
+  const paragraph = root && all(root, 'p').at(-1);
+  const closes = paragraph && !paragraph.closest('blockquote, li') && textOf(root).endsWith(textOf(paragraph));
+  return noticeIn(textOf(root)) ?? (closes ? noticeIn(textOf(paragraph)) : undefined);
+}
+
+/** A few words and one button that nothing else explains: an error card, in any language. */
+export function hasOddCard(selectors: Selectors, exchange: Exchange): boolean {
+  return textButtons(selectors, exchange).some((button) => {
+    if (button.matches('[aria-expanded], [aria-haspopup]') || ANSWER_NOW.test(textOf(button))) return false;
+    let card = button.parentElement;
+    while (card && textOf(card) === textOf(button)) card = card.parentElement;
+    const isSmall = card && textOf(card).length < MAX_NOTICE_LENGTH && !card.querySelector(selectors.answer);
+    return isSmall && all(card as Element, 'button').length === 1;
+  });
+}
+
+function textButtons(selectors: Selectors, { parts }: Exchange): Element[] {
+  const { question, actions, codeBlock, writingBlock, citation, table, approval, interim } = selectors;
+  const explained = [question, actions, codeBlock, writingBlock, citation, table, approval, interim].join();
+  return parts.flatMap((part) => all(part, 'button')).filter((button) => textOf(button) && !button.closest(explained));
+}

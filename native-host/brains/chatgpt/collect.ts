@@ -1,0 +1,164 @@
+// Everything after the click. It only looks: in the tab that sent, or in a new one if that is lost.
+import { placeOf } from '../../../shared/chat-url.ts';
+import { Failure } from '../../../shared/errors/index.ts';
+import { countEscapes } from '../../../shared/marker.ts';
+import { Clock } from './clock.ts';
+import { blockedBy, TabLost } from './failures.ts';
+import { findChat } from './find-chat.ts';
+import { reveal } from './hidden.ts';
+import { judge, type Memory } from './judge.ts';
+import { stripMarker } from './marker.ts';
+import type { Progress } from './progress.ts';
+import { awaitTurn, type TurnInView } from './receipt.ts';
+import type { Seat } from './seat.ts';
+import type { Tab } from './tab.ts';
+
+const MAX_TABS = 4;
+const UNFOLD_MS = 120_000;
+/** The real id has been seen to take 16 s. */
+const ADDRESS_MS = 30_000;
+
+const ESCAPED_NOTE =
+  'The sent message shows Markdown escapes that were not in it, so the model may have read altered text.';
+const UNMARKED_NOTE = 'The answer lacks its end marker, so only the page vouches that it is whole.';
+
+export type Collecting = {
+  seat: Seat;
+  progress: Progress;
+  message: string;
+  /** The content script of the seat's tab that clicked Send, if one did. */
+  clickedIn?: number;
+};
+
+export async function collect(collecting: Collecting): Promise<string> {
+  const { seat, progress } = collecting;
+  const deadline = performance.now() + seat.settings.answer_timeout_minutes * 60_000;
+  let tabs = 0;
+  let loss = new TabLost('closed');
+  while (tabs++ < MAX_TABS && loss.reason !== 'browser') {
+    try {
+      if (!seat.canOpenTab && !(await relocate(seat, progress))) break;
+      const tab = seat.ownTab();
+      seat.keep(tab);
+      progress.update({ chat: seat.ref() });
+      return await readAnswer(tab, collecting, deadline);
+    } catch (error) {
+      if (!(error instanceof TabLost)) throw error;
+      seat.dropTab((loss = error));
+      collecting.clickedIn = undefined;
+    }
+  }
+  throw new Failure('outcome_unknown', `${loss.why} The message may have been sent, but no whole answer was read.`);
+}
+
+async function relocate(seat: Seat, progress: Progress): Promise<boolean> {
+  const url = progress.state.chat.temporary ? undefined : await findChat(seat, progress);
+  if (url) recordAddress(seat, progress, url);
+  return url !== undefined;
+}
+
+async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): Promise<string> {
+  const { seat, progress, clickedIn } = collecting;
+  const broken = progress.state.broken ?? false;
+  const memory: Memory = {
+    canReload: false,
+    revealed: false,
+    unfolded: false,
+    reloads: 0,
+    sawWork: clickedIn !== undefined,
+    broken,
+    failed: broken,
+  };
+  const quiet = new Clock();
+  tab.watch(progress.marker, progress.state.turnId);
+
+  for (;;) {
+    const view = await awaitTurn(tab, progress, deadline, clickedIn);
+    record(tab, view, collecting);
+    remember(memory, view, !tab.irreplaceable);
+    quiet.see(view.turn, view.changedAt, view.blocker, tab.scripts);
+    const step = judge(view, progress.marker, memory, quiet);
+    if (step.do === 'reload' && step.because !== 'doubt') memory.broken = true;
+    progress.update({
+      broken: memory.broken || (step.do === 'fail' && step.blocker.code === 'stream_failed') || undefined,
+    });
+
+    if (step.do === 'fail') throw blockedBy(step.blocker);
+    if (step.do === 'accept') {
+      if (!step.marked) progress.note(UNMARKED_NOTE);
+      await awaitAddress(tab, collecting);
+      return step.text;
+    }
+    if (performance.now() > deadline) {
+      throw new Failure(
+        'outcome_unknown',
+        'The message was sent, but no whole answer came within `answer_timeout_minutes`.',
+      );
+    }
+
+    if (step.do === 'wait') {
+      seat.onStage(step.stage ?? 'Waiting for the answer');
+      await tab.next(Math.min(quiet.wakeIn, deadline - performance.now()));
+    } else if (step.do === 'reload') {
+      seat.onStage('Reloading the chat to look again');
+      afterReload(memory, view, progress.marker, step.because === 'error');
+      await tab.reload();
+    } else if (step.do === 'reveal') {
+      memory.revealed = true;
+      await reveal(
+        tab,
+        (next) => JSON.stringify(next.turn) !== JSON.stringify(view.turn) || next.changedAt !== view.changedAt,
+      );
+    } else {
+      memory.unfolded = true;
+      await tab.order('unfold', {}, UNFOLD_MS);
+    }
+  }
+}
+
+function record(tab: Tab, view: TurnInView, { seat, progress, message }: Collecting): void {
+  const turnId = view.turn.id || undefined;
+  progress.update({ delivery: 'sent', turnId });
+  tab.watch(progress.marker, turnId);
+  if (!progress.state.link && placeOf(view.url).chat) recordAddress(seat, progress, view.url);
+  if (view.turn.escapes > 0 && view.turn.escapes > countEscapes(message)) progress.note(ESCAPED_NOTE);
+  tab.irreplaceable = !seat.url;
+}
+
+function recordAddress(seat: Seat, progress: Progress, url: string): void {
+  seat.chat = { ...seat.ref(), url };
+  progress.update({ chat: seat.chat, link: url, olderChats: undefined });
+}
+
+/** A quick answer can be whole while the URL is still provisional. */
+async function awaitAddress(tab: Tab, { seat, progress }: Collecting): Promise<void> {
+  if (progress.state.link || progress.state.chat.temporary) return;
+  seat.onStage("Waiting for the chat's link");
+  const view = await tab
+    .until((next) => next.turn && placeOf(next.url).chat, ADDRESS_MS)
+    .catch((error: unknown) => {
+      if (!(error instanceof TabLost)) throw error;
+      seat.dropTab(error);
+    });
+  const url = view?.url ?? (await findChat(seat, progress).catch(() => undefined));
+  if (url) recordAddress(seat, progress, url);
+  else progress.note('The page gave this chat no link.');
+}
+
+function remember(memory: Memory, { turn }: TurnInView, canReload: boolean): void {
+  memory.canReload = canReload;
+  if (!turn.working || turn.blocker || turn.stopped) return;
+  // A stream that runs again after a reload is no longer in doubt.
+  Object.assign(memory, { sawWork: true, broken: false });
+}
+
+function afterReload(memory: Memory, { turn }: TurnInView, marker: string, failed: boolean): void {
+  const earlierText = turn.answer && stripMarker(turn.answer.markdown, marker).text;
+  Object.assign(memory, {
+    reloads: memory.reloads + 1,
+    sawWork: false,
+    unfolded: false,
+    earlierText,
+    failed: memory.failed || failed,
+  });
+}

@@ -1,0 +1,28 @@
+import type { TurnRequest, TurnState } from './types.ts';
+
+/** One message's state. Every change is saved before anything acts on it. */
+export class Progress {
+  state: TurnState;
+  readonly marker: string;
+  /** The page where the message is typed, which is where a draft found there belongs. */
+  readonly typedAt: string;
+  readonly #save: (state: TurnState) => void;
+
+  constructor(request: TurnRequest, state: TurnState, typedAt: string) {
+    this.state = state;
+    this.marker = request.marker;
+    this.typedAt = typedAt;
+    this.#save = (next) => request.save(next);
+  }
+
+  update(change: Partial<TurnState>): void {
+    const next = { ...this.state, ...change };
+    if (JSON.stringify(next) === JSON.stringify(this.state)) return;
+    this.#save(next);
+    this.state = next;
+  }
+
+  note(text: string): void {
+    this.update({ notes: [...new Set([...this.state.notes, text])] });
+  }
+}

@@ -1,0 +1,25 @@
+// The host as Chrome starts it, once for each browser profile. It keeps no state, so it may die at any time.
+import { toFrames } from '../../shared/chunks.ts';
+import { VERSION } from '../../shared/identity.ts';
+import type { ExtensionToHost, HostToExtension } from '../../shared/native-messages.ts';
+import { openChannel } from '../system/channel.ts';
+import { openRelay, type Relay } from './relay.ts';
+
+export async function serveChrome(): Promise<void> {
+  const extension = openChannel<ExtensionToHost, unknown>(process.stdin, process.stdout);
+  const send = (message: HostToExtension): void => toFrames(message).forEach((frame) => extension.send(frame));
+  let relay: Relay | undefined;
+
+  for await (const message of extension.messages) {
+    switch (message.type) {
+      case 'hello':
+        relay ??= await openRelay(message, send, () => process.stdin.destroy());
+        send({ type: 'welcome', version: VERSION });
+        break;
+      case 'tabs':
+        relay?.toWorker(message.client, message.message);
+        break;
+    }
+  }
+  relay?.close();
+}

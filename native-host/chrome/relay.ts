@@ -1,0 +1,47 @@
+import { VERSION } from '../../shared/identity.ts';
+import type { HostToExtension } from '../../shared/native-messages.ts';
+import type { TabsToWorker, WorkerToHost } from '../../shared/tab-messages.ts';
+import { chooseBrowser } from '../brains/chatgpt/browsers.ts';
+import { registerBrowser } from '../brains/chatgpt/registry.ts';
+import { needsOwnWindow } from '../brains/chatgpt/window-memory.ts';
+import { newChatUrl } from '../brains/chatgpt/new-chat-url.ts';
+import type { Channel } from '../system/channel.ts';
+import { settingsFile } from '../system/settings.ts';
+import { listen } from '../system/sockets.ts';
+
+export type Relay = {
+  toWorker(client: number, message: TabsToWorker): void;
+  close(): void;
+};
+
+/** Listens for workers, and passes their messages on to the extension under a number for each connection. */
+export async function openRelay(
+  { profile, version }: { profile: string; version: string },
+  toExtension: (message: HostToExtension) => void,
+  exit: () => void,
+): Promise<Relay> {
+  const workers = new Map<number, Channel<WorkerToHost, TabsToWorker>>();
+  let lastClient = 0;
+
+  async function warm(): Promise<void> {
+    if ((await chooseBrowser())?.id !== profile) return;
+    toExtension({ type: 'warm', start: { url: newChatUrl(settingsFile.read()), ownWindow: needsOwnWindow(profile) } });
+  }
+
+  const listener = await listen<WorkerToHost, TabsToWorker>(async (worker) => {
+    const client = ++lastClient;
+    for await (const message of worker.messages) {
+      // The job itself reports a broken settings file.
+      if (message.type === 'warm') await warm().catch(() => {});
+      else if (message.type === 'restart') exit();
+      else {
+        workers.set(client, worker);
+        toExtension({ type: 'tabs', client, message });
+      }
+    }
+    if (workers.delete(client)) toExtension({ type: 'left', client });
+  });
+  await registerBrowser({ id: profile, address: listener.address, extensionVersion: version, hostVersion: VERSION });
+
+  return { toWorker: (client, message) => workers.get(client)?.send(message), close: () => listener.close() };
+}
