@@ -7,7 +7,7 @@ serveTabs();
 hostLink.onState((state) => state.connected && void reloadIfOutdated(state.hostVersion));
 
 // Chrome starts a stopped service worker only for an event that it listens to. The message is a content script's.
-const connect = (): undefined => void hostLink.connect();
+const connect = (): void => hostLink.connect();
 browser.runtime.onStartup.addListener(connect);
 browser.runtime.onInstalled.addListener(connect);
 browser.runtime.onMessage.addListener(connect);

@@ -22,8 +22,8 @@ export function serveTabs(): void {
     if (port.name !== PAGE_PORT) return;
     let isOpen = true;
     port.onDisconnect.addListener(() => {
-      // A page that enters the back-forward cache closes its port with an error.
-      void chrome.runtime.lastError;
+      // A page that enters the back-forward cache closes its port with an error, which Chrome wants read.
+      if (chrome.runtime.lastError) console.debug(chrome.runtime.lastError.message);
       isOpen = false;
     });
     inOrder(() => acceptPort(port, isOpen));

@@ -19,7 +19,6 @@ port.onMessage.addListener((message) => {
 });
 
 port.onDisconnect.addListener(() => {
-  void chrome.runtime.lastError;
   if (!session) return;
   session.end();
   // If the service worker was stopped in mid-job, this starts it again.

@@ -61,7 +61,7 @@ export async function awaitTurn(
 
 function noReceipt(view: PageView, wanted?: string): Failure {
   const isUntouched = Boolean(view.composer?.print.length);
-  if (!wanted && !isUntouched) return new TabLost(view.history === 'none' ? 'elsewhere' : 'moved');
+  if (!wanted && !isUntouched) return new TabLost('elsewhere');
   const hint = view.dialog ? ' A dialog covers the page.' : '';
   return new Failure('outcome_unknown', `Send was clicked, but the message has not shown in the chat.${hint}`);
 }
