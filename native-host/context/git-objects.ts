@@ -23,10 +23,12 @@ export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
   return a?.mode === b?.mode && a?.oid === b?.oid;
 }
 
+export const blobHeader = (bytes: Uint8Array): Buffer => Buffer.from(`blob ${bytes.length}\0`);
+
 /** The id that git would give these bytes, in the hash that `commit`'s repository uses. */
 export function blobId(bytes: Uint8Array, commit: string | null): string {
   const hash = createHash(commit?.length === 64 ? 'sha256' : 'sha1');
-  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+  return hash.update(blobHeader(bytes)).update(bytes).digest('hex');
 }
 
 /** The commit that a revision names, with its first parent as recorded: a shallow clone hides that from other commands. */

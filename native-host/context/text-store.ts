@@ -1,13 +1,24 @@
-import fs from 'node:fs';
+import { mkdirSync, promises, statSync, writeFileSync } from 'node:fs';
+import { deflateSync } from 'node:zlib';
 import { restoreSafe } from '../guard/restore.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import { type Git, gitIn } from './git.ts';
-import { readBlobs } from './git-objects.ts';
+import { blobId, blobHeader, readBlobs } from './git-objects.ts';
 
 // A bare repository that holds redacted text only. Diffs are made here and never in the user's repository, so that no
 // secret can surface in a hunk's context or header.
 
 export type StoredPair = { before: string; after: string; hunks: SafeText };
+
+/** Hundreds of small writes take longer to pass through the thread pool than to do. */
+const fs = {
+  promises: {
+    ...promises,
+    stat: async (path: string) => statSync(path),
+    mkdir: async (path: string) => mkdirSync(path, { recursive: true }),
+    writeFile: async (path: string, content: Uint8Array | string) => writeFileSync(path, content),
+  },
+};
 
 const open = (gitdir: string): Git => gitIn(gitdir, `--git-dir=${gitdir}`);
 
@@ -16,14 +27,15 @@ export async function storeAndDiff(
   gitdir: string,
   pairs: [before: SafeText, after: SafeText][],
 ): Promise<StoredPair[]> {
-  const { init, writeBlob, writeTree } = await import('isomorphic-git');
+  const { init, writeObject, writeTree } = await import('isomorphic-git');
   await init({ fs, gitdir, bare: true });
-  const written = new Map<SafeText, Promise<string>>();
-  const write = (text: SafeText): Promise<string> => {
-    const oid = written.get(text) ?? writeBlob({ fs, gitdir, blob: Buffer.from(text) });
-    written.set(text, oid);
-    return oid;
-  };
+
+  // `writeBlob` hashes and compresses through web streams, which takes ten times as long.
+  function write(text: SafeText): Promise<string> {
+    const bytes = Buffer.from(text);
+    const object = deflateSync(Buffer.concat([blobHeader(bytes), bytes]), { level: 1 });
+    return writeObject({ fs, gitdir, format: 'deflated', object, oid: blobId(bytes, null) });
+  }
 
   async function writeSide(side: 0 | 1): Promise<{ tree: string; ids: string[] }> {
     const ids: string[] = [];
