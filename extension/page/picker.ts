@@ -110,7 +110,8 @@ async function openMenu(read: () => Page): Promise<void> {
     if (!isOpen() && find(read(), 'picker')?.ariaExpanded !== 'true') open(find(read(), 'picker'));
     if (await waitFor(isOpen, open === pointerDown ? 300 : STEP_MS)) return;
   }
-  throw unavailable('The probe `pickerMenu` found no menu.');
+  // A menu may need a frame to open.
+  throw document.hidden ? new Blocked('tab_hidden') : unavailable('The probe `pickerMenu` found no menu.');
 }
 
 async function closeMenu(read: () => Page): Promise<void> {

@@ -28,7 +28,10 @@ export function link(text: string, href: string): string {
 }
 
 function withoutTracking(url: string): string {
-  return url.replace(/([?&])utm_source=chatgpt\.com(&|(?=#)|$)/, (_, before: string, after: string) => after && before);
+  return url.replace(/\?([^#]*)/, (_, query: string) => {
+    const kept = query.split('&').filter((parameter) => parameter !== 'utm_source=chatgpt.com');
+    return kept.length > 0 ? `?${kept.join('&')}` : '';
+  });
 }
 
 /** Escapes only what Markdown would misread, since an agent reads the result as it stands: `a_b` and `x[0]` stay. */

@@ -65,11 +65,9 @@ async function sendFrom(tab: Tab, sending: Sending): Promise<void> {
 
 async function choose(tab: Tab, { choice, progress }: Sending, pacing: Pacing): Promise<boolean> {
   if (!choice.model && !choice.effort) return true;
-  const before = await tab.current();
   try {
     const picked = await tab.order('pick', choice, PICK_MS).catch(async (error: unknown) => {
-      // A menu may need a frame to open.
-      if (before.visible || !(error instanceof Failure) || !error.message.includes('`pickerMenu`')) throw error;
+      if (!(error instanceof Failure && error.code === 'tab_hidden')) throw error;
       await reveal(tab, () => false);
       return tab.order('pick', choice, PICK_MS);
     });

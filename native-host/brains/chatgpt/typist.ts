@@ -18,7 +18,7 @@ const LONGEST_SECONDS = 180;
 const REDRAW_MS = 1200;
 const MAX_DEFUSALS = 3;
 
-export function writeLimitMs(text: string): number {
+function writeLimitMs(text: string): number {
   return 1000 * (TIME_LIMITS.find(([size]) => text.length <= size)?.[1] ?? LONGEST_SECONDS);
 }
 
