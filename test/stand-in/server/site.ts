@@ -60,6 +60,12 @@ export class Site extends EventEmitter<{ event: [SiteEvent] }> {
     this.options = withDefaults(this.chosen);
   }
 
+  /** Like `set`, but starts again from the first options. */
+  use(options: Partial<PageOptions>): void {
+    this.chosen = this.initial;
+    this.set(options);
+  }
+
   /** Forgets scripts, records and drafts, and goes back to the first options plus `options`. Chats stay. */
   reset(options: Partial<PageOptions> = {}): void {
     for (const stream of this.streams.values()) stream.end({ set: { state: 'stopped', stop: false } });
@@ -70,8 +76,7 @@ export class Site extends EventEmitter<{ event: [SiteEvent] }> {
     this.standing = DEFAULT_ANSWER;
     this.account = DEFAULT_ACCOUNT;
     this.drafts.clear();
-    this.chosen = this.initial;
-    this.set(options);
+    this.use(options);
   }
 
   /** Gives a command to every open page. */
