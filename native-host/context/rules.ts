@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { decodeRules, folderOf, type Matcher, nestedRules } from '../guard/ignore-rules.ts';
 import { createPolicy, type Policy, RULES_FILE, type RuleTexts, type Withheld } from '../guard/policy.ts';
 import { fields, type Repository } from './git.ts';
-import { readBlobs, SUBMODULE, type Tree } from './git-objects.ts';
+import { type Entry, readBlobs, SUBMODULE, type Tree } from './git-objects.ts';
 
 const ATTRIBUTES_FILE = '.gitattributes';
 
@@ -15,20 +15,21 @@ export type Rules = {
   filtered(paths: string[]): Promise<Map<string, Withheld>>;
 };
 
-export const isNamed = (path: string, name: string): boolean => path === name || path.endsWith(`/${name}`);
+export const isNamed = (path: string, name: string): boolean => path.endsWith(name) && folderOf(path) + name === path;
 
 /** `after` holds the `.brainignore` files that the change writes. */
 export async function loadRules(repository: Repository, base: Tree, after?: RuleTexts): Promise<Rules> {
-  const files = [...base].filter(
-    ([path, { mode }]) => (isNamed(path, RULES_FILE) || isNamed(path, ATTRIBUTES_FILE)) && mode !== SUBMODULE,
-  );
+  const files = [...base.keys()]
+    .filter((path) => isNamed(path, RULES_FILE) || isNamed(path, ATTRIBUTES_FILE))
+    .map((path) => ({ path, ...(base.get(path) as Entry) }))
+    .filter(({ mode }) => mode !== SUBMODULE);
   const blobs = await readBlobs(
     repository.git,
-    files.map(([, { oid }]) => oid),
+    files.map(({ oid }) => oid),
   );
   const before: RuleTexts = new Map();
   const attributes: RuleTexts = new Map();
-  for (const [path, { oid }] of files) {
+  for (const { path, oid } of files) {
     if (isNamed(path, RULES_FILE)) before.set(folderOf(path), decodeRules(join(repository.top, path), blobs.get(oid)));
     else attributes.set(folderOf(path), new TextDecoder().decode(blobs.get(oid)));
   }

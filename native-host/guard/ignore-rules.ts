@@ -14,7 +14,7 @@ type Level = { ignored: boolean; deepestFirst: { folder: string; rules: Ignore }
 
 /** The folder part of a path, in the form that a `RuleSource` takes. */
 export function folderOf(path: string): string {
-  return path.slice(0, path.lastIndexOf('/', path.length - 2) + 1);
+  return path.slice(0, path.slice(0, -1).lastIndexOf('/') + 1);
 }
 
 /** Rule files in gitignore syntax, nested as git nests them. Case is ignored, as some file systems do. */

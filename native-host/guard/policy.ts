@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename, parse } from 'node:path';
 import { ifPresent } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
-import { nestedRules, rulesOnDisk } from './ignore-rules.ts';
+import { folderOf, type Matcher, nestedRules, rulesOnDisk } from './ignore-rules.ts';
 import { relativePath } from './paths.ts';
 import { sensitiveKind } from './withheld-names.ts';
 
@@ -20,10 +20,13 @@ export type Withheld = {
 /** Decides for diffs, attached files, searches and listings alike. Takes a path from the top folder, `/` between names. */
 export type Policy = (path: string) => Withheld | undefined;
 
+/** The policy is asked about every path of a repository, so the usual case is kept short. */
+const NO_RULES: Matcher = () => false;
+
 /** The built-in names, and `.brainignore` as it is on disk, as it was `before` the change and as it is `after`. */
 export function createPolicy(top: string, before: RuleTexts = new Map(), after: RuleTexts = new Map()): Policy {
-  const old = nestedRules((folder) => before.get(folder));
-  const changed = nestedRules((folder) => after.get(folder) ?? before.get(folder));
+  const old = before.size > 0 ? nestedRules((folder) => before.get(folder)) : NO_RULES;
+  const changed = after.size > 0 ? nestedRules((folder) => after.get(folder) ?? before.get(folder)) : NO_RULES;
   const onDisk = nestedRules(rulesOnDisk(top, RULES_FILE));
   const above = rulesAbove(top);
   const state = stateFolderIn(top);
@@ -34,16 +37,22 @@ export function createPolicy(top: string, before: RuleTexts = new Map(), after: 
     const kind = state && path.startsWith(state) ? "dualbrain's own data" : sensitiveKind(`${topName}/${path}`);
     if (kind) return { reason: `withheld: ${kind}`, excused: true };
     if (old(path) || above(path)) return { reason: `withheld by ${RULES_FILE}`, excused: true };
-    if (!onDisk(path) && !(after.size > 0 && changed(path))) return undefined;
+    if (!onDisk(path) && !changed(path)) return undefined;
     return { reason: `withheld by a ${RULES_FILE} rule that was not committed before this change`, excused: false };
   };
 }
 
-function rulesAbove(top: string): (path: string) => boolean {
+function rulesAbove(top: string): Matcher {
   const drive = parse(top).root;
   const prefix = `${relativePath(drive, top)}/`;
   const source = rulesOnDisk(drive, RULES_FILE);
-  const matches = nestedRules((folder) => (folder.length < prefix.length ? source(folder) : undefined));
+  const texts = new Map<string, string | undefined>();
+  for (let folder = prefix; folder !== '';) {
+    folder = folderOf(folder);
+    texts.set(folder, source(folder));
+  }
+  if (![...texts.values()].some(Boolean)) return NO_RULES;
+  const matches = nestedRules((folder) => texts.get(folder));
   return (path) => matches(prefix + path);
 }
 
