@@ -12,6 +12,7 @@ import type { Progress } from './progress.ts';
 import { awaitTurn, type TurnInView } from './receipt.ts';
 import type { Seat } from './seat.ts';
 import type { Tab } from './tab.ts';
+import type { ChatRef } from './types.ts';
 
 const MAX_TABS = 4;
 const UNFOLD_MS = 120_000;
@@ -62,6 +63,7 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
   const broken = progress.state.broken ?? false;
   const memory: Memory = {
     canReload: false,
+    awaitsAddress: false,
     revealed: false,
     unfolded: false,
     reloads: 0,
@@ -75,7 +77,7 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
   for (;;) {
     const view = await awaitTurn(tab, progress, deadline, clickedIn);
     record(tab, view, collecting);
-    remember(memory, view, !tab.irreplaceable);
+    remember(memory, view, progress.state.chat);
     quiet.see(view.turn, view.changedAt, view.blocker, tab.scripts);
     const step = judge(view, progress.marker, memory, quiet);
     if (step.do === 'reload' && step.because !== 'doubt') memory.broken = true;
@@ -145,8 +147,9 @@ async function awaitAddress(tab: Tab, { seat, progress }: Collecting): Promise<v
   else progress.note('The page gave this chat no link.');
 }
 
-function remember(memory: Memory, { turn }: TurnInView, canReload: boolean): void {
-  memory.canReload = canReload;
+function remember(memory: Memory, { turn }: TurnInView, { url, temporary }: ChatRef): void {
+  memory.canReload = !temporary && url !== null;
+  memory.awaitsAddress = !temporary && url === null;
   if (!turn.working || turn.blocker || turn.stopped) return;
   // A stream that runs again after a reload is no longer in doubt.
   Object.assign(memory, { sawWork: true, broken: false });

@@ -20,6 +20,8 @@ const AFTER = {
   noticeWhileWorking: 30_000,
   /** Longer than the pause that Pro may leave after a preamble. */
   deadStream: 40_000,
+  /** The bubble shows before the server has the message. A lasting URL proves that it has. */
+  noAddress: 60_000,
   hiddenAndWorking: 120_000,
   workingInSilence: 300_000,
 };
@@ -27,6 +29,8 @@ const AFTER = {
 /** What has been tried and seen for this answer. */
 export type Memory = {
   canReload: boolean;
+  /** The chat should get a lasting URL, and has none yet. */
+  awaitsAddress: boolean;
   revealed: boolean;
   unfolded: boolean;
   reloads: number;
@@ -114,6 +118,12 @@ function onUnmarked(given: Case, answer: AnswerView, text: string): Step {
 
 function onUnfinished({ view, memory, quiet }: Case): Step {
   const { working, oddCard } = view.turn;
+  if (memory.awaitsAddress && quiet.hasLasted(AFTER.noAddress)) {
+    return {
+      do: 'fail',
+      blocker: { code: 'outcome_unknown', detail: 'The message shows, but ChatGPT has not taken it up.' },
+    };
+  }
   const mayReveal = !view.visible && !memory.revealed;
   if (mayReveal && quiet.hasLasted(working ? AFTER.hiddenAndWorking : AFTER.hiddenAndIdle)) return { do: 'reveal' };
   if (working)
