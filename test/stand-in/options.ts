@@ -7,6 +7,8 @@ export const CODE_SHAPES = ['pre', 'pre-codemirror', 'div-code', 'div-codemirror
 export type PageOptions = {
   /** `dil` is the shell with the `data-d-component` renderer, `lite` the logged-out app, `unknown` a future redesign. */
   markup: (typeof MARKUPS)[number] | 'lite' | 'unknown';
+  /** A small redesign: attributes that go by another name, such as `{ 'data-turn-key': 'data-exchange' }`. */
+  renames: Record<string, string>;
   /** `xx` is invented: no label in it is recognisable. */
   locale: 'en' | 'zh' | 'xx';
   /** What stands in the way from the start. */
@@ -110,6 +112,7 @@ export type PageOptions = {
 
 const CLASSIC: PageOptions = {
   markup: 'classic',
+  renames: {},
   locale: 'en',
   blocker: null,
   mode: 'chat',

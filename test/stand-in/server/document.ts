@@ -36,5 +36,5 @@ export function documentFor(site: Site, path: string, page: number): string {
 <link rel="icon" href="data:,"><style>${STYLE}</style>
 <script type="application/json" id="client-bootstrap">${JSON.stringify(boot).replaceAll('<', '\\u003c')}</script>
 <script async src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script>
-<script defer src="/cdn/assets/app.js"></script></head><body></body></html>`;
+<script defer src="/cdn/assets/app.js?${new URLSearchParams(options.renames).toString()}"></script></head><body></body></html>`;
 }

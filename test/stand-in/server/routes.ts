@@ -15,6 +15,10 @@ function send(response: Response, type: string, body: string, status = 200): voi
 const sendJson = (response: Response, value: unknown): void =>
   send(response, 'application/json', JSON.stringify(value));
 
+function renamed(script: string, renames: URLSearchParams): string {
+  return [...renames].reduce((text, [from, to]) => text.replaceAll(from, to), script);
+}
+
 /** Keeps the response open, for one JSON value a line. */
 function lines(response: Response): { write: (value: unknown) => void; end: () => void } {
   response.writeHead(200, { 'content-type': 'application/x-ndjson', 'cache-control': 'no-store' });
@@ -81,14 +85,14 @@ export function routesOf(site: Site, script: string): (request: Request, respons
   }
 
   return async (request, response) => {
-    const path = new URL(request.url, 'https://chatgpt.com').pathname;
+    const { pathname: path, searchParams } = new URL(request.url, 'https://chatgpt.com');
     const page = Number(request.headers[PAGE_HEADER]);
     if (page) {
       // A tab that closes mid-request leaves half a body.
       const body = await json(request).catch(() => undefined);
       if (body !== undefined) await api[path.replace('/backend-api/', '')]?.(body as never, page, response);
     } else if (/^\/(backend-)?api\//.test(path)) serveForeign(path, response);
-    else if (path === '/cdn/assets/app.js') send(response, 'text/javascript', script);
+    else if (path === '/cdn/assets/app.js') send(response, 'text/javascript', renamed(script, searchParams));
     else if (path.startsWith('/cdn-cgi/')) send(response, 'text/javascript', '');
     else if (APP_PATH.test(path)) serveDocument(path, response);
     else send(response, 'text/html', '<title>Not found</title>Not found', 404);
