@@ -8,5 +8,7 @@ export type Boot = {
   account: Account;
   /** The chat that the URL names, without its turns, if it can be opened. */
   chat: Omit<Chat, 'turns'> | null;
+  /** The sidebar's chats, newest first. */
+  recent: Omit<Chat, 'turns'>[];
   draft: string;
 };

@@ -55,7 +55,17 @@ export type Reply = {
 };
 
 export type Turn = Reply & { id: string; answerId: string; question: string };
-export type Chat = { id: string; turns: Turn[]; temporary: boolean; project: string | null; work: boolean };
+export type Chat = {
+  id: string;
+  title: string;
+  turns: Turn[];
+  temporary: boolean;
+  project: string | null;
+  work: boolean;
+};
+
+export const pathOf = (chatId: string, project: string | null): string =>
+  `${project ? `/g/${project}` : ''}/c/${chatId}`;
 
 export function newTurn(id: string, question: string): Turn {
   return { id, answerId: crypto.randomUUID(), question, answer: '', state: 'starting', stop: true, actions: false };

@@ -1,12 +1,9 @@
+import { pathOf } from '../protocol.ts';
 import { report } from './network.ts';
 import { isClassic, isTemporary, options, project } from './setup.ts';
 
 function show(id: string): void {
-  history.replaceState(
-    null,
-    '',
-    `${project ? `/g/${project}` : ''}/c/${id}${isTemporary ? '?temporary-chat=true' : ''}`,
-  );
+  history.replaceState(null, '', `${pathOf(id, project)}${isTemporary ? '?temporary-chat=true' : ''}`);
   report('url');
 }
 

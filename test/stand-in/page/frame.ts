@@ -1,13 +1,10 @@
 // What surrounds the conversation: the sidebar, the Chat and Work switch, and pages that stay mounted unseen.
-import { finishedTurn, newTurn } from '../protocol.ts';
+import { finishedTurn, newTurn, pathOf } from '../protocol.ts';
 import { composerMarkup } from './composer-markup.ts';
 import { button, element, when } from './html.ts';
 import { t } from './labels.ts';
 import { boot, isClassic, isTemporary, options } from './setup.ts';
 import { Thread } from './thread.ts';
-
-/** Titles of the person's other chats. None of them is an error. */
-const TITLES = ['Too many requests in nginx', 'Something went wrong at work', 'Log in page redesign'];
 
 export let mode = boot.chat?.work ? 'work' : options.mode;
 
@@ -18,13 +15,17 @@ function accountControls(): string {
   return `<button data-testid="login-button">${t('Log in')}</button><button data-testid="signup-button">${t('Sign up for free')}</button>`;
 }
 
+function chatLink({ id, title, project, work }: (typeof boot.recent)[number]): string {
+  const current = id === boot.chat?.id;
+  const badge = when(work || (current && mode === 'work'), `<span class="shrink-0 text-xs">${t('Work')}</span>`);
+  return `<a class="__menu-item" href="${pathOf(id, project)}" ${when(current, 'data-active="" aria-current="page"')}>
+    <span class="flex items-center"><span dir="auto">${title}</span>${badge}</span></a>`;
+}
+
 export function frame(): HTMLElement {
-  const others = TITLES.map((title) => `<a href="/c/${crypto.randomUUID()}"><span>${title}</span></a>`);
-  const badge = when(mode === 'work', `<span class="shrink-0 text-xs">${t('Work')}</span>`);
-  const current = `<a class="__menu-item" href="${location.pathname}" data-active="" aria-current="page"><span class="flex items-center"><span dir="auto">A chat</span>${badge}</span></a>`;
   const personalized = `<button role="switch" aria-checked="true">${t('Personalized')}</button>`;
   return element(`<div id="app">
-    <nav aria-label="${t('Chat history')}">${when(boot.chat, current)}${others.join('')}${accountControls()}</nav>
+    <nav aria-label="${t('Chat history')}">${boot.recent.map(chatLink).join('')}${accountControls()}</nav>
     <main id="main">${when(isTemporary, `<header>${t('Temporary Chat')}${personalized}</header>`)}</main>
     <div class="sr-only" role="alert" aria-live="assertive">${t('Chat history loaded')}</div>
   </div>`);

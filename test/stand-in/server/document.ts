@@ -5,7 +5,7 @@ import type { Site } from './site.ts';
 const STYLE = `
 body { margin: 0; font: 15px/1.5 sans-serif; }
 #app { display: flex; height: 100vh; }
-nav { width: 180px; flex: none; } nav a { display: block; }
+nav { overflow: auto; width: 180px; flex: none; } nav a { display: block; }
 main { flex: 1; min-width: 0; display: flex; flex-direction: column; }
 .surface { flex: 1; min-height: 0; display: flex; flex-direction: column; }
 .overflow-y-auto { flex: 1; overflow-y: auto; }
@@ -20,15 +20,18 @@ form .ProseMirror { max-height: 200px; min-height: 24px; overflow-y: auto; borde
 button { min-width: 32px; min-height: 32px; } svg { width: 20px; height: 20px; }
 [role=dialog], [role=menu] { position: fixed; top: 20%; left: 30%; padding: 16px; background: white; border: 1px solid; }`;
 
+const SIDEBAR_CHATS = 20;
 const LANGUAGES = { en: 'en-US', zh: 'zh-CN', xx: 'xx' };
 
 /** The HTML for any of the app's paths. */
 export function documentFor(site: Site, path: string, page: number): string {
   const { options, account } = site;
   const chatId = /\/c\/([^/]+)$/.exec(path)?.[1];
-  const found = site.chats.get(chatId ?? '');
-  const chat = found && !found.temporary && found.turns.length > 0 ? { ...found, turns: undefined } : null;
-  const boot: Boot = { page, options, account, chat, draft: site.drafts.get(chatId ?? NEW_CHAT) ?? '' };
+  const kept = [...site.chats.values()].filter(({ temporary, turns }) => !temporary && turns.length > 0);
+  const chats = kept.map((chat) => ({ ...chat, turns: undefined })).reverse();
+  const chat = chats.find(({ id }) => id === chatId) ?? null;
+  const draft = site.drafts.get(chatId ?? NEW_CHAT) ?? '';
+  const boot: Boot = { page, options, account, chat, recent: chats.slice(0, SIDEBAR_CHATS), draft };
   const title = options.blocker === 'challenge' ? 'Just a moment...' : 'ChatGPT';
   // Healthy pages load the challenge script too.
   return `<!doctype html>

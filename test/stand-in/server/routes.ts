@@ -1,6 +1,6 @@
 import type { Http2ServerRequest as Request, Http2ServerResponse as Response } from 'node:http2';
 import { json } from 'node:stream/consumers';
-import { PAGE_HEADER, type Account, type Report, type Submission } from '../protocol.ts';
+import { PAGE_HEADER, pathOf, type Account, type Report, type Submission } from '../protocol.ts';
 import { documentFor } from './document.ts';
 import type { Site } from './site.ts';
 
@@ -29,7 +29,7 @@ function lines(response: Response): { write: (value: unknown) => void; end: () =
 function apiOf(site: Site): Record<string, (body: never, page: number, response: Response) => unknown> {
   return {
     conversation: (submission: Submission, page, response) => site.receive(submission, page, lines(response)),
-    history: (chatId: string, _, response) => sendJson(response, site.chats.get(chatId)?.turns),
+    history: (chatId: string, _, response) => sendJson(response, site.chats.get(chatId)?.turns ?? []),
     resume({ chatId, turnId }: { chatId: string; turnId: string }, _, response) {
       const listener = lines(response);
       listener.write({ set: site.chats.get(chatId)?.turns.find(({ id }) => id === turnId) });
@@ -71,8 +71,8 @@ export function routesOf(site: Site, script: string): (request: Request, respons
   let loads = 0;
 
   function serveDocument(path: string, response: Response): void {
-    const { project, id } = site.chats.get(/^\/c\/(.+)/.exec(path)?.[1] ?? '') ?? {};
-    if (project) response.writeHead(302, { location: `/g/${project}/c/${id}` }).end();
+    const { project, id = '' } = site.chats.get(/^\/c\/(.+)/.exec(path)?.[1] ?? '') ?? {};
+    if (project) response.writeHead(302, { location: pathOf(id, project) }).end();
     else
       send(response, 'text/html', documentFor(site, path, ++loads), site.options.blocker === 'challenge' ? 403 : 200);
   }

@@ -8,6 +8,8 @@ import { Stream, type Listener } from './stream.ts';
 
 export const DEFAULT_ANSWER = 'A scripted answer.';
 const DEFAULT_ACCOUNT: Account = { model: 'GPT-6', effort: 'Medium' };
+/** The person's own chats. None of these titles is an error. */
+const OWN_CHATS = ['Log in page redesign', 'Something went wrong at work', 'Too many requests in nginx'];
 
 /** A page's report, or the server's own `message`, `end` (of a stream) or `close` (of a page). */
 export type SiteEvent = Omit<Partial<Report>, 'type'> & {
@@ -27,6 +29,7 @@ export class Site extends EventEmitter<{ event: [SiteEvent] }> {
   /** Paths of the private API that something other than the page asked for. */
   foreignRequests: string[] = [];
   account = DEFAULT_ACCOUNT;
+  /** The last used comes last. */
   readonly chats = new Map<string, Chat>();
   /** Unsent text, by `NEW_CHAT` or a chat's id. */
   readonly drafts = new Map<string, string>();
@@ -42,6 +45,7 @@ export class Site extends EventEmitter<{ event: [SiteEvent] }> {
     this.setMaxListeners(0);
     this.chosen = initial;
     this.options = withDefaults(initial);
+    this.forgetChats();
   }
 
   /** Scripts for the next messages, one each. */
@@ -77,6 +81,16 @@ export class Site extends EventEmitter<{ event: [SiteEvent] }> {
     this.account = DEFAULT_ACCOUNT;
     this.drafts.clear();
     this.use(options);
+  }
+
+  /** Leaves only the person's own chats. */
+  forgetChats(): void {
+    this.chats.clear();
+    for (const [index, title] of OWN_CHATS.entries()) {
+      const id = `0000000${index}-aaaa-4bbb-8ccc-dddddddddddd`;
+      const turns = [finishedTurn(title, 'An answer for the person.')];
+      this.chats.set(id, { id, title, turns, temporary: false, project: null, work: false });
+    }
   }
 
   /** Gives a command to every open page. */
@@ -147,11 +161,13 @@ export class Site extends EventEmitter<{ event: [SiteEvent] }> {
   private chatFor({ chatId, temporary, project, mode }: Submission): Chat {
     const chat = this.chats.get(chatId ?? '') ?? {
       id: randomUUID(),
+      title: 'A chat',
       turns: [],
       temporary,
       project,
       work: mode === 'work',
     };
+    this.chats.delete(chat.id);
     this.chats.set(chat.id, chat);
     return chat;
   }
