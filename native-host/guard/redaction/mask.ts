@@ -1,6 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { createExclusively, readText } from '../../system/files.ts';
 import { statePath } from '../../system/paths.ts';
+import type { Span } from './span.ts';
 
 export const REDACTION_MARK = '***REDACTED***';
 const TAG_LENGTH = 6;
@@ -22,6 +23,32 @@ function installKey(): string {
 }
 
 /** Equal secrets get equal masks, and without this install's key a mask cannot be used to test a guess. */
-export function maskFor(secret: string): string {
-  return `${REDACTION_MARK}[${createHmac('sha256', installKey()).update(secret).digest('hex').slice(0, TAG_LENGTH)}]`;
+function maskFor(secret: string, key: string): string {
+  return `${REDACTION_MARK}[${createHmac('sha256', key).update(secret).digest('hex').slice(0, TAG_LENGTH)}]`;
+}
+
+/** Past this many on a line, secrets share the tag of the rest of the line: it shows a change as well, for one HMAC. */
+const OWN_TAGS_PER_LINE = 1000;
+
+/** Replaces spans, which are in order and apart. */
+export function applyMasks(text: string, spans: Span[]): string {
+  if (spans.length === 0) return text;
+  const key = installKey();
+  const parts: string[] = [];
+  let copied = 0;
+  let lineEnd = -1;
+  let onLine = 0;
+  let mask = '';
+  for (const { start, end } of spans) {
+    if (start > lineEnd) {
+      lineEnd = text.indexOf('\n', start);
+      if (lineEnd < 0) lineEnd = text.length;
+      onLine = 0;
+    }
+    if (onLine <= OWN_TAGS_PER_LINE) mask = maskFor(text.slice(start, onLine < OWN_TAGS_PER_LINE ? end : lineEnd), key);
+    onLine++;
+    parts.push(text.slice(copied, start), mask);
+    copied = end;
+  }
+  return parts.join('') + text.slice(copied);
 }

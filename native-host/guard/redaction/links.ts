@@ -1,0 +1,63 @@
+import { pattern } from './patterns.ts';
+import { Proof } from './values.ts';
+
+/** One way in which a language joins a name to its value. Each pattern starts where the name ends. */
+export type Link = {
+  regex: RegExp;
+  /** The least proof that a quoted value needs. */
+  quoted: Proof;
+  /** The same for a value without quotes. Without it, such a value is code. */
+  bare?: Proof;
+};
+
+const link = pattern('y');
+const SPACE = /[ \t]{0,60}/;
+const BREAK = /\s{0,80}/;
+const CLOSE = /["'`”]?[\])]{0,2}\*{0,2}/;
+const TYPE = /\??:[ ]?[&\w][\w .<>[\]|&'?]{0,40}?|[ ](?:As[ ])?(?:\[\]byte|[sS]tring|text)|\[\w{0,20}\]/;
+const OPERATOR = /[=!]==?|=>|[:?+]?=|(?:\|\||\?\?)=|<-|->(?= )|[:：＝]/;
+const FIRST_ARGUMENT = /(?<=(?:[({]\s{0,40}["']|["']-|\w ["'])[\w.:-]{1,80}["'] {0,9},)/;
+const VALUE_FIELD = /["']?(?:[vV]alue|content|default(?:Value)?|ParameterValue)["']?/;
+
+export const LINKS: Link[] = [
+  // password: string = "…"
+  { regex: link`${TYPE} ${SPACE} = ${BREAK}`, quoted: Proof.None },
+  // ${PASSWORD:-…}
+  { regex: link`:[-=] (?=[^\s}]{1,200}\})`, quoted: Proof.None, bare: Proof.None },
+  // password = …, "password": …, **Password:** …
+  { regex: link`${CLOSE} ${SPACE} ${OPERATOR} (?:\*\*[ ])? ${SPACE}`, quoted: Proof.None, bare: Proof.None },
+  // The same, with the value on the next line.
+  { regex: link`${CLOSE} ${SPACE} ${OPERATOR} ${SPACE} [(\\]? \r?\n [+-]? ${SPACE}`, quoted: Proof.Mixed },
+  // env.PASSWORD ?? "…"
+  { regex: link`${CLOSE} ${SPACE} (?:\|\||\?\?|\?:|or\b|\.unwrap_or\(|\.orElse\() ${BREAK}`, quoted: Proof.None },
+  // name: PASSWORD, value: …, in Kubernetes, JSON and XML attributes.
+  {
+    regex: link`["']? ,? \s{1,80}? (?:[+-][ ]{1,60})? ${VALUE_FIELD} ${SPACE} [:=] ${SPACE} | ["'], ${VALUE_FIELD} :`,
+    quoted: Proof.None,
+    bare: Proof.None,
+  },
+  // variable "password" { default = "…" }
+  { regex: link`" [ ] \{ [^{}]{0,200}? \bdefault ${SPACE} = ${SPACE}`, quoted: Proof.None },
+  // <password>…</password>, and <key>Password</key><string>…</string>
+  {
+    regex: link`
+      (?: <\/\w{1,12}> ${BREAK} <(?:string|value) | ["']? (?:[ ][\w:]{1,20}="[^"<>]{0,40}"){0,3} ) > ${BREAK}
+      (?:<value>)? (?:<!\[CDATA\[)? (?=[^<\s]{1,2000}\s{0,80}<\/|[^\s<]{1,2000}\]\]>)`,
+    quoted: Proof.None,
+    bare: Proof.None,
+  },
+  // getenv("PASSWORD", "…"), setPassword("…"), password.equals("…")
+  { regex: link`["'] ${SPACE} , ${FIRST_ARGUMENT} ${BREAK} (?:default[ ]?=[ ]?)? | \( ${BREAK}`, quoted: Proof.Mixed },
+  // The password is …
+  {
+    regex: link`
+      [ ] (?:for[ ][\w. -]{1,30}?[ ])? (?:is|was|to|set[ ]to) (?:[ ]now)? :? [ ]
+      | [ ]? (?:就?是|为|為|设置?[为成]|改[为成]|は) [:：]? [ ]? | (?<=[\u3000-\uffff])`,
+    quoted: Proof.Mixed,
+    bare: Proof.Mixed,
+  },
+  // | password | … |
+  { regex: link`${CLOSE} [ ]{1,60} [|│] [ ]{1,60}`, quoted: Proof.Mixed, bare: Proof.Mixed },
+  // --password …, #define PASSWORD "…", requirepass …
+  { regex: link`["']? [ \t]{1,60} (?:\\\r?\n${SPACE})? | \r?\n ${SPACE} -[ ]`, quoted: Proof.Mixed, bare: Proof.Mixed },
+];

@@ -1,0 +1,75 @@
+import { endOf, matchAt, pattern } from './patterns.ts';
+import { looksRandom, withoutTechnicalWords } from './randomness.ts';
+
+export type Literal = { value: string; start: number; end: number; quoted: boolean };
+
+/** Calls and prefixes that only wrap a string, unlike `getenv("NAME")` or `translate("label")`. */
+const WRAPPER = pattern()`
+  (?: (?:new[ ])? (?: \[\]byte | Some | String(?:::from)? | \w{0,12}Secret(?:Str|String|::new)? | Buffer\.from | str | bytes
+    | aws\.String | sensitive ) \( ){0,2} (?: [bruLN@] | u8 | rb | br | r\# )?`;
+
+const QUOTED = pattern('y')`
+  ${WRAPPER} (?: """ | ''' | (?=["'\`“‘「]) )
+  (?: (?<=""") ([^"\r\n]*) """ | (?<=''') ([^'\r\n]*) '''
+    | " ( [^"\\\r\n]* (?:\\.[^"\\\r\n]*){0,99} ) " | ' ( [^'\\\r\n]* (?:(?:\\.|'')[^'\\\r\n]*){0,99} ) '
+    | \` ([^\`\r\n]*) \` | [“‘「] ([^“‘「”’」\r\n]*) [”’」] )`;
+
+export function readQuoted(text: string, position: number): Literal | undefined {
+  const match = matchAt(QUOTED, text, position);
+  if (!match) return undefined;
+  const closer = match[1] !== undefined || match[2] !== undefined ? 3 : 1;
+  const value = match[1] ?? match[2] ?? match[3] ?? match[4] ?? match[5] ?? match[6]!;
+  const start = endOf(match) - closer - value.length;
+  return endsAnotherString(text, start - 1, value) ? undefined : { value, start, end: endOf(match), quoted: true };
+}
+
+/** In `"password=" + a + "&"` the quote after the name closes a string, and what follows it is code. */
+function endsAnotherString(text: string, quote: number, value: string): boolean {
+  if (!/^[\s+,;:.&%)\]}]/.test(value)) return false;
+  const before = text.slice(Math.max(0, quote - 120), quote);
+  return before.slice(before.lastIndexOf('\n') + 1).split(text[quote]!).length % 2 === 0;
+}
+
+/** A value ends at the next pair or command, though a password may hold the same punctuation. */
+const NEXT_ITEM = /[;&,|](?:["'{[]|[A-Za-z_$][\w.-]{1,30}[=:]|[&|]?[a-z./]{2,30}(?:[ (\r\n]|$))|\\[nrt"']|<\/|\/>/;
+const BARE = pattern('y')`(?: (?!${NEXT_ITEM}) [^\s"'\`\x00-\x1f\u2000-\uffff] ){1,200} [\w+/=.%-]*`;
+const IN_QUERY = /[^\s"'`&#<>\\)\x00-\x1f\u2000-\uffff]+/y;
+const IN_CONNECTION_STRING = /[^\s"'`;\x00-\x1f\u2000-\uffff]+/y;
+
+/** Reads a value without quotes. `opener` is the character before its name. */
+export function readBare(text: string, position: number, opener = ''): Literal | undefined {
+  const regex = opener === '?' || opener === '&' ? IN_QUERY : opener === ';' ? IN_CONNECTION_STRING : BARE;
+  const run = matchAt(regex, text, position)?.[0];
+  if (!run) return undefined;
+  let length = run.length;
+  while (length > 0 && ',;.:)]}>\\'.includes(run[length - 1]!) && !closesBracket(run, length)) length--;
+  return { value: run.slice(0, length), start: position, end: position + run.length, quoted: false };
+}
+
+function closesBracket(run: string, length: number): boolean {
+  const opening = '([{<'[')]}>'.indexOf(run[length - 1]!)];
+  return opening !== undefined && run.includes(opening);
+}
+
+const IDENTIFIER = /^[&*!@$:~+-]{0,2}[A-Za-z_$][\w$]*[!?]?$/;
+const EXPRESSION = /^[&*!@$([{<+-]{0,3}[A-Za-z_$][\w$]*(?:[!?]?\.[A-Za-z_$#]|[([<]|::|->|[,;:=?|+*/%][\w$(!])/;
+const PLAINLY_CODE = pattern()`
+  ^0x[\da-fA-F]{1,16}[uUlL]{0,3}$ | ^![01]\b | ^\/[*^] | ^qr\/ | ^[\#<([{\\]\D*$ | ^\([\w\#-]+\)?$
+  | ^[\w$]+(?:\??\.[\w$]+)*\??\.[A-Za-z_][a-z][A-Za-z_]+$ | ^[A-Z]+_\w+,`;
+
+/** Whether a value without quotes is an expression, such as `user.token` or `load(key`. */
+export function isExpression(value: string): boolean {
+  if (value.length >= 12 && /^[\w+/=.-]+$/.test(value) && looksRandom(value, 0.45) && !value.startsWith('0x'))
+    return false;
+  return PLAINLY_CODE.test(value) || (EXPRESSION.test(value) && !looksRandom(value, 0.45) && !hasOwnDigits(value));
+}
+
+/** Whether a value without quotes reads as a variable, such as `newPassword2`, rather than as `Summer2024`. */
+export function isVariable(value: string): boolean {
+  if (!IDENTIFIER.test(value) || (value.length >= 8 && looksRandom(withoutTechnicalWords(value), 0.42))) return false;
+  return !(hasOwnDigits(value) || value.endsWith('!')) || /^[A-Z\d]+_[A-Z\d_]+$|^_/.test(value);
+}
+
+function hasOwnDigits(value: string): boolean {
+  return /\d\d|\d[a-z]/.test(withoutTechnicalWords(value));
+}

@@ -1,0 +1,56 @@
+// What stands where a secret could, and is none.
+import { REDACTION_MARK } from './mask.ts';
+import { anyOf, pattern } from './patterns.ts';
+import { looksRandom } from './randomness.ts';
+
+const FILLER = /x{6}|0{12}|example|placeholder|redacted|your[_-]|[_-]here$/i;
+
+/** Whether text in a vendor's format is from its documentation. */
+export function isPlaceholderToken(body: string): boolean {
+  return FILLER.test(body);
+}
+
+const PLACEHOLDER = pattern('i')`
+  ${FILLER} | \*\*\* | \.\.\. | … | •• | ^(.)\1*$ | (?:^|[_-])x{3}x*(?:$|[_-]) | ^__\w+__$ | ^@[\w.]+@$
+  | ^<[\w .:/|-]*>$ | <[a-z_ -]{3,40}> | ^\[[a-z_ -]*\]$
+  | (?:^|[ _-]) ${anyOf('dummy fake sample mock replace insert todo fixme tbd change[_-]?(?:me|this|it)')} (?:$|[ _-])`;
+
+/** Variables, templates and format strings, and references to a value that is kept elsewhere. */
+const REFERENCE = pattern()`
+  [$\#%]\{[^]*\} | \$\{\w | \{\{ | \{% | <%= | <\?(?:php|=) | \$\([\w.-]{2,40}[ )] | ^\(\(.*\)\)$
+  | (?:^|[^A-Za-z0-9]) \{[\w.:!\[\]]{0,40}\} (?:$|[^A-Za-z0-9]) | \{[a-z_.]{3,40}\}
+  | (?:^|[ :/_-]) \$ (?: [A-Z_][A-Z_\d]* | [a-z_][A-Za-z_]*\d? | \d | env:\w+ ) (?:$|[ :/.\[-])
+  | ^%\w+%$ | %\(\w+\)s | (?:^|[ :_-])%[sdvqr](?:$|[ :_@&-])
+  | ^ ${anyOf('arn vault op env file secret ref urn classpath ssm aws gcp sha\\d+ md5')} : | ^@Microsoft\. | ^ENC[\[(]`;
+
+/** Hashes of passwords, and what is public by design. */
+const PUBLIC = pattern()`
+  ^\$(?:2[abxy]?|[156y]|argon2\w+|apr1|scrypt|pbkdf2[\w-]*)\$ | ^\{(?:S?SHA\d*|bcrypt)\} | ^pbkdf2[_:] | ^sha\d+-
+  | ^(?:pk[_.-]|phc_|sb_publishable_|age1|ssh-|ecdsa-|-----|AAAA[BCE]\w{4}(?:za|Zj)|MFkwEw|MCowBQ|LS0tLS1CRUdJTi)
+  | ^MI[IG]\w{1,3}(?:ANBgkq|A0GCSq|CC[A-Z]) | ^0x[a-fA-F0-9]{40}$ | ^\d{4}-\d\d-\d\d | ^[~^<>=v]{0,2}\d+\.\d+\.[\dx]`;
+
+const LOCATION = pattern('i')`
+  ^[a-z][a-z0-9+]{1,15}:\/\/ | ^(?:~|\.\.?|[a-z]:)[\/\\] | ^\/[a-z]{2,12}\/[a-z._-]{3}
+  | ^[\w./-]+\.${anyOf('pem key crt json ya?ml txt p12 pfx jks [jt]sx? py html com org net io')}$
+  | ^[\w.+-]+@[a-z][a-z.-]*\.[a-z]{2,6}$`;
+
+export function isLookAlike(value: string): boolean {
+  if (value.includes(REDACTION_MARK) || PUBLIC.test(value) || LOCATION.test(value)) return true;
+  return PLACEHOLDER.test(value) || REFERENCE.test(value);
+}
+
+const CALL = /([A-Za-z_$][\w$]{0,40})[([](.{0,200}?)[)\]]/;
+const OPERATOR = /&&|\|\||=>|->|::|[=!<>]=[\w'"!$]|\+\+|\$\(|`.*`/;
+const PATTERN_SYNTAX = /\\[dwsb][+*{]|\[\^|\w-\w\]|\(\?[:=!i<]|\.[*+][?)$]|^\^.*\$$|[a-z]{3}\|[a-z]{3}/;
+
+/**
+ * Whether a value could be logic. It is then left for the reviewer to read, whatever its name says. A generated
+ * password may hold brackets and operators too, but not between words.
+ */
+export function isCode(value: string): boolean {
+  const call = CALL.exec(value);
+  if (call && (/^[a-z_]{3}[A-Za-z_]*\d{0,2}$/.test(call[1]!) || /["'`]/.test(call[2]!))) {
+    if (!looksRandom(call[1]!)) return true;
+  }
+  return (call !== null || OPERATOR.test(value) || PATTERN_SYNTAX.test(value)) && !looksRandom(value, 0.45);
+}

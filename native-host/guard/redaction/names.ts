@@ -1,0 +1,98 @@
+import { anyOf, pattern, words } from './patterns.ts';
+import { Proof } from './values.ts';
+
+/** Words that are written without spaces around them, or in letters that `\w` does not cover. */
+const FOREIGN_PASSWORD = anyOf('密码 密碼 口令 パスワード 비밀번호 [пП]ароль contraseña');
+const FOREIGN_KEY = anyOf('密钥 秘钥 私钥 密鑰 金鑰 令牌 凭证 凭据 授权码 トークン シークレット キー 토큰 [тТ]окен');
+
+/** A name's tail, from the first place where it might speak of a secret. Most of these are then ruled out. */
+export const CANDIDATE = pattern('gi')`
+  (?: pass | pw | secret | token | key | auth | cred | sig | sess | salt | cookie | bearer | pepper | psk | hmac | jwt
+    | licen | mnemonic | seed | senha | kennwort | wachtwoord | [_.-](?:pat|sk|ak|sid|pin)\b | sid(?==) | sk(?=["']?[ ]?[=:])
+    | ${FOREIGN_PASSWORD} | ${FOREIGN_KEY} ) [\w.-]*`;
+
+/** What a value must show under a name, by the name's last telling word and the word before it. The first fit counts. */
+const KINDS: [RegExp, Proof | undefined][] = [
+  [
+    pattern()`
+      (?:^|[ ]) ${anyOf(`public pub publishable site primary foreign sort partition cache idempotency row object
+        routing dedup\\w* storage translation i18n lookup unique index host hashed encrypted page next continuation
+        cursor sync cancel\\w* design`)} [ ]? (?:key|token)s?$
+      | (?:by|com|sur|over|tres|encom|multi|low|high|band)[ ]?pass$ | (?:hashed|render|first|second|next)[ ]pass(?:word)?$`,
+    undefined,
+  ],
+  [
+    pattern()`
+      (?:^|[ ]) ${anyOf(`reset forgot change confirm invalid wrong incorrect missing show hide enter has is use
+        require[sd]? allow update existing`)} [ ](?:password|secret)$`,
+    Proof.Mixed,
+  ],
+  [pattern()`(?:pass(?:word|wd|phrase|code|wort)|pwd|pswd|secret|senha|kennwort|wachtwoord|mnemonic)$`, Proof.None],
+  [
+    pattern()`pass[ ](?:word|phrase)$ | seed[ ]phrase$ | secret[ ]?key$ | \w[ ]?(?:pass|pw)$ | ${FOREIGN_PASSWORD}$`,
+    Proof.None,
+  ],
+  [
+    pattern()`
+      ${anyOf(`api access private auth app application client consumer master admin account encryption signing shared
+        license licence subscription service session hmac aes jwt write deploy refresh bearer bot security`)} [ ]? (?:key|token)s?$
+      | (?:^|[ ])(?:pass|pw|passwords|psk)$ | [ ]pin$ | ${FOREIGN_KEY}$`,
+    Proof.Mixed,
+  ],
+  [/tokens?$|\w keys?$|(?:^| )(?:secrets|credentials?|creds?|auth|authorization|bearer|pat|jwt|pepper)$/, Proof.Random],
+  [
+    /keys?$|(?:^| )(?:sig|salt|cookie|sk|ak|hmac|licen[cs]e)$|sess(?:ion)?(?: ?id)?$|\w sid$|^sid$|x (?:\w+ )?signature$/,
+    Proof.Opaque,
+  ],
+];
+
+/** After the telling word, these say nothing new: `SECRET_KEY_BASE`, `password2`. */
+const NEUTRAL = new Set(
+  words(`value val str string text plain raw base b hex data bytes prod production dev staging
+  test live old new default primary secondary confirm confirmation header json`),
+);
+
+/** After the telling word, these say that the value is about a secret: `tokenUrl`, `password_hash`. */
+const ABOUT = new Set(
+  words(`id ids name names file path dir url uri endpoint host hash hashed digest checksum sha md
+  fingerprint thumbprint type kind length len size count field label title prompt message error hint placeholder ref
+  arn prefix pattern regex policy version algorithm alg address mint contract alias user username public pub
+  expiry expires ttl timeout format chars alphabet charset code codes selector class icon encode decode through`),
+);
+
+const MAX_SUFFIXES = 3;
+
+function classify(name: string): Proof | undefined {
+  const parts = name
+    .replace(/([a-z])([A-Z])|([A-Z])([A-Z][a-z]{2})/g, '$1$3 $2$4')
+    .toLowerCase()
+    .replace(/\d+/g, '')
+    .split(/[ _.-]+/)
+    .filter(Boolean);
+  let vague = false;
+  for (let suffixes = 0; suffixes <= MAX_SUFFIXES && parts.length > 0; suffixes++) {
+    const ending = parts.slice(-3).join(' ');
+    const kind = KINDS.find(([regex]) => regex.test(ending));
+    if (kind) return vague && kind[1] !== undefined ? raise(kind[1]) : kind[1];
+    const suffix = parts.pop()!;
+    if (ABOUT.has(suffix)) return undefined;
+    if (!NEUTRAL.has(suffix)) vague = true;
+  }
+  return undefined;
+}
+
+/** An unknown suffix, as in `PASSWORD_ALICE` or `keyUsage`, asks for one degree more. */
+function raise(proof: Proof): Proof {
+  return Math.min(proof + 1, Proof.Opaque) as Proof;
+}
+
+const known = new Map<string, Proof | undefined>();
+
+/** How much a value must show to count as a secret under this name, in any case style. Nothing if it never does. */
+export function proofFor(name: string): Proof | undefined {
+  if (known.has(name)) return known.get(name);
+  if (known.size > 10_000) known.clear();
+  const proof = classify(name);
+  known.set(name, proof);
+  return proof;
+}

@@ -1,0 +1,76 @@
+import { randomBytes } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { redact } from '../../native-host/guard/redact.ts';
+
+const LINE_LENGTH = 5_000_000;
+const PACKAGES = ['zod', 'puppeteer-core', 'isomorphic-git', 'vite', 'commander', '@types/node'];
+
+const noise = (length: number): string => randomBytes(length).toString('hex').slice(0, length);
+
+/** What each line repeats: text that starts a rule over and over, and text that is all secrets. */
+const LINES: Record<string, () => string> = {
+  'one letter': () => 'a',
+  base64: () => randomBytes(300).toString('base64'),
+  spaces: () => ' ',
+  backslashes: () => '\\',
+  'escaped line breaks': () => 'a\\n',
+  'colour codes': () => '\x1b[31ma',
+  'URL escapes': () => '%3D',
+  'token prefixes': () => 'sk-',
+  'JWT openings': () => '-eyJ',
+  'distinct tokens': () => `ghp_${noise(36)} `,
+  'distinct passwords': () => `password="${noise(12)}" `,
+  'escaped passwords': () => `\\"password\\":\\"${noise(12)}\\",`,
+  'names alone': () => 'key ',
+  'chained names': () => 'password=',
+  'names with variables': () => 'token: value, ',
+  'open quotes': () => 'secret="',
+  'URL openings': () => 'a://b:',
+  commands: () => 'mysql -u ',
+  'BEGIN lines': () => '-----BEGIN PRIVATE KEY-----',
+  'END lines': () => '-----END PRIVATE KEY-----',
+  cookies: () => 'Cookie: a=b; ',
+};
+
+/** Processor time, which other work on the machine disturbs less than the clock. */
+function seconds(work: () => void): number {
+  const before = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1e6;
+}
+
+function sourceFiles(): { path: string; text: string }[] {
+  return PACKAGES.flatMap((name) => {
+    const folder = join(import.meta.dirname, '../../node_modules', name);
+    return readdirSync(folder, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile() && /\.[jt]s$/.test(entry.name))
+      .map((entry) => join(entry.parentPath, entry.name))
+      .map((path) => ({ path, text: readFileSync(path, 'utf8') }));
+  });
+}
+
+function longLine(piece: () => string): string {
+  let line = '';
+  while (line.length < LINE_LENGTH) line += piece();
+  return Buffer.from(line).toString();
+}
+
+export async function run(): Promise<void> {
+  const files = sourceFiles();
+  const megabytes = files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0) / 1e6;
+  const rounds = Array.from({ length: 5 }, () => seconds(() => files.forEach(({ text, path }) => redact(text, path))));
+  const median = rounds.sort((a, b) => a - b)[2]!;
+  console.log(
+    `Redaction of ${files.length} source files, ${megabytes.toFixed(1)} MB: ${(megabytes / median).toFixed(0)} MB/s`,
+  );
+
+  const lines = Object.entries(LINES).map(([name, piece]) => {
+    const line = longLine(piece);
+    return { name, time: seconds(() => redact(line)) };
+  });
+  console.log(`The slowest of ${lines.length} lines of 5 MB:`);
+  for (const { name, time } of lines.sort((a, b) => b.time - a.time).slice(0, 5))
+    console.log(`  ${time.toFixed(2)} s  ${name}`);
+}
