@@ -8,6 +8,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
@@ -65,10 +66,20 @@ function publish(path: string, content: string, options: WriteOptions, move: (fr
   } finally {
     rmSync(aside, { force: true });
   }
-  // The new name is durable only once its folder is. Windows cannot open a folder.
-  if (options.durable && process.platform !== 'win32') {
-    const handle = openSync(folder, 'r');
-    fsyncSync(handle);
-    closeSync(handle);
-  }
+  if (options.durable) flushFolder(folder);
+}
+
+/** Deletes a file for good. Of several processes that try, exactly one gets true. */
+export function claimByDeleting(path: string): boolean {
+  const claimed = ifPresent(() => (unlinkSync(path), true)) ?? false;
+  if (claimed) flushFolder(dirname(path));
+  return claimed;
+}
+
+/** A change of names is durable only once their folder is. Windows cannot open a folder. */
+function flushFolder(folder: string): void {
+  if (process.platform === 'win32') return;
+  const handle = openSync(folder, 'r');
+  fsyncSync(handle);
+  closeSync(handle);
 }

@@ -14,11 +14,19 @@ export function checkFormat(path: string, format: unknown): void {
 export function readStored<T extends object>(path: string): T | undefined {
   const text = readText(path);
   if (text === undefined) return undefined;
-  const { format, ...record } = JSON.parse(text) as { format: unknown };
+  const { format, ...record } = parse(path, text);
   checkFormat(path, format);
   return record as T;
 }
 
 export function writeStored(path: string, record: object, options?: WriteOptions): void {
   writeAtomically(path, JSON.stringify({ format: FORMAT, ...record }), options);
+}
+
+function parse(path: string, text: string): { format?: unknown } {
+  try {
+    return JSON.parse(text) as object;
+  } catch {
+    throw new Failure('damaged_record', `${path} is damaged, perhaps by a power cut.`);
+  }
 }

@@ -4,6 +4,7 @@ export const generalErrors = {
   usage: refused('The arguments are not valid.', 'See `dualbrain --help`.'),
   bad_settings: refused('A settings file cannot be used.', 'Correct the file or delete it.'),
   newer_format: failed('Stored data was written by a newer dualbrain.', 'Upgrade dualbrain.'),
+  damaged_record: failed('A stored record is damaged.', 'Delete the file, or its job folder.'),
   permission_denied: failed(
     'The system denied access to a file.',
     'Check its permissions. On macOS, the program that started dualbrain also needs access under Privacy & Security > Files and Folders.',
@@ -15,6 +16,8 @@ export const generalErrors = {
     'Use a new key, or repeat that request exactly.',
   ),
   wrong_state: refused('The job is not in a state that allows this.', '`dualbrain job ID` shows its state.'),
+  still_starting: failed('The job is still gathering its context.', 'Repeat the same call: it returns that job.'),
+  rejected: failed('The user rejected the message, and it was not sent.', 'Ask them what to change.'),
   interrupted: failed(
     'The worker stopped before the job ended.',
     '`dualbrain resume ID` continues it and repeats nothing.',

@@ -1,0 +1,105 @@
+// Turns an order into a job that this worker owns, or into the id of a job that already does the work.
+import { rmSync } from 'node:fs';
+import type { JobKind } from '../../shared/job.ts';
+import { digest } from '../system/digest.ts';
+import { privateFolder } from '../system/paths.ts';
+import { readStored, writeStored } from '../system/stored.ts';
+import { bindKey, contentOf, jobForKey } from './keys.ts';
+import { liveJobs } from './live.ts';
+import type { ResumeOrder, StartOrder } from './orders.ts';
+import type { Runner } from './runner.ts';
+import { type OwnedJob, ownJob } from './running-job.ts';
+import { isResumable, jobPath, type JobRecord, newJobId, readJob } from './store.ts';
+import { exclusively, type QueueName, takeTicket, type Ticket } from './tickets.ts';
+import { topicQueue } from './topics.ts';
+
+export type AnyRunner = Runner<never, unknown>;
+export type LoadRunner = (kind: JobKind) => Promise<AnyRunner>;
+export type Assignment = { job: OwnedJob; runner: AnyRunner; task: unknown; ticket?: Ticket };
+
+/** Held to create, resume or delete a job. */
+export const admissionQueue = (root: string, kind: JobKind): QueueName => ['admission', root, kind];
+
+export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promise<Assignment | string> {
+  // A retry must find its job even if the request could no longer be prepared, say because the change was committed.
+  const known = await jobForKey(order);
+  if (known) return known;
+
+  const { root } = order.workspace;
+  const id = newJobId(root);
+  const runner = await loadRunner(order.kind);
+  let job: OwnedJob | undefined;
+  try {
+    const { task, title, inputs } = await runner.prepare(order as StartOrder<never>, privateFolder(jobPath(id)));
+    const identity = digest(contentOf(order), inputs);
+    return await exclusively(admissionQueue(root, order.kind), async () => {
+      const live = (await liveJobs()).filter((other) => other.workspace === root && other.kind === order.kind);
+      const existing =
+        (await jobForKey(order)) ??
+        live.find((other) => other.identity === identity)?.id ??
+        (await runner.join?.(task, order as StartOrder<never>, live));
+      bindKey(order, existing ?? id);
+      if (existing) return existing;
+      writeStored(jobPath(id, 'task.json'), { task });
+      job = await ownJob({ ...blankRecord(order), id, title, identity }, { resumed: false });
+      return { job, runner, task, ticket: await joinQueue(runner, job.record) };
+    });
+  } finally {
+    if (!job) rmSync(jobPath(id), { recursive: true, force: true });
+  }
+}
+
+export async function admitAgain(
+  { id, pastedAnswer }: ResumeOrder,
+  loadRunner: LoadRunner,
+): Promise<Assignment | string> {
+  const { workspace, kind } = await readJob(id);
+  const runner = await loadRunner(kind);
+  return exclusively(admissionQueue(workspace, kind), async () => {
+    const record = await readJob(id);
+    if (!isResumable(record)) return id;
+    const task = readStored<{ task: unknown }>(jobPath(id, 'task.json'))?.task;
+    const updatedAt = new Date().toISOString();
+    const job = await ownJob(
+      { ...record, state: 'queued', stage: 'resuming', error: null, updatedAt },
+      { resumed: true, pastedAnswer },
+    );
+    return { job, runner, task, ticket: await joinQueue(runner, record) };
+  });
+}
+
+/** The place is taken before the caller hears back, so jobs run in the order in which they were submitted. */
+async function joinQueue(runner: AnyRunner, record: JobRecord): Promise<Ticket | undefined> {
+  const queue = runner.queue?.(record) ?? (record.topic === null ? undefined : topicQueue(record));
+  return queue && takeTicket(queue);
+}
+
+function blankRecord({
+  kind,
+  workspace,
+  topic,
+  byPerson,
+}: StartOrder): Omit<JobRecord, 'id' | 'title' | 'identity' | 'socket'> {
+  const now = new Date().toISOString();
+  const result = {
+    answer: null,
+    verdict: null,
+    findings: [],
+    notShown: [],
+    sources: [],
+    link: null,
+    error: null,
+    notes: [],
+  };
+  return {
+    kind,
+    state: 'queued',
+    topic,
+    workspace: workspace.root,
+    byPerson,
+    stage: 'starting',
+    ...result,
+    createdAt: now,
+    updatedAt: now,
+  };
+}

@@ -1,0 +1,79 @@
+import { describeError } from '../../shared/errors/index.ts';
+import { isLive } from '../../shared/job.ts';
+import type { Channel } from '../system/channel.ts';
+import { writeAtomically } from '../system/files.ts';
+import { listen } from '../system/sockets.ts';
+import { readStored, writeStored } from '../system/stored.ts';
+import { markLive } from './live.ts';
+import type { Command, FromWorker, ToWorker } from './orders.ts';
+import type { Outcome, RunningJob } from './runner.ts';
+import { answerFile, jobPath, type JobRecord, writeRecord } from './store.ts';
+
+type Handler = (command: never) => Promise<boolean> | boolean;
+
+/** The worker's own hold on its job: a runner's view, plus the right to end it. */
+export type OwnedJob = RunningJob & { finish(outcome: Outcome): void; fail(error: unknown): void };
+
+/** Makes this process the job's one writer, and serves its socket until the job ends. */
+export async function ownJob(
+  draft: Omit<JobRecord, 'socket'>,
+  start: Pick<RunningJob, 'resumed' | 'pastedAnswer'>,
+): Promise<OwnedJob> {
+  const cancel = new AbortController();
+  const watchers = new Set<Channel<ToWorker, FromWorker>>();
+  const handlers = new Map<Command['type'], Handler>([['cancel', () => (cancel.abort(), true)]]);
+  const progress = (): FromWorker => ({ type: 'progress', state: record.state, stage: record.stage });
+
+  const listener = await listen<ToWorker, FromWorker>(async (channel) => {
+    for await (const message of channel.messages) {
+      if (message.type === 'watch') {
+        watchers.add(channel);
+        channel.send(progress());
+      } else {
+        channel.send({ type: 'reply', accepted: (await handlers.get(message.type)?.(message as never)) ?? false });
+      }
+    }
+    watchers.delete(channel);
+  });
+
+  let record: JobRecord = { ...draft, socket: listener.address };
+  writeRecord(record);
+  const unlist = markLive(record);
+
+  function update(change: Partial<JobRecord>): void {
+    if (!isLive(record.state)) return;
+    record = { ...record, ...change, updatedAt: new Date().toISOString() };
+    writeRecord(record, !isLive(record.state));
+    for (const watcher of watchers) watcher.send(progress());
+  }
+
+  function finish({ state = 'completed', ...result }: Outcome): void {
+    const file = answerFile({ ...record, ...result });
+    if (file) writeAtomically(file, result.answer ?? '');
+    update({ ...result, state, stage: state === 'completed' ? 'done' : record.stage });
+    unlist();
+    listener.close();
+  }
+
+  return {
+    ...start,
+    get record() {
+      return record;
+    },
+    folder: jobPath(record.id),
+    signal: cancel.signal,
+    update,
+    save: (name, checkpoint) => writeStored(jobPath(record.id, `${name}.json`), checkpoint, { durable: true }),
+    load: (name) => readStored(jobPath(record.id, `${name}.json`)),
+    on: (type, handler) => void handlers.set(type, handler),
+    finish,
+    fail: (error) => finish(cancel.signal.aborted ? { state: 'cancelled' } : failure(record, error)),
+  };
+}
+
+function failure(record: JobRecord, thrown: unknown): Outcome {
+  const error = describeError(thrown);
+  if (error.code === 'rejected') return { state: 'cancelled', error };
+  const inDoubt = record.delivery === 'unconfirmed' || error.code === 'outcome_unknown';
+  return { state: inDoubt ? 'unknown' : 'failed', error };
+}

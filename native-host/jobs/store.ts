@@ -1,0 +1,101 @@
+import { randomBytes } from 'node:crypto';
+import { Failure, systemCode } from '../../shared/errors/index.ts';
+import { isLive, type Job } from '../../shared/job.ts';
+import { digest } from '../system/digest.ts';
+import { listFolder } from '../system/files.ts';
+import { statePath } from '../system/paths.ts';
+import { isListening } from '../system/sockets.ts';
+import { readStored, writeStored } from '../system/stored.ts';
+
+/** A job as stored. Only its worker writes it, and never after a final state. */
+export type JobRecord = Omit<Job, 'stale'> & {
+  /** The address of the worker that has, or last had, the job. */
+  socket: string;
+  /** Equal for two jobs that would do the same work. */
+  identity: string;
+  /** A person started it, from the popup or a terminal, so its messages need no approval. */
+  byPerson: boolean;
+};
+
+export const JOB_ID = /[0-9a-z]{8}-[0-9a-f]{12}/;
+
+const rootTag = (root: string): string => `-${digest(root).slice(0, 4)}`;
+
+/** An id starts with the time and a tag of the workspace, so listing sorts and filters without opening any record. */
+export function newJobId(root: string): string {
+  return Date.now().toString(36) + rootTag(root) + randomBytes(4).toString('hex');
+}
+
+export function jobPath(id: string, ...parts: string[]): string {
+  if (!isJobId(id)) throw new Failure('no_such_job', `${JSON.stringify(id)} is not a job id.`);
+  return statePath('jobs', id, ...parts);
+}
+
+function isJobId(name: string): boolean {
+  return JOB_ID.exec(name)?.[0] === name;
+}
+
+export function writeRecord(record: JobRecord, durable = false): void {
+  writeStored(jobPath(record.id, 'job.json'), record, { durable });
+}
+
+/** The job as it is now: one whose worker has died reads as `interrupted`, or `unknown` if a message may be out. */
+export async function findJob(id: string): Promise<JobRecord | undefined> {
+  let deadSocket: string | undefined;
+  for (;;) {
+    const record = readStored<JobRecord>(jobPath(id, 'job.json'));
+    if (!record || !isLive(record.state)) return record;
+    if (record.socket === deadSocket) return abandoned(record);
+    if (await isListening(record.socket)) return record;
+    // The worker may have finished since the record was read.
+    deadSocket = record.socket;
+  }
+}
+
+export async function readJob(id: string): Promise<JobRecord> {
+  const record = await findJob(id);
+  if (!record) throw new Failure('no_such_job', `There is no job ${id}.`);
+  return record;
+}
+
+/** Like `findJob`, for scans over many jobs, which one damaged record must not stop. */
+export async function peekJob(id: string): Promise<JobRecord | undefined> {
+  try {
+    return await findJob(id);
+  } catch (error) {
+    if (systemCode(error) === 'damaged_record') return undefined;
+    throw error;
+  }
+}
+
+function abandoned(record: JobRecord): JobRecord {
+  const { code, message } = new Failure('interrupted');
+  const state = (record.delivery ?? 'unsent') === 'unsent' ? 'interrupted' : 'unknown';
+  return { ...record, state, error: { code, message } };
+}
+
+/** Newest first. */
+export function listJobIds(): string[] {
+  return listFolder(statePath('jobs')).filter(isJobId).sort().reverse();
+}
+
+/** Newest first. */
+export async function listJobs({ root, limit }: { root?: string; limit: number }): Promise<JobRecord[]> {
+  const tag = root === undefined ? '' : rootTag(root);
+  const records: JobRecord[] = [];
+  for (const id of listJobIds()) {
+    if (records.length === limit) break;
+    const record = id.includes(tag) ? await peekJob(id) : undefined;
+    if (record && (root === undefined || record.workspace === root)) records.push(record);
+  }
+  return records;
+}
+
+/** Agents cut long tool results, so a long answer is also kept as a file that they can read in parts. */
+export function answerFile({ id, answer }: Pick<JobRecord, 'id' | 'answer'>): string | undefined {
+  return answer !== null && answer.length > 20_000 ? jobPath(id, 'answer.md') : undefined;
+}
+
+export function isResumable({ state }: JobRecord): boolean {
+  return state === 'interrupted' || state === 'unknown' || state === 'failed';
+}

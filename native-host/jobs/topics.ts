@@ -1,0 +1,33 @@
+import type { JobKind } from '../../shared/job.ts';
+import { digest } from '../system/digest.ts';
+import { listFolder } from '../system/files.ts';
+import { statePath } from '../system/paths.ts';
+import { readStored, writeStored } from '../system/stored.ts';
+import type { QueueName } from './tickets.ts';
+
+export type TopicName = { workspace: string; kind: JobKind; topic: string | null };
+
+type StoredTopic<Memory> = TopicName & { memory: Memory; needs: string[] };
+
+/** A topic's jobs run one at a time on this queue, and whoever writes its memory holds it. */
+export const topicQueue = ({ workspace, kind, topic }: TopicName): QueueName => ['topic', workspace, kind, topic];
+
+const topicPath = (name: TopicName): string => statePath('topics', digest(...topicQueue(name)));
+
+/** What earlier jobs left for the next one on this topic. A job record will do as the name. */
+export function recallTopic<Memory>(name: TopicName): Memory | undefined {
+  return name.topic === null ? undefined : readStored<StoredTopic<Memory>>(topicPath(name))?.memory;
+}
+
+/** `needs` names the jobs whose folders the next job will read, which `prune` then keeps. No topic, no memory. */
+export function rememberTopic(name: TopicName, memory: unknown, needs: string[] = []): void {
+  const { workspace, kind, topic } = name;
+  if (topic !== null) writeStored(topicPath(name), { workspace, kind, topic, memory, needs }, { durable: true });
+}
+
+export function jobsThatTopicsNeed(): Set<string> {
+  const topics = listFolder(statePath('topics')).map((file) =>
+    readStored<StoredTopic<unknown>>(statePath('topics', file)),
+  );
+  return new Set(topics.flatMap((topic) => topic?.needs ?? []));
+}
