@@ -6,8 +6,13 @@ export default defineConfig({
   root: import.meta.dirname,
   publicDir: false,
   ssr: { noExternal: true },
-  // jsonc-parser's UMD build hides its own files from bundlers.
-  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+  resolve: {
+    // Their default builds are UMD and CommonJS, from which a bundler can drop nothing.
+    alias: {
+      'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+      'isomorphic-git': `${import.meta.dirname}/node_modules/isomorphic-git/index.js`,
+    },
+  },
   build: {
     ssr: true,
     target: 'node20',

@@ -1,0 +1,72 @@
+// Builds commander's commands from the operations table.
+import { Argument, type Command, Option } from 'commander';
+import { type ArgumentSchema, inputSchema } from '../operations/input-schema.ts';
+import { type Operation, optionName } from '../operations/operation.ts';
+
+/** No argument can hold a NUL, so it can mark one as text that merely starts with a dash. */
+const TEXT_MARK = '\0';
+
+/** An option has no space before its `=`, so `-m pytest fails` or `- a list` is a prompt. */
+export function markText(argument: string): string {
+  return /^-[^=]*\s/.test(argument) ? TEXT_MARK + argument : argument;
+}
+
+export function addCommand(
+  program: Command,
+  operation: Operation,
+  act: (input: Record<string, unknown>) => Promise<void>,
+): void {
+  const [first = '', second] = operation.name.split(' ');
+  const parent = second
+    ? (program.commands.find((other) => other.name() === first) ??
+      program.command(first).description(`Manage ${first}s.`))
+    : program;
+  const command = parent.command(second ?? first, { hidden: operation.cli?.hidden }).description(operation.description);
+
+  const { properties, required = [] } = inputSchema(operation);
+  const positional = operation.cli?.positional ?? [];
+  const options = new Map<string, Option>();
+  for (const name of positional) {
+    const schema = properties[name] ?? {};
+    const label = schema.type === 'array' ? `${name}...` : name;
+    command.addArgument(
+      new Argument(required.includes(name) ? `<${label}>` : `[${label}]`, help(operation, name, schema)),
+    );
+  }
+  for (const [name, schema] of Object.entries(properties)) {
+    if (positional.includes(name)) continue;
+    const option = new Option(
+      schema.type === 'boolean' ? optionName(name) : `${optionName(name)} <value>`,
+      help(operation, name, schema),
+    );
+    if (schema.type === 'array')
+      option.argParser((value, earlier: string[] | undefined) => [...(earlier ?? []), value]);
+    options.set(name, option);
+    command.addOption(option);
+  }
+
+  const given = (name: string): unknown => {
+    const option = options.get(name);
+    return option ? command.getOptionValue(option.attributeName()) : command.processedArgs[positional.indexOf(name)];
+  };
+  command.action(() =>
+    act(Object.fromEntries(Object.entries(properties).map(([name, schema]) => [name, convert(given(name), schema)]))),
+  );
+}
+
+function help(operation: Operation, name: string, schema: ArgumentSchema): string {
+  return [
+    schema.description,
+    schema.enum && `(${schema.enum.join(', ')})`,
+    schema.default !== undefined && `(default: ${JSON.stringify(schema.default)})`,
+    operation.cli?.stdin?.includes(name) && '(- reads standard input)',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function convert(value: unknown, schema: ArgumentSchema): unknown {
+  if (Array.isArray(value)) return value.map((item) => convert(item, {}));
+  if (typeof value !== 'string') return value;
+  return schema.type === 'number' || schema.type === 'integer' ? Number(value) : value.replace(TEXT_MARK, '');
+}

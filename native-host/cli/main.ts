@@ -1,0 +1,78 @@
+import { Command, CommanderError } from 'commander';
+import { describeError, ERRORS, Failure } from '../../shared/errors/index.ts';
+import { VERSION } from '../../shared/identity.ts';
+import type { Operation, Reply } from '../operations/operation.ts';
+import { OPERATIONS } from '../operations/table.ts';
+import { printable } from '../system/printable.ts';
+import { addCommand, markText } from './commands.ts';
+import { openTerminal, type Terminal } from './terminal.ts';
+
+export type ServeMcp = (options: { workspace?: string; admin?: boolean }) => Promise<void>;
+
+export async function runCli(args: string[], serveMcp: ServeMcp): Promise<void> {
+  const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const terminal = openTerminal(ownArgs.includes('--json'));
+  // A reader that has seen enough, such as `head`, is no fault.
+  process.stdout.on('error', () => {});
+
+  let help = '';
+  const collect = (text: string): void => void (help += text);
+  const program = new Command('dualbrain')
+    .description('A second brain for your coding agent.')
+    .version(VERSION)
+    .option('--json', 'Print one JSON value, errors included')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ writeOut: collect, writeErr: collect })
+    .exitOverride();
+
+  // Only the command that was named needs its arguments worked out.
+  const commands = OPERATIONS.filter((operation) => operation.cli);
+  const name = ownArgs.find((argument) => !argument.startsWith('-'));
+  const named = commands.filter((operation) => operation.name.split(' ')[0] === name);
+  for (const operation of named.length > 0 || name === 'mcp' ? named : commands) {
+    addCommand(program, operation, async (input) => print(await call(operation, input, terminal), terminal));
+  }
+  program
+    .command('mcp')
+    .description('Serve MCP on standard input and output. Agents start this.')
+    .option('--workspace <dir>', 'Project folder')
+    .option('--admin', 'Also list the tool that manages search providers')
+    .action(serveMcp);
+
+  try {
+    await program.parseAsync(args.map(markText), { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) printError(error, terminal);
+    else if (error.exitCode === 0) print({ json: { help }, text: help.trimEnd() }, terminal);
+    else printError(usageError(error, help, named[0] ? `dualbrain ${name}` : 'dualbrain'), terminal);
+  }
+}
+
+async function call(operation: Operation, input: Record<string, unknown>, terminal: Terminal): Promise<Reply> {
+  const [piped, another] = operation.cli?.stdin?.filter((name) => input[name] === '-') ?? [];
+  if (another)
+    throw new Failure('usage', `Both ${piped} and ${another} are "-".`, 'Only one can come from standard input.');
+  return operation.call(piped ? { ...input, [piped]: await terminal.readInput() } : input, terminal);
+}
+
+function usageError(error: CommanderError, help: string, command: string): Failure {
+  if (error.code === 'commander.help') return new Failure('usage', 'Name a command.', `\n\n${help}`);
+  const cause = error.message
+    .replace(/^error: /, '')
+    .replaceAll('\0', '')
+    .replaceAll('\n', ' ');
+  return new Failure('usage', cause.endsWith('.') ? cause : `${cause}.`, `See \`${command} --help\`.`);
+}
+
+function print({ json, text, exit }: Reply, terminal: Terminal): void {
+  terminal.clearProgress();
+  const output = terminal.wantsJson ? JSON.stringify(json, null, 2) : text;
+  if (output) process.stdout.write(`${printable(output)}\n`);
+  process.exitCode = exit;
+}
+
+function printError(thrown: unknown, terminal: Terminal): void {
+  const error = describeError(thrown);
+  print({ json: { error }, text: '', exit: ERRORS[error.code].exit }, terminal);
+  if (!terminal.wantsJson) process.stderr.write(printable(`dualbrain: ${error.message} [${error.code}]\n`));
+}

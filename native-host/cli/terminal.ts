@@ -1,0 +1,67 @@
+import { createInterface } from 'node:readline/promises';
+import { Writable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { isatty } from 'node:tty';
+import { resolveWorkspace } from '../guard/workspace.ts';
+import type { Caller } from '../operations/operation.ts';
+import { printable } from '../system/printable.ts';
+
+const CLEAR_LINE = '\r\u001B[K';
+
+export type Terminal = Caller & { clearProgress(): void };
+
+export function openTerminal(wantsJson: boolean): Terminal {
+  const isPerson = isatty(0) && isatty(2);
+  const progress = progressLine();
+  let interrupt: AbortController | undefined;
+  return {
+    face: 'cli',
+    isPerson,
+    wantsJson,
+    // Ctrl-C ends a command as usual, unless the command waits on this signal: then it ends only the wait.
+    get signal() {
+      if (!interrupt) process.once('SIGINT', () => interrupt?.abort());
+      return (interrupt ??= new AbortController()).signal;
+    },
+    workspace: async (requested) => resolveWorkspace({ requested, offered: [process.cwd()], confined: false }),
+    progress: progress.show,
+    clearProgress: progress.clear,
+    confirm: async (question) => isPerson && /^y(es)?$/i.test((await prompt(`${question} [y/N] `, true)).trim()),
+    readInput: async ({ secret } = {}) =>
+      secret && isPerson ? prompt('Paste it, then press Enter: ', false) : text(process.stdin),
+  };
+}
+
+async function prompt(question: string, echo: boolean): Promise<string> {
+  const output = echo ? process.stderr : new Writable({ write: (_chunk, _encoding, done) => done() });
+  const reader = createInterface({ input: process.stdin, output, terminal: true });
+  if (!echo) process.stderr.write(question);
+  try {
+    const closed = new Promise<string>((resolve) => reader.once('close', () => resolve('')));
+    return await Promise.race([reader.question(printable(question)).catch(() => ''), closed]);
+  } finally {
+    reader.close();
+    if (!echo) process.stderr.write('\n');
+  }
+}
+
+/** One line on a terminal's standard error, with the stage and the time so far. */
+function progressLine(): { show: (stage: string) => void; clear: () => void } {
+  let ticker: NodeJS.Timeout | undefined;
+  const clear = (): void => {
+    if (ticker) process.stderr.write(CLEAR_LINE);
+    clearInterval(ticker);
+    ticker = undefined;
+  };
+  const show = (stage: string): void => {
+    if (!isatty(2)) return;
+    const draw = (): void => {
+      const line = `${Math.floor(process.uptime())} s  ${printable(stage).replaceAll('\n', ' ')}`;
+      process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+    };
+    clearInterval(ticker);
+    ticker = setInterval(draw, 1000).unref();
+    draw();
+  };
+  return { show, clear };
+}

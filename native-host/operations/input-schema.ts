@@ -1,0 +1,11 @@
+import * as z from 'zod';
+import type { Operation } from './operation.ts';
+
+export type ArgumentSchema = { type?: string; description?: string; enum?: string[]; default?: unknown };
+export type InputSchema = { type: 'object'; properties: Record<string, ArgumentSchema>; required?: string[] };
+
+/** An operation's arguments as JSON Schema: the source of the tool list, the CLI's options and the reference page. */
+export function inputSchema(operation: Operation): InputSchema {
+  const { properties, required } = z.toJSONSchema(z.object(operation.input), { io: 'input' }) as InputSchema;
+  return { type: 'object', properties, required };
+}

@@ -1,0 +1,86 @@
+import * as z from 'zod';
+import { Failure } from '../../shared/errors/index.ts';
+import { isLive } from '../../shared/job.ts';
+import { sendCommand } from '../jobs/client.ts';
+import { isResumable, listJobs, readJob } from '../jobs/store.ts';
+import { detach, flag, jobId, workspace } from './arguments.ts';
+import { publicJob } from './job-reply.ts';
+import { jobLine } from './job-text.ts';
+import { defineOperation } from './operation.ts';
+import { dispatch, report } from './submit.ts';
+
+const job = defineOperation({
+  name: 'job',
+  description: "Get a job's state or result.",
+  input: { id: jobId, wait: flag('Wait for it to end') },
+  cli: { positional: ['id'] },
+  tool: { name: 'get_job', readOnly: true },
+  popup: true,
+  run: ({ id, wait = false }, caller) => report(id, wait, caller),
+});
+
+const jobs = defineOperation({
+  name: 'jobs',
+  description: 'List recent jobs.',
+  input: { workspace, limit: z.int().min(1).max(100_000).default(20).describe('How many') },
+  cli: {},
+  tool: { name: 'list_jobs', readOnly: true },
+  popup: true,
+  async run(input, caller) {
+    // An agent sees its own project's jobs; a person sees them all.
+    const scoped = caller.face === 'mcp' || input.workspace !== undefined;
+    const root = scoped ? (await caller.workspace(input.workspace)).root : undefined;
+    const found = (await listJobs({ root, limit: input.limit })).map((record) => publicJob(record));
+    return { json: found, text: found.map(jobLine).join('\n') || 'No jobs yet.' };
+  },
+});
+
+const resume = defineOperation({
+  name: 'resume',
+  description: 'Continue an interrupted, unknown or failed job. Nothing is sent twice.',
+  input: { id: jobId, detach },
+  cli: { positional: ['id'] },
+  tool: { name: 'resume_job' },
+  popup: true,
+  async run({ id, detach }, caller) {
+    const record = await readJob(id);
+    if (isResumable(record)) return dispatch({ type: 'resume', id }, !detach, caller);
+    if (isLive(record.state) || record.state === 'completed') return report(id, !detach, caller);
+    if (record.kind === 'review' && record.state === 'blocked') {
+      return (await import('./review-state.ts')).reopenReview(record, caller);
+    }
+    const fix = record.topic === null ? 'Start a new job.' : 'Send a new message on the same topic.';
+    throw new Failure('wrong_state', `Job ${id} is ${record.state}, so there is nothing to resume.`, fix);
+  },
+});
+
+const cancel = defineOperation({
+  name: 'cancel',
+  description: 'Stop a job.',
+  input: { id: jobId },
+  cli: { positional: ['id'] },
+  tool: { name: 'cancel_job' },
+  popup: true,
+  async run({ id }, caller) {
+    await sendCommand(await readJob(id), { type: 'cancel' });
+    const reply = await report(id, true, caller);
+    return { ...reply, exit: reply.job && isLive(reply.job.state) ? 4 : 0 };
+  },
+});
+
+const prune = defineOperation({
+  name: 'prune',
+  description: 'Delete finished jobs. Those that can be resumed, or that a topic needs for its next round, stay.',
+  input: {
+    days: z.number().min(0).default(0).describe('Keep jobs newer than this many days'),
+    all: flag('Also delete jobs that could be resumed'),
+  },
+  cli: {},
+  async run({ days, all = false }) {
+    const { pruneJobs } = await import('../jobs/prune.ts');
+    const counts = await pruneJobs({ days, all });
+    return { json: counts, text: `Jobs deleted: ${counts.deleted}. Kept: ${counts.kept}.` };
+  },
+});
+
+export const jobOperations = [job, jobs, resume, cancel, prune];

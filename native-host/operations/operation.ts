@@ -1,0 +1,95 @@
+import * as z from 'zod';
+import { Failure } from '../../shared/errors/index.ts';
+import type { Workspace } from '../guard/workspace.ts';
+import type { JobRecord } from '../jobs/store.ts';
+
+/** What a face lends to an operation. */
+export type Caller = {
+  face: 'cli' | 'mcp' | 'popup';
+  /** A person is at the keyboard: the popup, or a terminal. */
+  isPerson: boolean;
+  /** The caller wants `Reply.json`, so nothing else may go to standard output. */
+  wantsJson: boolean;
+  /** Aborts when the caller can wait no longer. A job goes on regardless. */
+  signal: AbortSignal;
+  /** The workspace that was asked for, or the only one that fits, if this caller may use it. */
+  workspace(requested: string | undefined): Promise<Workspace>;
+  progress(stage: string): void;
+  /** Asks a person. False where there is none. */
+  confirm(question: string): Promise<boolean>;
+  /** All of standard input. Only the CLI has any. */
+  readInput(options?: { secret?: boolean }): Promise<string>;
+};
+
+export type Reply = {
+  json: unknown;
+  /** For a person or an agent to read. The face makes it safe to show. */
+  text: string;
+  /** 0 unless given. Over MCP, 2 and 3 mark the result as an error. */
+  exit?: number;
+  /** The job that this reply reports on. */
+  job?: JobRecord;
+};
+
+type Shape = Record<string, z.ZodType>;
+type Input<S extends Shape> = z.infer<z.ZodObject<S>>;
+
+/** Defined once; MCP, the CLI and the popup are thin faces on it. Load anything heavy inside `run`. */
+type Definition<S extends Shape> = {
+  /** The CLI command, such as `provider set`, and the name that the popup calls. */
+  name: string;
+  description: string;
+  /** Arguments in snake case, each with a description. On the CLI, `dry_run` is `--dry-run` and a list repeats its option. */
+  input: S;
+  cli?: {
+    positional?: (keyof S & string)[];
+    /** Arguments for which `-` means standard input. */
+    stdin?: (keyof S & string)[];
+    /** For other programs to call, and left out of the help. */
+    hidden?: boolean;
+  };
+  tool?: {
+    name: string;
+    readOnly?: boolean;
+    /** Listed only under `mcp --admin`. */
+    admin?: boolean;
+    /** Listed only while this holds. */
+    available?: () => Promise<boolean>;
+  };
+  popup?: boolean;
+  run(input: Input<S>, caller: Caller): Promise<Reply>;
+};
+
+export type Operation = Omit<Definition<Shape>, 'run'> & {
+  /** Checks the arguments, then runs. */
+  call(input: unknown, caller: Caller): Promise<Reply>;
+};
+
+export function defineOperation<S extends Shape>(definition: Definition<S>): Operation {
+  return {
+    ...definition,
+    async call(input, caller) {
+      const parsed = z.strictObject(definition.input).safeParse(input ?? {}, { reportInput: true });
+      if (parsed.success) return definition.run(parsed.data, caller);
+      const problems = parsed.error.issues.map((issue) =>
+        describeIssue(issue, definition.cli?.positional ?? [], caller),
+      );
+      const fix =
+        caller.face === 'cli'
+          ? `See \`dualbrain ${definition.name} --help\`.`
+          : `The arguments are: ${Object.keys(definition.input).join(', ')}.`;
+      throw new Failure('usage', `${problems.join('. ')}.`, fix);
+    },
+  };
+}
+
+export const optionName = (argument: string): string => `--${argument.replaceAll('_', '-')}`;
+
+function describeIssue(issue: z.core.$ZodIssue, positional: string[], caller: Caller): string {
+  if (issue.path.length === 0) return issue.message;
+  const argument = String(issue.path[0]);
+  const name = caller.face === 'cli' && !positional.includes(argument) ? optionName(argument) : argument;
+  return issue.code === 'invalid_type' && issue.input === undefined
+    ? `${name} is required`
+    : `${name}: ${issue.message}`;
+}

@@ -1,0 +1,78 @@
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { Failure } from '../../shared/errors/index.ts';
+import { type Project, projectsFile } from '../system/projects.ts';
+import { flag } from './arguments.ts';
+import { type Caller, defineOperation } from './operation.ts';
+
+const dir = z.string().optional().describe('Project folder; the current one by default');
+
+const add = defineOperation({
+  name: 'project add',
+  description: 'Register a project, so that agents and the popup may use it. What it was granted before stays.',
+  input: {
+    dir,
+    full_access: flag('Let Codex run without its sandbox here'),
+    approve: flag("Hold agents' messages in the popup until you approve them"),
+  },
+  cli: { positional: ['dir'] },
+  async run(input, caller) {
+    const { root } = await caller.workspace(input.dir);
+    const before = projectsFile.read().projects[root];
+    if (input.full_access && !before?.fullAccess) {
+      await requirePerson(caller, `Let Codex jobs in ${root} run any command, with the network and all your files`);
+    }
+    const rules = {
+      fullAccess: Boolean(input.full_access || before?.fullAccess),
+      approve: Boolean(input.approve || before?.approve),
+    };
+    projectsFile.set(['projects', root], rules);
+    return { json: { root, ...rules }, text: `Added ${projectLine(root, rules)}` };
+  },
+});
+
+const remove = defineOperation({
+  name: 'project remove',
+  description: 'Forget a project and what it was granted.',
+  input: { dir },
+  cli: { positional: ['dir'] },
+  async run(input, caller) {
+    const { projects } = projectsFile.read();
+    // By name first: the folder may be gone.
+    const named = resolve(input.dir ?? '.');
+    const root = named in projects ? named : (await caller.workspace(input.dir)).root;
+    const rules = projects[root];
+    if (!rules)
+      throw new Failure('usage', `${root} is not a registered project.`, '`dualbrain project list` shows them.');
+    if (rules.approve) await requirePerson(caller, `Let agents send from ${root} without your approval`);
+    projectsFile.set(['projects', root], undefined);
+    return { json: { root }, text: `Removed ${root}` };
+  },
+});
+
+const list = defineOperation({
+  name: 'project list',
+  description: 'List the registered projects.',
+  input: {},
+  cli: {},
+  popup: true,
+  async run() {
+    const entries = Object.entries(projectsFile.read().projects);
+    const text = entries.map(([root, rules]) => projectLine(root, rules)).join('\n');
+    return {
+      json: entries.map(([root, rules]) => ({ root, ...rules })),
+      text: text || 'No projects yet. `dualbrain project add` registers one.',
+    };
+  },
+});
+
+async function requirePerson(caller: Caller, change: string): Promise<void> {
+  if (await caller.confirm(`${change}?`)) return;
+  throw new Failure('confirmation_needed', 'Nothing was changed: this needs a person to confirm it.');
+}
+
+function projectLine(root: string, { fullAccess, approve }: Project): string {
+  return [root, fullAccess && '(full access)', approve && '(messages need approval)'].filter(Boolean).join(' ');
+}
+
+export const projectOperations = [add, remove, list];

@@ -1,0 +1,3 @@
+import type { Runner } from '../jobs/runner.ts';
+
+export const runner = {} as Runner<unknown, unknown>;

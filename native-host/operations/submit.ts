@@ -1,0 +1,45 @@
+import type { JobKind } from '../../shared/job.ts';
+import type { Workspace } from '../guard/workspace.ts';
+import { startWorker, waitForJob } from '../jobs/client.ts';
+import type { Order } from '../jobs/orders.ts';
+import { readJob } from '../jobs/store.ts';
+import { jobReply } from './job-reply.ts';
+import type { Caller, Reply } from './operation.ts';
+
+export type Submission<Request> = {
+  kind: JobKind;
+  workspace: Workspace;
+  request: Request;
+  topic?: string;
+  key?: string;
+  detach?: boolean;
+};
+
+/** Starts a job, or finds the one that already does this work, and reports on it. */
+export function submit<Request>({ detach, topic, ...job }: Submission<Request>, caller: Caller): Promise<Reply> {
+  return dispatch({ type: 'start', ...job, topic: topic ?? null, byPerson: caller.isPerson }, !detach, caller);
+}
+
+export async function dispatch(order: Order, wait: boolean, caller: Caller): Promise<Reply> {
+  const id = await startWorker(order, caller.signal);
+  return report(id, wait, caller, { untilApproval: caller.face === 'mcp' });
+}
+
+/** `untilApproval` ends the wait when the job needs a person, so that an agent can tell them. */
+export async function report(
+  id: string,
+  wait: boolean,
+  caller: Caller,
+  { untilApproval = false } = {},
+): Promise<Reply> {
+  if (!wait) return jobReply(await readJob(id), caller);
+  const needsPerson = new AbortController();
+  const record = await waitForJob(id, {
+    signal: AbortSignal.any([caller.signal, needsPerson.signal]),
+    onProgress({ state, stage }) {
+      caller.progress(stage);
+      if (untilApproval && state === 'awaiting_approval') needsPerson.abort();
+    },
+  });
+  return jobReply(record, caller);
+}

@@ -1,0 +1,27 @@
+import { codexOperations } from './codex.ts';
+import { config } from './config.ts';
+import { consultOperations } from './consult.ts';
+import { jobOperations } from './jobs.ts';
+import { notify } from './notify.ts';
+import type { Operation } from './operation.ts';
+import { popupOperations } from './popup.ts';
+import { projectOperations } from './projects.ts';
+import { runOperations } from './runs.ts';
+import { searchOperations } from './search.ts';
+import { setupOperations } from './setup.ts';
+import { status } from './status.ts';
+
+/** Everything that dualbrain can be asked to do, in the order of its help and its tool list. */
+export const OPERATIONS: Operation[] = [
+  ...consultOperations,
+  ...codexOperations,
+  ...searchOperations,
+  ...runOperations,
+  ...jobOperations,
+  ...projectOperations,
+  config,
+  ...setupOperations,
+  status,
+  notify,
+  ...popupOperations,
+];
