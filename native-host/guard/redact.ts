@@ -1,4 +1,4 @@
-import { echoFinder } from './redaction/echoes.ts';
+import { addEchoes } from './redaction/echoes.ts';
 import { findSecrets } from './redaction/find.ts';
 import { applyMasks, MASK } from './redaction/mask.ts';
 import { mergeSpans } from './redaction/span.ts';
@@ -14,12 +14,8 @@ export function redact(text: string, path?: string): SafeText {
 /** Redacts versions of one file, each whole. A value found in any of them is masked in all. */
 export function redactTogether(texts: readonly string[], path?: string): SafeText[] {
   const scans = texts.map((text) => ({ text, spans: findSecrets(text, path) }));
-  const values = new Set(scans.flatMap(({ text, spans }) => spans.map(({ start, end }) => text.slice(start, end))));
-  const findEchoes = echoFinder(values);
-  return scans.map(({ text, spans }) => {
-    findEchoes(text, spans);
-    return applyMasks(text, mergeSpans(spans)) as SafeText;
-  });
+  addEchoes(scans);
+  return scans.map(({ text, spans }) => applyMasks(text, mergeSpans(spans)) as SafeText);
 }
 
 export function countMasks(text: string): number {

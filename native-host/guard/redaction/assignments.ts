@@ -1,4 +1,4 @@
-import { findInBlock } from './blocks.ts';
+import { BLOCK_START, findInBlock } from './blocks.ts';
 import { type Link, LINKS } from './links.ts';
 import { isExpression, isVariable, type Literal, readBare, readQuoted } from './literals.ts';
 import { CANDIDATE, proofFor } from './names.ts';
@@ -12,12 +12,17 @@ type Name = { text: string; start: number; end: number; proof: Proof; inCode: bo
 const NAME_HEAD = /(?<=([\w.-]{0,40}))/y;
 const WORD_BEFORE = /(?<=\b((?:api|access|secret|private|license|account|public|primary|foreign|cache) ))/iy;
 
+/** Most names lead to no value at all, which one test tells. */
+const LEADS_TO_VALUE = pattern('y')`
+  ${LINKS.map(({ regex }) => regex.source).join('|')} (?: ["'\`[({“‘「] | [^\s,;]{4} ) | ${BLOCK_START}`;
+
 /** Finds values that are known only by the name beside them. `inCode` says that a bare word is a variable. */
 export function findAssignments(text: string, spans: Span[], inCode: boolean): void {
   let position = 0;
   for (let match = matchAt(CANDIDATE, text, 0); match; match = matchAt(CANDIDATE, text, position)) {
     position = endOf(match);
-    const name = readName(text, match, inCode);
+    LEADS_TO_VALUE.lastIndex = position;
+    const name = LEADS_TO_VALUE.test(text) && readName(text, match, inCode);
     if (name) position = Math.max(position, findValue(text, name, spans));
   }
 }
@@ -57,8 +62,9 @@ const DIRECTIVE = /(?<=(?:\b(?:ENV|ARG|SetEnv|setx?|login \S{1,40})|#define)\s{1
 
 /** After a flag or a directive, a mere space or comma is as clear as an equals sign. */
 function proofOf(text: string, name: Name, least: Proof): Proof {
+  if (least <= name.proof) return name.proof;
   const isClear = name.text.startsWith('--') || /^(?:requirepass|masterauth)$/.test(name.text);
-  return isClear || matchAt(DIRECTIVE, text, name.start) ? name.proof : stricter(name.proof, least);
+  return isClear || matchAt(DIRECTIVE, text, name.start) ? name.proof : least;
 }
 
 const LIST_START = /(?:\[\]string|listOf|vec!)?[[({]\s{0,80}/y;

@@ -4,7 +4,7 @@ import { eachMatch, endOf, matchAt, pattern } from './patterns.ts';
 import { type Span, spanAtEnd } from './span.ts';
 import { isSecret, Proof, stricter } from './values.ts';
 
-const BLOCK_START = pattern(
+export const BLOCK_START = pattern(
   'y',
 )`["']? (?: : (?:[ ]{1,4}([|>])[+-]?)? | [ ]?=[ ]? (?:<<[-~]?\w{1,20}|"""|''') ) [ \t]{0,20} \r?\n`;
 const LONE_VALUE = /[+-]?[ \t]{0,60}(?:- ["']?)?([^\s"']+)(?=["']?[ \t]{0,20}(?:\r?\n|$))/y;

@@ -2,50 +2,58 @@ import { eachMatch } from './patterns.ts';
 import { looksRandom } from './randomness.ts';
 import { type Span, spanOf } from './span.ts';
 
-/** A known secret, and how far into it lies the word by which it is looked up. */
+/** A text, and where its secrets lie. */
+type Scan = { text: string; spans: Span[] };
+
+/** A secret, and how far into it lies the word by which it is looked up. */
 type Known = { value: string; offset: number; distinctive: boolean };
 
 const SHORTEST = 6;
-/** With more values than this under one word, a crafted text could make the search quadratic. */
+// These keep a crafted text from making the search slow.
+const MAX_VALUES = 10_000;
 const MAX_PER_WORD = 8;
 const WORD = /[A-Za-z0-9]+/g;
 
 /**
- * Prepares a search for the other places where known secrets stand. A value that could be a word or an identifier
- * counts only as a whole string or a whole setting, since masking it everywhere would wreck, or hide, the code.
+ * Adds the other places where the secrets that were found stand, in any of the texts. A value that could be a word or
+ * an identifier counts only as a whole string or a whole setting: masked everywhere, it would wreck, or hide, the code.
  */
-export function echoFinder(values: Set<string>): (text: string, spans: Span[]) => void {
-  const byWord = new Map<string, Known[]>();
-  for (const value of values) {
-    const word = value.length >= SHORTEST ? rarestWord(value) : undefined;
-    if (!word) continue;
-    const known = byWord.get(word[0]) ?? [];
-    if (known.length < MAX_PER_WORD) known.push({ value, offset: word.index, distinctive: isDistinctive(value) });
-    byWord.set(word[0], known);
-  }
-  if (byWord.size === 0) return () => {};
-  const few = [...byWord.keys()].slice(0, 33).sort((a, b) => b.length - a.length);
-  const search = few.length <= 32 && few[0]!.length <= 200 ? new RegExp(few.join('|'), 'g') : WORD;
-
-  return (text, spans) =>
+export function addEchoes(scans: Scan[]): void {
+  const byWord = indexByWord(scans);
+  if (byWord.size === 0) return;
+  const anchors = [...byWord.keys()].sort((a, b) => b.length - a.length);
+  const search = anchors.length <= 32 && anchors[0]!.length <= 200 ? new RegExp(anchors.join('|'), 'g') : WORD;
+  for (const { text, spans } of scans) {
     eachMatch(search, text, (word) => {
       for (const { value, offset, distinctive } of byWord.get(word[0]) ?? []) {
         const span = spanOf(word.index - offset, value);
-        if (span.start >= 0 && text.startsWith(value, span.start) && (distinctive || standsAlone(text, span)))
-          spans.push(span);
+        if (span.start < 0 || !text.startsWith(value, span.start)) continue;
+        if (distinctive || standsAlone(text, span)) spans.push(span);
       }
     });
+  }
 }
 
-/** The longest word that a value holds only once, so that failed comparisons cannot overlap. */
-function rarestWord(value: string): RegExpExecArray | undefined {
-  const found: RegExpExecArray[] = [];
-  eachMatch(WORD, value.slice(0, 2000), (word) => found.push(word));
-  const longest = found.reduce<RegExpExecArray | undefined>(
-    (best, word) => (best && best[0].length >= word[0].length ? best : word),
-    undefined,
+function indexByWord(scans: Scan[]): Map<string, Known[]> {
+  const values = scans.flatMap(({ text, spans }) =>
+    spans.slice(0, MAX_VALUES).map(({ start, end }) => text.slice(start, end)),
   );
-  return longest && value.lastIndexOf(longest[0]) === longest.index ? longest : undefined;
+  const byWord = new Map<string, Known[]>();
+  for (const value of new Set(values)) {
+    const word = value.length >= SHORTEST ? anchorOf(value) : undefined;
+    if (!word) continue;
+    const known = byWord.get(word) ?? [];
+    if (known.length < MAX_PER_WORD)
+      known.push({ value, offset: value.indexOf(word), distinctive: isDistinctive(value) });
+    byWord.set(word, known);
+  }
+  return byWord;
+}
+
+/** A value's longest word, if it holds that only once, so that failed comparisons cannot overlap. */
+function anchorOf(value: string): string | undefined {
+  const longest = value.match(WORD)?.reduce((best, word) => (word.length > best.length ? word : best));
+  return longest && !value.includes(longest, value.indexOf(longest) + 1) ? longest : undefined;
 }
 
 function isDistinctive(value: string): boolean {

@@ -3,76 +3,58 @@ import type { Span } from './span.ts';
 
 const ESCAPE = pattern('g')`
   ${COLOUR_CODE}
-  | \\{1,15} (?: (["'/nrt]) | (?:u00|x)([0-7][0-9a-fA-F]) | u([3-9f][0-9a-f]{3}) )
-  | %(?:25){0,2} (0[AD] | 2[0-9A-F] | 3[A-Fadf] | 40 | [57][B-E])
-  | &(quot|apos|amp|lt|gt|\#34|\#39);`;
+  | \\ (?<!\\\\) \\* (?: ["'/nrt] | (?:u00|x)[0-7][0-9a-fA-F] | u[3-9f][0-9a-f]{3} )
+  | % (?:25){0,2} (?: 0[ADad] | [23][0-9A-Fa-f] | 40 | [57][B-Eb-e] )
+  | &(?:quot|apos|amp|lt|gt|\#34|\#39);`;
+const ESCAPE_HERE = pattern('y')`${ESCAPE}`;
 
-const NAMED: Record<string, string> = {
-  n: '\n',
-  r: '\r',
-  t: '\t',
-  quot: '"',
-  '#34': '"',
-  apos: "'",
-  '#39': "'",
-  amp: '&',
-  lt: '<',
-  gt: '>',
-};
+const LETTERS: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', "'": "'", '/': '/' };
+const ENTITIES: Record<string, string> = { q: '"', ap: "'", am: '&', l: '<', g: '>', '#34': '"', '#39': "'" };
 
-function decode([, letter, ascii, wide, percent, entity]: RegExpExecArray): string {
-  const name = letter ?? entity;
-  if (name) return NAMED[name] ?? name;
-  const code = ascii ?? wide ?? percent;
-  return code ? String.fromCharCode(parseInt(code, 16)) : '';
+function decode(escape: string): string {
+  if (escape[0] === '%') return String.fromCharCode(parseInt(escape.slice(-2), 16));
+  if (escape[0] === '&') return ENTITIES[escape[1]!] ?? ENTITIES[escape.slice(1, 3)] ?? ENTITIES[escape.slice(1, 4)]!;
+  if (escape.at(-2) === '\\') return LETTERS[escape.at(-1)!]!;
+  if (escape.includes('[') || escape.includes('(')) return '';
+  return String.fromCharCode(parseInt(escape.slice(escape.lastIndexOf('\\') + 2), 16));
 }
 
 /** A second reading of a text, and the way back from a span in it to the original. */
-export type Reading = { text: string; locate: (span: Span) => Span };
+type Reading = { text: string; locate: (span: Span) => Span };
 
 /**
  * The lines that hold colour codes or escapes (JSON's at any depth, a URL's, HTML's), as they read without them.
  * Running the rules over this too spares each rule from knowing any encoding.
  */
 export function unescapeLines(original: string): Reading {
-  const parts: string[] = [];
-  // Part i starts at offsets[i] of the reading and at origins[i] of the original.
+  let text = '';
+  // From offsets[i] of the reading on, the original lies shifts[i] further.
   const offsets: number[] = [];
-  const origins: number[] = [];
-  let length = 0;
-  let copied = 0;
-  let lineEnd = 0;
-  const add = (part: string, end: number): void => {
-    if (end === copied) return;
-    parts.push(part);
-    offsets.push(length);
-    origins.push(copied);
-    length += part.length;
-    copied = end;
-  };
-  const copyTo = (end: number): void => add(original.slice(copied, end), end);
-
-  for (let escape = matchAt(ESCAPE, original, 0); escape; escape = matchAt(ESCAPE, original, copied)) {
-    if (escape.index >= lineEnd) {
-      copyTo(lineEnd);
-      add('\n\n', original.lastIndexOf('\n', escape.index) + 1);
-      lineEnd = original.indexOf('\n', escape.index) + 1 || original.length;
-    }
-    copyTo(escape.index);
-    add(decode(escape), endOf(escape));
+  const shifts: number[] = [];
+  let end = 0;
+  for (let first = matchAt(ESCAPE, original, 0); first; first = matchAt(ESCAPE, original, end)) {
+    const start = original.lastIndexOf('\n', first.index) + 1;
+    if (start > end) text += '\n\n';
+    end = original.indexOf('\n', start) + 1 || original.length;
+    let shift = start - text.length;
+    offsets.push(text.length);
+    shifts.push(shift);
+    text += original.slice(start, end).replace(ESCAPE, (escape, column: number) => {
+      const decoded = decode(escape);
+      shift += escape.length - decoded.length;
+      offsets.push(start + column + escape.length - shift);
+      shifts.push(shift);
+      return decoded;
+    });
   }
-  copyTo(lineEnd);
 
-  const locate = ({ start, end }: Span): Span => {
-    const first = lastAtOrBelow(offsets, start);
-    const last = lastAtOrBelow(offsets, end - 1);
-    const endsPart = end === offsets[last]! + parts[last]!.length;
-    return {
-      start: origins[first]! + start - offsets[first]!,
-      end: endsPart ? (origins[last + 1] ?? copied) : origins[last]! + end - offsets[last]!,
-    };
+  const originOf = (offset: number): number => offset + shifts[lastAtOrBelow(offsets, offset)]!;
+  const locate = (span: Span): Span => {
+    const last = originOf(span.end - 1);
+    const escape = matchAt(ESCAPE_HERE, original, last);
+    return { start: originOf(span.start), end: escape ? endOf(escape) : last + 1 };
   };
-  return { text: parts.join(''), locate };
+  return { text, locate };
 }
 
 function lastAtOrBelow(sorted: number[], value: number): number {

@@ -3,6 +3,7 @@ import { REDACTION_MARK } from './mask.ts';
 import { anyOf, pattern } from './patterns.ts';
 import { looksRandom } from './randomness.ts';
 
+const ALPHANUMERIC = /^[A-Za-z0-9]+$/;
 const FILLER = /x{6}|0{12}|example|placeholder|redacted|your[_-]|[_-]here$/i;
 
 /** Whether text in a vendor's format is from its documentation. */
@@ -35,6 +36,7 @@ const LOCATION = pattern('i')`
   | ^[\w.+-]+@[a-z][a-z.-]*\.[a-z]{2,6}$`;
 
 export function isLookAlike(value: string): boolean {
+  if (ALPHANUMERIC.test(value)) return PLACEHOLDER.test(value) || PUBLIC.test(value);
   if (value.includes(REDACTION_MARK) || PUBLIC.test(value) || LOCATION.test(value)) return true;
   return PLACEHOLDER.test(value) || REFERENCE.test(value);
 }
@@ -48,6 +50,7 @@ const PATTERN_SYNTAX = /\\[dwsb][+*{]|\[\^|\w-\w\]|\(\?[:=!i<]|\.[*+][?)$]|^\^.*
  * password may hold brackets and operators too, but not between words.
  */
 export function isCode(value: string): boolean {
+  if (ALPHANUMERIC.test(value)) return false;
   const call = CALL.exec(value);
   if (call && (/^[a-z_]{3}[A-Za-z_]*\d{0,2}$/.test(call[1]!) || /["'`]/.test(call[2]!))) {
     if (!looksRandom(call[1]!)) return true;

@@ -1,104 +1,103 @@
-// Credentials that their place gives away, with no name beside them. The value is each pattern's only group.
-// Each pattern opens with a literal, which keeps the scan fast.
-import { anyOf, pattern } from './patterns.ts';
+// Credentials that their place gives away, with no name beside them.
+import { anyOf, pattern, words } from './patterns.ts';
 import { Proof } from './values.ts';
 
-export type Rule = { regex: RegExp; proof: Proof };
+/** `regex` is tried where one of the cues ends. Its only group is the value, and nothing is consumed after that. */
+export type Rule = { cues: string[]; proof: Proof; regex: RegExp };
 
-const exact = pattern('g');
-const anyCase = pattern('gi');
-const rule = (proof: Proof, regex: RegExp): Rule => ({ regex, proof });
+const then = pattern('y');
+const anyCase = pattern('iy');
+const rule = (cues: string, proof: Proof, regex: RegExp): Rule => ({ cues: words(cues), proof, regex });
 
 const IN_QUOTES = /(?<=')[^'\r\n]{1,200}(?=')|(?<=")[^"\r\n]{1,200}(?=")/;
 const ARGUMENT = pattern()`["']? ( ${IN_QUOTES} | (?<!["'])[^\s"'\`;|\\-][^\s"'\`;|\\]{0,200} )`;
 const AFTER_USER = pattern()`["']? [\w.@\\/$-]{0,60} [:%] ( [^\s"'\`\\]{1,200} )`;
+const HEADER_VALUE = /[\w.~+/=%:|!@#$-]+/;
 
 /** An argument of one of some commands. The search ends at the next such command, so that it stays linear. */
-function flag(commands: string, lead: RegExp, value = ARGUMENT): RegExp {
-  const command = anyOf(commands);
-  return exact`\b ${command} \b (?: (?!\b${command}\b) [^\n|;] | \\\r?\n ){0,300}? [ "'] ${lead} ${value}`;
+function command(names: string, lead: RegExp, value = ARGUMENT): Rule {
+  const name = pattern()`\b ${anyOf(names)}`;
+  const between = pattern()`(?: (?!${name}\b) [^\n|;] | \\\r?\n ){0,300}?`;
+  return rule(names, Proof.None, then`(?<=${name}) (?:\.exe)? (?=[ "']) ${between} [ "'] ${lead} ${value}`);
 }
 
-/** Commands, what leads up to their password, and its form if that is not a plain argument. */
-const COMMAND_RULES: [string, RegExp, RegExp?][] = [
-  ['mysql mysqldump mysqladmin mariadb 7z 7za rar unrar', /-p/],
-  ['sshpass mongo mongosh mongodump mongorestore login', /-p(?:"?,? ?)/],
-  ['redis-cli valkey-cli', /-a(?:"?,? )/],
-  ['ldapsearch ldapadd ldapmodify ldapwhoami', /-w /],
-  ['sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool', /-P ?/],
-  ['openssl', /-[kK] |-pass(?:in|out|word)? pass:/],
-  ['ssh-keygen', /-[NP] /],
-  ['htpasswd', /-\w{0,3}b\w{0,3} (?:[\w./-]{1,80} ){1,2}(?=\S{1,200}(?:$|[\r\n]))/],
-  ['rabbitmqctl', /(?:add_user|change_password) \S{1,40} /],
-  ['curl http https smbclient', /(?:-[uUa]|--(?:proxy-)?user|--auth)(?:"?,? |=)?/, AFTER_USER],
-  ['sqlplus', /\w{1,30}\//, /([^\s@"']{1,100})/],
-];
-
-export const RULES: Rule[] = [
-  ...COMMAND_RULES.map(([commands, lead, value]) => rule(Proof.None, flag(commands, lead, value))),
+const COMMANDS = [
+  command('mysql mysqldump mysqladmin mariadb 7za rar unrar', /-p/),
+  command('sshpass mongo mongosh mongodump mongorestore login', /-p"?,? ?/),
+  command('redis-cli valkey-cli', /-a"?,? /),
+  command('ldapsearch ldapadd ldapmodify ldapwhoami', /-w /),
+  command('sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool', /-P ?/),
+  command('openssl', /-[kK] |-pass(?:in|out|word)? pass:/),
+  command('ssh-keygen', /-[NP] /),
+  command('htpasswd', /-\w{0,3}b\w{0,3} (?:[\w./-]{1,80} ){1,2}(?=\S{1,200}(?:$|[\r\n]))/),
+  command('rabbitmqctl', /(?:add_user|change_password) \S{1,40} /),
+  command('curl http https smbclient', /(?:-[uUa]|--(?:proxy-)?user|--auth)(?:"?,? |=)?/, AFTER_USER),
+  command('sqlplus', /\w{1,30}\//, /([^\s@"']{1,100})/),
+  rule('convertto-securestring', Proof.None, then`[ ] (?:-String[ ])? ${ARGUMENT}`),
   // echo … | docker login --password-stdin
   rule(
+    'echo printf',
     Proof.None,
-    exact`(?:echo|printf)[ ](?:-n[ ])? ["']? (?:\w{1,30}:)? ([^\s"']{1,200}) (?=["']?[ ]?\|[^\n|]{0,100}(?:-stdin|passwd|sudo[ ]-S|--with-token))`,
+    then`[ ] (?:-n[ ])? ["']? (?:\w{1,30}:)? ([^\s"']{1,200})
+      (?=["']? [ ]? \| [^\n|]{0,100} (?:-stdin|passwd|sudo[ ]-S|--with-token))`,
   ),
-  rule(Proof.None, exact`ConvertTo-SecureString[ ](?:-String[ ])? ${ARGUMENT}`),
+];
 
+const ADDRESSES = [
   // scheme://user:password@host, where the password may hold an unescaped @ or /
-  rule(
-    Proof.None,
-    exact`:\/\/ [^\s:/"'<>]{0,100} : (?!\d{1,5}[/?]) ( (?:[^\s"'\`/]|\/(?!\/)){1,300} ) (?=@[\w$[{%<-])`,
-  ),
+  rule('://', Proof.None, then`[^\s:/"'<>]{0,100} : (?!\d{1,5}[/?]) ((?:[^\s"'\`/]|\/(?!\/)){1,300}) (?=@[\w$[{%<-])`),
   // scheme://token@host, which covers a Sentry DSN
-  rule(Proof.Random, exact`:\/\/ ([\w.%~+=-]{16,300}) (?=(?::[\w-]{0,20})?@[\w$[{-])`),
-  // Go's user:password@tcp(host), and Oracle's thin:user/password@host
-  rule(Proof.None, exact`@(?:tcp|unix)\( (?<=\w:([^\s:"'\`]{1,100})@\w{3,4}\()`),
-  rule(Proof.None, exact`:(?:thin|oci):\w{1,30}\/ ([^\s@"']{1,100}) (?=@)`),
-  rule(Proof.Opaque, exact`[?&] (?:code|Signature|signature|ticket|hmac|appid) = ([\w%+/=.~-]{16,2000})`),
-
-  // Webhooks whose address is the credential.
-  rule(Proof.Random, exact`hooks\.slack\.com\/(?:services|workflows|triggers)\/ ([\w/]{20,200})`),
-  rule(Proof.Random, exact`\/api\/(?:v\d{1,2}\/)?webhooks\/\d{1,30}\/ ([\w-]{20,200})`),
-  rule(Proof.Random, exact`\/IncomingWebhook\/ ([\w/-]{20,300})`),
+  rule('://', Proof.Random, then`([\w.%~+=-]{16,300}) (?=(?::[\w-]{0,20})?@[\w$[{-])`),
+  // Oracle's thin:user/password@host
+  rule(':thin: :oci:', Proof.None, then`\w{1,30} \/ ([^\s@"']{1,100}) (?=@)`),
+  // Go's user:password@tcp(host)
+  rule('@tcp( @unix(', Proof.None, then`(?<=\w:([^\s:"'\`]{1,100})@\w{3,4}\()`),
+  rule('code= signature= ticket= appid=', Proof.Opaque, then`(?<=[?&]\w{4,9}=) ([\w%+/=.~-]{16,2000})`),
+  // Webhooks and endpoints whose address is the credential.
+  rule('hooks.slack.com/', Proof.Random, then`[a-z]{1,12} \/ ([\w/]{20,200})`),
+  rule('/webhooks/', Proof.Random, then`\d{1,30} \/ ([\w-]{20,200})`),
   rule(
+    '/incomingwebhook/ /v2/hook/ /hooks/catch/ /hooks/ /with/key/ hc-ping.com/ /send?key= infura.io/v3/ alchemy.com/v2/',
     Proof.Random,
-    exact`(?:\/bot\/v2\/hook|hooks\.zapier\.com\/hooks\/catch|\/with\/key|hc-ping\.com|\/hooks)\/ ([\w/-]{12,200})`,
+    then`([\w-]{6}[\w/-]{6,300})`,
   ),
-  rule(Proof.Random, exact`webhook\/send\?key= ([\w-]{20,200})`),
-  rule(Proof.Random, exact`(?:infura\.io\/(?:ws\/)?v3|alchemy\.com\/v2)\/ ([\w-]{20,200})`),
+];
 
-  // Authorization headers
+const HEADERS = [
+  rule('bearer basic ssws splunk geniekey ntlm negotiate', Proof.Random, then`[ ]{1,4} (${HEADER_VALUE})`),
   rule(
-    Proof.Random,
-    exact`(?:[Bb]earer|BEARER|SSWS|Splunk|GenieKey|Api-?[Kk]ey|NTLM|Negotiate)[ ]{1,4} ([\w.~+/=%:|-]{12}[\w.~+/=%:|-]*)`,
-  ),
-  rule(
+    'authorization',
     Proof.Mixed,
-    anyCase`authorization ["'\]]{0,2} [ ]?[:=,]>?[ ]{0,4} ["'\`]? [a-z][\w-]{1,20}[ ] (?!\w{1,20}=["\w]) ([\w.~+/=%:|!@\#$-]{6}[\w.~+/=%:|!@\#$-]*)`,
+    anyCase`["'\]]{0,2} [ ]? [:=,] >? [ ]{0,4} ["'\`]? [a-z][\w-]{1,20} [ ] (?!\w{1,20}=["\w]) (${HEADER_VALUE})`,
   ),
-  rule(Proof.Random, exact`Basic[ ] ([A-Za-z0-9+/]{10}[A-Za-z0-9+/]*={0,2})`),
-  rule(Proof.Random, exact`(?:,[ ]?Signature=|,[ ]?response="|oauth_signature=") ([\w%+/=]{16,300})`),
+  rule('signature= response=', Proof.Random, then`(?<=(?:,[ ]?|oauth_)\w{8,9}=) "? ([\w%+/=]{16,300})`),
+];
 
-  // SQL
-  rule(Proof.None, anyCase`identified[ ](?:with[ ]\w{1,40}[ ])?by[ ] ['"] (${IN_QUOTES})`),
-  rule(Proof.Mixed, exact`IDENTIFIED[ ]BY[ ] (\w[\w\#$!@]{1,60})`),
+const SQL = [
+  rule('identified', Proof.None, anyCase`[ ] (?:with[ ]\w{1,40}[ ])? by[ ] ['"] (${IN_QUOTES})`),
+  rule('identified', Proof.Mixed, then`[ ]BY[ ] (\w[\w\#$!@]{1,60})`),
   rule(
+    'password',
     Proof.None,
-    exact`(?:PASSWORD|(?:with|WITH|login|encrypted)[ ]password) (?:[ ]FOR[ ]\S{1,80}[ ]?=)? [ (] ['"] (${IN_QUOTES})`,
+    then`(?<=\bPASSWORD|(?:with|WITH|login|encrypted)[ ]password) (?:[ ]FOR[ ]\S{1,80}[ ]?=)? [ (] ['"] (${IN_QUOTES})`,
   ),
+];
 
+const ARGUMENTS_BEFORE = /(?: ?= ?)?\((?:[^,()\n]{1,120},\s{0,40}){1,2}?["']/;
+
+const OTHERS = [
   // Calls that take a user and then a password.
   rule(
+    'auth login credential credentials authenticate authentication authenticationtoken connection andpassword pdo',
     Proof.Mixed,
-    exact`
-    (?: [aA]uth | [lL]ogin | Credentials? | [aA]uthenticat(?:e|ion) | Connection | _connect | signIn\w{0,24} | PDO | mysqli )
-    (?:[ ]?=[ ]?)? \( (?: [^,()\n]{1,120} , \s{0,40} ){1,2}? ["'] (${IN_QUOTES}) (?=["'] (?:\s{0,40}\) | (?<=(?:_connect|mysqli).{1,200}),))`,
+    then`${ARGUMENTS_BEFORE} (${IN_QUOTES}) (?=["']\s{0,40}\))`,
   ),
-
-  // .pgpass, and the parts of a private key in JWK and in .NET's XML
-  rule(
-    Proof.None,
-    exact`:(?:[56]43\d|\*): (?<=(?:^|[\s"'+-])[\w.*-]{1,100}:[\d*]{1,4}:) [\w*-]{1,60} : [\w*.@-]{1,60} : ([^\s"']{1,200})`,
-  ),
-  rule(Proof.Opaque, exact`\b(?:d|p|q|dp|dq|qi|k) ["']? :[ ]?["'] ([\w-]{22}[\w-]*) (?=["'])`),
-  rule(Proof.Opaque, exact`<(?:D|P|Q|DP|DQ|InverseQ)> ([A-Za-z0-9+/]{40}[A-Za-z0-9+/=]*)`),
+  rule('_connect mysqli', Proof.Mixed, then`\( (?:[^,()\n]{1,120},[ ]?){2} ["'] (${IN_QUOTES})`),
+  // A line of .pgpass
+  rule(':5432: :5433: :6432: :*:', Proof.None, then`[\w*-]{1,60} : [\w*.@-]{1,60} : ([^\s"']{1,200})`),
+  // The private parts of a key in JWK and in .NET's XML
+  rule('"d" "p" "q" "dp" "dq" "qi" "k"', Proof.Opaque, then`[ ]?:[ ]?" ([\w-]{22}[\w-]*) (?=")`),
+  rule('<d> <p> <q> <dp> <dq> <inverseq>', Proof.Opaque, then`(?<=[DPQ]>) ([A-Za-z0-9+/]{40}[A-Za-z0-9+/=]*)`),
 ];
+
+export const RULES: Rule[] = [...COMMANDS, ...ADDRESSES, ...HEADERS, ...SQL, ...OTHERS];

@@ -1,17 +1,23 @@
-import { eachMatch } from './patterns.ts';
+import { cueScanner } from './cues.ts';
+import { eachMatch, endOf, matchAt } from './patterns.ts';
 import { type Span, spanOf } from './span.ts';
 import { RULES } from './syntax-rules.ts';
 import { isSecret, Proof } from './values.ts';
 
+const scan = cueScanner(RULES.flatMap(({ cues }, item) => cues.map((cue) => ({ cue, item }))));
+
 /** Finds credentials in URLs, headers, commands and SQL. */
 export function findBySyntax(text: string, spans: Span[]): void {
-  for (const { regex, proof } of RULES) {
-    eachMatch(regex, text, (match) => {
-      const value = match[1]!;
-      if (isSecret(value, proof))
-        spans.push(spanOf(text.lastIndexOf(value, match.index + match[0].length - value.length), value));
-    });
-  }
+  const readUpTo = new Uint32Array(RULES.length);
+  scan(text, (index, position) => {
+    const { regex, proof } = RULES[index]!;
+    const match = position > readUpTo[index]! && matchAt(regex, text, position);
+    if (!match) return;
+    const value = match[1]!;
+    readUpTo[index] = endOf(match);
+    // The group may lie in a lookbehind.
+    if (isSecret(value, proof)) spans.push(spanOf(text.lastIndexOf(value, endOf(match) - value.length), value));
+  });
 }
 
 const COOKIE_HEADER =

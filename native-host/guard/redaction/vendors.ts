@@ -7,9 +7,6 @@ import { LONG_PREFIXES, PREFIXES, SHAPES } from './vendor-formats.ts';
 const prefixes = (table: Record<string, string>): string => anyOf(Object.values(table).join(' '));
 const shapes = Object.values(SHAPES).map((shape) => shape.source);
 
-/** Every token lies in such a stretch, and little of ordinary text does. */
-const STRETCH = /[\w.+/=:~|$%!-]{20}[\w.+/=:~|$%!-]*/g;
-
 /** These are too distinct to occur by chance, so they count even when glued to the end of another word. */
 const UNMISTAKABLE = /gh[pousr]_[A-Za-z0-9]{36}|github_pat_|glpat-|xox[bp]-\d|sk-(?:ant|proj)-|[sr]k_live_|AIzaSy/;
 
@@ -28,13 +25,14 @@ const SECRET_HALF = pattern('y')`[^]{1,100}? (?<![\w+/]) ([A-Za-z0-9+/]{40} | [A
 
 /** Finds tokens by their vendor's format alone. */
 export function findVendorTokens(text: string, spans: Span[]): void {
-  eachMatch(STRETCH, text, (stretch) => {
-    eachMatch(TOKEN, stretch[0], (match) => {
-      const start = stretch.index + match.index;
+  eachStretch(text, (stretch, offset) => {
+    if (!/\d/.test(stretch) && !looksRandom(stretch, 0.25)) return;
+    eachMatch(TOKEN, stretch, (match) => {
+      const start = offset + match.index;
       const body = match[1] ?? match[2] ?? match[0];
       if (!looksRandom(body, 0.3) || isPlaceholderToken(body) || matchAt(WITHIN_BASE64, text, start)) return;
       spans.push(spanOf(start, match[0]));
-      if (KEY_ID.test(match[0])) findSecretHalf(text, stretch.index + endOf(match), spans);
+      if (KEY_ID.test(match[0])) findSecretHalf(text, offset + endOf(match), spans);
     });
   });
 }
@@ -43,4 +41,24 @@ function findSecretHalf(text: string, from: number, spans: Span[]): void {
   const match = matchAt(SECRET_HALF, text, from);
   const half = match?.[1];
   if (half && hasBothCases(half) && looksRandom(half) && !isPlaceholderToken(half)) spans.push(spanAtEnd(match, half));
+}
+
+const SHORTEST_TOKEN = 20;
+const IN_TOKEN = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[\w.+/=:~|$%!-]/.test(String.fromCharCode(code))),
+);
+
+/** Visits each run of token characters that is long enough. Looking at a window's end first skips most of a text. */
+function eachStretch(text: string, visit: (stretch: string, offset: number) => void): void {
+  const fits = (index: number): boolean => text.charCodeAt(index) < 128 && IN_TOKEN[text.charCodeAt(index)] === 1;
+  let start = 0;
+  while (start + SHORTEST_TOKEN <= text.length) {
+    let index = start + SHORTEST_TOKEN - 1;
+    while (index >= start && fits(index)) index--;
+    if (index < start) {
+      for (index = start + SHORTEST_TOKEN; index < text.length && fits(index);) index++;
+      visit(text.slice(start, index), start);
+    }
+    start = index + 1;
+  }
 }
