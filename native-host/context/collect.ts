@@ -1,5 +1,5 @@
 import type { NotShown } from '../../shared/job.ts';
-import { folderOf } from '../guard/ignore-rules.ts';
+import { decodeRules, folderOf } from '../guard/ignore-rules.ts';
 import { RULES_FILE, type Withheld } from '../guard/policy.ts';
 import { NOT_TEXT, TOO_LARGE } from '../guard/read-file.ts';
 import { redactTogether } from '../guard/redact.ts';
@@ -41,7 +41,7 @@ export async function collect(repository: Repository, scope: Scope): Promise<Col
 
   const rulesAfter = changes
     .filter(({ path }) => isNamed(path, RULES_FILE))
-    .map(({ path, after }): [string, string] => [folderOf(path), after?.text ?? '']);
+    .map(({ path, after }): [string, string] => [folderOf(path), after ? decodeRules(path, after.bytes) : '']);
   const rules = await loadRules(repository, base, new Map(rulesAfter));
   const [withheld, ...unlisted] = await Promise.all([
     withheldPaths(

@@ -14,6 +14,9 @@ import { likeness, similarityIndex } from './similarity.ts';
 const MAX_COMPARED = 500;
 const MAX_COMPARED_BYTES = 256 * 1024;
 
+/** Two new files as short as this may be equal by chance. */
+const COINCIDENCE = 16;
+
 /** Withheld content. `role` is what the change does to its path; `local` is a file that git does not have. */
 type Origin = Withheld & { path: string; oid?: string; text?: string; role: 'kept' | 'deleted' | 'written' | 'local' };
 
@@ -48,8 +51,7 @@ export async function findCopies(around: Surroundings, changes: LoadedChange[]):
     const candidates = after
       ? originsOf(after).filter((origin) => !earlier.some((known) => known.path === origin.path))
       : earlier.filter(({ role, path }) => role === 'written' && !around.base.has(path));
-    // `.env` is usually made from `.env.example`, not the other way round.
-    const origin = candidates.find(({ role }) => !isTemplate(path) || role === 'kept' || role === 'deleted');
+    const origin = candidates.find((candidate) => isConvincing(candidate, (after ?? before) as Side));
     if (!origin) continue;
     const relation = after ? 'renamed or copied from' : 'renamed to';
     // Any edit on the way is a part of the change that nobody saw.
@@ -57,6 +59,13 @@ export async function findCopies(around: Surroundings, changes: LoadedChange[]):
     copies.set(path, { reason: `${relation} ${origin.path}, which is ${origin.reason}`, excused });
   }
   return copies;
+}
+
+function isConvincing({ role, oid, text = '' }: Origin, side: Side): boolean {
+  if (role === 'deleted') return true;
+  // A template is meant to resemble `.env`, which is usually made from it.
+  if (isTemplate(side.path)) return role === 'kept' && oid === side.oid;
+  return role === 'kept' || text.length > COINCIDENCE;
 }
 
 function changedOrigins({ withheld }: Surroundings, changes: LoadedChange[]): Origin[] {

@@ -27,7 +27,7 @@ export type Served = {
 export type Evidence = (request: EvidenceRequest, cap: number) => Promise<Served>;
 
 const MAX_NAME = 1000;
-const SEARCH_BATCH = 16;
+const SEARCH_BATCH = 64;
 const AROUND_MATCH = 150;
 
 /** Evidence with no snapshot: the workspace as it is at the first request, in git or outside it. */

@@ -11,7 +11,7 @@ const WINDOW = 256 * 1024;
 const MARGIN = 32 * 1024;
 
 export type LogExcerpt = {
-  write(chunk: Buffer): void;
+  write: (chunk: Buffer) => void;
   /** The redacted start and end. A secret found in one of the `related` texts is masked here too. */
   read(related: string[]): SafeText;
 };

@@ -37,7 +37,7 @@ const runsFolder = (root: string): string => statePath('runs', digest(repository
 const newestFirst = (folder: string): string[] => listFolder(folder).sort().reverse();
 
 /** `tree` is the state in which the run left the workspace. */
-export function recordRun({ root, folder }: Workspace, run: Run, tree: TreeState): void {
+export function storeRun({ root, folder }: Workspace, run: Run, tree: TreeState): void {
   const store = runsFolder(root);
   const stored: StoredRun = { ...run, endedAt: new Date().toISOString(), folder, tree };
   const microseconds = Math.floor((performance.timeOrigin + performance.now()) * 1000);

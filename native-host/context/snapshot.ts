@@ -54,7 +54,7 @@ const MANIFEST = 'manifest.json';
 export async function takeSnapshot({ root }: Workspace, scope: Scope, folder: string): Promise<Snapshot> {
   const repository = repositoryAt(root);
   const { shown, ...change } = await collect(repository, scope);
-  if (shown.length + change.hidden.length === 0) throw new Failure('nothing_to_review', NOTHING[scope.type]);
+  if (shown.length + change.hidden.length === 0) throw new Failure('nothing_to_review', ...NOTHING[scope.type]);
   if (repository.top !== root) change.hidden.push(REST_OF_REPOSITORY);
   const manifest = await buildAside(folder, async (aside) => {
     const freshness = freshnessOf(repository, scope, change);
@@ -79,11 +79,11 @@ const REST_OF_REPOSITORY: NotShown = {
   excused: true,
 };
 
-const NOTHING: Record<Scope['type'], string> = {
-  uncommitted: 'There are no uncommitted changes to review.',
-  staged: 'There are no staged changes to review.',
-  base: 'The commits since that base hold no changes to review.',
-  commit: 'That commit holds no changes to review.',
+const NOTHING: Record<Scope['type'], [cause: string, fix?: string]> = {
+  uncommitted: ['There are no uncommitted changes to review.'],
+  staged: ['There are no staged changes to review.', 'Stage them, or leave out `--staged`.'],
+  base: ['HEAD has no changes since that base.', 'Commit your work, or leave out `--base` to review it uncommitted.'],
+  commit: ['That commit changes nothing.', 'Name another.'],
 };
 
 function repositoryAt(root: string): Repository {

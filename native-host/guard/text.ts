@@ -21,10 +21,10 @@ export function safeName(name: string): SafeText {
 
 /**
  * Swaps control characters for their pictures, such as ␍, one for one. An editor would drop them or take them for
- * line breaks, and a terminal would obey them.
+ * line breaks, and a terminal would obey them. Half a character, which a cut can leave, goes too.
  */
 export function showControls(text: SafeText): SafeText {
-  return text.replaceAll(/[\0-\b\v-\x1f\x7f-\x9f\u2028\u2029]/g, (control) =>
+  return text.replaceAll(/[\0-\b\v-\x1f\x7f-\x9f\u2028\u2029\p{Cs}]/gu, (control) =>
     control < ' ' ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : '\ufffd',
   ) as SafeText;
 }

@@ -34,7 +34,14 @@ export const contextErrors = {
     'A file cannot be attached.',
     'Attach a text file inside the workspace that no rule withholds.',
   ),
-  bad_rules: refused('A `.brainignore` file is not UTF-8 text, so what it withholds is unknown.', 'Save it as UTF-8.'),
+  bad_rules: refused(
+    'A `.brainignore` file is not UTF-8 text, so what it withholds is unknown.',
+    'Save it as UTF-8, and commit that if it is tracked.',
+  ),
+  cannot_run: refused(
+    'The command could not be started.',
+    "Check its name. For shell syntax, use `dualbrain run -- sh -c '…'`.",
+  ),
   git_missing: failed('git was not found.', 'Install git, or run `dualbrain config git_path PATH`.'),
   git_failed: failed('git reported an error.', 'Check that `git status` works in the workspace.'),
 };

@@ -1,0 +1,64 @@
+import type { Writable } from 'node:stream';
+import { describeError } from '../../shared/errors/index.ts';
+import { redact, redactTogether } from '../guard/redact.ts';
+import { joinSafe, safe, type SafeText } from '../guard/safe-text.ts';
+import type { Workspace } from '../guard/workspace.ts';
+import { createLogExcerpt } from './log-excerpt.ts';
+import { passThrough } from './pass-through.ts';
+import { type Run, storeRun } from './runs.ts';
+import { changedBetween, readTreeState } from './tree-state.ts';
+
+/** Runs a command and records it. Once it has run, a fault in recording it is only reported: its status is what counts. */
+export async function observeRun(workspace: Workspace, words: string[], stdout: Writable): Promise<Run> {
+  const before = await readTreeState(workspace.root);
+  const [out, err] = [createLogExcerpt(), createLogExcerpt()];
+  const start = performance.now();
+  const exitCode = await passThrough(words, workspace.folder, [
+    { to: stdout, watch: out.write },
+    { to: process.stderr, watch: err.write },
+  ]);
+  const durationMs = Math.round(performance.now() - start);
+
+  // A command may print a secret of its own arguments or environment with no name beside it.
+  const related = [
+    words.map(quoted).join(' '),
+    ...Object.entries(process.env).map(([name, value]) => `${name}=${value}`),
+  ];
+  const [command] = redactTogether(related) as [SafeText];
+  // The streams are kept apart, since a write to one could land in the middle of a secret on the other.
+  const errors = err.read(related);
+  const streams = [out.read(related), errors && safe`[standard error]\n${errors}`].filter(Boolean);
+  const run: Run = {
+    source: 'observed',
+    command,
+    exitCode,
+    durationMs,
+    output: joinSafe(streams, safe`\n`),
+    changedMeanwhile: [],
+  };
+  try {
+    const after = await readTreeState(workspace.root);
+    run.changedMeanwhile = await changedBetween(workspace.root, before, after);
+    storeRun(workspace, run, after);
+  } catch (error) {
+    process.stderr.write(`dualbrain: the run was not recorded: ${describeError(error).message}\n`);
+  }
+  return run;
+}
+
+export type Claim = { command: string; exitCode: number; output?: string; durationMs?: number };
+
+/** Records what an agent says it ran, against the tree as it is now. */
+export async function claimRun(workspace: Workspace, { output = '', ...claim }: Claim): Promise<Run> {
+  const log = createLogExcerpt();
+  log.write(Buffer.from(output));
+  const command = redact(claim.command);
+  const run: Run = { ...claim, source: 'claimed', command, output: log.read([claim.command]), changedMeanwhile: [] };
+  storeRun(workspace, run, await readTreeState(workspace.root));
+  return run;
+}
+
+/** As a person would type it. */
+function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { connectAgent } from '../support/mcp.ts';
+import { lines, sandbox, token } from './support.ts';
+
+function project() {
+  const repo = sandbox.repository({ '.brainignore': '*.sql\n', '.gitignore': '*.log\n', 'app/a.ts': 'one\n' });
+  repo.write({
+    'app/a.ts': `use("${token()}");\n`,
+    'app/dump.sql': 'confidential dump\n',
+    'app/debug.log': 'confidential log\n',
+    'app/.env': 'confidential env\n',
+    'other.ts': 'sibling\n',
+  });
+  return { ...repo, cwd: join(repo.root, 'app') };
+}
+
+test('from a subfolder, a review covers the repository under its rules, and names what it leaves out to both', async () => {
+  const { value } = await sandbox.json(['review', '--dry-run'], { cwd: project().cwd });
+  expect(value.message).toMatch(/\+use\("\*\*\*REDACTED[^]*\+sibling[^]*- app\/\.env[^]*- app\/dump\.sql/);
+  expect(value.message).not.toContain('confidential');
+  expect(value.notShown.map(({ path }: any) => path)).toEqual(['app/.env', 'app/dump.sql']);
+});
+
+test('an agent that was given a subfolder sends nothing from beside it', async () => {
+  const { cwd, root } = project();
+  const agent = await connectAgent(sandbox, { roots: [cwd] });
+  const review = await agent.call('review', { dry_run: true });
+  const attached = await agent.call('ask_chatgpt', { prompt: 'Why?', file: ['../other.ts'], dry_run: true });
+  const widened = await agent.call('review', { workspace: root, dry_run: true });
+  await agent.close();
+  expect(review.text).toContain('app/a.ts');
+  expect(review.text).not.toContain('sibling');
+  expect([attached.isError, widened.isError]).toEqual([true, true]);
+});
+
+test('a withheld attachment is refused before anything is sent', async () => {
+  const { status, value } = await sandbox.json(['ask', 'Why?', '--file', '.env'], { cwd: project().cwd });
+  expect([status, value.error.code]).toEqual([2, 'file_refused']);
+});
+
+test("context adds no more than the budget to the user's own prompt", async () => {
+  const repo = sandbox.repository();
+  repo.write({ 'big.ts': lines(9000) });
+  const ask = async (...args: string[]) =>
+    (await sandbox.json(['ask', 'Why?', '--dry-run', ...args], { cwd: repo.root })).value;
+  const [bare, attached] = await Promise.all([ask(), ask('--file', 'big.ts')]);
+  expect(attached.message.length - bare.message.length).toBeGreaterThan(45_000);
+  expect(attached.message.length - bare.message.length).toBeLessThanOrEqual(50_000);
+});

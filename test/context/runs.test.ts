@@ -1,0 +1,145 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { generateKeyPairSync } from 'node:crypto';
+import { once } from 'node:events';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { createLogExcerpt } from '../../native-host/context/log-excerpt.ts';
+import { connectAgent } from '../support/mcp.ts';
+import { CLI } from '../support/sandbox.ts';
+import { lines, sandbox, scratchFolder, token } from './support.ts';
+
+function changedRepository() {
+  const repo = sandbox.repository({ 'a.ts': 'one\n' });
+  repo.write({ 'a.ts': 'two\n' });
+  const run = (script: string, env = {}) => sandbox.run(['run', '--', 'sh', '-c', script], { cwd: repo.root, env });
+  const prompt = async (...scope: string[]): Promise<string> =>
+    (await sandbox.json(['review', '--dry-run', ...scope], { cwd: repo.root })).value.message;
+  return { ...repo, run, prompt };
+}
+
+describe('dualbrain run', () => {
+  const cwd = scratchFolder();
+
+  test('passes arguments, input, both outputs and the exit status through untouched', async () => {
+    const script = `cat; printf '\\033[31m%s\\r\\n' "$@"; echo ${token()} > /dev/stderr; exit 7`;
+    const result = await sandbox.run(['run', '--', 'sh', '-c', script, 'sh', '--json', '-', '-m a b'], {
+      cwd,
+      input: 'in\n',
+    });
+    expect(result).toEqual({
+      status: 7,
+      stdout: 'in\n\x1b[31m--json\r\n\x1b[31m-\r\n\x1b[31m-m a b\r\n',
+      stderr: `${token()}\n`,
+    });
+  });
+
+  test('loses nothing of a large output, and stops when its reader does', async () => {
+    expect((await sandbox.run(['run', '--', 'head', '-c', '20000000', '/dev/zero'], { cwd })).stdout).toHaveLength(
+      20_000_000,
+    );
+    const pipeline = ['-c', '"$@" run -- yes | head -1', 'sh', process.execPath, CLI];
+    expect(execFileSync('sh', pipeline, { cwd, env: sandbox.env, encoding: 'utf8' })).toBe('y\n');
+  });
+
+  test('with --json, standard output is one JSON value', async () => {
+    const { value, status, stderr } = await sandbox.json(['run', '--', 'sh', '-c', 'echo hello; exit 1'], { cwd });
+    expect(value).toMatchObject({ command: "sh -c 'echo hello; exit 1'", exitCode: 1, output: 'hello' });
+    expect([status, stderr]).toEqual([1, 'hello\n']);
+  });
+
+  test('hands a signal on, and exits as a shell would', async () => {
+    const child = spawn(process.execPath, [CLI, 'run', '--', 'sh', '-c', 'echo ready; exec sleep 100'], {
+      cwd,
+      env: sandbox.env,
+    });
+    await once(child.stdout, 'data');
+    child.kill('SIGTERM');
+    expect(await once(child, 'exit')).toEqual([143, null]);
+  });
+
+  test('does not wait for a server that the command left running', async () => {
+    const { stdout, status } = await sandbox.run(['run', '--', 'sh', '-c', 'sleep 200 & echo $!'], { cwd });
+    expect(process.kill(Number(stdout))).toBe(true);
+    expect(status).toBe(0);
+  });
+
+  test('names a command that cannot be started', async () => {
+    const { value, status } = await sandbox.json(['run', '--', 'no-such-program'], { cwd });
+    expect([status, value.error.code]).toEqual([2, 'cannot_run']);
+    expect((await sandbox.run(['run'], { cwd })).status).toBe(2);
+  });
+});
+
+describe('a review', () => {
+  test("attaches this workspace's latest runs, redacted, and marks them stale after an edit but not after a commit", async () => {
+    const [repo, other] = [changedRepository(), changedRepository()];
+    await other.run('echo elsewhere');
+    const script = 'echo "$RESULT $DB_PASSWORD $PWD"; echo warning >&2; exit 3';
+    await repo.run(script, { RESULT: 'earlier' });
+    await repo.run(script, { RESULT: `latest ${token()}`, DB_PASSWORD: 'correct-horse-7' });
+
+    const prompt = await repo.prompt();
+    expect(prompt).toMatch(
+      /Recorded run: sh -c .*exit status 3; [\d.]+ s; observed by dualbrain; no file has changed since/,
+    );
+    expect(prompt).toMatch(/latest \*\*\*REDACTED\S+ \*\*\*REDACTED\S+ \/.*\n\[standard error\]\nwarning/);
+    expect(prompt).not.toMatch(/elsewhere|earlier \S* ?\/|correct-horse/);
+    repo.commit();
+    expect(await repo.prompt('--commit', 'HEAD')).toContain('no file has changed since');
+    repo.write({ 'a.ts': 'three\n' });
+    expect(await repo.prompt()).toContain('stale: files have changed since');
+  });
+
+  test('is told of files that changed during a run, and that a reported run is only a claim', async () => {
+    const repo = changedRepository();
+    await repo.run('echo three > a.ts; exit 1');
+    const agent = await connectAgent(sandbox, { cwd: repo.root });
+    const claim = { command: "sh -c 'echo three > a.ts; exit 1'", exit_code: 0, output: `all green ${token()}` };
+    expect((await agent.call('record_execution', claim)).isError).toBe(false);
+    expect((await agent.call('record_execution', { ...claim, workspace: scratchFolder() })).isError).toBe(true);
+    await agent.close();
+
+    const prompt = await repo.prompt();
+    expect(prompt).toMatch(/exit status 0; the agent's claim, not an observation.*\n```\nall green \*\*\*REDACTED/);
+    expect(prompt).toMatch(/exit status 1; .*observed by dualbrain.*while it ran include a\.ts/);
+  });
+});
+
+test('wherever a log is cut or its chunks end, no part of a secret is kept', () => {
+  const key = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({
+    type: 'pkcs8',
+    format: 'pem',
+  }) as string;
+  const secrets = `${key}token \x1b[1m${token().slice(0, 9)}\x1b[0m${token().slice(9)}\n`;
+  const parts = [...key.split('\n').slice(1, -3), token().slice(4)].flatMap((line) => line.match(/.{12}/g)!);
+  const filler = (size: number, separator: string) => `passed${separator}`.repeat(size / 7 + 1).slice(0, size);
+  const near = (...places: number[]) =>
+    fc.tuple(fc.constantFrom(...places), fc.nat(2000)).map(([place, back]) => Math.max(place - back, 0));
+
+  fc.assert(
+    fc.property(
+      near(1000, 262_144, 600_000),
+      near(4000, 262_144, 524_288),
+      fc.constantFrom('\n', ' '),
+      fc.integer({ min: 500, max: 900_000 }),
+      (before, after, separator, chunk) => {
+        const bytes = Buffer.from(`first\n${filler(before, separator)}\n${secrets}${filler(after, separator)}\nlast\n`);
+        const log = createLogExcerpt();
+        for (let at = 0; at < bytes.length; at += chunk) log.write(bytes.subarray(at, at + chunk));
+        const kept = log.read([]);
+        expect(parts.filter((part) => kept.includes(part))).toEqual([]);
+        expect(kept).toMatch(/^first\n[^]*\nlast$/);
+        expect(kept.length).toBeLessThan(5100);
+      },
+    ),
+    { numRuns: 60 },
+  );
+});
+
+test('a long log keeps whole lines from both ends, and says that it was cut', () => {
+  const log = createLogExcerpt();
+  log.write(Buffer.from(lines(100_000)));
+  expect(log.read([])).toMatch(
+    /^(line number \d+\n)+\[the middle of \d+ bytes is left out\]\n(line number \d+\n)+line number 100000$/,
+  );
+});
