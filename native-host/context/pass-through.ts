@@ -76,8 +76,8 @@ function forwardSignals(child: ChildProcess): () => void {
   // A terminal sends these two to the command itself, and many take a second one as "quit without cleaning up".
   const cameFromTerminal = (signal: string): boolean => isatty(0) && ['SIGINT', 'SIGQUIT'].includes(signal);
   const forward = (signal: NodeJS.Signals): void => {
- if (!cameFromTerminal(signal)) child.kill(signal);
-};
+    if (!cameFromTerminal(signal)) child.kill(signal);
+  };
   for (const signal of SIGNALS) process.on(signal, forward);
   return () => SIGNALS.forEach((signal) => process.off(signal, forward));
 }

@@ -1,3 +1,43 @@
-import type { Operation } from './operation.ts';
+import * as z from 'zod';
+import { words, workspace } from './arguments.ts';
+import { defineOperation, type Operation } from './operation.ts';
 
-export const runOperations: Operation[] = [];
+const run = defineOperation({
+  name: 'run',
+  description: 'Run a command, record it as evidence for reviews, and exit as it did.',
+  input: {
+    command: z
+      .array(z.string())
+      .refine(([program]) => Boolean(program), 'It is empty')
+      .describe('The command, after --'),
+    workspace,
+  },
+  cli: { positional: ['command'] },
+  async run(input, caller) {
+    const { observeRun } = await import('../context/record.ts');
+    const stdout = caller.wantsJson ? process.stderr : process.stdout;
+    const observed = await observeRun(await caller.workspace(input.workspace), input.command, stdout);
+    return { json: observed, text: '', exit: observed.exitCode };
+  },
+});
+
+const recordExecution = defineOperation({
+  name: 'record execution',
+  description:
+    'Report a test or build that you ran. Reviews attach it as a claim; `dualbrain run -- COMMAND` counts as observed.',
+  input: {
+    command: words('The command line'),
+    exit_code: z.int().describe('Its exit status'),
+    output: z.string().optional().describe('What it printed'),
+    duration_ms: z.number().nonnegative().optional().describe('How long it took'),
+    workspace,
+  },
+  tool: { name: 'record_execution' },
+  async run({ command, exit_code: exitCode, output, duration_ms: durationMs, ...input }, caller) {
+    const { claimRun } = await import('../context/record.ts');
+    const claimed = await claimRun(await caller.workspace(input.workspace), { command, exitCode, output, durationMs });
+    return { json: claimed, text: 'Recorded. Reviews attach it as your claim, marked stale once a file changes.' };
+  },
+});
+
+export const runOperations: Operation[] = [run, recordExecution];
