@@ -41,7 +41,7 @@ export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promi
       bindKey(order, existing ?? id);
       if (existing) return existing;
       writeStored(jobPath(id, 'task.json'), { task });
-      job = await ownJob({ ...blankRecord(order), id, title, identity }, { resumed: false });
+      job = await ownJob({ ...blankRecord(order), id, title: shorten(title), identity }, { resumed: false });
       return { job, runner, task, ticket: await joinQueue(runner, job.record) };
     });
   } finally {
@@ -102,4 +102,8 @@ function blankRecord({
     createdAt: now,
     updatedAt: now,
   };
+}
+
+function shorten(title: string): string {
+  return /^.{0,100}/u.exec(title.slice(0, 1000).replaceAll(/\s+/g, ' '))?.[0] ?? '';
 }

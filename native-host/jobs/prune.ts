@@ -5,7 +5,7 @@ import { readStored } from '../system/stored.ts';
 import { isLive } from '../../shared/job.ts';
 import { admissionQueue } from './admit.ts';
 import type { KeyEntry } from './keys.ts';
-import { jobPath, listJobIds, peekJob } from './store.ts';
+import { isResumable, jobPath, listJobIds, peekJob } from './store.ts';
 import { exclusively } from './tickets.ts';
 import { jobsThatTopicsNeed } from './topics.ts';
 
@@ -38,7 +38,7 @@ async function pruneJob(id: string, days: number, all: boolean): Promise<boolean
   // A folder with no record is being prepared right now, or was left by a worker that died at it.
   if (!record) return isOlder(ifPresent(() => statSync(jobPath(id)).mtimeMs) ?? Infinity, 1) && remove();
   if (isLive(record.state) || !isOlder(Date.parse(record.updatedAt), days)) return false;
-  if (record.state === 'completed' || record.state === 'cancelled') return remove();
+  if (!isResumable(record) && record.state !== 'needs_input' && record.state !== 'blocked') return remove();
   const notResumed = async (): Promise<boolean> => (await peekJob(id))?.socket === record.socket;
   return (
     all && exclusively(admissionQueue(record.workspace, record.kind), async () => (await notResumed()) && remove())

@@ -23,7 +23,7 @@ export type Runner<Request, Task> = {
 
 export type Prepared<Task> = {
   task: Task;
-  /** One short line for lists. It must hold no secret. */
+  /** Its start stands for the job in lists. It must hold no secret. */
   title: string;
   /** What besides the request decides the work, such as the state of the files. Equal live jobs are one job. */
   inputs?: string;

@@ -69,8 +69,12 @@ export async function peekJob(id: string): Promise<JobRecord | undefined> {
 }
 
 function abandoned(record: JobRecord): JobRecord {
-  const { code, message } = new Failure('interrupted');
   const state = (record.delivery ?? 'unsent') === 'unsent' ? 'interrupted' : 'unknown';
+  const { code, message } = new Failure(
+    'interrupted',
+    undefined,
+    isResumable({ ...record, state }) ? undefined : 'Start it again.',
+  );
   return { ...record, state, error: { code, message } };
 }
 
@@ -96,6 +100,7 @@ export function answerFile({ id, answer }: Pick<JobRecord, 'id' | 'answer'>): st
   return answer !== null && answer.length > 20_000 ? jobPath(id, 'answer.md') : undefined;
 }
 
-export function isResumable({ state }: JobRecord): boolean {
-  return state === 'interrupted' || state === 'unknown' || state === 'failed';
+/** A search has nothing to go on from, so resuming it would be sending it twice. */
+export function isResumable({ state, kind }: JobRecord): boolean {
+  return kind !== 'search' && (state === 'interrupted' || state === 'unknown' || state === 'failed');
 }

@@ -50,7 +50,7 @@ const resume = defineOperation({
       return (await import('./review-state.ts')).reopenReview(record, caller);
     }
     const fix = record.topic === null ? 'Start a new job.' : 'Send a new message on the same topic.';
-    throw new Failure('wrong_state', `Job ${id} is ${record.state}, so there is nothing to resume.`, fix);
+    throw new Failure('wrong_state', `This ${record.kind} job is ${record.state}, and cannot be resumed.`, fix);
   },
 });
 

@@ -17,10 +17,13 @@ export const projectsFile = editableFile(
   z.strictObject({ projects: z.record(z.string(), project).default({}) }),
 );
 
-/** What the user granted and demanded for a root. Full access holds for that root alone; approval also for what lies in it or around it. */
+/**
+ * What the user granted and demanded for a root. Full access holds for that root alone. Approval also holds for what
+ * lies in it or around it, and for a job with no root, which could be about any project.
+ */
 export function projectRules(root: string): Project {
   const { projects } = projectsFile.read();
-  const overlaps = (other: string): boolean => isWithin(other, root) || isWithin(root, other);
+  const overlaps = (other: string): boolean => root === '' || isWithin(other, root) || isWithin(root, other);
   return {
     fullAccess: projects[root]?.fullAccess ?? false,
     approve: Object.entries(projects).some(([other, rules]) => rules.approve && overlaps(other)),

@@ -63,7 +63,7 @@ export const settingsSchema = z.strictObject({
   ),
 
   search_timeout_seconds: amount(0.1, 600, 180).describe('The longest that one search may take.'),
-  search_idle_seconds: amount(0.1, 600, 45).describe('How long a search gateway may stay silent.'),
+  search_idle_seconds: amount(0.1, 300, 45).describe('How long a search gateway may stay silent.'),
   search_daily_limit: count(0, 1_000_000, 0).describe('Searches allowed in one day. 0 is no limit.'),
 });
 
