@@ -1,1 +1,31 @@
-export const codexErrors = {};
+import { failed, refused } from './entry.ts';
+
+const RESUME = '`dualbrain resume ID` continues the job.';
+
+export const codexErrors = {
+  codex_missing: failed(
+    'The Codex CLI was not found.',
+    'Install it with `npm install -g @openai/codex`, or name it with `dualbrain config codex_path FILE`.',
+  ),
+  codex_crashed: failed('Codex stopped before its turn ended.', `Check that \`codex\` runs in a terminal. ${RESUME}`),
+  codex_failed: failed('Codex reported an error.', `Once that is mended, ${RESUME}`),
+  codex_signed_out: failed('Codex is not signed in.', `Run \`codex login\`. Then ${RESUME}`),
+  codex_usage_limit: failed('The Codex account has reached its usage limit.', `Once it has reset, ${RESUME}`),
+  codex_at_capacity: failed('The model stayed at capacity through every retry.', `Later, ${RESUME}`),
+  codex_context_full: failed("The thread no longer fits the model's context window.", 'Go on under a new topic.'),
+  codex_timeout: failed('Codex ran out of time, and was stopped.', RESUME),
+  codex_thread_busy: failed("The topic's thread is open in another Codex program.", `Close it there. Then ${RESUME}`),
+  codex_thread_missing: failed(
+    "Codex no longer has the topic's thread.",
+    'Check that CODEX_HOME is the same as before, or go on under a new topic.',
+  ),
+  codex_settings_differ: failed(
+    'Codex did not apply the settings that were asked for, so nothing was run.',
+    "Check Codex's config and any managed requirements.",
+  ),
+  codex_nested: refused('A Codex job cannot start another.', 'Do the work in this job.'),
+  full_access_not_granted: refused(
+    'This project has not been granted full access.',
+    'Use workspace-write, or have the user run `dualbrain project add --full-access` in a terminal.',
+  ),
+};

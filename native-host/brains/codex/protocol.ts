@@ -1,0 +1,56 @@
+// What dualbrain uses of the app-server protocol. `codex app-server generate-ts` prints all of it.
+
+export type Item =
+  | { type: 'userMessage'; clientId: string | null }
+  | { type: 'agentMessage'; text: string; phase: 'commentary' | 'final_answer' | null }
+  | { type: 'commandExecution'; id: string; command: string; exitCode: number | null }
+  | { type: 'fileChange'; status: string; changes: { path: string }[] }
+  | { type: 'reasoning' | 'webSearch' | 'mcpToolCall' | 'collabAgentToolCall' | 'contextCompaction' };
+
+export type TurnError = {
+  message: string;
+  /** A name, or an object whose one key is the name. */
+  codexErrorInfo: string | Record<string, { httpStatusCode?: number | null }> | null;
+};
+
+export type Turn = { id: string; status: string; error: TurnError | null; items: Item[] };
+
+type Tokens = { inputTokens: number; outputTokens: number };
+
+type Notifications = {
+  'item/started': { item: Item };
+  'item/completed': { item: Item };
+  'turn/completed': { turn: Turn };
+  'thread/tokenUsage/updated': { turnId: string; tokenUsage: { total: Tokens; last: Tokens } };
+  'model/rerouted': { toModel: string };
+  error: { willRetry: boolean };
+};
+
+/** Codex sends many more, and may add others. */
+export type Notification = {
+  [Method in keyof Notifications]: { method: Method; params: Notifications[Method] & { threadId?: string } };
+}[keyof Notifications];
+
+export type Config = {
+  developer_instructions?: string | null;
+  mcp_servers?: Record<string, { command?: string }>;
+};
+
+/** A thread, and the settings that are in force for it. */
+export type OpenedThread = {
+  thread: { id: string; turns: Turn[] };
+  model: string;
+  sandbox: { type: string; networkAccess?: boolean };
+  instructionSources?: string[];
+};
+
+export type Results = {
+  initialize: unknown;
+  'config/read': { config: Config };
+  'thread/start': OpenedThread;
+  'thread/resume': OpenedThread;
+  'thread/name/set': unknown;
+  'turn/start': { turn: Turn };
+  'turn/steer': unknown;
+  'turn/interrupt': unknown;
+};
