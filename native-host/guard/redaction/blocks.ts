@@ -1,5 +1,5 @@
 // Values that YAML and its like set on lines of their own.
-import { isExpression, isVariable } from './literals.ts';
+import { readsAsCode } from './bare-values.ts';
 import { eachMatch, endOf, matchAt, pattern } from './patterns.ts';
 import { type Span, spanAtEnd } from './span.ts';
 import { isSecret, Proof, stricter } from './values.ts';
@@ -19,8 +19,7 @@ export function findInBlock(text: string, nameEnd: number, proof: Proof, spans: 
   for (let line = matchAt(LONE_VALUE, text, position); line; line = matchAt(LONE_VALUE, text, position)) {
     const value = line[1]!;
     // In Python, `if token:` is followed by a statement.
-    if ((!opening[1] && (value.endsWith(':') || isExpression(value) || isVariable(value))) || !isSecret(value, needed))
-      break;
+    if ((!opening[1] && (value.endsWith(':') || readsAsCode(value))) || !isSecret(value, needed)) break;
     spans.push(spanAtEnd(line, value));
     position = endOf(matchAt(LINE_END, text, endOf(line))!);
     needed = stricter(needed, Proof.Mixed);

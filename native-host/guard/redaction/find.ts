@@ -4,6 +4,7 @@ import { unescapeLines } from './escapes.ts';
 import { findEncodedKeys, findPrivateKeys } from './private-keys.ts';
 import { mergeSpans, type Span } from './span.ts';
 import { findBySyntax, findCookies } from './syntax.ts';
+import { findInInserts, findInTables } from './tables.ts';
 import { findVendorTokens } from './vendors.ts';
 
 const FINDERS: ((text: string, spans: Span[], inCode: boolean) => void)[] = [
@@ -14,6 +15,8 @@ const FINDERS: ((text: string, spans: Span[], inCode: boolean) => void)[] = [
   findKubernetesSecrets,
   findBySyntax,
   findCookies,
+  findInInserts,
+  findInTables,
 ];
 
 /** Languages in which a word without quotes is a variable, never a value. */

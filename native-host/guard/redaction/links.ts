@@ -17,11 +17,15 @@ const CLOSE = /["'`”]?[\])]{0,2}\*{0,2}/;
 const TYPE = /\??:[ ]?[&\w][\w .<>[\]|&'?]{0,40}?|[ ](?:As[ ])?(?:\[\]byte|[sS]tring|text)|\[\w{0,20}\]/;
 const OPERATOR = /[=!]==?|=>|[:?+]?=|(?:\|\||\?\?)=|<-|->(?= )|[:：＝]/;
 const FIRST_ARGUMENT = /(?<=(?:[({]\s{0,40}["']|["']-|\w ["'])[\w.:-]{1,80}["'] {0,9},)/;
-const VALUE_FIELD = /["']?(?:[vV]alue|content|default(?:Value)?|ParameterValue)["']?/;
+const SAME_THING =
+  /(?<!(?:(?:\bi|_i|I)[dD]\b|[hH]ash|[sS][hH][aA]\d|[dD]igest|[fF]ingerprint|[cC]ommit|[pP]ublic).{0,20})/;
+const VALUE_FIELD = /["']?(?:android:)?(?:[vV]alue|content|default(?:Value)?|ParameterValue)["']?/;
 
 export const LINKS: Link[] = [
   // password: string = "…"
   { regex: link`${TYPE} ${SPACE} = ${BREAK}`, quoted: Proof.None },
+  // user, password = "ann", "…"
+  { regex: link`(?<=\w,[ ][\w.]{1,40}) [ ]:?=[ ] (?:"[^"\n]{0,80}"|'[^'\n]{0,80}') ,[ ]`, quoted: Proof.Mixed },
   // ${PASSWORD:-…}
   { regex: link`:[-=] (?=[^\s}]{1,200}\})`, quoted: Proof.None, bare: Proof.None },
   // password = …, "password": …, **Password:** …
@@ -59,5 +63,9 @@ export const LINKS: Link[] = [
   // | password | … |
   { regex: link`${CLOSE} [ ]{1,60} [|│] [ ]{1,60}`, quoted: Proof.Mixed, bare: Proof.Mixed },
   // --password …, #define PASSWORD "…", requirepass …
-  { regex: link`["']? [ \t]{1,60} (?:\\\r?\n${SPACE})? | \r?\n ${SPACE} -[ ]`, quoted: Proof.Mixed, bare: Proof.Mixed },
+  { regex: link`["']? [ \t]{1,60} (?:\\\r?\n${SPACE})? | \r?\n ${SPACE} -[ ]`, quoted: Proof.None, bare: Proof.Mixed },
+  // Password generated for root: …
+  { regex: link`[ ] [\w@.() -]{1,50} :[ ] ${SAME_THING} | （`, quoted: Proof.Random, bare: Proof.Random },
+  // apiKey = decode("…"), and whatever else leads on to a string that can be nothing but a key.
+  { regex: link`[ ]?[:=(] [\w :=.()<>{[\]&?!]{1,50} (?=["'][^\s"']{16}) ${SAME_THING}`, quoted: Proof.Opaque },
 ];

@@ -1,5 +1,4 @@
 import { endOf, matchAt, pattern } from './patterns.ts';
-import { looksRandom, withoutTechnicalWords } from './randomness.ts';
 
 export type Literal = { value: string; start: number; end: number; quoted: boolean };
 
@@ -49,27 +48,4 @@ export function readBare(text: string, position: number, opener = ''): Literal |
 function closesBracket(run: string, length: number): boolean {
   const opening = '([{<'[')]}>'.indexOf(run[length - 1]!)];
   return opening !== undefined && run.includes(opening);
-}
-
-const IDENTIFIER = /^[&*!@$:~+-]{0,2}[A-Za-z_$][\w$]*[!?]?$/;
-const EXPRESSION = /^[&*!@$([{<+-]{0,3}[A-Za-z_$][\w$]*(?:[!?]?\.[A-Za-z_$#]|[([<]|::|->|[,;:=?|+*/%][\w$(!])/;
-const PLAINLY_CODE = pattern()`
-  ^0x[\da-fA-F]{1,16}[uUlL]{0,3}$ | ^![01]\b | ^\/[*^] | ^qr\/ | ^[\#<([{\\]\D*$ | ^\([\w\#-]+\)?$
-  | ^[\w$]+(?:\??\.[\w$]+)*\??\.[A-Za-z_][a-z][A-Za-z_]+$ | ^[A-Z]+_\w+,`;
-
-/** Whether a value without quotes is an expression, such as `user.token` or `load(key`. */
-export function isExpression(value: string): boolean {
-  if (value.length >= 12 && /^[\w+/=.-]+$/.test(value) && looksRandom(value, 0.45) && !value.startsWith('0x'))
-    return false;
-  return PLAINLY_CODE.test(value) || (EXPRESSION.test(value) && !looksRandom(value, 0.45) && !hasOwnDigits(value));
-}
-
-/** Whether a value without quotes reads as a variable, such as `newPassword2`, rather than as `Summer2024`. */
-export function isVariable(value: string): boolean {
-  if (!IDENTIFIER.test(value) || (value.length >= 8 && looksRandom(withoutTechnicalWords(value), 0.42))) return false;
-  return !(hasOwnDigits(value) || value.endsWith('!')) || /^[A-Z\d]+_[A-Z\d_]+$|^_/.test(value);
-}
-
-function hasOwnDigits(value: string): boolean {
-  return /\d\d|\d[a-z]/.test(withoutTechnicalWords(value));
 }

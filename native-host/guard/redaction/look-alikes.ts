@@ -1,6 +1,6 @@
 // What stands where a secret could, and is none.
 import { REDACTION_MARK } from './mask.ts';
-import { anyOf, pattern } from './patterns.ts';
+import { anyOf, matchAt, pattern } from './patterns.ts';
 import { looksRandom } from './randomness.ts';
 
 const ALPHANUMERIC = /^[A-Za-z0-9]+$/;
@@ -38,11 +38,21 @@ const LOCATION = pattern('i')`
 export function isLookAlike(value: string): boolean {
   if (ALPHANUMERIC.test(value)) return PLACEHOLDER.test(value) || PUBLIC.test(value);
   if (value.includes(REDACTION_MARK) || PUBLIC.test(value) || LOCATION.test(value)) return true;
-  return PLACEHOLDER.test(value) || REFERENCE.test(value);
+  return PLACEHOLDER.test(value) || (REFERENCE.test(value) && !isNoise(value));
 }
 
-const CALL = /([A-Za-z_$][\w$]{0,40})[([](.{0,200}?)[)\]]/;
-const OPERATOR = /&&|\|\||=>|->|::|[=!<>]=[\w'"!$]|\+\+|\$\(|`.*`/;
+/** A long generated password holds every kind of bracket by chance. */
+function isNoise(value: string): boolean {
+  return value.length >= 32 && !/\{[\w.]{3,60}\}/.test(value) && looksRandom(value, 0.55);
+}
+
+/** A word that is called, or that follows an operator. No amount of random padding excuses it. */
+const WORD_IN_USE = pattern('g')`
+  (?<![A-Za-z\d]) ([a-z_]{3}[A-Za-z_]*) \d{0,2} (?:\(.*\)|\[.*\]|\`.*\`)
+  | (?:&&|\|\||=>|[=!]=|\$[({]) !? ([a-z_]{3}[A-Za-z_]*)
+  | [;?|+,=] ([a-z_]{3}[A-Za-z_]*[.=][a-z_]{2}[A-Za-z_]*)
+  | \(["'].*["']\)`;
+const OPERATOR = /[\w$][([](?!\d+\)).*[)\]]|&&|\|\||=>|->|::|[=!<>]=[\w'"!$]|\+\+|\$\(|`.*`/;
 const PATTERN_SYNTAX = /\\[dwsb][+*{]|\[\^|\w-\w\]|\(\?[:=!i<]|\.[*+][?)$]|^\^.*\$$|[a-z]{3}\|[a-z]{3}/;
 
 /**
@@ -51,9 +61,8 @@ const PATTERN_SYNTAX = /\\[dwsb][+*{]|\[\^|\w-\w\]|\(\?[:=!i<]|\.[*+][?)$]|^\^.*
  */
 export function isCode(value: string): boolean {
   if (ALPHANUMERIC.test(value)) return false;
-  const call = CALL.exec(value);
-  if (call && (/^[a-z_]{3}[A-Za-z_]*\d{0,2}$/.test(call[1]!) || /["'`]/.test(call[2]!))) {
-    if (!looksRandom(call[1]!)) return true;
+  for (let use = matchAt(WORD_IN_USE, value, 0); use; use = matchAt(WORD_IN_USE, value, use.index + 1)) {
+    if (!looksRandom(use[1] ?? use[2] ?? use[3] ?? '')) return true;
   }
-  return (call !== null || OPERATOR.test(value) || PATTERN_SYNTAX.test(value)) && !looksRandom(value, 0.45);
+  return (OPERATOR.test(value) || PATTERN_SYNTAX.test(value)) && !looksRandom(value, 0.45);
 }

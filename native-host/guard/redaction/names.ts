@@ -1,4 +1,4 @@
-import { anyOf, pattern, words } from './patterns.ts';
+import { anyOf, endOf, matchAt, pattern, words } from './patterns.ts';
 import { Proof } from './values.ts';
 
 /** Words that are written without spaces around them, or in letters that `\w` does not cover. */
@@ -17,7 +17,7 @@ const KINDS: [RegExp, Proof | undefined][] = [
     pattern()`
       (?:^|[ ]) ${anyOf(`public pub publishable site primary foreign sort partition cache idempotency row object
         routing dedup\\w* storage translation i18n lookup unique index host hashed encrypted page next continuation
-        cursor sync cancel\\w* design`)} [ ]? (?:key|token)s?$
+        cursor sync cancel\\w* design gpg`)} [ ]? (?:key|token)s?$
       | (?:by|com|sur|over|tres|encom|multi|low|high|band)[ ]?pass$ | (?:hashed|render|first|second|next)[ ]pass(?:word)?$`,
     undefined,
   ],
@@ -29,7 +29,7 @@ const KINDS: [RegExp, Proof | undefined][] = [
   ],
   [pattern()`(?:pass(?:word|wd|phrase|code|wort)|pwd|pswd|secret|senha|kennwort|wachtwoord|mnemonic)$`, Proof.None],
   [
-    pattern()`pass[ ](?:word|phrase)$ | seed[ ]phrase$ | secret[ ]?key$ | \w[ ]?(?:pass|pw)$ | ${FOREIGN_PASSWORD}$`,
+    pattern()`pass[ ](?:word|phrase)$ | seed[ ]phrase$ | (?:^|wpa[ ]|wifi[ ]|vpn[ ])psk$ | secret[ ]?key$ | \w[ ]?(?:pass|pw)$ | ${FOREIGN_PASSWORD}$`,
     Proof.None,
   ],
   [
@@ -95,4 +95,20 @@ export function proofFor(name: string): Proof | undefined {
   const proof = classify(name);
   known.set(name, proof);
   return proof;
+}
+
+/** A name that speaks of a secret, and where it stands. */
+export type Name = { text: string; start: number; end: number; proof: Proof };
+
+const HEAD = /(?<=([\w.-]{0,40}))/y;
+const WORD_BEFORE = /(?<=\b((?:api|access|secret|private|license|account|public|primary|foreign|cache) ))/iy;
+
+/** Reads the whole name around a match of `CANDIDATE`. */
+export function readName(text: string, match: RegExpExecArray): Name | undefined {
+  if (match[0].length > 80) return undefined;
+  const name = matchAt(HEAD, text, match.index)![1]! + match[0];
+  const start = endOf(match) - name.length;
+  const qualifier = text[start - 1] === ' ' ? (matchAt(WORD_BEFORE, text, start)?.[1] ?? '') : '';
+  const proof = proofFor(qualifier + name);
+  return proof === undefined ? undefined : { text: name, start, end: endOf(match), proof };
 }

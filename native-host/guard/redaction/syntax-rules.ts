@@ -33,6 +33,11 @@ const COMMANDS = [
   command('rabbitmqctl', /(?:add_user|change_password) \S{1,40} /),
   command('curl http https smbclient', /(?:-[uUa]|--(?:proxy-)?user|--auth)(?:"?,? |=)?/, AFTER_USER),
   command('sqlplus', /\w{1,30}\//, /([^\s@"']{1,100})/),
+  command('secret secrets', /--body |-b |--from-literal[= ]["']?(?!user|host)[\w.-]{1,60}=/),
+  command('net', /\/user:\S{1,60} (?![/*])/),
+  rule('snmp-server', Proof.Mixed, then`[ ]community[ ] (\S{1,100})`),
+  rule('login', Proof.Opaque, then`[ ] ([\w.-]{16,200})`),
+  rule('auth', Proof.Mixed, then`(?<=\bAUTH) "?[ ]"? ([^\s"'\\]{1,200}) (?="?(?:[\r\n]|$))`),
   rule('convertto-securestring', Proof.None, then`[ ] (?:-String[ ])? ${ARGUMENT}`),
   // echo … | docker login --password-stdin
   rule(
@@ -45,7 +50,11 @@ const COMMANDS = [
 
 const ADDRESSES = [
   // scheme://user:password@host, where the password may hold an unescaped @ or /
-  rule('://', Proof.None, then`[^\s:/"'<>]{0,100} : (?!\d{1,5}[/?]) ((?:[^\s"'\`/]|\/(?!\/)){1,300}) (?=@[\w$[{%<-])`),
+  rule(
+    '://',
+    Proof.None,
+    then`[^\s:/"'<>]{0,100} : (?!\d{1,5}[/?](?:[a-z_]{2}|@|\w{0,40}[/=.])) ((?:[^\s"'\`/]|\/(?!\/)){1,300}) (?=@[\w$[{%<-])`,
+  ),
   // scheme://token@host, which covers a Sentry DSN
   rule('://', Proof.Random, then`([\w.%~+=-]{16,300}) (?=(?::[\w-]{0,20})?@[\w$[{-])`),
   // Oracle's thin:user/password@host
@@ -93,6 +102,21 @@ const OTHERS = [
     then`${ARGUMENTS_BEFORE} (${IN_QUOTES}) (?=["']\s{0,40}\))`,
   ),
   rule('_connect mysqli', Proof.Mixed, then`\( (?:[^,()\n]{1,120},[ ]?){2} ["'] (${IN_QUOTES})`),
+  // Calls that take a key second.
+  rule(
+    'jwt.sign jwt.verify jwt.encode jwt.decode createhmac',
+    Proof.Mixed,
+    then`\( [^\n;"'\`]{0,200}? (?:["']\w{1,9}["'])? ,[ ]? ["'] (${IN_QUOTES})`,
+  ),
+  // auth: "user:password", and "admin / password" in notes
+  rule(
+    'auth credentials creds userpwd',
+    Proof.Mixed,
+    then`["']? [ ]?[:=,][ ]? ["']? [\w.@-]{1,60} : ([^\s"'\`,;:/\\]{1,200})`,
+  ),
+  rule('admin root', Proof.Mixed, then`[ ]\/[ ] ([^\s"'\`(),;\u2000-\uffff]{8,100})`),
+  // ODBC's braces
+  rule('password={ pwd={', Proof.Mixed, then`([^\s{}]{1,200}) (?=\};)`),
   // A line of .pgpass
   rule(':5432: :5433: :6432: :*:', Proof.None, then`[\w*-]{1,60} : [\w*.@-]{1,60} : ([^\s"']{1,200})`),
   // The private parts of a key in JWK and in .NET's XML

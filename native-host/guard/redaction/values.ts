@@ -26,6 +26,7 @@ const ORDINARY = new Set(
   missing invalid incorrect wrong expired valid present provided masked filtered encrypted hashed plain plaintext
   include omit same-origin inherit write read always basic bearer username user admin root guest postgres mysql redis
   test testing demo local development production anonymous foobar something whatever function await yield this self
+  too short long weak strong tls cert config str field type data buffer error option name
   passwort kennwort contraseña senha wachtwoord hasło lösenord salasana adgangskode passord parola heslo`),
 );
 
@@ -60,6 +61,7 @@ function meets(value: string, proof: Proof): boolean {
   if (proof === Proof.Mixed) return isMixed(value);
   if (!/[A-Za-z]/.test(value) || !looksRandom(value, 0.4)) return false;
   if (proof === Proof.Random) return /\d/.test(value) || /[A-Za-z]{16}/.test(value);
+  if (value.length >= 32 && /[!@#^~]/.test(value)) return looksRandom(value, 0.55);
   return !UUID_OR_COMMIT.test(value) && /^[\w+/=%.:-]+$/.test(value) && hasRandomCore(value);
 }
 
@@ -71,21 +73,26 @@ function hasRandomCore(value: string): boolean {
 
 function isMixed(value: string): boolean {
   if (!/[A-Za-z]/.test(value)) return /^\d{6}\d*$/.test(value);
+  if (/^[A-Z]{3,20}\d?(?:_[A-Z\d]{1,12}){2,12}$|^[A-Za-z][a-z]+\?$/.test(value)) return false;
   return /[\d!@#$%^&*?+~]/.test(withoutTechnicalWords(value)) || (value.length >= 10 && looksRandom(value, 0.42));
 }
 
 /** `sunshine` and `correct-horse`, but not a label such as `reset_password` or `DB_SECRET`. */
 function isChosenWord(value: string): boolean {
   if (/^\d+$/.test(value)) return true;
-  if (!/^\p{L}[\p{L}_.-]{4}[\p{L}_.-]*$/u.test(value) || ORDINARY.has(value.toLowerCase())) return false;
+  if (!/^[A-Za-zÀ-ɏ][A-Za-zÀ-ɏ_.-]{4,200}$/.test(value) || ORDINARY.has(value.toLowerCase())) return false;
   if (/^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return false;
   const parts = value.split(/[_.-]|(?<=[a-z])(?=[A-Z])/).map((part) => part.toLowerCase());
-  return parts.includes('super') || !parts.some((part) => VOCABULARY.test(part));
+  return parts.includes('super') || !parts.some(isLabelWord);
+}
+
+function isLabelWord(word: string): boolean {
+  return ORDINARY.has(word) || VOCABULARY.test(word);
 }
 
 function isPassphrase(value: string): boolean {
   const parts = value.split(' ');
   if (!parts.every((part) => /^[A-Za-z0-9][A-Za-z0-9-]*[!?]?$/.test(part))) return false;
   if (PROSE.test(value) || parts.some((part) => VOCABULARY.test(part.toLowerCase()))) return false;
-  return parts.length >= 4 || /\d/.test(value) || (parts.length === 3 && value === value.toLowerCase());
+  return parts.length >= 4 || /\d/.test(value) || (value === value.toLowerCase() && !parts.some(isLabelWord));
 }

@@ -1,0 +1,54 @@
+// A value without quotes is data in a config file, a log or a command, and code in a program.
+import type { Literal } from './literals.ts';
+import type { Name } from './names.ts';
+import { matchAt, pattern } from './patterns.ts';
+import { looksRandom, withoutTechnicalWords } from './randomness.ts';
+
+const IDENTIFIER = /^[&*!@$:~+-]{0,2}[A-Za-z_$][\w$]*[!?]?$/;
+const EXPRESSION = /^[&*!@$([{<+-]{0,3}[A-Za-z_$][\w$]*(?:[!?]?\.[A-Za-z_$#]|[([<]|::|->|[,;:=?|+*/%][\w$(!])/;
+const PLAINLY_CODE = pattern()`
+  ^0x[\da-fA-F]{1,16}[uUlL]{0,3}$ | ^![01]\b | ^\/[*^] | ^qr\/ | ^[\#<([{\\]\D*$ | ^\([\w\#-]+\)?$
+  | ^[\w$]+(?:\??\.[\w$]+)*\??\.[A-Za-z_][a-z][A-Za-z_]+$ | ^[A-Z]+_\w+,`;
+
+/** Whether a value without quotes is an expression, such as `user.token` or `load(key`. */
+function isExpression(value: string): boolean {
+  if (value.length >= 12 && /^[\w+/=.-]+$/.test(value) && looksRandom(value, 0.45) && !value.startsWith('0x'))
+    return false;
+  return PLAINLY_CODE.test(value) || (EXPRESSION.test(value) && !looksRandom(value, 0.45) && !hasOwnDigits(value));
+}
+
+/** Whether a value without quotes reads as a variable, such as `newPassword2`, rather than as `Summer2024`. */
+function isVariable(value: string): boolean {
+  if (!IDENTIFIER.test(value) || (value.length >= 8 && looksRandom(withoutTechnicalWords(value), 0.42))) return false;
+  return !(hasOwnDigits(value) || value.endsWith('!')) || /^[A-Z\d]+_[A-Z\d_]+$|^_/.test(value);
+}
+
+function hasOwnDigits(value: string): boolean {
+  return /\d\d|\d[a-z]/.test(withoutTechnicalWords(value));
+}
+
+export function readsAsCode(value: string): boolean {
+  return isExpression(value) || isVariable(value);
+}
+
+const DECLARED = /(?<=\b(?:const|let|var|val|final|return) )/y;
+const ENDS_LINE = /[ \t]{0,40}(?:[\r\n]|$|# )/y;
+const ENDS_PAIR = /["']|[ &][\w-]{1,30}=|;[A-Z]/y;
+
+/** Whether what follows a name, without quotes, is data. `inCode` says that the file is a program. */
+export function isData(text: string, name: Name, { value, start, end }: Literal, inCode: boolean): boolean {
+  const joint = text.slice(name.end, start);
+  if (/(?<![=-])>\s*$|CDATA\[$/.test(joint)) return true;
+  if (name.text.startsWith('-')) return !value.startsWith('-');
+  if (isExpression(value) || (joint !== '=' && matchAt(DECLARED, text, name.start))) return false;
+  if (!isVariable(value) && !/^[a-z]+(?:-[a-z]+){1,20}$/.test(value)) return true;
+
+  // What is left is a word or a few, which a variable could be as well.
+  const whole = end === start + value.length;
+  if (joint === '=' && whole && matchAt(ENDS_PAIR, text, end)) return true;
+  if (inCode) return false;
+  const shouted = name.text === name.text.toUpperCase();
+  if (joint === '=' && (shouted || /[?&;]/.test(text[name.start - 1] ?? ''))) return true;
+  if (!shouted && /^[a-z_]\w*?(?:_|[a-z][A-Z])/.test(value)) return false;
+  return whole && value.length >= 6 && matchAt(ENDS_LINE, text, end) !== null;
+}
