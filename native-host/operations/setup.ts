@@ -1,3 +1,42 @@
-import type { Operation } from './operation.ts';
+import * as z from 'zod';
+import { defineOperation, type Operation } from './operation.ts';
 
-export const setupOperations: Operation[] = [];
+const dryRun = z.boolean().optional().describe('Show what would change, and change nothing');
+
+const setup = defineOperation({
+  name: 'setup',
+  description: 'Install the host and the extension, and add dualbrain to your browsers and agents. Safe to repeat.',
+  input: {
+    user_data_dir: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('Register only for a browser that is started with this user data folder'),
+    agents: z
+      .string()
+      .optional()
+      .describe(
+        'none, or a list of antigravity, claude, codex, gemini, cursor and vscode, with commas (default: those found)',
+      ),
+    notify: z.boolean().optional().describe('Also wake Claude Code and Antigravity when a background job ends'),
+    dry_run: dryRun,
+  },
+  cli: {},
+  async run({ user_data_dir: userDataDir, agents, notify, dry_run = false }) {
+    const { runSetup } = await import('../setup/replies.ts');
+    return runSetup({ userDataDir, agents, notify, dryRun: dry_run });
+  },
+});
+
+const uninstall = defineOperation({
+  name: 'uninstall',
+  description: 'Remove what `setup` added. Job history and settings stay.',
+  input: { dry_run: dryRun },
+  cli: {},
+  async run({ dry_run = false }) {
+    const { runUninstall } = await import('../setup/replies.ts');
+    return runUninstall(dry_run);
+  },
+});
+
+export const setupOperations: Operation[] = [setup, uninstall];

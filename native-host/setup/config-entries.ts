@@ -1,0 +1,61 @@
+// dualbrain's entries in other programs' config files.
+import { lstatSync, rmSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { Failure } from '../../shared/errors/index.ts';
+import type { ConfigAddition, Plan } from './addition.ts';
+import { type Config, openConfig } from './config-file.ts';
+import { type Keys, valueAt } from './config-format.ts';
+import { isOurServer, mentionsDualbrain, mergeServer } from './server-entry.ts';
+
+export function planEntry(addition: ConfigAddition): Plan {
+  const config = openConfig(addition.path);
+  const keys = entryKeys(config, addition);
+  const existing = config.get(keys);
+  if (existing === undefined) {
+    const made = config.missingLevels(keys);
+    config.set(keys, addition.value);
+    return { action: 'added', made, carryOut: () => config.save() };
+  }
+  if (!isOurs(addition, existing)) {
+    if (addition.kind !== 'server' || mentionsDualbrain(existing)) return { action: 'kept' };
+    const cause = `${addition.path} already has a server named dualbrain, which runs another program.`;
+    throw new Failure('config_refused', cause, 'Rename or remove that entry, then run `dualbrain setup` again.');
+  }
+  const wanted = addition.kind === 'server' ? mergeServer(existing, addition.value) : addition.value;
+  if (isDeepStrictEqual(existing, wanted)) return { action: 'unchanged' };
+  config.set(keys, wanted);
+  return { action: 'updated', carryOut: () => config.save() };
+}
+
+export function planEntryRemoval(addition: ConfigAddition, made = 0): Plan {
+  const config = openConfig(addition.path);
+  const keys = entryKeys(config, addition);
+  const existing = config.get(keys);
+  if (existing === undefined) return { action: 'unchanged' };
+  if (!isOurs(addition, existing) || !servesSameState(addition, existing)) return { action: 'kept' };
+  config.remove(keys);
+  for (let level = 1; level <= made && level < keys.length; level++) config.removeIfEmpty(keys.slice(0, -level));
+  const isSpare = made >= keys.length && config.isBlank() && !lstatSync(addition.path).isSymbolicLink();
+  return { action: 'removed', carryOut: () => (isSpare ? rmSync(addition.path) : config.save()) };
+}
+
+function entryKeys(config: Config, addition: ConfigAddition): Keys {
+  if (addition.kind !== 'hook') return addition.keys;
+  const list = config.get(addition.keys);
+  return [...addition.keys, Array.isArray(list) ? list.findIndex((item) => isOurs(addition, item)) : -1];
+}
+
+function isOurs(addition: ConfigAddition, entry: unknown): boolean {
+  if (addition.kind === 'server') return isOurServer(entry);
+  if (addition.kind === 'switch') return true;
+  // A group to which the user has added a hook is theirs.
+  const { hooks } = (entry ?? {}) as { hooks?: { command?: unknown }[] };
+  return hooks?.length === 1 && /\/program\/bin\/dualbrain(\.bat)?' notify /.test(String(hooks[0]?.command));
+}
+
+/** A later `setup` with another DUALBRAIN_HOME takes an entry over. */
+function servesSameState(addition: ConfigAddition, entry: unknown): boolean {
+  if (addition.kind === 'switch') return true;
+  const keys = addition.kind === 'server' ? ['env', 'DUALBRAIN_HOME'] : ['hooks', 0, 'command'];
+  return valueAt(entry, keys) === valueAt(addition.value, keys);
+}

@@ -1,0 +1,77 @@
+// The scripts through which browsers and agents start the stable copy. They get a bare PATH, and write nothing.
+import type { FileAddition } from './addition.ts';
+import { locate, type Machine } from './machine.ts';
+
+type Role = 'command' | 'host';
+
+/** Where version managers and package managers keep Node, for when the one that ran `setup` is gone. */
+const USUAL_NODES = [
+  '"$(command -v node)"',
+  '/opt/homebrew/bin/node /usr/local/bin/node /usr/bin/node /snap/bin/node',
+  '"$HOME"/.volta/bin/node "$HOME"/.nvm/versions/node/*/bin/node "$HOME"/.asdf/installs/nodejs/*/bin/node',
+  '"$HOME"/.local/share/mise/installs/node/*/bin/node "$HOME"/.local/share/fnm/aliases/default/bin/node',
+  '"$HOME/Library/Application Support/fnm/aliases/default/bin/node"',
+];
+
+export const shellQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+export function launcherPath(machine: Machine, role: Role): string {
+  const name = role === 'host' ? 'dualbrain-host' : 'dualbrain';
+  return locate(machine, `{program}/bin/${name}${machine.platform === 'win32' ? '.bat' : ''}`);
+}
+
+export function launchers(machine: Machine): FileAddition[] {
+  const script = machine.platform === 'win32' ? batchFile : shellScript;
+  return (['host', 'command'] as const).map((role) => ({
+    kind: 'file',
+    hop: 'launcher',
+    label: role === 'host' ? 'Launcher' : 'Command',
+    path: launcherPath(machine, role),
+    content: script(machine, role),
+    executable: true,
+  }));
+}
+
+/** How an agent starts dualbrain. Some split `command` at spaces, and some cannot start a batch file. */
+export function commandLine(machine: Machine, ...args: string[]): { command: string; args: string[] } {
+  return machine.platform === 'win32'
+    ? { command: machine.node, args: [locate(machine, '{program}/cli.js'), ...args] }
+    : { command: '/bin/sh', args: [launcherPath(machine, 'command'), ...args] };
+}
+
+function shellScript(machine: Machine, role: Role): string {
+  const program = shellQuote(locate(machine, '{program}/cli.js'));
+  // Codex from npm is itself a script that looks for `node`.
+  const start = role === 'host' ? `PATH="$PATH:\${node%/*}" exec "$node" ${program} native` : `exec "$node" ${program}`;
+  return `#!/bin/sh
+# Written by \`dualbrain setup\`.
+export DUALBRAIN_HOME=${shellQuote(machine.state)}
+find_node() {
+  for node in ${USUAL_NODES.join(' \\\n    ')}; do
+    case "$("$node" --version 2>/dev/null </dev/null)" in v[2-9][0-9].*) return ;; esac
+  done
+  echo 'dualbrain: Node has moved. Install Node 20.19 or later, then run \`dualbrain setup\`.' >&2
+  exit 3
+}
+node=${shellQuote(machine.node)}
+[ -x "$node" ] || find_node
+${start} "$@"
+`;
+}
+
+/** cmd.exe reads a batch file in the console's code page, so the state folder is named by `%~dp0`, the file's own. */
+function batchFile({ node }: Machine, role: Role): string {
+  return [
+    '@echo off',
+    'setlocal DisableDelayedExpansion',
+    // Unless it is given another, chcp swallows standard input.
+    ...(/[^ -~]/.test(node) ? ['chcp 65001 >nul <nul'] : []),
+    'set "DUALBRAIN_HOME=%~dp0..\\.."',
+    `set "DUALBRAIN_NODE=${node.replaceAll('%', '%%')}"`,
+    // This searches PATH alone. A bare `node` would be looked for in the current folder first.
+    'if not exist "%DUALBRAIN_NODE%" for %%n in (node.exe) do set "DUALBRAIN_NODE=%%~$PATH:n"',
+    'if not exist "%DUALBRAIN_NODE%" set "DUALBRAIN_NODE=%ProgramFiles%\\nodejs\\node.exe"',
+    `"%DUALBRAIN_NODE%" "%~dp0..\\cli.js" ${role === 'host' ? 'native ' : ''}%*`,
+    '',
+  ].join('\r\n');
+}

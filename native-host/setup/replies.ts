@@ -1,0 +1,72 @@
+// What `setup` and `uninstall` say.
+import { dirname } from 'node:path';
+import { VERSION } from '../../shared/identity.ts';
+import { knownBrowsers } from '../brains/chatgpt/registry.ts';
+import { type Change, describeChanges, exitStatus, firstError } from './changes.ts';
+import { confinementWarnings } from './confinement.ts';
+import { setUp, type SetupOptions } from './install.ts';
+import { launcherPath } from './launchers.ts';
+import { installedProgram, locate, type Machine, thisMachine } from './machine.ts';
+import { readInstall } from './record.ts';
+import { uninstall } from './uninstall.ts';
+
+export type Outcome = { json: object; text: string; exit: number };
+
+const NOTICE = `What you are agreeing to: an agent can send redacted code from its workspace to ChatGPT, where your account's
+memory, connectors and training settings apply. To keep it apart, use temporary chats (\`dualbrain config
+temporary_chat true\`), a ChatGPT project (\`dualbrain config chatgpt_project URL\`) or a separate browser profile.
+OpenAI's terms restrict automated use of ChatGPT, and the risk to the account is yours.`;
+
+export function runSetup(options: SetupOptions): Outcome {
+  const machine = thisMachine();
+  const earlier = readInstall();
+  const changes = setUp(machine, options);
+  const notice = earlier ? null : NOTICE;
+  const warnings = confinementWarnings(machine);
+  const next = options.dryRun || changes[0]?.error ? [] : nextSteps(machine, changes, earlier?.version);
+  const extension = locate(machine, '{program}/extension');
+  const fields = { extension, command: launcherPath(machine, 'command'), notice, warnings, next };
+  return outcome(changes, options.dryRun, fields, [notice, ...warnings, ...next]);
+}
+
+export async function runUninstall(dryRun: boolean): Promise<Outcome> {
+  const machine = thisMachine();
+  const changes = await uninstall(machine, dryRun);
+  if (changes.length === 0)
+    return outcome(changes, dryRun, {}, ['dualbrain is not set up: there is nothing to remove.']);
+  const last = firstError(changes)
+    ? 'Mend what was refused, then run `dualbrain uninstall` again.'
+    : `Remove the extension at chrome://extensions. Job history and settings stay in ${machine.state}`;
+  return outcome(changes, dryRun, {}, [dryRun ? null : last]);
+}
+
+function outcome(changes: Change[], dryRun: boolean, fields: object, paragraphs: (string | null)[]): Outcome {
+  const error = firstError(changes);
+  const heading = dryRun ? 'Dry run: nothing was changed. This is what would be.' : null;
+  const text = [heading, describeChanges(changes), ...paragraphs].filter(Boolean).join('\n\n');
+  return { json: { dryRun, changes, ...fields, error }, text, exit: exitStatus(error) };
+}
+
+function nextSteps(machine: Machine, changes: Change[], earlierVersion: string | undefined): string[] {
+  const serverChanged = ({ label, action }: Change): boolean =>
+    label.endsWith('MCP server') && ['added', 'updated'].includes(action);
+  // The extension reloads by itself only for a higher version.
+  const needsReload =
+    changes[0]?.action === 'updated' && VERSION.localeCompare(earlierVersion ?? '', 'en', { numeric: true }) <= 0;
+  const bin = dirname(launcherPath(machine, 'command'));
+  return [
+    !installedProgram('dualbrain') && `To have the \`dualbrain\` command, add this folder to PATH: ${bin}`,
+    changes.some(serverChanged) && 'Restart your agents, so that they load dualbrain.',
+    knownBrowsers().length === 0 ? loadUnpacked(machine) : needsReload && 'Reload dualbrain at chrome://extensions.',
+  ].filter((step) => step !== false);
+}
+
+function loadUnpacked(machine: Machine): string {
+  const shortcut = machine.platform === 'darwin' ? 'Cmd+Shift+G' : 'Ctrl+L';
+  return `One step is yours. In the browser that is signed in to ChatGPT, open chrome://extensions, turn on Developer mode,
+choose Load unpacked and pick this folder (${shortcut} lets you paste it):
+
+  ${locate(machine, '{program}/extension')}
+
+Then \`dualbrain doctor --live\` proves the whole path with one small message.`;
+}

@@ -1,0 +1,68 @@
+import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { Failure } from '../../shared/errors/index.ts';
+import { listBrowsers } from '../brains/chatgpt/browsers.ts';
+import { tellHost } from '../brains/chatgpt/warm.ts';
+import { liveJobs } from '../jobs/live.ts';
+import { ifPresent } from '../system/files.ts';
+import { statePath } from '../system/paths.ts';
+import { type Settings, settingsFile } from '../system/settings.ts';
+import type { Added, Plan } from './addition.ts';
+import { attempt, type Change } from './changes.ts';
+import { locate, type Machine } from './machine.ts';
+import { planRemoval } from './plans.ts';
+import { type Install, installPath, readInstall } from './record.ts';
+import { planCopyRemoval } from './stable-copy.ts';
+
+/** Removes what `setup` recorded, and nothing else. Jobs, projects, providers and the user's settings stay. */
+export async function uninstall(machine: Machine, dryRun: boolean): Promise<Change[]> {
+  const install = readInstall();
+  if (!install) return [];
+  if (!dryRun && (await liveJobs()).length > 0) throw new Failure('jobs_live');
+  const remove = (added: Added): Change => attempt(added, dryRun, () => planRemoval(added));
+
+  const changes = install.added.filter(({ hop }) => hop !== 'launcher').map(remove);
+  // What could not be removed still points at the program, which is also what can try again.
+  if (changes.some(({ error }) => error)) return changes;
+  const program = locate(machine, '{program}');
+  changes.push(
+    ...install.added.filter(({ hop }) => hop === 'launcher').map(remove),
+    attempt({ label: 'Paths of git and Codex', path: statePath('settings.json') }, dryRun, () => planSettings(install)),
+    attempt({ label: 'Host and extension', path: program }, dryRun, () => planCopyRemoval(program, install)),
+  );
+  if (!dryRun) await forget(install, program);
+  return changes;
+}
+
+function planSettings(install: Install): Plan {
+  const settings = settingsFile.read();
+  const ours = Object.keys(install.settings).filter(
+    (name) => settings[name as keyof Settings] === install.settings[name],
+  );
+  return {
+    action: ours.length > 0 ? 'removed' : 'unchanged',
+    carryOut: () => ours.forEach((name) => settingsFile.set([name], undefined)),
+  };
+}
+
+async function forget(install: Install, program: string): Promise<void> {
+  // A host that exits now cannot be started again.
+  await Promise.all((await listBrowsers()).map((browser) => tellHost(browser, { type: 'restart' })));
+  rmSync(statePath('browsers'), { recursive: true, force: true });
+  const inProgram = ifPresent(() => readdirSync(program, { recursive: true, withFileTypes: true })) ?? [];
+  const ownFolders = inProgram
+    .filter((entry) => entry.isDirectory())
+    .map((entry) => join(entry.parentPath, entry.name));
+  for (const folder of [program, ...ownFolders, ...install.folders].toSorted((a, b) => b.length - a.length)) {
+    removeIfEmpty(folder);
+  }
+  rmSync(installPath());
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It has gone, or holds something that is not ours.
+  }
+}
