@@ -1,22 +1,23 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from 'puppeteer-core';
 import type { Settings } from '../../native-host/system/settings.ts';
 import { FORMAT } from '../../native-host/system/stored.ts';
-import { EXTENSION_ID, HOST_NAME } from '../../shared/identity.ts';
 import { isLive, type Job } from '../../shared/job.ts';
 import { serve, Site, type PageOptions } from '../stand-in/index.ts';
 import { launchChromium, type Chromium } from './chromium.ts';
-import { CLI, createSandbox, DIST, type Sandbox } from './sandbox.ts';
+import { createSandbox, DIST, type Sandbox } from './sandbox.ts';
 
 const CONNECT_TIMEOUT_MS = 90_000;
 
 export type BrowserOptions = {
   /** Opens a debugging pipe, for `browser.puppeteer`. Without it Chromium has no debugging port or pipe. */
   debug?: boolean;
-  /** False starts Chromium without the extension. */
-  extension?: boolean;
+  /** The extension's folder, or false for none. */
+  extension?: string | false;
+  /** False does not run `dualbrain setup` for this profile. */
+  register?: boolean;
   /** False does not wait for the extension to reach the host. */
   connect?: boolean;
   flags?: string[];
@@ -51,41 +52,43 @@ export type Rig = {
   stop(): Promise<void>;
 };
 
-async function register(sandbox: Sandbox, profile: string): Promise<void> {
-  const folder = join(profile, 'NativeMessagingHosts');
-  const { status } = await sandbox.run(['setup', '--user-data-dir', profile, '--agents', 'none']);
-  if (status === 0 && existsSync(join(folder, `${HOST_NAME}.json`))) return;
-  const path = join(profile, 'launcher.sh');
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(path, `#!/bin/sh\nexec "${process.execPath}" "${CLI}" native "$@"\n`, { mode: 0o755 });
-  const origins = [`chrome-extension://${EXTENSION_ID}/`];
-  const manifest = { name: HOST_NAME, description: 'dualbrain', path, type: 'stdio', allowed_origins: origins };
-  writeFileSync(join(folder, `${HOST_NAME}.json`), JSON.stringify(manifest));
+async function setUp(sandbox: Sandbox, profile: string): Promise<void> {
+  const { status, stdout, stderr } = await sandbox.run(['setup', '--user-data-dir', profile, '--agents', 'none']);
+  if (status !== 0) throw new Error(`dualbrain setup failed:\n${stdout}${stderr}`);
 }
 
-async function untilConnected(sandbox: Sandbox, chromium: Chromium): Promise<void> {
+async function connectedProfiles(sandbox: Sandbox): Promise<string[]> {
+  return ((await sandbox.json(['status'])).value as { browser: { profiles: string[] } }).browser.profiles;
+}
+
+async function untilConnected(sandbox: Sandbox, chromium: Chromium, others: string[]): Promise<void> {
   let log: string | undefined;
   void chromium.closed.then((text) => (log = text));
   for (const deadline = Date.now() + CONNECT_TIMEOUT_MS; Date.now() < deadline; await sleep(200)) {
     if (log !== undefined) throw new Error(`Chromium exited:\n${log}`);
-    const { value } = await sandbox.json(['status']);
-    if ((value as { browser?: { connected: boolean } }).browser?.connected) return;
+    if ((await connectedProfiles(sandbox)).some((id) => !others.includes(id))) return;
   }
   await chromium.end('SIGKILL');
   throw new Error(`The extension did not reach the host. Chromium wrote:\n${await chromium.closed}`);
 }
 
 async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserOptions): Promise<RigBrowser> {
-  const { debug, extension = true, connect = extension } = options;
+  const {
+    debug,
+    extension = join(DIST, 'extension'),
+    register = true,
+    connect = register && extension !== false,
+  } = options;
   const flags = [`--user-data-dir=${profile}`, ...(options.flags ?? [])];
-  if (extension) flags.push(`--load-extension=${join(DIST, 'extension')}`);
+  if (extension) flags.push(`--load-extension=${extension}`);
   let chromium: Chromium;
   async function start(): Promise<void> {
+    const others = connect ? await connectedProfiles(sandbox) : [];
     // Chromium leaves files in the temporary folder when it is killed.
     chromium = await launchChromium(flags, { ...sandbox.env, TMPDIR: sandbox.dir }, debug);
-    if (connect) await untilConnected(sandbox, chromium);
+    if (connect) await untilConnected(sandbox, chromium, others);
   }
-  await register(sandbox, profile);
+  if (register) await setUp(sandbox, profile);
   await start();
   return {
     profile,
@@ -104,9 +107,9 @@ async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserO
 
 /** Workers are detached, so they would outlive the test. */
 async function cancelLiveJobs(sandbox: Sandbox): Promise<void> {
-  const { stdout } = await sandbox.run(['--json', 'jobs']);
-  const listed = JSON.parse(stdout || '[]') as Job[] | { jobs?: Job[] };
-  const jobs = Array.isArray(listed) ? listed : (listed.jobs ?? []);
+  const { value } = await sandbox.json(['jobs', '--limit', '1000']);
+  // A test may have left the state folder unreadable.
+  const jobs = Array.isArray(value) ? (value as Job[]) : [];
   await Promise.all(jobs.filter(({ state }) => isLive(state)).map(({ id }) => sandbox.run(['cancel', id])));
 }
 
