@@ -1,3 +1,58 @@
+import { Failure } from '../../shared/errors/index.ts';
+import { chatgpt, type Choice } from '../consult/brain.ts';
+import { ownWords, titleOf } from '../consult/messages.ts';
+import { type Preview, preview, type Seal } from '../consult/preview.ts';
+import { describeScope, planRound, type Review } from '../consult/review/plan.ts';
+import { type ReviewTask, runRound } from '../consult/review/round.ts';
+import type { ReviewerName } from '../consult/topic.ts';
+import { openSnapshot, type Scope, takeSnapshot } from '../context/snapshot.ts';
+import type { Workspace } from '../guard/workspace.ts';
 import type { Runner } from '../jobs/runner.ts';
+import { recallTopic } from '../jobs/topics.ts';
 
-export const runner = {} as Runner<unknown, unknown>;
+export type ReviewRequest = Choice & {
+  scope: Scope;
+  reviewer?: ReviewerName;
+  focus?: string;
+  reply?: string;
+  full?: boolean;
+  /** Only the CLI may reopen a blocked topic. */
+  mayReopen?: boolean;
+  /** A preview's. The review is refused unless its messages are those very bytes. */
+  seal?: Seal;
+};
+
+export type ReviewOrder = { workspace: Workspace; topic?: string | null; request: ReviewRequest };
+
+export const runner: Runner<ReviewRequest, ReviewTask> = {
+  async prepare(order, folder) {
+    const { task, fingerprint } = await prepareReview(order, folder);
+    const { review, plan } = task;
+    if (plan.opening.messages.length > 0) await chatgpt.check(review.choice, plan.topic.thread?.chat);
+    const title = titleOf(review.focus ?? describeScope(order.request.scope));
+    return { task, title, inputs: fingerprint };
+  },
+
+  run(task, job) {
+    const snapshot = openSnapshot(job.folder);
+    if (!snapshot) throw new Failure('damaged_record', `The snapshot in ${job.folder} is missing.`);
+    return runRound(task, snapshot, job, chatgpt);
+  },
+};
+
+/** What the review would send. It needs no browser and records nothing. */
+export function previewReview(order: ReviewOrder): Promise<Preview> {
+  return preview(async (folder) => (await prepareReview(order, folder)).task.plan);
+}
+
+export async function prepareReview(
+  { workspace, topic = null, request }: ReviewOrder,
+  folder: string,
+): Promise<{ task: ReviewTask; fingerprint: string }> {
+  const { scope, reviewer = 'chatgpt', model, effort, full = false, mayReopen = false, seal } = request;
+  const [focus, reply] = [request.focus, request.reply].map((text) => (text?.trim() ? ownWords(text) : undefined));
+  const review: Review = { workspace, reviewer, choice: { model, effort }, focus, reply, full, mayReopen, seal };
+  const snapshot = await takeSnapshot(workspace, scope, folder);
+  const plan = await planRound(review, snapshot, recallTopic({ workspace: workspace.root, kind: 'review', topic }));
+  return { task: { review, plan }, fingerprint: snapshot.fingerprint };
+}

@@ -1,11 +1,42 @@
 import { Failure } from '../../shared/errors/index.ts';
+import { reopened } from '../consult/review/plan.ts';
+import type { ReviewTopic } from '../consult/topic.ts';
+import { openSnapshot } from '../context/snapshot.ts';
 import type { JobRecord } from '../jobs/store.ts';
+import { exclusively } from '../jobs/tickets.ts';
+import { recallTopic, rememberTopic, topicQueue } from '../jobs/topics.ts';
 import type { Caller, Reply } from './operation.ts';
 
-export async function reviewIsStale(_jobFolder: string): Promise<boolean | null> {
-  return null;
+export async function reviewIsStale(jobFolder: string): Promise<boolean | null> {
+  try {
+    return (await openSnapshot(jobFolder)?.isStale()) ?? null;
+  } catch (error) {
+    // The result can still be read when its repository cannot, but nothing then vouches for the files.
+    if (error instanceof Failure) return true;
+    throw error;
+  }
 }
 
-export async function reopenReview(_record: JobRecord, _caller: Caller): Promise<Reply> {
-  throw new Failure('wrong_state');
+export async function reopenReview(record: JobRecord, caller: Caller): Promise<Reply> {
+  const { id } = record;
+  if (caller.face !== 'cli')
+    throw new Failure(
+      'topic_blocked',
+      undefined,
+      `Only a person can reopen it, in a terminal, with \`dualbrain resume ${id}\`.`,
+    );
+  await exclusively(topicQueue(record), async () => {
+    const topic = recallTopic<ReviewTopic>(record);
+    if (!topic?.blocked || topic.rounds.at(-1)?.job !== id)
+      throw new Failure(
+        'wrong_state',
+        `The topic that job ${id} blocked has been reopened.`,
+        'Run the next review on it.',
+      );
+    rememberTopic(record, reopened(topic), [id]);
+  });
+  return {
+    json: { id, topic: record.topic, reopened: true },
+    text: `The topic "${record.topic}" is open again. Its findings still stand, and the next review on it goes on from them.`,
+  };
 }

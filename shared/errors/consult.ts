@@ -1,1 +1,21 @@
-export const consultErrors = {};
+import { failed, refused } from './entry.ts';
+
+export const consultErrors = {
+  topic_blocked: refused(
+    'The topic is blocked: a finding is still open after two fixes.',
+    'A person reads `dualbrain history TOPIC`, decides, and reopens it with `dualbrain resume ID`.',
+  ),
+  no_such_topic: refused('This workspace has no such topic.', '`dualbrain jobs` lists recent jobs with their topics.'),
+  preview_changed: refused(
+    'The message is no longer the one that was previewed. Nothing was sent.',
+    'Preview it again.',
+  ),
+  wrong_paste: refused(
+    "The pasted text is not the whole answer to this job's message.",
+    "Copy ChatGPT's whole answer, down to the END- line, and paste it again.",
+  ),
+  send_by_hand: failed(
+    'The next message belongs in the chat that you used by hand, which dualbrain does not know.',
+    'Copy it from the popup into that chat, and paste the answer back.',
+  ),
+};

@@ -1,0 +1,118 @@
+import { Failure } from '../../shared/errors/index.ts';
+import type { JobResult } from '../../shared/job.ts';
+import { awaitApproval, needsApproval } from '../jobs/approval.ts';
+import type { RunningJob } from '../jobs/runner.ts';
+import type { Brain, Choice, Sending, Session } from './brain.ts';
+import { pastedText } from './by-hand.ts';
+import { isOut, readTurns, type Turn, writeTurn } from './journal.ts';
+import type { Message } from './messages.ts';
+
+type Answer = NonNullable<Turn['answer']>;
+
+/** Where a topic's conversation is. */
+export type Thread = { chat: object; link: string | null };
+
+/**
+ * A job's turns with one brain. After `resume` the caller simply starts over: what was answered is replayed from the
+ * journal, what is out is only looked for, and only the rest is sent.
+ */
+export class Conversation {
+  private readonly turns: Turn[];
+  private next = 0;
+  private session?: Session;
+  private pasted?: string;
+  /** Says which message the brain's stages are about. */
+  private label = '';
+
+  constructor(
+    private readonly job: RunningJob,
+    private readonly brain: Brain,
+    private readonly choice: Choice,
+    private readonly earlier?: Thread,
+  ) {
+    // A message that never went is composed again, as the topic may have moved on.
+    const turns = readTurns(job.folder);
+    this.turns = turns.some(isOut) || job.pastedAnswer !== undefined ? turns : [];
+    this.pasted = job.pastedAnswer;
+    if (earlier && !job.record.link) job.update({ link: earlier.link });
+  }
+
+  /** `compose` is called only for a message that the journal lacks. */
+  async say<Sent extends Message>(
+    label: string,
+    compose: () => Sent | Promise<Sent>,
+  ): Promise<Sent & { answer: string }> {
+    const index = this.next++;
+    const turn = (this.turns[index] ?? this.record(index, await compose())) as Sent & Turn;
+    this.label = label;
+    if (turn.answer) return { ...turn, answer: turn.answer.text };
+
+    const answer = this.takePaste(turn) ?? (await this.exchange(index, turn));
+    this.record(index, { ...turn, ...this.turns[index], answer });
+    // Between turns nothing is in doubt.
+    this.job.update({ delivery: 'unsent', link: answer.link });
+    return { ...turn, answer: answer.text };
+  }
+
+  async close(): Promise<void> {
+    await this.session?.close();
+  }
+
+  /** Where a later job can go on, if anywhere. */
+  get thread(): Thread | undefined {
+    const last = this.turns.findLast(isOut);
+    const { chat, link = null } = last ? (last.answer ?? last.sending ?? {}) : (this.earlier ?? {});
+    return chat && this.brain.lasts(chat) ? { chat, link } : undefined;
+  }
+
+  /** What the turns add to the job's result. */
+  get result(): Pick<JobResult, 'link' | 'model' | 'notes' | 'delivery'> {
+    const answers = this.turns.flatMap(({ answer }) => answer ?? []);
+    const { link = null, model } = answers.at(-1) ?? {};
+    return { link, model, notes: [...new Set(answers.flatMap(({ notes }) => notes))], delivery: 'sent' };
+  }
+
+  private record(index: number, turn: Turn): Turn {
+    writeTurn(this.job.folder, index, turn);
+    return (this.turns[index] = turn);
+  }
+
+  private takePaste(turn: Turn): Answer | undefined {
+    const { pasted } = this;
+    this.pasted = undefined;
+    if (pasted === undefined) return undefined;
+    const { sending } = turn;
+    const known = sending?.delivery === 'sent' && this.brain.lasts(sending.chat) ? sending : undefined;
+    const notes = ['An answer was pasted by hand.'];
+    return { text: pastedText(turn, pasted), chat: known?.chat, link: known?.link ?? null, notes };
+  }
+
+  private async exchange(index: number, turn: Turn): Promise<Answer> {
+    const { job } = this;
+    const previous = this.turns[index - 1]?.answer;
+    job.signal.throwIfAborted();
+    job.update({ delivery: turn.sending?.delivery ?? 'unsent' });
+    // In a new chat, the model would judge without having seen the earlier messages.
+    if (previous && !previous.chat) throw new Failure('send_by_hand');
+    if (!isOut(turn) && needsApproval(job.record)) {
+      this.session?.pause();
+      await awaitApproval(job, turn.text);
+    }
+
+    this.session ??= this.open(isOut(turn) ? turn.sending?.chat : (previous ?? this.earlier)?.chat);
+    const save = (sending: Sending): void => {
+      this.record(index, { ...turn, sending });
+      job.update({ delivery: sending.delivery, link: sending.link });
+    };
+    const answer = await this.session.turn({ message: turn.text, marker: turn.marker, saved: turn.sending, save });
+    job.signal.throwIfAborted();
+    return answer;
+  }
+
+  private open(chat: object | undefined): Session {
+    const { job, choice } = this;
+    const onStage = (stage: string, queued = false): void =>
+      job.update({ state: queued ? 'queued' : 'running', stage: this.label ? `${stage} (${this.label})` : stage });
+    return this.brain.open({ ...choice, continue: chat, signal: job.signal, onStage });
+  }
+}

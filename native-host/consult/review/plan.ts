@@ -1,0 +1,156 @@
+// What a round sends: the whole change, or only what differs from the round before.
+import { Failure } from '../../../shared/errors/index.ts';
+import type { Finding } from '../../../shared/job.ts';
+import { diffSection } from '../../context/changed-files.ts';
+import type { Section } from '../../context/pack.ts';
+import { latestRuns, runSection } from '../../context/runs.ts';
+import { openSnapshot, type Scope, type Snapshot } from '../../context/snapshot.ts';
+import { redact } from '../../guard/redact.ts';
+import { joinSafe, safe, type SafeText } from '../../guard/safe-text.ts';
+import { safeName } from '../../guard/text.ts';
+import type { Workspace } from '../../guard/workspace.ts';
+import { jobPath } from '../../jobs/store.ts';
+import { digest } from '../../system/digest.ts';
+import type { Choice } from '../brain.ts';
+import { compose, currentLimits, type Opening } from '../messages.ts';
+import { type Seal, sealOf } from '../preview.ts';
+import { GROUND_RULES, OPEN_FINDINGS_RULE, paragraphs, ROLES, VERDICT_FORMAT } from '../prompts.ts';
+import type { ReviewerName, ReviewTopic, Round } from '../topic.ts';
+import { OPEN_FINDINGS } from './ledger.ts';
+import { hasGaps } from './rules.ts';
+
+/** What was asked for, with its words redacted. */
+export type Review = {
+  workspace: Workspace;
+  reviewer: ReviewerName;
+  choice: Choice;
+  focus?: SafeText;
+  reply?: SafeText;
+  full: boolean;
+  /** It comes from the CLI, where a full review reopens a blocked topic. */
+  mayReopen: boolean;
+  seal?: Seal;
+};
+
+export type Plan = {
+  /** The topic as the round found it. */
+  topic: ReviewTopic;
+  /** It has no messages if the last round's verdict stands. */
+  opening: Opening;
+  incremental: boolean;
+  question: string;
+};
+
+export async function planRound(review: Review, snapshot: Snapshot, found: ReviewTopic | undefined): Promise<Plan> {
+  const topic = admit(review, found);
+  const last = topic.rounds.at(-1);
+  const runs = await latestRuns(review.workspace);
+  const question = digest(
+    snapshot.fingerprint,
+    review.focus,
+    review.choice,
+    runs.map(({ endedAt }) => endedAt),
+  );
+  const earlier = last && canBuildOn(last, review, snapshot) ? openSnapshot(jobPath(last.job)) : undefined;
+  const stands = earlier !== undefined && last?.question === question && review.reply === undefined;
+  // Only the chat that saw the earlier round can do with less than all.
+  const seen = topic.thread && earlier;
+
+  const files = seen ? await snapshot.since(seen) : snapshot.files;
+  const open = topic.open.map(({ finding }) => finding);
+  const leftOutBefore = (seen ? (last?.notShown ?? []) : []).filter(
+    ({ path }) => snapshot.files.some((file) => file.path === path) && !files.some((file) => file.path === path),
+  );
+  const opening = compose({
+    instructions: paragraphs(
+      ROLES.review,
+      GROUND_RULES,
+      introduction(snapshot, topic.rounds.length, seen && files.length),
+    ),
+    words: paragraphs(
+      review.focus && safe`## The author's focus\n\n${review.focus}`,
+      review.reply && safe`## The author's reply (a claim to check)\n\n${review.reply}`,
+    ),
+    sections: [
+      ...findingsSection(open),
+      ...commitsSection(snapshot.commits.filter((commit) => !seen?.commits.includes(commit))),
+      ...files.map(diffSection),
+      ...runs.map(runSection),
+    ],
+    notShown: [...snapshot.notShown, ...leftOutBefore],
+    format: paragraphs(VERDICT_FORMAT, open.length > 0 && OPEN_FINDINGS_RULE),
+    limits: currentLimits(),
+    markers: review.seal?.markers,
+  });
+  if (stands) opening.messages = [];
+  if (review.seal && review.seal.hash !== sealOf(opening).hash) throw new Failure('preview_changed');
+  return { topic, opening, incremental: seen !== undefined, question };
+}
+
+function admit({ full, mayReopen, reviewer }: Review, found: ReviewTopic | undefined): ReviewTopic {
+  const last = found?.rounds.at(-1);
+  if (!found || !last) return { rounds: [], open: [], blocked: false };
+  if (found.blocked && !(full && mayReopen)) {
+    const fix = `A person must decide how to go on, and reopens it in a terminal with \`dualbrain resume ${last.job}\`.`;
+    throw new Failure('topic_blocked', undefined, fix);
+  }
+  return {
+    ...(found.blocked ? reopened(found) : found),
+    thread: last.reviewer === reviewer ? found.thread : undefined,
+  };
+}
+
+/** The findings stay open, and each gets two more fixes. */
+export function reopened(topic: ReviewTopic): ReviewTopic {
+  const rounds = topic.rounds.map((round, index, { length }) =>
+    index === length - 1 ? { ...round, reopenedAt: new Date().toISOString() } : round,
+  );
+  return { ...topic, rounds, open: topic.open.map((known) => ({ ...known, fixes: 0 })), blocked: false };
+}
+
+function canBuildOn(last: Round, { full, reviewer }: Review, { scope, base }: Snapshot): boolean {
+  const isSameSubject = last.reviewer === reviewer && last.scope.type === scope.type && last.base === base;
+  return !full && isSameSubject && last.verdict !== 'incomplete' && !hasGaps(last.notShown);
+}
+
+export function describeScope(scope: Scope): SafeText {
+  if (scope.type === 'base') return safe`the commits since ${safeName(scope.ref)}`;
+  return scope.type === 'commit' ? safe`commit ${safeName(scope.ref)}` : safe`the ${safeName(scope.type)} changes`;
+}
+
+/** `changed` counts the files that differ from the last round, where only those are sent. */
+function introduction({ scope }: Snapshot, rounds: number, changed: number | undefined): SafeText {
+  const subject = describeScope(scope);
+  if (rounds === 0) return safe`Review ${subject}.`;
+  if (changed === undefined)
+    return safe`Round ${rounds + 1}, a full review of ${subject}. It replaces all code shown before.`;
+  const news = changed > 0 ? safe`Below is only what changed` : safe`No code has changed`;
+  return safe`Round ${rounds + 1} on ${subject}. ${news} since your verdict in round ${rounds}. Your verdict covers the whole change.`;
+}
+
+function findingsSection(open: Finding[]): Section[] {
+  const lines = open.map(({ id, severity, file, line, quote, title, detail }) =>
+    redact(
+      JSON.stringify({
+        id,
+        severity,
+        file,
+        line,
+        quote: quote.slice(0, 300),
+        title: title.slice(0, 200),
+        detail: detail.slice(0, 500),
+      }),
+    ),
+  );
+  return open.length > 0 ? [{ path: OPEN_FINDINGS, title: safe`Open findings`, body: joinSafe(lines, safe`\n`) }] : [];
+}
+
+function commitsSection(commits: SafeText[]): Section[] {
+  const section = {
+    path: 'the commit messages',
+    title: safe`Commit messages`,
+    body: paragraphs(...commits),
+    excused: true,
+  };
+  return commits.length > 0 ? [section] : [];
+}

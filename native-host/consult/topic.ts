@@ -1,0 +1,46 @@
+// What a topic keeps from job to job. It holds the whole history, since `prune` deletes the jobs.
+import type { Finding, NotShown, Verdict } from '../../shared/job.ts';
+import type { Scope } from '../context/snapshot.ts';
+import type { Thread } from './conversation.ts';
+
+export type ReviewerName = 'chatgpt' | 'codex';
+
+export type Exchange = { job: string; at: string; mode: string; prompt: string; answer: string };
+
+export type AskTopic = { thread?: Thread; exchanges: Exchange[] };
+
+export type Round = {
+  job: string;
+  at: string;
+  reviewer: ReviewerName;
+  model?: string;
+  scope: Scope;
+  base: string | null;
+  /** The reviewer was sent only what had changed since the round before. */
+  incremental: boolean;
+  /** Equal for two rounds that put the same question about the same code. */
+  question: string;
+  focus?: string;
+  reply?: string;
+  verdict: Verdict;
+  answer: string | null;
+  findings: Finding[];
+  fixed: Finding[];
+  notShown: NotShown[];
+  notes: string[];
+  /** When a person reopened the topic that this round blocked. */
+  reopenedAt?: string;
+};
+
+/** An open finding, and how things stood when the reviewer last upheld it. */
+export type OpenFinding = {
+  finding: Finding;
+  /** Identifies the code of the whole change. */
+  code: string;
+  /** The lines around it. */
+  surroundings?: string;
+  /** Changes of the code that it has outlived. */
+  fixes: number;
+};
+
+export type ReviewTopic = { thread?: Thread; rounds: Round[]; open: OpenFinding[]; blocked: boolean };
