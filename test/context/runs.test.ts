@@ -76,7 +76,7 @@ describe('a review', () => {
     await other.run('echo elsewhere');
     const script = 'echo "$RESULT $DB_PASSWORD $PWD"; echo warning >&2; exit 3';
     await repo.run(script, { RESULT: 'earlier' });
-    await repo.run(script, { RESULT: `latest ${token()}`, DB_PASSWORD: 'correct-horse-7' });
+    await repo.run(script, { RESULT: `latest ${token()}`, DB_PASSWORD: 'correct-horse-7!' });
 
     const prompt = await repo.prompt();
     expect(prompt).toMatch(
