@@ -27,14 +27,19 @@ export function pageBlocker(page: Page): Blocker | undefined {
   return document.body ? findNotice(selectors, document.body, skipped) : undefined;
 }
 
-/** The first notice in known words that a person could read under `root`. */
+/** A notice in known words that a person could read under `root`. */
 export function findNotice(selectors: Selectors, root: Element, skipped: string[]): Blocker | undefined {
   const skip = [...skipped, selectors.inactivePage, selectors.screenReaderOnly, 'script, style, svg'].join();
+  let vague: Blocker | undefined;
   for (const node of textNodes(root, (element) => element.matches(skip))) {
     const notice = noticeIn(textOf(node));
-    if (notice && node.parentElement && isReadable(node.parentElement)) return notice;
+    const holder = node.parentElement as Element;
+    if (!notice || !isReadable(holder)) continue;
+    if (notice.code !== 'stream_failed') return notice;
+    // "Something went wrong" says least, and in a dialog it is about something else.
+    if (!holder.closest(selectors.dialog)) vague = notice;
   }
-  return undefined;
+  return vague;
 }
 
 /** Notices for screen readers are clipped to a pixel, with or without a telling class. */

@@ -7,7 +7,8 @@ import type { Tab } from './tab.ts';
 
 /** Opening many chats in a row earns a rate limit. */
 const MAX_CANDIDATES = 4;
-const SIDEBAR_MS = 3000;
+const SIDEBAR_MS = 2000;
+const HISTORY_MS = 8000;
 
 /** Looks among the sidebar's new chats for one whose tab was lost before the page had given it an address. */
 export async function findChat(seat: Seat, progress: Progress): Promise<string | undefined> {
@@ -26,7 +27,7 @@ export async function findChat(seat: Seat, progress: Progress): Promise<string |
   for (const url of (older.length > 0 ? newer.toReversed() : newer).slice(0, MAX_CANDIDATES)) {
     const holdsTurn = await visit(seat, url, async (tab) => {
       tab.watch(progress.marker, progress.state.turnId);
-      return (await insistOn(tab, (view) => view.history !== 'none' || view.blocker, seat.onStage))?.turn;
+      return (await tab.until((view) => view.history !== 'none' || view.blocker, HISTORY_MS))?.turn;
     });
     if (holdsTurn) return url;
   }

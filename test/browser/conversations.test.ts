@@ -1,0 +1,122 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Gate, NO_DELAYS } from '../stand-in/index.ts';
+import { startRig } from '../support/browser.ts';
+import { ask, cancel, jobEnd, startAsking } from './asking.ts';
+
+const PROJECT = 'g-p-0123456789abcdef0123456789abcdef-notes';
+
+let rig;
+beforeAll(async () => {
+  rig = await startRig({ page: NO_DELAYS });
+});
+afterAll(() => rig?.stop());
+
+const chatIds = () => rig.site.messages.map(({ chatId }) => chatId);
+
+test('each job gets a new chat, and links to it by its lasting id', async () => {
+  await rig.reset({ provisionalMs: 1500 });
+  const jobs = [await ask(rig, 'One'), await ask(rig, 'Two')];
+  expect(new Set(chatIds()).size).toBe(2);
+  expect(jobs.map(({ link }) => link)).toEqual(chatIds().map((id) => `https://chatgpt.com/c/${id}`));
+});
+
+test.each(['classic', 'shell'])('a topic goes on in its chat, however long that has grown (%s)', async (markup) => {
+  await rig.reset({ markup, historyMs: 500, historyWipesComposer: true, mountedTurns: 3 });
+  rig.site.reply('First.', 'Second.');
+  await ask(rig, 'One', '--topic', markup);
+  rig.site.addTurns(chatIds()[0], 20);
+  expect(await ask(rig, 'Two', '--topic', markup)).toMatchObject({ state: 'completed', answer: 'Second.' });
+  expect(chatIds()).toEqual([chatIds()[0], chatIds()[0]]);
+});
+
+test('a topic goes on in its chat after the browser has restarted', async () => {
+  await rig.reset();
+  await ask(rig, 'One', '--topic', 'restart');
+  await rig.browser.restart();
+  expect((await ask(rig, 'Two', '--topic', 'restart')).state).toBe('completed');
+  expect(chatIds()).toEqual([chatIds()[0], chatIds()[0]]);
+});
+
+test('a topic whose chat was deleted fails, and nothing goes to another chat', async () => {
+  await rig.reset();
+  await ask(rig, 'One', '--topic', 'deleted');
+  rig.site.chats.delete(chatIds()[0]);
+  expect(await ask(rig, 'Two', '--topic', 'deleted')).toMatchObject({
+    state: 'failed',
+    error: { code: 'chat_unavailable' },
+  });
+  expect(rig.site.messages).toHaveLength(1);
+});
+
+test.each(['no-id', 'provisional', 'real'])(
+  'the temporary_chat setting keeps a chat out of history (URL: %s)',
+  async (temporaryUrl) => {
+    await rig.reset({ temporaryUrl });
+    rig.configure({ temporary_chat: true });
+    const job = await ask(rig, 'Why?');
+    expect(job.state).toBe('completed');
+    expect(job.link).toBe(temporaryUrl === 'real' ? `https://chatgpt.com/c/${chatIds()[0]}?temporary-chat=true` : null);
+    expect(rig.site.messages).toMatchObject([{ temporary: true }]);
+  },
+);
+
+test('the chatgpt_project setting starts chats in that project, and topics stay there', async () => {
+  await rig.reset();
+  rig.configure({ chatgpt_project: `https://chatgpt.com/g/${PROJECT}/project` });
+  const job = await ask(rig, 'One', '--topic', 'project');
+  await ask(rig, 'Two', '--topic', 'project');
+  expect(job.link).toBe(`https://chatgpt.com/g/${PROJECT}/c/${chatIds()[0]}`);
+  expect(rig.site.messages).toMatchObject([{ project: PROJECT }, { project: PROJECT, chatId: chatIds()[0] }]);
+});
+
+test.each([
+  { locale: 'en', effort: 'pro', chosen: 'Pro', page: { readOnlyMs: 300 } },
+  { locale: 'zh', effort: 'high', chosen: 'High', page: { pickerOpensOn: 'click' } },
+  { locale: 'xx', effort: 'extra-high', chosen: 'Extra High', page: {} },
+  { locale: 'xx', effort: 'instant', chosen: 'Instant', page: {} },
+])('--model and --effort $effort are selected before sending ($locale)', async ({ locale, effort, chosen, page }) => {
+  await rig.reset({ locale, ...page });
+  const job = await ask(rig, 'Why?', '--model', 'gpt-5.6-sol', '--effort', effort);
+  expect(job.state).toBe('completed');
+  expect(rig.site.messages).toMatchObject([{ model: 'GPT-5.6 Sol', effort: chosen }]);
+  expect(job.model).toContain('GPT-5.6 Sol');
+  if (locale === 'en') expect(job.model).toContain(chosen);
+});
+
+test.each([
+  ['a model that the page lacks', {}, ['--model', 'gpt-9'], 'model_unavailable'],
+  ['no picker', { picker: 'none' }, ['--effort', 'high'], 'model_unavailable'],
+  ['the Free plan’s toggle', { picker: 'toggle' }, ['--effort', 'high'], 'model_unavailable'],
+  ['a picker that takes no choice', { picker: 'stuck' }, ['--effort', 'high'], 'model_unavailable'],
+  ['the classic page', { markup: 'classic' }, ['--model', 'gpt-6'], 'model_unavailable'],
+  ['a usage cap', { blocker: 'usage-cap' }, ['--effort', 'pro'], 'usage_cap'],
+  ['an effort that does not exist', {}, ['--effort', 'heroic'], 'unknown_effort'],
+])('with %s, the job fails before sending', async (_, page, args, code) => {
+  await rig.reset(page);
+  expect((await ask(rig, 'Why?', ...args)).error.code).toBe(code);
+  expect(rig.site.messages).toEqual([]);
+});
+
+test.each(['classic', 'shell'])('cancel presses Stop and closes the tab (%s)', async (markup) => {
+  await rig.reset({ markup });
+  const gate = new Gate();
+  rig.site.reply(['The start', gate]);
+  const job = await startAsking(rig, 'Why?');
+  await gate.reached;
+  await cancel(rig, job);
+
+  expect(await jobEnd(rig, job)).toMatchObject({ state: 'cancelled', answer: null });
+  await expect.poll(() => rig.site.messages[0].stoppedAt).toBeDefined();
+  await expect.poll(() => rig.site.pages.size).toBe(0);
+});
+
+test('cancel before Send leaves neither a message nor a draft', async () => {
+  await rig.reset({ sendDelayMs: 600_000 });
+  const job = await startAsking(rig, 'Why?');
+  await expect.poll(() => rig.site.drafts.size).toBe(1);
+  await cancel(rig, job);
+
+  expect((await jobEnd(rig, job)).state).toBe('cancelled');
+  expect(rig.site.messages).toEqual([]);
+  await expect.poll(() => rig.site.drafts.size).toBe(0);
+});

@@ -1,0 +1,48 @@
+// What only a debugger can do to a browser, or see of it. Each needs a rig started with `debug`.
+import type { CDPSession, Target } from 'puppeteer-core';
+import type { Rig } from '../support/browser.ts';
+
+export type BrowserTab = { id: number; url?: string; active: boolean; windowId: number; autoDiscardable: boolean };
+
+const isServiceWorker = (target: Target): boolean => target.url().endsWith('/service-worker-loader.js');
+
+async function evaluate<T>(session: CDPSession, expression: string): Promise<T> {
+  const { result, exceptionDetails } = await session.send('Runtime.evaluate', {
+    expression,
+    awaitPromise: true,
+    returnByValue: true,
+  });
+  if (exceptionDetails) throw new Error(exceptionDetails.exception?.description);
+  return result.value as T;
+}
+
+async function withSession<T>(target: Target, use: (session: CDPSession) => Promise<T>): Promise<T> {
+  const session = await target.createCDPSession();
+  return use(session).finally(() => session.detach().catch(() => {}));
+}
+
+export async function inExtension<T>(rig: Rig, expression: string): Promise<T> {
+  const target = await rig.browser.puppeteer.waitForTarget(isServiceWorker);
+  return withSession(target, (session) => evaluate<T>(session, expression));
+}
+
+export const allTabs = (rig: Rig): Promise<BrowserTab[]> => inExtension(rig, 'chrome.tabs.query({})');
+
+export function chatGptTargets(rig: Rig): Target[] {
+  return rig.browser.puppeteer
+    .targets()
+    .filter((target) => target.url().startsWith('https://chatgpt.com/') && String(target.type()) === 'page');
+}
+
+export function inPage<T>(target: Target, expression: string): Promise<T> {
+  return withSession(target, (session) => evaluate<T>(session, expression));
+}
+
+export function freeze(target: Target): Promise<void> {
+  return withSession(target, (session) => session.send('Page.setWebLifecycleState', { state: 'frozen' }));
+}
+
+export async function stopServiceWorker(rig: Rig): Promise<void> {
+  const target = await rig.browser.puppeteer.waitForTarget(isServiceWorker);
+  await (await target.worker())?.close();
+}

@@ -1,0 +1,110 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { Gate, NO_DELAYS } from '../stand-in/index.ts';
+import { startRig } from '../support/browser.ts';
+import { ask, jobEnd, resume, startAsking } from './asking.ts';
+import { chatGptTargets } from './devtools.ts';
+import { FAULTS, runWithFault } from './faults.ts';
+
+const prompt = 'Why does a_b fail at https://example.com/x?\n\n    indented';
+const answer = 'The first half is here, and the second half follows it.';
+
+let rig;
+beforeAll(async () => {
+  rig = await startRig({ debug: true, page: NO_DELAYS });
+});
+afterAll(() => rig?.stop());
+
+async function expectRightAnswer(trial, page = {}) {
+  await rig.reset(page);
+  const { first, last } = await runWithFault(rig, { prompt, answer, ...trial });
+  expect(last).toMatchObject({ state: 'completed', answer });
+  expect(rig.site.messages).toHaveLength(1);
+  expect(rig.site.messages[0].text).toContain(prompt);
+  expect(last.link).toBe(`https://chatgpt.com/c/${rig.site.messages[0].chatId}`);
+  return first;
+}
+
+describe.each(Object.keys(FAULTS))('%s', (fault) => {
+  const needsResume = ['worker killed', 'Chrome killed'].includes(fault);
+
+  test('with the message typed: it is still sent once, and answered', async () => {
+    // Send comes late enough for the fault to land first.
+    const first = await expectRightAnswer({ fault, step: 'typed' }, { sendDelayMs: 1500 });
+    if (!needsResume) expect(first.state).toBe('completed');
+  });
+
+  test('in mid-answer: the whole answer is read, and nothing is sent again', async () => {
+    const first = await expectRightAnswer({ fault, step: 'mid-answer' }, { markup: 'classic' });
+    if (!needsResume) expect(first.state).toBe('completed');
+  });
+});
+
+test('a chat whose tab closes while its URL is provisional is found in the sidebar', async () => {
+  await expectRightAnswer({ fault: 'tab closed', step: 'received' }, { provisionalMs: 600_000 });
+});
+
+test('a temporary chat outlives its worker, and resume reads it from the same tab', async () => {
+  await rig.reset();
+  rig.configure({ temporary_chat: true });
+  const { first, last } = await runWithFault(rig, { fault: 'worker killed', step: 'received', prompt, answer });
+  expect([first.state, last.state, last.answer]).toEqual(['interrupted', 'completed', answer]);
+  expect(rig.site.events.filter(({ type }) => type === 'load')).toHaveLength(1);
+});
+
+test('a temporary chat whose tab closes ends unknown, and resume does not send it again', async () => {
+  await rig.reset();
+  rig.configure({ temporary_chat: true });
+  const { first, last } = await runWithFault(rig, { fault: 'tab closed', step: 'received', prompt, answer });
+  expect([first.state, last.state]).toEqual(['unknown', 'unknown']);
+  expect(rig.site.messages).toHaveLength(1);
+});
+
+test('an answer that outlasts the time limit is unknown with its link, and resume collects it', async () => {
+  await rig.reset();
+  rig.configure({ answer_timeout_minutes: 0.05 });
+  const gate = new Gate();
+  rig.site.reply(['Slow', gate, ' but whole.']);
+  const job = await ask(rig, prompt);
+  expect(job).toMatchObject({
+    state: 'unknown',
+    answer: null,
+    link: `https://chatgpt.com/c/${rig.site.messages[0].chatId}`,
+  });
+
+  gate.open();
+  rig.configure({ answer_timeout_minutes: 5 });
+  expect(await resume(rig, job)).toMatchObject({ state: 'completed', answer: 'Slow but whole.' });
+  expect(rig.site.messages).toHaveLength(1);
+});
+
+test('a tab that a person takes to another chat is left to them, and that chat’s answer is not taken for ours', async () => {
+  await rig.reset();
+  const other = await ask(rig, 'Another question');
+  await rig.reset();
+  const gate = new Gate();
+  rig.site.reply(['Ours', gate, ' alone.']);
+  const job = await startAsking(rig, prompt);
+  await gate.reached;
+  await expect.poll(async () => (await rig.sandbox.json(['job', job.id])).value.link).toBeTruthy();
+  rig.site.tell({ do: 'go', url: other.link });
+  await rig.site.until('load', ({ url }) => url === other.link);
+  gate.open();
+
+  expect(await jobEnd(rig, job)).toMatchObject({ state: 'completed', answer: 'Ours alone.' });
+  await expect.poll(() => chatGptTargets(rig).map((target) => target.url())).toEqual([other.link]);
+});
+
+test('with the browser gone in mid-answer the job is unknown with its link, and resume collects it later', async () => {
+  await rig.reset();
+  const gate = new Gate();
+  rig.site.reply(['Half', gate, ' and half.']);
+  const job = await startAsking(rig, prompt);
+  await expect.poll(async () => (await rig.sandbox.json(['job', job.id])).value.link).toBeTruthy();
+  await rig.browser.kill();
+  gate.open();
+  expect(await jobEnd(rig, job)).toMatchObject({ state: 'unknown', link: expect.stringContaining('/c/') });
+
+  await rig.browser.restart();
+  expect(await resume(rig, job)).toMatchObject({ state: 'completed', answer: 'Half and half.' });
+  expect(rig.site.messages).toHaveLength(1);
+});
