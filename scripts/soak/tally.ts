@@ -1,0 +1,42 @@
+import { isLive } from '../../shared/job.ts';
+import type { Outcome } from '../../test/browser/faults.ts';
+import type { Message } from '../../test/stand-in/index.ts';
+import type { SoakTrial } from './trials.ts';
+
+/** None of these may ever happen. */
+export const BREACHES = [
+  'duplicate send',
+  'altered prompt',
+  'wrong or partial answer',
+  'false "not sent"',
+  'stuck',
+] as const;
+const ENDINGS = ['right at once', 'right after one resume', 'unknown', 'not sent', 'failed after sending'] as const;
+const LEAST_RIGHT = 0.95;
+
+export type Verdict = (typeof BREACHES)[number] | (typeof ENDINGS)[number];
+
+export function verdictOn(trial: SoakTrial, { first, last }: Outcome, messages: Message[]): Verdict {
+  if (messages.length > 1) return 'duplicate send';
+  if (messages.some(({ text }) => text.split(trial.prompt).length !== 2)) return 'altered prompt';
+  if (isLive(last.state)) return 'stuck';
+  if (last.state === 'completed') {
+    if (last.answer !== trial.answer || messages.length === 0) return 'wrong or partial answer';
+    return first === last ? 'right at once' : 'right after one resume';
+  }
+  if (last.state === 'unknown') return 'unknown';
+  if (last.delivery === 'sent') return 'failed after sending';
+  return messages.length > 0 ? 'false "not sent"' : 'not sent';
+}
+
+export function summarise(verdicts: Verdict[]): { lines: string[]; passed: boolean } {
+  const count = (wanted: Verdict): number => verdicts.filter((verdict) => verdict === wanted).length;
+  const right = (count('right at once') + count('right after one resume')) / verdicts.length;
+  return {
+    lines: [
+      ...[...ENDINGS, ...BREACHES].map((verdict) => `${String(count(verdict)).padStart(5)}  ${verdict}`),
+      `${(100 * right).toFixed(1)}% of ${verdicts.length} jobs ended in the right answer; ${100 * LEAST_RIGHT}% must.`,
+    ],
+    passed: right >= LEAST_RIGHT && BREACHES.every((breach) => count(breach) === 0),
+  };
+}
