@@ -62,6 +62,8 @@ export type PageView = {
   history: 'none' | 'unfinished' | 'finished';
   blocker?: Blocker;
   dialog: boolean;
+  /** A notice outside the turns, whether or not its words are known. */
+  alert: boolean;
   /** What the model picker shows. */
   model?: string;
   turn?: TurnView;

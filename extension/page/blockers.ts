@@ -3,7 +3,7 @@ import { placeOf } from '../../shared/chat-url.ts';
 import type { Blocker } from '../../shared/page-messages.ts';
 import { all, isDisplayed, textNodes, textOf } from './dom.ts';
 import { type Page, shown } from './page.ts';
-import { CHALLENGE_TITLE, CHAT, noticeIn, WORK } from './phrases.ts';
+import { CHALLENGE_TITLE, CHAT, KNOWN_LANGUAGE, noticeIn, WORK } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
 
 export function pageBlocker(page: Page): Blocker | undefined {
@@ -24,7 +24,10 @@ export function pageBlocker(page: Page): Blocker | undefined {
     selectors.pickerMenu,
     '[role="menu"], [role="tooltip"]',
   ];
-  return document.body ? findNotice(selectors, document.body, skipped) : undefined;
+  const notice = document.body ? findNotice(selectors, document.body, skipped) : undefined;
+  // In other languages, the dialog of a rate limit cannot be told from any other.
+  const mayBeLimit = !KNOWN_LANGUAGE.test(document.documentElement.lang) && shows(selectors.modal);
+  return notice ?? (mayBeLimit ? { code: 'dialog_open' } : undefined);
 }
 
 /** A notice in known words that a person could read under `root`. */
@@ -42,8 +45,14 @@ export function findNotice(selectors: Selectors, root: Element, skipped: string[
   return vague;
 }
 
+export function alertsIn(selectors: Selectors, root: ParentNode): Element[] {
+  return all(root, selectors.alert).filter(
+    (alert) => textOf(alert) && !alert.closest(selectors.screenReaderOnly) && isReadable(alert),
+  );
+}
+
 /** Notices for screen readers are clipped to a pixel, with or without a telling class. */
-export function isReadable(element: Element): boolean {
+function isReadable(element: Element): boolean {
   const { width, height, position } = getComputedStyle(element.closest('[role="alert"], [aria-live]') ?? element);
   return isDisplayed(element) && !(position !== 'static' && parseFloat(width) <= 1 && parseFloat(height) <= 1);
 }

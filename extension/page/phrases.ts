@@ -26,6 +26,7 @@ export function noticeIn(text: string): Blocker | undefined {
   return code && { code };
 }
 
+export const KNOWN_LANGUAGE = /^(?:$|en\b|zh(?:$|-CN|-Hans))/i;
 export const CHALLENGE_TITLE = /^(?:just a moment|请稍候)/i;
 export const WORK = /^(?:work|工作)$/i;
 export const CHAT = /^(?:chat|聊天|对话)$/i;

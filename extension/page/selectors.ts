@@ -16,6 +16,7 @@ const COMMON = {
   challenge: '#challenge-form, iframe[src*="challenges.cloudflare.com"]',
   rateLimit: '#modal-conversation-history-rate-limit, [data-testid="modal-conversation-history-rate-limit"]',
   dialog: '[role="dialog"], [role="alertdialog"], dialog[open]',
+  modal: '[role="dialog"]:is([aria-modal="true"], body:has(> [aria-hidden="true"] form) *)',
   modeSwitch: 'button[role="radio"]:not([role="dialog"] *, [role="menu"] *)',
   chatLink: 'a[href*="/c/"]',
   /** Where a person's own words, such as chat titles, may look like a notice. */

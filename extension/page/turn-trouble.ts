@@ -1,6 +1,6 @@
 // What can be wrong inside a turn. An answer may quote any error, so its own words count only when they end it.
 import type { Blocker } from '../../shared/page-messages.ts';
-import { findNotice, isReadable } from './blockers.ts';
+import { alertsIn, findNotice } from './blockers.ts';
 import { all, textOf } from './dom.ts';
 import { type Exchange, replyRoots } from './exchanges.ts';
 import { ANSWER_NOW, MAX_NOTICE_LENGTH, noticeIn, RETRY } from './phrases.ts';
@@ -8,16 +8,13 @@ import type { Selectors } from './selectors.ts';
 
 export function turnBlocker(selectors: Selectors, exchange: Exchange): Blocker | undefined {
   const { parts } = exchange;
-  const inside = (selector: string): Element[] => parts.flatMap((part) => all(part, selector));
-  if (inside(selectors.choice).length > 0) return { code: 'choice_needed' };
+  if (parts.some((part) => part.querySelector(selectors.choice))) return { code: 'choice_needed' };
 
   const skipped = [selectors.question, selectors.answer, selectors.interim];
   const notice = parts.map((part) => findNotice(selectors, part, skipped)).find(Boolean);
   if (notice) return notice;
 
-  const alert = inside(selectors.alert).find(
-    (one) => textOf(one) && !one.closest(selectors.screenReaderOnly) && isReadable(one),
-  );
+  const alert = parts.some((part) => alertsIn(selectors, part).length > 0);
   const retry = textButtons(selectors, exchange).find((button) => RETRY.test(textOf(button)));
   return alert || retry ? (closingNotice(selectors, exchange) ?? { code: 'stream_failed' }) : undefined;
 }

@@ -1,5 +1,5 @@
 import type { PageView } from '../../shared/page-messages.ts';
-import { pageBlocker } from './blockers.ts';
+import { alertsIn, pageBlocker } from './blockers.ts';
 import { readComposer } from './composer.ts';
 import { within } from './dom.ts';
 import { type Exchange, readExchanges } from './exchanges.ts';
@@ -25,6 +25,7 @@ export function readView(page: Page, watcher: TurnWatcher | undefined, changedAt
     // Another message would pick one of two answers in the person's name.
     blocker: pageBlocker(page) ?? (awaitsChoice ? { code: 'choice_needed' } : undefined),
     dialog: shown(selectors, selectors.dialog).length > 0,
+    alert: alertsIn(selectors, document).some((alert) => !alert.closest(selectors.turn)),
     model: pickerLabel(page),
     turn: watcher?.read(selectors, exchanges, composer),
   };

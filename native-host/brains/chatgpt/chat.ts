@@ -49,12 +49,12 @@ export function openChat(options: ChatOptions): Chat {
       seat.chat = progress.state.chat;
       const text = await collect({ seat, progress, message, clickedIn: onlyLooks ? undefined : seat.tab?.scripts });
       unanswered = false;
-      await noticeLateDraft(seat, progress, typist.text);
+      await noticeLateDraft(seat, progress, typist.typed);
       const { chat, link, model, notes } = progress.state;
       return { text, chat, link, model, notes };
     } catch (error) {
       unanswered = !options.signal.aborted && seat.tab?.view?.turn !== undefined;
-      await abandon(seat, progress, typist.text);
+      await abandon(seat, progress, typist.typed);
       throw error;
     } finally {
       drafts = progress.state.drafts;

@@ -12,13 +12,14 @@ const ENDS_WITH_MARKER = new RegExp(`${ANY_MARKER.source}\\W*$`);
 const DRAFT_NOTE =
   'An unsent draft was in the composer. It was not sent, and is kept with this job as well as put back.';
 
-/** What a person wrote, of the composer's text. `message` is what this job typed or is about to. */
+/** What a person wrote, of the composer's text. `message` is what this job has typed, if anything. */
 export function foreignPart(draft: string, message = ''): string {
   const fold = (text: string): string => text.replaceAll('\u00a0', ' ');
+  const squash = (text: string): string => text.replaceAll(/\s/g, '');
   const at = message ? fold(draft).indexOf(fold(message)) : -1;
   const rest = canonical(at < 0 ? draft : draft.slice(0, at) + draft.slice(at + message.length));
   // A composer that has a size limit cuts the marker off.
-  const isCutShort = at < 0 && rest.length > 500 && fold(message).startsWith(fold(rest));
+  const isCutShort = at < 0 && squash(message).startsWith(squash(rest));
   return isCutShort || ENDS_WITH_MARKER.test(rest) ? '' : rest;
 }
 

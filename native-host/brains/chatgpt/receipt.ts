@@ -61,7 +61,7 @@ export async function awaitTurn(
 
 function noReceipt(view: PageView, wanted?: string): Failure {
   const isUntouched = Boolean(view.composer?.print.length);
-  if (!wanted && !isUntouched) return new TabLost('elsewhere');
-  const hint = view.dialog ? ' A dialog covers the page.' : '';
+  if (!wanted && !isUntouched && !view.dialog && !view.alert) return new TabLost('elsewhere');
+  const hint = view.dialog || view.alert ? ' The page showed a notice that dualbrain cannot read.' : '';
   return new Failure('outcome_unknown', `Send was clicked, but the message has not shown in the chat.${hint}`);
 }

@@ -44,7 +44,7 @@ async function sendFrom(tab: Tab, sending: Sending): Promise<void> {
   await awaitReady(tab, url, seat.onStage);
   if (seat.chat) {
     // Text in the composer would hide Stop.
-    const over = await keepDraft(tab, progress, typist.text);
+    const over = await keepDraft(tab, progress, typist.typed);
     if (over?.length) await tab.order('write', { text: '', method: 'html', over });
     await awaitIdle(tab, seat.onStage);
   }

@@ -26,6 +26,8 @@ function writeLimitMs(text: string): number {
 export class Typist {
   text: string;
   print: Fingerprint;
+  /** What was last written to a composer. */
+  typed = '';
   readonly #progress: Progress;
   readonly #methods: Insertion[];
   #defusals = 0;
@@ -55,8 +57,9 @@ export class Typist {
     }
     if (this.#holds(view.composer) && !(await this.#defuse(tab))) this.dropMethod(tab);
 
-    const over = await keepDraft(tab, this.#progress, this.text);
+    const over = await keepDraft(tab, this.#progress, this.typed);
     const method = this.#methods[0] as Insertion;
+    if (over) this.typed = this.text;
     const written = over && (await tab.order('write', { text: this.text, method, over }, writeLimitMs(this.text)));
     if (!written?.value) return false;
 
@@ -86,7 +89,7 @@ export class Typist {
   /** A draft that the page restored over or beside the message says nothing against the method. */
   async #wasDisturbed(tab: Tab): Promise<boolean> {
     const drafts = this.#progress.state.drafts.length;
-    await keepDraft(tab, this.#progress, this.text);
+    await keepDraft(tab, this.#progress, this.typed);
     return this.#progress.state.drafts.length > drafts;
   }
 
