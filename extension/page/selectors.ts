@@ -20,7 +20,8 @@ const COMMON = {
   modeSwitch: 'button[role="radio"]:not([role="dialog"] *, [role="menu"] *)',
   chatLink: 'a[href*="/c/"]',
   /** Where a person's own words, such as chat titles, may look like a notice. */
-  titles: 'nav, a[href], header:not([role="dialog"] *), #history, aside:has(a[href*="/c/"])',
+  titles:
+    'nav, a[href], header:not([role="dialog"] *), #history, aside:has(li, a[href*="/c/"]), :is([id*="sidebar"], [class*="sidebar"]):not(:has(form))',
   screenReaderOnly: '.sr-only',
   alert: '[role="alert"], [data-testid="regenerate-thread-error-button"]',
   approval: '[data-codex-approval-surface="true"]',

@@ -25,6 +25,7 @@ export class Session {
   #watcher?: TurnWatcher;
   #marker?: string;
   #clicked = false;
+  #streaming = false;
   #changedAt = 0;
   #lastView = '';
 
@@ -112,8 +113,12 @@ export class Session {
 
   #onChange(changes: MutationRecord[]): void {
     const isNews = ({ type, target }: MutationRecord): boolean =>
-      type !== 'attributes' && (this.#watcher?.holds(target) ?? true);
-    if (changes.some(isNews)) this.#changedAt = Math.floor(Date.now() / 1000);
+      type !== 'attributes' && (this.#watcher?.concerns(target) ?? true);
+    const second = Math.floor(Date.now() / 1000);
+    // While Stop shows, a growing answer decides nothing, and reading the page for each word would cost more as it grows.
+    if (this.#streaming && second === this.#changedAt && changes.every(({ target }) => this.#watcher?.contains(target)))
+      return;
+    if (changes.some(isNews)) this.#changedAt = second;
     this.#push();
   }
 
@@ -124,6 +129,7 @@ export class Session {
   #push(): void {
     if (this.#ended.signal.aborted) return;
     const view = this.#view(this.#read());
+    this.#streaming = view.composer?.button === 'stop' && view.turn?.working === true;
     const json = JSON.stringify(view);
     if (json === this.#lastView) return;
     this.#lastView = json;

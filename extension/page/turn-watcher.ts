@@ -1,6 +1,6 @@
 import { countEscapes } from '../../shared/marker.ts';
 import type { AnswerView, ComposerView, TurnView } from '../../shared/page-messages.ts';
-import { textOf, within } from './dom.ts';
+import { all, isDisplayed, textOf } from './dom.ts';
 import { answerRoots, type Exchange, findByMarker, isFinished, replyRoots } from './exchanges.ts';
 import { unmountedCode } from './markdown/code.ts';
 import { toMarkdown } from './markdown/to-markdown.ts';
@@ -31,7 +31,8 @@ export class TurnWatcher {
     this.#wasAlone = exchanges.length === 1;
     if (exchange.question) this.#escapes ??= countEscapes(textOf(exchange.question));
 
-    const holds = (selector: string): boolean => exchange.parts.some((part) => within(part, selector));
+    const holds = (selector: string): boolean =>
+      exchange.parts.some((part) => part.matches(selector) || all(part, selector).some(isDisplayed));
     const isLast = exchange === exchanges.at(-1);
     const stopShows = isLast && composer?.button === 'stop';
     // Text in the composer turns Stop back into Send.
@@ -53,7 +54,12 @@ export class TurnWatcher {
     };
   }
 
-  holds(node: Node): boolean {
+  contains(node: Node): boolean {
+    return this.exchange?.parts.some((part) => part.contains(node)) ?? false;
+  }
+
+  /** Whether a change among this node's children may be one to the reply. Before there is a reply, any may. */
+  concerns(node: Node): boolean {
     return this.exchange?.parts.some((part) => part.contains(node) || node.contains(part)) ?? true;
   }
 
