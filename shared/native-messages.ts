@@ -3,7 +3,10 @@ import type { TabStart, TabsToWorker, WorkerToTabs } from './tab-messages.ts';
 
 /** `client` numbers a worker's connection to the host. */
 export type ExtensionToHost =
-  { type: 'hello'; version: string; profile: string } | { type: 'tabs'; client: number; message: TabsToWorker };
+  | { type: 'hello'; version: string; profile: string }
+  /** From `doctor`, playing the browser. It gets a `welcome`, and registers nothing. */
+  | { type: 'ping' }
+  | { type: 'tabs'; client: number; message: TabsToWorker };
 
 export type HostToExtension =
   | { type: 'welcome'; version: string }

@@ -12,6 +12,9 @@ export async function serveChrome(): Promise<void> {
 
   for await (const message of extension.messages) {
     switch (message.type) {
+      case 'ping':
+        send({ type: 'welcome', version: VERSION });
+        break;
       case 'hello':
         relay ??= await openRelay(message, send, () => process.stdin.destroy());
         send({ type: 'welcome', version: VERSION });

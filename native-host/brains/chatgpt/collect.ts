@@ -19,7 +19,7 @@ const UNFOLD_MS = 120_000;
 /** The real id has been seen to take 16 s. */
 const ADDRESS_MS = 30_000;
 
-const ESCAPED_NOTE =
+export const ESCAPED_NOTE =
   'The sent message shows Markdown escapes that were not in it, so the model may have read altered text.';
 const UNMARKED_NOTE = 'The answer lacks its end marker, so only the page vouches that it is whole.';
 
