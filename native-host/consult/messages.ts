@@ -16,11 +16,13 @@ export type Limits = Pick<
   'context_budget' | 'max_parts' | 'evidence_rounds' | 'evidence_requests' | 'evidence_budget'
 >;
 
+/** A diff, an attachment or a log, with its size before any cut. Only a diff has `added` and `removed` lines. */
+export type Enclosure = { path: string; characters: number; masks: number; added?: number; removed?: number };
+
 /** All that is sent whatever the model says, and the terms for what follows. Plain JSON. */
 export type Opening = {
   messages: Message[];
-  /** Each diff, attachment and log, with its size before any cut. */
-  files: { path: string; title: string; characters: number; masks: number }[];
+  files: Enclosure[];
   notShown: NotShown[];
   limits: Limits;
   /** How to conclude. It is repeated in each later message. */
@@ -79,13 +81,18 @@ export function compose(material: Material): Opening {
     const heading = length > 1 && partHeading(index + 1, length);
     return seal(paragraphs(start, heading, part, index === length - 1 ? end : AWAIT_PARTS), markers[index]);
   });
-  const files = sections.map(({ path, title, body }) => ({
+  return { messages, files: sections.map(enclosureOf), notShown, limits, format };
+}
+
+function enclosureOf({ path, body, format }: Section): Enclosure {
+  const count = (sign: RegExp): number | undefined => format && (body.match(sign)?.length ?? 0);
+  return {
     path: redact(path),
-    title,
     characters: body.length,
     masks: countMasks(body),
-  }));
-  return { messages, files, notShown, limits, format };
+    added: count(/\n\+/g),
+    removed: count(/\n-/g),
+  };
 }
 
 /** One short line for lists of jobs. */

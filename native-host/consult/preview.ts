@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { NotShown } from '../../shared/job.ts';
 import { countMasks } from '../guard/redact.ts';
 import { digest } from '../system/digest.ts';
-import type { Opening } from './messages.ts';
+import type { Enclosure, Opening } from './messages.ts';
 
 /** Binds a later send to the bytes that were previewed. */
 export type Seal = { markers: string[]; hash: string };
@@ -17,7 +17,7 @@ export type Preview = {
   /** In all the messages together. */
   characters: number;
   masks: number;
-  files: Opening['files'];
+  files: Enclosure[];
   notShown: NotShown[];
   seal: Seal;
 };
