@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { digest } from '../system/digest.ts';
 import { createExclusively, listFolder, readText } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
-import { connect, listen, removeDeadSocket } from '../system/sockets.ts';
+import { connect, listen, type Listener, removeDeadSocket } from '../system/sockets.ts';
 
 /** Any values that together name a queue, such as `['topic', root, kind, topic]`. */
 export type QueueName = readonly unknown[];
@@ -18,8 +18,7 @@ export type Ticket = {
 
 export async function takeTicket(queue: QueueName): Promise<Ticket> {
   const folder = statePath('queues', digest(...queue).slice(0, 32));
-  const listener = await listen<never, never>((channel) => void channel.messages.next());
-  const number = claimNumber(folder, listener.address);
+  const { number, listener } = await claimNumber(folder);
 
   return {
     async turn({ capacity = 1, signal, onWait } = {}) {
@@ -58,15 +57,17 @@ function numbersIn(folder: string): number[] {
   return listFolder(folder).map(Number).filter(Number.isInteger);
 }
 
-function claimNumber(folder: string, address: string): number {
+async function claimNumber(folder: string): Promise<{ number: number; listener: Listener }> {
+  const highest = (): number => Math.max(0, ...numbersIn(folder));
   for (;;) {
-    const number = Math.max(0, ...numbersIn(folder)) + 1;
-    const path = join(folder, String(number));
-    if (!createExclusively(path, address)) continue;
+    const listener = await listen<never, never>((channel) => void channel.messages.next());
+    const number = highest() + 1;
     // Ended tickets are deleted, though never the highest. A process that stalled since listing could so claim a freed
     // number and jump the queue; it knows by finding a higher one.
-    if (Math.max(...numbersIn(folder)) === number) return number;
-    rmSync(path, { force: true });
+    if (createExclusively(join(folder, String(number)), listener.address) && highest() === number)
+      return { number, listener };
+    // That ticket ends like any other, since a later one may already be waiting for it.
+    listener.close();
   }
 }
 
