@@ -9,7 +9,11 @@ import { openTerminal, type Terminal } from './terminal.ts';
 
 export type ServeMcp = (options: { workspace?: string; admin?: boolean }) => Promise<void>;
 
-export async function runCli(args: string[], serveMcp: ServeMcp): Promise<void> {
+export async function runCli(given: string[], serveMcp: ServeMcp): Promise<void> {
+  const args = separateCommand(given);
+  const commands = OPERATIONS.filter((operation) => operation.cli);
+  const name = args.find((argument) => !argument.startsWith('-'));
+  const named = commands.filter((operation) => operation.name.split(' ')[0] === name);
   const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   const terminal = openTerminal(ownArgs.includes('--json'));
   // A reader that has seen enough, such as `head`, is no fault.
@@ -26,9 +30,6 @@ export async function runCli(args: string[], serveMcp: ServeMcp): Promise<void> 
     .exitOverride();
 
   // Only the command that was named needs its arguments worked out.
-  const commands = OPERATIONS.filter((operation) => operation.cli);
-  const name = ownArgs.find((argument) => !argument.startsWith('-'));
-  const named = commands.filter((operation) => operation.name.split(' ')[0] === name);
   for (const operation of named.length > 0 || name === 'mcp' ? named : commands) {
     addCommand(program, operation, async (input) => print(await call(operation, input, terminal), terminal));
   }
@@ -46,6 +47,15 @@ export async function runCli(args: string[], serveMcp: ServeMcp): Promise<void> 
     else if (error.exitCode === 0) print({ json: { help }, text: help.trimEnd() }, terminal);
     else printError(usageError(error, help, named[0] ? `dualbrain ${name}` : 'dualbrain'), terminal);
   }
+}
+
+/** In `run npm --version`, the options are npm's, with or without the `--`. */
+function separateCommand(args: string[]): string[] {
+  const isWord = (argument: string, index: number): boolean =>
+    !argument.startsWith('-') && args[index - 1] !== '--workspace';
+  const [name = 0, command] = args.flatMap((argument, index) => (isWord(argument, index) ? [index] : []));
+  const isBare = args[name] === 'run' && command !== undefined && !args.slice(0, command).includes('--');
+  return isBare ? args.toSpliced(command, 0, '--') : args;
 }
 
 async function call(operation: Operation, input: Record<string, unknown>, terminal: Terminal): Promise<Reply> {
