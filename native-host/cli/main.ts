@@ -3,7 +3,7 @@ import { describeError, ERRORS, Failure } from '../../shared/errors/index.ts';
 import { VERSION } from '../../shared/identity.ts';
 import type { Operation, Reply } from '../operations/operation.ts';
 import { OPERATIONS } from '../operations/table.ts';
-import { printable } from '../system/printable.ts';
+import { printable } from '../../shared/printable.ts';
 import { addCommand, markText } from './commands.ts';
 import { openTerminal, type Terminal } from './terminal.ts';
 

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
 import { resolveWorkspace } from '../guard/workspace.ts';
 import type { Caller } from '../operations/operation.ts';
-import { printable } from '../system/printable.ts';
+import { printable } from '../../shared/printable.ts';
 
 const CLEAR_LINE = '\r\u001B[K';
 

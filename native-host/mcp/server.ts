@@ -11,7 +11,7 @@ import { describeError, ERRORS } from '../../shared/errors/index.ts';
 import { VERSION } from '../../shared/identity.ts';
 import { resolveWorkspace } from '../guard/workspace.ts';
 import type { Caller, Reply } from '../operations/operation.ts';
-import { printable } from '../system/printable.ts';
+import { printable } from '../../shared/printable.ts';
 import { identifyAudience, settleNotices } from './notices.ts';
 import { offeredFolders } from './roots.ts';
 import { findTool, listTools, watchTools } from './tools.ts';
@@ -43,6 +43,7 @@ export async function serveMcp({ workspace, admin = false }: { workspace?: strin
         face: 'mcp',
         isPerson: false,
         wantsJson: false,
+        codexThread: typeof params._meta?.threadId === 'string' ? params._meta.threadId : undefined,
         signal: AbortSignal.any([signal, limit.signal]),
         workspace: async (requested) => resolveWorkspace({ requested, offered: await offered(), confined: true }),
         progress(message) {

@@ -10,6 +10,8 @@ export type Caller = {
   isPerson: boolean;
   /** The caller wants `Reply.json`, so nothing else may go to standard output. */
   wantsJson: boolean;
+  /** The Codex thread that makes this call, if one does. */
+  codexThread?: string;
   /** Aborts when the caller can wait no longer. A job goes on regardless. */
   signal: AbortSignal;
   /** The workspace that was asked for, or the only one that fits, if this caller may use it. */

@@ -16,6 +16,7 @@ const add = defineOperation({
     approve: flag("Hold agents' messages in the popup until you approve them"),
   },
   cli: { positional: ['dir'] },
+  popup: true,
   async run(input, caller) {
     const { root } = await caller.workspace(input.dir);
     const before = projectsFile.read().projects[root];
@@ -36,6 +37,7 @@ const remove = defineOperation({
   description: 'Forget a project and what it was granted.',
   input: { dir },
   cli: { positional: ['dir'] },
+  popup: true,
   async run(input, caller) {
     const { projects } = projectsFile.read();
     // By name first: the folder may be gone.

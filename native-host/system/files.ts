@@ -42,7 +42,7 @@ export function listFolder(path: string): string[] {
 }
 
 /** Replaces a file so that a reader sees the old content or the new, never a part. */
-export function writeAtomically(path: string, content: string, options: WriteOptions = {}): void {
+export function writeAtomically(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
   publish(path, content, options, renameSync);
 }
 
@@ -57,7 +57,12 @@ export function createExclusively(path: string, content: string, options: WriteO
   }
 }
 
-function publish(path: string, content: string, options: WriteOptions, move: (from: string, to: string) => void): void {
+function publish(
+  path: string,
+  content: string | Uint8Array,
+  options: WriteOptions,
+  move: (from: string, to: string) => void,
+): void {
   const folder = privateFolder(dirname(path));
   const aside = `${folder}/.${randomBytes(8).toString('hex')}`;
   try {

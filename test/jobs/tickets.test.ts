@@ -9,14 +9,11 @@ import { statePath } from '../../native-host/system/paths.ts';
 
 const log = join(process.env.HOME!, 'log');
 const holder = (queue: string, rounds: number) =>
-  spawn(process.execPath, [
-    '--import',
-    'tsx',
-    join(import.meta.dirname, 'ticket-holder.ts'),
-    queue,
-    log,
-    String(rounds),
-  ]);
+  spawn(
+    process.execPath,
+    ['--import', 'tsx', join(import.meta.dirname, 'ticket-holder.ts'), queue, log, String(rounds)],
+    { timeout: 100_000 },
+  );
 
 /** Starts waiting, and tells whether the turn came at once. */
 async function queueUp(ticket: Ticket, options: object = {}) {
