@@ -7,8 +7,10 @@ export default defineConfig({
   publicDir: false,
   ssr: { noExternal: true },
   resolve: {
-    // Their default builds are UMD and CommonJS, from which a bundler can drop nothing.
     alias: {
+      // The SDK builds a JSON Schema validator at every start, for elicitation alone, which this server never uses.
+      '../validation/ajv-provider.js': `${import.meta.dirname}/native-host/mcp/no-validator.ts`,
+      // The default builds of these two are UMD and CommonJS, from which a bundler can drop nothing.
       'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
       'isomorphic-git': `${import.meta.dirname}/node_modules/isomorphic-git/index.js`,
     },

@@ -1,6 +1,6 @@
 // Builds commander's commands from the operations table.
 import { Argument, type Command, Option } from 'commander';
-import { type ArgumentSchema, inputSchema } from '../operations/input-schema.ts';
+import { argumentHelp, type ArgumentSchema, inputSchema } from '../operations/input-schema.ts';
 import { type Operation, optionName } from '../operations/operation.ts';
 
 /** No argument can hold a NUL, so it can mark one as text that merely starts with a dash. */
@@ -30,14 +30,14 @@ export function addCommand(
     const schema = properties[name] ?? {};
     const label = schema.type === 'array' ? `${name}...` : name;
     command.addArgument(
-      new Argument(required.includes(name) ? `<${label}>` : `[${label}]`, help(operation, name, schema)),
+      new Argument(required.includes(name) ? `<${label}>` : `[${label}]`, argumentHelp(operation, name, schema)),
     );
   }
   for (const [name, schema] of Object.entries(properties)) {
     if (positional.includes(name)) continue;
     const option = new Option(
       schema.type === 'boolean' ? optionName(name) : `${optionName(name)} <value>`,
-      help(operation, name, schema),
+      argumentHelp(operation, name, schema),
     );
     if (schema.type === 'array')
       option.argParser((value, earlier: string[] | undefined) => [...(earlier ?? []), value]);
@@ -52,17 +52,6 @@ export function addCommand(
   command.action(() =>
     act(Object.fromEntries(Object.entries(properties).map(([name, schema]) => [name, convert(given(name), schema)]))),
   );
-}
-
-function help(operation: Operation, name: string, schema: ArgumentSchema): string {
-  return [
-    schema.description,
-    schema.enum && `(${schema.enum.join(', ')})`,
-    schema.default !== undefined && `(default: ${JSON.stringify(schema.default)})`,
-    operation.cli?.stdin?.includes(name) && '(- reads standard input)',
-  ]
-    .filter(Boolean)
-    .join(' ');
 }
 
 function convert(value: unknown, schema: ArgumentSchema): unknown {

@@ -9,3 +9,14 @@ export function inputSchema(operation: Operation): InputSchema {
   const { properties, required } = z.toJSONSchema(z.object(operation.input), { io: 'input' }) as InputSchema;
   return { type: 'object', properties, required };
 }
+
+export function argumentHelp(operation: Operation, name: string, schema: ArgumentSchema): string {
+  return [
+    schema.description,
+    schema.enum && `(${schema.enum.join(', ')})`,
+    schema.default !== undefined && `(default: ${JSON.stringify(schema.default)})`,
+    operation.cli?.stdin?.includes(name) && '(- reads standard input)',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

@@ -1,0 +1,75 @@
+// Writes the parts of the manual that repeat the code. With --check it writes nothing, and fails if one is stale.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { type ArgumentSchema, argumentHelp, inputSchema } from '../native-host/operations/input-schema.ts';
+import { type Operation, optionName } from '../native-host/operations/operation.ts';
+import { OPERATIONS } from '../native-host/operations/table.ts';
+import { settingsSchema } from '../native-host/system/settings.ts';
+import { ERRORS } from '../shared/errors/index.ts';
+
+const MARK = '<!-- `npm run docs` writes everything below this line. -->';
+
+const code = (text: string): string => `\`${text}\``;
+
+function table(head: string[], rows: string[][]): string {
+  const row = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  return [row(head), `|${'---|'.repeat(head.length)}`, ...rows.map(row)].join('\n');
+}
+
+function operationSection(operation: Operation): string {
+  const { name, description, cli, tool } = operation;
+  const { properties, required = [] } = inputSchema(operation);
+  const cliForm = (argument: string, { type }: ArgumentSchema): string => {
+    if (cli?.positional?.includes(argument)) return argument.toUpperCase();
+    return type === 'boolean' ? optionName(argument) : `${optionName(argument)} VALUE`;
+  };
+  const rows = Object.entries(properties).map(([argument, schema]) => [
+    ...(cli ? [code(cliForm(argument, schema))] : []),
+    ...(tool ? [`${code(argument)}: ${schema.type}`] : []),
+    `${argumentHelp(operation, argument, schema)}${required.includes(argument) ? ' (required)' : ''}`,
+  ]);
+  const title = [
+    cli && code(`dualbrain ${name}`),
+    tool && `tool ${code(tool.name)}${tool.admin ? ' (with `mcp --admin`)' : ''}`,
+  ];
+  const head = [...(cli ? ['CLI'] : []), ...(tool ? ['MCP'] : []), 'Meaning'];
+  return [`### ${title.filter(Boolean).join(', ')}`, description, rows.length > 0 && table(head, rows)]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function settingsTable(): string {
+  type Setting = ArgumentSchema & { minimum?: number; maximum?: number };
+  const { properties } = z.toJSONSchema(settingsSchema, { io: 'input' }) as { properties: Record<string, Setting> };
+  const rows = Object.entries(properties).map(([name, setting]) => [
+    code(name),
+    setting.default === undefined ? 'none' : code(JSON.stringify(setting.default)),
+    setting.enum?.join(', ') ??
+      (setting.minimum === undefined ? (setting.type ?? '') : `${setting.minimum} to ${setting.maximum}`),
+    setting.description ?? '',
+  ]);
+  return table(['Setting', 'Default', 'Values', 'Meaning'], rows);
+}
+
+const pages = {
+  'reference.md': OPERATIONS.filter(({ cli, tool }) => (cli && !cli.hidden) || tool)
+    .map(operationSection)
+    .join('\n\n'),
+  'settings.md': settingsTable(),
+  'troubleshooting.md': table(
+    ['Code', 'Exit', 'Cause', 'Next step'],
+    Object.entries(ERRORS).map(([name, { exit, cause, fix }]) => [code(name), String(exit), cause, fix]),
+  ),
+};
+
+for (const [name, generated] of Object.entries(pages)) {
+  const path = join(import.meta.dirname, '../docs', name);
+  const current = readFileSync(path, 'utf8');
+  const wanted = `${current.split(MARK)[0]}${MARK}\n\n${generated}\n`;
+  if (!process.argv.includes('--check')) writeFileSync(path, wanted);
+  else if (current !== wanted) {
+    console.error(`docs/${name} is stale. Run \`npm run docs\`.`);
+    process.exitCode = 1;
+  }
+}
