@@ -35,7 +35,7 @@ export function planCopyRemoval(target: string, { files, retired }: Install): Pl
   return { action: 'removed', carryOut: () => paths.forEach((path) => rmSync(path, { force: true })) };
 }
 
-function filesIn(folder: string): string[] {
+export function filesIn(folder: string): string[] {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => !entry.isDirectory())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)));
