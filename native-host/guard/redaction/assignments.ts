@@ -1,9 +1,10 @@
 import { isData } from './bare-values.ts';
 import { BLOCK_START, findInBlock } from './blocks.ts';
+import type { Finder, Search } from './cues.ts';
 import { LINKS } from './links.ts';
 import { readBare, readQuoted } from './literals.ts';
-import { CANDIDATE, type Name, readName } from './names.ts';
-import { endOf, matchAt, pattern } from './patterns.ts';
+import { type Name, NAME_CUES, readName } from './names.ts';
+import { endAt, endOf, matchAt, pattern } from './patterns.ts';
 import { type Span, spanOf } from './span.ts';
 import { isSecret, Proof, stricter } from './values.ts';
 
@@ -11,24 +12,25 @@ import { isSecret, Proof, stricter } from './values.ts';
 const LEADS_TO_VALUE = pattern('y')`
   ${LINKS.map(({ regex }) => regex.source).join('|')} (?: ["'\`[({“‘「] | [^\s,;]{4} ) | ${BLOCK_START}`;
 
-/** Finds values that are known only by the name beside them. `inCode` says that a bare word is a variable. */
-export function findAssignments(text: string, spans: Span[], inCode: boolean): void {
-  let position = 0;
-  for (let match = matchAt(CANDIDATE, text, 0); match; match = matchAt(CANDIDATE, text, position)) {
-    position = endOf(match);
-    LEADS_TO_VALUE.lastIndex = position;
-    const name = LEADS_TO_VALUE.test(text) && readName(text, match);
-    if (name) position = Math.max(position, findValue(text, name, spans, inCode));
-  }
-}
+const REST_OF_NAME = /[\w.-]*/y;
+
+/** Values that are known only by the name beside them. */
+export const ASSIGNMENTS: Finder = {
+  cues: NAME_CUES,
+  find(search, cue) {
+    const { text } = search;
+    const end = ` =:"'`.includes(text[cue.end - 1]!) ? cue.end - 1 : endAt(REST_OF_NAME, text, cue.end)!;
+    const name = endAt(LEADS_TO_VALUE, text, end) !== undefined && readName(text, { start: cue.start, end });
+    return name ? Math.max(end, findValue(search, name)) : end;
+  },
+};
 
 /** Tries each link, and returns the position up to which nothing is left to find. */
-function findValue(text: string, name: Name, spans: Span[], inCode: boolean): number {
+function findValue({ text, inCode, spans }: Search, name: Name): number {
   let position = findInBlock(text, name.end, name.proof, spans);
   for (const link of LINKS) {
-    link.regex.lastIndex = name.end;
-    if (!link.regex.test(text)) continue;
-    const from = link.regex.lastIndex;
+    const from = endAt(link.regex, text, name.end);
+    if (from === undefined) continue;
     const end = findQuoted(text, from, proofOf(text, name, link.quoted), spans);
     if (end !== undefined) return end;
     const bare = link.bare !== undefined && readBare(text, from, text[name.start - 1]);
@@ -48,7 +50,7 @@ const DIRECTIVE = /(?<=(?:\b(?:ENV|ARG|SetEnv|setx?|login \S{1,40})|#define)\s{1
 /** After a flag or a directive, a mere space or comma is as clear as an equals sign. */
 function proofOf(text: string, name: Name, least: Proof): Proof {
   if (least <= name.proof) return name.proof;
-  const isClear = name.text.startsWith('--') || /^(?:requirepass|masterauth)$/.test(name.text);
+  const isClear = /^--|^-pass|^requirepass$|^masterauth$/.test(name.text);
   return isClear || matchAt(DIRECTIVE, text, name.start) ? name.proof : least;
 }
 

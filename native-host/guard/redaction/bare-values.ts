@@ -19,6 +19,7 @@ function isExpression(value: string): boolean {
 
 /** Whether a value without quotes reads as a variable, such as `newPassword2`, rather than as `Summer2024`. */
 function isVariable(value: string): boolean {
+  if (/^[a-z\d]{1,12}(?:Secret|Token|Key|Password)$/.test(value)) return true;
   if (!IDENTIFIER.test(value) || (value.length >= 8 && looksRandom(withoutTechnicalWords(value), 0.42))) return false;
   return !(hasOwnDigits(value) || value.endsWith('!')) || /^[A-Z\d]+_[A-Z\d_]+$|^_/.test(value);
 }
@@ -39,6 +40,8 @@ const ENDS_PAIR = /["']|[ &][\w-]{1,30}=|;[A-Z]/y;
 export function isData(text: string, name: Name, { value, start, end }: Literal, inCode: boolean): boolean {
   const joint = text.slice(name.end, start);
   if (/(?<![=-])>\s*$|CDATA\[$/.test(joint)) return true;
+  // A part of a longer name, as in an ARN.
+  if (joint === ':' && text[name.start - 1] === ':') return false;
   if (name.text.startsWith('-')) return !value.startsWith('-');
   if (isExpression(value) || (joint !== '=' && matchAt(DECLARED, text, name.start))) return false;
   if (!isVariable(value) && !/^[a-z]+(?:-[a-z]+){1,20}$/.test(value)) return true;
@@ -46,7 +49,7 @@ export function isData(text: string, name: Name, { value, start, end }: Literal,
   // What is left is a word or a few, which a variable could be as well.
   const whole = end === start + value.length;
   if (joint === '=' && whole && matchAt(ENDS_PAIR, text, end)) return true;
-  if (inCode) return false;
+  if (inCode || /^[*&$@:]/.test(value)) return false;
   const shouted = name.text === name.text.toUpperCase();
   if (joint === '=' && (shouted || /[?&;]/.test(text[name.start - 1] ?? ''))) return true;
   if (!shouted && /^[a-z_]\w*?(?:_|[a-z][A-Z])/.test(value)) return false;

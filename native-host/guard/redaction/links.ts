@@ -19,6 +19,7 @@ const OPERATOR = /[=!]==?|=>|[:?+]?=|(?:\|\||\?\?)=|<-|->(?= )|[:：＝]/;
 const FIRST_ARGUMENT = /(?<=(?:[({]\s{0,40}["']|["']-|\w ["'])[\w.:-]{1,80}["'] {0,9},)/;
 const SAME_THING =
   /(?<!(?:(?:\bi|_i|I)[dD]\b|[hH]ash|[sS][hH][aA]\d|[dD]igest|[fF]ingerprint|[cC]ommit|[pP]ublic).{0,20})/;
+const FILLER = /[\w :.)<>[\]&?!]{0,32}/;
 const VALUE_FIELD = /["']?(?:android:)?(?:[vV]alue|content|default(?:Value)?|ParameterValue)["']?/;
 
 export const LINKS: Link[] = [
@@ -36,7 +37,7 @@ export const LINKS: Link[] = [
   { regex: link`${CLOSE} ${SPACE} (?:\|\||\?\?|\?:|or\b|\.unwrap_or\(|\.orElse\() ${BREAK}`, quoted: Proof.None },
   // name: PASSWORD, value: …, in Kubernetes, JSON and XML attributes.
   {
-    regex: link`["']? ,? \s{1,80}? (?:[+-][ ]{1,60})? ${VALUE_FIELD} ${SPACE} [:=] ${SPACE} | ["'], ${VALUE_FIELD} :`,
+    regex: link`["']? ,? (?:\r?\n [^\n]{0,80}? [ \t] | \s{1,80}) ${VALUE_FIELD} ${SPACE} [:=] ${SPACE} | ", (?:"type":"\w{1,20}",)? ${VALUE_FIELD} :`,
     quoted: Proof.None,
     bare: Proof.None,
   },
@@ -46,12 +47,15 @@ export const LINKS: Link[] = [
   {
     regex: link`
       (?: <\/\w{1,12}> ${BREAK} <(?:string|value) | ["']? (?:[ ][\w:]{1,20}="[^"<>]{0,40}"){0,3} ) > ${BREAK}
-      (?:<value>)? (?:<!\[CDATA\[)? (?=[^<\s]{1,2000}\s{0,80}<\/|[^\s<]{1,2000}\]\]>)`,
+      (?:<value>)? (?:<!\[CDATA\[)? (?=[^<>\s]{1,2000}\s{0,80}(?:<\/|(?<=\]\])>))`,
     quoted: Proof.None,
     bare: Proof.None,
   },
   // getenv("PASSWORD", "…"), setPassword("…"), password.equals("…")
-  { regex: link`["'] ${SPACE} , ${FIRST_ARGUMENT} ${BREAK} (?:default[ ]?=[ ]?)? | \( ${BREAK}`, quoted: Proof.Mixed },
+  {
+    regex: link`["'] ${SPACE} , ${FIRST_ARGUMENT} ${BREAK} (?:default[ ]?=[ ]?)? | \( ${BREAK} (?=\w{0,2}["'\`])`,
+    quoted: Proof.Mixed,
+  },
   // The password is …
   {
     regex: link`
@@ -65,7 +69,11 @@ export const LINKS: Link[] = [
   // --password …, #define PASSWORD "…", requirepass …
   { regex: link`["']? [ \t]{1,60} (?:\\\r?\n${SPACE})? | \r?\n ${SPACE} -[ ]`, quoted: Proof.None, bare: Proof.Mixed },
   // Password generated for root: …
-  { regex: link`[ ] [\w@.() -]{1,50} :[ ] ${SAME_THING} | （`, quoted: Proof.Random, bare: Proof.Random },
+  {
+    regex: link`[ ] (?:[\d(]|is|was|for|of|used|value) [\w@.() -]{0,50} :[ ] ${SAME_THING} | （`,
+    quoted: Proof.Random,
+    bare: Proof.Random,
+  },
   // apiKey = decode("…"), and whatever else leads on to a string that can be nothing but a key.
-  { regex: link`[ ]?[:=(] [\w :=.()<>{[\]&?!]{1,50} (?=["'][^\s"']{16}) ${SAME_THING}`, quoted: Proof.Opaque },
+  { regex: link`[ ]?[:=(] (?:${FILLER} [(={]){0,2} ${FILLER} (?=["'][^\s"']{16}) ${SAME_THING}`, quoted: Proof.Opaque },
 ];

@@ -35,24 +35,27 @@ const LOCATION = pattern('i')`
   | ^[\w./-]+\.${anyOf('pem key crt json ya?ml txt p12 pfx jks [jt]sx? py html com org net io')}$
   | ^[\w.+-]+@[a-z][a-z.-]*\.[a-z]{2,6}$`;
 
+const RESOURCE_PATH = /^(?:[a-z-]{2,30}\/){2}[a-z]{2}[a-z-]*(?:$|[/.])/;
+
 export function isLookAlike(value: string): boolean {
   if (ALPHANUMERIC.test(value)) return PLACEHOLDER.test(value) || PUBLIC.test(value);
-  if (value.includes(REDACTION_MARK) || PUBLIC.test(value) || LOCATION.test(value)) return true;
+  if (value.includes(REDACTION_MARK) || PUBLIC.test(value) || LOCATION.test(value) || RESOURCE_PATH.test(value))
+    return true;
   return PLACEHOLDER.test(value) || (REFERENCE.test(value) && !isNoise(value));
 }
 
 /** A long generated password holds every kind of bracket by chance. */
 function isNoise(value: string): boolean {
-  return value.length >= 32 && !/\{[\w.]{3,60}\}/.test(value) && looksRandom(value, 0.55);
+  return value.length >= 32 && /[!^~*]/.test(value) && !/\{[\w.]{3,60}\}/.test(value) && looksRandom(value, 0.55);
 }
 
 /** A word that is called, or that follows an operator. No amount of random padding excuses it. */
 const WORD_IN_USE = pattern('g')`
-  (?<![A-Za-z\d]) ([a-z_]{3}[A-Za-z_]*) \d{0,2} (?:\(.*\)|\[.*\]|\`.*\`)
-  | (?:&&|\|\||=>|[=!]=|\$[({]) !? ([a-z_]{3}[A-Za-z_]*)
+  (?<![A-Za-z\d]) ([a-z_]{2}[A-Za-z_]+) \d{0,2} (?:\(.*\)|\[.*\]|\`.*\`)
+  | (?:&&|\|\||=>|[=!]=|\$[({]) !? ([a-z_]{2}[A-Za-z_]+)
   | [;?|+,=] ([a-z_]{3}[A-Za-z_]*[.=][a-z_]{2}[A-Za-z_]*)
   | \(["'].*["']\)`;
-const OPERATOR = /[\w$][([](?!\d+\)).*[)\]]|&&|\|\||=>|->|::|[=!<>]=[\w'"!$]|\+\+|\$\(|`.*`/;
+const OPERATOR = /[\w$][([](?!\d+[)\]]).*[)\]]|&&(?!\d)|\|\|(?!\d)|=>|->|::|[=!<>]=[\w'"!$]|\+\+|\$\(|`.*`/;
 const PATTERN_SYNTAX = /\\[dwsb][+*{]|\[\^|\w-\w\]|\(\?[:=!i<]|\.[*+][?)$]|^\^.*\$$|[a-z]{3}\|[a-z]{3}/;
 
 /**

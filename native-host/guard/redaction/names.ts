@@ -1,15 +1,18 @@
-import { anyOf, endOf, matchAt, pattern, words } from './patterns.ts';
+import { anyOf, matchAt, pattern, words } from './patterns.ts';
+import type { Span } from './span.ts';
 import { Proof } from './values.ts';
 
 /** Words that are written without spaces around them, or in letters that `\w` does not cover. */
-const FOREIGN_PASSWORD = anyOf('密码 密碼 口令 パスワード 비밀번호 [пП]ароль contraseña');
-const FOREIGN_KEY = anyOf('密钥 秘钥 私钥 密鑰 金鑰 令牌 凭证 凭据 授权码 トークン シークレット キー 토큰 [тТ]окен');
+const FOREIGN_PASSWORD = '密码 密碼 口令 パスワード 비밀번호 пароль contraseña';
+const FOREIGN_KEY = '密钥 秘钥 私钥 密鑰 金鑰 令牌 凭证 凭据 授权码 トークン シークレット 토큰 токен';
 
-/** A name's tail, from the first place where it might speak of a secret. Most of these are then ruled out. */
-export const CANDIDATE = pattern('gi')`
-  (?: pass | pw | secret | token | key | auth | cred | sig | sess | salt | cookie | bearer | pepper | psk | hmac | jwt
-    | licen | mnemonic | seed | senha | kennwort | wachtwoord | [_.-](?:pat|sk|ak|sid|pin)\b | sid(?==) | sk(?=["']?[ ]?[=:])
-    | ${FOREIGN_PASSWORD} | ${FOREIGN_KEY} ) [\w.-]*`;
+/** Part of every name that might speak of a secret. Most names that hold one are then ruled out. */
+export const NAME_CUES = [
+  ...words(`pass pwd pswd secret token key auth cred sig sess salt cookie bearer pepper psk hmac jwt licen mnemonic seed
+    senha kennwort wachtwoord ry_code rycode ss_code sscode ${FOREIGN_PASSWORD} ${FOREIGN_KEY}`),
+  // These are too short to look for, except where a name ends.
+  ...words('pw pat sk ak sid pin').flatMap((word) => [' ', '=', ':', '"', "'"].map((next) => word + next)),
+];
 
 /** What a value must show under a name, by the name's last telling word and the word before it. The first fit counts. */
 const KINDS: [RegExp, Proof | undefined][] = [
@@ -29,19 +32,19 @@ const KINDS: [RegExp, Proof | undefined][] = [
   ],
   [pattern()`(?:pass(?:word|wd|phrase|code|wort)|pwd|pswd|secret|senha|kennwort|wachtwoord|mnemonic)$`, Proof.None],
   [
-    pattern()`pass[ ](?:word|phrase)$ | seed[ ]phrase$ | (?:^|wpa[ ]|wifi[ ]|vpn[ ])psk$ | secret[ ]?key$ | \w[ ]?(?:pass|pw)$ | ${FOREIGN_PASSWORD}$`,
+    pattern()`pass[ ](?:word|phrase)$ | seed[ ]phrase$ | (?:^|wpa[ ]|wifi[ ]|vpn[ ])psk$ | secret[ ]?key$ | \w[ ]?(?:pass|pw)$ | ${anyOf(FOREIGN_PASSWORD)}$`,
     Proof.None,
   ],
   [
     pattern()`
       ${anyOf(`api access private auth app application client consumer master admin account encryption signing shared
-        license licence subscription service session hmac aes jwt write deploy refresh bearer bot security`)} [ ]? (?:key|token)s?$
-      | (?:^|[ ])(?:pass|pw|passwords|psk)$ | [ ]pin$ | ${FOREIGN_KEY}$`,
+        license licence subscription service session hmac aes jwt write deploy refresh bearer bot security secret`)} [ ]? (?:key|token)s?$
+      | (?:^|[ ])(?:pass|pw|passwords|psk)$ | [ ]pin$ | ${anyOf(FOREIGN_KEY)}$ | (?:access|recovery)[ ]code$`,
     Proof.Mixed,
   ],
   [/tokens?$|\w keys?$|(?:^| )(?:secrets|credentials?|creds?|auth|authorization|bearer|pat|jwt|pepper)$/, Proof.Random],
   [
-    /keys?$|(?:^| )(?:sig|salt|cookie|sk|ak|hmac|licen[cs]e)$|sess(?:ion)?(?: ?id)?$|\w sid$|^sid$|x (?:\w+ )?signature$/,
+    /keys?$|(?:^| )(?:sig|salt|cookie|sk|ak|hmac|licen[cs]e)$|sess(?:ion)?(?: ?id)?$|\w sid$|^sid$|(?:x|webhook) (?:\w+ )?signature$/,
     Proof.Opaque,
   ],
 ];
@@ -101,14 +104,17 @@ export function proofFor(name: string): Proof | undefined {
 export type Name = { text: string; start: number; end: number; proof: Proof };
 
 const HEAD = /(?<=([\w.-]{0,40}))/y;
+/** In `a ? "password" : "text"` the colon joins nothing. */
+const IN_CONDITIONAL = /(?<= \? ["'])/y;
 const WORD_BEFORE = /(?<=\b((?:api|access|secret|private|license|account|public|primary|foreign|cache) ))/iy;
 
-/** Reads the whole name around a match of `CANDIDATE`. */
-export function readName(text: string, match: RegExpExecArray): Name | undefined {
-  if (match[0].length > 80) return undefined;
-  const name = matchAt(HEAD, text, match.index)![1]! + match[0];
-  const start = endOf(match) - name.length;
+/** Reads the whole name, given its tail from a cue on. */
+export function readName(text: string, tail: Span): Name | undefined {
+  if (tail.end - tail.start > 80) return undefined;
+  const start = tail.start - matchAt(HEAD, text, tail.start)![1]!.length;
+  if (matchAt(IN_CONDITIONAL, text, start)) return undefined;
+  const name = text.slice(start, tail.end);
   const qualifier = text[start - 1] === ' ' ? (matchAt(WORD_BEFORE, text, start)?.[1] ?? '') : '';
   const proof = proofFor(qualifier + name);
-  return proof === undefined ? undefined : { text: name, start, end: endOf(match), proof };
+  return proof === undefined ? undefined : { text: name, start, end: tail.end, proof };
 }

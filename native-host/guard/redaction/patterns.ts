@@ -25,6 +25,12 @@ export function matchAt(regex: RegExp, text: string, position: number): RegExpEx
   return regex.exec(text);
 }
 
+/** Where a sticky pattern ends, if it matches at a position. This spares building the match. */
+export function endAt(regex: RegExp, text: string, position: number): number | undefined {
+  regex.lastIndex = position;
+  return regex.test(text) ? regex.lastIndex : undefined;
+}
+
 export function endOf(match: RegExpExecArray): number {
   return match.index + match[0].length;
 }

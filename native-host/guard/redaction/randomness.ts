@@ -39,7 +39,8 @@ export function looksRandom(text: string, threshold = 0.35): boolean {
     pairs++;
     total += surprise(text.charCodeAt(index - 2), first, second);
   }
-  return pairs >= 5 && total >= pairs * threshold;
+  // The longer the text, the less chance has to do with its score.
+  return pairs >= 5 && total >= pairs * threshold * (pairs >= 24 ? 0.85 : 1);
 }
 
 export function hasBothCases(text: string): boolean {

@@ -61,7 +61,7 @@ const ADDRESSES = [
   rule(':thin: :oci:', Proof.None, then`\w{1,30} \/ ([^\s@"']{1,100}) (?=@)`),
   // Go's user:password@tcp(host)
   rule('@tcp( @unix(', Proof.None, then`(?<=\w:([^\s:"'\`]{1,100})@\w{3,4}\()`),
-  rule('code= signature= ticket= appid=', Proof.Opaque, then`(?<=[?&]\w{4,9}=) ([\w%+/=.~-]{16,2000})`),
+  rule('code= signature= ticket= appid= jsessionid=', Proof.Opaque, then`(?<=[?&;]\w{4,10}=) ([\w%+/=.~-]{16,2000})`),
   // Webhooks and endpoints whose address is the credential.
   rule('hooks.slack.com/', Proof.Random, then`[a-z]{1,12} \/ ([\w/]{20,200})`),
   rule('/webhooks/', Proof.Random, then`\d{1,30} \/ ([\w-]{20,200})`),
@@ -73,7 +73,11 @@ const ADDRESSES = [
 ];
 
 const HEADERS = [
-  rule('bearer basic ssws splunk geniekey ntlm negotiate', Proof.Random, then`[ ]{1,4} (${HEADER_VALUE})`),
+  rule(
+    'bearer basic ssws splunk geniekey ntlm negotiate',
+    Proof.Random,
+    then`[ ]{1,4} (?:["'][ ]?\+[ ]?["'])? (${HEADER_VALUE})`,
+  ),
   rule(
     'authorization',
     Proof.Mixed,
@@ -115,6 +119,12 @@ const OTHERS = [
     then`["']? [ ]?[:=,][ ]? ["']? [\w.@-]{1,60} : ([^\s"'\`,;:/\\]{1,200})`,
   ),
   rule('admin root', Proof.Mixed, then`[ ]\/[ ] ([^\s"'\`(),;\u2000-\uffff]{8,100})`),
+  // A Kubernetes variable whose name comes second
+  rule(
+    'value:',
+    Proof.None,
+    then`[ ] ["']? ([^\s"']{1,200}) (?=["']? \r?\n [ ]{1,60} name:[ ] \w{0,60} (?:PASSWORD|SECRET|TOKEN|API_KEY) \b)`,
+  ),
   // ODBC's braces
   rule('password={ pwd={', Proof.Mixed, then`([^\s{}]{1,200}) (?=\};)`),
   // A line of .pgpass

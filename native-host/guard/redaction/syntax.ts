@@ -1,38 +1,40 @@
-import { cueScanner } from './cues.ts';
+import type { Finder } from './cues.ts';
 import { eachMatch, endOf, matchAt } from './patterns.ts';
-import { type Span, spanOf } from './span.ts';
+import { spanOf } from './span.ts';
 import { RULES } from './syntax-rules.ts';
 import { isSecret, Proof } from './values.ts';
 
-const scan = cueScanner(RULES.flatMap(({ cues }, item) => cues.map((cue) => ({ cue, item }))));
+/** Chinese and Japanese go on right after a value, with no space. */
+const NEXT_SENTENCE = /[\u2000-\uffff]/;
 
-/** Finds credentials in URLs, headers, commands and SQL. */
-export function findBySyntax(text: string, spans: Span[]): void {
-  const readUpTo = new Uint32Array(RULES.length);
-  scan(text, (index, position) => {
-    const { regex, proof } = RULES[index]!;
-    const match = position > readUpTo[index]! && matchAt(regex, text, position);
-    if (!match) return;
-    const value = match[1]!;
-    readUpTo[index] = endOf(match);
+/** Credentials in URLs, headers, commands and SQL. */
+export const BY_SYNTAX = RULES.map(({ cues, regex, proof }): Finder => ({
+  cues,
+  find({ text, spans }, cue) {
+    const match = matchAt(regex, text, cue.end);
+    if (!match) return cue.end;
     // The group may lie in a lookbehind.
-    if (isSecret(value, proof)) spans.push(spanOf(text.lastIndexOf(value, endOf(match) - value.length), value));
-  });
-}
+    const start = text.lastIndexOf(match[1]!, endOf(match) - match[1]!.length);
+    const value = match[1]!.split(NEXT_SENTENCE, 1)[0]!;
+    if (isSecret(value, proof)) spans.push(spanOf(start, value));
+    return endOf(match);
+  },
+}));
 
-const COOKIE_HEADER =
-  /cookie["'\]]{0,2} ?[:=,] ?\[?["'`]?([\w.-]{1,80}=[^\r\n'`]*)| (?:-b|--cookie) ["']?([\w.-]{1,80}=[^\r\n'"]*)/gi;
-const COOKIE = /(?:^|; ?)[\w.-]{1,80}="?([^\s;"\\]+)/g;
+const COOKIE_HEADER = /(?:["'\]]{0,2} ?[:=,] ?\[?| ?)["'`]?(?=[\w.-]{1,80}=)([^\r\n'`]*)/y;
+const COOKIE = /(?:^|; ?)[\w.-]{1,80}="?([^\s;"\\\u2000-\uffff]+)/g;
 
 /** Any cookie may carry a session, whatever it is called. */
-export function findCookies(text: string, spans: Span[]): void {
-  eachMatch(COOKIE_HEADER, text, (header) => {
-    const cookies = header[1] ?? header[2]!;
-    const offset = header.index + header[0].length - cookies.length;
-    eachMatch(COOKIE, cookies, (cookie) => {
+export const COOKIES: Finder = {
+  cues: ['cookie', ' -b '],
+  find({ text, spans }, cue) {
+    const header = matchAt(COOKIE_HEADER, text, cue.end);
+    if (!header) return cue.end;
+    const offset = endOf(header) - header[1]!.length;
+    eachMatch(COOKIE, header[1]!, (cookie) => {
       const value = cookie[1]!;
-      if (isSecret(value, Proof.Random))
-        spans.push(spanOf(offset + cookie.index + cookie[0].length - value.length, value));
+      if (isSecret(value, Proof.Random)) spans.push(spanOf(offset + endOf(cookie) - value.length, value));
     });
-  });
-}
+    return endOf(header);
+  },
+};

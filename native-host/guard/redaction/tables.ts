@@ -1,6 +1,7 @@
 // Values whose name stands at the head of their column.
+import type { Finder } from './cues.ts';
 import { proofFor } from './names.ts';
-import { eachMatch, endOf, matchAt, pattern } from './patterns.ts';
+import { endOf, matchAt, pattern, words } from './patterns.ts';
 import { type Span, spanOf } from './span.ts';
 import { isSecret, Proof, stricter } from './values.ts';
 
@@ -18,40 +19,44 @@ function findInCell(cell: string, offset: number, proof: Proof | undefined, span
   if (isSecret(value, proof)) spans.push(spanOf(offset + cell.indexOf(value), value));
 }
 
-const INSERT = /\)\s{0,40}(?:VALUES|values)(?<=\(([^()]{1,2000})\)\s{0,40}\w{6})\s{0,40}\(/g;
+const COLUMN_LIST = /(?<=\(([^()]{1,2000})\)\s{0,40}\w{6})\s{0,40}\(/y;
 const SQL_CELL = pattern('y')`
   \s{0,40} (?: ('[^'\r\n]*(?:''[^'\r\n]*){0,20}' | "[^"\r\n]*") | [\w.:$?%-]{1,40} (?:\([^()]{0,200}\))? ) \s{0,40}
   (?: , | (\)) (?:\s{0,40},\s{0,40}\()? )`;
 
-export function findInInserts(text: string, spans: Span[]): void {
-  eachMatch(INSERT, text, (insert) => {
-    const columns = columnsOf(insert[1]!.split(','));
-    if (!columns) return;
+export const INSERTS: Finder = {
+  cues: ['values'],
+  find({ text, spans }, cue) {
+    const insert = matchAt(COLUMN_LIST, text, cue.end);
+    const columns = insert && columnsOf(insert[1]!.split(','));
+    if (!columns) return cue.end;
+    let position = endOf(insert);
     let column = 0;
-    for (let cell = matchAt(SQL_CELL, text, endOf(insert)); cell; cell = matchAt(SQL_CELL, text, endOf(cell))) {
-      if (cell[1]) findInCell(cell[1], cell.index + cell[0].indexOf(cell[1]), columns[column], spans);
+    for (let cell; (cell = matchAt(SQL_CELL, text, position)); position = endOf(cell)) {
+      if (cell[1]) findInCell(cell[1], position + cell[0].indexOf(cell[1]), columns[column], spans);
       column = cell[2] ? 0 : column + 1;
     }
-  });
-}
+    return position;
+  },
+};
 
-/** The end of a heading that may speak of a secret, in a line that may be a row of headings. */
-const HEADING = /(?:assword|ecret|oken|[kK]ey|ASSWORD|ECRET|OKEN|KEY|密码|密钥)(?=["*`]{0,2} {0,40}[,|\t\r\n])/g;
+const HEADING_END = /["*`]{0,2} {0,40}[,|\t\r\n]/y;
 const HEADINGS = /^[\w\u4e00-\u9fff "`*,|\t-]{5,400}\r?$/;
+/** Code puts a space after a comma. */
+const SEPARATOR = /^\||(?<=\S),(?=\S)|(?<=\w)\t(?=\w)/;
 const LINE = /[^\n]*/y;
 
-/** Finds the cells of CSV, TSV and Markdown tables. */
-export function findInTables(text: string, spans: Span[]): void {
-  let position = 0;
-  for (let match = matchAt(HEADING, text, 0); match; match = matchAt(HEADING, text, position)) {
-    const line = matchAt(LINE, text, text.lastIndexOf('\n', match.index) + 1)!;
-    position = endOf(line);
-    // Code puts a space after a comma, and indents.
-    const separator = HEADINGS.test(line[0]) ? /^\||(?<=\S),(?=\S)|(?<=\w)\t(?=\w)/.exec(line[0])?.[0] : undefined;
+/** The cells of CSV, TSV and Markdown tables. */
+export const TABLES: Finder = {
+  cues: words('password secret token key 密码 密钥'),
+  find({ text, spans }, cue) {
+    if (!matchAt(HEADING_END, text, cue.end)) return cue.end;
+    const line = matchAt(LINE, text, text.lastIndexOf('\n', cue.start) + 1)!;
+    const separator = HEADINGS.test(line[0]) ? SEPARATOR.exec(line[0])?.[0] : undefined;
     const columns = separator && columnsOf(line[0].split(separator));
-    if (columns) position = findInRows(text, position, separator, columns, spans);
-  }
-}
+    return columns ? findInRows(text, endOf(line), separator, columns, spans) : endOf(line);
+  },
+};
 
 function findInRows(text: string, from: number, separator: string, columns: Columns, spans: Span[]): number {
   let position = from;

@@ -35,7 +35,7 @@ const VOCABULARY =
 
 /** Words that make a text a sentence or a command rather than a passphrase. */
 const PROSE = pattern('i')`
-  \b ${anyOf(`a an the is are was be must should not no to of for or and in on at by with from your you this that it
+  \b ${anyOf(`is are was be must should not no to of for or and in on at by with from your you this that it
     enter please invalid required least de du la le el der die das ist des um
     select drop delete sudo curl wget rm sh bash echo return`)} \b`;
 
@@ -48,7 +48,7 @@ const LONGEST_PASSWORD = 200;
 export function isSecret(value: string, proof: Proof): boolean {
   if (value.length < SHORTEST[proof]) return false;
   if (value.length > LONGEST_PASSWORD && /[^\w+/=.:%~|-]/.test(value)) return false;
-  if (NOT_LATIN.test(value) || !meets(value, proof)) return false;
+  if ((NOT_LATIN.test(value) && !/^[A-Za-z]{3}\S*\d{3}$/.test(value)) || !meets(value, proof)) return false;
   const start = value.slice(0, LONGEST_PASSWORD);
   return !isLookAlike(start) && !isCode(start);
 }
@@ -74,7 +74,8 @@ function hasRandomCore(value: string): boolean {
 function isMixed(value: string): boolean {
   if (!/[A-Za-z]/.test(value)) return /^\d{6}\d*$/.test(value);
   if (/^[A-Z]{3,20}\d?(?:_[A-Z\d]{1,12}){2,12}$|^[A-Za-z][a-z]+\?$/.test(value)) return false;
-  return /[\d!@#$%^&*?+~]/.test(withoutTechnicalWords(value)) || (value.length >= 10 && looksRandom(value, 0.42));
+  if (/[!@#$%^&*?+~]/.test(value) || (/\d/.test(value) && /\d/.test(withoutTechnicalWords(value)))) return true;
+  return value.length >= 10 && looksRandom(value, 0.42);
 }
 
 /** `sunshine` and `correct-horse`, but not a label such as `reset_password` or `DB_SECRET`. */
@@ -83,7 +84,7 @@ function isChosenWord(value: string): boolean {
   if (!/^[A-Za-zÀ-ɏ][A-Za-zÀ-ɏ_.-]{4,200}$/.test(value) || ORDINARY.has(value.toLowerCase())) return false;
   if (/^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return false;
   const parts = value.split(/[_.-]|(?<=[a-z])(?=[A-Z])/).map((part) => part.toLowerCase());
-  return parts.includes('super') || !parts.some(isLabelWord);
+  return parts.includes('super') || !(isLabelWord(parts[0]!) || isLabelWord(parts.at(-1)!));
 }
 
 function isLabelWord(word: string): boolean {

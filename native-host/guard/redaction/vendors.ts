@@ -1,3 +1,4 @@
+import type { Search } from './cues.ts';
 import { isPlaceholderToken } from './look-alikes.ts';
 import { anyOf, eachMatch, endOf, matchAt, pattern } from './patterns.ts';
 import { hasBothCases, looksRandom } from './randomness.ts';
@@ -24,7 +25,7 @@ const KEY_ID = /^(?:AKIA|ASIA|LTAI|AKID)/;
 const SECRET_HALF = pattern('y')`[^]{1,100}? (?<![\w+/]) ([A-Za-z0-9+/]{40} | [A-Za-z0-9]{30,32}) (?![\w+/=])`;
 
 /** Finds tokens by their vendor's format alone. */
-export function findVendorTokens(text: string, spans: Span[]): void {
+export function findVendorTokens({ text, spans }: Search): void {
   eachStretch(text, (stretch, offset) => {
     if (!/\d/.test(stretch) && !looksRandom(stretch, 0.25)) return;
     eachMatch(TOKEN, stretch, (match) => {

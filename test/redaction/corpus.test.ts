@@ -1,0 +1,58 @@
+import { describe, expect, test } from 'vitest';
+import { redact } from '../../native-host/guard/redact.ts';
+import { EVERYDAY, EVERYDAY_LOOK_ALIKES } from './corpus/everyday.ts';
+import { IN_FILES, LOOK_ALIKES_IN_FILES } from './corpus/in-files.ts';
+import { LOOK_ALIKES } from './corpus/look-alikes.ts';
+import { ASSIGNMENTS, KEY_NAMES, KEYS, PASSWORD_NAMES, PASSWORDS } from './corpus/named.ts';
+import { generator, leaks } from './corpus/random.ts';
+import { BY_SYNTAX } from './corpus/syntax.ts';
+import { TOKEN_CONTEXTS, TOKENS } from './corpus/tokens.ts';
+
+const { plant, pick } = generator('corpus');
+
+const assignments = (names: string[], values: string[]) =>
+  ASSIGNMENTS.flatMap((form) => names.map((name) => form.replace('¶', name).replace('§', () => `«${pick(values)}»`)));
+const thrice = (templates: string[]) => [...templates, ...templates, ...templates];
+
+function redactAll(templates: string[], path?: string) {
+  return templates.map(plant).map((planted) => ({ ...planted, output: redact(planted.text, path) }));
+}
+
+const SETS = [
+  ['vendor tokens', TOKENS.flatMap((token) => TOKEN_CONTEXTS.map((form) => form.replace('§', () => token))), 1],
+  ['keys known by name', assignments(KEY_NAMES, KEYS), 0.995],
+  ['passwords known by name', assignments(PASSWORD_NAMES, PASSWORDS), 0.99],
+  ['credentials known by syntax', thrice(BY_SYNTAX), 0.99],
+  ["secrets in tools' files", thrice(IN_FILES), 0.98],
+  ['everyday leaks in odd places', thrice(EVERYDAY), 0.95],
+] as const;
+
+describe.each(SETS)('%s', (_, templates, share) => {
+  const results = redactAll(templates);
+
+  test(`at least ${share * 100}% are masked`, () => {
+    const missed = results.filter(({ secrets, output }) => secrets.some((secret) => leaks(secret, output)));
+    expect(missed.length, missed.map(({ output }) => output).join('\n')).toBeLessThanOrEqual(
+      results.length * (1 - share),
+    );
+  });
+
+  test('lines keep their numbers, and redacting again changes nothing', () => {
+    for (const { text, output } of results) {
+      expect(output.split('\n').length).toBe(text.split('\n').length);
+      expect(redact(output)).toBe(output);
+    }
+  });
+});
+
+test('only the value is masked: its name, its quotes and the rest of the line stay', () => {
+  for (const { text, secrets, output } of redactAll(assignments(['api_key', 'DB_PASSWORD'], ['‹h32›']))) {
+    expect(output.replace(/\*{3}REDACTED\*{3}\[\w+\]/, secrets[0])).toBe(text);
+    expect(output).not.toBe(text);
+  }
+});
+
+test.each([undefined, 'app.ts', 'config.yml'])('look-alikes arrive unchanged, with the path %s', (path) => {
+  const results = redactAll([...LOOK_ALIKES, ...LOOK_ALIKES_IN_FILES, ...EVERYDAY_LOOK_ALIKES], path);
+  expect(results.filter(({ text, output }) => output !== text).map(({ text }) => text)).toEqual([]);
+});
