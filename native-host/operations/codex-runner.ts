@@ -1,3 +1,60 @@
-import type { Runner } from '../jobs/runner.ts';
+import { Failure } from '../../shared/errors/index.ts';
+import type { CodexTask } from '../brains/codex/executor.ts';
+import { isInsideJob, refuseInsideJob } from '../brains/codex/job-mark.ts';
+import { findCodex } from '../brains/codex/launcher.ts';
+import type { Sandbox } from '../brains/codex/thread.ts';
+import { redact } from '../guard/redact.ts';
+import { awaitApproval, needsApproval } from '../jobs/approval.ts';
+import { sendCommand } from '../jobs/client.ts';
+import type { Runner, RunningJob } from '../jobs/runner.ts';
+import { jobPath } from '../jobs/store.ts';
+import { projectRules } from '../system/projects.ts';
+import { readStored } from '../system/stored.ts';
+import { awaitNestedRoots } from './codex-roots.ts';
 
-export const runner = {} as Runner<unknown, unknown>;
+export type CodexRequest = Omit<CodexTask, 'sandbox'> & { sandbox?: Sandbox };
+
+export const runner: Runner<CodexRequest, CodexTask> = {
+  async prepare({ request, workspace: { root }, topic }) {
+    const sandbox = request.sandbox ?? (projectRules(root).fullAccess ? 'full-access' : 'workspace-write');
+    checkAccess(root, sandbox);
+    findCodex();
+    return { task: { ...request, sandbox }, title: redact(topic ?? '') };
+  },
+
+  // A message that the job declines becomes a job of its own, which continues the thread afterwards.
+  async join({ prompt }, { topic, request, byPerson }, live) {
+    // Only the newest: steering an older job would overtake the messages that are queued behind it.
+    const job = live.findLast((other) => other.topic === topic);
+    if (!job || needsApproval({ ...job, byPerson })) return undefined;
+    const running = readStored<{ task: CodexTask }>(jobPath(job.id, 'task.json'))?.task;
+    const agrees = (['sandbox', 'model', 'effort'] as const).every(
+      (choice) => request[choice] === undefined || request[choice] === running?.[choice],
+    );
+    const widens = running?.sandbox === 'full-access' && !projectRules(job.workspace).fullAccess;
+    return agrees && !widens && (await sendCommand(job, { type: 'steer', text: prompt })) ? job.id : undefined;
+  },
+
+  // A `resume` from inside a job must reach its refusal, and not wait for that very job to end.
+  queue: ({ id, workspace }) => ['codex', isInsideJob() ? id : workspace],
+
+  async run(task, job) {
+    refuseInsideJob();
+    await approveOnce(job, task.prompt);
+    await awaitNestedRoots(job);
+    checkAccess(job.record.workspace, task.sandbox);
+    const { executeTask } = await import('../brains/codex/executor.ts');
+    return executeTask(task, job);
+  },
+};
+
+/** The grant can be withdrawn while a job waits, or before it is resumed. */
+function checkAccess(root: string, sandbox: Sandbox): void {
+  if (sandbox === 'full-access' && !projectRules(root).fullAccess) throw new Failure('full_access_not_granted');
+}
+
+async function approveOnce(job: RunningJob, prompt: string): Promise<void> {
+  if (!needsApproval(job.record) || job.load('approved')) return;
+  await awaitApproval(job, prompt);
+  job.save('approved', {});
+}

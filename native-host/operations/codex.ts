@@ -1,3 +1,46 @@
-import type { Operation } from './operation.ts';
+import * as z from 'zod';
+import { Failure } from '../../shared/errors/index.ts';
+import { refuseInsideJob } from '../brains/codex/job-mark.ts';
+import { liveJobs } from '../jobs/live.ts';
+import { conversation, label, words } from './arguments.ts';
+import type { CodexRequest } from './codex-runner.ts';
+import { type Caller, defineOperation } from './operation.ts';
+import { submit } from './submit.ts';
 
-export const codexOperations: Operation[] = [];
+const codex = defineOperation({
+  name: 'codex',
+  description:
+    'Have the local Codex CLI do a task in the background. The same topic continues its thread, or steers it while it runs.',
+  input: {
+    prompt: words('The task, and how to check it'),
+    ...conversation,
+    topic: label('A real title for the task'),
+    sandbox: z.enum(['read-only', 'workspace-write', 'full-access']).optional().describe("Default: the project's"),
+  },
+  cli: { positional: ['prompt'], stdin: ['prompt'] },
+  tool: { name: 'run_codex' },
+  popup: true,
+  async run({ topic, key, detach, workspace, ...request }, caller) {
+    refuseInsideJob();
+    await refuseJobThread(caller);
+    return submit<CodexRequest>(
+      {
+        kind: 'codex',
+        workspace: await caller.workspace(workspace),
+        request,
+        topic,
+        key,
+        detach: detach ?? caller.face !== 'cli',
+      },
+      caller,
+    );
+  },
+});
+
+/** A server that Codex reaches through a plugin or a proxy has no mark in its environment. */
+async function refuseJobThread({ codexThread }: Caller): Promise<void> {
+  if (codexThread === undefined) return;
+  if ((await liveJobs()).some((job) => job.execution?.threadId === codexThread)) throw new Failure('codex_nested');
+}
+
+export const codexOperations = [codex];

@@ -19,8 +19,8 @@ const ONLINE_FEATURES = [
   'unbounded_connection_retries',
 ];
 
-const configFor = (url: string) => `# The user's own file.
-model = "mock-model"
+const configFor = (url: string, modelName: string) => `# The user's own file.
+model = "${modelName}"
 model_provider = "mock"
 check_for_update_on_startup = false
 cli_auth_credentials_store = "file"
@@ -38,7 +38,8 @@ export async function installCodex(sandbox: Pick<Sandbox, 'home' | 'env'>) {
   const configPath = join(home, 'config.toml');
   let config = '';
   /** Writes the user's config.toml, with these lines at its end. */
-  const configure = (more = '') => writeFileSync(configPath, (config = configFor(model.url) + more));
+  const configure = (more = '', modelName = 'mock-model') =>
+    writeFileSync(configPath, (config = configFor(model.url, modelName) + more));
   mkdirSync(home, { recursive: true });
   configure();
   sandbox.env.CODEX_HOME = home;

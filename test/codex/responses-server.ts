@@ -4,7 +4,8 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 
-export type Answer = { items: object[] } | { status: number; error: object } | { failed: string };
+type Output = { items: object[] };
+export type Answer = Output | { status: number; error: object } | { failed: string };
 
 export type ModelRequest = {
   body: any;
@@ -20,11 +21,11 @@ export type Step = Answer | ((request: ModelRequest) => Answer | Promise<Answer>
 
 let calls = 0;
 
-export const say = (text: string, phase?: string): Answer => ({
-  items: [{ type: 'message', role: 'assistant', phase, content: [{ type: 'output_text', text }] }],
+export const say = (text: string): Output => ({
+  items: [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] }],
 });
 export const finish = (message: string, status = 'completed') => say(JSON.stringify({ status, message }));
-export const callTool = (name: string, input: object, namespace?: string): Answer => ({
+export const callTool = (name: string, input: object, namespace?: string): Output => ({
   items: [{ type: 'function_call', call_id: `call-${++calls}`, namespace, name, arguments: JSON.stringify(input) }],
 });
 export const shell = (cmd: string, options: object = {}) =>
@@ -40,7 +41,7 @@ export function gate(answer: Answer) {
   let open!: () => void;
   const reached = new Promise<void>((resolve) => (arrive = resolve));
   const opened = new Promise<void>((resolve) => (open = resolve));
-  const step: Step = () => (arrive(), opened.then(() => answer));
+  const step = () => (arrive(), opened.then(() => answer));
   return { step, reached, open };
 }
 
@@ -84,7 +85,7 @@ function describe(body: any): ModelRequest {
   };
 }
 
-function events(answer: { items: object[] } | { failed: string }): object[] {
+function events(answer: Output | { failed: string }): object[] {
   if ('failed' in answer) {
     return [{ type: 'response.failed', response: { id: 'r', error: { code: answer.failed, message: 'Failed.' } } }];
   }

@@ -2,7 +2,7 @@
 
 export type Item =
   | { type: 'userMessage'; clientId: string | null }
-  | { type: 'agentMessage'; text: string; phase: 'commentary' | 'final_answer' | null }
+  | { type: 'agentMessage'; text: string; phase: 'commentary' | 'final_answer' | null; delivery?: string | null }
   | { type: 'commandExecution'; id: string; command: string; exitCode: number | null }
   | { type: 'fileChange'; status: string; changes: { path: string }[] }
   | { type: 'reasoning' | 'webSearch' | 'mcpToolCall' | 'collabAgentToolCall' | 'contextCompaction' };
@@ -13,15 +13,15 @@ export type TurnError = {
   codexErrorInfo: string | Record<string, { httpStatusCode?: number | null }> | null;
 };
 
-export type Turn = { id: string; status: string; error: TurnError | null; items: Item[] };
+export type Turn = { id: string; status: string; error: TurnError | null };
 
-type Tokens = { inputTokens: number; outputTokens: number };
+export type Tokens = { inputTokens: number; outputTokens: number };
 
 type Notifications = {
   'item/started': { item: Item };
   'item/completed': { item: Item };
   'turn/completed': { turn: Turn };
-  'thread/tokenUsage/updated': { turnId: string; tokenUsage: { total: Tokens; last: Tokens } };
+  'thread/tokenUsage/updated': { tokenUsage: { total: Tokens; last: Tokens } };
   'model/rerouted': { toModel: string };
   error: { willRetry: boolean };
 };
@@ -38,7 +38,7 @@ export type Config = {
 
 /** A thread, and the settings that are in force for it. */
 export type OpenedThread = {
-  thread: { id: string; turns: Turn[] };
+  thread: { id: string };
   model: string;
   sandbox: { type: string; networkAccess?: boolean };
   instructionSources?: string[];
@@ -49,8 +49,9 @@ export type Results = {
   'config/read': { config: Config };
   'thread/start': OpenedThread;
   'thread/resume': OpenedThread;
+  'thread/items/list': { data: { item: Item }[]; nextCursor: string | null };
+  'skills/list': { data: { skills: { path: string }[] }[] };
   'thread/name/set': unknown;
   'turn/start': { turn: Turn };
   'turn/steer': unknown;
-  'turn/interrupt': unknown;
 };

@@ -1,0 +1,28 @@
+import { Failure } from '../../../shared/errors/index.ts';
+import type { Settings } from '../../system/settings.ts';
+
+/** Codex retries an unreachable endpoint without end, so the limits are ours. */
+export type Deadline = {
+  signal: AbortSignal;
+  /** Starts the wait for progress anew. */
+  progressed(): void;
+  /** Expects no progress until there is some. */
+  rest(): void;
+  clear(): void;
+};
+
+export function startDeadline({ codex_timeout_minutes: total, codex_idle_minutes: idle }: Settings): Deadline {
+  const expiry = new AbortController();
+  const expireIn = (minutes: number, cause: string): NodeJS.Timeout =>
+    setTimeout(() => expiry.abort(new Failure('codex_timeout', cause)), minutes * 60_000).unref();
+  const totalTimer = expireIn(total, `Codex was stopped after ${total} minutes (codex_timeout_minutes).`);
+  let idleTimer: NodeJS.Timeout | undefined;
+
+  const rest = (): void => clearTimeout(idleTimer);
+  function progressed(): void {
+    rest();
+    idleTimer = expireIn(idle, `Codex was stopped after ${idle} minutes without progress (codex_idle_minutes).`);
+  }
+  progressed();
+  return { signal: expiry.signal, progressed, rest, clear: () => (rest(), clearTimeout(totalTimer)) };
+}

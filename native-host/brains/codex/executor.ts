@@ -1,0 +1,76 @@
+// Codex as the one who does the work.
+import type { Outcome, RunningJob } from '../../jobs/runner.ts';
+import { recallTopic, rememberTopic } from '../../jobs/topics.ts';
+import type { AppServer } from './app-server.ts';
+import { trackChanges } from './changed-files.ts';
+import { Conversation } from './conversation.ts';
+import { markingConfig } from './job-mark.ts';
+import { Ledger } from './ledger.ts';
+import type { OpenedThread } from './protocol.ts';
+import { readReply, REPLY_INSTRUCTIONS, REPLY_SCHEMA } from './task-reply.ts';
+import type { Sandbox, ThreadRef, ThreadSetup } from './thread.ts';
+
+export type CodexTask = { prompt: string; sandbox: Sandbox; model?: string; effort?: string };
+
+const UNSETTLED = 'Files that were changed since the last finished command may be missing from the list.';
+
+export async function executeTask({ prompt, ...choices }: CodexTask, job: RunningJob): Promise<Outcome> {
+  const ledger = new Ledger(job, prompt);
+  const changes = await trackChanges(job);
+  let access: string[] = [];
+  const remark = (settled: boolean): void => {
+    const notes = [...steeringNotes(ledger), ...access, ...(settled ? [] : [UNSETTLED])];
+    job.update({ notes });
+  };
+
+  const conversation = new Conversation(job, ledger, {
+    ...choices,
+    folder: job.record.workspace,
+    title: job.record.title,
+    outputSchema: REPLY_SCHEMA,
+    thread: recallTopic<ThreadRef>(job.record),
+    setUp: (server) => taskSetup(server, job),
+    onOpened(opened) {
+      access = accessNotes(opened);
+      remark(false);
+    },
+    onThread: (thread) => rememberTopic(job.record, thread),
+    onItem: (item) => changes.see(item),
+  });
+  job.on('steer', ({ text }) => {
+    const accepted = conversation.steer(text);
+    if (accepted) job.update({ stage: 'took a further message on this topic' });
+    return accepted;
+  });
+
+  const reply = await conversation.run().finally(async () => remark(await changes.settle()));
+  const outcome = readReply(reply);
+  return { ...outcome, notes: [...outcome.notes, ...job.record.notes] };
+}
+
+/** It names no `cwd`: with one, starting a writable thread marks the project as trusted in the user's config. */
+async function taskSetup(server: AppServer, { record }: RunningJob): Promise<ThreadSetup> {
+  const { config } = await server.request('config/read', { cwd: record.workspace });
+  return {
+    config: { web_search: 'live', ...markingConfig(record.id, config) },
+    developerInstructions: [config.developer_instructions, REPLY_INSTRUCTIONS].filter(Boolean).join('\n\n'),
+  };
+}
+
+function accessNotes({ sandbox }: OpenedThread): string[] {
+  if (sandbox.type === 'dangerFullAccess') return [];
+  const unlisted = 'Codex does not report a command that its sandbox refused.';
+  if (sandbox.type === 'readOnly') return [`Under read-only, commands could not write files. ${unlisted}`];
+  const limits = sandbox.networkAccess ? 'could not commit' : 'had no network and could not commit';
+  return [
+    `Under workspace-write, commands ${limits}. The user can change that by running ` +
+      `\`dualbrain project add --full-access\` in a terminal. ${unlisted}`,
+  ];
+}
+
+function steeringNotes({ saved }: Ledger): string[] {
+  const later = saved.messages.slice(1);
+  if (later.length === 0) return [];
+  const taken = later.filter((message) => message.taken).length;
+  return [`Further messages to this job: ${later.length}, of which Codex has taken ${taken}.`];
+}

@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure, systemCode } from '../../../shared/errors/index.ts';
+import { VERSION } from '../../../shared/identity.ts';
+import type { AppServer } from './app-server.ts';
+import type { OpenedThread, Results } from './protocol.ts';
+
+/** Each sandbox as Codex spells it in a request, and in its reply. */
+const SANDBOXES = {
+  'read-only': { asked: 'read-only', reported: 'readOnly' },
+  'workspace-write': { asked: 'workspace-write', reported: 'workspaceWrite' },
+  'full-access': { asked: 'danger-full-access', reported: 'dangerFullAccess' },
+};
+
+const BUSY_TRIES = 10;
+const BUSY_WAIT_MS = 300;
+
+export type Sandbox = keyof typeof SANDBOXES;
+
+/** Codex stores a thread only once it has taken a message, so one that is not `used` may never have existed. */
+export type ThreadRef = { id: string; used: boolean };
+
+/** Overrides for this thread. They are never written to the user's config. */
+export type ThreadSetup = { config: object; developerInstructions: string; cwd?: string };
+
+export type ThreadSpec = ThreadSetup & { root: string; title: string; sandbox: Sandbox; model?: string };
+
+export async function greet(server: AppServer): Promise<void> {
+  await server.request('initialize', { clientInfo: { name: 'dualbrain', version: VERSION } });
+  server.notify('initialized');
+}
+
+export async function openThread(server: AppServer, spec: ThreadSpec, earlier?: ThreadRef): Promise<OpenedThread> {
+  const { root, title, sandbox, ...overrides } = spec;
+  // A resume that names no sandbox can keep an earlier full access.
+  const params = { ...overrides, sandbox: SANDBOXES[sandbox].asked, approvalPolicy: 'never' };
+  const resumed = earlier && (await resume(server, { ...params, cwd: root, excludeTurns: true }, earlier));
+  const opened = resumed ?? (await server.request('thread/start', params));
+  expectSame('sandbox', SANDBOXES[sandbox].reported, opened.sandbox.type);
+  expectSame('model', spec.model ?? opened.model, opened.model);
+  if (!resumed) await server.request('thread/name/set', { threadId: opened.thread.id, name: title });
+  return opened;
+}
+
+async function resume(server: AppServer, params: object, { id, used }: ThreadRef): Promise<OpenedThread | undefined> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await server.request('thread/resume', { ...params, threadId: id });
+    } catch (error) {
+      if (systemCode(error) === 'codex_thread_missing' && !used) return undefined;
+      // The Codex of a worker that was killed holds the thread for a moment longer.
+      if (systemCode(error) !== 'codex_thread_busy' || tries === BUSY_TRIES) throw error;
+      await sleep(BUSY_WAIT_MS);
+    }
+  }
+}
+
+function expectSame(setting: string, asked: string, applied: string): void {
+  if (asked === applied) return;
+  throw new Failure(
+    'codex_settings_differ',
+    `Codex applied the ${setting} ${applied} in place of ${asked}, so nothing was run.`,
+  );
+}
+
+/** The ids that clients gave to the messages in a thread's history. */
+export async function messagesIn(server: AppServer, threadId: string): Promise<string[]> {
+  const ids: string[] = [];
+  let cursor: string | null = null;
+  do {
+    const page: Results['thread/items/list'] = await server.request('thread/items/list', {
+      threadId,
+      cursor,
+      limit: 100,
+    });
+    for (const { item } of page.data) if (item.type === 'userMessage' && item.clientId) ids.push(item.clientId);
+    cursor = page.nextCursor;
+  } while (cursor);
+  return ids;
+}

@@ -1,0 +1,122 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, rmSync, writeFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { expect, test } from 'vitest';
+import { CLI } from '../support/sandbox.ts';
+import { finish, gate, never, shell } from './responses-server.ts';
+import { onLinux, setUp } from './support.ts';
+
+const LONG_COMMAND = 'sleep 600 & echo started >> log; sleep 600; touch late';
+
+test("a job finishes although the MCP server's whole process group is killed", async () => {
+  const { sandbox, codex, repo, ended, read } = await setUp();
+  const held = gate(shell('echo done > out'));
+  codex.script(held.step, finish('Done'));
+  const server = spawn(process.execPath, [CLI, 'mcp'], { cwd: repo.root, env: sandbox.env, detached: true });
+  const send = (message: object) => server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  const replies = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
+  const clientInfo = { name: 'ide', version: '1' };
+  send({ id: 1, method: 'initialize', params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo } });
+  await replies.next();
+  send({ id: 2, method: 'tools/call', params: { name: 'run_codex', arguments: { prompt: 'Work', topic: 'Task' } } });
+  const id = /Job (\S+)/.exec((await replies.next()).value)![1]!;
+
+  await held.reached;
+  process.kill(-server.pid!, 'SIGKILL');
+  await once(server, 'exit');
+  held.open();
+  expect(await ended(id)).toMatchObject({ state: 'completed', answer: 'Done' });
+  expect(read('out')).toBe('done\n');
+});
+
+test('a killed worker reads as interrupted, takes its commands along, frees the root and resumes without a replay', async () => {
+  const { codex, cli, job, start, read, killWorker, noProcessIsLeft } = await setUp();
+  codex.script(shell('touch first'), shell(LONG_COMMAND));
+  const id = await start('Do the work');
+  await expect.poll(() => read('log')).toBe('started\n');
+  await expect.poll(async () => (await job(id)).execution.commands).toHaveLength(2);
+  await expect.poll(async () => (await job(id)).execution.changedFiles).toContain('first');
+
+  killWorker();
+  await noProcessIsLeft();
+  const { state, execution, notes } = await job(id);
+  expect(state).toBe('interrupted');
+  expect(execution.commands[1]).toEqual({ command: LONG_COMMAND, exitCode: null });
+  expect(notes.join()).toContain('may be missing');
+
+  codex.script(finish('Other'), finish('Finished'));
+  expect((await cli(['codex', 'Other work', '--topic', 'Another task'])).value.state).toBe('completed');
+  expect((await cli(['prune'])).value).toEqual({ deleted: 1, kept: 1 });
+  const { value } = await cli(['resume', id]);
+  expect(value).toMatchObject({ id, state: 'completed', answer: 'Finished', error: null });
+  expect(value.execution).toMatchObject({ threadId: execution.threadId, changedFiles: ['first', 'log'] });
+  expect(codex.requests.at(-1)!.said.filter((text) => text === 'Do the work')).toHaveLength(1);
+  expect(read('log')).toBe('started\n');
+});
+
+test('a prompt that Codex took just before the worker could note it is not given again', async () => {
+  const { sandbox, codex, cli, start, killWorker } = await setUp();
+  codex.script(never, finish('Finished'));
+  const id = await start('Do the work');
+  await expect.poll(() => codex.requests).toHaveLength(1);
+  killWorker();
+  const folder = join(sandbox.state, 'jobs', id);
+  const ledger = join(
+    folder,
+    readdirSync(folder).find((name) => name.startsWith('codex-'))!,
+  );
+  writeFileSync(ledger, readFileSync(ledger, 'utf8').replaceAll(/"(taken|used)":true/g, '"$1":false'));
+
+  expect((await cli(['resume', id])).value.state).toBe('completed');
+  expect(codex.requests[1]!.said.filter((text) => text === 'Do the work')).toHaveLength(1);
+});
+
+test('cancel ends the running command, and the topic can go on', async () => {
+  const { codex, cli, task, start, read, processes } = await setUp();
+  codex.script(shell(LONG_COMMAND), finish('Again'));
+  const id = await start('Do the work');
+  await expect.poll(() => read('log')).toBe('started\n');
+
+  const { value } = await cli(['cancel', id]);
+  expect(value).toMatchObject({ state: 'cancelled', execution: { changedFiles: ['log'] } });
+  await expect.poll(() => processes().filter(({ command }) => command.includes('sleep'))).toEqual([]);
+  expect((await task('Try again')).value.execution.threadId).toBe(value.execution.threadId);
+});
+
+test.runIf(onLinux)('under full access, not even a daemon outlives its job', async () => {
+  const { codex, task, grant, processes } = await setUp();
+  grant({ fullAccess: true });
+  const daemons = () => processes().filter(({ command }) => command === 'sleep 600');
+  const last = gate(finish('Done'));
+  codex.script(shell('setsid -w sh -c "sleep 600 &" >/dev/null 2>&1'), last.step);
+
+  const running = task('Start a server');
+  await last.reached;
+  await expect.poll(daemons).toHaveLength(1);
+  last.open();
+  expect((await running).value.state).toBe('completed');
+  await expect.poll(daemons).toEqual([]);
+});
+
+test('a Codex that is killed fails the job, which can be resumed', async () => {
+  const { codex, cli, ended, start, processes } = await setUp();
+  codex.script(never, finish('Finished'));
+  const id = await start('Do the work');
+  await expect.poll(() => codex.requests).toHaveLength(1);
+
+  process.kill(processes().find(({ command }) => command.endsWith('bin/codex app-server'))!.pid, 'SIGKILL');
+  expect(await ended(id)).toMatchObject({ state: 'failed', error: { code: 'codex_crashed' } });
+  expect((await cli(['resume', id])).value.answer).toBe('Finished');
+});
+
+test('a topic whose thread was deleted says so, and does not quietly start afresh', async () => {
+  const { codex, task } = await setUp();
+  codex.script(finish('Done'));
+  await task('First');
+  rmSync(join(codex.home, 'sessions'), { recursive: true });
+
+  expect((await task('Second')).value).toMatchObject({ state: 'failed', error: { code: 'codex_thread_missing' } });
+  expect(codex.requests).toHaveLength(1);
+});
