@@ -1,4 +1,3 @@
-import { countMasks } from '../guard/redact.ts';
 import { joinSafe, safe, type SafeText } from '../guard/safe-text.ts';
 import { safeName } from '../guard/text.ts';
 import type { ShownFile } from './collect.ts';
@@ -17,8 +16,6 @@ export type ChangedFile = {
   title: SafeText;
   /** The hunks of a unified diff. Empty where only the name, the mode or the line ends changed. */
   diff: SafeText;
-  /** How many secrets are masked in `diff`. */
-  masks: number;
 };
 
 export function describeFile(file: ShownFile, diff: SafeText): ChangedFile {
@@ -27,7 +24,7 @@ export function describeFile(file: ShownFile, diff: SafeText): ChangedFile {
   const status = oldPath ? 'renamed' : before && after ? 'modified' : after ? 'added' : 'deleted';
   const what = oldPath ? safe`renamed from ${safeName(oldPath)}` : safeName(status);
   const title = safe`${safeName(path)} (${joinSafe([what, ...remarks(file, diff)], safe`; `)})`;
-  return { path, oldPath, status, kind, title, diff, masks: countMasks(diff) };
+  return { path, oldPath, status, kind, title, diff };
 }
 
 function remarks({ before, after, conflict }: ShownFile, diff: SafeText): SafeText[] {

@@ -1,11 +1,10 @@
 import { spawn } from 'node:child_process';
-import { accessSync, constants, statSync } from 'node:fs';
 import { devNull } from 'node:os';
-import { delimiter, isAbsolute, join } from 'node:path';
 import { Failure } from '../../shared/errors/index.ts';
 import { relativePath } from '../guard/paths.ts';
 import type { Bounds } from '../guard/read-file.ts';
 import { repositoryTop } from '../guard/workspace.ts';
+import { findProgram } from '../system/programs.ts';
 import { settingsFile } from '../system/settings.ts';
 
 export type GitOptions = {
@@ -119,20 +118,8 @@ function environment(config: Config): NodeJS.ProcessEnv {
   return { ...Object.fromEntries([...inherited, ...settings]), ...ENVIRONMENT, GIT_CONFIG_COUNT: `${config.length}` };
 }
 
-/** Windows, and a relative entry in PATH, would find a `git` that lies in the repository. */
 function findGit(): string {
-  const name = process.platform === 'win32' ? 'git.exe' : 'git';
-  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
-  const program = folders.map((folder) => join(folder, name)).find(isProgram) ?? settingsFile.read().git_path;
-  if (program === undefined || !isProgram(program)) throw new Failure('git_missing');
+  const program = findProgram([process.platform === 'win32' ? 'git.exe' : 'git'], () => settingsFile.read().git_path);
+  if (program === undefined) throw new Failure('git_missing');
   return program;
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
