@@ -36,7 +36,8 @@ const dil: RendererObject = {
   },
   text(token) {
     if ('tokens' in token && token.tokens) return false;
-    return escape(token.text).replaceAll(/\S+\s*/g, '<span data-d-stream-word="">$&</span>');
+    const withEntities = escape(token.text).replaceAll(/&amp;(?=#?\w+;)/g, '&');
+    return withEntities.replaceAll(/\S+\s*/g, '<span data-d-stream-word="">$&</span>');
   },
   table({ header, rows }) {
     const cell = ({ tokens }: Tokens.TableCell) =>
