@@ -1,4 +1,5 @@
 // Between the host and the service worker, over Chrome's native messaging. docs/protocol.md describes the exchange.
+import type { HostToPopup, PopupToHost } from './popup-messages.ts';
 import type { TabStart, TabsToWorker, WorkerToTabs } from './tab-messages.ts';
 
 /** `client` numbers a worker's connection to the host. */
@@ -6,10 +7,12 @@ export type ExtensionToHost =
   | { type: 'hello'; version: string; profile: string }
   /** From `doctor`, playing the browser. It gets a `welcome`, and registers nothing. */
   | { type: 'ping' }
-  | { type: 'tabs'; client: number; message: TabsToWorker };
+  | { type: 'tabs'; client: number; message: TabsToWorker }
+  | { type: 'popup'; message: PopupToHost };
 
 export type HostToExtension =
   | { type: 'welcome'; version: string }
   | { type: 'tabs'; client: number; message: WorkerToTabs }
   | { type: 'left'; client: number }
-  | { type: 'warm'; start: TabStart };
+  | { type: 'warm'; start: TabStart }
+  | { type: 'popup'; message: HostToPopup };

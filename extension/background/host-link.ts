@@ -3,22 +3,20 @@ import browser, { type Runtime } from 'webextension-polyfill';
 import { type Chunk, fromFrames } from '../../shared/chunks.ts';
 import { HOST_NAME } from '../../shared/identity.ts';
 import type { ExtensionToHost, HostToExtension } from '../../shared/native-messages.ts';
-
-/** Connected only once the host has answered. `reason` is Chrome's own, and is missing during the first attempt. */
-export type LinkState = { connected: true; hostVersion: string } | { connected: false; reason?: string };
+import type { HostState } from '../../shared/popup-messages.ts';
 
 const MAX_RETRY_MS = 20_000;
 
 const messageListeners = new Set<(message: HostToExtension) => void>();
-const stateListeners = new Set<(state: LinkState) => void>();
-let state: LinkState = { connected: false };
+const stateListeners = new Set<(state: HostState) => void>();
+let state: HostState = { connected: false };
 let port: Runtime.Port | undefined;
 let retryMs = 0;
 let retry: ReturnType<typeof setTimeout> | undefined;
 
 export const hostLink = {
-  state: (): LinkState => state,
-  onState: (listener: (state: LinkState) => void): void => void stateListeners.add(listener),
+  state: (): HostState => state,
+  onState: (listener: (state: HostState) => void): void => void stateListeners.add(listener),
   onMessage: (listener: (message: HostToExtension) => void): void => void messageListeners.add(listener),
 
   /** Without a host this does nothing; `onState` is how that shows. */
@@ -59,7 +57,7 @@ function onDisconnect(): void {
   retryMs = Math.min(MAX_RETRY_MS, retryMs * 1.5 + 250);
 }
 
-function setState(next: LinkState): void {
+function setState(next: HostState): void {
   state = next;
   for (const listener of stateListeners) listener(state);
 }

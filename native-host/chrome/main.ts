@@ -3,11 +3,13 @@ import { toFrames } from '../../shared/chunks.ts';
 import { VERSION } from '../../shared/identity.ts';
 import type { ExtensionToHost, HostToExtension } from '../../shared/native-messages.ts';
 import { openChannel } from '../system/channel.ts';
+import { openPopupFace } from './popup-face.ts';
 import { openRelay, type Relay } from './relay.ts';
 
 export async function serveChrome(): Promise<void> {
   const extension = openChannel<ExtensionToHost, unknown>(process.stdin, process.stdout);
   const send = (message: HostToExtension): void => toFrames(message).forEach((frame) => extension.send(frame));
+  const popup = openPopupFace((message) => send({ type: 'popup', message }));
   let relay: Relay | undefined;
 
   for await (const message of extension.messages) {
@@ -22,7 +24,11 @@ export async function serveChrome(): Promise<void> {
       case 'tabs':
         relay?.toWorker(message.client, message.message);
         break;
+      case 'popup':
+        popup.receive(message.message);
+        break;
     }
   }
+  popup.close();
   relay?.close();
 }

@@ -1,3 +1,134 @@
-import type { Operation } from './operation.ts';
+// Operations for a person at the popup. They have no command and no tool, so that no agent can call them.
+import { existsSync } from 'node:fs';
+import * as z from 'zod';
+import { Failure } from '../../shared/errors/index.ts';
+import type { Job } from '../../shared/job.ts';
+import type { PopupOperations, ReviewChoice } from '../../shared/popup-messages.ts';
+import { pendingMessage } from '../jobs/approval.ts';
+import { sendCommand, startWorker } from '../jobs/client.ts';
+import { listJobs, readJob } from '../jobs/store.ts';
+import { projectsFile } from '../system/projects.ts';
+import { jobId, label, words, workspace } from './arguments.ts';
+import { scopeOf, submitPreviewed } from './consult.ts';
+import { type Caller, defineOperation, type Operation } from './operation.ts';
+import type { ReviewOrder } from './review-runner.ts';
 
-export const popupOperations: Operation[] = [];
+const RECENT_JOBS = 100;
+
+export async function recentWorkspaces(): Promise<string[]> {
+  const roots = (await listJobs({ limit: RECENT_JOBS })).map((record) => record.workspace);
+  return [...new Set(roots)].filter((root) => existsSync(root));
+}
+
+/** Holds the result to the type that the popup expects. */
+function forPopup<Name extends keyof PopupOperations, Shape extends Record<string, z.ZodType>>(
+  name: Name,
+  description: string,
+  input: Shape,
+  run: (input: z.infer<z.ZodObject<Shape>>, caller: Caller) => Promise<PopupOperations[Name][1]>,
+): Operation {
+  return defineOperation({
+    name,
+    description,
+    input,
+    popup: true,
+    run: async (given, caller) => ({ json: await run(given, caller), text: '' }),
+  });
+}
+
+const pending = forPopup(
+  'pending message',
+  'Get the message that waits for approval.',
+  { id: jobId },
+  async ({ id }) => pendingMessage(await readJob(id)) ?? null,
+);
+
+const decide = forPopup(
+  'decide',
+  'Approve or reject the message with this hash.',
+  { id: jobId, hash: z.string(), approved: z.boolean() },
+  async ({ id, ...decision }) => {
+    if (await sendCommand(await readJob(id), { type: 'decide', ...decision })) return null;
+    throw new Failure('wrong_state', 'This message no longer waits for approval.', 'Look at the job again.');
+  },
+);
+
+const unanswered = forPopup(
+  'unanswered message',
+  'Get the message at which a job stopped.',
+  { id: jobId },
+  async ({ id }) => (await import('../consult/by-hand.ts')).unansweredMessage(await readJob(id)) ?? null,
+);
+
+const paste = forPopup(
+  'paste answer',
+  'Go on with a job from an answer that was copied by hand.',
+  { id: jobId, answer: z.string() },
+  async ({ id, answer }, caller) => {
+    (await import('../consult/by-hand.ts')).checkPastedAnswer(await readJob(id), answer);
+    return { id: await startWorker({ type: 'resume', id, pastedAnswer: answer }, caller.signal) };
+  },
+);
+
+const choices = forPopup('project choices', 'List the projects, those with recent jobs first.', {}, async () => {
+  const { projects } = projectsFile.read();
+  const roots = new Set([...(await recentWorkspaces()), ...Object.keys(projects)]);
+  return [...roots].map((root) => ({
+    root,
+    registered: root in projects,
+    ...(projects[root] ?? { approve: false, fullAccess: false }),
+  }));
+});
+
+const revoke = forPopup(
+  'project revoke',
+  'Switch off one rule of a project.',
+  { dir: z.string(), rule: z.enum(['approve', 'fullAccess']) },
+  async ({ dir, rule }, caller) => {
+    if (!projectsFile.read().projects[dir]?.[rule]) return null;
+    if (rule === 'approve' && !(await caller.confirm(`Let agents send from ${dir} without your approval?`))) {
+      throw new Failure('confirmation_needed');
+    }
+    projectsFile.set(['projects', dir, rule], false);
+    return null;
+  },
+);
+
+const revisions = forPopup(
+  'revisions',
+  'List branches and commits to review.',
+  { workspace },
+  async (input, caller) => {
+    const { listRevisions } = await import('./revisions.ts');
+    return listRevisions((await caller.workspace(input.workspace)).root);
+  },
+);
+
+const reviewChoice = {
+  workspace: z.string(),
+  focus: words('What to look at').optional(),
+  staged: z.boolean().optional(),
+  base: label('A branch').optional(),
+  commit: label('A commit').optional(),
+};
+
+async function orderFor(choice: ReviewChoice, caller: Caller): Promise<ReviewOrder> {
+  const request = { scope: scopeOf(choice), focus: choice.focus };
+  return { workspace: await caller.workspace(choice.workspace), request };
+}
+
+const preview = forPopup('review preview', 'Show what a review would send.', reviewChoice, async (choice, caller) => {
+  const { previewReview } = await import('./review-runner.ts');
+  const { message, furtherParts, ...rest } = await previewReview(await orderFor(choice, caller));
+  return { messages: [message, ...furtherParts], ...rest };
+});
+
+const send = forPopup(
+  'review send',
+  'Start the review that was previewed.',
+  { ...reviewChoice, seal: z.object({ markers: z.array(z.string().regex(/^END-[A-Z0-9]{8}$/)), hash: z.string() }) },
+  async ({ seal, ...choice }, caller) =>
+    (await submitPreviewed(await orderFor(choice, caller), seal, caller)).json as Job,
+);
+
+export const popupOperations = [pending, decide, unanswered, paste, choices, revoke, revisions, preview, send];

@@ -1,0 +1,68 @@
+// The jobs that the popup lists and the badge counts.
+import { describeError, type ErrorInfo } from '../../shared/errors/index.ts';
+import { isLive } from '../../shared/job.ts';
+import type { JobSummary } from '../../shared/popup-messages.ts';
+import { type JobRecord, listJobIds, peekJob } from '../jobs/store.ts';
+import { watchJobs } from '../jobs/watch.ts';
+
+const ENDED_JOBS = 40;
+
+export type JobBoard = {
+  /** Reads the history anew, and from then on publishes after each change. */
+  refresh(): void;
+  close(): void;
+};
+
+export function openJobBoard(publish: (jobs: JobSummary[], error?: ErrorInfo) => void): JobBoard {
+  const board = new Map<string, JobSummary>();
+  let watching = new AbortController();
+  let queue = Promise.resolve();
+
+  /** One at a time, so that an older reading never replaces a newer one. */
+  function read(findIds: () => string[]): void {
+    queue = queue
+      .then(async () => {
+        for (const id of new Set(findIds())) {
+          const record = await peekJob(id);
+          if (record) board.set(id, summarize(record));
+          else board.delete(id);
+        }
+        forgetOldest(board);
+      })
+      .then(() => undefined, describeError)
+      .then((error) => publish(newestFirst(board), error));
+  }
+
+  return {
+    refresh: () =>
+      read(() => {
+        // The watch starts over too, since the folder that it had may have been deleted.
+        watching.abort();
+        watching = new AbortController();
+        watchJobs((id) => read(() => [id]), watching.signal);
+        return [...board.keys(), ...listJobIds().slice(0, ENDED_JOBS)];
+      }),
+    close: () => void queue.then(() => watching.abort()),
+  };
+}
+
+function summarize(record: JobRecord): JobSummary {
+  const { id, kind, state, topic, title, workspace, stage, verdict, link, createdAt, updatedAt } = record;
+  const outcome = {
+    findingCount: record.findings.length,
+    errorCode: record.error?.code ?? null,
+    incomplete: record.incomplete ?? false,
+  };
+  return { id, kind, state, topic, title, workspace, stage, verdict, link, createdAt, updatedAt, ...outcome };
+}
+
+/** A live job goes by its start, so that it keeps its place as it moves on. */
+function newestFirst(board: Map<string, JobSummary>): JobSummary[] {
+  const time = (job: JobSummary): number => Date.parse(isLive(job.state) ? job.createdAt : job.updatedAt);
+  return [...board.values()].sort((a, b) => time(b) - time(a));
+}
+
+function forgetOldest(board: Map<string, JobSummary>): void {
+  const ended = newestFirst(board).filter(({ state }) => !isLive(state));
+  for (const { id } of ended.slice(ENDED_JOBS)) board.delete(id);
+}

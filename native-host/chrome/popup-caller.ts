@@ -1,0 +1,39 @@
+import { homedir } from 'node:os';
+import { isAbsolute } from 'node:path';
+import { Failure } from '../../shared/errors/index.ts';
+import type { Call } from '../../shared/popup-messages.ts';
+import { resolveWorkspace, type Workspace } from '../guard/workspace.ts';
+import { recentWorkspaces } from '../operations/popup.ts';
+import { OPERATIONS } from '../operations/table.ts';
+
+/** The popup never waits for a job to end, only for one to start or stop. */
+const CALL_TIMEOUT_MS = 120_000;
+
+export async function callOperation({ operation: name, input, confirmed }: Call): Promise<unknown> {
+  const operation = OPERATIONS.find((each) => each.popup && each.name === name);
+  if (!operation) throw new Failure('usage', `The popup has no operation named ${name}.`, '');
+  const reply = await operation.call(input, {
+    face: 'popup',
+    isPerson: true,
+    wantsJson: true,
+    signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
+    workspace: async (requested) =>
+      name === 'project add'
+        ? typedWorkspace(requested ?? '')
+        : resolveWorkspace({ requested, offered: await recentWorkspaces(), confined: true }),
+    progress() {},
+    confirm: async () => confirmed,
+    readInput: async () => '',
+  });
+  return reply.json;
+}
+
+/** No shell has read the path, and Windows' "Copy as path" puts it in quotes. */
+function typedWorkspace(typed: string): Workspace {
+  const path = typed
+    .trim()
+    .replace(/^(["'])(.*)\1$/, '$2')
+    .replace(/^~(?=$|[\\/])/, () => homedir());
+  if (isAbsolute(path)) return resolveWorkspace({ requested: path, offered: [], confined: false });
+  throw new Failure('bad_workspace', `${path} is not a full path.`, 'Start it at the root, or with ~.');
+}
