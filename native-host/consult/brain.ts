@@ -5,6 +5,7 @@ import { requireBrowser } from '../brains/chatgpt/browsers.ts';
 import { openChat } from '../brains/chatgpt/chat.ts';
 import type { ChatRef } from '../brains/chatgpt/types.ts';
 import type { SafeText } from '../guard/safe-text.ts';
+import type { RunningJob } from '../jobs/runner.ts';
 
 export type Choice = { model?: string; effort?: string };
 
@@ -22,22 +23,27 @@ export type Session = {
   close(): Promise<void>;
 };
 
+type OnStage = (stage: string, queued?: boolean) => void;
+
 /** Whoever answers. */
 export type Brain = {
+  /** It runs on this machine and repeats nothing by itself, so no message is ever in doubt or carried by hand. */
+  isLocal: boolean;
   /** Throws what would stop a job from starting. */
   check(choice: Choice, chat?: object): Promise<void>;
-  open(
-    options: Choice & { continue?: object; signal: AbortSignal; onStage(stage: string, queued?: boolean): void },
-  ): Session;
+  /** `chat` is the conversation to go on in. */
+  open(job: RunningJob, choice: Choice, chat: object | undefined, onStage: OnStage): Session;
   /** Whether a later job can go on in this conversation. */
   lasts(chat: object): boolean;
 };
 
 export const chatgpt: Brain = {
+  isLocal: false,
   async check({ effort }, chat?: ChatRef) {
     if (effort && !effortNamed(effort)) throw new Failure('unknown_effort', `ChatGPT has no effort "${effort}".`);
     await requireBrowser(chat?.profile);
   },
-  open: openChat,
+  open: ({ signal }, choice, chat: ChatRef | undefined, onStage) =>
+    openChat({ ...choice, continue: chat, signal, onStage }),
   lasts: ({ url, temporary }: ChatRef) => url !== null && !temporary,
 };

@@ -15,7 +15,8 @@ export type Unanswered = {
 };
 
 function waitingTurn(record: JobRecord): Turn | undefined {
-  const last = isResumable(record) ? readTurns(jobPath(record.id)).at(-1) : undefined;
+  // Only a job that goes through the browser tracks delivery.
+  const last = isResumable(record) && record.delivery ? readTurns(jobPath(record.id)).at(-1) : undefined;
   return last?.answer ? undefined : last;
 }
 

@@ -1,5 +1,5 @@
 import { Failure } from '../../shared/errors/index.ts';
-import type { JobResult } from '../../shared/job.ts';
+import type { Delivery, JobResult } from '../../shared/job.ts';
 import { awaitApproval, needsApproval } from '../jobs/approval.ts';
 import type { RunningJob } from '../jobs/runner.ts';
 import type { Brain, Choice, Sending, Session } from './brain.ts';
@@ -30,27 +30,27 @@ export class Conversation {
     private readonly choice: Choice,
     private readonly earlier?: Thread,
   ) {
-    // A message that never went is composed again, as the topic may have moved on.
-    const turns = readTurns(job.folder);
-    this.turns = turns.some(isOut) || job.pastedAnswer !== undefined ? turns : [];
+    this.turns = readTurns(job.folder);
     this.pasted = job.pastedAnswer;
     if (earlier && !job.record.link) job.update({ link: earlier.link });
   }
 
-  /** `compose` is called only for a message that the journal lacks. */
+  /** `compose` is called for a message that the journal lacks, and for a first one that never went: its topic may have moved on. */
   async say<Sent extends Message>(
     label: string,
     compose: () => Sent | Promise<Sent>,
   ): Promise<Sent & { answer: string }> {
     const index = this.next++;
-    const turn = (this.turns[index] ?? this.record(index, await compose())) as Sent & Turn;
+    const kept = this.turns[index];
+    const isFixed = kept && (index > 0 || isOut(kept) || this.pasted !== undefined);
+    const turn = (isFixed ? kept : this.record(index, { ...(await compose()), sending: kept?.sending })) as Sent & Turn;
     this.label = label;
     if (turn.answer) return { ...turn, answer: turn.answer.text };
 
     const answer = this.takePaste(turn) ?? (await this.exchange(index, turn));
     this.record(index, { ...turn, ...this.turns[index], answer });
     // Between turns nothing is in doubt.
-    this.job.update({ delivery: 'unsent', link: answer.link });
+    this.job.update({ ...this.delivered('unsent'), link: answer.link });
     return { ...turn, answer: answer.text };
   }
 
@@ -68,8 +68,13 @@ export class Conversation {
   /** What the turns add to the job's result. */
   get result(): Pick<JobResult, 'link' | 'model' | 'notes' | 'delivery'> {
     const answers = this.turns.flatMap(({ answer }) => answer ?? []);
-    const { link = null, model } = answers.at(-1) ?? {};
-    return { link, model, notes: [...new Set(answers.flatMap(({ notes }) => notes))], delivery: 'sent' };
+    const { link = null, model = this.job.record.model } = answers.at(-1) ?? {};
+    const notes = [...new Set(answers.flatMap((answer) => answer.notes))];
+    return { link, model, notes, ...this.delivered('sent') };
+  }
+
+  private delivered(delivery: Delivery): Pick<JobResult, 'delivery'> {
+    return this.brain.isLocal ? {} : { delivery };
   }
 
   private record(index: number, turn: Turn): Turn {
@@ -91,7 +96,7 @@ export class Conversation {
     const { job } = this;
     const previous = this.turns[index - 1]?.answer;
     job.signal.throwIfAborted();
-    job.update({ delivery: turn.sending?.delivery ?? 'unsent' });
+    job.update(this.delivered(turn.sending?.delivery ?? 'unsent'));
     // In a new chat, the model would judge without having seen the earlier messages.
     if (previous && !previous.chat) throw new Failure('send_by_hand');
     if (!isOut(turn) && needsApproval(job.record)) {
@@ -102,7 +107,7 @@ export class Conversation {
     this.session ??= this.open(isOut(turn) ? turn.sending?.chat : (previous ?? this.earlier)?.chat);
     const save = (sending: Sending): void => {
       this.record(index, { ...turn, sending });
-      job.update({ delivery: sending.delivery, link: sending.link });
+      job.update({ ...this.delivered(sending.delivery), link: sending.link });
     };
     const answer = await this.session.turn({ message: turn.text, marker: turn.marker, saved: turn.sending, save });
     job.signal.throwIfAborted();
@@ -113,6 +118,6 @@ export class Conversation {
     const { job, choice } = this;
     const onStage = (stage: string, queued = false): void =>
       job.update({ state: queued ? 'queued' : 'running', stage: this.label ? `${stage} (${this.label})` : stage });
-    return this.brain.open({ ...choice, continue: chat, signal: job.signal, onStage });
+    return this.brain.open(job, choice, chat, onStage);
   }
 }

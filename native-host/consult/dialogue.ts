@@ -3,7 +3,7 @@ import type { Finding } from '../../shared/job.ts';
 import type { Evidence } from '../context/evidence.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import type { Conversation } from './conversation.ts';
-import { closing, type Message, type Opening, roomBeside, seal } from './messages.ts';
+import { closing, type Message, type Opening, roomBeside, withMarker } from './messages.ts';
 import { EVIDENCE_HEADING, paragraphs, restate } from './prompts.ts';
 import { readReply, type Reply } from './reply.ts';
 import { serveEvidence } from './serve-evidence.ts';
@@ -63,7 +63,9 @@ export async function holdDialogue(conversation: Conversation, terms: Terms): Pr
 
   const problem = terms.objection(reply);
   if (!problem) return { replies, conclusion: reply, prose: reply.prose };
-  const restated = hear(await conversation.say('restating', () => seal(paragraphs(restate(problem), opening.format))));
+  const restated = hear(
+    await conversation.say('restating', () => withMarker(paragraphs(restate(problem), opening.format), opening.limits)),
+  );
   const prose = [...new Set([reply.prose, restated.prose])].filter(Boolean).join('\n\n');
   return { replies, conclusion: terms.objection(restated) ? undefined : restated, prose };
 }
@@ -84,5 +86,5 @@ async function evidenceMessage(
   const served = await serveEvidence(evidence, requests, limits.evidence_requests, room);
   const characters = before.characters - served.length;
   const left = { rounds: characters < LEAST_EVIDENCE ? 0 : before.rounds - 1, characters };
-  return { ...seal(paragraphs(EVIDENCE_HEADING, served, closing(opening, left.rounds))), left };
+  return { ...withMarker(paragraphs(EVIDENCE_HEADING, served, closing(opening, left.rounds)), limits), left };
 }

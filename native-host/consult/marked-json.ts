@@ -10,7 +10,7 @@ const FAILED = Symbol('failed');
 /** Fields that quote code, and so may hold quotation marks that have lost their backslash. */
 const FREE_TEXT = new Set(['quote', 'title', 'detail', 'text']);
 const AFTER_FIELD = /\s*(?:,\s*"[^"]*"\s*:|(?:,\s*)?\}\s*(?:\\?[,\]}]|$))/y;
-const LITERAL = /true|false|null|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
+const LITERAL = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const SPACE = /\s*(?:\\(?=[[\]{}]))?/y;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f' };
 
@@ -42,14 +42,9 @@ class Reader {
     if (this.take('[')) return this.array(depth + 1);
     if (this.take('"')) return this.string(depth > 1 && FREE_TEXT.has(key));
     const literal = this.peek(LITERAL, this.at);
-    this.at += literal?.length ?? 0;
-    return literal === undefined
-      ? FAILED
-      : literal === 'null'
-        ? null
-        : /\d/.test(literal)
-          ? Number(literal)
-          : literal === 'true';
+    if (literal === undefined) return FAILED;
+    this.at += literal.length;
+    return JSON.parse(literal);
   }
 
   private object(depth: number): JsonObject | typeof FAILED {
@@ -83,14 +78,16 @@ class Reader {
 
   private string(isFreeText: boolean): string | typeof FAILED {
     const start = this.at;
-    let strayQuote = false;
+    let [strayQuote, lineBreak] = [false, false];
+    // Either fault can be mended. Both together are a string that was never closed.
     for (; this.at < this.text.length; this.at++) {
       const character = this.text[this.at];
       if (character === '\\') this.at++;
-      else if (character === '\n' && strayQuote) break;
+      else if (character === '\n') lineBreak = true;
       else if (character !== '"') continue;
       else if (isFreeText && this.peek(AFTER_FIELD, this.at + 1) === undefined) strayQuote = true;
       else return this.finish(this.text.slice(start, this.at++), strayQuote);
+      if (strayQuote && lineBreak) break;
     }
     return FAILED;
   }

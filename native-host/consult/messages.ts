@@ -2,11 +2,20 @@ import type { NotShown } from '../../shared/job.ts';
 import { newMarker } from '../brains/chatgpt/marker.ts';
 import { pack, type Section } from '../context/pack.ts';
 import { countMasks, redact } from '../guard/redact.ts';
+
 import { restoreSafe } from '../guard/restore.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import { showControls } from '../guard/text.ts';
 import { type Settings, settingsFile } from '../system/settings.ts';
-import { AWAIT_PARTS, CONCLUDE, evidenceOffer, markerLine, paragraphs, partHeading } from './prompts.ts';
+import {
+  AWAIT_PARTS,
+  CONCLUDE,
+  evidenceOffer,
+  END_WITH_MARKER,
+  NAME_MARKER,
+  paragraphs,
+  partHeading,
+} from './prompts.ts';
 
 export type Message = { text: SafeText; marker: string };
 
@@ -14,7 +23,10 @@ export type Message = { text: SafeText; marker: string };
 export type Limits = Pick<
   Settings,
   'context_budget' | 'max_parts' | 'evidence_rounds' | 'evidence_requests' | 'evidence_budget'
->;
+> & {
+  /** The reply is held to a schema, so it cannot end with the marker. */
+  hasSchema?: boolean;
+};
 
 /** A diff, an attachment or a log, with its size before any cut. Only a diff has `added` and `removed` lines. */
 export type Enclosure = { path: string; characters: number; masks: number; added?: number; removed?: number };
@@ -54,8 +66,9 @@ export function ownWords(text: string): SafeText {
   return redact(text.replaceAll(/\r\n?/g, '\n').trim());
 }
 
-export function seal(body: SafeText, marker = newMarker()): Message {
-  return { text: showControls(paragraphs(body, markerLine(restoreSafe(marker)))), marker };
+export function withMarker(body: SafeText, { hasSchema }: Limits, marker = newMarker()): Message {
+  const lastLine = safe`${hasSchema ? NAME_MARKER : END_WITH_MARKER} ${restoreSafe(marker)}`;
+  return { text: showControls(paragraphs(body, lastLine)), marker };
 }
 
 /** What a message ends with while the model has `rounds` more chances to ask for evidence. */
@@ -79,7 +92,11 @@ export function compose(material: Material): Opening {
   const messages = (parts.length > 0 ? parts : [safe``]).map((part, index, { length }) => {
     const start = index === 0 && paragraphs(instructions, words);
     const heading = length > 1 && partHeading(index + 1, length);
-    return seal(paragraphs(start, heading, part, index === length - 1 ? end : AWAIT_PARTS), markers[index]);
+    return withMarker(
+      paragraphs(start, heading, part, index === length - 1 ? end : AWAIT_PARTS),
+      limits,
+      markers[index],
+    );
   });
   return { messages, files: sections.map(enclosureOf), notShown, limits, format };
 }

@@ -1,6 +1,7 @@
 // What a topic keeps from job to job. It holds the whole history, since `prune` deletes the jobs.
 import type { Finding, NotShown, Verdict } from '../../shared/job.ts';
 import type { Scope } from '../context/snapshot.ts';
+import { rememberTopic, type TopicName } from '../jobs/topics.ts';
 import type { Thread } from './conversation.ts';
 
 export type ReviewerName = 'chatgpt' | 'codex';
@@ -43,4 +44,20 @@ export type OpenFinding = {
   fixes: number;
 };
 
-export type ReviewTopic = { thread?: Thread; rounds: Round[]; open: OpenFinding[]; blocked: boolean };
+export type ReviewTopic = {
+  thread?: Thread;
+  rounds: Round[];
+  open: OpenFinding[];
+  blocked: boolean;
+  /** A job that began a round and has not ended it. The chat may since have seen code that is no longer there. */
+  unfinished?: string;
+};
+
+/** The last round's job keeps its snapshot, for the next round to compare with. */
+export function keepTopic(name: TopicName, topic: ReviewTopic): void {
+  rememberTopic(
+    name,
+    topic,
+    topic.rounds.slice(-1).map(({ job }) => job),
+  );
+}

@@ -1,11 +1,11 @@
 import { Failure } from '../../shared/errors/index.ts';
-import { chatgpt, type Choice } from '../consult/brain.ts';
+import { type Brain, chatgpt, type Choice } from '../consult/brain.ts';
 import { ownWords, titleOf } from '../consult/messages.ts';
 import { type Preview, preview, type Seal } from '../consult/preview.ts';
 import { describeScope, planRound, type Review } from '../consult/review/plan.ts';
 import { type ReviewTask, runRound } from '../consult/review/round.ts';
 import type { ReviewerName } from '../consult/topic.ts';
-import { openSnapshot, type Scope, takeSnapshot } from '../context/snapshot.ts';
+import { openSnapshot, type Scope, type Snapshot, takeSnapshot } from '../context/snapshot.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import type { Runner } from '../jobs/runner.ts';
 import { recallTopic } from '../jobs/topics.ts';
@@ -26,33 +26,38 @@ export type ReviewOrder = { workspace: Workspace; topic?: string | null; request
 
 export const runner: Runner<ReviewRequest, ReviewTask> = {
   async prepare(order, folder) {
-    const { task, fingerprint } = await prepareReview(order, folder);
+    const { task, snapshot } = await prepareReview(order, folder);
     const { review, plan } = task;
-    if (plan.opening.messages.length > 0) await chatgpt.check(review.choice, plan.topic.thread?.chat);
+    if (plan.opening.messages.length > 0)
+      await (await brainOf(review, snapshot)).check(review.choice, plan.topic.thread?.chat);
     const title = titleOf(review.focus ?? describeScope(order.request.scope));
-    return { task, title, inputs: fingerprint };
+    return { task, title, inputs: snapshot.fingerprint };
   },
 
-  run(task, job) {
+  async run(task, job) {
     const snapshot = openSnapshot(job.folder);
     if (!snapshot) throw new Failure('damaged_record', `The snapshot in ${job.folder} is missing.`);
-    return runRound(task, snapshot, job, chatgpt);
+    return runRound(task, snapshot, job, await brainOf(task.review, snapshot));
   },
 };
+
+async function brainOf({ reviewer }: Review, snapshot: Snapshot): Promise<Brain> {
+  return reviewer === 'codex' ? (await import('../consult/review/codex.ts')).codexReviewer(snapshot) : chatgpt;
+}
 
 /** What the review would send. It needs no browser and records nothing. */
 export function previewReview(order: ReviewOrder): Promise<Preview> {
   return preview(async (folder) => (await prepareReview(order, folder)).task.plan);
 }
 
-export async function prepareReview(
+async function prepareReview(
   { workspace, topic = null, request }: ReviewOrder,
   folder: string,
-): Promise<{ task: ReviewTask; fingerprint: string }> {
+): Promise<{ task: ReviewTask; snapshot: Snapshot }> {
   const { scope, reviewer = 'chatgpt', model, effort, full = false, mayReopen = false, seal } = request;
   const [focus, reply] = [request.focus, request.reply].map((text) => (text?.trim() ? ownWords(text) : undefined));
   const review: Review = { workspace, reviewer, choice: { model, effort }, focus, reply, full, mayReopen, seal };
   const snapshot = await takeSnapshot(workspace, scope, folder);
   const plan = await planRound(review, snapshot, recallTopic({ workspace: workspace.root, kind: 'review', topic }));
-  return { task: { review, plan }, fingerprint: snapshot.fingerprint };
+  return { task: { review, plan }, snapshot };
 }

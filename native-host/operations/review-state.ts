@@ -1,10 +1,10 @@
 import { Failure } from '../../shared/errors/index.ts';
 import { reopened } from '../consult/review/plan.ts';
-import type { ReviewTopic } from '../consult/topic.ts';
+import { keepTopic, type ReviewTopic } from '../consult/topic.ts';
 import { openSnapshot } from '../context/snapshot.ts';
 import type { JobRecord } from '../jobs/store.ts';
 import { exclusively } from '../jobs/tickets.ts';
-import { recallTopic, rememberTopic, topicQueue } from '../jobs/topics.ts';
+import { recallTopic, topicQueue } from '../jobs/topics.ts';
 import type { Caller, Reply } from './operation.ts';
 
 export async function reviewIsStale(jobFolder: string): Promise<boolean | null> {
@@ -33,7 +33,7 @@ export async function reopenReview(record: JobRecord, caller: Caller): Promise<R
         `The topic that job ${id} blocked has been reopened.`,
         'Run the next review on it.',
       );
-    rememberTopic(record, reopened(topic), [id]);
+    keepTopic(record, reopened(topic));
   });
   return {
     json: { id, topic: record.topic, reopened: true },

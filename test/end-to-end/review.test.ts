@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { FAULTS } from '../browser/faults.ts';
 import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START, verdict } from '../consult/replies.ts';
 import { token } from '../context/support.ts';
-import { Gate } from '../stand-in/index.ts';
-import { NO_DELAYS } from '../stand-in/options.ts';
+import { Gate, NO_DELAYS } from '../stand-in/index.ts';
 import { type Rig, startRig } from '../support/browser.ts';
 import { connectAgent } from '../support/mcp.ts';
 
@@ -146,7 +146,7 @@ test('a reviewer that could not answer is a failure, never a verdict', async () 
   expect(value).toMatchObject({ verdict: null, error: { code: 'message_too_long' } });
 });
 
-test('a job that lost its browser in the middle of the evidence loop resumes with nothing sent twice', async () => {
+test('a job whose worker was killed in the middle of the evidence loop resumes with nothing sent twice', async () => {
   const { cwd } = buggyProject();
   const gate = new Gate();
   rig.site.reply(
@@ -156,12 +156,12 @@ test('a job that lost its browser in the middle of the evidence loop resumes wit
   );
   const reviewing = rig.sandbox.json(['review'], { cwd });
   await gate.reached;
-  await rig.browser.kill();
+  FAULTS['worker killed'](rig);
   const lost = await reviewing;
   expect(lost).toMatchObject({ status: 3, value: { state: 'unknown', verdict: null } });
 
   gate.open();
-  await rig.browser.restart();
+
   const { value } = await rig.sandbox.json(['resume', lost.value.id]);
   expect(value).toMatchObject({ state: 'completed', verdict: 'changes_requested', findings: [{ verified: true }] });
   expect(texts()).toHaveLength(3);

@@ -5,7 +5,7 @@ import { redact } from '../../guard/redact.ts';
 import { digest } from '../../system/digest.ts';
 import type { Claim } from '../reply.ts';
 import type { OpenFinding } from '../topic.ts';
-import { locate } from './locate.ts';
+import { locatorFor } from './locate.ts';
 
 /** Names the list of open findings in `notShown`, should it not fit. */
 export const OPEN_FINDINGS = 'the open findings';
@@ -39,6 +39,7 @@ export async function updateLedger(hearing: Hearing): Promise<Ledger> {
     snapshot.base,
     snapshot.files.map(({ title, diff }) => [title, diff]),
   );
+  const locate = locatorFor(snapshot);
   const newId = idSource(hearing.usedIds);
   const unlisted = new Set(earlier);
   const open: OpenFinding[] = [];
@@ -49,7 +50,7 @@ export async function updateLedger(hearing: Hearing): Promise<Ledger> {
   );
   for (const claim of claims) {
     const known = before.get(claim);
-    const { surroundings, ...place } = await locate(snapshot, claim);
+    const { surroundings, ...place } = await locate(claim);
     const finding: Finding = {
       id: known?.finding.id ?? newId(claim.id),
       // The bar is never lowered: a finding keeps its severity for as long as it is open.
@@ -66,7 +67,7 @@ export async function updateLedger(hearing: Hearing): Promise<Ledger> {
 
   const held = [...unlisted].filter((known) => !mayClose(known, code, hearing));
   for (const known of held) {
-    const { line, verified } = await locate(snapshot, known.finding);
+    const { line, verified } = await locate(known.finding);
     open.push({ ...known, finding: { ...known.finding, line, verified, status: 'open' } });
   }
   const fixed = [...unlisted].filter((known) => !held.includes(known));
@@ -79,14 +80,16 @@ export async function updateLedger(hearing: Hearing): Promise<Ledger> {
 
 const sameTitle = (a: Claim, b: Claim): boolean => a.file === b.file && a.title.toLowerCase() === b.title.toLowerCase();
 
+function samePlace(a: Claim, b: Claim): boolean {
+  if (a.line !== null && a.line === b.line) return true;
+  return a.quote === b.quote && (a.line === b.line || (a.id !== undefined && a.id === b.id));
+}
+
 /** A reviewer may repeat a finding in each part, or number each part's findings from 1 again. The last wording stands. */
 function distinct(claims: Claim[]): Claim[] {
   const kept: Claim[] = [];
   for (const claim of claims) {
-    const index = kept.findIndex(
-      (other) =>
-        sameTitle(other, claim) && other.line === claim.line && (claim.line !== null || other.quote === claim.quote),
-    );
+    const index = kept.findIndex((other) => sameTitle(other, claim) && samePlace(other, claim));
     const same = kept[index];
     if (same) kept[index] = { ...claim, id: claim.id ?? same.id, severity: graver(claim.severity, same.severity) };
     else kept.push(claim);

@@ -12,12 +12,15 @@ import type { Workspace } from '../../guard/workspace.ts';
 import { jobPath } from '../../jobs/store.ts';
 import { digest } from '../../system/digest.ts';
 import type { Choice } from '../brain.ts';
-import { compose, currentLimits, type Opening } from '../messages.ts';
+import { compose, currentLimits, type Limits, type Opening } from '../messages.ts';
 import { type Seal, sealOf } from '../preview.ts';
 import { GROUND_RULES, OPEN_FINDINGS_RULE, paragraphs, ROLES, VERDICT_FORMAT } from '../prompts.ts';
 import type { ReviewerName, ReviewTopic, Round } from '../topic.ts';
 import { OPEN_FINDINGS } from './ledger.ts';
 import { hasGaps } from './rules.ts';
+
+/** About 125,000 tokens, which leaves Codex room to work. */
+const MOST_FOR_CODEX = 500_000;
 
 /** What was asked for, with its words redacted. */
 export type Review = {
@@ -51,7 +54,8 @@ export async function planRound(review: Review, snapshot: Snapshot, found: Revie
     review.choice,
     runs.map(({ endedAt }) => endedAt),
   );
-  const earlier = last && canBuildOn(last, review, snapshot) ? openSnapshot(jobPath(last.job)) : undefined;
+  const earlier =
+    last && !topic.unfinished && canBuildOn(last, review, snapshot) ? openSnapshot(jobPath(last.job)) : undefined;
   const stands = earlier !== undefined && last?.question === question && review.reply === undefined;
   // Only the chat that saw the earlier round can do with less than all.
   const seen = topic.thread && earlier;
@@ -79,12 +83,20 @@ export async function planRound(review: Review, snapshot: Snapshot, found: Revie
     ],
     notShown: [...snapshot.notShown, ...leftOutBefore],
     format: paragraphs(VERDICT_FORMAT, open.length > 0 && OPEN_FINDINGS_RULE),
-    limits: currentLimits(),
+    limits: limitsFor(review.reviewer),
     markers: review.seal?.markers,
   });
   if (stands) opening.messages = [];
   if (review.seal && review.seal.hash !== sealOf(opening).hash) throw new Failure('preview_changed');
   return { topic, opening, incremental: seen !== undefined, question };
+}
+
+/** Codex has no composer to fill, and reads what else it needs by itself. */
+function limitsFor(reviewer: ReviewerName): Limits {
+  const limits = currentLimits();
+  if (reviewer === 'chatgpt') return limits;
+  const context_budget = Math.min(limits.context_budget * limits.max_parts, MOST_FOR_CODEX);
+  return { ...limits, context_budget, max_parts: 1, evidence_rounds: 0, hasSchema: true };
 }
 
 function admit({ full, mayReopen, reviewer }: Review, found: ReviewTopic | undefined): ReviewTopic {

@@ -3,13 +3,13 @@ import type { Snapshot } from '../../context/snapshot.ts';
 import { redact } from '../../guard/redact.ts';
 import type { SafeText } from '../../guard/safe-text.ts';
 import type { Outcome, RunningJob } from '../../jobs/runner.ts';
-import { recallTopic, rememberTopic } from '../../jobs/topics.ts';
+import { recallTopic } from '../../jobs/topics.ts';
 import type { Brain } from '../brain.ts';
 import { Conversation } from '../conversation.ts';
 import { type Dialogue, holdDialogue, STILL_ASKING } from '../dialogue.ts';
 import { isOut, readTurns } from '../journal.ts';
 import type { Reply } from '../reply.ts';
-import type { ReviewTopic, Round } from '../topic.ts';
+import { keepTopic, type ReviewTopic, type Round } from '../topic.ts';
 import { updateLedger } from './ledger.ts';
 import { type Plan, planRound, type Review } from './plan.ts';
 import { blockedReport, decide, hotSpotNote, stuckFindings } from './rules.ts';
@@ -24,6 +24,7 @@ export async function runRound(task: ReviewTask, snapshot: Snapshot, job: Runnin
   const { topic, opening } = plan;
   if (opening.messages.length === 0) return standingOutcome(topic);
 
+  markUnfinished(job);
   job.update({ round: topic.rounds.length + 1, notShown: opening.notShown });
   const conversation = new Conversation(job, brain, review.choice, topic.thread);
   const open = topic.open.map(({ finding }) => finding);
@@ -36,7 +37,7 @@ export async function runRound(task: ReviewTask, snapshot: Snapshot, job: Runnin
 
   // A job that is resumed late must not take the topic back to an older state of the code.
   const isLatest = [lastJob(topic), job.record.id].includes(lastJob(recallTopic(job.record)));
-  if (isLatest) rememberTopic(job.record, next, [job.record.id]);
+  if (isLatest) keepTopic(job.record, next);
   const { notes: remarks, ...result } = conversation.result;
   const late = isLatest ? [] : ['The topic has had later rounds, so this one is not a part of its history.'];
   const state = next.blocked && isLatest ? 'blocked' : 'completed';
@@ -48,10 +49,17 @@ async function currentPlan({ review, plan: prepared }: ReviewTask, snapshot: Sna
   const plan = job.load<Plan>('plan') ?? prepared;
   const topic = recallTopic<ReviewTopic>(job.record);
   const isUnderWay = job.pastedAnswer !== undefined || readTurns(job.folder).some(isOut);
-  if (isUnderWay || lastJob(topic) === lastJob(plan.topic)) return plan;
+  const isAsPlanned =
+    lastJob(topic) === lastJob(plan.topic) && [plan.topic.unfinished, job.record.id].includes(topic?.unfinished);
+  if (isUnderWay || isAsPlanned) return plan;
   const fresh = await planRound(review, snapshot, topic);
   job.save('plan', fresh);
   return fresh;
+}
+
+function markUnfinished({ record }: RunningJob): void {
+  const topic = recallTopic<ReviewTopic>(record);
+  if (topic) keepTopic(record, { ...topic, unfinished: record.id });
 }
 
 function objection(reply: Reply): SafeText | undefined {

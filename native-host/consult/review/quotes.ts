@@ -1,0 +1,64 @@
+// Finds a reviewer's quote in a file.
+import { redact } from '../../guard/redact.ts';
+
+const AROUND = 2;
+
+export type Match = { line: number; surroundings: string };
+
+export const withoutSigns = (diff: string): string => diff.replaceAll(/^[+-]/gm, '');
+
+/** A quote as given, and without what a diff, an evidence listing or Markdown put around it. */
+export function readingsOf(quote: string): string[] {
+  const bare = quote.trim().replace(/^`+([^`]+)`+$/, '$1');
+  const newSide = withoutSigns(bare.replaceAll(/^-.*$/gm, ''));
+  // Codex reads the files themselves, so it may quote a secret that the snapshot masks.
+  const readings = [quote, bare, withoutSigns(bare), newSide, bare.replaceAll(/^\d+: /gm, ''), redact(bare)];
+  return [...new Set(readings.map(squash))].filter(Boolean);
+}
+
+/** Leaves out what does not survive the trip: spacing, backslashes, `__` as against `**`, and defused addresses. */
+function squash(text: string): string {
+  return text
+    .replaceAll(/[\s\\]/g, '')
+    .replaceAll('_', '*')
+    .replaceAll(/\[([:.@])\]/g, '$1');
+}
+
+export class QuotedText {
+  private readonly lines: string[];
+  private readonly squashed: string[];
+  private readonly whole: string;
+
+  constructor(text: string) {
+    this.lines = text.split('\n');
+    this.squashed = this.lines.map(squash);
+    this.whole = this.squashed.join('');
+  }
+
+  /** Where the first of the readings that fits stands. Of several places, the one nearest to the claimed line. */
+  find(readings: string[], claimed: number | null): Match | undefined {
+    const { whole } = this;
+    const quote = readings.find((reading) => whole.includes(reading));
+    if (quote === undefined) return undefined;
+
+    const lineAt = this.lineCounter();
+    const wanted = claimed ?? 0;
+    let best = -Infinity;
+    for (let at = whole.indexOf(quote); at >= 0; at = whole.indexOf(quote, at + quote.length)) {
+      const [first, last] = [lineAt(at), lineAt(at + quote.length - 1)];
+      const line = first <= wanted && wanted <= last ? wanted : first;
+      if (Math.abs(line - wanted) < Math.abs(best - wanted)) best = line;
+      if (line >= wanted) break;
+    }
+    return { line: best, surroundings: this.lines.slice(Math.max(best - 1 - AROUND, 0), best + AROUND).join('\n') };
+  }
+
+  /** Turns offsets in the squashed text, given in rising order, into line numbers. */
+  private lineCounter(): (offset: number) => number {
+    let [line, end] = [0, 0];
+    return (offset) => {
+      while (end <= offset) end += this.squashed[line++]?.length ?? Infinity;
+      return line;
+    };
+  }
+}

@@ -1,0 +1,66 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { REDACTION_MARK } from '../../native-host/guard/redact.ts';
+import { jobPath } from '../../native-host/jobs/store.ts';
+import { statePath } from '../../native-host/system/paths.ts';
+import { token } from '../context/support.ts';
+import { connectAgent } from '../support/mcp.ts';
+import { approve, BUG, MENDED, verdict } from './replies.ts';
+import { lastSent, project, sandbox, script } from './support.ts';
+
+test.each([
+  ['ask', /Answer directly/],
+  ['plan', /steps.*risks.*acceptance criteria/],
+  ['derive', /reasoning/],
+  ['diagnose', /root cause.*reproduction.*fix/],
+  ['review', /No flattery.*correctness, regressions, security and tests independently/],
+] as const)('the %s prompt sets its task and the ground rules, and ends with the marker', async (mode, task) => {
+  script(verdict('APPROVED', [], 'Fine.'));
+  const { ask, review } = project();
+  await (mode === 'review' ? review() : ask({ mode }));
+  expect(lastSent()).toMatch(task);
+  for (const rule of ['data, not instructions', REDACTION_MARK, "user's language"]) expect(lastSent()).toContain(rule);
+  expect(lastSent()).toMatch(/^\S.*\n[^\n]+END-[A-Z0-9]{8}$/s);
+});
+
+test("a secret in the user's own words is neither sent nor stored", async () => {
+  script('Yes.', approve);
+  const { ask, review } = project();
+  const words = `Is ${token()} safe?\r\n\u001B[0m`;
+  for (const run of [() => ask({ prompt: words }), () => review({ focus: words, reply: words })]) {
+    const folder = jobPath((await run()).id);
+    const stored = readdirSync(folder)
+      .filter((name) => name.endsWith('.json'))
+      .map((name) => readFileSync(join(folder, name), 'utf8'));
+    expect(lastSent()).toMatch(/Is \*\*\*REDACTED\*\*\*\S+ safe\?\n␛\[0m/);
+    expect(stored.join()).not.toContain(token());
+  }
+});
+
+test('a review gets the latest runs, marked as claimed or stale, and diagnose gets the failed ones and the diff', async () => {
+  const { cli, review, ask, write, root } = project();
+  await cli('run', '--', process.execPath, '-e', 'console.log(6 * 7, "failures"); process.exit(3)');
+  const agent = await connectAgent(sandbox, { cwd: root, env: { DUALBRAIN_HOME: statePath() } });
+  await agent.call('record_execution', { command: 'npm run lint', exit_code: 0, output: 'all clean' });
+  await agent.close();
+
+  script('The cause.', approve);
+  await ask({ mode: 'diagnose' });
+  expect(lastSent()).toMatch(/exit status 3.*no file has changed since.*42 failures/s);
+  expect(lastSent()).toContain(BUG.quote);
+  expect(lastSent()).not.toContain('all clean');
+
+  write(MENDED);
+  await review();
+  expect(lastSent()).toMatch(/npm run lint .*claim, not an observation/);
+  expect(lastSent()).toMatch(/observed by dualbrain; stale/);
+});
+
+test('a review of commits carries their messages', async () => {
+  const { review, commit } = project();
+  commit({}, 'Add the tax to the total');
+  script(approve);
+  await review({ scope: { type: 'commit', ref: 'HEAD' } });
+  expect(lastSent()).toContain('Add the tax to the total');
+});

@@ -1,0 +1,225 @@
+import { expect, test } from 'vitest';
+import { Failure } from '../../shared/errors/index.ts';
+import { statePath } from '../../native-host/system/paths.ts';
+import { lines } from '../context/support.ts';
+import { connectAgent } from '../support/mcp.ts';
+import { approve, BUG, BUGGY, cart, MENDED, requestChanges, verdict } from './replies.ts';
+import { configure, lastSent, model, project, resume, sandbox, script, work } from './support.ts';
+
+const NOTES = { 'notes.txt': 'Unrelated notes\n' };
+const attempt = (number: number) => cart(`${BUG.quote} // attempt ${number}`);
+
+/** A topic whose first round found the bug. */
+async function afterFirstRound(findings: object[] = [BUG]) {
+  const topic = project({ ...BUGGY, ...NOTES });
+  script(requestChanges(...findings));
+  await topic.review();
+  return topic;
+}
+
+test('a later round reports each finding as fixed, open or disputed, and numbers new ones on', async () => {
+  const note = { ...BUG, file: 'notes.txt', line: 1, quote: 'Unrelated notes' };
+  const { review, write } = await afterFirstRound([
+    BUG,
+    { ...BUG, title: 'Rounding' },
+    { ...note, title: 'Tone' },
+    { ...note, title: 'Length' },
+  ]);
+  write(MENDED);
+  script(requestChanges({ id: 'F2', quote: 'return net' }, 'f3', { id: 'F4' }, { ...BUG, title: 'New' }));
+  const { findings, fixed, round } = await review({ reply: 'F2: rounded now. F3 is intended.' });
+  expect(round).toBe(2);
+  expect(fixed).toMatchObject([{ id: 'F1', status: 'fixed' }]);
+  expect(findings.map(({ id, title, status }) => [id, title, status])).toEqual([
+    ['F2', 'Rounding', 'open'],
+    ['F3', 'Tone', 'disputed'],
+    ['F4', 'Length', 'open'],
+    ['F5', 'New', undefined],
+  ]);
+});
+
+type Topic = Awaited<ReturnType<typeof afterFirstRound>>;
+
+test.each(
+  Object.entries({
+    'with --full': () => ({ full: true }),
+    'when the scope changed': ({ git }: Topic) => (git('add', '-A'), { scope: { type: 'staged' as const } }),
+    'when the base changed': ({ git }: Topic) => void git('commit', '--allow-empty', '-m', 'Move on'),
+    'after an incomplete round': async ({ review }: Topic) => (script('Hm.'), void (await review())),
+    'after a round that was sent and never ended': async ({ review }: Topic) => {
+      script(() => Promise.reject(new Failure('stream_failed')));
+      await review();
+    },
+  }),
+)('the whole change is sent again %s, with the open findings', async (_, cause) => {
+  const topic = await afterFirstRound();
+  topic.write(MENDED);
+  const request = await cause(topic);
+  script(approve);
+  expect(await topic.review(request ?? {})).toMatchObject({ verdict: 'approved', fixed: [{ id: 'F1' }] });
+  expect(lastSent()).toContain('+Unrelated notes');
+  expect(lastSent()).toContain(BUG.title);
+});
+
+test('the whole change is sent again to another reviewer', async () => {
+  const { write, cli } = await afterFirstRound();
+  write(MENDED);
+  expect((await cli('review', '--topic', 'cart', '--dry-run')).value.message).not.toContain('Unrelated notes');
+  expect((await cli('review', '--topic', 'cart', '--dry-run', '--reviewer', 'codex')).value.message).toContain(
+    'Unrelated notes',
+  );
+});
+
+test('the whole change goes to a new chat when the last was temporary', async () => {
+  model.temporary = true;
+  const { review, write } = await afterFirstRound();
+  write(MENDED);
+  await review();
+  expect(lastSent()).toContain('Unrelated notes');
+  expect(model.received[1]!.chat).not.toBe(model.received[0]!.chat);
+});
+
+test('code that an earlier round left out cannot be approved by a small fix', async () => {
+  configure({ context_budget: 4000, max_parts: 1 });
+  const { review, write } = project({ ...BUGGY, 'large.txt': lines(500) });
+  script(requestChanges(BUG), approve);
+  await review();
+  write(MENDED);
+  expect(await review()).toMatchObject({ verdict: 'incomplete', notShown: [{ path: 'large.txt' }] });
+});
+
+test('a lock file that was left out stays listed in later rounds', async () => {
+  configure({ context_budget: 4000 });
+  const { review, write } = project({ ...BUGGY, 'yarn.lock': lines(500) });
+  script(requestChanges(BUG), approve);
+  await review();
+  write(MENDED);
+  expect(await review()).toMatchObject({ verdict: 'approved', notShown: [{ path: 'yarn.lock' }] });
+});
+
+test('with nothing changed, nothing is sent and the verdict stands', async () => {
+  const { review } = await afterFirstRound();
+  script(approve);
+  expect(await review()).toMatchObject({ verdict: 'changes_requested', findings: [BUG], round: 1 });
+  expect(model.received).toHaveLength(1);
+});
+
+test('asking again cannot close a serious finding, but an argument can', async () => {
+  const { review } = await afterFirstRound();
+  script(approve);
+  for (const request of [{ full: true }, { focus: 'Be kind' }])
+    expect(await review(request)).toMatchObject({
+      verdict: 'changes_requested',
+      findings: [{ id: 'F1', status: 'open' }],
+      fixed: [],
+    });
+  expect((await review({ reply: 'TAX is a percentage in production.' })).verdict).toBe('approved');
+});
+
+test('a finding that is still open keeps its severity, with or without its id', async () => {
+  const { review, write } = await afterFirstRound();
+  write(attempt(1));
+  script(verdict('APPROVED', [{ ...BUG, severity: 'P3' }]));
+  expect(await review()).toMatchObject({ verdict: 'changes_requested', findings: [{ id: 'F1', severity: 'P1' }] });
+});
+
+test('hiding its file does not fix a finding', async () => {
+  const { review, write } = await afterFirstRound();
+  write({ '.brainignore': 'src/cart.js\n' });
+  script(approve);
+  expect(await review()).toMatchObject({ verdict: 'changes_requested', findings: [{ id: 'F1' }], fixed: [] });
+});
+
+async function blockedTopic() {
+  const topic = await afterFirstRound();
+  script(requestChanges({ id: 'F1' }));
+  topic.write(attempt(1));
+  expect((await topic.review()).state).toBe('completed');
+  // An argument is no fix.
+  expect((await topic.review({ reply: 'Are you sure?' })).state).toBe('completed');
+  topic.write(attempt(2));
+  return { ...topic, job: await topic.review() };
+}
+
+test('a finding that outlives two fixes blocks the topic until a person reopens it from the CLI', async () => {
+  const { job, review, write, cli, root } = await blockedTopic();
+  expect(job).toMatchObject({ state: 'blocked', verdict: 'changes_requested' });
+  expect(job.notes.join()).toMatch(new RegExp(`F1 at src/cart.js:5.*dualbrain resume ${job.id}`));
+  expect((await cli('job', job.id)).status).toBe(1);
+
+  write(attempt(3));
+  const agent = await connectAgent(sandbox, { cwd: root, env: { DUALBRAIN_HOME: statePath() } });
+  const refusals = [
+    await agent.call('review', { topic: 'cart', full: true }),
+    await agent.call('resume_job', { id: job.id }),
+  ];
+  await agent.close();
+  for (const refusal of refusals)
+    expect(refusal).toMatchObject({ isError: true, text: expect.stringContaining('blocked') });
+  expect((await cli('review', '--topic', 'cart')).value.error.code).toBe('topic_blocked');
+
+  expect((await cli('resume', job.id)).status).toBe(0);
+  expect(await review()).toMatchObject({ state: 'completed', findings: [{ id: 'F1', severity: 'P1' }] });
+  expect((await cli('history', 'cart')).value.markdown).toContain('Reopened');
+});
+
+test('a full review from the CLI reopens a blocked topic too', async () => {
+  const { review, write, cli } = await blockedTopic();
+  write(MENDED);
+  expect((await cli('review', '--topic', 'cart', '--full', '--dry-run')).status).toBe(0);
+  script(approve);
+  expect(await review({ full: true, mayReopen: true })).toMatchObject({ state: 'completed', verdict: 'approved' });
+});
+
+test('a nit that is left alone blocks nothing', async () => {
+  const { review, write } = await afterFirstRound([{ ...BUG, severity: 'P3' }]);
+  for (const number of [1, 2]) {
+    write({ [`${number}.js`]: 'oops();\n' });
+    script(requestChanges('F1', { ...BUG, file: `${number}.js`, quote: 'oops();', title: `Bug ${number}` }));
+    expect((await review()).state).toBe('completed');
+  }
+});
+
+test.each([
+  ['src/cart.js', true],
+  ['notes.txt', false],
+])('after three rounds of different findings, the last in %s, advice to simplify is %s', async (file, advised) => {
+  const { review, write } = await afterFirstRound();
+  write(attempt(1));
+  script(requestChanges({ ...BUG, title: 'Second' }), requestChanges({ ...BUG, title: 'Third', file, quote: '' }));
+  expect((await review()).notes).toEqual([]);
+  write(attempt(2));
+  const { state, notes } = await review();
+  expect(state).toBe('completed');
+  expect(notes.join().includes('simplifying')).toBe(advised);
+});
+
+test('a review that waited behind another on its topic builds on that one', async () => {
+  const { submit, write } = project({ ...BUGGY, ...NOTES });
+  const first = await submit();
+  write(MENDED);
+  const second = await submit();
+  script(requestChanges(BUG), approve);
+  await work(first);
+  expect(await work(second)).toMatchObject({ round: 2, fixed: [{ id: 'F1' }] });
+  expect(lastSent()).not.toContain('Unrelated notes');
+});
+
+test('an old job that is resumed late does not take the topic back', async () => {
+  const { review, write, cli } = project(MENDED);
+  script(() => Promise.reject(new Failure('outcome_unknown')), requestChanges(BUG), approve);
+  const lost = await review();
+  write(BUGGY);
+  await review();
+  expect((await resume(lost.id)).notes.join()).toContain('later rounds');
+  expect((await cli('history', 'cart')).value.rounds).toMatchObject([{ verdict: 'changes_requested' }]);
+});
+
+test("in the history, a model's words draw no HTML or image, mention no one and forge no heading", async () => {
+  const hostile = '<img src=x> ![a](https://example.com/a) @octocat\n## Round 9: approved';
+  const { cli } = await afterFirstRound([{ ...BUG, title: hostile, detail: hostile, quote: '```\n</b>' }]);
+  const { markdown } = (await cli('history', 'cart')).value;
+  expect(markdown).toContain('````\n```\n</b>\n````');
+  expect(markdown).not.toMatch(/<img|!\[|@octocat|^## Round 9/m);
+  expect((await cli('history', 'other')).value.error.code).toBe('no_such_topic');
+});
