@@ -70,7 +70,7 @@ export function evidenceFrom(view: () => Promise<View>, files: ChangedFile[]): E
     const found = own ? { path: request.path } : await current.locate(request.path === '/' ? '' : request.path);
     if ('refused' in found) return found;
     if (request.type === 'list') return list(current, found.path);
-    if (request.type === 'read_file') return readLines(current, found.path, request.from, request.to);
+    if (request.type === 'read_file') return readLines(current, found.path, cap, request.from, request.to);
     return diff(current, found.path, files);
   }
 }
@@ -87,12 +87,12 @@ export function lineRange(text: SafeText, from = 1, to = Infinity): { lines: Saf
   return { lines, title };
 }
 
-async function readLines(view: View, path: string, from = 1, to?: number): Promise<Section[] | Refusal> {
+async function readLines(view: View, path: string, cap: number, from = 1, to?: number): Promise<Section[] | Refusal> {
   const [content] = (await view.read([path])) as [Content];
   const range = 'refused' in content ? content : lineRange(content.text, from, to);
   if ('refused' in range) return range;
   const body = joinSafe(
-    range.lines.map((line, index) => safe`${from + index}: ${line}`),
+    range.lines.slice(0, cap + 1).map((line, index) => safe`${from + index}: ${line}`),
     safe`\n`,
   );
   return [{ path, title: safe`${safeName(path)} (${range.title})`, body }];

@@ -37,7 +37,9 @@ const GAP = safe`\n\n`;
 
 /** Lays sections out in message-sized parts, each in a fence that its content cannot close. Cuts fall on whole lines. */
 export function pack(sections: Section[], { budget, maxParts, notShown: known = [] }: PackOptions): Packed {
-  const rendered = new Map(sections.map((section) => [section, renderSection(section)]));
+  const rendered = new Map(
+    sections.filter(({ body }) => body.length <= budget).map((section) => [section, renderSection(section)]),
+  );
   // The list needs room, and making room lengthens the list.
   for (let reserve = 0; ;) {
     const layout = new Layout(budget, maxParts, reserve, rendered);
@@ -108,9 +110,9 @@ class Layout {
   }
 
   private placeWhole(section: Section): boolean {
-    const block = this.rendered.get(section) as SafeText;
-    if (block.length > this.room && block.length <= this.budget && this.room < this.budget / 4 && !this.isLast)
-      this.open();
+    const block = this.rendered.get(section);
+    if (block === undefined || block.length > this.budget) return false;
+    if (block.length > this.room && this.room < this.budget / 4 && !this.isLast) this.open();
     if (block.length > this.room) return false;
     this.add(block);
     return true;
@@ -120,7 +122,7 @@ class Layout {
   private placeCut(cutter: Cutter): string | undefined {
     let shown = 0;
     let skipped = 0;
-    while (cutter.remaining() > 0) {
+    while (!cutter.isDone()) {
       const piece = cutter.take(this.room);
       if (piece) {
         this.add(piece.block);
@@ -129,10 +131,8 @@ class Layout {
       else if (this.isLast) break;
       else this.open();
     }
-    const missing = skipped + cutter.remaining();
     if (shown === 0) return 'over the context budget';
-    if (cutter.remaining() === 0 && skipped > 0)
-      return `${skipped} of its lines cannot fit in the context budget of one message`;
-    return missing > 0 ? `over the context budget: ${missing} of ${shown + missing} lines are left out` : undefined;
+    if (!cutter.isDone()) return `over the context budget: cut after ${shown} lines`;
+    return skipped > 0 ? `${skipped} of its lines cannot fit in the context budget of one message` : undefined;
   }
 }

@@ -1,11 +1,11 @@
-import { joinSafe, safe, safeLines, type SafeText, sliceSafe } from '../guard/safe-text.ts';
+import { joinSafe, safe, type SafeText, sliceSafe } from '../guard/safe-text.ts';
 import { showControls } from '../guard/text.ts';
 import { groupBy } from './group-by.ts';
 import type { Section } from './pack.ts';
 
 /** Hands out a section piece by piece, in whole lines. */
 export type Cutter = {
-  remaining(): number;
+  isDone(): boolean;
   /** The next lines, framed, in at most `room` characters. Nothing if not even one fits. */
   take(room: number): { block: SafeText; lines: number } | undefined;
   /** Passes over the next line if no piece of this size could hold it. */
@@ -28,66 +28,71 @@ function frame({ title, format }: Section, fence: SafeText, body: SafeText, cont
 }
 
 function fenceFor(body: SafeText): SafeText {
-  let longest = 2;
-  for (const [run] of body.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length);
-  return joinSafe(
-    Array.from({ length: longest + 1 }, () => safe`\``),
-    safe``,
-  );
+  let longest = safe`\`\``;
+  for (const { 0: run, index } of body.matchAll(/`{3,}/g)) {
+    if (run.length > longest.length) longest = sliceSafe(body, index, index + run.length);
+  }
+  return safe`${longest}\``;
 }
 
 export function cutterFor(section: Section): Cutter {
   const fence = fenceFor(section.body);
   const overhead = frame(section, fence, safe` `, true).length - 1;
-  let rows: Row[] | undefined;
-  let next = 0;
-  const all = (): Row[] => (rows ??= rowsOf(section));
+  const rows = rowsOf(section);
+  let next = rows.next().value;
+  let continued = false;
   const cost = (row: Row, previous?: Row): number =>
     row.text.length + 1 + (row.hunk && row.hunk !== previous?.hunk ? row.hunk.longestHeader + 1 : 0);
 
   return {
-    remaining: () => all().length - next,
+    isDone: () => !next,
     take(room) {
       const taken: Row[] = [];
-      let size = overhead;
-      for (let row = all()[next]; row && (size += cost(row, taken.at(-1))) <= room; row = all()[next + taken.length])
-        taken.push(row);
+      for (let size = overhead; next && (size += cost(next, taken.at(-1))) <= room; next = rows.next().value)
+        taken.push(next);
       if (taken.length === 0) return undefined;
-      const block = frame(section, fence, bodyOf(taken), next > 0);
-      next += taken.length;
+      const block = frame(section, fence, bodyOf(taken), continued);
+      continued = true;
       return { block, lines: taken.length };
     },
     skipIfLongerThan(room) {
-      const tooLong = overhead + cost(all()[next] as Row) > room;
-      if (tooLong) next++;
-      return tooLong;
+      if (!next || overhead + cost(next) <= room) return false;
+      next = rows.next().value;
+      return true;
     },
   };
 }
 
-function rowsOf({ body, format }: Section): Row[] {
-  if (!format) return safeLines(body).map((text) => ({ text, old: 0, new: 0 }));
-  const rows: Row[] = [];
-  let at: Omit<Row, 'text'> = { old: 0, new: 0 };
-  for (const text of safeLines(body)) {
-    const header = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(text);
-    const last = rows.at(-1);
-    if (header) {
-      const [old = 0, oldCount = 0, added = 0, newCount = 0] = header.slice(1).map((number) => Number(number ?? 1));
-      const heading = sliceSafe(text, header[0].length);
-      const longestHeader = hunkHeader(old + oldCount, oldCount, added + newCount, newCount, heading).length;
-      // An empty side is numbered by the line before it.
-      at = { hunk: { heading, longestHeader }, old: oldCount ? old : old + 1, new: newCount ? added : added + 1 };
-    } else if (text.startsWith('\\') && last) {
-      // "No newline at end of file" means nothing without its line.
-      last.text = safe`${last.text}\n${text}`;
-    } else {
-      rows.push({ ...at, text });
-      if (!text.startsWith('+')) at.old++;
-      if (!text.startsWith('-')) at.new++;
+/** One at a time, since only the start of a huge section is ever used. */
+function* rowsOf({ body, format }: Section): Generator<Row, undefined> {
+  const at: Omit<Row, 'text'> = { old: 0, new: 0 };
+  for (let start = 0, end = 0; start <= body.length; start = end + 1) {
+    end = lineEnd(body, start);
+    // "\ No newline at end of file" means nothing without its line.
+    if (format && body[end + 1] === '\\') end = lineEnd(body, end + 1);
+    const text = sliceSafe(body, start, end);
+    if (format && text.startsWith('@@')) {
+      Object.assign(at, hunkStart(text));
+      continue;
     }
+    yield { ...at, text };
+    if (!text.startsWith('+')) at.old++;
+    if (!text.startsWith('-')) at.new++;
   }
-  return rows;
+}
+
+function lineEnd(text: string, from: number): number {
+  const end = text.indexOf('\n', from);
+  return end < 0 ? text.length : end;
+}
+
+function hunkStart(header: SafeText): Omit<Row, 'text'> {
+  const [ranges = '', ...numbers] = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(header) ?? [];
+  const [old = 0, oldCount = 0, added = 0, newCount = 0] = numbers.map((number) => Number(number ?? 1));
+  const heading = sliceSafe(header, ranges.length);
+  const longestHeader = hunkHeader(old + oldCount, oldCount, added + newCount, newCount, heading).length;
+  // An empty side is numbered by the line before it.
+  return { hunk: { heading, longestHeader }, old: oldCount ? old : old + 1, new: newCount ? added : added + 1 };
 }
 
 function bodyOf(rows: Row[]): SafeText {

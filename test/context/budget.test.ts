@@ -101,7 +101,7 @@ test('a huge file crowds out no small one, and leaving it out is not excused', (
   });
   expect(parts[0]).toMatch(/^### small\.ts[^]*### huge\.ts\n/);
   expect(parts[1]).toMatch(
-    /^### huge\.ts, continued[^]*### Not shown\nover the context budget: \d+ of 1001 lines are left out:\n- huge\.ts$/,
+    /^### huge\.ts, continued[^]*### Not shown\nover the context budget: cut after \d+ lines:\n- huge\.ts$/,
   );
   expect(notShown).toMatchObject([{ path: 'huge.ts', excused: false }]);
 });
