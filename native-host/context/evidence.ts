@@ -17,7 +17,7 @@ export type EvidenceRequest =
   | { type: 'list'; path: string }
   | { type: 'diff'; path: string };
 
-export type Served = {
+type Served = {
   /** A header and fenced content, or the refusal with its reason. Never longer than the cap. */
   text: SafeText;
   outcome: 'whole' | 'cut' | 'refused';

@@ -7,7 +7,7 @@ import { repositoryTop } from '../guard/workspace.ts';
 import { findProgram } from '../system/programs.ts';
 import { settingsFile } from '../system/settings.ts';
 
-export type GitOptions = {
+type GitOptions = {
   input?: string;
   /** Exit statuses besides 0 that are answers, such as 1 for "no match". */
   allow?: number[];

@@ -10,7 +10,7 @@ const WINDOW = 256 * 1024;
 /** More than the longest private key. Text this close to a cut may be a secret that lost what gives it away. */
 const MARGIN = 32 * 1024;
 
-export type LogExcerpt = {
+type LogExcerpt = {
   write: (chunk: Buffer) => void;
   /** The redacted start and end. A secret found in one of the `related` texts is masked here too. */
   read(related: string[]): SafeText;

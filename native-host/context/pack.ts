@@ -18,7 +18,7 @@ export type Section = {
   filler?: boolean;
 };
 
-export type PackOptions = {
+type PackOptions = {
   /** The most characters in one part, with every header, fence and note. */
   budget: number;
   maxParts: number;
@@ -26,7 +26,7 @@ export type PackOptions = {
   notShown?: NotShown[];
 };
 
-export type Packed = {
+type Packed = {
   /** The last ends with the list of what is not shown. None, if there is nothing to say. */
   parts: SafeText[];
   /** What was passed in, and what did not fit. */

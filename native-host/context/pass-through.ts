@@ -16,7 +16,7 @@ const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
 const LINGER_MS = 1000;
 
 /** Where one of a command's output streams goes, and who reads along. */
-export type Tap = { to: Writable; watch: (chunk: Buffer) => void };
+type Tap = { to: Writable; watch: (chunk: Buffer) => void };
 
 /** Runs a command as if nothing stood between it and the caller, and gives its exit status as a shell would. */
 export async function passThrough([program = '', ...args]: string[], cwd: string, taps: [Tap, Tap]): Promise<number> {

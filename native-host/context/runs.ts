@@ -27,7 +27,7 @@ export type Run = {
   changedMeanwhile: string[];
 };
 
-export type RecordedRun = Run & { endedAt: string; stale: boolean };
+type RecordedRun = Run & { endedAt: string; stale: boolean };
 
 type StoredRun = Run & { endedAt: string; folder: string; tree: TreeState };
 

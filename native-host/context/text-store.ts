@@ -8,7 +8,7 @@ import { blobId, blobHeader, readBlobs } from './git-objects.ts';
 // A bare repository that holds redacted text only. Diffs are made here and never in the user's repository, so that no
 // secret can surface in a hunk's context or header.
 
-export type StoredPair = { before: string; after: string; hunks: SafeText };
+type StoredPair = { before: string; after: string; hunks: SafeText };
 
 /** Hundreds of small writes take longer to pass through the thread pool than to do. */
 const fs = {

@@ -16,7 +16,7 @@ export type Workspace = {
   folder: string;
 };
 
-export type WorkspaceRequest = {
+type WorkspaceRequest = {
   requested?: string;
   /** The CLI's current folder, or an MCP server's roots, start folder or `--workspace`. */
   offered: string[];
