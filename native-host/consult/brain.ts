@@ -17,7 +17,12 @@ export type Answer = { text: string; chat: object; link: string | null; model?: 
 /** One conversation with a model. */
 export type Session = {
   /** Sends the message at most once, and gives its whole answer. With `saved` past `unsent`, it only looks. */
-  turn(request: { message: SafeText; marker: string; saved?: Sending; save(state: Sending): void }): Promise<Answer>;
+  turn(request: {
+    message: SafeText;
+    marker: string;
+    saved?: Sending;
+    save: (state: Sending) => void;
+  }): Promise<Answer>;
   /** Lets go of whatever other jobs wait for, until the next turn. */
   pause(): void;
   close(): Promise<void>;

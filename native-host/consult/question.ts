@@ -46,11 +46,18 @@ export async function prepareQuestion(workspace: Workspace, request: AskRequest,
   return { workspace, mode, prompt, choice: { model, effort }, opening };
 }
 
-async function changeIn(workspace: Workspace, folder: string): Promise<Snapshot | undefined> {
+/** A failure can be diagnosed without a diff. */
+async function changeIn(
+  workspace: Workspace,
+  folder: string,
+): Promise<Pick<Snapshot, 'files' | 'notShown'> | undefined> {
   try {
     return await takeSnapshot(workspace, { type: 'uncommitted' }, folder);
   } catch (error) {
-    if (['nothing_to_review', 'not_a_repository'].includes(systemCode(error) ?? '')) return undefined;
+    const code = systemCode(error);
+    if (code === 'nothing_to_review' || code === 'not_a_repository') return undefined;
+    if (code === 'change_too_large')
+      return { files: [], notShown: [{ path: 'the uncommitted changes', reason: 'too large' }] };
     throw error;
   }
 }

@@ -5,6 +5,7 @@ import { openSnapshot } from '../context/snapshot.ts';
 import type { JobRecord } from '../jobs/store.ts';
 import { exclusively } from '../jobs/tickets.ts';
 import { recallTopic, topicQueue } from '../jobs/topics.ts';
+import { publicJob } from './job-reply.ts';
 import type { Caller, Reply } from './operation.ts';
 
 export async function reviewIsStale(jobFolder: string): Promise<boolean | null> {
@@ -36,7 +37,7 @@ export async function reopenReview(record: JobRecord, caller: Caller): Promise<R
     keepTopic(record, reopened(topic));
   });
   return {
-    json: { id, topic: record.topic, reopened: true },
+    json: { ...publicJob(record), reopened: true },
     text: `The topic "${record.topic}" is open again. Its findings still stand, and the next review on it goes on from them.`,
   };
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { MAX_CHANGED_FILES } from '../../native-host/context/limits.ts';
 import { REDACTION_MARK } from '../../native-host/guard/redact.ts';
 import { jobPath } from '../../native-host/jobs/store.ts';
 import { statePath } from '../../native-host/system/paths.ts';
@@ -63,4 +64,11 @@ test('a review of commits carries their messages', async () => {
   script(approve);
   await review({ scope: { type: 'commit', ref: 'HEAD' } });
   expect(lastSent()).toContain('Add the tax to the total');
+});
+
+test('diagnose goes on without a diff when nothing has changed, or far too much', async () => {
+  script('The cause.');
+  expect(await project({}).ask({ mode: 'diagnose' })).toMatchObject({ answer: 'The cause.', notShown: [] });
+  const litter = Object.fromEntries(Array.from({ length: MAX_CHANGED_FILES + 1 }, (_, index) => [`out/${index}`, '']));
+  expect((await project(litter).ask({ mode: 'diagnose' })).notShown).toMatchObject([{ reason: 'too large' }]);
 });

@@ -45,7 +45,10 @@ test.each(
     'with --full': () => ({ full: true }),
     'when the scope changed': ({ git }: Topic) => (git('add', '-A'), { scope: { type: 'staged' as const } }),
     'when the base changed': ({ git }: Topic) => void git('commit', '--allow-empty', '-m', 'Move on'),
-    'after an incomplete round': async ({ review }: Topic) => (script('Hm.'), void (await review())),
+    'after an incomplete round': async ({ review }: Topic) => {
+      script('Hm.');
+      await review();
+    },
     'after a round that was sent and never ended': async ({ review }: Topic) => {
       script(() => Promise.reject(new Failure('stream_failed')));
       await review();

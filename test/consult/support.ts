@@ -66,7 +66,10 @@ beforeEach(() => {
 export async function work(admitted: Assignment | string) {
   const { job, runner, task, ticket } = admitted as Assignment;
   await ticket?.turn();
-  await runner.run(task, job).then(job.finish, job.fail);
+  await runner.run(task, job).then(
+    (outcome) => job.finish(outcome),
+    (error) => job.fail(error),
+  );
   ticket?.release();
   return job.record;
 }

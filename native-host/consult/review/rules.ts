@@ -34,7 +34,11 @@ export function decide(
   if (serious.length > 0) return overruled('changes_requested', `a P0 or P1 finding is open (${ids(serious)})`);
   if (replies.some((reply) => reply.type === 'verdict' && !reply.approves))
     return overruled('changes_requested', 'it asked for changes to an earlier part');
-  if (hasGaps(notShown)) return overruled('incomplete', 'a part of the change was not shown');
+  if (hasGaps(notShown))
+    return overruled(
+      'incomplete',
+      'a part of the change was not shown. Mend what is listed, or review the change in smaller pieces',
+    );
   return { verdict: 'approved' };
 }
 
