@@ -85,8 +85,10 @@ test('cancel ends the running command, and the topic can go on', async () => {
   expect((await task('Try again')).value.execution.threadId).toBe(value.execution.threadId);
 });
 
-test.runIf(onLinux)('under full access, not even a daemon outlives its job', async () => {
-  const { codex, task, grant, processes } = await setUp();
+test.runIf(onLinux).each(['completed', 'interrupted'])(
+  'under full access, not even a daemon outlives a job that ends as %s',
+  async (state) => {
+  const { codex, task, grant, processes, killWorker } = await setUp();
   grant({ fullAccess: true });
   const daemons = () => processes().filter(({ command }) => command === 'sleep 600');
   const last = gate(finish('Done'));
@@ -95,8 +97,9 @@ test.runIf(onLinux)('under full access, not even a daemon outlives its job', asy
   const running = task('Start a server');
   await last.reached;
   await expect.poll(daemons).toHaveLength(1);
-  last.open();
-  expect((await running).value.state).toBe('completed');
+  if (state === 'completed') last.open();
+  else killWorker();
+  expect((await running).value.state).toBe(state);
   await expect.poll(daemons).toEqual([]);
 });
 

@@ -2,8 +2,10 @@ import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { Failure } from '../../../shared/errors/index.ts';
 import { quoted, refusal } from './failures.ts';
+import { MARK_NAME, MARK_VALUE } from './job-mark.ts';
 import { spawnCodex } from './launcher.ts';
 import type { Notification, Results } from './protocol.ts';
+import { startSweeper } from './sweeper.ts';
 
 const EXIT_GRACE_MS = 5000;
 
@@ -15,15 +17,13 @@ export type AppServer = {
   notify(method: string): void;
   /** Aborts with the reason once Codex has gone. */
   gone: AbortSignal;
-  /** Resolves once Codex has exited, which stops its commands. */
+  /** Resolves once Codex and whatever it started have ended. */
   close(): Promise<void>;
 };
 
-export function startAppServer(
-  options: { cwd: string; env: NodeJS.ProcessEnv },
-  onNotification: (notification: Notification) => void,
-): AppServer {
-  const child = spawnCodex(['app-server'], options);
+export function startAppServer(cwd: string, onNotification: (notification: Notification) => void): AppServer {
+  const child = spawnCodex(['app-server'], { cwd, env: { [MARK_NAME]: MARK_VALUE } });
+  const sweep = startSweeper(child.pid);
   const waiting = new Map<Incoming['id'], (reply: Incoming) => void>();
   const gone = new AbortController();
   const send = (message: object): void => void child.stdin.write(`${JSON.stringify(message)}\n`);
@@ -44,7 +44,8 @@ export function startAppServer(
 
   createInterface({ input: child.stdout }).on('line', (line) => {
     const message = parse(line);
-    if (message?.method === undefined) waiting.get(message?.id)?.(message ?? {});
+    if (!message) return;
+    if (message.method === undefined) waiting.get(message.id)?.(message);
     else if (message.id === undefined) onNotification(message as Notification);
     // Codex would wait for ever on a question to its client.
     else send({ id: message.id, error: { code: -32601, message: 'Nobody attends this background job.' } });
@@ -65,6 +66,7 @@ export function startAppServer(
       const timer = setTimeout(() => child.kill('SIGKILL'), EXIT_GRACE_MS);
       await closed;
       clearTimeout(timer);
+      await sweep();
     },
   };
 }

@@ -7,7 +7,6 @@ import { type AppServer, startAppServer } from './app-server.ts';
 import { startDeadline } from './deadline.ts';
 import { executionRecorder, recordThread } from './execution.ts';
 import { turnFailure } from './failures.ts';
-import { endLeftovers, markFor } from './job-mark.ts';
 import { type Ledger, newMessage } from './ledger.ts';
 import type { Item, Notification, OpenedThread } from './protocol.ts';
 import { greet, messagesIn, openThread, type Sandbox, type ThreadRef, type ThreadSetup } from './thread.ts';
@@ -60,13 +59,11 @@ export class Conversation {
 
   /** Gives the final reply. Nothing that Codex started is left when it returns or throws. */
   async run(): Promise<string> {
-    const { id } = this.#job.record;
-    if (this.#job.resumed) await endLeftovers(id);
     if (this.#ledger.saved.reply !== undefined) return this.#ledger.saved.reply;
 
     this.#job.update({ stage: 'starting Codex' });
     const record = executionRecorder(this.#job);
-    const server = startAppServer({ cwd: this.#brief.folder, env: markFor(id) }, (notification) => {
+    const server = startAppServer(this.#brief.folder, (notification) => {
       record(notification);
       this.#observe(notification);
     });
@@ -77,7 +74,6 @@ export class Conversation {
       this.#over = true;
       this.#deadline.clear();
       await server.close();
-      await endLeftovers(id);
     }
   }
 

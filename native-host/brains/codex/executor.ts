@@ -52,7 +52,7 @@ export async function executeTask({ prompt, ...choices }: CodexTask, job: Runnin
 async function taskSetup(server: AppServer, { record }: RunningJob): Promise<ThreadSetup> {
   const { config } = await server.request('config/read', { cwd: record.workspace });
   return {
-    config: { web_search: 'live', ...markingConfig(record.id, config) },
+    config: { web_search: 'live', ...markingConfig(config) },
     developerInstructions: [config.developer_instructions, REPLY_INSTRUCTIONS].filter(Boolean).join('\n\n'),
   };
 }
