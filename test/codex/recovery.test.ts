@@ -88,20 +88,21 @@ test('cancel ends the running command, and the topic can go on', async () => {
 test.runIf(onLinux).each(['completed', 'interrupted'])(
   'under full access, not even a daemon outlives a job that ends as %s',
   async (state) => {
-  const { codex, task, grant, processes, killWorker } = await setUp();
-  grant({ fullAccess: true });
-  const daemons = () => processes().filter(({ command }) => command === 'sleep 600');
-  const last = gate(finish('Done'));
-  codex.script(shell('setsid -w sh -c "sleep 600 &" >/dev/null 2>&1'), last.step);
+    const { codex, task, grant, processes, killWorker } = await setUp();
+    grant({ fullAccess: true });
+    const daemons = () => processes().filter(({ command }) => command === 'sleep 600');
+    const last = gate(finish('Done'));
+    codex.script(shell('setsid -w sh -c "sleep 600 &" >/dev/null 2>&1'), last.step);
 
-  const running = task('Start a server');
-  await last.reached;
-  await expect.poll(daemons).toHaveLength(1);
-  if (state === 'completed') last.open();
-  else killWorker();
-  expect((await running).value.state).toBe(state);
-  await expect.poll(daemons).toEqual([]);
-});
+    const running = task('Start a server');
+    await last.reached;
+    await expect.poll(daemons).toHaveLength(1);
+    if (state === 'completed') last.open();
+    else killWorker();
+    expect((await running).value.state).toBe(state);
+    await expect.poll(daemons).toEqual([]);
+  },
+);
 
 test('a Codex that is killed fails the job, which can be resumed', async () => {
   const { codex, cli, ended, start, processes } = await setUp();

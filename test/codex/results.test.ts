@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { finish, gate, say, shell, silence } from './responses-server.ts';
 import { setUp } from './support.ts';
@@ -119,4 +120,14 @@ test('a folder outside git works, and its changed files are found', async () => 
   codex.script(shell('echo new > new.txt'), finish('Done'));
 
   expect((await task('Write', '--workspace', folder)).value.execution.changedFiles).toEqual(['new.txt']);
+});
+
+test('commands are listed as the model wrote them, whatever quoting they hold', async () => {
+  const { codex, task } = await setUp();
+  const unit = fc.constantFrom(...'\'"\\$`!^ a*;é'.split(''));
+  const commands = fc.sample(fc.string({ unit, maxLength: 12 }), 15).map((text) => `true #${text}\ntrue`);
+  codex.script(...commands.map((command) => shell(command)), finish('Done'));
+
+  const { execution } = (await task('Run them', '--sandbox', 'read-only')).value;
+  expect(execution.commands).toEqual(commands.map((command) => ({ command, exitCode: 0 })));
 });
