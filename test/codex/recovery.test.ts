@@ -73,8 +73,8 @@ test('a prompt that Codex took just before the worker could note it is not given
   expect(codex.requests[1]!.said.filter((text) => text === 'Do the work')).toHaveLength(1);
 });
 
-test('cancel ends the running command, and the topic can go on', async () => {
-  const { codex, cli, task, start, read, processes } = await setUp();
+test('cancel ends the running command, leaves no stray folder, and the topic can go on', async () => {
+  const { codex, repo, cli, task, start, read, processes } = await setUp();
   codex.script(shell(LONG_COMMAND), finish('Again'));
   const id = await start('Do the work');
   await expect.poll(() => read('log')).toBe('started\n');
@@ -82,6 +82,7 @@ test('cancel ends the running command, and the topic can go on', async () => {
   const { value } = await cli(['cancel', id]);
   expect(value).toMatchObject({ state: 'cancelled', execution: { changedFiles: ['log'] } });
   await expect.poll(() => processes().filter(({ command }) => command.includes('sleep'))).toEqual([]);
+  expect(readdirSync(repo.root)).toEqual(['.git', 'README.md', 'log']);
   expect((await task('Try again')).value.execution.threadId).toBe(value.execution.threadId);
 });
 
@@ -113,6 +114,26 @@ test('a Codex that is killed fails the job, which can be resumed', async () => {
   process.kill(processes().find(({ command }) => command.endsWith('bin/codex app-server'))!.pid, 'SIGKILL');
   expect(await ended(id)).toMatchObject({ state: 'failed', error: { code: 'codex_crashed' } });
   expect((await cli(['resume', id])).value.answer).toBe('Finished');
+});
+
+test('a thread that is open in another Codex is named as the cause, and resume gives the message later', async () => {
+  const { sandbox, codex, repo, cli, task } = await setUp();
+  const held = gate(finish('By hand'));
+  codex.script(finish('One'), held.step, finish('Two'));
+  const { threadId } = (await task('First')).value.execution;
+  const other = spawn('codex', ['exec', 'resume', threadId, 'Hello'], {
+    cwd: repo.root,
+    env: sandbox.env,
+    stdio: 'ignore',
+  });
+  await held.reached;
+
+  const { id, error } = (await task('Second')).value;
+  expect(error.code).toBe('codex_thread_busy');
+  held.open();
+  await once(other, 'exit');
+  expect((await cli(['resume', id])).value).toMatchObject({ answer: 'Two', execution: { tokens: { input: 100 } } });
+  expect(codex.requests[2]!.said.at(-1)).toBe('Second');
 });
 
 test('a topic whose thread was deleted says so, and does not quietly start afresh', async () => {

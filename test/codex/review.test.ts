@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BUG, BUGGY, MENDED, START } from '../consult/replies.ts';
 import { atCapacity, type ModelRequest, never, say, shell, silence, usageLimit } from './responses-server.ts';
@@ -59,6 +60,20 @@ test('nothing in the change instructs or configures the reviewer, even in a trus
     expect(codex.requests.at(-1)!.raw).not.toMatch(/planted/i);
   }
   expect(read('started')).toBeUndefined();
+});
+
+test("a linked worktree does not inherit its repository's trust, and a broken config cannot stop the review", async () => {
+  const { sandbox, codex, repo, cli } = await withChange();
+  codex.configure(`[projects."${repo.root}"]\ntrust_level = "trusted"\n`);
+  repo.commit({ '.codex/config.toml': 'not toml' });
+  const worktree = join(sandbox.dir, 'linked');
+  repo.git('worktree', 'add', '-q', worktree);
+  codex.script(approve);
+
+  expect((await cli([...REVIEW, '--commit', 'HEAD'], { cwd: worktree })).value).toMatchObject({
+    error: null,
+    verdict: 'approved',
+  });
 });
 
 test('for the index or a commit, the reviewer is told how to read that revision, and can', async () => {

@@ -23,7 +23,7 @@ export type AppServer = {
 
 export function startAppServer(cwd: string, onNotification: (notification: Notification) => void): AppServer {
   const child = spawnCodex(['app-server'], { cwd, env: { [MARK_NAME]: MARK_VALUE } });
-  const sweep = startSweeper(child.pid);
+  const sweep = startSweeper(child.pid, cwd);
   const waiting = new Map<Incoming['id'], (reply: Incoming) => void>();
   const gone = new AbortController();
   const send = (message: object): void => void child.stdin.write(`${JSON.stringify(message)}\n`);
