@@ -98,7 +98,7 @@ test('a message that arrives between two turns survives the death of the worker'
   await expect.poll(async () => (await job(id)).state).toBe('waiting_capacity');
 
   expect(await start('Use tabs')).toBe(id);
-  killWorker();
+  await killWorker();
   expect((await cli(['resume', id])).value.state).toBe('completed');
   expect(codex.requests[1]!.said.filter((text) => !text.startsWith('<'))).toEqual(['Work', 'Use tabs']);
 });

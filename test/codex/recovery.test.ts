@@ -39,7 +39,7 @@ test('a killed worker reads as interrupted, takes its commands along, frees the 
   await expect.poll(async () => (await job(id)).execution.commands).toHaveLength(2);
   await expect.poll(async () => (await job(id)).execution.changedFiles).toContain('first');
 
-  killWorker();
+  await killWorker();
   await noProcessIsLeft();
   const { state, execution, notes } = await job(id);
   expect(state).toBe('interrupted');
@@ -61,7 +61,7 @@ test('a prompt that Codex took just before the worker could note it is not given
   codex.script(never, finish('Finished'));
   const id = await start('Do the work');
   await expect.poll(() => codex.requests).toHaveLength(1);
-  killWorker();
+  await killWorker();
   const folder = join(sandbox.state, 'jobs', id);
   const ledger = join(
     folder,
@@ -99,7 +99,7 @@ test.runIf(onLinux).each(['completed', 'interrupted'])(
     await last.reached;
     await expect.poll(daemons).toHaveLength(1);
     if (state === 'completed') last.open();
-    else killWorker();
+    else await killWorker();
     expect((await running).value.state).toBe(state);
     await expect.poll(daemons).toEqual([]);
   },

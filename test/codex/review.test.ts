@@ -111,8 +111,8 @@ test('a review goes on after a capacity error and a killed worker, and its messa
   const { id } = (await cli([...REVIEW, '--detach'])).value;
   await expect.poll(() => codex.requests).toHaveLength(2);
 
-  killWorker();
-  await expect.poll(async () => (await job(id)).state).toBe('interrupted');
+  await killWorker();
+  expect((await job(id)).state).toBe('interrupted');
   expect((await cli(['resume', id])).value.verdict).toBe('approved');
   expect(codex.requests[2]!.said.filter((text) => text.includes(BUG.quote))).toHaveLength(1);
 });

@@ -47,10 +47,12 @@ export async function setUp(files: Files = { 'README.md': 'Hello\n' }) {
     store('projects.json', { projects: { [repo.root]: rules } });
   }
 
-  function killWorker() {
-    const workers = processes().filter(({ command }) => command.endsWith('cli.js worker'));
-    expect(workers).toHaveLength(1);
-    process.kill(workers[0]!.pid, 'SIGKILL');
+  async function killWorker() {
+    const workers = () => processes().filter(({ command }) => command.endsWith('cli.js worker'));
+    // The worker of an earlier call may still be exiting.
+    await expect.poll(workers).toHaveLength(1);
+    process.kill(workers()[0]!.pid, 'SIGKILL');
+    await expect.poll(workers).toEqual([]);
   }
 
   onTestFinished(async () => {

@@ -10,7 +10,7 @@ import type { Item } from './protocol.ts';
 /** `settled` means that the job's record holds every change since `before`. */
 type Baseline = { before: TreeState; earlier: string[]; patched: string[]; settled?: boolean };
 
-export type ChangeTracker = {
+type ChangeTracker = {
   /** Compares in the background after a step that can change files. */
   see(item: Item): void;
   /** Compares for the last time. False if that failed. */

@@ -18,7 +18,7 @@ const CONTINUE =
   'Your last turn was cut short. Go on from where it stopped, and do not repeat a step that has already run. ' +
   'If a command shows no result, check what it did before you run it again.';
 
-export type Brief = {
+type Brief = {
   /** Where Codex is started, and so where it looks for a project's config. */
   folder: string;
   title: string;

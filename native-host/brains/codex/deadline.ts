@@ -2,7 +2,7 @@ import { Failure } from '../../../shared/errors/index.ts';
 import type { Settings } from '../../system/settings.ts';
 
 /** Codex retries an unreachable endpoint without end, so the limits are ours. */
-export type Deadline = {
+type Deadline = {
   signal: AbortSignal;
   /** Starts the wait for progress anew. */
   progressed(): void;

@@ -22,7 +22,7 @@ export type ThreadRef = { id: string; used: boolean };
 /** Overrides for this thread. They are never written to the user's config. */
 export type ThreadSetup = { config: object; developerInstructions: string; cwd?: string };
 
-export type ThreadSpec = ThreadSetup & { root: string; title: string; sandbox: Sandbox; model?: string };
+type ThreadSpec = ThreadSetup & { root: string; title: string; sandbox: Sandbox; model?: string };
 
 export async function greet(server: AppServer): Promise<void> {
   await server.request('initialize', { clientInfo: { name: 'dualbrain', version: VERSION } });
