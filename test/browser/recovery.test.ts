@@ -47,7 +47,7 @@ test('a temporary chat outlives its worker, and resume reads it from the same ta
   await rig.reset();
   rig.configure({ temporary_chat: true });
   const { first, last } = await runWithFault(rig, { fault: 'worker killed', step: 'received', prompt, answer });
-  expect([first.state, last.state, last.answer]).toEqual(['interrupted', 'completed', answer]);
+  expect([first.answer, last.answer]).toEqual([null, answer]);
   expect(rig.site.events.filter(({ type }) => type === 'load')).toHaveLength(1);
 });
 

@@ -30,6 +30,7 @@ export class Typist {
   typed = '';
   readonly #progress: Progress;
   readonly #methods: Insertion[];
+  #writtenIn?: string;
   #defusals = 0;
   #wasSwallowed = false;
 
@@ -47,7 +48,9 @@ export class Typist {
   /** One attempt. False if it must be made again. */
   async type(tab: Tab): Promise<boolean> {
     const view = await tab.current();
-    if (this.isExact(view)) return true;
+    // The same text may be a draft that the page restored, which has lost the mark of literal text.
+    const isOurWriting = this.#writtenIn === `${tab.key} ${tab.scripts}` && this.#holds(view.composer);
+    if (isOurWriting && this.isExact(view)) return true;
     if (view.composer?.attachment) {
       throw new Failure(
         'text_altered',
@@ -55,7 +58,7 @@ export class Typist {
         'Remove it at https://chatgpt.com. If the page made it from the message, lower `context_budget`.',
       );
     }
-    if (this.#holds(view.composer) && !(await this.#defuse(tab))) this.dropMethod(tab);
+    if (isOurWriting && !(await this.#defuse(tab))) this.dropMethod(tab);
 
     const over = await keepDraft(tab, this.#progress, this.typed);
     const method = this.#methods[0] as Insertion;
@@ -64,6 +67,7 @@ export class Typist {
     if (!written?.value) return false;
 
     const script = tab.scripts;
+    this.#writtenIn = `${tab.key} ${script}`;
     const holding = await tab.until((next) => this.#holds(next.composer), REDRAW_MS);
     if (holding) return this.isExact(holding);
     if (tab.scripts === script) await this.#onMismatch(tab);
