@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Failure } from '../../shared/errors/index.ts';
 import { defineOperation, type Operation } from './operation.ts';
 
 const dryRun = z.boolean().optional().describe('Show what would change, and change nothing');
@@ -39,4 +40,21 @@ const uninstall = defineOperation({
   },
 });
 
-export const setupOperations: Operation[] = [setup, uninstall];
+const doctor = defineOperation({
+  name: 'doctor',
+  description:
+    'Check each hop to ChatGPT, then git, Codex and your agents, and name the fix for the first that is broken.',
+  input: {
+    live: z.boolean().optional().describe('Also send one small message, and check that it comes back exactly'),
+    report: z.boolean().optional().describe("Write the page's structure, with no text or ids, for a bug report"),
+  },
+  cli: {},
+  async run({ live = false, report }, caller) {
+    if (live && report)
+      throw new Failure('usage', '--live and --report do not go together.', 'Run one, then the other.');
+    const { runDoctor, writeReport } = await import('../setup/doctor/doctor.ts');
+    return report ? writeReport() : runDoctor(live, caller);
+  },
+});
+
+export const setupOperations: Operation[] = [setup, uninstall, doctor];

@@ -44,17 +44,14 @@ function agentNamed(wanted: string): Agent {
   throw new Failure('usage', `There is no agent "${wanted}".`, `--agents takes none, or a list of: ${ids}.`);
 }
 
-export function agentAdditions(machine: Machine, agent: Agent): Addition[] {
-  const server = { ...(agent.type && { type: agent.type }), ...start(machine, 'mcp') };
-  return [
-    { kind: 'server', ...at(machine, agent, 'MCP server', agent.config), keys: [agent.key, NAME], value: server },
-    {
-      kind: 'file',
-      ...at(machine, agent, 'skill', `${agent.skills}/${NAME}/SKILL.md`),
-      content: skill,
-      editable: true,
-    },
-  ];
+export function serverAddition(machine: Machine, agent: Agent): Addition {
+  const value = { ...(agent.type && { type: agent.type }), ...start(machine, 'mcp') };
+  return { kind: 'server', ...at(machine, agent, 'MCP server', agent.config), keys: [agent.key, NAME], value };
+}
+
+export function skillAddition(machine: Machine, agent: Agent): Addition {
+  const place = `${agent.skills}/${NAME}/SKILL.md`;
+  return { kind: 'file', ...at(machine, agent, 'skill', place), content: skill, editable: true };
 }
 
 /** What wakes an idle agent when its job ends. Only some agents can be woken. */

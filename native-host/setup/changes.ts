@@ -4,6 +4,9 @@ import type { Action, Plan } from './addition.ts';
 /** One line of what `setup` or `uninstall` did, or with `--dry-run` would do. */
 export type Change = { label: string; path: string; action: Action | 'refused'; error?: ErrorInfo };
 
+/** What a command prints, and its exit status. */
+export type Outcome = { json: object; text: string; exit: number };
+
 /** One step that fails, such as a config that cannot be parsed, does not hold up the others. */
 export function attempt(
   { label, path }: { label: string; path: string },

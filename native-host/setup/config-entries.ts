@@ -2,9 +2,9 @@
 import { lstatSync, rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../../shared/errors/index.ts';
+import type { Keys } from '../system/jsonc.ts';
 import type { ConfigAddition, Plan } from './addition.ts';
-import { type Config, openConfig } from './config-file.ts';
-import { type Keys, valueAt } from './config-format.ts';
+import { type Config, openConfig, valueAt } from './config-file.ts';
 import { isOurServer, mentionsDualbrain, mergeServer } from './server-entry.ts';
 
 export function planEntry(addition: ConfigAddition): Plan {
@@ -33,7 +33,7 @@ export function planEntryRemoval(addition: ConfigAddition, made = 0): Plan {
   const existing = config.get(keys);
   if (existing === undefined) return { action: 'unchanged' };
   if (!isOurs(addition, existing) || !servesSameState(addition, existing)) return { action: 'kept' };
-  config.remove(keys);
+  config.set(keys, undefined);
   for (let level = 1; level <= made && level < keys.length; level++) config.removeIfEmpty(keys.slice(0, -level));
   const isSpare = made >= keys.length && config.isBlank() && !lstatSync(addition.path).isSymbolicLink();
   return { action: 'removed', carryOut: () => (isSpare ? rmSync(addition.path) : config.save()) };
@@ -47,7 +47,7 @@ function entryKeys(config: Config, addition: ConfigAddition): Keys {
 
 function isOurs(addition: ConfigAddition, entry: unknown): boolean {
   if (addition.kind === 'server') return isOurServer(entry);
-  if (addition.kind === 'switch') return true;
+  if (addition.kind === 'switch') return isDeepStrictEqual(entry, addition.value);
   // A group to which the user has added a hook is theirs.
   const { hooks } = (entry ?? {}) as { hooks?: { command?: unknown }[] };
   return hooks?.length === 1 && /\/program\/bin\/dualbrain(\.bat)?' notify /.test(String(hooks[0]?.command));

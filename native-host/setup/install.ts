@@ -4,14 +4,14 @@ import { Failure } from '../../shared/errors/index.ts';
 import { VERSION } from '../../shared/identity.ts';
 import { statePath } from '../system/paths.ts';
 import { settingsFile } from '../system/settings.ts';
-import type { Addition, Plan } from './addition.ts';
-import { agentAdditions, chooseAgents, wakeUps } from './agents.ts';
+import type { Added, Addition, Plan } from './addition.ts';
+import { chooseAgents, serverAddition, skillAddition, wakeUps } from './agents.ts';
 import { registrations } from './browsers.ts';
 import { attempt, type Change } from './changes.ts';
 import { launchers } from './launchers.ts';
 import { installedProgram, locate, type Machine } from './machine.ts';
-import { planAddition } from './plans.ts';
-import { type Install, readInstall, writeInstall } from './record.ts';
+import { planAddition, planRemoval } from './plans.ts';
+import { type Install, manifestsInUse, readInstall, writeInstall } from './record.ts';
 import { planCopy } from './stable-copy.ts';
 
 export type SetupOptions = { userDataDir?: string; agents?: string; notify?: boolean; dryRun: boolean };
@@ -31,8 +31,14 @@ export function setUp(machine: Machine, options: SetupOptions): Change[] {
     ...additions.map((addition) => step(addition, () => planRecorded(addition, install))),
     step({ label: 'Paths of git and Codex', path: statePath('settings.json') }, () => planPrograms(install)),
   ];
+  install.added = install.added.filter((added) => additions.some(({ path }) => path === added.path) || remains(added));
   if (!options.dryRun) writeInstall(install);
   return changes;
+}
+
+/** What the user has taken out, and this run was not asked to put back, is forgotten. */
+function remains(added: Added): boolean {
+  return attempt(added, true, () => planRemoval(added)).action !== 'unchanged';
 }
 
 function wantedAdditions(machine: Machine, install: Install, options: SetupOptions): Addition[] {
@@ -42,9 +48,21 @@ function wantedAdditions(machine: Machine, install: Install, options: SetupOptio
     options.notify || install.added.some((added) => added.label === label);
   return [
     ...launchers(machine),
-    ...registrations(machine, options.userDataDir && resolve(options.userDataDir)),
-    ...agents.flatMap((agent) => [...agentAdditions(machine, agent), ...wakeUps(machine, agent).filter(isWanted)]),
+    ...browserAdditions(machine, install, options.userDataDir),
+    ...agents.flatMap((agent) => [
+      serverAddition(machine, agent),
+      skillAddition(machine, agent),
+      ...wakeUps(machine, agent).filter(isWanted),
+    ]),
   ];
+}
+
+/** A plain `setup` also mends the user data folders that were named before. */
+function browserAdditions(machine: Machine, install: Install, userDataDir: string | undefined): Addition[] {
+  if (userDataDir) return registrations(machine, resolve(userDataDir));
+  const usual = registrations(machine);
+  const named = manifestsInUse(install).filter(({ path }) => !usual.some((addition) => addition.path === path));
+  return [...usual, ...named.flatMap(({ path }) => registrations(machine, dirname(dirname(path))))];
 }
 
 /** Plans an addition, and notes in `install` what carrying it out makes. */

@@ -34,4 +34,4 @@ function planFileRemoval({ path, content }: FileAddition): Plan {
   return { action: found === undefined ? 'unchanged' : 'kept' };
 }
 
-const canRun = (path: string): boolean => process.platform === 'win32' || (statSync(path).mode & 0o100) !== 0;
+export const canRun = (path: string): boolean => process.platform === 'win32' || (statSync(path).mode & 0o100) !== 0;

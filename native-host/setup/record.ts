@@ -1,6 +1,8 @@
+import { dirname } from 'node:path';
 import { statePath } from '../system/paths.ts';
 import { readStored, writeStored } from '../system/stored.ts';
 import type { Added } from './addition.ts';
+import { isPresent } from './machine.ts';
 
 /** What `setup` has put on this machine. */
 export type Install = {
@@ -21,3 +23,10 @@ export type Install = {
 export const installPath = (): string => statePath('install.json');
 export const readInstall = (): Install | undefined => readStored<Install>(installPath());
 export const writeInstall = (install: Install): void => writeStored(installPath(), install);
+
+/** The host's manifests, less those whose browser folder has been deleted. */
+export function manifestsInUse({ added }: Install): Added[] {
+  return added.filter(
+    ({ hop, kind, path }) => hop === 'manifest' && kind === 'file' && isPresent(dirname(dirname(path))),
+  );
+}

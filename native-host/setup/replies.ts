@@ -2,15 +2,13 @@
 import { dirname } from 'node:path';
 import { VERSION } from '../../shared/identity.ts';
 import { knownBrowsers } from '../brains/chatgpt/registry.ts';
-import { type Change, describeChanges, exitStatus, firstError } from './changes.ts';
+import { type Change, describeChanges, exitStatus, firstError, type Outcome } from './changes.ts';
 import { confinementWarnings } from './confinement.ts';
 import { setUp, type SetupOptions } from './install.ts';
 import { launcherPath } from './launchers.ts';
 import { installedProgram, locate, type Machine, thisMachine } from './machine.ts';
 import { readInstall } from './record.ts';
 import { uninstall } from './uninstall.ts';
-
-export type Outcome = { json: object; text: string; exit: number };
 
 const NOTICE = `What you are agreeing to: an agent can send redacted code from its workspace to ChatGPT, where your account's
 memory, connectors and training settings apply. To keep it apart, use temporary chats (\`dualbrain config

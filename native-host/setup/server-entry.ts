@@ -1,5 +1,5 @@
 import type { Server } from './addition.ts';
-import { valueAt } from './config-format.ts';
+import { valueAt } from './config-file.ts';
 
 /** Whether `setup` wrote this entry: it starts a stable copy. */
 export function isOurServer(entry: unknown): boolean {

@@ -24,7 +24,7 @@ export function planCopy(target: string, install: Install): Plan {
   return {
     action: changed.length === 0 ? 'unchanged' : existsSync(join(target, 'cli.js')) ? 'updated' : 'added',
     carryOut() {
-      for (const { path, content } of changed) writeAtomically(path, content as never);
+      for (const { path, content } of changed) writeAtomically(path, content);
       Object.assign(install, { version: VERSION, files, retired: retire(target, install, files) });
     },
   };

@@ -1,0 +1,34 @@
+import { once } from 'node:events';
+import { dirname } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { describeError } from '../../../shared/errors/index.ts';
+import { findCodex, spawnCodex } from '../../brains/codex/launcher.ts';
+import { gitIn } from '../../context/git.ts';
+import { programPath } from '../../system/paths.ts';
+import type { Observation } from './check.ts';
+
+const CODEX_MS = 20_000;
+
+export async function checkGit(): Promise<Observation> {
+  // With `readsFiles`, the runner first proves that this git is new enough to take its hardening.
+  const version = await gitIn(dirname(programPath()), '--bare')(['version'], { readsFiles: true });
+  return version.toString().trim();
+}
+
+/** Reviews and plans need no Codex, so whatever is wrong with it is a remark. */
+export async function checkCodex(): Promise<Observation> {
+  try {
+    const child = spawnCodex(['--version']);
+    const timer = setTimeout(() => child.kill(), CODEX_MS).unref();
+    child.stdin.end();
+    const [version, complaint] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+    clearTimeout(timer);
+    if (child.exitCode === 0) return version.trim();
+    return {
+      remark:
+        `\`${findCodex()} --version\` failed, so Codex jobs will. Reinstall Codex. ${complaint.trim().slice(0, 300)}`.trim(),
+    };
+  } catch (error) {
+    return { remark: `${describeError(error).message} Only Codex jobs need it.` };
+  }
+}

@@ -1,0 +1,36 @@
+// No TOML library keeps comments, so a table is edited as lines. The caller parses the result to prove the edit.
+import { parse, stringify, TomlError } from 'smol-toml';
+import { Failure } from '../../shared/errors/index.ts';
+import { type Keys, lineEnd, nest } from '../system/jsonc.ts';
+
+export function parseToml(path: string, text: string): Record<string, unknown> {
+  try {
+    return parse(text, { integersAsBigInt: 'asNeeded' });
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new Failure('bad_settings', `${path} is not valid TOML on line ${error.line}.`, 'Correct that line.');
+  }
+}
+
+/** Puts a table at the end of the file in place of the one at `keys`, or only removes that one if `undefined`. */
+export function editToml(text: string, keys: Keys, value: unknown): string {
+  const rest = removeTable(text, keys);
+  if (value === undefined) return rest;
+  const table = `${rest && '\n'}${stringify(nest(keys, value)).trim()}${/(^|\n)$/.test(rest) ? '\n' : ''}`;
+  return rest + table.replaceAll('\n', lineEnd(text));
+}
+
+/** The tables below it go too, as does the empty line before each. Comment lines stay. */
+function removeTable(text: string, keys: Keys): string {
+  const name = keys.map((key) => `["']?${key}["']?`).join(String.raw`\s*\.\s*`);
+  const ownHeader = new RegExp(String.raw`^\s*\[\s*${name}\s*[.\]]`);
+  const kept: string[] = [];
+  let inside = false;
+  for (const line of text.split(/(?<=\n)/)) {
+    if (/^\s*\[/.test(line)) inside = ownHeader.test(line);
+    if (ownHeader.test(line) && kept.at(-1)?.trim() === '') kept.pop();
+    if (!inside || /^\s*(#|$)/.test(line)) kept.push(line);
+  }
+  const rest = kept.join('');
+  return text.endsWith('\n') ? rest : rest.replace(/\r?\n$/, '');
+}

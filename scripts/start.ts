@@ -1,0 +1,83 @@
+// `npm start -- [FOLDER] [OPTIONS]`: from a fresh clone to a first review.
+import { spawnSync, type SpawnSyncReturns, type StdioOptions } from 'node:child_process';
+import { delimiter, join } from 'node:path';
+import { Command } from 'commander';
+import { chooseBrowser } from '../native-host/brains/chatgpt/browsers.ts';
+import { awaitRegistration, knownBrowsers } from '../native-host/brains/chatgpt/registry.ts';
+import { readInstall } from '../native-host/setup/record.ts';
+
+const WAIT_MINUTES = 15;
+const root = join(import.meta.dirname, '..');
+
+const program = new Command('npm start --')
+  .description('Build and set up dualbrain, then review a repository.')
+  .argument('[folder]', 'The repository (default: the one that npm was started in)', '.')
+  .option('--user-data-dir <dir>', 'As for `dualbrain setup`')
+  .option('--agents <list>', 'As for `dualbrain setup`')
+  .option('--notify', 'As for `dualbrain setup`')
+  .option('--staged', 'As for `dualbrain review`')
+  .option('--base <ref>', 'As for `dualbrain review`')
+  .option('--commit <ref>', 'As for `dualbrain review`')
+  .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
+  .parse();
+
+/** The options that were given, of those that belong to one command. */
+function optionsOf(command: string): string[] {
+  return program.options.flatMap((option) => {
+    const value = program.getOptionValue(option.attributeName()) as string | true | undefined;
+    if (value === undefined || !option.description.includes(command)) return [];
+    return value === true ? `--${option.name()}` : `--${option.name()}=${value}`;
+  });
+}
+
+function dualbrain(args: string[], stdio: StdioOptions = 'inherit'): SpawnSyncReturns<string> {
+  // npm puts this project's own tools first on PATH, where its Codex would hide the user's.
+  const PATH = process.env.PATH?.split(delimiter)
+    .filter((folder) => !folder.endsWith(join('node_modules', '.bin')))
+    .join(delimiter);
+  const options = { cwd: process.env.INIT_CWD, env: { ...process.env, PATH }, stdio, encoding: 'utf8' } as const;
+  return spawnSync(process.execPath, [join(root, 'dist/cli.js'), ...args], options);
+}
+
+function stop(status: number | null, message: string): never {
+  console.error(`\n${message}`);
+  process.exit(status ?? 3);
+}
+
+function setUp(): void {
+  const { status } = dualbrain(['setup', ...optionsOf('setup')]);
+  // An agent's config that was refused does not stand in the way of a review.
+  if (status !== 0 && (status !== 2 || !readInstall())) stop(status, 'Mend that, then run `npm start` again.');
+}
+
+async function awaitExtension(): Promise<void> {
+  if (await chooseBrowser()) return;
+  console.log(`\nWaiting for the extension${knownBrowsers().length > 0 ? ': start your browser' : ''}…`);
+  if (await awaitRegistration(chooseBrowser, WAIT_MINUTES * 60_000)) return;
+  stop(dualbrain(['doctor']).status, `The extension did not connect within ${WAIT_MINUTES} minutes.`);
+}
+
+function proveOnce(): void {
+  if (readInstall()?.proven) return;
+  console.log('\nChecking each hop, with one small test message…');
+  // Whatever would also stop the review stops it below, in the same words.
+  if (dualbrain(['doctor', '--live']).status !== 0) console.log('\nThe check runs again next time.');
+}
+
+function review(): number {
+  const scope = optionsOf('review');
+  const args = ['review', `--workspace=${program.processedArgs[0]}`, ...scope];
+  const isClean =
+    scope.length === 0 &&
+    /"code": "nothing_to_review"/.test(dualbrain([...args, '--dry-run', '--json'], 'pipe').stdout);
+  console.log(isClean ? '\nNothing is uncommitted, so this reviews the last commit…' : '\nReviewing…');
+  return dualbrain(isClean ? [...args, '--commit=HEAD'] : args).status ?? 3;
+}
+
+console.log('Building…');
+const build = spawnSync(process.execPath, [join(root, 'scripts/build.mjs')], { encoding: 'utf8' });
+if (build.status !== 0) stop(3, build.stdout + build.stderr);
+setUp();
+await awaitExtension();
+proveOnce();
+process.exitCode = review();
