@@ -55,7 +55,9 @@ describe.runIf(process.platform !== 'win32')('from a checkout', { timeout: 300_0
       detached: true,
     });
     const closed = once(start, 'close');
-    onTestFinished(() => void (start.exitCode === null && process.kill(-start.pid!)));
+    onTestFinished(() => {
+      if (start.exitCode === null) process.kill(-start.pid!);
+    });
     let said = '';
     for (const output of [start.stdout, start.stderr]) output.setEncoding('utf8').on('data', (text) => (said += text));
 
