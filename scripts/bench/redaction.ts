@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { redact } from '../../native-host/guard/redact.ts';
+import { createSandbox } from '../../test/support/sandbox.ts';
 
 const LINE_LENGTH = 5_000_000;
 const PACKAGES = ['zod', 'puppeteer-core', 'isomorphic-git', 'vite', 'commander', '@types/node'];
@@ -58,6 +59,20 @@ function longLine(piece: () => string): string {
 }
 
 export async function run(): Promise<void> {
+  // Masking creates a key, which does not belong in the real state folder.
+  const sandbox = createSandbox();
+  const { env } = process;
+  process.env = { ...env, DUALBRAIN_HOME: sandbox.env.DUALBRAIN_HOME };
+  try {
+    measureSource();
+    measureLines();
+  } finally {
+    process.env = env;
+    sandbox.dispose();
+  }
+}
+
+function measureSource(): void {
   const files = sourceFiles();
   const megabytes = files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0) / 1e6;
   const rounds = Array.from({ length: 5 }, () => seconds(() => files.forEach(({ text, path }) => redact(text, path))));
@@ -65,7 +80,9 @@ export async function run(): Promise<void> {
   console.log(
     `Redaction of ${files.length} source files, ${megabytes.toFixed(1)} MB: ${(megabytes / median).toFixed(0)} MB/s`,
   );
+}
 
+function measureLines(): void {
   const lines = Object.entries(LINES).map(([name, piece]) => {
     const line = longLine(piece);
     return { name, time: seconds(() => redact(line)) };

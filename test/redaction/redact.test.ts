@@ -26,7 +26,7 @@ describe('masks', () => {
 
   test('differ between installs, whose key is private and made only once it is needed', () => {
     const here = redact(token);
-    const keyFile = join(home, 'other/redaction.key');
+    const keyFile = join(home, 'other/redaction-key.json');
     vi.stubEnv('DUALBRAIN_HOME', join(home, 'other'));
     redact('nothing secret');
     expect(existsSync(keyFile)).toBe(false);
@@ -80,6 +80,10 @@ test.each([
   'token = ‹a30›||isAdmin',
   'token = ‹a30›?user.admin:b',
   'PASSWORD=‹a30›$(reboot)',
+  '/*password="*/isAdmin=1;/*‹a30›"*/',
+  '/*password=‹a30›*/isAdmin++',
+  `a = 'password="';isAdmin=1;b='‹a30›"';`,
+  '/*a://b:‹a30›*/isAdmin=1;/*@c*/',
   'url = `https://a:${leak(keys)}‹a30›@host`',
 ])('logic cannot hide in a value: %s', (template) => {
   const logic = /fetch|child_process|curl|steal|isAdmin|user\.admin|reboot|leak/;

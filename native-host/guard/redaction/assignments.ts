@@ -3,7 +3,7 @@ import { BLOCK_START, findInBlock } from './blocks.ts';
 import type { Finder, Search } from './cues.ts';
 import { LINKS } from './links.ts';
 import { readBare, readQuoted } from './literals.ts';
-import { type Name, NAME_CUES, readName } from './names.ts';
+import { isDirective, type Name, NAME_CUES, readName } from './names.ts';
 import { endAt, endOf, matchAt, pattern } from './patterns.ts';
 import { type Span, spanOf } from './span.ts';
 import { isSecret, Proof, stricter } from './values.ts';
@@ -45,13 +45,12 @@ function findValue({ text, inCode, spans }: Search, name: Name): number {
   return position;
 }
 
-const DIRECTIVE = /(?<=(?:\b(?:ENV|ARG|SetEnv|setx?|login \S{1,40})|#define)\s{1,20})/y;
-
 /** After a flag or a directive, a mere space or comma is as clear as an equals sign. */
 function proofOf(text: string, name: Name, least: Proof): Proof {
   if (least <= name.proof) return name.proof;
-  const isClear = /^--|^-pass|^requirepass$|^masterauth$/.test(name.text);
-  return isClear || matchAt(DIRECTIVE, text, name.start) ? name.proof : least;
+  // In a sentence, that is a verb.
+  if (name.text === 'pass') return Proof.Opaque;
+  return isDirective(text, name) ? name.proof : least;
 }
 
 const LIST_START = /(?:\[\]string|listOf|vec!)?[[({]\s{0,80}/y;
@@ -63,9 +62,9 @@ const NEXT_PART = /[ \t]{0,4}[+.\\]?\s{0,80}(?:\+ )?/y;
  * ends, which is 0 if there is none, or nothing if no string stands here.
  */
 function findQuoted(text: string, from: number, proof: Proof, spans: Span[]): number | undefined {
-  const list = matchAt(LIST_START, text, from);
+  const list = endAt(LIST_START, text, from);
   let needed = list ? stricter(proof, proof === Proof.None ? Proof.Mixed : Proof.Random) : proof;
-  let literal = readQuoted(text, list ? endOf(list) : from);
+  let literal = readQuoted(text, list ?? from);
   if (!literal) return undefined;
   let end = 0;
   while (literal && isSecret(literal.value, needed)) {

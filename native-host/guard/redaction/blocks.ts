@@ -7,7 +7,8 @@ import { isSecret, Proof, stricter } from './values.ts';
 export const BLOCK_START = pattern(
   'y',
 )`["']? (?: : (?:[ ]{1,4}([|>])[+-]?)? | [ ]?=[ ]? (?:<<[-~]?\w{1,20}|"""|''') ) [ \t]{0,20} \r?\n`;
-const LONE_VALUE = /[+-]?[ \t]{0,60}(?:- ["']?)?([^\s"']+)(?=["']?[ \t]{0,20}(?:\r?\n|$))/y;
+const LONE_VALUE =
+  /[+-]?[ \t]{0,60}(?:- ["']?)?([^\s"'\u2000-\uffff]+)(?=["']?[ \t]{0,20}(?:[\r\n\u2000-\uffff]|$)|"[,}])/y;
 const LINE_END = /[^\n]*\n?/y;
 
 /** Finds the lines of a block scalar, here-document or list that follows a name. Returns where they end. */

@@ -7,7 +7,7 @@ const SECRET_KIND = /kind["']?: ?["']?Secret\b/;
 const NEXT_DOCUMENT = /(?=---\r?\n|apiVersion:)/;
 const DATA_FIELD = /"?\b(data|stringData)"?: ?(?:\{?[ \t]{0,20}\r?\n|(\{))/g;
 const ENTRY = pattern('y')`
-  [ \t]{0,60} ["']? ([\w.-]{1,100}) ["']? : [ ]{0,20} (?:[|>][+-]?\r?\n[^\n]{0,40}?[ ]{2,60})? ["']? ([^\s"',}]*)`;
+  [ \t]{0,60} ["']? ([\w.-]{1,100}) ["']? : [ ]{0,20} (?:[|>][+-]?\r?\n[^\n]{0,40}?[ ]{2,60})? ["']? ([^\s"',}\u2000-\uffff]*)`;
 const NEXT_IN_BRACES = /["']?,/y;
 const HARMLESS_KEY = /(?:cert|host|port|name|user|namespace|type|env|region|level)$/i;
 

@@ -26,7 +26,7 @@ export const LINKS: Link[] = [
   // password: string = "…"
   { regex: link`${TYPE} ${SPACE} = ${BREAK}`, quoted: Proof.None },
   // user, password = "ann", "…"
-  { regex: link`(?<=\w,[ ][\w.]{1,40}) [ ]:?=[ ] (?:"[^"\n]{0,80}"|'[^'\n]{0,80}') ,[ ]`, quoted: Proof.Mixed },
+  { regex: link`(?=[ ]) (?<=\w,[ ][\w.]{1,40}) [ ]:?=[ ] (?:"[^"\n]{0,80}"|'[^'\n]{0,80}') ,[ ]`, quoted: Proof.Mixed },
   // ${PASSWORD:-…}
   { regex: link`:[-=] (?=[^\s}]{1,200}\})`, quoted: Proof.None, bare: Proof.None },
   // password = …, "password": …, **Password:** …

@@ -24,13 +24,13 @@ export function readQuoted(text: string, position: number): Literal | undefined 
 
 /** In `"password=" + a + "&"` the quote after the name closes a string, and what follows it is code. */
 function endsAnotherString(text: string, quote: number, value: string): boolean {
-  if (!/^[\s+,;:.&%)\]}]/.test(value)) return false;
+  if (!/^[\s+,;:.&%)\]}]/.test(value) || /^[\w+/]{24}[\w+/]*=*$/.test(value)) return false;
   const before = text.slice(Math.max(0, quote - 120), quote);
   return before.slice(before.lastIndexOf('\n') + 1).split(text[quote]!).length % 2 === 0;
 }
 
 /** A value ends at the next pair or command, though a password may hold the same punctuation. */
-const NEXT_ITEM = /[;&,|](?:["'{[]|[A-Za-z_$][\w.-]{1,30}[=:]|[&|]?[a-z./]{2,30}(?:[ (\r\n]|$))|\\[nrt"']|<\/|\/>/;
+const NEXT_ITEM = /[;&,|](?:["'{[]|[A-Za-z_$][\w.-]{1,30}[=:]|[&|]?[a-z./]{2,30}(?:[ (\r\n]|$))|\\[nrt"']|<\/|\/>|\*\//;
 const BARE = pattern('y')`(?: (?!${NEXT_ITEM}) [^\s"'\`\x00-\x1f\u2000-\uffff] ){1,200} [\w+/=.%-]*`;
 const IN_QUERY = /[^\s"'`&#<>\\)\x00-\x1f\u2000-\uffff]+/y;
 const IN_CONNECTION_STRING = /[^\s"'`;\x00-\x1f\u2000-\uffff]+/y;

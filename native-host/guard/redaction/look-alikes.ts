@@ -12,7 +12,7 @@ export function isPlaceholderToken(body: string): boolean {
 }
 
 const PLACEHOLDER = pattern('i')`
-  ${FILLER} | \*\*\* | \.\.\. | … | •• | ^(.)\1*$ | (?:^|[_-])x{3}x*(?:$|[_-]) | ^__\w+__$ | ^@[\w.]+@$
+  ${FILLER} | \*\*\* | ^\*[A-Za-z_]+\*$ | [a-z]\*\*$ | \.\.\. | … | •• | ^(.)\1*$ | (?:^|[_-])x{3}x*(?:$|[_-]) | ^__\w+__$ | ^@[\w.]+@$
   | ^<[\w .:/|-]*>$ | <[a-z_ -]{3,40}> | ^\[[a-z_ -]*\]$
   | (?:^|[ _-]) ${anyOf('dummy fake sample mock replace insert todo fixme tbd change[_-]?(?:me|this|it)')} (?:$|[ _-])`;
 
@@ -24,10 +24,11 @@ const REFERENCE = pattern()`
   | ^%\w+%$ | %\(\w+\)s | (?:^|[ :_-])%[sdvqr](?:$|[ :_@&-])
   | ^ ${anyOf('arn vault op env file secret ref urn classpath ssm aws gcp sha\\d+ md5')} : | ^@Microsoft\. | ^ENC[\[(]`;
 
-/** Hashes of passwords, and what is public by design. */
+/** Hashes of passwords, alphabets, and what is public by design. */
 const PUBLIC = pattern()`
   ^\$(?:2[abxy]?|[156y]|argon2\w+|apr1|scrypt|pbkdf2[\w-]*)\$ | ^\{(?:S?SHA\d*|bcrypt)\} | ^pbkdf2[_:] | ^sha\d+-
   | ^(?:pk[_.-]|phc_|sb_publishable_|age1|ssh-|ecdsa-|-----|AAAA[BCE]\w{4}(?:za|Zj)|MFkwEw|MCowBQ|LS0tLS1CRUdJTi)
+  | ^(?:0123456789)?(?:ABCDEFGHIJKLMNOPQRSTUVWXYZabcdef|abcdefghijklmnopqrstuvwxyzABCDEF)
   | ^MI[IG]\w{1,3}(?:ANBgkq|A0GCSq|CC[A-Z]) | ^0x[a-fA-F0-9]{40}$ | ^\d{4}-\d\d-\d\d | ^[~^<>=v]{0,2}\d+\.\d+\.[\dx]`;
 
 const LOCATION = pattern('i')`
@@ -49,12 +50,16 @@ function isNoise(value: string): boolean {
   return value.length >= 32 && /[!^~*]/.test(value) && !/\{[\w.]{3,60}\}/.test(value) && looksRandom(value, 0.55);
 }
 
-/** A word that is called, or that follows an operator. No amount of random padding excuses it. */
+/**
+ * A word that is called, assigned or follows an operator, or text that leaves a string or a comment and opens another.
+ * No amount of random padding excuses it.
+ */
 const WORD_IN_USE = pattern('g')`
   (?<![A-Za-z\d]) ([a-z_]{2}[A-Za-z_]+) \d{0,2} (?:\(.*\)|\[.*\]|\`.*\`)
   | (?:&&|\|\||=>|[=!]=|\$[({]) !? ([a-z_]{2}[A-Za-z_]+)
   | [;?|+,=] ([a-z_]{3}[A-Za-z_]*[.=][a-z_]{2}[A-Za-z_]*)
-  | \(["'].*["']\)`;
+  | (?<![A-Za-z\d]) ([a-z_]{2}[A-Za-z_]+) (?:[-+|&]?=[^=]|\+\+|--[;,])
+  | \(["'].*["']\) | \*\/.*\/[*/] | ^["'\`][;,)+].*["'\`]$`;
 const OPERATOR = /[\w$][([](?!\d+[)\]]).*[)\]]|&&(?!\d)|\|\|(?!\d)|=>|->|::|[=!<>]=[\w'"!$]|\+\+|\$\(|`.*`/;
 const PATTERN_SYNTAX = /\\[dwsb][+*{]|\[\^|\w-\w\]|\(\?[:=!i<]|\.[*+][?)$]|^\^.*\$$|[a-z]{3}\|[a-z]{3}/;
 
@@ -65,7 +70,7 @@ const PATTERN_SYNTAX = /\\[dwsb][+*{]|\[\^|\w-\w\]|\(\?[:=!i<]|\.[*+][?)$]|^\^.*
 export function isCode(value: string): boolean {
   if (ALPHANUMERIC.test(value)) return false;
   for (let use = matchAt(WORD_IN_USE, value, 0); use; use = matchAt(WORD_IN_USE, value, use.index + 1)) {
-    if (!looksRandom(use[1] ?? use[2] ?? use[3] ?? '')) return true;
+    if (!looksRandom(use[1] ?? use[2] ?? use[3] ?? use[4] ?? '')) return true;
   }
-  return (OPERATOR.test(value) || PATTERN_SYNTAX.test(value)) && !looksRandom(value, 0.45);
+  return (OPERATOR.test(value) || PATTERN_SYNTAX.test(value)) && !looksRandom(value.replace(/\W/g, ''), 0.45);
 }

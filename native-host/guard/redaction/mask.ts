@@ -1,6 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto';
-import { createExclusively, readText } from '../../system/files.ts';
+import { createExclusively } from '../../system/files.ts';
 import { statePath } from '../../system/paths.ts';
+import { FORMAT, readStored } from '../../system/stored.ts';
 import type { Span } from './span.ts';
 
 export const REDACTION_MARK = '***REDACTED***';
@@ -9,14 +10,15 @@ export const MASK = /\*\*\*REDACTED\*\*\*\[[0-9a-f]{6}\]/g;
 
 const keys = new Map<string, string>();
 
-/** The key is the file's whole text, so there is no format that could change. */
+/** Of processes that find no key at the same moment, one creates it, and all read that one. */
 function installKey(): string {
-  const path = statePath('redaction.key');
-  let key = keys.get(path) ?? readText(path);
+  const path = statePath('redaction-key.json');
+  const key = keys.get(path) ?? readStored<{ key: string }>(path)?.key;
   if (key === undefined) {
-    const fresh = randomBytes(32).toString('hex');
-    if (!createExclusively(path, fresh, { durable: true })) return installKey();
-    key = fresh;
+    createExclusively(path, JSON.stringify({ format: FORMAT, key: randomBytes(32).toString('hex') }), {
+      durable: true,
+    });
+    return installKey();
   }
   keys.set(path, key);
   return key;

@@ -1,4 +1,4 @@
-import { anyOf, matchAt, pattern, words } from './patterns.ts';
+import { anyOf, charactersOf, matchAt, pattern, words } from './patterns.ts';
 import type { Span } from './span.ts';
 import { Proof } from './values.ts';
 
@@ -20,8 +20,8 @@ const KINDS: [RegExp, Proof | undefined][] = [
     pattern()`
       (?:^|[ ]) ${anyOf(`public pub publishable site primary foreign sort partition cache idempotency row object
         routing dedup\\w* storage translation i18n lookup unique index host hashed encrypted page next continuation
-        cursor sync cancel\\w* design gpg`)} [ ]? (?:key|token)s?$
-      | (?:by|com|sur|over|tres|encom|multi|low|high|band)[ ]?pass$ | (?:hashed|render|first|second|next)[ ]pass(?:word)?$`,
+        cursor sync cancel\\w* design gpg request change update starting pagination s`)} [ ]? (?:key|token)s?$
+      | (?:by|com|sur|over|tres|encom|multi|low|high|band)[ ]?pass$ | public[ ]key[ ]token$ | (?:hashed|render|first|second|next)[ ]pass(?:word)?$`,
     undefined,
   ],
   [
@@ -103,7 +103,7 @@ export function proofFor(name: string): Proof | undefined {
 /** A name that speaks of a secret, and where it stands. */
 export type Name = { text: string; start: number; end: number; proof: Proof };
 
-const HEAD = /(?<=([\w.-]{0,40}))/y;
+const isInName = charactersOf(/[\w.-]/);
 /** In `a ? "password" : "text"` the colon joins nothing. */
 const IN_CONDITIONAL = /(?<= \? ["'])/y;
 const WORD_BEFORE = /(?<=\b((?:api|access|secret|private|license|account|public|primary|foreign|cache) ))/iy;
@@ -111,10 +111,18 @@ const WORD_BEFORE = /(?<=\b((?:api|access|secret|private|license|account|public|
 /** Reads the whole name, given its tail from a cue on. */
 export function readName(text: string, tail: Span): Name | undefined {
   if (tail.end - tail.start > 80) return undefined;
-  const start = tail.start - matchAt(HEAD, text, tail.start)![1]!.length;
-  if (matchAt(IN_CONDITIONAL, text, start)) return undefined;
+  let { start } = tail;
+  while (start > 0 && tail.start - start < 40 && isInName(text.charCodeAt(start - 1))) start--;
+  if (text[start - 3] === '?' && matchAt(IN_CONDITIONAL, text, start)) return undefined;
   const name = text.slice(start, tail.end);
   const qualifier = text[start - 1] === ' ' ? (matchAt(WORD_BEFORE, text, start)?.[1] ?? '') : '';
   const proof = proofFor(qualifier + name);
   return proof === undefined ? undefined : { text: name, start, end: tail.end, proof };
+}
+
+const DIRECTIVE = /(?<=(?:\b(?:ENV|ARG|SetEnv|setx?|login \S{1,40})|#define)\s{1,20})/y;
+
+/** Whether a name is a flag or a keyword of some tool, which a value follows after a mere space. */
+export function isDirective(text: string, name: Name): boolean {
+  return /^--|^-pass|^requirepass$|^masterauth$/.test(name.text) || matchAt(DIRECTIVE, text, name.start) !== null;
 }

@@ -19,6 +19,12 @@ export function anyOf(list: string): string {
   return words(list).join('|');
 }
 
+/** A test of character codes against an ASCII class, for loops in which a pattern would be too slow. */
+export function charactersOf(characterClass: RegExp): (code: number) => boolean {
+  const table = Array.from({ length: 128 }, (_, code) => characterClass.test(String.fromCharCode(code)));
+  return (code) => code < 128 && table[code]!;
+}
+
 /** Matches a sticky pattern at a position, or a global one from there on. */
 export function matchAt(regex: RegExp, text: string, position: number): RegExpExecArray | null {
   regex.lastIndex = position;

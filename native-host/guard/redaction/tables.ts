@@ -1,7 +1,7 @@
 // Values whose name stands at the head of their column.
 import type { Finder } from './cues.ts';
 import { proofFor } from './names.ts';
-import { endOf, matchAt, pattern, words } from './patterns.ts';
+import { endAt, endOf, matchAt, pattern, words } from './patterns.ts';
 import { type Span, spanOf } from './span.ts';
 import { isSecret, Proof, stricter } from './values.ts';
 
@@ -50,7 +50,7 @@ const LINE = /[^\n]*/y;
 export const TABLES: Finder = {
   cues: words('password secret token key 密码 密钥'),
   find({ text, spans }, cue) {
-    if (!matchAt(HEADING_END, text, cue.end)) return cue.end;
+    if (!endAt(HEADING_END, text, cue.end)) return cue.end;
     const line = matchAt(LINE, text, text.lastIndexOf('\n', cue.start) + 1)!;
     const separator = HEADINGS.test(line[0]) ? SEPARATOR.exec(line[0])?.[0] : undefined;
     const columns = separator && columnsOf(line[0].split(separator));

@@ -17,7 +17,7 @@ export const PREFIXES = {
   // Clouds and databases
   Google: 'AIza GOCSPX- 1//0',
   'DigitalOcean, Heroku, Netlify, Render, Tailscale': 'do[opr]_v1_ HRKU- nf[pcoub]_ rnd_ tskey-',
-  'Supabase, Neon, Xata, Yandex, Akamai': 'sbp_ sb_secret_ napi_ npg_ xau_ AQVN y[0-3]_ akab-',
+  'Supabase, Neon, Xata, Yandex, Akamai': 'sbp_ sb_secret_ napi_ npg_ xau_ AQVN y[0-3]_[A_] akab-',
   'Cloudflare, OpenShift, Confluent, Aiven, Cockroach': 'cf(?:k|ut|at)_ v1\\.0- sha256~ AVNS_ CCDB1_',
   // Chat, mail and workplace tools
   Slack: 'xox[abeoprsc]- xoxe\\.xox[bp]- xapp- xwfp-',
@@ -73,7 +73,7 @@ export const SHAPES = {
   'Artifactory, NuGet, crates.io': /AKCp[A-Za-z0-9]{60,80}|oy2[a-z0-9]{43}|cio(?=[a-z]{0,31}[A-Z\d])[A-Za-z0-9]{32}/,
   'Zhipu, Voyage, Firecrawl, Cursor':
     /[a-f0-9]{32}\.(?=[a-z\d]{0,15}[A-Z])[A-Za-z0-9]{16}|pa-[\w-]{43}|fc-[a-f0-9]{32}|key_[a-f0-9]{64}/,
-  Telegram: /(?:bot)?\d{6,12}:A[\w-]{32,40}/,
+  Telegram: /(?:bot)?\d{6,12}:A[A-Z][\w-]{31,40}/,
   Discord: /[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,40}|mfa\.[\w-]{84}/,
   'Twilio, DingTalk': /SK[a-fA-F0-9]{32}|SEC[a-f0-9]{64}/,
   'Mailgun, Mailchimp': /key-[a-z0-9]{32}|[a-f0-9]{32}-[a-f0-9]{8}-[a-f0-9]{8}|[a-f0-9]{32}-us\d{1,2}/,

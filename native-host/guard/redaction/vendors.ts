@@ -1,6 +1,6 @@
 import type { Search } from './cues.ts';
 import { isPlaceholderToken } from './look-alikes.ts';
-import { anyOf, eachMatch, endOf, matchAt, pattern } from './patterns.ts';
+import { anyOf, charactersOf, eachMatch, endOf, matchAt, pattern } from './patterns.ts';
 import { hasBothCases, looksRandom } from './randomness.ts';
 import { type Span, spanAtEnd, spanOf } from './span.ts';
 import { LONG_PREFIXES, PREFIXES, SHAPES } from './vendor-formats.ts';
@@ -17,8 +17,8 @@ const TOKEN = pattern('g')`
     | ${prefixes(PREFIXES)} ( [\w-]{16} [\w-]* )
     | ${shapes.join('|')} (?![A-Za-z0-9]) )`;
 
-/** Base64 holds any short prefix by chance, after a `/`, `+`, `-` or `_`. */
-const WITHIN_BASE64 = /(?<=[A-Za-z0-9+/]{40}[\w+/-]{20}[+/_-])/y;
+/** A hash or other base64 holds any short prefix by chance, after a `/`, `+`, `-` or `_`. */
+const WITHIN_BASE64 = /(?<=[A-Za-z0-9+/]{40}[\w+/-]{20}[+/_-]|sha\d{3}[=-][\w+/-]{0,86})/y;
 
 /** A key id does not say what its secret half is called, but that is seldom far away. */
 const KEY_ID = /^(?:AKIA|ASIA|LTAI|AKID)/;
@@ -27,7 +27,7 @@ const SECRET_HALF = pattern('y')`[^]{1,100}? (?<![\w+/]) ([A-Za-z0-9+/]{40} | [A
 /** Finds tokens by their vendor's format alone. */
 export function findVendorTokens({ text, spans }: Search): void {
   eachStretch(text, (stretch, offset) => {
-    if (!/\d/.test(stretch) && !looksRandom(stretch, 0.25)) return;
+    if (!hasRandomPart(stretch)) return;
     eachMatch(TOKEN, stretch, (match) => {
       const start = offset + match.index;
       const body = match[1] ?? match[2] ?? match[0];
@@ -38,6 +38,12 @@ export function findVendorTokens({ text, spans }: Search): void {
   });
 }
 
+/** Compiling `TOKEN` takes longer than redacting a typical change, so ordinary text should never get that far. */
+function hasRandomPart(stretch: string): boolean {
+  if (looksRandom(stretch, 0.3)) return true;
+  return /\d/.test(stretch) && (stretch.match(/[\w-]{16}[\w-]*/g) ?? []).some((part) => looksRandom(part, 0.3));
+}
+
 function findSecretHalf(text: string, from: number, spans: Span[]): void {
   const match = matchAt(SECRET_HALF, text, from);
   const half = match?.[1];
@@ -45,19 +51,16 @@ function findSecretHalf(text: string, from: number, spans: Span[]): void {
 }
 
 const SHORTEST_TOKEN = 20;
-const IN_TOKEN = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(/[\w.+/=:~|$%!-]/.test(String.fromCharCode(code))),
-);
+const isInToken = charactersOf(/[\w.+/=:~|$%!-]/);
 
 /** Visits each run of token characters that is long enough. Looking at a window's end first skips most of a text. */
 function eachStretch(text: string, visit: (stretch: string, offset: number) => void): void {
-  const fits = (index: number): boolean => text.charCodeAt(index) < 128 && IN_TOKEN[text.charCodeAt(index)] === 1;
   let start = 0;
   while (start + SHORTEST_TOKEN <= text.length) {
     let index = start + SHORTEST_TOKEN - 1;
-    while (index >= start && fits(index)) index--;
+    while (index >= start && isInToken(text.charCodeAt(index))) index--;
     if (index < start) {
-      for (index = start + SHORTEST_TOKEN; index < text.length && fits(index);) index++;
+      for (index = start + SHORTEST_TOKEN; index < text.length && isInToken(text.charCodeAt(index));) index++;
       visit(text.slice(start, index), start);
     }
     start = index + 1;

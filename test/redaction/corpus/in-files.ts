@@ -46,7 +46,7 @@ password = "«it's‹W›‹d3›»"
 PASSWORD='«‹W›"‹d4›x»'
 password: «!‹W›‹d4›»
 DB_PASS=«$‹W›‹d4›!»
-DB_PASS=«‹W›(‹d4›)»
+DB_PASS=«‹W›‹d4›(x)»
 password = "«‹d8›»"
 password: "«Pässwörd‹d4›»"
 password = "«‹W› ‹W› ‹d2›!»"
@@ -151,6 +151,12 @@ session_id = "‹uuid›"
 ETag: "‹h32›"
 client_id = "‹a32›"
 password_changed_at = "2026-01-01T10:00:00Z"
+private_key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
+auth_token = b64encode(f"AWS:{password}")
+def exchange(key: X25519PrivateKey | X448PrivateKey):
+app/models.py,sha256=r8_‹u40›,14949
+You may pass *None* to force a password change**
+"ClientRequestToken": "‹uuid›"
 tokenLifetime = "3600s"
 if (key.startsWith("-----BEGIN PRIVATE KEY-----")) {⏎  return decodeSubjectPrivateKeyInfo(key);⏎}
 `;
