@@ -25,8 +25,9 @@ const LANGUAGES = { en: 'en-US', zh: 'zh-CN', xx: 'xx' };
 
 /** The HTML for any of the app's paths. */
 export function documentFor(site: Site, path: string, page: number): string {
-  const { options, account } = site;
   const chatId = /\/c\/([^/]+)$/.exec(path)?.[1];
+  const { account } = site;
+  const options = site.pinned.get(chatId ?? '') ?? site.options;
   const kept = [...site.chats.values()].filter(({ temporary, turns }) => !temporary && turns.length > 0);
   const chats = kept.map((chat) => ({ ...chat, turns: undefined })).reverse();
   const chat = chats.find(({ id }) => id === chatId) ?? null;

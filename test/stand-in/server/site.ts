@@ -31,6 +31,8 @@ export class Site extends EventEmitter<{ event: [SiteEvent] }> {
   account = DEFAULT_ACCOUNT;
   /** The last used comes last. */
   readonly chats = new Map<string, Chat>();
+  /** Options that a chat has whatever the site's are, by its id. */
+  readonly pinned = new Map<string, PageOptions>();
   /** Unsent text, by `NEW_CHAT` or a chat's id. */
   readonly drafts = new Map<string, string>();
   readonly pages = new Map<number, OpenPage>();
