@@ -21,7 +21,7 @@ export type Session = {
     message: SafeText;
     marker: string;
     saved?: Sending;
-    save: (state: Sending) => void;
+    save(this: void, state: Sending): void;
   }): Promise<Answer>;
   /** Lets go of whatever other jobs wait for, until the next turn. */
   pause(): void;

@@ -91,6 +91,17 @@ test('code that an earlier round left out cannot be approved by a small fix', as
   expect(await review()).toMatchObject({ verdict: 'incomplete', notShown: [{ path: 'large.txt' }] });
 });
 
+test('code that an earlier round left out is sent once there is room', async () => {
+  configure({ context_budget: 4000, max_parts: 1 });
+  const { review, write } = project({ ...BUGGY, 'large.txt': lines(500) });
+  script(requestChanges(BUG), approve);
+  await review();
+  configure({});
+  write(MENDED);
+  expect((await review()).verdict).toBe('approved');
+  expect(lastSent()).toContain('+line number 500');
+});
+
 test('a lock file that was left out stays listed in later rounds', async () => {
   configure({ context_budget: 4000 });
   const { review, write } = project({ ...BUGGY, 'yarn.lock': lines(500) });
