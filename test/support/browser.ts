@@ -57,6 +57,12 @@ async function setUp(sandbox: Sandbox, profile: string): Promise<void> {
   if (status !== 0) throw new Error(`dualbrain setup failed:\n${stdout}${stderr}`);
 }
 
+/** As for anyone who loaded the extension unpacked. Without it, an extension that reloads itself is disabled. */
+function turnOnDeveloperMode(profile: string): void {
+  mkdirSync(join(profile, 'Default'), { recursive: true });
+  writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify({ extensions: { ui: { developer_mode: true } } }));
+}
+
 async function connectedProfiles(sandbox: Sandbox): Promise<string[]> {
   return ((await sandbox.json(['status'])).value as { browser: { profiles: string[] } }).browser.profiles;
 }
@@ -88,6 +94,7 @@ async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserO
     chromium = await launchChromium(flags, { ...sandbox.env, TMPDIR: sandbox.dir }, debug);
     if (connect) await untilConnected(sandbox, chromium, others);
   }
+  turnOnDeveloperMode(profile);
   if (register) await setUp(sandbox, profile);
   await start();
   return {
