@@ -67,7 +67,11 @@ export const LINKS: Link[] = [
   // | password | … |
   { regex: link`${CLOSE} [ ]{1,60} [|│] [ ]{1,60}`, quoted: Proof.Mixed, bare: Proof.Mixed },
   // --password …, #define PASSWORD "…", requirepass …
-  { regex: link`["']? [ \t]{1,60} (?:\\\r?\n${SPACE})? | \r?\n ${SPACE} -[ ]`, quoted: Proof.None, bare: Proof.Mixed },
+  {
+    regex: link`["']? [ \t]{1,60} (?![=:]) (?:\\\r?\n${SPACE})? | \r?\n ${SPACE} -[ ]`,
+    quoted: Proof.None,
+    bare: Proof.Mixed,
+  },
   // Password generated for root: …
   {
     regex: link`[ ] (?:[\d(]|is|was|for|of|used|value) [\w@.() -]{0,50} :[ ] ${SAME_THING} | （`,
