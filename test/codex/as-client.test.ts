@@ -7,8 +7,9 @@ import { installCodex } from './offline-codex.ts';
 import { callTool, say, type Step } from './responses-server.ts';
 
 test("real Codex, registered by setup as an MCP client, gets ChatGPT's review", async () => {
-  const { sandbox, site, stop } = await startRig();
-  onTestFinished(stop);
+  const rig = await startRig();
+  const { sandbox, site } = rig;
+  onTestFinished(() => rig.stop());
   const codex = await installCodex(sandbox);
   onTestFinished(codex.close);
   const repo = sandbox.repository(START);

@@ -1,6 +1,6 @@
 // A scripted stand-in for the Responses API, on loopback, for the real Codex binary to talk to.
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 
@@ -49,7 +49,7 @@ export function gate(answer: Answer) {
 export async function serveResponses() {
   const steps: Step[] = [];
   const requests: ModelRequest[] = [];
-  const server = createServer(async (incoming, response) => {
+  async function respond(incoming: IncomingMessage, response: ServerResponse) {
     if (incoming.url !== '/v1/responses') return void response.writeHead(404).end();
     const request = describe(await json(incoming));
     requests.push(request);
@@ -62,7 +62,9 @@ export async function serveResponses() {
         .map((event) => `data: ${JSON.stringify(event)}\n\n`)
         .join(''),
     );
-  });
+  }
+  // Codex drops a request when it is steered or stopped.
+  const server = createServer((incoming, response) => void respond(incoming, response).catch(() => response.destroy()));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
