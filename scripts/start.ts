@@ -2,11 +2,12 @@
 import { spawnSync, type SpawnSyncReturns, type StdioOptions } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { Command } from 'commander';
-import { chooseBrowser } from '../native-host/brains/chatgpt/browsers.ts';
-import { awaitRegistration, knownBrowsers } from '../native-host/brains/chatgpt/registry.ts';
+import { awaitBrowser, chooseBrowser } from '../native-host/brains/chatgpt/browsers.ts';
+import { awaitRegistration, type Browser, knownBrowsers } from '../native-host/brains/chatgpt/registry.ts';
 import { readInstall } from '../native-host/setup/record.ts';
 
 const WAIT_MINUTES = 15;
+const RELOAD_MS = 10_000;
 const root = join(import.meta.dirname, '..');
 
 const program = new Command('npm start --')
@@ -50,10 +51,16 @@ function setUp(): void {
   if (status !== 0 && (status !== 2 || !readInstall())) stop(status, 'Mend that, then run `npm start` again.');
 }
 
+/** After an upgrade, the extension takes a moment to reload. */
+async function connectedBrowser(): Promise<Browser | undefined> {
+  const browser = await chooseBrowser();
+  return browser && ((await awaitBrowser(browser.id, RELOAD_MS)) ?? browser);
+}
+
 async function awaitExtension(): Promise<void> {
-  if (await chooseBrowser()) return;
-  console.log(`\nWaiting for the extension${knownBrowsers().length > 0 ? ': start your browser' : ''}…`);
-  if (await awaitRegistration(chooseBrowser, WAIT_MINUTES * 60_000)) return;
+  if (await connectedBrowser()) return;
+  console.log(`\nWaiting for the extension${knownBrowsers().length > 0 ? ': start your browser, if it is closed' : ''}…`);
+  if (await awaitRegistration(connectedBrowser, WAIT_MINUTES * 60_000)) return;
   stop(dualbrain(['doctor']).status, `The extension did not connect within ${WAIT_MINUTES} minutes.`);
 }
 

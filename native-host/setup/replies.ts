@@ -2,12 +2,14 @@
 import { dirname } from 'node:path';
 import { VERSION } from '../../shared/identity.ts';
 import { knownBrowsers } from '../brains/chatgpt/registry.ts';
+import { liveJobs } from '../jobs/live.ts';
 import { type Change, describeChanges, exitStatus, firstError, type Outcome } from './changes.ts';
 import { confinementWarnings } from './confinement.ts';
 import { setUp, type SetupOptions } from './install.ts';
 import { launcherPath } from './launchers.ts';
 import { installedProgram, locate, type Machine, thisMachine } from './machine.ts';
 import { readInstall } from './record.ts';
+import { endRunningHosts } from './running-hosts.ts';
 import { uninstall } from './uninstall.ts';
 
 const NOTICE = `What you are agreeing to: an agent can send redacted code from its workspace to ChatGPT, where your account's
@@ -15,10 +17,12 @@ memory, connectors and training settings apply. To keep it apart, use temporary 
 temporary_chat true\`), a ChatGPT project (\`dualbrain config chatgpt_project URL\`) or a separate browser profile.
 OpenAI's terms restrict automated use of ChatGPT, and the risk to the account is yours.`;
 
-export function runSetup(options: SetupOptions): Outcome {
+export async function runSetup(options: SetupOptions): Promise<Outcome> {
   const machine = thisMachine();
   const earlier = readInstall();
   const changes = setUp(machine, options);
+  // A live job is not disturbed: the next one to start replaces an outdated host.
+  if (!options.dryRun && changes[0]?.action === 'updated' && (await liveJobs()).length === 0) await endRunningHosts();
   const notice = earlier ? null : NOTICE;
   const warnings = confinementWarnings(machine);
   const next = options.dryRun || changes[0]?.error ? [] : nextSteps(machine, changes, earlier?.version);

@@ -1,8 +1,6 @@
 import { readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../../shared/errors/index.ts';
-import { listBrowsers } from '../brains/chatgpt/browsers.ts';
-import { tellHost } from '../brains/chatgpt/warm.ts';
 import { liveJobs } from '../jobs/live.ts';
 import { ifPresent } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
@@ -12,6 +10,7 @@ import { attempt, type Change } from './changes.ts';
 import { locate, type Machine } from './machine.ts';
 import { planRemoval } from './plans.ts';
 import { type Install, installPath, readInstall } from './record.ts';
+import { endRunningHosts } from './running-hosts.ts';
 import { planCopyRemoval } from './stable-copy.ts';
 
 /** Removes what `setup` recorded, and nothing else. Jobs, projects, providers and the user's settings stay. */
@@ -46,8 +45,7 @@ function planSettings(install: Install): Plan {
 }
 
 async function forget(install: Install, program: string): Promise<void> {
-  // A host that exits now cannot be started again.
-  await Promise.all((await listBrowsers()).map((browser) => tellHost(browser, { type: 'restart' })));
+  await endRunningHosts();
   rmSync(statePath('browsers'), { recursive: true, force: true });
   const inProgram = ifPresent(() => readdirSync(program, { recursive: true, withFileTypes: true })) ?? [];
   const ownFolders = inProgram
