@@ -59,7 +59,9 @@ async function connectedBrowser(): Promise<Browser | undefined> {
 
 async function awaitExtension(): Promise<void> {
   if (await connectedBrowser()) return;
-  console.log(`\nWaiting for the extension${knownBrowsers().length > 0 ? ': start your browser, if it is closed' : ''}…`);
+  console.log(
+    `\nWaiting for the extension${knownBrowsers().length > 0 ? ': start your browser, if it is closed' : ''}…`,
+  );
   if (await awaitRegistration(connectedBrowser, WAIT_MINUTES * 60_000)) return;
   stop(dualbrain(['doctor']).status, `The extension did not connect within ${WAIT_MINUTES} minutes.`);
 }

@@ -11,7 +11,7 @@ import { NO_DELAYS } from '../stand-in/index.ts';
 import { type Rig, type RigBrowser, startRig } from '../support/browser.ts';
 import { reviewWithInstalled } from './first-review.ts';
 import { run } from './run.ts';
-import { contents, echo, otherRelease, read } from './support.ts';
+import { contents, echo, otherRelease, read, writeFiles } from './support.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
 
@@ -103,6 +103,8 @@ describe.runIf(process.platform !== 'win32')('from a checkout', { timeout: 300_0
     rmSync(inScratch('the checkout'), { recursive: true });
     await npm(['install', '--global', '--prefix', inScratch('prefix'), `./dualbrain-${VERSION}.tgz`], inScratch());
     expect(Object.values(contents(inScratch('prefix'))).join('').length).toBeLessThan(10e6);
+    // Load unpacked needs Developer mode, and so does an unpacked extension that reloads itself.
+    writeFiles(inScratch('profile-2'), { 'Default/Preferences': '{"extensions":{"ui":{"developer_mode":true}}}' });
     expect(await reviewWithInstalled(rig, inScratch('prefix'), inScratch('profile-2'))).toMatchObject({
       verdict: 'approved',
     });
