@@ -6,7 +6,7 @@ import { isOut, readTurns, type Turn } from './journal.ts';
 import { lastMarkedObject } from './marked-json.ts';
 import type { Message } from './messages.ts';
 
-export type Unanswered = {
+type Unanswered = {
   message: string;
   /** It may be in the chat already, so only its answer is needed. */
   mayBeSent: boolean;

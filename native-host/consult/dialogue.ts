@@ -11,7 +11,7 @@ import { serveEvidence } from './serve-evidence.ts';
 /** With less of the evidence budget left, another round could serve nothing of use. */
 const LEAST_EVIDENCE = 500;
 
-export type Terms = {
+type Terms = {
   opening: Opening;
   evidence: Evidence;
   /** Why a reply is no conclusion, if it is none. */

@@ -41,7 +41,7 @@ export type Opening = {
   format?: SafeText;
 };
 
-export type Material = {
+type Material = {
   instructions: SafeText;
   /** The user's own words, which the budget does not count. */
   words: SafeText;

@@ -15,7 +15,7 @@ import { compose, currentLimits, type Opening, ownWords } from './messages.ts';
 import { GROUND_RULES, paragraphs, ROLES } from './prompts.ts';
 import type { Reply } from './reply.ts';
 
-export type Mode = Exclude<keyof typeof ROLES, 'review'>;
+type Mode = Exclude<keyof typeof ROLES, 'review'>;
 export type AskRequest = Choice & { prompt: string; mode: Mode; files: string[] };
 export type Question = { workspace: Workspace; mode: Mode; prompt: SafeText; choice: Choice; opening: Opening };
 

@@ -68,7 +68,7 @@ test('long answers share one message, and leave a short one whole', async () => 
   script(askFor(read('a.txt'), read('b.txt'), read('src/tax.js')), approve);
   await project(BUGGY, { ...START, 'a.txt': lines(2000, 'first'), 'b.txt': lines(2000, 'second') }).review();
   expect(lastSent().length).toBeLessThanOrEqual(6000);
-  for (const served of ['first number 50\n', 'second number 50\n', 'not a percentage', 'lines are left out'])
+  for (const served of ['first number 50\n', 'second number 50\n', 'not a percentage', 'over the context budget'])
     expect(lastSent()).toContain(served);
 });
 

@@ -32,6 +32,14 @@ test('resume replays what was answered, only looks for what is out, and sends on
   expect(new Set(model.received.map(({ chat }) => chat)).size).toBe(1);
 });
 
+test('a repeat of a live review is that job', async () => {
+  const { submit } = project();
+  const first = await submit();
+  expect(await submit()).toBe(first.job.record.id);
+  script(approve);
+  await work(first);
+});
+
 test('under --approve each message waits for a person, evidence included, and holds no slot', async () => {
   const { submit, root } = project();
   writeStored(statePath('projects.json'), { projects: { [root]: { approve: true } } });

@@ -1,4 +1,7 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { FAULTS } from '../browser/faults.ts';
 import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START, verdict } from '../consult/replies.ts';
@@ -6,6 +9,7 @@ import { token } from '../context/support.ts';
 import { Gate, NO_DELAYS } from '../stand-in/index.ts';
 import { type Rig, startRig } from '../support/browser.ts';
 import { connectAgent } from '../support/mcp.ts';
+import { CLI } from '../support/sandbox.ts';
 
 let rig: Rig;
 beforeAll(async () => void (rig = await startRig()));
@@ -125,6 +129,31 @@ test('through the CLI, the same rounds gate a hook by exit status, and their his
   expectSeededBugMessages();
   expect((await rig.sandbox.json(['job', first.value.id])).value.error.code).toBe('no_such_job');
   expect(history.stdout).toMatch(/## Round 1: changes_requested.*divided by 100.*## Round 2: approved.*Dropped the/s);
+});
+
+test("the manual's pre-push hook stops a bug, and lets its fix through", async () => {
+  const { cwd, git, commit } = buggyProject();
+  const remote = join(rig.sandbox.dir, 'remote.git');
+  git('init', '--bare', remote);
+  git('remote', 'add', 'origin', remote);
+  git('push', 'origin', 'main');
+  const manual = readFileSync(new URL('../../docs/reviews.md', import.meta.url), 'utf8');
+  const hook = /#!\/bin\/sh[^`]+/.exec(manual)![0].replace('dualbrain', `"${process.execPath}" "${CLI}"`);
+  writeFileSync(join(cwd, '.git/hooks/pre-push'), hook, { mode: 0o755 });
+  const push = () => promisify(execFile)('git', ['push', 'origin', 'main:feature'], { cwd, env: rig.sandbox.env });
+
+  // Unfenced, so that the page renders the JSON as Markdown.
+  const finding = { ...BUG, detail: 'Use "TAX", as [tax_rate] is a fraction.' };
+  rig.site.reply(
+    ({ marker }) => JSON.stringify({ marker, verdict: 'CHANGES_REQUESTED', findings: [finding] }),
+    approve,
+  );
+  commit();
+  await expect(push()).rejects.toMatchObject({ stdout: expect.stringContaining(finding.detail) });
+  commit(MENDED);
+  expect((await push()).stdout).toContain('Verdict: approved');
+  expect((await push()).stdout).toContain('nothing was sent');
+  expect(texts()).toHaveLength(2);
 });
 
 test("a model's control characters never reach the terminal", async () => {

@@ -10,7 +10,7 @@ import { locatorFor } from './locate.ts';
 /** Names the list of open findings in `notShown`, should it not fit. */
 export const OPEN_FINDINGS = 'the open findings';
 
-export type Hearing = {
+type Hearing = {
   snapshot: Snapshot;
   /** From all of the round's replies. */
   claims: Claim[];

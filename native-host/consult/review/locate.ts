@@ -4,9 +4,9 @@ import type { Snapshot } from '../../context/snapshot.ts';
 import type { Claim } from '../reply.ts';
 import { type Match, QuotedText, readingsOf, withoutSigns } from './quotes.ts';
 
-export type Place = Pick<Finding, 'file' | 'line' | 'verified'> & Partial<Pick<Match, 'surroundings'>>;
+type Place = Pick<Finding, 'file' | 'line' | 'verified'> & Partial<Pick<Match, 'surroundings'>>;
 
-export type Locate = (claim: Pick<Claim, 'file' | 'line' | 'quote'>) => Promise<Place>;
+type Locate = (claim: Pick<Claim, 'file' | 'line' | 'quote'>) => Promise<Place>;
 
 export function locatorFor(snapshot: Snapshot): Locate {
   const read = new Map<string, QuotedText[]>();
