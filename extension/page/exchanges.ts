@@ -59,6 +59,8 @@ export function isFinished(selectors: Selectors, { parts }: Exchange): boolean {
   if (!last || within(last, selectors.unfinished)) return false;
   if (within(last, selectors.finished)) return true;
   const end = all(last, selectors.answer).at(-1);
+  // A reply that is only a picture may get no action row.
+  if (!textOf(end) && all(last, selectors.picture).some((one) => !one.closest(selectors.question))) return true;
   return all(last, selectors.actions).some((row) => !row.closest(selectors.question) && (!end || follows(row, end)));
 }
 

@@ -25,6 +25,7 @@ const COMMON = {
   screenReaderOnly: '.sr-only',
   alert: '[role="alert"], [data-testid="regenerate-thread-error-button"]',
   approval: '[data-codex-approval-surface="true"]',
+  picture: 'img[alt]:not([alt=""], a *)',
   choice: '[data-testid="paragen-prefer-response-button"]',
 
   codeBlock:

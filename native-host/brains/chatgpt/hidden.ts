@@ -15,6 +15,7 @@ const APPEAR_MS = 4000;
 const CATCH_UP_MS = 1000;
 const PERSON_MS = 90_000;
 
+export type OnStage = (stage: string) => void;
 type Test = (view: PageView) => unknown;
 
 /** Moves the tab to its own window, and gives the page a moment to catch up. If it does, later tabs start there. */
@@ -25,16 +26,20 @@ export async function reveal(tab: Tab, caughtUp: Test): Promise<void> {
 }
 
 /** Waits for something that a working page does within seconds. Gives nothing if it does not happen even in view. */
-export async function insistOn(tab: Tab, test: Test, onStage: (stage: string) => void): Promise<PageView | undefined> {
+export async function insistOn(tab: Tab, test: Test, onStage: OnStage): Promise<PageView | undefined> {
   const unaided = await whileChanging(tab, test, HIDDEN_MS);
   if (unaided) return unaided;
-  if (!(await tab.current()).visible) await reveal(tab, test);
-  const testOrVisible: Test = (view) => view.visible || test(view);
-  if (!testOrVisible(await tab.current())) {
-    onStage(ASK_TO_SHOW);
-    if (!(await tab.until(testOrVisible, PERSON_MS))) throw new Failure('tab_hidden');
-  }
+  await bringIntoView(tab, test, onStage);
   return whileChanging(tab, test, VISIBLE_MS);
+}
+
+/** Returns once the tab paints, or has caught up all the same. */
+export async function bringIntoView(tab: Tab, caughtUp: Test, onStage: OnStage): Promise<void> {
+  if (!(await tab.current()).visible) await reveal(tab, caughtUp);
+  const isDone: Test = (view) => view.visible || caughtUp(view);
+  if (isDone(await tab.current())) return;
+  onStage(ASK_TO_SHOW);
+  if (!(await tab.until(isDone, PERSON_MS))) throw new Failure('tab_hidden');
 }
 
 async function whileChanging(tab: Tab, test: Test, ms: number): Promise<PageView | undefined> {

@@ -3,7 +3,7 @@ import { Failure } from '../../../shared/errors/index.ts';
 import { blocksSending, type PageView } from '../../../shared/page-messages.ts';
 import { Clock } from './clock.ts';
 import { blockedBy, TabLost } from './failures.ts';
-import { insistOn } from './hidden.ts';
+import { insistOn, type OnStage } from './hidden.ts';
 import type { Tab } from './tab.ts';
 
 /** A challenge often passes by itself. Nothing is done to help it. */
@@ -11,8 +11,6 @@ const CHALLENGE_MS = 5000;
 const BUSY_MS = 10 * 60_000;
 /** Longer than the pause that Pro may leave after a preamble. */
 const DEAD_STREAM_MS = 40_000;
-
-type OnStage = (stage: string) => void;
 
 /** Waits until the page at `url` can take a message: its composer, and in a chat its history. Throws if it cannot. */
 export async function awaitReady(tab: Tab, url: string, onStage: OnStage): Promise<PageView> {

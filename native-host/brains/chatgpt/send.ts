@@ -4,7 +4,7 @@ import { Failure } from '../../../shared/errors/index.ts';
 import { blocksSending, type Choice, type PageView } from '../../../shared/page-messages.ts';
 import { keepDraft } from './drafts.ts';
 import { TabLost } from './failures.ts';
-import { insistOn, reveal } from './hidden.ts';
+import { bringIntoView, insistOn } from './hidden.ts';
 import { inTurn, type Pacing } from './pacing.ts';
 import type { Progress } from './progress.ts';
 import { awaitIdle, awaitReady, missedProbe } from './ready.ts';
@@ -55,7 +55,11 @@ async function sendFrom(tab: Tab, sending: Sending): Promise<void> {
     seat.onStage('Typing the message');
     for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
       await awaitReady(tab, url, seat.onStage);
-      if (!(await choose(tab, sending, pacing)) || !(await typist.type(tab)) || !(await awaitSend(tab, sending)))
+      if (
+        !(await choose(tab, sending, pacing)) ||
+        !(await typist.type(tab, seat.onStage)) ||
+        !(await awaitSend(tab, sending))
+      )
         continue;
       if (await commit(tab, url, sending, pacing)) return;
     }
@@ -63,12 +67,12 @@ async function sendFrom(tab: Tab, sending: Sending): Promise<void> {
   });
 }
 
-async function choose(tab: Tab, { choice, progress }: Sending, pacing: Pacing): Promise<boolean> {
+async function choose(tab: Tab, { seat, choice, progress }: Sending, pacing: Pacing): Promise<boolean> {
   if (!choice.model && !choice.effort) return true;
   try {
     const picked = await tab.order('pick', choice, PICK_MS).catch(async (error: unknown) => {
       if (!(error instanceof Failure && error.code === 'tab_hidden')) throw error;
-      await reveal(tab, () => false);
+      await bringIntoView(tab, () => false, seat.onStage);
       return tab.order('pick', choice, PICK_MS);
     });
     progress.update({ model: picked?.value });

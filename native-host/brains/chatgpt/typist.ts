@@ -4,8 +4,10 @@ import type { ComposerView, Insertion, PageView } from '../../../shared/page-mes
 import type { Settings } from '../../system/settings.ts';
 import { defuse, DEFUSED_NOTE } from './defuse.ts';
 import { keepDraft } from './drafts.ts';
+import { bringIntoView, type OnStage } from './hidden.ts';
 import type { Progress } from './progress.ts';
 import type { Tab } from './tab.ts';
+import { rememberOwnWindow } from './window-memory.ts';
 
 /** Seconds allowed by size. `insertText` is quadratic, and a slow insertion is not a failed one. */
 const TIME_LIMITS = [
@@ -32,7 +34,7 @@ export class Typist {
   readonly #methods: Insertion[];
   #writtenIn?: string;
   #defusals = 0;
-  #wasSwallowed = false;
+  #swallowed = 0;
 
   constructor(message: string, insertion: Settings['insertion'], progress: Progress) {
     this.text = message;
@@ -46,7 +48,7 @@ export class Typist {
   }
 
   /** One attempt. False if it must be made again. */
-  async type(tab: Tab): Promise<boolean> {
+  async type(tab: Tab, onStage: OnStage): Promise<boolean> {
     const view = await tab.current();
     // The same text may be a draft that the page restored, which has lost the mark of literal text.
     const isOurWriting = this.#writtenIn === `${tab.key} ${tab.scripts}` && this.#holds(view.composer);
@@ -69,8 +71,9 @@ export class Typist {
     const script = tab.scripts;
     this.#writtenIn = `${tab.key} ${script}`;
     const holding = await tab.until((next) => this.#holds(next.composer), REDRAW_MS);
+    if (holding && this.#swallowed > 1) rememberOwnWindow(tab.profile);
     if (holding) return this.isExact(holding);
-    if (tab.scripts === script) await this.#onMismatch(tab);
+    if (tab.scripts === script) await this.#onMismatch(tab, onStage);
     return false;
   }
 
@@ -81,13 +84,20 @@ export class Typist {
   dropMethod(tab: Tab): void {
     if (!this.hasOtherMethod) throw new Failure(tab.view?.dialog ? 'dialog_open' : 'text_altered');
     this.#methods.shift();
+    this.#swallowed = 0;
   }
 
-  async #onMismatch(tab: Tab): Promise<void> {
+  async #onMismatch(tab: Tab, onStage: OnStage): Promise<void> {
+    const { composer, visible } = await tab.current();
+    if (composer?.print.length) {
+      if (!(await this.#wasDisturbed(tab))) this.dropMethod(tab);
+      return;
+    }
     // An editor that is just mounting, or a history that is just loading, wipes the text once.
-    const isEmpty = (await tab.current()).composer?.print.length === 0;
-    if (isEmpty && !this.#wasSwallowed) this.#wasSwallowed = true;
-    else if (isEmpty || !(await this.#wasDisturbed(tab))) this.dropMethod(tab);
+    if (++this.#swallowed === 1) return;
+    // Input may not land at all in a tab that is not painted.
+    if (visible) this.dropMethod(tab);
+    else await bringIntoView(tab, () => false, onStage);
   }
 
   /** A draft that the page restored over or beside the message says nothing against the method. */
