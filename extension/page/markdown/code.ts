@@ -29,12 +29,13 @@ function codeBlocks(selectors: Selectors, roots: Element[]): Element[] {
 
 function sourceOf(selectors: Selectors, block: Element): string | undefined {
   const exact = attributeWithin(block, 'data-chatgpt-copy-code');
-  if (exact) return exact.replace(/\n$/, '');
+  if (exact) return exact;
   const body = bodyOf(selectors, block);
   if (!body) return undefined;
   if (body.querySelector(selectors.codeGap)) return unfoldedSource(block);
   const text = linesOf(body, { line: selectors.codeLine, skip: 'button, style' });
-  return body.querySelector(selectors.codeLine) ? text : text.replace(/\n$/, '');
+  // Markdown renderers end plain code with a line break of their own.
+  return body.querySelector(`${selectors.codeLine}, br`) ? text : text.replace(/\n$/, '');
 }
 
 function bodyOf(selectors: Selectors, block: Element): Element | undefined {

@@ -4,6 +4,7 @@ import type { Selectors } from '../selectors.ts';
 import { waitFor } from '../waiting.ts';
 
 const MOUNT_MS = 1500;
+const LEADING_PX = 8;
 
 const unfolded = new WeakMap<Element, string>();
 
@@ -24,39 +25,65 @@ export async function unfoldCode(selectors: Selectors, parts: Element[]): Promis
   }
 }
 
+/** A mounted line, or a gap where `text` is missing. `top` and `bottom` are measured from the block's first line. */
+type Row = { top: number; bottom: number; text?: string; element: Element };
+
 /**
  * Lines are known by their distance from the top. Each window of lines must meet or overlap what was read before it,
  * and agree with it, so a skipped or repeated line ends in no result rather than a wrong one.
  */
 async function readByScrolling(selectors: Selectors, block: Element): Promise<string | undefined> {
-  const lines: { top: number; bottom: number; text: string }[] = [];
-  for (;;) {
-    const body = block.querySelector(selectors.codeSource);
-    if (!body) return undefined;
-    const origin = body.getBoundingClientRect().top;
+  const body = (): Element | null => block.querySelector(selectors.codeSource);
+  const lines: Row[] = [];
+  for (let isFirst = true; ; isFirst = false) {
     const before = lines.length;
-    let gap: Element | undefined;
-    for (const child of all(body, `${selectors.codeLine}, ${selectors.codeGap}`)) {
-      const box = child.getBoundingClientRect();
-      const [top, bottom, reached] = [box.top - origin, box.bottom - origin, lines.at(-1)?.bottom ?? 0];
-      if (child.matches(selectors.codeGap)) {
-        if (bottom <= reached + 2) continue;
-        gap = child;
-        break;
-      }
-      const text = linesOf(child, { line: selectors.codeLine, skip: 'button' });
-      if ((top + bottom) / 2 > reached) lines.push({ top, bottom, text });
-      else if (lines.findLast((line) => line.top < (top + bottom) / 2)?.text !== text) return undefined;
+    const rows = rowsOf(selectors, body());
+    const gap = rows.find((row) => row.text === undefined && row.bottom > reach(lines));
+    for (const row of rows.slice(0, gap && rows.indexOf(gap)).filter(({ text }) => text !== undefined)) {
+      if (middle(row) > (lines.at(-1)?.bottom ?? 0)) lines.push(row);
+      else if (lines.findLast(({ top }) => top < middle(row))?.text !== row.text) return undefined;
     }
-    if (!gap) return lines.map(({ text }) => text).join('\n');
-    if (lines.length === before && before > 0) return undefined;
+    if (lines.length === before && !isFirst) return undefined;
+    if (!gap) return rows.length > 0 ? lines.map(({ text }) => text).join('\n') : undefined;
 
-    const mounted = body.innerHTML;
-    (lines.length > 0 ? (gap.previousElementSibling ?? gap) : gap).scrollIntoView({
-      block: 'start',
-      behavior: 'instant',
-    });
-    const moved = await waitFor(() => block.querySelector(selectors.codeSource)?.innerHTML !== mounted, MOUNT_MS);
-    if (!moved) return undefined;
+    const mounted = body()?.innerHTML;
+    (gap.element.previousElementSibling ?? gap.element).scrollIntoView({ block: 'start', behavior: 'instant' });
+    if (!(await waitFor(() => body()?.innerHTML !== mounted, MOUNT_MS))) return undefined;
   }
+}
+
+/** A line is an element of its own, or what lies before a `<br>`. */
+function rowsOf(selectors: Selectors, body: Element | null): Row[] {
+  const origin = body?.getBoundingClientRect().top ?? 0;
+  const rows: Row[] = [];
+  const add = (element: Element, text?: string): void => {
+    const { top, bottom } = element.getBoundingClientRect();
+    rows.push({ top: top - origin, bottom: bottom - origin, text, element });
+  };
+  let text = '';
+  for (const node of [...(body?.childNodes ?? []), undefined]) {
+    const element = node instanceof Element ? node : undefined;
+    if (element?.matches(selectors.codeLine))
+      add(element, linesOf(element, { line: selectors.codeLine, skip: 'button' }));
+    else if (element?.localName === 'br') add(element, text);
+    else if (node && !element?.matches(selectors.codeGap)) {
+      text += node.textContent;
+      continue;
+    } else {
+      const last = element ? element.previousElementSibling : body?.lastElementChild;
+      if (text && last) add(last, text);
+      if (element) add(element);
+    }
+    text = '';
+  }
+  return rows;
+}
+
+function middle({ top, bottom }: Row): number {
+  return (top + bottom) / 2;
+}
+
+/** How far down a gap may end without hiding a line that has not been read. Glyphs are shorter than their line. */
+function reach(lines: Row[]): number {
+  return (lines.at(-1)?.bottom ?? 0) + LEADING_PX;
 }
