@@ -9,7 +9,8 @@ import { isClassic, isDil } from './setup.ts';
 const plain: RendererObject = { html: ({ text, block }) => (block ? `<p>${escape(text)}</p>` : escape(text)) };
 
 const classic: RendererObject = {
-  code: ({ text, lang }) => codeBlock(text, lang ?? ''),
+  // marked adds a line break to code that ends with a blank line.
+  code: ({ text, lang }) => codeBlock(text.replace(/\n$/, ''), lang ?? ''),
   link({ href, tokens }) {
     return `<a href="${escape(tracked(href))}" target="_blank" rel="noopener">${this.parser.parseInline(tokens)}</a>`;
   },

@@ -1,0 +1,61 @@
+import { beforeEach, describe, expect, it } from 'vitest';
+import { NEW_CHAT, type PageOptions } from '../stand-in/index.ts';
+import { expectAnswer, expectFailure, named, useBrowser } from './asking.ts';
+
+const { ask, rig } = useBrowser();
+beforeEach(() => rig().reset());
+
+const DRAFT = 'Dear landlord,\n\n  the tap still drips 🙂';
+const savedDraft = (key = NEW_CHAT) => expect.poll(() => rig().site.drafts.get(key));
+
+describe("a person's draft is neither sent nor lost", () => {
+  it.each(
+    named<Partial<PageOptions>>([
+      { markup: 'classic' },
+      { draftRestoreMs: [0, 500], sendDelayMs: 1200 },
+      { draftRestoreMs: [500], sendDelayMs: 1200 },
+    ]),
+  )('on a page with %s', async (_, page) => {
+    rig().site.drafts.set(NEW_CHAT, DRAFT);
+    const outcome = await ask({ page });
+    expectAnswer(outcome);
+    expect(outcome.messages[0]!.text).not.toContain('landlord');
+    await savedDraft().toBe(DRAFT);
+  });
+
+  it("in a topic's chat", async () => {
+    const args = ['--topic', 'letters'];
+    const { chatId } = (await ask({ args })).messages[0]!;
+    rig().site.drafts.set(chatId, DRAFT);
+    const outcome = await ask({ args });
+    expectAnswer(outcome);
+    expect(outcome.messages[0]!.text).not.toContain('landlord');
+    await savedDraft(chatId).toBe(DRAFT);
+  });
+
+  it('when the person types after the message is in', async () => {
+    const { site } = rig();
+    void site.until('input').then(() => site.tell({ do: 'type', text: ' Dear landlord' }));
+    const outcome = await ask({ page: { sendDelayMs: 2000 } });
+    expectAnswer(outcome);
+    expect(outcome.messages[0]!.text).not.toContain('landlord');
+    await savedDraft().toBe('Dear landlord');
+  });
+
+  it('when the job fails', async () => {
+    rig().site.drafts.set(NEW_CHAT, DRAFT);
+    expectFailure(await ask({ page: { maxLength: 100 } }), 'text_altered', 0);
+    await savedDraft().toBe(DRAFT);
+  });
+});
+
+it('what an earlier job left in the composer is cleared for good', async () => {
+  const { sandbox, site } = rig();
+  const { value } = await sandbox.json(['ask', 'An unsent question', '--dry-run']);
+  site.drafts.set(NEW_CHAT, value.message);
+  const outcome = await ask();
+  expectAnswer(outcome);
+  expect(outcome.messages[0]!.text).not.toContain('An unsent question');
+  await expect.poll(() => site.pages.size).toBe(0);
+  expect(site.drafts.get(NEW_CHAT)).toBeUndefined();
+});
