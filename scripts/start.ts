@@ -5,6 +5,7 @@ import { Command } from 'commander';
 import { awaitBrowser, chooseBrowser } from '../native-host/brains/chatgpt/browsers.ts';
 import { awaitRegistration, type Browser, knownBrowsers } from '../native-host/brains/chatgpt/registry.ts';
 import { readInstall } from '../native-host/setup/record.ts';
+import type { ErrorInfo } from '../shared/errors/index.ts';
 
 const WAIT_MINUTES = 15;
 const RELOAD_MS = 10_000;
@@ -45,10 +46,17 @@ function stop(status: number | null, message: string): never {
   process.exit(status ?? 3);
 }
 
+/** What a command would print with `--json`, if it did nothing. */
+function preview(args: string[]): { changes?: unknown; error?: ErrorInfo | null } {
+  return JSON.parse(dualbrain([...args, '--dry-run', '--json'], 'pipe').stdout) as object;
+}
+
 function setUp(): void {
-  const { status } = dualbrain(['setup', ...optionsOf('setup')]);
-  // An agent's config that was refused does not stand in the way of a review.
-  if (status !== 0 && (status !== 2 || !readInstall())) stop(status, 'Mend that, then run `npm start` again.');
+  const args = ['setup', ...optionsOf('setup')];
+  const { status } = dualbrain(args);
+  // One agent's config that was refused does not stand in the way of a review.
+  if (status === 0 || (status === 2 && preview(args).changes)) return;
+  stop(status, 'Mend that, then run `npm start` again.');
 }
 
 /** After an upgrade, the extension takes a moment to reload. */
@@ -69,16 +77,14 @@ async function awaitExtension(): Promise<void> {
 function proveOnce(): void {
   if (readInstall()?.proven) return;
   console.log('\nChecking each hop, with one small test message…');
-  // Whatever would also stop the review stops it below, in the same words.
+  // A model's slip in copying is no reason to stop, and the review reports any broken hop itself.
   if (dualbrain(['doctor', '--live']).status !== 0) console.log('\nThe check runs again next time.');
 }
 
 function review(): number {
   const scope = optionsOf('review');
   const args = ['review', `--workspace=${program.processedArgs[0]}`, ...scope];
-  const isClean =
-    scope.length === 0 &&
-    /"code": "nothing_to_review"/.test(dualbrain([...args, '--dry-run', '--json'], 'pipe').stdout);
+  const isClean = scope.length === 0 && preview(args).error?.code === 'nothing_to_review';
   console.log(isClean ? '\nNothing is uncommitted, so this reviews the last commit…' : '\nReviewing…');
   return dualbrain(isClean ? [...args, '--commit=HEAD'] : args).status ?? 3;
 }

@@ -46,6 +46,8 @@ After the code block, end your answer with this on a line of its own: ${redact(m
   try {
     // There is no job to resume, so there is nothing to save.
     return await chat.turn({ message, marker, save: () => {} });
+  } catch (error) {
+    throw signal.aborted ? new Failure('interrupted', 'The check was stopped.', '') : error;
   } finally {
     await chat.close();
   }
