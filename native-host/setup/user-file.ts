@@ -16,7 +16,7 @@ import { ifPresent, writeAtomically } from '../system/files.ts';
 
 const BOM = '\uFEFF';
 
-export type UserFile = {
+type UserFile = {
   /** Without its BOM, and `undefined` if there is no such file. */
   text: string | undefined;
   /** Keeps the file's BOM and mode, and writes through a symbolic link, as into a repository of dotfiles. */
