@@ -13,7 +13,7 @@ const blank = {
   workspace: '',
   scope: 'uncommitted' as Scope,
   base: '',
-  commit: 'HEAD',
+  commit: '',
   focus: '',
   showsMessage: false,
   isSending: false,

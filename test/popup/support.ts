@@ -1,5 +1,5 @@
+import { execFileSync } from 'node:child_process';
 import type { Page, WebWorker } from 'puppeteer-core';
-import { expect, onTestFinished } from 'vitest';
 import { EXTENSION_ID } from '../../shared/identity.ts';
 import type { RigBrowser } from '../support/browser.ts';
 
@@ -36,7 +36,13 @@ function drive(page: Page) {
     page,
     texts,
     text,
-    shows: (words: string, selector?: string) => expect.poll(() => text(selector)).toContain(words),
+    /** Waits for these words. */
+    async shows(words: string, selector = 'body') {
+      const holds = `[...document.querySelectorAll(${JSON.stringify(selector)})].some((each) => each.textContent.includes(${JSON.stringify(words)}))`;
+      await page.waitForFunction(holds, { polling: 'mutation', timeout: 60_000 }).catch(async (cause: unknown) => {
+        throw new Error(`No ${selector} shows "${words}". The popup has: ${(await text()).slice(0, 2000)}`, { cause });
+      });
+    },
     /** Clicks the control with these words once it is ready. */
     press: (label: string) =>
       page
@@ -50,14 +56,23 @@ function drive(page: Page) {
   };
 }
 
-/** For one test: it starts with a blank draft, and leaves the popup closed. */
+export async function closePopups(browser: RigBrowser): Promise<void> {
+  const open = browser.puppeteer.targets().filter((target) => target.url().startsWith(`${ORIGIN}/popup/`));
+  for (const target of open) await (await target.asPage()).close();
+}
+
+/** Without what an earlier test has typed. */
 export async function freshPopup(browser: RigBrowser): Promise<Popup> {
   const popup = await openPopup(browser);
   await popup.page.evaluate('localStorage.clear()');
   await popup.page.reload();
-  onTestFinished(async () => {
-    const open = browser.puppeteer.targets().filter((target) => target.url().startsWith(`${ORIGIN}/popup/`));
-    for (const target of open) await (await target.asPage()).close();
-  });
   return popup;
+}
+
+/** The host that this browser has started. */
+export function hostPid(browser: RigBrowser): number {
+  const processes = execFileSync('ps', ['-Aww', '-o', 'ppid=,pid=,args='], { encoding: 'utf8' });
+  const host = new RegExp(`^ *${browser.pid} +(\\d+) .* native `, 'm').exec(processes);
+  if (!host) throw new Error('The browser runs no host.');
+  return Number(host[1]);
 }

@@ -6,7 +6,10 @@ import { type Child, h } from '../dom.ts';
 import { draft, edit, typedIn } from '../draft.ts';
 import { t } from '../i18n.ts';
 import { query } from '../query.ts';
-import { button, chatLink, copyButton, errorNotice, section } from './parts.ts';
+import { button, chatLink, copyButton, errorNotice, exactText, section } from './parts.ts';
+
+/** A paste whose job was finished some other way would otherwise stay for ever. */
+const KEPT_ANSWERS = 5;
 
 const loadUnanswered = query('unanswered message');
 
@@ -27,12 +30,12 @@ export function byHand({ id, updatedAt, link, error }: Job): Child {
     oninput: (event) => keepAnswer(id, typedIn(event)),
   });
   async function finish(): Promise<void> {
-    if (await act(place, 'paste answer', { id, answer })) keepAnswer(id, undefined);
+    if (await act(place, 'paste answer', { id, answer })) keepAnswer(id, '');
   }
   const steps = h(
     'ol.steps',
     {},
-    h('li', {}, h('p', {}, t(mayBeSent ? 'byHandLook' : 'byHandSend')), h('div.buttons', {}, ...carry)),
+    h('li', {}, h('p', {}, t(mayBeSent ? 'byHandLook' : 'byHandSend')), h('div.buttons', {}, ...carry), h('details', {}, h('summary', {}, t('exactMessage')), exactText(message))),
     h(
       'li',
       {},
@@ -45,7 +48,7 @@ export function byHand({ id, updatedAt, link, error }: Job): Child {
   return section(t(error?.code === 'send_by_hand' ? 'byHandNext' : 'byHandTitle'), steps);
 }
 
-function keepAnswer(id: string, answer: string | undefined): void {
-  const { [id]: _old, ...others } = draft.answers;
-  edit({ answers: answer ? { ...others, [id]: answer } : others });
+function keepAnswer(id: string, answer: string): void {
+  const others = Object.entries(draft.answers).filter(([job, text]) => job !== id && text !== '');
+  edit({ answers: { ...Object.fromEntries(others.slice(1 - KEPT_ANSWERS)), [id]: answer } });
 }

@@ -35,7 +35,7 @@ export function previewPage(choice: ReviewChoice | undefined, form: Child[]): Vi
     const back = backBar(totals(preview), () => edit({ showsMessage: false }, 'footer button'));
     return page('message', [back, refusal, ...messages(preview)], [sendButton]);
   }
-  const waiting = choice ? loading(t('packing')) : h('p.loading', {}, t('chooseRevision'));
+  const waiting = choice ? loading(t('packing')) : h('p.loading', {}, t('chooseBranch'));
   const body = preview ? contents(preview, isReady) : errorNotice(loaded?.error, 'warn') || waiting;
   const show = button(t('viewMessage'), () => edit({ showsMessage: true }, '.back button'), { isOff: !preview });
   return page('review', [...form, refusal, body], [show, sendButton]);
@@ -68,6 +68,7 @@ function contents(preview: Preview, isReady: boolean): View {
       added !== undefined && h('span.lines', {}, h('ins', {}, `+${added}`), h('del', {}, `−${removed}`)),
     ]),
     notShownRows(t('withheld'), preview.notShown),
+    h('p.hint', {}, t('evidenceHint')),
   );
 }
 

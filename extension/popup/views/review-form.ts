@@ -1,4 +1,4 @@
-import type { ProjectChoice, ReviewChoice } from '../../../shared/popup-messages.ts';
+import type { ProjectChoice, ReviewChoice, Revisions } from '../../../shared/popup-messages.ts';
 import { type Child, h, type View } from '../dom.ts';
 import { boundTo, draft, edit, type Scope } from '../draft.ts';
 import { folderName } from '../format.ts';
@@ -9,6 +9,7 @@ import { previewPage } from './preview.ts';
 import { addProjectForm, loadProjects } from './projects.ts';
 
 const SCOPES: Scope[] = ['uncommitted', 'staged', 'base', 'commit'];
+const TRUNKS = ['main', 'master', 'origin/main', 'origin/master'];
 
 const loadRevisions = query('revisions');
 
@@ -20,6 +21,8 @@ export function reviewForm(): View {
     const emblem = h('div.emblem.busy', {}, icon('folder'));
     return page('no-project', [emptyState(emblem, t('noProjectTitle'), t('noProjectText'), addProjectForm())]);
   }
+  // A note that is half written must not pass to another project when an agent works there.
+  if (workspace !== draft.workspace) edit({ workspace });
   const focus = h('textarea', { ...boundTo('focus'), rows: 2, placeholder: t('focusExample') });
   return previewPage(choiceIn(workspace), [
     projectField(projects, workspace),
@@ -39,8 +42,19 @@ function choiceIn(workspace: string): ReviewChoice | undefined {
   const choice = { workspace, focus: draft.focus.trim() || undefined };
   if (scope === 'uncommitted') return choice;
   if (scope === 'staged') return { ...choice, staged: true };
-  const ref = draft[scope].trim();
+  const ref = draft[scope].trim() || usualRef(scope, workspace);
   return ref === '' ? undefined : { ...choice, [scope]: ref };
+}
+
+/** What an empty field stands for. */
+function usualRef(scope: 'base' | 'commit', workspace: string): string {
+  if (scope === 'commit') return 'HEAD';
+  const { branches } = revisionsIn(workspace);
+  return TRUNKS.find((name) => branches.includes(name)) ?? '';
+}
+
+function revisionsIn(workspace: string): Revisions {
+  return loadRevisions({ workspace }, workspace).value ?? { branches: [], commits: [] };
 }
 
 function projectField(projects: ProjectChoice[], workspace: string): View {
@@ -49,7 +63,7 @@ function projectField(projects: ProjectChoice[], workspace: string): View {
     const isAmbiguous = names.indexOf(folderName(root)) !== names.lastIndexOf(folderName(root));
     return h('option', { key: root, value: root }, isAmbiguous ? root : folderName(root));
   });
-  const select = h('select', { ...boundTo('workspace'), value: workspace, title: workspace }, ...options);
+  const select = h('select', { ...boundTo('workspace'), title: workspace }, ...options);
   return h('div.field', {}, h('label', { htmlFor: 'workspace' }, t('project')), select);
 }
 
@@ -61,7 +75,7 @@ function scopeOption(scope: Scope): View {
 function refField(workspace: string): Child {
   const { scope } = draft;
   if (scope !== 'base' && scope !== 'commit') return false;
-  const { branches = [], commits = [] } = loadRevisions({ workspace }, workspace).value ?? {};
+  const { branches, commits } = revisionsIn(workspace);
   const options =
     scope === 'base'
       ? branches.map((value) => h('option', { value }))
@@ -70,7 +84,7 @@ function refField(workspace: string): Child {
     'div.inline',
     { key: scope },
     h('label', { htmlFor: scope }, t(`ref_${scope}`)),
-    h('input', { ...boundTo(scope), list: 'revisions', spellcheck: false, autocomplete: 'off' }),
+    h('input', { ...boundTo(scope), list: 'revisions', placeholder: usualRef(scope, workspace), spellcheck: false, autocomplete: 'off' }),
     h('datalist', { id: 'revisions' }, ...options),
   );
 }
