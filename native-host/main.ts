@@ -12,6 +12,9 @@ if (args[0] === 'worker') {
 } else if (args[0] === 'native') {
   const { serveChrome } = await import('./chrome/main.ts');
   await serveChrome();
+} else if (args[0] === 'popup') {
+  const { servePopupCalls } = await import('./chrome/popup-caller.ts');
+  await servePopupCalls();
 } else {
   const { runCli } = await import('./cli/main.ts');
   await runCli(args, async (options) => (await import('./mcp/server.ts')).serveMcp(options));

@@ -20,7 +20,8 @@ export function showBadge(overview: Overview): void {
 
 function badgeFor({ host, jobs = [], attention }: Overview): Badge {
   const say = (key: string, count = 0): string => browser.i18n.getMessage(key, String(count));
-  if (!host.connected && host.reason) return { text: '?', color: COLORS.broken, lines: [say('notConnected')] };
+  const isBroken = host.connected ? host.hostVersion !== browser.runtime.getManifest().version : host.reason;
+  if (isBroken) return { text: '?', color: COLORS.broken, lines: [say('notConnected')] };
   const running = jobs.filter(({ id, state }) => isLive(state) && !attention.includes(id)).length;
   const lines = running > 0 ? [say('badgeRunning', running)] : [];
   if (attention.length === 0) return { text: String(running || ''), color: COLORS.running, lines };

@@ -1,4 +1,5 @@
 // The jobs that the popup lists and the badge counts.
+import { setFlagsFromString } from 'node:v8';
 import { describeError, type ErrorInfo } from '../../shared/errors/index.ts';
 import { isLive } from '../../shared/job.ts';
 import type { JobSummary } from '../../shared/popup-messages.ts';
@@ -14,6 +15,8 @@ export type JobBoard = {
 };
 
 export function openJobBoard(publish: (jobs: JobSummary[], error?: ErrorInfo) => void): JobBoard {
+  // V8 takes a steady flow of short-lived objects as a reason to enlarge its young generation, by 30 MB in the end.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const board = new Map<string, JobSummary>();
   let watching = new AbortController();
   let queue = Promise.resolve();

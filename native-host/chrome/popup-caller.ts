@@ -1,15 +1,27 @@
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
-import { Failure } from '../../shared/errors/index.ts';
-import type { Call } from '../../shared/popup-messages.ts';
+import { describeError, Failure } from '../../shared/errors/index.ts';
+import type { Call, CallResult } from '../../shared/popup-messages.ts';
 import { resolveWorkspace, type Workspace } from '../guard/workspace.ts';
 import { recentWorkspaces } from '../operations/popup.ts';
 import { OPERATIONS } from '../operations/table.ts';
+import { openChannel } from '../system/channel.ts';
 
 /** The popup never waits for a job to end, only for one to start or stop. */
 const CALL_TIMEOUT_MS = 120_000;
 
-export async function callOperation({ operation: name, input, confirmed }: Call): Promise<unknown> {
+/** The life of the host's child: it answers calls until the host closes its input, and finishes those under way. */
+export async function servePopupCalls(): Promise<void> {
+  const host = openChannel<Call, CallResult>(process.stdin, process.stdout);
+  for await (const call of host.messages) {
+    void callOperation(call).then(
+      (value) => host.send({ type: 'result', id: call.id, value }),
+      (error: unknown) => host.send({ type: 'result', id: call.id, error: describeError(error) }),
+    );
+  }
+}
+
+async function callOperation({ operation: name, input, confirmed }: Call): Promise<unknown> {
   const operation = OPERATIONS.find((each) => each.popup && each.name === name);
   if (!operation) throw new Failure('usage', `The popup has no operation named ${name}.`, '');
   const reply = await operation.call(input, {

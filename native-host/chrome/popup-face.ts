@@ -1,26 +1,60 @@
-// Serves the popup and the badge. The operations table loads only once the popup calls it.
-import { describeError, Failure, systemCode } from '../../shared/errors/index.ts';
-import type { Call, HostToPopup, PopupToHost } from '../../shared/popup-messages.ts';
+// Serves the popup and the badge. Calls run in a child process, since the preview of a large change takes seconds and
+// hundreds of megabytes, and this process must go on relaying for other jobs.
+import { spawn } from 'node:child_process';
+import { argv, execPath } from 'node:process';
+import { describeError, Failure } from '../../shared/errors/index.ts';
+import type { Call, CallResult, HostToPopup, PopupToHost } from '../../shared/popup-messages.ts';
+import { openChannel } from '../system/channel.ts';
 import { openJobBoard } from './job-board.ts';
+
+/** How long the child waits for a further call. */
+const IDLE_MS = 20_000;
 
 export type PopupFace = { receive(message: PopupToHost): void; close(): void };
 
+type Child = { call(call: Call): void; close(): void; isOpen(): boolean };
+
 export function openPopupFace(send: (message: HostToPopup) => void): PopupFace {
   const board = openJobBoard((jobs, error) => send({ type: 'jobs', jobs, error }));
+  let child: Child | undefined;
+  return {
+    receive(message) {
+      if (message.type === 'watch') return board.refresh();
+      if (!child?.isOpen()) child = startChild(send);
+      child.call(message);
+    },
+    close() {
+      board.close();
+      child?.close();
+    },
+  };
+}
 
-  async function answer(call: Call): Promise<void> {
-    try {
-      const { callOperation } = await import('./popup-caller.ts');
-      send({ type: 'result', id: call.id, value: await callOperation(call) });
-    } catch (error) {
-      // An upgrade has replaced the files of this host while it ran.
-      const isOutdated = systemCode(error) === 'ERR_MODULE_NOT_FOUND';
-      send({ type: 'result', id: call.id, error: describeError(isOutdated ? new Failure('version_mismatch') : error) });
+function startChild(reply: (result: CallResult) => void): Child {
+  const child = spawn(execPath, [argv[1] ?? '', 'popup'], { windowsHide: true, stdio: ['pipe', 'pipe', 'ignore'] });
+  child.on('error', () => child.stdout.destroy()).unref();
+  const channel = openChannel<CallResult, Call>(child.stdout, child.stdin);
+  const unanswered = new Set<string>();
+  const idle = setTimeout(() => unanswered.size === 0 && channel.close(), IDLE_MS).unref();
+
+  async function passOnResults(): Promise<void> {
+    for await (const result of channel.messages) {
+      unanswered.delete(result.id);
+      idle.refresh();
+      reply(result);
     }
+    channel.close();
+    const error = describeError(new Failure('internal', 'The process that serves the popup ended early.'));
+    for (const id of unanswered) reply({ type: 'result', id, error });
   }
 
+  void passOnResults();
   return {
-    receive: (message) => (message.type === 'watch' ? board.refresh() : void answer(message)),
-    close: () => board.close(),
+    call(call) {
+      unanswered.add(call.id);
+      channel.send(call);
+    },
+    close: () => channel.close(),
+    isOpen: () => child.stdin.writable,
   };
 }

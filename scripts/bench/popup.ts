@@ -1,17 +1,18 @@
 // What the popup and its badge cost. It reads /proc, so it runs on Linux.
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { processesOf } from '../../test/browser/asking.ts';
 import { holdJob, recordJob } from '../../test/popup/records.ts';
-import { hostPid, openPopup } from '../../test/popup/support.ts';
+import { openPopup } from '../../test/popup/support.ts';
 import { startRig } from '../../test/support/browser.ts';
 
 const OPENINGS = 9;
 const IDLE_MS = 10_000;
 
 const rig = await startRig({ debug: true });
-const { sandbox, browser } = rig;
+const { sandbox } = rig;
 
-const hostFile = (name: string): string => readFileSync(`/proc/${hostPid(browser)}/${name}`, 'utf8');
+const hostFile = (name: string): string => readFileSync(`/proc/${processesOf(rig, 'native')[0]}/${name}`, 'utf8');
 const hostMemory = (): string => `${Math.round(Number(/VmRSS:\s+(\d+)/.exec(hostFile('status'))?.[1]) / 1024)} MiB`;
 const hostCpuMs = (): number => Number(hostFile('schedstat').split(' ')[0]) / 1e6;
 
@@ -19,7 +20,7 @@ const hostCpuMs = (): number => Number(hostFile('schedstat').split(' ')[0]) / 1e
 async function medianPaint(): Promise<string> {
   const times: number[] = [];
   for (let opening = 0; opening < OPENINGS; opening++) {
-    const popup = await openPopup(browser);
+    const popup = await openPopup(rig);
     await popup.page.waitForSelector('.job');
     const painted = `new Promise((resolve) => new PerformanceObserver((list) => {
       const entry = list.getEntries().find(({ element }) => element?.closest('.jobs'));
@@ -45,7 +46,8 @@ try {
   recordJobs(50);
   console.log('Paint with 50 jobs:', await medianPaint());
   console.log('Host at the start:', hostMemory());
-  for (const total of [500, 1000, 1500]) await runJobs(500).then(() => console.log(`After ${total} jobs:`, hostMemory()));
+  for (const total of [500, 1000, 1500])
+    await runJobs(500).then(() => console.log(`After ${total} jobs:`, hostMemory()));
   recordJobs(10_000 - 1550);
   console.log('Paint with 10,000 jobs:', await medianPaint());
 

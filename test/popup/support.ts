@@ -1,29 +1,22 @@
-import { execFileSync } from 'node:child_process';
-import type { Page, WebWorker } from 'puppeteer-core';
+import type { Page } from 'puppeteer-core';
 import { EXTENSION_ID } from '../../shared/identity.ts';
-import type { RigBrowser } from '../support/browser.ts';
+import { inExtension } from '../browser/devtools.ts';
+import type { Rig } from '../support/browser.ts';
 
 const ORIGIN = `chrome-extension://${EXTENSION_ID}`;
 
-export async function serviceWorker(browser: RigBrowser): Promise<WebWorker> {
-  const target = await browser.puppeteer.waitForTarget(
-    (each) => each.type() === 'service_worker' && each.url().startsWith(ORIGIN),
-  );
-  return (await target.worker())!;
-}
-
-export async function badge(browser: RigBrowser) {
-  const worker = await serviceWorker(browser);
-  return worker.evaluate('Promise.all([chrome.action.getBadgeText({}), chrome.action.getTitle({})])');
+/** The badge's text, and the icon's tooltip. */
+export function badge(rig: Rig): Promise<string[]> {
+  return inExtension(rig, 'Promise.all([chrome.action.getBadgeText({}), chrome.action.getTitle({})])');
 }
 
 export type Popup = ReturnType<typeof drive>;
 
 /** The toolbar's own popup, as a click on the icon opens it. */
-export async function openPopup(browser: RigBrowser): Promise<Popup> {
-  const earlier = new Set(browser.puppeteer.targets());
-  await (await serviceWorker(browser)).evaluate('chrome.action.openPopup()');
-  const target = await browser.puppeteer.waitForTarget(
+export async function openPopup(rig: Rig): Promise<Popup> {
+  const earlier = new Set(rig.browser.puppeteer.targets());
+  await inExtension(rig, 'chrome.action.openPopup()');
+  const target = await rig.browser.puppeteer.waitForTarget(
     (each) => !earlier.has(each) && each.url().startsWith(`${ORIGIN}/popup/`),
   );
   return drive(await target.asPage());
@@ -32,6 +25,11 @@ export async function openPopup(browser: RigBrowser): Promise<Popup> {
 function drive(page: Page) {
   const texts = (selector: string) => page.$$eval(selector, (all) => all.map((each) => each.textContent));
   const text = async (selector = 'body') => (await texts(selector)).join('\n');
+  /** Clicks the control with these words once it is ready. */
+  const press = (label: string) => {
+    const control = `*[self::button or self::label][not(@aria-disabled="true")]`;
+    return page.locator(`::-p-xpath(//${control}[@aria-label="${label}" or .//text()="${label}"])`).click();
+  };
   return {
     page,
     texts,
@@ -43,36 +41,38 @@ function drive(page: Page) {
         throw new Error(`No ${selector} shows "${words}". The popup has: ${(await text()).slice(0, 2000)}`, { cause });
       });
     },
-    /** Clicks the control with these words once it is ready. */
-    press: (label: string) =>
-      page
-        .locator(
-          `::-p-xpath(//*[self::button or self::label][not(@aria-disabled="true")][@aria-label="${label}" or .//text()="${label}"])`,
-        )
-        .click(),
+    press,
     type: (selector: string, words: string) => page.locator(selector).fill(words),
-    focused: () => page.evaluate('document.activeElement.id || document.activeElement.textContent'),
+    /** What the button puts on the clipboard, read by pasting it. */
+    async copy(label: string) {
+      await press(label);
+      await page.waitForSelector('::-p-text(Copied)');
+      const box = await page.evaluateHandle('document.documentElement.appendChild(document.createElement("textarea"))');
+      await box.evaluate((element: any) => element.focus());
+      await page.keyboard.press('v', { commands: ['Paste'] });
+      return box.evaluate((element: any) => (element.remove(), element.value as string));
+    },
+    /** Calls an operation from the popup's own page, with arguments that its controls would never give. */
+    call: (operation: string, input: object): Promise<any> =>
+      page.evaluate(`new Promise((resolve) => {
+        const [port, id] = [chrome.runtime.connect({ name: 'popup' }), crypto.randomUUID()];
+        port.onMessage.addListener((message) => message.id === id && resolve(message));
+        port.postMessage({ type: 'call', id, confirmed: false, ...${JSON.stringify({ operation, input })} });
+      })`),
+    focused: () => page.evaluate('document.activeElement.id || document.activeElement.ariaLabel'),
     close: () => page.close(),
   };
 }
 
-export async function closePopups(browser: RigBrowser): Promise<void> {
-  const open = browser.puppeteer.targets().filter((target) => target.url().startsWith(`${ORIGIN}/popup/`));
+export async function closePopups(rig: Rig): Promise<void> {
+  const open = rig.browser.puppeteer.targets().filter((target) => target.url().startsWith(`${ORIGIN}/popup/`));
   for (const target of open) await (await target.asPage()).close();
 }
 
 /** Without what an earlier test has typed. */
-export async function freshPopup(browser: RigBrowser): Promise<Popup> {
-  const popup = await openPopup(browser);
+export async function freshPopup(rig: Rig): Promise<Popup> {
+  const popup = await openPopup(rig);
   await popup.page.evaluate('localStorage.clear()');
   await popup.page.reload();
   return popup;
-}
-
-/** The host that this browser has started. */
-export function hostPid(browser: RigBrowser): number {
-  const processes = execFileSync('ps', ['-Aww', '-o', 'ppid=,pid=,args='], { encoding: 'utf8' });
-  const host = new RegExp(`^ *${browser.pid} +(\\d+) .* native `, 'm').exec(processes);
-  if (!host) throw new Error('The browser runs no host.');
-  return Number(host[1]);
 }

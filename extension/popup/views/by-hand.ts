@@ -35,7 +35,13 @@ export function byHand({ id, updatedAt, link, error }: Job): Child {
   const steps = h(
     'ol.steps',
     {},
-    h('li', {}, h('p', {}, t(mayBeSent ? 'byHandLook' : 'byHandSend')), h('div.buttons', {}, ...carry), h('details', {}, h('summary', {}, t('exactMessage')), exactText(message))),
+    h(
+      'li',
+      {},
+      h('p', {}, t(mayBeSent ? 'byHandLook' : 'byHandSend')),
+      h('div.buttons', {}, ...carry),
+      h('details', {}, h('summary', {}, t('exactMessage')), exactText(message)),
+    ),
     h(
       'li',
       {},

@@ -10,6 +10,7 @@ import { redraw } from '../screen.ts';
 
 const COPIED_MS = 1500;
 const MAX_ROWS = 300;
+const MASK = /(\*{3}REDACTED\*{3}\[[0-9a-f]+\])/;
 
 export const icon = (name: string): View => h(`span.icon.${name}`, { ariaHidden: 'true' });
 
@@ -93,10 +94,16 @@ export function notShownRows(title: string, notShown: NotShown[]): Child {
   return rows(title, notShown, ({ path, reason }) => [fileName(path), h('span.hint', {}, hostPhrase(reason))]);
 }
 
+/** In blocks of lines, so that only those in view are laid out. A megabyte at once takes seconds. */
+export function longText(text: string, show = (block: string): Child[] => [block]): View[] {
+  return (text.match(/(?:[^\n]*\n|[^\n]+){1,100}/g) ?? []).map((block) => h('span.block', {}, ...show(block)));
+}
+
 /** A message as it is sent, with each masked secret marked. */
 export function exactText(text: string): View {
-  const pieces = text.split(/(\*{3}REDACTED\*{3}\[[0-9a-f]+\])/);
-  return h('pre.exact', {}, ...pieces.map((piece, index) => (index % 2 === 1 ? h('mark', {}, piece) : piece)));
+  const marked = (block: string): Child[] =>
+    block.split(MASK).map((piece, index) => (index % 2 === 1 ? h('mark', {}, piece) : piece));
+  return h('pre.exact', {}, ...longText(text, marked));
 }
 
 export function emptyState(picture: View, title: string, text: string, ...content: Child[]): View {

@@ -2,7 +2,7 @@ import type { Execution, Finding, Job, Source } from '../../../shared/job.ts';
 import { type Child, h, type View } from '../dom.ts';
 import { counted, t } from '../i18n.ts';
 import { bySeverity, placeOf } from '../result-text.ts';
-import { fileName, notice, notShownRows, prose, rows, section, webLink } from './parts.ts';
+import { fileName, longText, notice, notShownRows, prose, rows, section, webLink } from './parts.ts';
 
 export function result(job: Job): View {
   const findings = bySeverity(job.findings).map(findingCard);
@@ -11,7 +11,7 @@ export function result(job: Job): View {
     {},
     job.stale && notice('warn', t('stale')),
     findings.length > 0 && section(counted('finding', findings.length), h('ul.findings', {}, ...findings)),
-    job.answer && section(t(job.verdict ? 'reviewerSays' : 'answer'), h('div.answer', {}, job.answer)),
+    job.answer && section(t(job.verdict ? 'reviewerSays' : 'answer'), h('div.answer', {}, ...longText(job.answer))),
     rows(t('fixed'), job.fixed ?? [], ({ title, severity }) => [h('span', {}, title), h('span.hint', {}, severity)]),
     rows(t('sources'), job.sources, sourceRow),
     job.execution && execution(job.execution),

@@ -84,7 +84,13 @@ function refField(workspace: string): Child {
     'div.inline',
     { key: scope },
     h('label', { htmlFor: scope }, t(`ref_${scope}`)),
-    h('input', { ...boundTo(scope), list: 'revisions', placeholder: usualRef(scope, workspace), spellcheck: false, autocomplete: 'off' }),
+    h('input', {
+      ...boundTo(scope),
+      list: 'revisions',
+      placeholder: usualRef(scope, workspace),
+      spellcheck: false,
+      autocomplete: 'off',
+    }),
     h('datalist', { id: 'revisions' }, ...options),
   );
 }
