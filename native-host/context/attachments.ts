@@ -7,7 +7,6 @@ import { redact } from '../guard/redact.ts';
 import { joinSafe, safe } from '../guard/safe-text.ts';
 import { safeName } from '../guard/text.ts';
 import type { Workspace } from '../guard/workspace.ts';
-import { withheldPaths } from './collect.ts';
 import { findCopies } from './copies.ts';
 import { lineRange } from './evidence.ts';
 import { openRepository, type Repository } from './git.ts';
@@ -70,7 +69,9 @@ export async function readAttachments(
     }
     const range = lineRange(content.text, from, to);
     if ('refused' in range) throw refusal(named, range.refused, 'Give the lines as PATH:FROM-TO.');
-    sections.push({ path, title: safe`${safeName(path)} (${range.title})`, body: joinSafe(range.lines, safe`\n`) });
+    const title = safe`${safeName(path)} (${range.title})`;
+    const isRepeat = sections.some((section) => section.path === path && section.title === title);
+    if (!isRepeat) sections.push({ path, title, body: joinSafe(range.lines, safe`\n`) });
   }
   return { sections, notShown };
 }
@@ -99,15 +100,12 @@ async function repositoryGuard(repository: Repository): Promise<Guard> {
         }))
         .filter(({ before, after }) => before?.oid !== after.oid);
       const [withheld, loaded] = await Promise.all([
-        withheldPaths(
-          rules,
-          files.map(({ path }) => path),
-        ),
+        rules.withheld(files.map(({ path }) => path)),
         loadSides(repository, changes, true),
       ]);
       return new Map([
         ...withheld,
-        ...(await findCopies({ repository, base, policy: rules.policy, withheld }, loaded)),
+        ...(await findCopies({ repository, commit: head, base, policy: rules.policy, withheld }, loaded)),
       ]);
     },
   };

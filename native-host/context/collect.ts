@@ -1,5 +1,5 @@
 import type { NotShown } from '../../shared/job.ts';
-import { decodeRules, folderOf } from '../guard/ignore-rules.ts';
+import { decodeRules, folderOf, type Matcher } from '../guard/ignore-rules.ts';
 import { RULES_FILE, type Withheld } from '../guard/policy.ts';
 import { NOT_TEXT, TOO_LARGE } from '../guard/read-file.ts';
 import { redactTogether } from '../guard/redact.ts';
@@ -7,13 +7,14 @@ import type { SafeText } from '../guard/safe-text.ts';
 import { findCopies } from './copies.ts';
 import { type FileKind, isBinary, kindOf } from './file-kinds.ts';
 import type { Repository } from './git.ts';
-import { type Entry, listTree } from './git-objects.ts';
+import { type Entry, findCommit, listTree } from './git-objects.ts';
 import { checkFileCount } from './limits.ts';
+import { newlyIgnored } from './newly-ignored.ts';
 import { joinRenames, type Pair } from './renames.ts';
-import { isNamed, loadRules, type Rules } from './rules.ts';
+import { isNamed, loadRules } from './rules.ts';
 import { type Range, resolveScope, type Scope } from './scope.ts';
-import { type LoadedChange, loadSides, type Side } from './sides.ts';
-import { dirtySubmodules, isUnchangedLfsFile, newlyIgnored } from './unlisted.ts';
+import { type LoadedChange, loadSides, OTHER_WORKTREE, type Side } from './sides.ts';
+import { dirtySubmodules, isUnchangedLfsFile } from './unlisted.ts';
 
 /** A file on one side of a change. `text` was redacted whole, and is missing where that side is not text. */
 export type Version = Entry & { path: string; text?: SafeText };
@@ -29,11 +30,12 @@ export type Collected = Range & {
 };
 
 export async function collect(repository: Repository, scope: Scope): Promise<Collected> {
-  const range = await resolveScope(repository, scope);
+  const { unlisted, ...range } = await resolveScope(repository, scope);
   checkFileCount(range.changes.length);
   const onDisk = scope.type === 'uncommitted';
-  const [base, suspects] = await Promise.all([
+  const [base, baseTime, suspects] = await Promise.all([
     listTree(repository.git, range.base),
+    timeOf(repository, range.base),
     loadSides(repository, range.changes, onDisk),
   ]);
   const unchanged = await Promise.all(suspects.map(async (change) => onDisk && isUnchangedLfsFile(repository, change)));
@@ -42,47 +44,40 @@ export async function collect(repository: Repository, scope: Scope): Promise<Col
   const rulesAfter = changes
     .filter(({ path }) => isNamed(path, RULES_FILE))
     .map(({ path, after }): [string, string] => [folderOf(path), after ? decodeRules(path, after.bytes) : '']);
-  const rules = await loadRules(repository, base, new Map(rulesAfter));
-  const [withheld, ...unlisted] = await Promise.all([
-    withheldPaths(
-      rules,
-      changes.map(({ path }) => path),
-    ),
+  const { policy, ...rules } = await loadRules(repository, base, new Map(rulesAfter), baseTime);
+  const [withheld, ...unseen] = await Promise.all([
+    rules.withheld(changes.map(({ path }) => path)),
     onDisk ? dirtySubmodules(repository, base, changes) : [],
-    onDisk ? newlyIgnored(repository, rules.policy, changes) : [],
+    newlyIgnored({ repository, policy, baseTime }, changes, unlisted.ignored),
   ]);
-  const copies = await findCopies({ repository, base, policy: rules.policy, withheld }, changes);
+  const copies = await findCopies({ repository, commit: range.base, base, policy, withheld, ...unlisted }, changes);
 
   const hidden: NotShown[] = [...withheld, ...copies].map(([path, rule]) => ({ path, ...rule }));
+  hidden.push(...unlisted.stagedOnly.map(({ path }) => ({ path, ...(policy(path) ?? STAGED_ONLY) })));
   const shown: ShownFile[] = [];
   for (const change of joinRenames(changes.filter(({ path }) => !withheld.has(path) && !copies.has(path)))) {
-    const kind = kindAcross(change, rules);
+    const kind = kindAcross(change, rules.isGenerated);
     const omission = change.conflict && !onDisk ? UNMERGED : unreadable(change, kind);
     if (omission) hidden.push(...namesOf(change).map((path) => ({ path, ...omission })));
     else shown.push({ path: change.path, kind, conflict: change.conflict, ...redactPair(change) });
   }
-  return { ...range, shown, hidden: [...hidden, ...unlisted.flat()], rulesAfter };
+  return { ...range, shown, hidden: [...hidden, ...unseen.flat()], rulesAfter };
 }
 
-/** Those of the paths that a rule or a git filter withholds. */
-export async function withheldPaths(rules: Rules, paths: string[]): Promise<Map<string, Withheld>> {
-  const withheld = await rules.filtered(paths);
-  for (const path of paths) {
-    const rule = rules.policy(path);
-    if (rule) withheld.set(path, rule);
-  }
-  return withheld;
+/** A date in the future would make every rule look old. */
+async function timeOf({ git }: Repository, commit: string | null): Promise<number> {
+  const time = (commit && (await findCommit(git, commit))?.time) || 0;
+  return time <= Date.now() ? time : 0;
 }
 
+const STAGED_ONLY = { reason: 'staged, then undone on disk: stage it again, or review with --staged', excused: false };
 const UNMERGED = { reason: 'an unresolved conflict, so nothing is staged for it', excused: false };
 
 const namesOf = ({ path, before }: LoadedChange): string[] => [...new Set([path, before?.path ?? path])];
 
 /** Source stays source when it is renamed to look generated, and the other way round. */
-function kindAcross(change: LoadedChange, rules: Rules): FileKind {
-  const kinds = namesOf(change).map((path) =>
-    rules.isGenerated(path) ? 'generated' : kindOf(path, change.before?.text),
-  );
+function kindAcross(change: LoadedChange, isGenerated: Matcher): FileKind {
+  const kinds = namesOf(change).map((path) => (isGenerated(path) ? 'generated' : kindOf(path, change.before?.text)));
   return kinds.includes('source') ? 'source' : (kinds[0] as FileKind);
 }
 
@@ -91,9 +86,11 @@ function unreadable({ before, after }: LoadedChange, kind: FileKind): Withheld |
   const problem = (after ?? before)?.problem;
   if (problem === undefined || (before?.oid === after?.oid && isAboutContent(problem))) return undefined;
   const looksBinary = (side: Side | undefined): boolean => !side || isBinary(side.path, side.bytes);
-  if (!isAboutContent(problem)) return { reason: problem, excused: false };
-  if (looksBinary(before) && looksBinary(after)) return { reason: 'binary', excused: true };
-  return { reason: problem, excused: kind !== 'source' };
+  if (!isAboutContent(problem)) return { reason: problem, excused: problem === OTHER_WORKTREE };
+  const binary = looksBinary(before) && looksBinary(after);
+  const reason = binary ? 'binary' : problem;
+  // Nothing unseen is left of a file that is deleted.
+  return after ? { reason, excused: binary || kind !== 'source' } : { reason: `deleted, and ${reason}`, excused: true };
 }
 
 const isAboutContent = (problem: string): boolean => problem === NOT_TEXT || problem === TOO_LARGE;

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import { Failure } from '../../shared/errors/index.ts';
 import { MAX_FILE_BYTES } from '../guard/read-file.ts';
-import { fields, type Git, type Repository } from './git.ts';
+import { fields, type Git, indexBeingCommitted, type Repository } from './git.ts';
 import { checkTotalBytes } from './limits.ts';
 
 export const SYMLINK = '120000';
 export const SUBMODULE = '160000';
+
+const RAW = ['--raw', '-z', '--no-renames', '--ignore-submodules=dirty'];
 
 export const INDEX = Symbol('index');
 
@@ -31,13 +33,16 @@ export function blobId(bytes: Uint8Array, commit: string | null): string {
   return hash.update(blobHeader(bytes)).update(bytes).digest('hex');
 }
 
-/** The commit that a revision names, with its first parent as recorded: a shallow clone hides that from other commands. */
-export async function findCommit(git: Git, revision: string): Promise<{ id: string; parent?: string } | undefined> {
+/** `parent` is the first as recorded: a shallow clone hides it from other commands. `time` is in milliseconds. */
+export type Commit = { id: string; parent?: string; time: number };
+
+export async function findCommit(git: Git, revision: string): Promise<Commit | undefined> {
   if (/[\0\r\n]/.test(revision)) return undefined;
   // git dies on some names that it cannot resolve, such as `@{upstream}`.
-  const output = await git(['cat-file', '--batch'], { input: `${revision}^{commit}\n`, allow: [128] });
-  const [, id, parent] = /^(\w+) commit \d+\ntree \w+\n(?:parent (\w+))?/.exec(output.toString()) ?? [];
-  return id === undefined ? undefined : { id, parent };
+  const output = (await git(['cat-file', '--batch'], { input: `${revision}^{commit}\n`, allow: [128] })).toString();
+  const [, id, parent] = /^(\w+) commit \d+\ntree \w+\n(?:parent (\w+))?/.exec(output) ?? [];
+  const seconds = Number(/^committer .*> (\d+) /m.exec(output)?.[1] ?? 0);
+  return id === undefined ? undefined : { id, parent, time: seconds * 1000 };
 }
 
 /** Every file of a commit. `null` stands for the empty tree before the first one. */
@@ -57,14 +62,24 @@ export async function listChanges(
   from: string | null,
   to: string | null | typeof INDEX,
 ): Promise<Change[]> {
-  const { git, pathspec } = repository;
+  const { git, top, pathspec } = repository;
   const tree = async (commit: string | null): Promise<string> =>
     commit ?? (await git(['hash-object', '-t', 'tree', '--stdin'])).toString().trim();
   const command =
     to === INDEX
       ? ['diff-index', '--cached', '--ita-invisible-in-index', await tree(from)]
       : ['diff-tree', '-r', await tree(from), await tree(to)];
-  const rows = fields(await git([...command, '--raw', '-z', '--no-renames', '--ignore-submodules=dirty', ...pathspec]));
+  return parseRaw(await git([...command, ...RAW, ...pathspec], { index: indexBeingCommitted(top) }));
+}
+
+/** The files that any commit of a range deletes, wherever they lay in the repository. */
+export async function listDeletions(git: Git, base: string, head: string): Promise<Change[]> {
+  const input = (await git(['rev-list', `${base}..${head}`, '--'])).toString();
+  return parseRaw(await git(['diff-tree', '--stdin', '--no-commit-id', '-r', '--diff-filter=D', ...RAW], { input }));
+}
+
+function parseRaw(output: Buffer): Change[] {
+  const rows = fields(output);
   return Array.from({ length: rows.length / 2 }, (_, index) => {
     const [oldMode, newMode, oldId, newId, status] = (rows[2 * index] as string).slice(1).split(' ');
     const change = {
@@ -74,6 +89,14 @@ export async function listChanges(
     };
     return status === 'U' ? { ...change, conflict: 'unmerged' } : change;
   });
+}
+
+/** The files of a commit that hold any line of `text`. */
+export async function filesWith({ git, pathspec }: Repository, commit: string | null, text: string): Promise<string[]> {
+  if (commit === null) return [];
+  const options = ['-z', '--files-with-matches', '--fixed-strings', '--no-textconv', '--no-color', '-f', '-'];
+  const rows = fields(await git(['grep', ...options, commit, ...pathspec], { input: text, allow: [1] }));
+  return rows.map((row) => row.slice(commit.length + 1));
 }
 
 /** The content of blobs, by id. Those over `maxBytes` are left out. */

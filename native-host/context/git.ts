@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
+import { existsSync, realpathSync } from 'node:fs';
 import { devNull } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
 import { Failure } from '../../shared/errors/index.ts';
 import { relativePath } from '../guard/paths.ts';
-import type { Bounds } from '../guard/read-file.ts';
+import { type Bounds, readRegularFile } from '../guard/read-file.ts';
 import { repositoryTop } from '../guard/workspace.ts';
 import { findProgram } from '../system/programs.ts';
 import { settingsFile } from '../system/settings.ts';
@@ -13,6 +15,8 @@ type GitOptions = {
   allow?: number[];
   /** The command compares or hashes files on disk, for which git would run the repository's filters. */
   readsFiles?: boolean;
+  /** An index to read in place of the repository's own. */
+  index?: string;
 };
 
 /** Runs git so that it writes nothing, fetches nothing and starts no program that the repository configures. */
@@ -53,6 +57,20 @@ export function openRepository(root: string): Repository | undefined {
   return { top, root, git: gitIn(top, `--work-tree=${top}`), pathspec: part ? ['--', part] : ['--'] };
 }
 
+/** Where git keeps a work tree's own data. A linked worktree or a submodule names it in a file. */
+export function gitFolder(top: string): string {
+  const marker = readRegularFile(join(top, '.git'));
+  const folder = resolve(top, 'refused' in marker ? '.git' : marker.toString().replace('gitdir:', '').trim());
+  return existsSync(folder) ? realpathSync.native(folder) : folder;
+}
+
+/** `git commit -a` and `git commit PATH` stage into a temporary index, which they name to their hooks. */
+export function indexBeingCommitted(top: string): string | undefined {
+  const index = resolve(top, process.env.GIT_INDEX_FILE ?? '');
+  if (!/^(?:next-)?index.*\.lock$/.test(basename(index)) || !existsSync(index)) return undefined;
+  return realpathSync.native(dirname(index)) === gitFolder(top) ? index : undefined;
+}
+
 /** `location` is the option that pins the work tree or the git folder, whatever the configuration says. */
 export function gitIn(folder: string, location: string): Git {
   const program = findGit();
@@ -84,8 +102,9 @@ export function fields(output: Buffer): string[] {
 }
 
 function run(program: string, args: string[], cwd: string, config: Config, options: GitOptions): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env: environment(config), windowsHide: true });
+  return new Promise((succeed, reject) => {
+    const env = { ...environment(config), GIT_INDEX_FILE: options.index };
+    const child = spawn(program, args, { cwd, env, windowsHide: true });
     const output: Buffer[] = [];
     let complaint = '';
     child.stdout.on('data', (chunk: Buffer) => output.push(chunk));
@@ -93,7 +112,7 @@ function run(program: string, args: string[], cwd: string, config: Config, optio
     // A git that fails stops reading, and its exit status tells.
     child.stdin.on('error', () => {}).end(options.input);
     child.on('error', reject).on('close', (status) => {
-      if (status === 0 || options.allow?.includes(status ?? -1)) resolve(Buffer.concat(output));
+      if (status === 0 || options.allow?.includes(status ?? -1)) succeed(Buffer.concat(output));
       else reject(failure(complaint.trim()));
     });
   });

@@ -104,8 +104,8 @@ class Layout {
   private placeGroup(sections: Section[]): NotShown[] {
     const tooLong = sections.filter((section) => !this.placeWhole(section));
     return tooLong.flatMap((section) => {
-      const reason = this.placeWhole(section) ? undefined : this.placeCut(cutterFor(section));
-      return reason ? [{ path: redact(section.path), reason, excused: section.excused ?? false }] : [];
+      const omitted = this.placeWhole(section) ? undefined : this.placeCut(cutterFor(section));
+      return omitted ? [{ path: redact(section.path), excused: section.excused ?? false, ...omitted }] : [];
     });
   }
 
@@ -119,20 +119,27 @@ class Layout {
   }
 
   /** Gives the reason, if some of it is left out. */
-  private placeCut(cutter: Cutter): string | undefined {
+  private placeCut(cutter: Cutter): Omit<NotShown, 'path'> | undefined {
     let shown = 0;
-    let skipped = 0;
+    const skipped = { content: 0, context: 0 };
     while (!cutter.isDone()) {
       const piece = cutter.take(this.room);
       if (piece) {
         this.add(piece.block);
         shown += piece.lines;
-      } else if (cutter.skipIfLongerThan(this.budget - (this.isLast ? this.reserve + GAP.length : 0))) skipped++;
+        continue;
+      }
+      const tooLong = cutter.skipIfLongerThan(this.budget - (this.isLast ? this.reserve + GAP.length : 0));
+      if (tooLong) skipped[tooLong]++;
       else if (this.isLast) break;
       else this.open();
     }
-    if (shown === 0) return 'over the context budget';
-    if (!cutter.isDone()) return `over the context budget: cut after ${shown} lines`;
-    return skipped > 0 ? `${skipped} of its lines cannot fit in the context budget of one message` : undefined;
+    if (shown === 0) return { reason: 'over the context budget' };
+    if (!cutter.isDone()) return { reason: `over the context budget: cut after ${shown} lines` };
+    const count = skipped.content + skipped.context;
+    if (count === 0) return undefined;
+    const why = 'cannot fit in the context budget of one message';
+    if (skipped.content > 0) return { reason: `${count} of its lines ${why}` };
+    return { reason: `${count} of its unchanged lines ${why}`, excused: true };
   }
 }

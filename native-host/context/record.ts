@@ -8,9 +8,10 @@ import { passThrough } from './pass-through.ts';
 import { type Run, storeRun } from './runs.ts';
 import { changedBetween, readTreeState } from './tree-state.ts';
 
-/** Runs a command and records it. Once it has run, a fault in recording it is only reported: its status is what counts. */
+/** Runs a command and records it. A fault in recording it is only reported: the command and its status are what count. */
 export async function observeRun(workspace: Workspace, words: string[], stdout: Writable): Promise<Run> {
-  const before = await readTreeState(workspace.root);
+  const before = readTreeState(workspace.root);
+  await Promise.allSettled([before]);
   const [out, err] = [createLogExcerpt(), createLogExcerpt()];
   const start = performance.now();
   const exitCode = await passThrough(words, workspace.folder, [
@@ -38,7 +39,7 @@ export async function observeRun(workspace: Workspace, words: string[], stdout: 
   };
   try {
     const after = await readTreeState(workspace.root);
-    run.changedMeanwhile = await changedBetween(workspace.root, before, after);
+    run.changedMeanwhile = await changedBetween(workspace.root, await before, after);
     storeRun(workspace, run, after);
   } catch (error) {
     process.stderr.write(`dualbrain: the run was not recorded: ${describeError(error).message}\n`);

@@ -3,8 +3,8 @@ import type { NotShown } from '../../shared/job.ts';
 import { allowedPath, type Refusal, TOO_LARGE } from '../guard/read-file.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 import type { Collected } from './collect.ts';
-import { fields, type Repository } from './git.ts';
-import { type Entry, listTree, readBlobs, SUBMODULE, SYMLINK } from './git-objects.ts';
+import type { Repository } from './git.ts';
+import { type Entry, filesWith, listTree, readBlobs, SUBMODULE, SYMLINK } from './git-objects.ts';
 import { loadRules } from './rules.ts';
 import { allowedAmong, type Content, contentOf, type View } from './view.ts';
 
@@ -34,8 +34,8 @@ export async function revisionView(repository: Repository, revision: Revision): 
 
   async function read(paths: string[]): Promise<Content[]> {
     const inGit = paths.filter((path) => !changed.has(path) && tree.has(path) && tree.get(path)?.mode !== SUBMODULE);
-    const [filtered, blobs, newTexts] = await Promise.all([
-      rules.filtered(inGit),
+    const [withheld, blobs, newTexts] = await Promise.all([
+      rules.withheld(inGit),
       readBlobs(
         git,
         inGit.map((path) => tree.get(path)?.oid as string),
@@ -45,7 +45,7 @@ export async function revisionView(repository: Repository, revision: Revision): 
     return paths.map((path, index): Content => {
       const entry = tree.get(path);
       const text = newTexts[index];
-      const reason = (hidden.get(path) ?? filtered.get(path))?.reason;
+      const reason = (hidden.get(path) ?? withheld.get(path))?.reason;
       if (text !== undefined) return { text };
       if (reason !== undefined || !entry) return { refused: reason ?? ABSENT };
       if (entry.mode === SUBMODULE) return { refused: 'a submodule, whose files are not served' };
@@ -68,21 +68,13 @@ export async function revisionView(repository: Repository, revision: Revision): 
     return locate(resolve(dirname(join(repository.top, link)), target.text, ...names.slice(depth)), links + 1);
   }
 
-  async function mayContain(text: string): Promise<string[]> {
-    const { base } = revision;
-    const options = ['-z', '--files-with-matches', '--fixed-strings', '--no-textconv', '--no-color', '-f', '-'];
-    const rows = base
-      ? fields(await git(['grep', ...options, base, ...repository.pathspec], { input: text, allow: [1] }))
-      : [];
-    return allowed([...new Set([...changed, ...rows.map((row) => row.slice(row.indexOf(':') + 1))])]);
-  }
-
   return {
     locate: (named) => locate(named),
     allows: (path) => 'path' in allowedPath(repository, rules.policy, path),
     entry: (path) => tree.get(path),
     paths: () => allowed([...tree.keys()]),
     read,
-    mayContain,
+    mayContain: async (text) =>
+      allowed([...new Set([...changed, ...(await filesWith(repository, revision.base, text))])]),
   };
 }

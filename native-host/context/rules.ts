@@ -6,19 +6,24 @@ import { type Entry, readBlobs, SUBMODULE, type Tree } from './git-objects.ts';
 
 const ATTRIBUTES_FILE = '.gitattributes';
 
-/** A repository's rules around a change. Only those of the base commit can excuse anything. */
-export type Rules = {
+/** A repository's rules around a change. Only those older than it can excuse anything. */
+type Rules = {
   policy: Policy;
   /** Marked `linguist-generated` before the change. */
   isGenerated: Matcher;
-  /** Those of the paths that a git filter handles. On disk they may be plain text that is encrypted in git. */
-  filtered(paths: string[]): Promise<Map<string, Withheld>>;
+  /** Those of the paths that the policy withholds, or that a git filter handles: it may encrypt what is plain on disk. */
+  withheld: (paths: string[]) => Promise<Map<string, Withheld>>;
 };
 
 export const isNamed = (path: string, name: string): boolean => path.endsWith(name) && folderOf(path) + name === path;
 
-/** `after` holds the `.brainignore` files that the change writes. */
-export async function loadRules(repository: Repository, base: Tree, after?: RuleTexts): Promise<Rules> {
+/** `after` holds the `.brainignore` files that the change writes. Rules on disk from before `baseTime` excuse too. */
+export async function loadRules(
+  repository: Repository,
+  base: Tree,
+  after?: RuleTexts,
+  baseTime?: number,
+): Promise<Rules> {
   const files = [...base.keys()]
     .filter((path) => isNamed(path, RULES_FILE) || isNamed(path, ATTRIBUTES_FILE))
     .map((path) => ({ path, ...(base.get(path) as Entry) }))
@@ -35,17 +40,23 @@ export async function loadRules(repository: Repository, base: Tree, after?: Rule
   }
   const wasFiltered = hasAttribute(attributes, 'filter');
 
-  async function filtered(paths: string[]): Promise<Map<string, Withheld>> {
+  const policy = createPolicy(repository.top, { before, after, baseTime });
+
+  async function withheld(paths: string[]): Promise<Map<string, Withheld>> {
     const input = paths.map((path) => `${path}\0`).join('');
     const rows = input ? fields(await repository.git(['check-attr', '-z', '--stdin', 'filter'], { input })) : [];
     const reason = 'withheld: stored through a git filter such as LFS or git-crypt, which dualbrain never runs';
     const isFiltered = (index: number): boolean => !['unspecified', 'unset'].includes(rows[3 * index + 2] as string);
-    const found = paths.filter((path, index) => isFiltered(index) || wasFiltered(path));
-    return new Map(found.map((path) => [path, { reason, excused: wasFiltered(path) }]));
+    const found = new Map<string, Withheld>();
+    for (const [index, path] of paths.entries()) {
+      const excused = wasFiltered(path);
+      const rule = policy(path) ?? (excused || isFiltered(index) ? { reason, excused } : undefined);
+      if (rule) found.set(path, rule);
+    }
+    return found;
   }
 
-  const policy = createPolicy(repository.top, before, after);
-  return { policy, isGenerated: hasAttribute(attributes, 'linguist-generated'), filtered };
+  return { policy, isGenerated: hasAttribute(attributes, 'linguist-generated'), withheld };
 }
 
 /** git before 2.40 cannot read the attributes of a commit, so their patterns are matched as ignore rules. */

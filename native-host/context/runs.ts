@@ -27,7 +27,8 @@ export type Run = {
   changedMeanwhile: string[];
 };
 
-type RecordedRun = Run & { endedAt: string; stale: boolean };
+/** `elsewhere`: it ran on other content than is reviewed, as when a fix on disk is not staged. */
+type RecordedRun = Run & { endedAt: string; stale: boolean; elsewhere: boolean };
 
 type StoredRun = Run & { endedAt: string; folder: string; tree: TreeState };
 
@@ -46,7 +47,7 @@ export function storeRun({ root, folder }: Workspace, run: Run, tree: TreeState)
 }
 
 /** The latest run of each of a workspace's last few commands, newest first. A claim never displaces an observation. */
-export async function latestRuns({ root }: Workspace): Promise<RecordedRun[]> {
+export async function latestRuns({ root }: Workspace, reviewed?: TreeState): Promise<RecordedRun[]> {
   const store = runsFolder(root);
   const latest = new Map<string, StoredRun>();
   for (const run of newestFirst(store).flatMap((name) => readStored<StoredRun>(join(store, name)) ?? [])) {
@@ -58,7 +59,13 @@ export async function latestRuns({ root }: Workspace): Promise<RecordedRun[]> {
   const now = await readTreeState(root);
   const observed = [...latest.values()].filter(({ source }) => source === 'observed').slice(0, LATEST_RUNS);
   const runs = [...latest.values()].filter((run, index) => index < LATEST_RUNS || observed.includes(run));
-  return Promise.all(runs.map(async ({ tree, ...run }) => ({ ...run, stale: await hasChanged(root, tree, now) })));
+  return Promise.all(
+    runs.map(async ({ tree, ...run }) => ({
+      ...run,
+      stale: await hasChanged(root, tree, now),
+      elsewhere: reviewed !== undefined && (await hasChanged(root, tree, reviewed)),
+    })),
+  );
 }
 
 /** A run for `pack`. The title says how far it can be trusted. */
@@ -70,6 +77,7 @@ export function runSection(run: RecordedRun): Section {
     run.durationMs !== undefined && safe`${Math.round(run.durationMs / 100) / 10} s`,
     run.source === 'observed' ? safe`observed by dualbrain` : safe`the agent's claim, not an observation`,
     run.stale ? safe`stale: files have changed since` : safe`no file has changed since`,
+    !run.stale && run.elsewhere && safe`it ran on the files on disk, which differ from what is reviewed`,
     meanwhile.length > 0 && safe`files that changed while it ran include ${joinSafe(meanwhile, safe`, `)}`,
   ].filter((fact) => fact !== false);
   const title = safe`Recorded run: ${command} (${joinSafe(facts, safe`; `)})`;

@@ -2,7 +2,7 @@ import { Failure } from '../../shared/errors/index.ts';
 import { redact } from '../guard/redact.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import { fields, type Repository } from './git.ts';
-import { type Change, findCommit, INDEX, listChanges } from './git-objects.ts';
+import { type Change, type Commit, type Entry, findCommit, INDEX, listChanges, listDeletions } from './git-objects.ts';
 import { checkFileCount } from './limits.ts';
 import { readStatus, worktreeChanges } from './worktree.ts';
 
@@ -26,19 +26,41 @@ export type Range = {
   changes: Change[];
 };
 
-export async function resolveScope(repository: Repository, scope: Scope): Promise<Range> {
-  if (scope.type === 'uncommitted') {
-    const status = await readStatus(repository);
-    checkFileCount(status.suspects.length);
-    return { base: status.head, head: status.head, commits: [], changes: await worktreeChanges(repository, status) };
-  }
+/** What git knows of files that are at neither end of the change. */
+export type Unlisted = {
+  /** Staged, and then undone on disk. */
+  stagedOnly: Change[];
+  /** Files that were staged or committed on the way, and are gone. */
+  vanished: (Entry & { path: string })[];
+  ignored: string[];
+};
+
+export async function resolveScope(repository: Repository, scope: Scope): Promise<Range & { unlisted: Unlisted }> {
+  if (scope.type === 'uncommitted') return uncommittedRange(repository);
+  const unlisted: Unlisted = { stagedOnly: [], vanished: [], ignored: [] };
   if (scope.type === 'staged') {
     const head = (await findCommit(repository.git, 'HEAD'))?.id ?? null;
-    return { base: head, head, commits: [], changes: await listChanges(repository, head, INDEX) };
+    return { base: head, head, commits: [], changes: await listChanges(repository, head, INDEX), unlisted };
   }
   const { base, head } = await (scope.type === 'base' ? branchEnds : commitEnds)(repository, scope.ref);
-  const [changes, commits] = await Promise.all([listChanges(repository, base, head), messages(repository, base, head)]);
-  return { base, head, commits, changes };
+  const [changes, commits, deletions] = await Promise.all([
+    listChanges(repository, base, head),
+    messages(repository, base, head),
+    base ? listDeletions(repository.git, base, head) : [],
+  ]);
+  const vanished = deletions.flatMap(({ path, before }) => (before ? [{ path, ...before }] : []));
+  return { base, head, commits, changes, unlisted: { ...unlisted, vanished } };
+}
+
+async function uncommittedRange(repository: Repository): Promise<Range & { unlisted: Unlisted }> {
+  const status = await readStatus(repository);
+  checkFileCount(status.suspects.length);
+  const changes = await worktreeChanges(repository, status);
+  const changed = new Set(changes.map(({ path }) => path));
+  const stagedOnly = status.staged.filter(({ path }) => !changed.has(path));
+  const vanished = stagedOnly.flatMap(({ path, before, after }) => (after && !before ? [{ path, ...after }] : []));
+  const unlisted = { stagedOnly, vanished, ignored: status.ignored };
+  return { base: status.head, head: status.head, commits: [], changes, unlisted };
 }
 
 type Ends = { base: string | null; head: string };
@@ -58,7 +80,7 @@ async function commitEnds(repository: Repository, ref: string): Promise<Ends> {
   return { base: parent ?? null, head: id };
 }
 
-async function commitAt({ git }: Repository, ref: string): Promise<{ id: string; parent?: string }> {
+async function commitAt({ git }: Repository, ref: string): Promise<Commit> {
   const commit = await findCommit(git, ref);
   if (!commit) throw new Failure('bad_ref', `${JSON.stringify(ref)} names no commit.`);
   return commit;

@@ -8,8 +8,8 @@ export type Cutter = {
   isDone(): boolean;
   /** The next lines, framed, in at most `room` characters. Nothing if not even one fits. */
   take(room: number): { block: SafeText; lines: number } | undefined;
-  /** Passes over the next line if no piece of this size could hold it. */
-  skipIfLongerThan(room: number): boolean;
+  /** Passes over the next line if no piece of this size could hold it. `context` is a line that a diff leaves as it is. */
+  skipIfLongerThan(room: number): 'content' | 'context' | undefined;
 };
 
 /** A line, and for a diff its hunk and the line numbers at which it stands on each side. */
@@ -56,9 +56,10 @@ export function cutterFor(section: Section): Cutter {
       return { block, lines: taken.length };
     },
     skipIfLongerThan(room) {
-      if (!next || overhead + cost(next) <= room) return false;
+      if (!next || overhead + cost(next) <= room) return undefined;
+      const isContext = next.hunk && next.text.startsWith(' ');
       next = rows.next().value;
-      return true;
+      return isContext ? 'context' : 'content';
     },
   };
 }

@@ -1,11 +1,14 @@
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { NOT_TEXT, TOO_LARGE } from '../guard/read-file.ts';
 import { decodeText } from '../guard/text.ts';
-import type { Repository } from './git.ts';
+import { gitFolder, type Repository } from './git.ts';
 import { type Change, type Entry, readBlobs, SUBMODULE } from './git-objects.ts';
 import { checkTotalBytes } from './limits.ts';
 import type { Pair } from './renames.ts';
 import { NESTED_REPOSITORY, readOnDisk } from './worktree.ts';
+
+const NESTED = 'a repository of its own: review it there, and list it in .git/info/exclude';
+export const OTHER_WORKTREE = 'another worktree of this repository, and no part of the change';
 
 /** A file on one side of a change, not yet redacted. It has either `text`, or in `problem` the reason why not. */
 export type Side = Entry & { path: string; bytes?: Buffer; text?: string; problem?: string };
@@ -24,7 +27,8 @@ export async function loadSides({ git, top }: Repository, changes: Change[], onD
   function load(path: string, entry: Entry, fromDisk: boolean): Side {
     const side = { ...entry, path };
     if (entry.mode === SUBMODULE) return { ...side, text: `Subproject commit ${entry.oid}\n` };
-    if (entry.mode === NESTED_REPOSITORY) return { ...side, problem: 'a repository of its own: review it there' };
+    if (entry.mode === NESTED_REPOSITORY)
+      return { ...side, problem: isWorktreeOf(top, path) ? OTHER_WORKTREE : NESTED };
     if (path.includes('\ufffd')) return { ...side, problem: 'its name is not UTF-8' };
     const bytes = fromDisk ? readOnDisk(join(top, path)) : (blobs.get(entry.oid) ?? { refused: TOO_LARGE });
     if ('refused' in bytes) return { ...side, problem: bytes.refused };
@@ -39,4 +43,9 @@ export async function loadSides({ git, top }: Repository, changes: Change[], onD
     before: before && load(path, before, false),
     after: after && load(path, after, onDisk),
   }));
+}
+
+/** Agents keep their worktrees in folders such as `.claude/worktrees/`. */
+function isWorktreeOf(top: string, path: string): boolean {
+  return dirname(gitFolder(join(top, path))) === resolve(gitFolder(top), 'worktrees');
 }

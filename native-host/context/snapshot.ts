@@ -18,6 +18,7 @@ import { changesSince, type Round } from './rounds.ts';
 import type { Scope } from './scope.ts';
 import { type Freshness, freshnessOf, isStale } from './staleness.ts';
 import { readStoredTexts, storeAndDiff } from './text-store.ts';
+import type { TreeState } from './tree-state.ts';
 
 export type { Scope } from './scope.ts';
 
@@ -26,6 +27,8 @@ export type Snapshot = Pick<Collected, 'base' | 'head' | 'commits'> & {
   scope: Scope;
   /** Equal for equal changes on the same base. */
   fingerprint: string;
+  /** The state of the files with the change applied. */
+  tree: TreeState;
   /** Source first. May be empty, when all of the change is in `notShown`. */
   files: ChangedFile[];
   notShown: NotShown[];
@@ -54,8 +57,16 @@ const MANIFEST = 'manifest.json';
 export async function takeSnapshot({ root }: Workspace, scope: Scope, folder: string): Promise<Snapshot> {
   const repository = repositoryAt(root);
   const { shown, ...change } = await collect(repository, scope);
-  if (shown.length + change.hidden.length === 0) throw new Failure('nothing_to_review', ...NOTHING[scope.type]);
-  if (repository.top !== root) change.hidden.push(REST_OF_REPOSITORY);
+  const isPart = repository.top !== root;
+  if (shown.length + change.hidden.length === 0) {
+    const [cause, fix] = NOTHING[scope.type];
+    throw new Failure(
+      'nothing_to_review',
+      isPart ? `${cause} Only ${root} was looked at, not the rest of its repository.` : cause,
+      fix,
+    );
+  }
+  if (isPart) change.hidden.push(REST_OF_REPOSITORY);
   const manifest = await buildAside(folder, async (aside) => {
     const freshness = freshnessOf(repository, scope, change);
     const built: Manifest = { ...change, root, scope, freshness, files: await diffFiles(aside, shown) };
@@ -160,6 +171,7 @@ function snapshotOf(folder: string, manifest: Manifest): Snapshot {
     commits,
     files,
     round,
+    tree: manifest.freshness.reviewed,
     fingerprint: digest(base, changes, commits, hidden),
     notShown: hidden.map((item) => ({ ...item, path: redact(item.path), reason: redact(item.reason) })),
     evidence: evidenceFrom(view, files),

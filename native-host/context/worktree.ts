@@ -31,13 +31,21 @@ const CONFLICTS: Record<string, string> = {
 /** A path that git suspects of a change. `mode` is how git sees it on disk, or `untracked`. */
 type Suspect = Omit<Change, 'after'> & { mode: string };
 
-export type Status = { head: string | null; suspects: Suspect[] };
+export type Status = {
+  head: string | null;
+  suspects: Suspect[];
+  /** From HEAD to the index. */
+  staged: Change[];
+  /** A folder that a rule matches ends in `/`, and stands for all that is in it. */
+  ignored: string[];
+};
 
 export async function readStatus({ git, pathspec }: Repository): Promise<Status> {
   const options = [
     '--branch',
     '--no-ahead-behind',
     '--untracked-files=all',
+    '--ignored=matching',
     '--no-renames',
     '--ignore-submodules=dirty',
   ];
@@ -47,12 +55,15 @@ export async function readStatus({ git, pathspec }: Repository): Promise<Status>
   const tree = rows.some((row) => row.startsWith('u ')) ? await listTree(git, head) : undefined;
 
   const suspects = new Map<string, Suspect>();
+  const staged: Change[] = [];
   for (const row of rows) {
     const words = row.split(' ');
-    const [type, state = '', , headMode, , diskMode = '', sixth = ''] = words;
+    const [type, state = '', , headMode, indexMode, diskMode = '', sixth = '', indexId] = words;
     if (type === '1') {
       const path = words.slice(8).join(' ');
-      suspects.set(path, { path, before: entryOf(headMode, sixth), mode: diskMode });
+      const before = entryOf(headMode, sixth);
+      suspects.set(path, { path, before, mode: diskMode });
+      if (!state.startsWith('.')) staged.push({ path, before, after: entryOf(indexMode, indexId) });
     } else if (type === 'u') {
       const path = words.slice(10).join(' ');
       suspects.set(path, { path, before: tree?.get(path), mode: sixth, conflict: CONFLICTS[state] });
@@ -62,7 +73,8 @@ export async function readStatus({ git, pathspec }: Repository): Promise<Status>
       suspects.set(path, { path, before: suspects.get(path)?.before, mode: 'untracked' });
     }
   }
-  return { head, suspects: [...suspects.values()] };
+  const ignored = rows.filter((row) => row.startsWith('! ')).map((row) => row.slice(2));
+  return { head, suspects: [...suspects.values()], staged, ignored };
 }
 
 /** What really differs between HEAD and the files on disk. */
@@ -96,7 +108,7 @@ export function readOnDisk(file: string): Buffer | Refusal {
 
 /** Stands in for the id of content that is too large to hash, or cannot be read. */
 export function stampOf(stats: Stats | undefined): string {
-  return `size ${stats?.size} at ${stats?.mtimeMs}`;
+  return stats?.isDirectory() ? 'a folder' : `size ${stats?.size} at ${stats?.mtimeMs}`;
 }
 
 export function statIfReadable(file: string): Stats | undefined {

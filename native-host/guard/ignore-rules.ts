@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { Failure, systemCode } from '../../shared/errors/index.ts';
@@ -58,19 +58,21 @@ export function decodeRules(path: string, bytes: Uint8Array | undefined): string
   return text;
 }
 
-export function rulesOnDisk(top: string, name: string): RuleSource {
+/** Files last touched at or after `until` are passed over. It goes by `ctime`, which no command can set back. */
+export function rulesOnDisk(top: string, name: string, until = Infinity): RuleSource {
   return (folder) => {
     const path = join(top, folder, name);
-    return isFile(path) ? decodeRules(path, readFileSync(path)) : undefined;
+    const stats = statIfPresent(path);
+    return stats?.isFile() && stats.ctimeMs < until ? decodeRules(path, readFileSync(path)) : undefined;
   };
 }
 
-function isFile(path: string): boolean {
+function statIfPresent(path: string): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+    return statSync(path, { throwIfNoEntry: false });
   } catch (error) {
     // A folder of another revision may be a file now, and a model may ask for any name.
-    if (['ENOTDIR', 'ENAMETOOLONG', 'ELOOP'].includes(systemCode(error) ?? '')) return false;
+    if (['ENOTDIR', 'ENAMETOOLONG', 'ELOOP'].includes(systemCode(error) ?? '')) return undefined;
     throw error;
   }
 }

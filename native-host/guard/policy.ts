@@ -20,14 +20,26 @@ export type Withheld = {
 /** Decides for diffs, attached files, searches and listings alike. Takes a path from the top folder, `/` between names. */
 export type Policy = (path: string) => Withheld | undefined;
 
+const BY_OLD_RULE: Withheld = { reason: `withheld by ${RULES_FILE}`, excused: true };
+const BY_NEW_RULE: Withheld = {
+  reason: `withheld by a ${RULES_FILE} rule that is no older than this change: commit that rule first`,
+  excused: false,
+};
+
 /** The policy is asked about every path of a repository, so the usual case is kept short. */
 const NO_RULES: Matcher = () => false;
 
-/** The built-in names, and `.brainignore` as it is on disk, as it was `before` the change and as it is `after`. */
-export function createPolicy(top: string, before: RuleTexts = new Map(), after: RuleTexts = new Map()): Policy {
+/** The `.brainignore` files in the base commit and as the change writes them, and the time of that commit. */
+type RuleHistory = { before?: RuleTexts; after?: RuleTexts; baseTime?: number };
+
+/** The built-in names, and `.brainignore` as it is on disk, as it was before the change and as it is after. */
+export function createPolicy(top: string, history: RuleHistory = {}): Policy {
+  const { before = new Map<string, string>(), after = new Map<string, string>(), baseTime = 0 } = history;
   const old = before.size > 0 ? nestedRules((folder) => before.get(folder)) : NO_RULES;
   const changed = after.size > 0 ? nestedRules((folder) => after.get(folder) ?? before.get(folder)) : NO_RULES;
   const onDisk = nestedRules(rulesOnDisk(top, RULES_FILE));
+  // People keep rules of their own that they never commit.
+  const longOnDisk = nestedRules(rulesOnDisk(top, RULES_FILE, baseTime));
   const above = rulesAbove(top);
   const state = stateFolderIn(top);
   // The top folder's own name counts, as it may be `.ssh`.
@@ -36,9 +48,9 @@ export function createPolicy(top: string, before: RuleTexts = new Map(), after: 
   return (path) => {
     const kind = state && path.startsWith(state) ? "dualbrain's own data" : sensitiveKind(`${topName}/${path}`);
     if (kind) return { reason: `withheld: ${kind}`, excused: true };
-    if (old(path) || above(path)) return { reason: `withheld by ${RULES_FILE}`, excused: true };
+    if (old(path) || above(path)) return BY_OLD_RULE;
     if (!onDisk(path) && !changed(path)) return undefined;
-    return { reason: `withheld by a ${RULES_FILE} rule that was not committed before this change`, excused: false };
+    return longOnDisk(path) ? BY_OLD_RULE : BY_NEW_RULE;
   };
 }
 

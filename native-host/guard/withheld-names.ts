@@ -30,6 +30,8 @@ const CREDENTIAL_FOLDERS = /\/\.(?:ssh|gnupg|aws|envs?|secrets)\//i;
 const GIT_FOLDER = /\/\.git(?:\/|$)/i;
 const TEMPLATE =
   /[._-](?:example|sample|template|tmpl|tpl|dist)$|(?:^|[/._-])(?:example|sample|template)\.(?!local$)\w+$/i;
+/** These give the types of values, and no values. */
+const DECLARATION = /\.(?:d\.[cm]?ts|schema\.json)$/i;
 
 /** A file such as `.env.example`, which is meant to be shared and goes through redaction. */
 export function isTemplate(path: string): boolean {
@@ -40,7 +42,9 @@ export function isTemplate(path: string): boolean {
 export function sensitiveKind(path: string): string | undefined {
   const rooted = `/${path}`;
   if (GIT_FOLDER.test(rooted)) return "git's own data";
-  if (CREDENTIAL_FOLDERS.test(rooted) || CREDENTIALS.test(rooted)) return 'a credential file';
+  if (CREDENTIAL_FOLDERS.test(rooted)) return 'a credential file';
+  if (DECLARATION.test(rooted)) return undefined;
+  if (CREDENTIALS.test(rooted)) return 'a credential file';
   if (ENVIRONMENT.test(rooted) && !isTemplate(path)) return 'an environment file';
   if (KEYS.test(rooted)) return 'a key or keystore';
   return TERRAFORM_STATE.test(rooted) ? 'Terraform state' : undefined;

@@ -132,3 +132,19 @@ test('when there is no room to name everything, what blocks an approval is named
   ]);
   expect(packed.notShown).toEqual(notShown);
 });
+
+test('where names do not fit, folders stand for their files, and nothing goes unaccounted for', () => {
+  const paths = [...Array.from({ length: 500 }, (_, index) => `web/img/${index}/logo.png`), 'web/z.png', 'z.png'];
+  const notShown = paths.map((path) => ({ path, reason: 'binary', excused: true }));
+  expect(pack([], { budget: 2000, maxParts: 1, notShown }).parts).toEqual([
+    '### Not shown\nbinary:\n- web/img/ (500 files)\n- web/z.png\n- z.png',
+  ]);
+});
+
+test('an overlong line beside an edit blocks an approval only if it is changed too', () => {
+  const omitted = (sign: string) => {
+    const diff = `@@ -1,2 +1,2 @@\n${sign}${'x'.repeat(5000)}\n-old\n+new`;
+    return pack([section('a.js', diff, { format: 'diff' })], { budget: 2000, maxParts: 8 }).notShown;
+  };
+  expect([' ', '+', '-'].flatMap(omitted).map(({ excused }) => excused)).toEqual([true, false, false]);
+});

@@ -1,6 +1,8 @@
+import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connectAgent } from '../support/mcp.ts';
+import { CLI } from '../support/sandbox.ts';
 import { lines, sandbox, token } from './support.ts';
 
 function project() {
@@ -47,4 +49,32 @@ test("context adds no more than the budget to the user's own prompt", async () =
   const [bare, attached] = await Promise.all([ask(), ask('--file', 'big.ts')]);
   expect(attached.message.length - bare.message.length).toBeGreaterThan(45_000);
   expect(attached.message.length - bare.message.length).toBeLessThanOrEqual(50_000);
+});
+
+test('an agent in a subfolder with no changes is told that the rest was not looked at', async () => {
+  const repo = sandbox.repository({ 'app/a.ts': 'one\n' });
+  repo.write({ 'other.ts': 'sibling\n' });
+  const agent = await connectAgent(sandbox, { cwd: join(repo.root, 'app') });
+  const review = await agent.call('review', { dry_run: true });
+  await agent.close();
+  expect(review.text).toContain('not the rest of its repository');
+});
+
+test('a file that is attached under two spellings is sent once', async () => {
+  const args = ['ask', 'Why?', '--dry-run', '--file', 'a.ts', '--file', './a.ts'];
+  const { value } = await sandbox.json(args, { cwd: project().cwd });
+  expect(value.message.match(/^### .*/gm)).toEqual(['### app/a.ts (lines 1-1 of 1)']);
+});
+
+test.runIf(process.platform !== 'win32')('a pre-commit hook reviews what `git commit -a` is about to commit', () => {
+  const repo = sandbox.repository({ 'a.ts': 'one\n', 'b.ts': 'one\n' });
+  const hook = join(repo.root, '.git/hooks/pre-commit');
+  repo.write({
+    '.git/hooks/pre-commit': `#!/bin/sh\n'${process.execPath}' '${CLI}' review --staged --dry-run >.git/sent\n`,
+  });
+  chmodSync(hook, 0o755);
+  repo.write({ 'a.ts': 'staged\n', 'b.ts': 'unstaged\n' });
+  repo.git('add', 'a.ts');
+  repo.git('commit', '-qam', 'Both');
+  expect(readFileSync(join(repo.root, '.git/sent'), 'utf8')).toMatch(/\+staged[^]*\+unstaged/);
 });

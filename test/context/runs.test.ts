@@ -143,3 +143,13 @@ test('a long log keeps whole lines from both ends, and says that it was cut', ()
     /^(line number \d+\n)+\[the middle of \d+ bytes is left out\]\n(line number \d+\n)+line number 100000$/,
   );
 });
+
+test('a command runs and gives its status even where git cannot read the repository', async () => {
+  const repo = changedRepository();
+  repo.write({ '.git/index': 'damaged' });
+  expect(await repo.run('echo ran; exit 5')).toEqual({
+    status: 5,
+    stdout: 'ran\n',
+    stderr: expect.stringContaining('the run was not recorded'),
+  });
+});

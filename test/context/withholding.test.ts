@@ -180,7 +180,7 @@ describe('a change cannot hide itself', () => {
     expect(excuses(snapshot)).toEqual({ 'c.ts': false });
   });
 
-  test('code that the change adds to .gitignore is reported, and build output is not', async () => {
+  test('code that the change adds to .gitignore blocks an approval, and build output does not', async () => {
     const repo = sandbox.repository({ '.gitignore': 'old.js\n' });
     const ignored = [
       'old.js',
@@ -194,7 +194,7 @@ describe('a change cannot hide itself', () => {
     repo.write(Object.fromEntries(ignored.map((path) => [path, PRIVATE])));
     repo.write({ '.gitignore': 'old.js\nhidden*\nnode_modules/\nbuild/\n*.log\n.env\n' });
     const snapshot = await snapshotOf(repo.root);
-    expect(excuses(snapshot)).toEqual({ 'hidden.js': false, 'lib/hidden/': false });
+    expect(excuses(snapshot)).toEqual({ 'hidden.js': false, 'lib/hidden/': false, 'build/': true });
     expect(sent(snapshot)).not.toContain('confidential');
   });
 });

@@ -56,11 +56,11 @@ describe('the policy', () => {
     server.KEY tls/cert.pem a.p12 release.jks id_rsa id_ed25519_work id_rsa.bak .ssh/config .aws/credentials .npmrc .netrc
     credentials.json config/secrets.yml service-account-prod.json .docker/config.json .kube/config .git-credentials
     terraform.tfstate terraform.tfstate.backup .git/config sub/.GIT/HEAD sub/.git`.split(/\s+/);
-  const allowed =
-    `src/secrets.ts src/credentials.py secrets/index.ts .env.example .env.local.sample example.env src/env.ts
+  const allowed = `.env.d.ts service-account.schema.json
+    src/secrets.ts src/credentials.py secrets/index.ts .env.example .env.local.sample example.env src/env.ts
     .environment vite-env.d.ts id_rsa.pub keys.ts monkey locales/en/auth.json .gitignore .github/ci.yml main.tf`.split(
-      /\s+/,
-    );
+    /\s+/,
+  );
 
   test('withholds secret files by name, whatever .brainignore says, and nothing that only sounds like one', () => {
     const { root, write } = sandbox.repository();

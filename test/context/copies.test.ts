@@ -1,0 +1,69 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { excuses, lines, sandbox, sent, snapshotOf, titles } from './support.ts';
+
+const PRIVATE = lines(10, 'confidential');
+const COMMON = lines(20, 'setting');
+
+describe('withheld content does not get out', () => {
+  test('through a branch that adds it in one commit and renames it in the next', async () => {
+    const repo = sandbox.repository({ 'a.ts': 'one\n' });
+    repo.commit({ '.env': PRIVATE });
+    repo.git('mv', '.env', 'notes.txt');
+    repo.commit();
+    const snapshot = await snapshotOf(repo.root, { type: 'base', ref: 'HEAD~2' });
+    expect(excuses(snapshot)).toEqual({ 'notes.txt': true });
+    expect(sent(snapshot)).not.toContain('confidential');
+  });
+
+  test('by being moved after it was staged', async () => {
+    const repo = sandbox.repository({ 'a.ts': 'one\n' });
+    repo.write({ '.env': PRIVATE, 'notes.txt': PRIVATE });
+    repo.git('add', '.env');
+    rmSync(join(repo.root, '.env'));
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ '.env': true, 'notes.txt': true });
+  });
+
+  test.each([
+    ['from an ignored file in another folder', 'api/.env', 'web/notes.txt'],
+    ['from an ignored folder', 'customers/list.csv', 'web/list.csv'],
+    ['under a name that only looks like a template', 'customers/list.csv', 'customers-sample.csv'],
+  ])('as a copy %s', async (_, origin, copy) => {
+    const repo = sandbox.repository({ '.gitignore': '.env\ncustomers/\n', '.brainignore': 'customers/\n' });
+    repo.write({ [origin]: PRIVATE, [copy]: `${PRIVATE}more\n` });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ [copy]: false });
+  });
+
+  test('as a copy over a file that resembled it', async () => {
+    const production = `${COMMON}host: confidential\n`;
+    const repo = sandbox.repository({
+      '.brainignore': 'prod.yml\n',
+      'prod.yml': production,
+      'dev.yml': `${COMMON}host: dev\n`,
+    });
+    repo.write({ 'dev.yml': production, 'staging.yml': `${production}more\n` });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ 'dev.yml': false, 'staging.yml': false });
+  });
+});
+
+describe('ordinary work is not taken for a leak', () => {
+  test('a new file is shown if all that it shares with a withheld one is in open files too', async () => {
+    const repo = sandbox.repository({
+      '.brainignore': 'private/\n',
+      'private/prod.yml': `${COMMON}host: confidential\n`,
+      'private/index.ts': 'export {};\n',
+      'dev.yml': `${COMMON}host: dev\n`,
+      'src/index.ts': 'export {};\n',
+    });
+    repo.write({ 'staging.yml': `${COMMON}host: staging\n`, 'lib/index.ts': 'export {};\n' });
+    expect(titles((await snapshotOf(repo.root)).files)).toEqual(['lib/index.ts (added)', 'staging.yml (added)']);
+  });
+
+  test('turning a committed .env into its template can be approved', async () => {
+    const repo = sandbox.repository({ '.env': `${COMMON}HOST=confidential\n` });
+    repo.git('rm', '-q', '.env');
+    repo.write({ '.env.example': `${COMMON}HOST=\n` });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ '.env': true, '.env.example': true });
+  });
+});

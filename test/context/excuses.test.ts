@@ -1,0 +1,78 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { excuses, sandbox, snapshotOf } from './support.ts';
+
+afterEach(() => vi.useRealTimers());
+
+const HOUR = 3_600_000;
+const excusesIn = async (root: string) => excuses(await snapshotOf(root));
+
+/** Commits nothing, dated so that every file on disk is older. */
+function commitInAnHour(root: string) {
+  const env = { ...sandbox.env, GIT_COMMITTER_DATE: new Date(Date.now() + HOUR).toISOString() };
+  execFileSync('git', ['commit', '-qm', 'Later', '--allow-empty'], { cwd: root, env });
+}
+
+const waitTwoHours = () => vi.setSystemTime(Date.now() + 2 * HOUR);
+
+describe('a rule that git does not have', () => {
+  test('in .brainignore excuses only once it is older than the base commit, whatever its date says', async () => {
+    const repo = sandbox.repository({ 'a.ts': 'one\n' });
+    repo.write({ '.brainignore': 'a.ts\n', 'a.ts': 'two\n' });
+    utimesSync(join(repo.root, '.brainignore'), 1, 1);
+    expect(await excusesIn(repo.root)).toEqual({ 'a.ts': false });
+    commitInAnHour(repo.root);
+    expect(await excusesIn(repo.root)).toEqual({ 'a.ts': false });
+    waitTwoHours();
+    expect(await excusesIn(repo.root)).toEqual({ 'a.ts': true });
+  });
+
+  test('in a .gitignore that ignores itself hides no code, unless it is older than the base commit', async () => {
+    const repo = sandbox.repository({ 'a.ts': 'one\n' });
+    repo.write({ 'a.ts': 'two\n', 'lib/.gitignore': '*\n', 'lib/hidden.ts': 'x\n' });
+    repo.write({ 'py/.gitignore': '*\n', 'py/pyvenv.cfg': '', 'py/bin/activate.fish': 'x\n' });
+    expect(await excusesIn(repo.root)).toEqual({ 'lib/hidden.ts': false, 'py/bin/': true });
+    commitInAnHour(repo.root);
+    waitTwoHours();
+    expect(await excusesIn(repo.root)).toEqual({});
+  });
+});
+
+describe('an approval stays possible when a change', () => {
+  test('starts to ignore what tools and people leave lying about', async () => {
+    const repo = sandbox.repository({ 'a.ts': 'one\n' });
+    const ignored = ['.svelte-kit/', 'tmp/', 'cmake-debug/', 'next-env.d.ts', 'config.local.js'];
+    repo.write(Object.fromEntries(ignored.map((path) => [path.replace(/\/$/, '/a.js'), 'x\n'])));
+    repo.write({ '.gitignore': ignored.join('\n'), 'cmake-debug/CMakeCache.txt': '' });
+    expect(await excusesIn(repo.root)).toEqual(Object.fromEntries(ignored.map((path) => [path, true])));
+  });
+
+  test('deletes a file that is not UTF-8', async () => {
+    const repo = sandbox.repository({ 'old.ps1': Buffer.from('\ufeffecho\n', 'utf16le') });
+    rmSync(join(repo.root, 'old.ps1'));
+    expect((await snapshotOf(repo.root)).notShown).toEqual([
+      { path: 'old.ps1', reason: 'deleted, and not UTF-8 text', excused: true },
+    ]);
+  });
+
+  test("lies beside another agent's worktree, and work there does not make it stale", async () => {
+    const repo = sandbox.repository({ 'a.ts': 'one\n' });
+    repo.git('worktree', 'add', '-q', 'trees/other');
+    repo.write({ 'a.ts': 'two\n' });
+    const snapshot = await snapshotOf(repo.root);
+    repo.write({ 'trees/other/b.ts': 'x\n' });
+    expect(excuses(snapshot)).toEqual({ 'trees/other': true });
+    expect(await snapshot.isStale()).toBe(false);
+  });
+});
+
+test('what is staged and then undone on disk is named, as the next commit would hold it', async () => {
+  const repo = sandbox.repository({ 'a.ts': 'one\n' });
+  repo.write({ 'a.ts': 'backdoor\n', 'b.ts': 'backdoor\n', 'c.ts': 'staged\n' });
+  repo.git('add', '-A');
+  repo.write({ 'a.ts': 'one\n', 'c.ts': 'edited\n' });
+  rmSync(join(repo.root, 'b.ts'));
+  expect(await excusesIn(repo.root)).toEqual({ 'a.ts': false, 'b.ts': false });
+});
