@@ -35,8 +35,8 @@ export async function collect(collecting: Collecting): Promise<string> {
   const { seat, progress } = collecting;
   const deadline = performance.now() + seat.settings.answer_timeout_minutes * 60_000;
   let tabs = 0;
-  let loss = new TabLost('closed');
-  while (tabs++ < MAX_TABS && loss.reason !== 'browser') {
+  let loss: TabLost | undefined;
+  while (tabs++ < MAX_TABS && loss?.reason !== 'browser') {
     try {
       if (!seat.canOpenTab && !(await relocate(seat, progress))) break;
       const tab = seat.ownTab();
@@ -49,7 +49,8 @@ export async function collect(collecting: Collecting): Promise<string> {
       collecting.clickedIn = undefined;
     }
   }
-  throw new Failure('outcome_unknown', `${loss.why} The message may have been sent, but no whole answer was read.`);
+  const why = loss && loss.reason !== 'elsewhere' ? loss.why : 'The chat was not found.';
+  throw new Failure('outcome_unknown', `${why} The message may have been sent, but no whole answer was read.`);
 }
 
 async function relocate(seat: Seat, progress: Progress): Promise<boolean> {
@@ -66,6 +67,7 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
     awaitsAddress: false,
     revealed: false,
     unfolded: false,
+    searched: false,
     reloads: 0,
     sawWork: clickedIn !== undefined,
     broken,
@@ -111,6 +113,9 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
         tab,
         (next) => JSON.stringify(next.turn) !== JSON.stringify(view.turn) || next.changedAt !== view.changedAt,
       );
+    } else if (step.do === 'search') {
+      memory.searched = true;
+      if (await relocate(seat, progress)) throw new TabLost('elsewhere');
     } else {
       memory.unfolded = true;
       await tab.order('unfold', {}, UNFOLD_MS);

@@ -13,7 +13,7 @@ const HISTORY_MS = 8000;
 /** Looks among the sidebar's new chats for one whose tab was lost before the page had given it an address. */
 export async function findChat(seat: Seat, progress: Progress): Promise<string | undefined> {
   seat.onStage('Looking for the chat');
-  const home = placeOf(progress.typedAt).project ? progress.typedAt : `${CHATGPT}/`;
+  const home = seat.settings.chatgpt_project ?? `${CHATGPT}/`;
   const links = await visit(seat, home, async (tab) => {
     await insistOn(tab, (view) => view.generation ?? view.blocker, seat.onStage);
     // The list comes after the page.

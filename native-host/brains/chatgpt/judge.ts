@@ -17,6 +17,8 @@ const AFTER = {
   hiddenAndIdle: 5000,
   pageNotice: 5000,
   settling: 10_000,
+  /** The stream may have died before it named the chat, which then shows only in the sidebar. */
+  lateAddress: 20_000,
   noticeWhileWorking: 30_000,
   /** Longer than the pause that Pro may leave after a preamble. */
   deadStream: 40_000,
@@ -33,6 +35,7 @@ export type Memory = {
   awaitsAddress: boolean;
   revealed: boolean;
   unfolded: boolean;
+  searched: boolean;
   reloads: number;
   /** The page that is loaded now has shown work on the turn. */
   sawWork: boolean;
@@ -48,12 +51,16 @@ export type Step =
   | { do: 'accept'; text: string; marked: boolean }
   | { do: 'fail'; blocker: Blocker }
   | { do: 'reload'; because: 'error' | 'silence' | 'doubt' }
-  | { do: 'reveal' | 'unfold' }
+  | { do: 'reveal' | 'unfold' | 'search' }
   | { do: 'wait'; stage?: string };
 
 type Case = { view: TurnInView; memory: Memory; quiet: Clock };
 
 const WAIT: Step = { do: 'wait' };
+const NOT_TAKEN_UP: Blocker = {
+  code: 'outcome_unknown',
+  detail: 'The message shows, but ChatGPT has not taken it up.',
+};
 const STREAM_FAILED: Blocker = { code: 'stream_failed' };
 
 export function judge(view: TurnInView, marker: string, memory: Memory, quiet: Clock): Step {
@@ -118,14 +125,10 @@ function onUnmarked(given: Case, answer: AnswerView, text: string): Step {
 
 function onUnfinished({ view, memory, quiet }: Case): Step {
   const { working, oddCard } = view.turn;
-  if (memory.awaitsAddress && quiet.hasLasted(AFTER.noAddress)) {
-    return {
-      do: 'fail',
-      blocker: { code: 'outcome_unknown', detail: 'The message shows, but ChatGPT has not taken it up.' },
-    };
-  }
   const mayReveal = !view.visible && !memory.revealed;
   if (mayReveal && quiet.hasLasted(working ? AFTER.hiddenAndWorking : AFTER.hiddenAndIdle)) return { do: 'reveal' };
+  if (memory.awaitsAddress && !memory.searched && quiet.hasLasted(AFTER.lateAddress)) return { do: 'search' };
+  if (memory.awaitsAddress && quiet.hasLasted(AFTER.noAddress)) return { do: 'fail', blocker: NOT_TAKEN_UP };
   if (working)
     return memory.canReload && quiet.hasLasted(AFTER.workingInSilence) ? { do: 'reload', because: 'silence' } : WAIT;
 

@@ -92,9 +92,11 @@ export class Seat {
     tab.keepFor(this.ref().temporary ? KEEP_MS.temporary : KEEP_MS.lasting);
   }
 
-  /** A tab that a person has steered elsewhere is theirs. */
+  /** A tab that a person has steered elsewhere is theirs, and a frozen temporary chat may yet serve a `resume`. */
   dropTab(cause?: unknown): void {
-    this.tab?.end(cause instanceof TabLost && cause.reason === 'moved' ? 'disown' : 'close');
+    const reason = cause instanceof TabLost ? cause.reason : undefined;
+    const mayThaw = reason === 'frozen' && this.chat?.temporary;
+    this.tab?.end(reason === 'moved' ? 'disown' : mayThaw ? 'leave' : 'close');
     this.tab = undefined;
   }
 
