@@ -7,7 +7,7 @@ import { Progress } from './progress.ts';
 import { Seat } from './seat.ts';
 import { send } from './send.ts';
 import { asCourtesy, pressStop, restoreDrafts } from './tidy.ts';
-import type { Chat, ChatOptions, ForeignDraft, TurnRequest, TurnResult, TurnState } from './types.ts';
+import type { Chat, ChatOptions, TurnRequest, TurnResult, TurnState } from './types.ts';
 import { Typist } from './typist.ts';
 
 const TIDY_MS = 8000;
@@ -17,7 +17,7 @@ const RESTORE_MS = 30_000;
 export function openChat(options: ChatOptions): Chat {
   const choice = choiceOf(options);
   const seat = new Seat(options);
-  let drafts: ForeignDraft[] = [];
+  let drafts = options.drafts ?? [];
   /** A message is in the tab and its answer was not read. */
   let unanswered = false;
   let closed = false;

@@ -2,17 +2,17 @@
 import { placeOf } from '../../../shared/chat-url.ts';
 import { Failure } from '../../../shared/errors/index.ts';
 import { countEscapes } from '../../../shared/marker.ts';
+import type { PageView } from '../../../shared/page-messages.ts';
 import { Clock } from './clock.ts';
 import { blockedBy, TabLost } from './failures.ts';
 import { findChat } from './find-chat.ts';
 import { reveal } from './hidden.ts';
-import { judge, type Memory } from './judge.ts';
-import { stripMarker } from './marker.ts';
+import { judge } from './judge.ts';
+import { Memory, type Remedy } from './memory.ts';
 import type { Progress } from './progress.ts';
 import { awaitTurn, type TurnInView } from './receipt.ts';
 import type { Seat } from './seat.ts';
 import type { Tab } from './tab.ts';
-import type { ChatRef } from './types.ts';
 
 const MAX_TABS = 4;
 const UNFOLD_MS = 120_000;
@@ -21,6 +21,7 @@ const ADDRESS_MS = 30_000;
 
 export const ESCAPED_NOTE =
   'The sent message shows Markdown escapes that were not in it, so the model may have read altered text.';
+const TOO_SLOW = 'The message was sent, but no whole answer came within `answer_timeout_minutes`.';
 const UNMARKED_NOTE = 'The answer lacks its end marker, so only the page vouches that it is whole.';
 
 export type Collecting = {
@@ -61,31 +62,19 @@ async function relocate(seat: Seat, progress: Progress): Promise<boolean> {
 
 async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): Promise<string> {
   const { seat, progress, clickedIn } = collecting;
-  const broken = progress.state.broken ?? false;
-  const memory: Memory = {
-    canReload: false,
-    awaitsAddress: false,
-    revealed: false,
-    unfolded: false,
-    searched: false,
-    reloads: 0,
-    sawWork: clickedIn !== undefined,
-    broken,
-    failed: broken,
-  };
+  const memory = new Memory(progress.state.broken ?? false, clickedIn);
   const quiet = new Clock();
   tab.watch(progress.marker, progress.state.turnId);
 
   for (;;) {
     const view = await awaitTurn(tab, progress, deadline, clickedIn);
     record(tab, view, collecting);
-    remember(memory, view, progress.state.chat);
+    memory.see(view.turn, progress.state.chat, tab.scripts);
     quiet.see(view.turn, view.changedAt, view.blocker, tab.scripts);
     const step = judge(view, progress.marker, memory, quiet);
-    if (step.do === 'reload' && step.because !== 'doubt') memory.broken = true;
-    progress.update({
-      broken: memory.broken || (step.do === 'fail' && step.blocker.code === 'stream_failed') || undefined,
-    });
+    if (step.do === 'reload') memory.noteReload(step.because, step.text);
+    const hasFailed = step.do === 'fail' && step.blocker.code === 'stream_failed';
+    progress.update({ broken: memory.broken || hasFailed || undefined });
 
     if (step.do === 'fail') throw blockedBy(step.blocker);
     if (step.do === 'accept') {
@@ -93,34 +82,26 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
       await awaitAddress(tab, collecting);
       return step.text;
     }
-    if (performance.now() > deadline) {
-      throw new Failure(
-        'outcome_unknown',
-        'The message was sent, but no whole answer came within `answer_timeout_minutes`.',
-      );
-    }
+    if (performance.now() > deadline) throw new Failure('outcome_unknown', TOO_SLOW);
 
     if (step.do === 'wait') {
       seat.onStage(step.stage ?? 'Waiting for the answer');
       await tab.next(Math.min(quiet.wakeIn, deadline - performance.now()));
     } else if (step.do === 'reload') {
       seat.onStage('Reloading the chat to look again');
-      afterReload(memory, view, progress.marker, step.because === 'error');
       await tab.reload();
-    } else if (step.do === 'reveal') {
-      memory.revealed = true;
-      await reveal(
-        tab,
-        (next) => JSON.stringify(next.turn) !== JSON.stringify(view.turn) || next.changedAt !== view.changedAt,
-      );
-    } else if (step.do === 'search') {
-      memory.searched = true;
-      if (await relocate(seat, progress)) throw new TabLost('elsewhere');
     } else {
-      memory.unfolded = true;
-      await tab.order('unfold', {}, UNFOLD_MS);
+      memory.tried.add(step.do);
+      await tryRemedy(step.do, tab, view, collecting);
     }
   }
+}
+
+async function tryRemedy(remedy: Remedy, tab: Tab, view: TurnInView, { seat, progress }: Collecting): Promise<void> {
+  const drawn = ({ turn, changedAt }: PageView): string => JSON.stringify([turn, changedAt]);
+  if (remedy === 'reveal') await reveal(tab, (next) => drawn(next) !== drawn(view));
+  else if (remedy === 'unfold') await tab.order('unfold', {}, UNFOLD_MS);
+  else if (await relocate(seat, progress)) throw new TabLost('elsewhere');
 }
 
 function record(tab: Tab, view: TurnInView, { seat, progress, message }: Collecting): void {
@@ -150,23 +131,4 @@ async function awaitAddress(tab: Tab, { seat, progress }: Collecting): Promise<v
   const url = view?.url ?? (await findChat(seat, progress).catch(() => undefined));
   if (url) recordAddress(seat, progress, url);
   else progress.note('The page gave this chat no link.');
-}
-
-function remember(memory: Memory, { turn }: TurnInView, { url, temporary }: ChatRef): void {
-  memory.canReload = !temporary && url !== null;
-  memory.awaitsAddress = !temporary && url === null;
-  if (!turn.working || turn.blocker || turn.stopped) return;
-  // A stream that runs again after a reload is no longer in doubt.
-  Object.assign(memory, { sawWork: true, broken: false });
-}
-
-function afterReload(memory: Memory, { turn }: TurnInView, marker: string, failed: boolean): void {
-  const earlierText = turn.answer && stripMarker(turn.answer.markdown, marker).text;
-  Object.assign(memory, {
-    reloads: memory.reloads + 1,
-    sawWork: false,
-    unfolded: false,
-    earlierText,
-    failed: memory.failed || failed,
-  });
 }

@@ -3,6 +3,7 @@ import type { AnswerView, Blocker } from '../../../shared/page-messages.ts';
 import type { Clock } from './clock.ts';
 import { ASK_TO_SHOW } from './hidden.ts';
 import { stripMarker } from './marker.ts';
+import type { Memory, ReloadCause, Remedy } from './memory.ts';
 import type { TurnInView } from './receipt.ts';
 
 /** How long the turn must have been still, in milliseconds, before each step. */
@@ -28,30 +29,11 @@ const AFTER = {
   workingInSilence: 300_000,
 };
 
-/** What has been tried and seen for this answer. */
-export type Memory = {
-  canReload: boolean;
-  /** The chat should get a lasting URL, and has none yet. */
-  awaitsAddress: boolean;
-  revealed: boolean;
-  unfolded: boolean;
-  searched: boolean;
-  reloads: number;
-  /** The page that is loaded now has shown work on the turn. */
-  sawWork: boolean;
-  /** The stream broke off or died, so only the marker can show that the answer is whole. */
-  broken: boolean;
-  /** It broke off with an error, and is not merely silent. */
-  failed: boolean;
-  /** The answer as it stood before the last reload. */
-  earlierText?: string;
-};
-
 export type Step =
   | { do: 'accept'; text: string; marked: boolean }
   | { do: 'fail'; blocker: Blocker }
-  | { do: 'reload'; because: 'error' | 'silence' | 'doubt' }
-  | { do: 'reveal' | 'unfold' | 'search' }
+  | { do: 'reload'; because: ReloadCause; text?: string }
+  | { do: Remedy }
   | { do: 'wait'; stage?: string };
 
 type Case = { view: TurnInView; memory: Memory; quiet: Clock };
@@ -61,6 +43,7 @@ const NOT_TAKEN_UP: Blocker = {
   code: 'outcome_unknown',
   detail: 'The message shows, but ChatGPT has not taken it up.',
 };
+const NO_TEXT = unreadable('The answer holds no text.');
 const STREAM_FAILED: Blocker = { code: 'stream_failed' };
 
 export function judge(view: TurnInView, marker: string, memory: Memory, quiet: Clock): Step {
@@ -98,36 +81,40 @@ function onTrouble({ view, memory, quiet }: Case, blocker: Blocker): Step {
 function onWholeText({ view, memory, quiet }: Case, { unsettled }: AnswerView, accept: Step & { do: 'accept' }): Step {
   if (!unsettled || unsettled === 'parts') {
     if (unsettled && !quiet.hasLasted(AFTER.lateCommentary)) return WAIT;
-    return hasWords(accept.text) ? accept : unreadable('The answer holds no text.');
+    return hasWords(accept.text) ? accept : NO_TEXT;
   }
   if (!quiet.hasLasted(AFTER.unmountedCode)) return WAIT;
-  if (!view.visible && !memory.revealed) return { do: 'reveal' };
+  if (!view.visible && !memory.tried.has('reveal')) return { do: 'reveal' };
   if (unsettled !== 'reveal' && !view.visible) return { do: 'wait', stage: ASK_TO_SHOW };
-  if (unsettled !== 'reveal' && !memory.unfolded) return { do: 'unfold' };
+  if (unsettled !== 'reveal' && !memory.tried.has('unfold')) return { do: 'unfold' };
   if (!quiet.hasLasted(AFTER.settling)) return WAIT;
   if (unsettled === 'missing-code') return unreadable('The page has not drawn all the code in the answer.');
   if (!accept.marked && unsettled === 'reveal') return { do: 'fail', blocker: STREAM_FAILED };
-  return hasWords(accept.text) ? accept : unreadable('The answer holds no text.');
+  return hasWords(accept.text) ? accept : NO_TEXT;
 }
 
 function onUnmarked(given: Case, answer: AnswerView, text: string): Step {
   const { view, memory, quiet } = given;
-  if (!view.visible && !memory.revealed) return quiet.hasLasted(AFTER.hiddenAndUnmarked) ? { do: 'reveal' } : WAIT;
-  if (!quiet.hasLasted(text ? AFTER.unmarked : AFTER.settling)) return WAIT;
+  if (!view.visible && !memory.tried.has('reveal'))
+    return quiet.hasLasted(AFTER.hiddenAndUnmarked) ? { do: 'reveal' } : WAIT;
+  // A covered window may not have painted the end, and a page loaded in mid-answer may show what there was so far.
+  const sawItEnd = view.visible && (memory.sawWork || !memory.canReload);
+  const isConfirmed = text !== '' && (sawItEnd || text === memory.earlierText);
+  if (!quiet.hasLasted(isConfirmed ? AFTER.unmarked : AFTER.settling)) return WAIT;
   if (text && memory.broken) return { do: 'fail', blocker: STREAM_FAILED };
-  // In a window that stays covered, two loads of the page that agree take the place of seeing it painted.
-  const isConfirmed = text !== '' && (view.visible || text === memory.earlierText);
-  if (!isConfirmed && memory.canReload && memory.reloads < (text ? 2 : 1)) return { do: 'reload', because: 'doubt' };
-  if (!isConfirmed && !view.visible) return { do: 'wait', stage: ASK_TO_SHOW };
-  if (memory.broken) return { do: 'fail', blocker: STREAM_FAILED };
-  return onWholeText(given, answer, { do: 'accept', text, marked: false });
+  if (isConfirmed) return onWholeText(given, answer, { do: 'accept', text, marked: false });
+
+  if (memory.canReload && (text || memory.reloads === 0)) return { do: 'reload', because: 'doubt', text };
+  if (!view.visible) return { do: 'wait', stage: ASK_TO_SHOW };
+  return memory.broken ? { do: 'fail', blocker: STREAM_FAILED } : NO_TEXT;
 }
 
 function onUnfinished({ view, memory, quiet }: Case): Step {
   const { working, oddCard } = view.turn;
-  const mayReveal = !view.visible && !memory.revealed;
+  const mayReveal = !view.visible && !memory.tried.has('reveal');
   if (mayReveal && quiet.hasLasted(working ? AFTER.hiddenAndWorking : AFTER.hiddenAndIdle)) return { do: 'reveal' };
-  if (memory.awaitsAddress && !memory.searched && quiet.hasLasted(AFTER.lateAddress)) return { do: 'search' };
+  if (memory.awaitsAddress && !memory.tried.has('search') && quiet.hasLasted(AFTER.lateAddress))
+    return { do: 'search' };
   if (memory.awaitsAddress && quiet.hasLasted(AFTER.noAddress)) return { do: 'fail', blocker: NOT_TAKEN_UP };
   if (working)
     return memory.canReload && quiet.hasLasted(AFTER.workingInSilence) ? { do: 'reload', because: 'silence' } : WAIT;

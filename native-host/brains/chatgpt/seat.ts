@@ -19,7 +19,8 @@ export class Seat {
   /** The chat, once a message may have gone to it. */
   chat?: ChatRef;
   tab?: Tab;
-  profile = '';
+  /** Empty until a browser has been chosen. */
+  profile: string;
 
   readonly #onStage: ChatOptions['onStage'];
   #stage?: string;
@@ -30,6 +31,7 @@ export class Seat {
   constructor(options: ChatOptions) {
     this.signal = options.signal;
     this.chat = options.continue;
+    this.profile = options.continue?.profile ?? '';
     this.#onStage = (stage, queued) => options.onStage(stage, queued);
   }
 
@@ -64,6 +66,7 @@ export class Seat {
   adopt(chat: ChatRef): void {
     if (this.tab?.key !== chat.tab) this.dropTab();
     this.chat = chat;
+    this.profile ||= chat.profile;
     this.#mayReattach = !this.tab;
   }
 
@@ -112,7 +115,7 @@ export class Seat {
   }
 
   async #takeSlot(given: AbortSignal): Promise<void> {
-    this.profile = (await requireBrowser(this.profile || this.chat?.profile)).id;
+    this.profile = (await requireBrowser(this.profile)).id;
     const ticket = await takeTicket(['chatgpt-slot', this.profile]);
     if (given.aborted) ticket.release();
     given.addEventListener('abort', () => ticket.release());

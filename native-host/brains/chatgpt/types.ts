@@ -38,6 +38,8 @@ export type TurnState = {
 export type ChatOptions = {
   /** The chat to go on in. Without it, a new one. On `resume`, pass the saved state's `chat`. */
   continue?: ChatRef;
+  /** What a dead worker left to put back. `close` does so even if no turn runs. */
+  drafts?: ForeignDraft[];
   model?: string;
   effort?: string;
   /** Aborting presses Stop, and `turn` then throws the signal's reason. */
