@@ -2,14 +2,14 @@ import { join, resolve } from 'node:path';
 import { Failure } from '../../shared/errors/index.ts';
 import type { NotShown } from '../../shared/job.ts';
 import { createPolicy, type Policy, type Withheld } from '../guard/policy.ts';
-import { allowedRealPath, NOT_TEXT, readRegularFile } from '../guard/read-file.ts';
+import { allowedRealPath, type Bounds, NOT_TEXT, readRegularFile } from '../guard/read-file.ts';
 import { redact } from '../guard/redact.ts';
 import { joinSafe, safe } from '../guard/safe-text.ts';
 import { safeName } from '../guard/text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { findCopies } from './copies.ts';
 import { lineRange } from './evidence.ts';
-import { openRepository, type Repository } from './git.ts';
+import { openRepository } from './git.ts';
 import { blobId, findCommit, listTree } from './git-objects.ts';
 import { checkTotalBytes } from './limits.ts';
 import type { Section } from './pack.ts';
@@ -21,7 +21,7 @@ import { statIfReadable } from './worktree.ts';
 const MAX_ATTACHMENTS = 200;
 
 type Attached = { named: string; path: string; bytes: Buffer; from?: number; to?: number };
-type Guard = { policy: Policy; withheld(files: Attached[]): Promise<Map<string, Withheld>> };
+type Guard = { bounds: Bounds; policy: Policy; withheld(files: Attached[]): Promise<Map<string, Withheld>> };
 
 /**
  * Reads each `PATH[:FROM-TO]` from disk, for `pack`. A file that is not text is named in `notShown`.
@@ -41,26 +41,22 @@ export async function readAttachments(
       'Attach fewer.',
     );
   }
-  const repository = openRepository(workspace.root);
-  const bounds = repository ?? { top: workspace.root, root: workspace.root };
-  const guard = repository
-    ? await repositoryGuard(repository)
-    : { policy: createPolicy(bounds.top), withheld: undefined };
+  const guard = await guardOf(workspace);
 
   let total = 0;
   const files = [...new Set(specs)].map((spec): Attached => {
     const { named, from, to } = parse(workspace.folder, spec);
-    const found = allowedRealPath(bounds, guard.policy, resolve(workspace.folder, named));
+    const found = allowedRealPath(guard.bounds, guard.policy, resolve(workspace.folder, named));
     if ('refused' in found) throw refusal(named, found.refused);
-    const bytes = readRegularFile(join(bounds.top, found.path));
+    const bytes = readRegularFile(join(guard.bounds.top, found.path));
     if ('refused' in bytes) throw refusal(named, bytes.refused);
     checkTotalBytes((total += bytes.length));
     return { named, path: found.path, bytes, from, to };
   });
 
-  const withheld = await guard.withheld?.(files);
+  const withheld = await guard.withheld(files);
   for (const { named, path, bytes, from, to } of files) {
-    const rule = withheld?.get(path);
+    const rule = withheld.get(path);
     if (rule) throw refusal(named, rule.reason);
     const content = contentOf(path, bytes);
     if ('refused' in content) {
@@ -85,11 +81,14 @@ function parse(folder: string, spec: string): { named: string; from?: number; to
 }
 
 /** In git, the committed rules apply too, and so does where a file's content came from. */
-async function repositoryGuard(repository: Repository): Promise<Guard> {
+async function guardOf({ root }: Workspace): Promise<Guard> {
+  const repository = openRepository(root);
+  if (!repository) return { bounds: { top: root, root }, policy: createPolicy(root), withheld: async () => new Map() };
   const head = (await findCommit(repository.git, 'HEAD'))?.id ?? null;
   const base = await listTree(repository.git, head);
   const rules = await loadRules(repository, base);
   return {
+    bounds: repository,
     policy: rules.policy,
     async withheld(files) {
       const changes = files

@@ -14,7 +14,7 @@ import { joinRenames, type Pair } from './renames.ts';
 import { isNamed, loadRules } from './rules.ts';
 import { type Range, resolveScope, type Scope } from './scope.ts';
 import { type LoadedChange, loadSides, OTHER_WORKTREE, type Side } from './sides.ts';
-import { dirtySubmodules, isUnchangedLfsFile } from './unlisted.ts';
+import { dirtySubmodules, isUnchangedLfsFile } from './status-gaps.ts';
 
 /** A file on one side of a change. `text` was redacted whole, and is missing where that side is not text. */
 export type Version = Entry & { path: string; text?: SafeText };
@@ -44,7 +44,8 @@ export async function collect(repository: Repository, scope: Scope): Promise<Col
   const rulesAfter = changes
     .filter(({ path }) => isNamed(path, RULES_FILE))
     .map(({ path, after }): [string, string] => [folderOf(path), after ? decodeRules(path, after.bytes) : '']);
-  const { policy, ...rules } = await loadRules(repository, base, new Map(rulesAfter), baseTime);
+  const rules = await loadRules(repository, base, new Map(rulesAfter), baseTime);
+  const { policy } = rules;
   const [withheld, ...unseen] = await Promise.all([
     rules.withheld(changes.map(({ path }) => path)),
     onDisk ? dirtySubmodules(repository, base, changes) : [],

@@ -6,6 +6,7 @@ import { decodeText } from '../guard/text.ts';
 import { entriesOf } from './folder-files.ts';
 import type { Repository } from './git.ts';
 import { readBlobs, SUBMODULE, type Tree } from './git-objects.ts';
+import { FILTERED } from './rules.ts';
 import type { Unlisted } from './scope.ts';
 import type { LoadedChange, Side } from './sides.ts';
 
@@ -66,7 +67,12 @@ async function storedOrigins({ repository, base, policy, withheld, vanished = []
     repository,
     origins.map(({ oid }) => oid),
   );
-  return origins.map((origin) => ({ ...origin, text: texts.get(origin.oid) }));
+  // What git holds encrypted is plain only on disk.
+  return origins.map((origin) => ({
+    ...origin,
+    text:
+      origin.reason === FILTERED && texts.has(origin.oid) ? textOnDisk(repository, origin.path) : texts.get(origin.oid),
+  }));
 }
 
 /** Files such as `.env`: in the folders on the way to each changed file, and wherever git has reported them as ignored. */
@@ -84,8 +90,10 @@ function localOrigins(around: Surroundings, changes: LoadedChange[]): Origin[] {
       return rule ? [{ ...rule, path, role: 'local' as const }] : [];
     })
     .slice(0, MAX_COMPARED)
-    .map((origin) => {
-      const bytes = readRegularFile(join(repository.top, origin.path));
-      return 'refused' in bytes || bytes.length > MAX_COMPARED_BYTES ? origin : { ...origin, text: decodeText(bytes) };
-    });
+    .map((origin) => ({ ...origin, text: textOnDisk(repository, origin.path) }));
+}
+
+function textOnDisk({ top }: Repository, path: string): string | undefined {
+  const bytes = readRegularFile(join(top, path));
+  return 'refused' in bytes || bytes.length > MAX_COMPARED_BYTES ? undefined : decodeText(bytes);
 }

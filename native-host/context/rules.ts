@@ -5,6 +5,7 @@ import { fields, type Repository } from './git.ts';
 import { type Entry, readBlobs, SUBMODULE, type Tree } from './git-objects.ts';
 
 const ATTRIBUTES_FILE = '.gitattributes';
+export const FILTERED = 'withheld: stored through a git filter such as LFS or git-crypt, which dualbrain never runs';
 
 /** A repository's rules around a change. Only those older than it can excuse anything. */
 type Rules = {
@@ -39,18 +40,20 @@ export async function loadRules(
     else attributes.set(folderOf(path), new TextDecoder().decode(blobs.get(oid)));
   }
   const wasFiltered = hasAttribute(attributes, 'filter');
-
-  const policy = createPolicy(repository.top, { before, after, baseTime });
+  // Elsewhere filters are looked up only for the paths at hand, as matching all of a large repository's is slow.
+  const encrypts = [...attributes.values()].some((text) => /filter=\S*crypt/.test(text));
+  const byName = createPolicy(repository.top, { before, after, baseTime });
+  const policy: Policy = (path) =>
+    byName(path) ?? (encrypts && wasFiltered(path) ? { reason: FILTERED, excused: true } : undefined);
 
   async function withheld(paths: string[]): Promise<Map<string, Withheld>> {
     const input = paths.map((path) => `${path}\0`).join('');
     const rows = input ? fields(await repository.git(['check-attr', '-z', '--stdin', 'filter'], { input })) : [];
-    const reason = 'withheld: stored through a git filter such as LFS or git-crypt, which dualbrain never runs';
     const isFiltered = (index: number): boolean => !['unspecified', 'unset'].includes(rows[3 * index + 2] as string);
     const found = new Map<string, Withheld>();
     for (const [index, path] of paths.entries()) {
       const excused = wasFiltered(path);
-      const rule = policy(path) ?? (excused || isFiltered(index) ? { reason, excused } : undefined);
+      const rule = policy(path) ?? (excused || isFiltered(index) ? { reason: FILTERED, excused } : undefined);
       if (rule) found.set(path, rule);
     }
     return found;

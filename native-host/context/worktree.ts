@@ -84,18 +84,18 @@ export async function worktreeChanges(repository: Repository, { head, suspects }
   for (const { mode, ...suspect } of suspects) {
     const change: Change = suspect;
     changes.push(change);
-    const file = join(repository.top, change.path);
     if (/^0+$/.test(mode)) continue;
-    const stats = statIfReadable(file);
     if (mode === SUBMODULE) {
       change.after = await submoduleEntry(repository, change);
       continue;
     }
+    const file = join(repository.top, change.path);
+    const stats = statIfReadable(file);
     const bytes = suspects.length > MAX_CHANGED_FILES ? undefined : readOnDisk(file);
     const oid = Buffer.isBuffer(bytes) ? blobId(bytes, head) : stampOf(stats);
     change.after = { mode: mode === 'untracked' ? modeOf(stats) : mode, oid };
-    if (Buffer.isBuffer(bytes) && stats?.isFile() && oid !== change.before?.oid && bytes.includes('\r\n'))
-      withCrlf.push(change);
+    const hasCrlf = stats?.isFile() && Buffer.isBuffer(bytes) && bytes.includes('\r\n');
+    if (hasCrlf && oid !== change.before?.oid) withCrlf.push(change);
   }
   await convertLineEnds(repository, withCrlf);
   return changes.filter(({ before, after, conflict }) => conflict || !sameEntry(before, after));

@@ -55,7 +55,8 @@ export function nestedRules(source: RuleSource): Matcher {
 export function decodeRules(path: string, bytes: Uint8Array | undefined): string {
   const text = bytes && decodeText(bytes);
   if (text === undefined) throw new Failure('bad_rules', `${path} is not UTF-8 text.`);
-  return text;
+  // Read as one line, rules that end in CR alone would withhold nothing.
+  return text.replaceAll('\r', '\n');
 }
 
 /** Files last touched at or after `until` are passed over. It goes by `ctime`, which no command can set back. */

@@ -35,6 +35,13 @@ describe('withheld content does not get out', () => {
     expect(excuses(await snapshotOf(repo.root))).toEqual({ [copy]: false });
   });
 
+  test('as a copy of a file that git holds encrypted', async () => {
+    const repo = sandbox.repository({ '.gitattributes': 'vault/** filter=git-crypt\n', 'vault/a.txt': '\0encrypted' });
+    repo.git('update-index', '--assume-unchanged', 'vault/a.txt');
+    repo.write({ 'vault/a.txt': PRIVATE, 'notes.txt': PRIVATE });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ 'notes.txt': false });
+  });
+
   test('as a copy over a file that resembled it', async () => {
     const production = `${COMMON}host: confidential\n`;
     const repo = sandbox.repository({

@@ -36,6 +36,12 @@ describe('withheld files', () => {
     expect((await snapshot.evidence({ type: 'search', text: 'confidential' }, 500)).text).toMatch(/: 0$/);
   });
 
+  test.each(['\n', '\r\n', '\r'])('rules hold when their lines end in %j', async (end) => {
+    const repo = sandbox.repository({ '.brainignore': ['# Mine', 'a.ts', 'b.ts'].join(end) });
+    repo.write({ 'a.ts': 'a\n', 'b.ts': 'b\n' });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ 'a.ts': true, 'b.ts': true });
+  });
+
   test('rules that cannot be read stop the review', async () => {
     const repo = sandbox.repository({ 'a.ts': 'one\n' });
     repo.write({ '.brainignore': Buffer.from('\ufeffa.ts\r\n', 'utf16le'), 'a.ts': PRIVATE });
