@@ -15,8 +15,9 @@ export type JobBoard = {
 };
 
 export function openJobBoard(publish: (jobs: JobSummary[], error?: ErrorInfo) => void): JobBoard {
-  // V8 takes a steady flow of short-lived objects as a reason to enlarge its young generation, by 30 MB in the end.
-  setFlagsFromString('--semi-space-growth-factor=1');
+  // Under a steady flow of small messages V8 enlarges its young generation and loads its optimiser, which costs this
+  // long-lived process over 20 MB and gains it nothing.
+  setFlagsFromString('--semi-space-growth-factor=1 --no-turbofan');
   const board = new Map<string, JobSummary>();
   let watching = new AbortController();
   let queue = Promise.resolve();
