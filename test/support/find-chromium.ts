@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 
@@ -7,15 +6,18 @@ import which from 'which';
 const PROGRAMS = ['chromium', 'chromium-browser', 'chrome'];
 const CACHE = join(import.meta.dirname, '../../node_modules/.cache/browsers');
 
+/** A snap's sandbox hides the native host from the browser. Ubuntu's `chromium-browser` only starts the snap. */
+function isUsable(path: string): boolean {
+  const { status, stdout } = spawnSync(path, ['--version'], { encoding: 'utf8' });
+  return status === 0 && !/\bsnap\b/.test(stdout);
+}
+
 function onPath(): string | undefined {
-  const paths = PROGRAMS.map((name) => which.sync(name, { nothrow: true }));
-  // A snap's sandbox hides the native host from the browser. Ubuntu's chromium-browser only starts the snap.
-  const usable = (path: string) => !/snap/.test(path + spawnSync(path, ['--version']).stdout?.toString());
-  return paths.find((path): path is string => path !== null && usable(path));
+  return PROGRAMS.flatMap((name) => which.sync(name, { nothrow: true }) ?? []).find(isUsable);
 }
 
 function installFromDebian(): string | undefined {
-  if (process.getuid?.() !== 0 || !existsSync('/etc/debian_version')) return undefined;
+  if (process.getuid?.() !== 0) return undefined;
   if (spawnSync('grep', ['-qx', 'ID=debian', '/etc/os-release']).status !== 0) return undefined;
   console.error("Installing Debian's chromium package…");
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
