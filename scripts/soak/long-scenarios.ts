@@ -2,7 +2,7 @@
 import type { JobState } from '../../shared/job.ts';
 import { ask } from '../../test/browser/asking.ts';
 import type { PageOptions, Step } from '../../test/stand-in/index.ts';
-import { startRig } from '../../test/support/browser.ts';
+import { withRig } from './rigs.ts';
 
 type Scenario = { name: string; page: Partial<PageOptions>; script: Step[]; ends?: JobState; sends?: number };
 
@@ -45,21 +45,13 @@ export const LONG_SCENARIOS: Scenario[] = [
 ];
 
 /** Gives what went wrong, if anything did. */
-export async function runScenario({
-  page,
-  script,
-  ends = 'completed',
-  sends = 1,
-}: Scenario): Promise<string | undefined> {
-  const rig = await startRig({ page });
-  try {
+export function runScenario({ page, script, ends = 'completed', sends = 1 }: Scenario): Promise<string | undefined> {
+  return withRig({ page }, async (rig) => {
     rig.site.replyAlways(script);
     const { state, answer, error } = await ask(rig, 'Why?');
     const seen = { state, answer, sends: rig.site.messages.length, error };
     return state === ends && answer === (ends === 'completed' ? ANSWER : null) && seen.sends === sends
       ? undefined
       : JSON.stringify(seen);
-  } finally {
-    await rig.stop();
-  }
+  });
 }

@@ -3,8 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { ask } from '../../test/browser/asking.ts';
 import { runWithFault } from '../../test/browser/faults.ts';
-import { type Rig, startRig } from '../../test/support/browser.ts';
+import type { Rig } from '../../test/support/browser.ts';
 import { LONG_SCENARIOS, runScenario } from './long-scenarios.ts';
+import { untilRecovered, withRig } from './rigs.ts';
 import { summarise, type Verdict, verdictOn } from './tally.ts';
 import { drawTrials, type SoakTrial } from './trials.ts';
 
@@ -13,19 +14,21 @@ const STUCK_MS = 5 * 60_000;
 const options = new Command('soak')
   .option('--jobs <count>', 'jobs to run', Number, 500)
   .option('--seed <number>', 'decides the faults, steps, pages and prompts', Number, 1)
-  .option('--browsers <count>', 'browsers that run side by side, each with one job at a time', Number, 5)
+  .option('--browsers <count>', 'browsers that run side by side, each with one job at a time', Number, 4)
   .option('--no-long', 'leave out the scenarios that take minutes')
   .parse()
   .opts<{ jobs: number; seed: number; browsers: number; long: boolean }>();
 
 await import('../build.mjs' as string);
+// Each browser adds an exit listener.
+process.setMaxListeners(0);
 
 const waiting = [...drawTrials(options.jobs, options.seed).entries()];
 const verdicts: Verdict[] = [];
 
 async function runTrial(rig: Rig, trial: SoakTrial, index: number): Promise<[Verdict, string?]> {
   const args = trial.continuesTopic ? ['--topic', `topic-${index}`] : [];
-  await rig.reset(trial.page);
+  rig.site.reset(trial.page);
   if (trial.continuesTopic) {
     await ask(rig, 'An earlier question', ...args);
     rig.site.reset(trial.page);
@@ -38,26 +41,24 @@ async function runTrial(rig: Rig, trial: SoakTrial, index: number): Promise<[Ver
 }
 
 /** A fault hits a whole browser, so jobs that run side by side each have their own. */
-async function runBrowser(): Promise<void> {
-  const rig = await startRig({ debug: true });
-  try {
-    for (let next = waiting.shift(); next; next = waiting.shift()) {
-      const [index, trial] = next;
-      const started = performance.now();
-      const [verdict, detail = ''] = await runTrial(rig, trial, index);
-      verdicts.push(verdict);
-      const seconds = ((performance.now() - started) / 1000).toFixed(0);
-      console.log(
-        `${index} ${trial.page.markup}, ${trial.fault} when ${trial.step}: ${verdict} (${seconds} s) ${detail}`,
-      );
-    }
-  } finally {
-    await rig.stop();
+async function runTrials(rig: Rig): Promise<void> {
+  for (let next = waiting.shift(); next; next = waiting.shift()) {
+    const [index, trial] = next;
+    const started = performance.now();
+    const [verdict, detail = ''] = await runTrial(rig, trial, index);
+    verdicts.push(verdict);
+    const seconds = ((performance.now() - started) / 1000).toFixed(0);
+    console.log(
+      `${index} ${trial.page.markup}, ${trial.fault} when ${trial.step}: ${verdict} (${seconds} s) ${detail}`,
+    );
+    await (verdict === 'stuck' ? rig.reset() : untilRecovered(rig));
   }
 }
 
 const scenarios = options.long ? LONG_SCENARIOS : [];
-const browsers = Array.from({ length: Math.min(options.browsers, options.jobs) }, runBrowser);
+const browsers = Array.from({ length: Math.min(options.browsers, options.jobs) }, () =>
+  withRig({ debug: true }, runTrials),
+);
 const [problems] = await Promise.all([Promise.all(scenarios.map(runScenario)), ...browsers]);
 
 const { lines, passed } = verdicts.length > 0 ? summarise(verdicts) : { lines: [], passed: true };

@@ -110,6 +110,17 @@ test.each(['classic', 'shell'])('cancel presses Stop and closes the tab (%s)', a
   await expect.poll(() => rig.site.pages.size).toBe(0);
 });
 
+test('a message too large for one frame arrives exactly', async () => {
+  await rig.reset();
+  const prompt = `${'汉字😀'.repeat(30)}\n`.repeat(3600).trim();
+  expect(Buffer.byteLength(prompt)).toBeGreaterThan(1024 * 1024);
+  expect((await rig.sandbox.json(['ask', '-'], { input: prompt })).value).toMatchObject({
+    error: null,
+    state: 'completed',
+  });
+  expect(rig.site.messages.map(({ text }) => text.includes(prompt))).toEqual([true]);
+});
+
 test('cancel before Send leaves neither a message nor a draft', async () => {
   await rig.reset({ sendDelayMs: 600_000 });
   const job = await startAsking(rig, 'Why?');

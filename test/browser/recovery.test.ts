@@ -27,11 +27,13 @@ async function expectRightAnswer(trial, page = {}) {
 describe.each(Object.keys(FAULTS))('%s', (fault) => {
   const needsResume = ['worker killed', 'Chrome killed'].includes(fault);
 
-  test('with the message typed: it is still sent once, and answered', async () => {
-    // Send comes late enough for the fault to land first.
-    const first = await expectRightAnswer({ fault, step: 'typed' }, { sendDelayMs: 1500 });
-    if (!needsResume) expect(first.state).toBe('completed');
-  });
+  // Noticing a freeze takes 15 s, so the soak has its other steps.
+  if (fault !== 'tab frozen')
+    test('with the message typed: it is still sent once, and answered', async () => {
+      // Send comes late enough for the fault to land first.
+      const first = await expectRightAnswer({ fault, step: 'typed' }, { sendDelayMs: 1500 });
+      if (!needsResume) expect(first.state).toBe('completed');
+    });
 
   test('in mid-answer: the whole answer is read, and nothing is sent again', async () => {
     const first = await expectRightAnswer({ fault, step: 'mid-answer' }, { markup: 'classic' });
