@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Failure } from '../../shared/errors/index.ts';
+import { Failure, systemCode } from '../../shared/errors/index.ts';
 import { MAX_FILE_BYTES } from '../guard/read-file.ts';
 import { fields, type Git, indexBeingCommitted, type Repository } from './git.ts';
 import { checkTotalBytes } from './limits.ts';
@@ -75,7 +75,12 @@ export async function listChanges(
 /** The files that any commit of a range deletes, wherever they lay in the repository. */
 export async function listDeletions(git: Git, base: string, head: string): Promise<Change[]> {
   const input = (await git(['rev-list', `${base}..${head}`, '--'])).toString();
-  return parseRaw(await git(['diff-tree', '--stdin', '--no-commit-id', '-r', '--diff-filter=D', ...RAW], { input }));
+  const args = ['diff-tree', '--stdin', '--no-commit-id', '-r', '--diff-filter=D', ...RAW];
+  return git(args, { input }).then(parseRaw, (error: unknown) => {
+    // A clone without trees has only those of the two ends.
+    if (systemCode(error) === 'history_missing') return [];
+    throw error;
+  });
 }
 
 function parseRaw(output: Buffer): Change[] {

@@ -81,7 +81,7 @@ function localOrigins(around: Surroundings, changes: LoadedChange[]): Origin[] {
   const folders = new Set(changes.filter(({ path }) => !withheld.has(path)).map(({ path }) => folderOf(path)));
   for (const folder of folders) folders.add(folderOf(folder));
   for (const path of ignored) if (policy(path)) folders.add(path.endsWith('/') ? path : folderOf(path));
-  return [...folders]
+  const origins = [...folders]
     .flatMap((folder) =>
       entriesOf(join(repository.top, folder)).flatMap((entry) => (entry.isFile() ? [folder + entry.name] : [])),
     )
@@ -91,6 +91,8 @@ function localOrigins(around: Surroundings, changes: LoadedChange[]): Origin[] {
     })
     .slice(0, MAX_COMPARED)
     .map((origin) => ({ ...origin, text: textOnDisk(repository, origin.path) }));
+  // The same `.env` in every package would make its lines look too common to tell anything.
+  return [...new Map(origins.map((origin) => [origin.text, origin])).values()];
 }
 
 function textOnDisk({ top }: Repository, path: string): string | undefined {

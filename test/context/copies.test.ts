@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { excuses, lines, sandbox, sent, snapshotOf, titles } from './support.ts';
+import { excuses, lines, sandbox, scratchFolder, sent, snapshotOf, titles } from './support.ts';
 
 const PRIVATE = lines(10, 'confidential');
 const COMMON = lines(20, 'setting');
@@ -33,6 +34,13 @@ describe('withheld content does not get out', () => {
     const repo = sandbox.repository({ '.gitignore': '.env\ncustomers/\n', '.brainignore': 'customers/\n' });
     repo.write({ [origin]: PRIVATE, [copy]: `${PRIVATE}more\n` });
     expect(excuses(await snapshotOf(repo.root))).toEqual({ [copy]: false });
+  });
+
+  test('as a copy of the .env that every package has', async () => {
+    const repo = sandbox.repository({ '.gitignore': '.env\n' });
+    for (let index = 0; index < 20; index++) repo.write({ [`${index}/.env`]: PRIVATE });
+    repo.write({ 'notes.txt': PRIVATE });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ 'notes.txt': false });
   });
 
   test('as a copy of a file that git holds encrypted', async () => {
@@ -73,4 +81,14 @@ describe('ordinary work is not taken for a leak', () => {
     repo.write({ '.env.example': `${COMMON}HOST=\n` });
     expect(excuses(await snapshotOf(repo.root))).toEqual({ '.env': true, '.env.example': true });
   });
+});
+
+test('a branch can be reviewed in a clone that has the trees of only its two ends', async () => {
+  const repo = sandbox.repository({ 'a.ts': 'one\n' });
+  for (const text of ['two\n', 'three\n']) repo.commit({ 'a.ts': text });
+  repo.git('config', 'uploadpack.allowFilter', 'true');
+  const clone = scratchFolder();
+  repo.git('clone', '-q', '--filter=tree:0', pathToFileURL(repo.root).href, clone);
+  repo.git('-C', clone, 'diff', 'HEAD~2');
+  expect(sent(await snapshotOf(clone, { type: 'base', ref: 'HEAD~2' }))).toContain('-one\n+three');
 });
