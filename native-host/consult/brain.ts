@@ -3,14 +3,21 @@ import { Failure } from '../../shared/errors/index.ts';
 import type { Delivery } from '../../shared/job.ts';
 import { requireBrowser } from '../brains/chatgpt/browsers.ts';
 import { openChat } from '../brains/chatgpt/chat.ts';
-import type { ChatRef } from '../brains/chatgpt/types.ts';
+import type { ChatRef, ForeignDraft } from '../brains/chatgpt/types.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 import type { RunningJob } from '../jobs/runner.ts';
 
 export type Choice = { model?: string; effort?: string };
 
-/** A brain's own record of one message, as plain JSON. `chat` finds the conversation again. */
-export type Sending = { delivery: Delivery; link: string | null; chat: object };
+/** A brain's own record of one message, as plain JSON. */
+export type Sending = {
+  delivery: Delivery;
+  link: string | null;
+  /** Finds the conversation again. */
+  chat: object;
+  /** What a person had left in the composer. Closing a session puts it back. */
+  drafts?: ForeignDraft[];
+};
 
 export type Answer = { text: string; chat: object; link: string | null; model?: string; notes: string[] };
 
@@ -28,7 +35,14 @@ export type Session = {
   close(): Promise<void>;
 };
 
-type OnStage = (stage: string, queued?: boolean) => void;
+type Start = {
+  choice: Choice;
+  /** The conversation to go on in. */
+  chat?: object;
+  /** What an earlier worker of this job may not have put back. */
+  drafts?: ForeignDraft[];
+  onStage(this: void, stage: string, queued?: boolean): void;
+};
 
 /** Whoever answers. */
 export type Brain = {
@@ -36,8 +50,7 @@ export type Brain = {
   isLocal: boolean;
   /** Throws what would stop a job from starting. */
   check(choice: Choice, chat?: object): Promise<void>;
-  /** `chat` is the conversation to go on in. */
-  open(job: RunningJob, choice: Choice, chat: object | undefined, onStage: OnStage): Session;
+  open(job: RunningJob, start: Start): Session;
   /** Whether a later job can go on in this conversation. */
   lasts(chat: object): boolean;
 };
@@ -48,7 +61,7 @@ export const chatgpt: Brain = {
     if (effort && !effortNamed(effort)) throw new Failure('unknown_effort', `ChatGPT has no effort "${effort}".`);
     await requireBrowser(chat?.profile);
   },
-  open: ({ signal }, choice, chat: ChatRef | undefined, onStage) =>
-    openChat({ ...choice, continue: chat, signal, onStage }),
+  open: ({ signal }, { choice, chat, drafts, onStage }) =>
+    openChat({ ...choice, continue: chat as ChatRef | undefined, drafts, signal, onStage }),
   lasts: ({ url, temporary }: ChatRef) => url !== null && !temporary,
 };

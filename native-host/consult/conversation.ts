@@ -55,6 +55,8 @@ export class Conversation {
   }
 
   async close(): Promise<void> {
+    // The last worker may have died with every answer read, and a person's draft not yet put back.
+    if (this.lastSending?.drafts?.length) this.session ??= this.open(this.lastSending.chat);
     await this.session?.close();
   }
 
@@ -71,6 +73,10 @@ export class Conversation {
     const { link = null, model = this.job.record.model } = answers.at(-1) ?? {};
     const notes = [...new Set(answers.flatMap((answer) => answer.notes))];
     return { link, model, notes, ...this.delivered('sent') };
+  }
+
+  private get lastSending(): Sending | undefined {
+    return this.turns.findLast(({ sending }) => sending)?.sending;
   }
 
   private delivered(delivery: Delivery): Pick<JobResult, 'delivery'> {
@@ -118,6 +124,6 @@ export class Conversation {
     const { job, choice } = this;
     const onStage = (stage: string, queued = false): void =>
       job.update({ state: queued ? 'queued' : 'running', stage: this.label ? `${stage} (${this.label})` : stage });
-    return this.brain.open(job, choice, chat, onStage);
+    return this.brain.open(job, { choice, chat, drafts: this.lastSending?.drafts, onStage });
   }
 }

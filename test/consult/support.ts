@@ -41,7 +41,7 @@ beforeEach(() => {
   Object.assign(model, blankModel());
   configure({});
   vi.spyOn(chatgpt, 'check').mockResolvedValue();
-  vi.spyOn(chatgpt, 'open').mockImplementation((_job, _choice, earlier: any) => {
+  vi.spyOn(chatgpt, 'open').mockImplementation((_job, { chat: earlier }: any) => {
     const chat = earlier ?? { url: `https://chatgpt.com/c/${++chats}`, temporary: model.temporary };
     const hold = (slots: number) => void (model.slots = slots);
     hold(1);

@@ -39,7 +39,8 @@ export function codexReviewer({ scope, head }: Snapshot): Brain {
     isLocal: true,
     check: async () => void findCodex(),
     lasts: ({ threadId }: CodexThread) => threadId !== undefined,
-    open(job, choice, chat: CodexThread = {}) {
+    open(job, { choice, chat: earlier = {} }) {
+      let chat: CodexThread = earlier;
       const title = `Review: ${job.record.topic ?? job.record.title}`;
       return {
         async turn({ message, save }) {
