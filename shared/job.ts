@@ -23,6 +23,8 @@ export type Finding = {
   detail: string;
   /** Whether the quote stands in the reviewed code at this file and line. */
   verified: boolean;
+  /** The quote is in code that the change removed, so `line` counts in the old file. */
+  removed?: true;
   /** Set on findings from an earlier round. `disputed` is still open, with that code unchanged and the author's reply against it. */
   status?: 'open' | 'disputed' | 'fixed';
 };

@@ -1,40 +1,32 @@
 // A topic's history as Markdown, fit for a pull request: a model's words can draw no HTML or image and mention no one.
 import type { Finding } from '../../shared/job.ts';
+import { placeCaveat } from './finding-marks.ts';
 import { describeScope } from './review/plan.ts';
-import type { AskTopic, Exchange, ReviewTopic, Round } from './topic.ts';
+import type { Exchange, ReviewTopic, Round } from './topic.ts';
 
 type Block = string | false | null | undefined;
 
 const blocks = (...parts: Block[]): string => parts.filter(Boolean).join('\n\n');
 
-export function historyMarkdown(name: string, review: ReviewTopic | undefined, ask: AskTopic | undefined): string {
+type History = { review?: ReviewTopic; questions: Exchange[]; tasks: Exchange[] };
+
+export function historyMarkdown(name: string, { review, questions, tasks }: History): string {
   const last = review?.rounds.at(-1);
   return blocks(
     last && `# Review: ${inline(name)}`,
     last &&
       `**${review?.blocked ? 'blocked' : last.verdict}** after round ${review?.rounds.length}. Open findings: ${last.findings.length}.`,
     ...(review?.rounds.map(roundText) ?? []),
-    ask && `# Conversation: ${inline(name)}`,
-    ...(ask?.exchanges.map(exchangeText) ?? []),
+    questions.length > 0 && `# Conversation: ${inline(name)}`,
+    ...questions.map((exchange, index) => exchangeText(`Question ${index + 1}`, exchange)),
+    tasks.length > 0 && `# Codex: ${inline(name)}`,
+    ...tasks.map((exchange, index) => exchangeText(`Task ${index + 1}`, exchange)),
   );
 }
 
 function roundText(round: Round, index: number): string {
-  const {
-    at,
-    reviewer,
-    model,
-    scope,
-    incremental,
-    focus,
-    reply,
-    answer,
-    findings,
-    fixed,
-    notShown,
-    notes,
-    reopenedAt,
-  } = round;
+  const { at, reviewer, model, scope, incremental, focus, reply } = round;
+  const { answer, findings, fixed, notShown, notes, reopenedAt } = round;
   const extent = incremental ? `what changed since round ${index}` : describeScope(scope);
   return blocks(
     `## Round ${index + 1}: ${round.verdict}`,
@@ -51,8 +43,9 @@ function roundText(round: Round, index: number): string {
   );
 }
 
-function findingText({ id, severity, file, line, title, quote, detail, verified, status }: Finding): string {
-  const marks = [status ?? 'new', !verified && 'unverified: the quote is not in the code'].filter(Boolean).join(', ');
+function findingText(finding: Finding): string {
+  const { id, severity, file, line, title, quote, detail, status } = finding;
+  const marks = [status ?? 'new', placeCaveat(finding)].filter(Boolean).join(', ');
   const fence = fenceFor(quote, 3);
   return blocks(
     `### ${severity} ${inline(`${id}: ${title}`)}`,
@@ -62,8 +55,8 @@ function findingText({ id, severity, file, line, title, quote, detail, verified,
   );
 }
 
-function exchangeText({ at, mode, prompt, answer }: Exchange, index: number): string {
-  return blocks(`## Question ${index + 1} (${mode}), ${time(at)}`, quoted(prompt), 'The answer:', quoted(answer));
+function exchangeText(title: string, { at, mode, prompt, answer }: Exchange): string {
+  return blocks(`## ${title} (${mode}), ${time(at)}`, quoted(prompt), 'The answer:', quoted(answer));
 }
 
 const time = (iso: string): string => `${iso.slice(0, 16).replace('T', ' ')} UTC`;

@@ -1,8 +1,8 @@
+import { Failure } from '../../shared/errors/index.ts';
 import type { NotShown } from '../../shared/job.ts';
 import { newMarker } from '../brains/chatgpt/marker.ts';
 import { pack, type Section } from '../context/pack.ts';
 import { countMasks, redact } from '../guard/redact.ts';
-
 import { restoreSafe } from '../guard/restore.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import { showControls } from '../guard/text.ts';
@@ -53,8 +53,10 @@ type Material = {
   markers?: string[];
 };
 
-/** Room for a part's heading, the line that asks for the marker, and the gaps between paragraphs. */
-const FRAME = 120;
+/** Room for headings, the line that asks for the marker, and the gaps between paragraphs. */
+const FRAME = 180;
+/** Less holds neither a few lines of code nor the list of what is left out. */
+const LEAST_ROOM = 200;
 
 export function currentLimits(): Limits {
   const { context_budget, max_parts, evidence_rounds, evidence_requests, evidence_budget } = settingsFile.read();
@@ -76,9 +78,11 @@ export function closing({ format, limits }: Pick<Opening, 'format' | 'limits'>, 
   return paragraphs(format, rounds > 0 ? evidenceOffer(rounds, limits.evidence_requests) : CONCLUDE);
 }
 
-/** What the budget leaves for context beside dualbrain's own words. A tiny budget is not eaten up by them. */
+/** What the budget leaves for context beside dualbrain's own words. */
 export function roomBeside(own: SafeText, { context_budget }: Limits): number {
-  return Math.max(context_budget - own.length - FRAME, Math.floor(context_budget / 4));
+  const room = context_budget - own.length - FRAME;
+  if (room < LEAST_ROOM) throw new Failure('budget_too_small');
+  return room;
 }
 
 export function compose(material: Material): Opening {

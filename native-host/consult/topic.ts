@@ -36,6 +36,8 @@ export type Round = {
 /** An open finding, and how things stood when the reviewer last upheld it. */
 export type OpenFinding = {
   finding: Finding;
+  /** Some of its words may be Codex's. */
+  byCodex: boolean;
   /** Identifies the code of the whole change. */
   code: string;
   /** The lines around it. */

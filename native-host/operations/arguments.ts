@@ -23,16 +23,22 @@ export const label = (description: string): z.ZodString =>
     )
     .describe(description);
 
-export const workspace = z.string().optional().describe('Project folder');
+/** Agents and scripts pass "" for "none". */
+export const optional = (text: z.ZodString): z.ZodOptional<z.ZodType<string | undefined>> =>
+  z
+    .preprocess((value) => (typeof value === 'string' && value.trim() === '' ? undefined : value), text.optional())
+    .optional();
+
+export const workspace = optional(z.string().describe('Project folder'));
 export const jobId = z.string().describe('Job id');
 export const detach = flag('Return at once, with the job id');
 
 /** For `ask`, `review` and `codex`. */
 export const conversation = {
-  topic: label('Continue this conversation').optional(),
-  model: label('Model name').optional(),
-  effort: label('Reasoning effort').optional(),
-  key: label('Same key, same job').optional(),
+  topic: optional(label('Continue this conversation')),
+  model: optional(label('Model name')),
+  effort: optional(label('Reasoning effort')),
+  key: optional(label('Same key, same job')),
   detach,
   workspace,
 };

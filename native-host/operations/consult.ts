@@ -2,16 +2,24 @@ import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import { warmBrowser } from '../brains/chatgpt/warm.ts';
 import type { Preview, Seal } from '../consult/preview.ts';
-import type { AskTopic, ReviewTopic } from '../consult/topic.ts';
+import type { Exchange, ReviewTopic } from '../consult/topic.ts';
 import type { Scope } from '../context/snapshot.ts';
 import { recallTopic } from '../jobs/topics.ts';
 import { projectRules } from '../system/projects.ts';
-import { conversation, flag, label, words, workspace } from './arguments.ts';
+import { conversation, flag, label, optional, words, workspace } from './arguments.ts';
 import { type Caller, defineOperation, type Reply } from './operation.ts';
 import type { ReviewOrder } from './review-runner.ts';
 import { type Submission, submit } from './submit.ts';
 
 const dry_run = flag('Only show what would be sent');
+
+/** Unlike other optional text, an empty ref reaches `run`. */
+const ref = (description: string): z.ZodOptional<z.ZodString> =>
+  z
+    .string()
+    .refine((text) => /^\P{Cc}{0,200}$/u.test(text), 'Expected one line of up to 200 characters')
+    .optional()
+    .describe(description);
 
 const ask = defineOperation({
   name: 'ask',
@@ -28,9 +36,9 @@ const ask = defineOperation({
   },
   cli: { positional: ['prompt'], stdin: ['prompt'] },
   tool: { name: 'ask_chatgpt' },
-  async run({ prompt, mode, file: files = [], model, effort, dry_run, topic, key, detach, ...input }, caller) {
+  async run({ prompt, mode, file = [], model, effort, dry_run, topic, key, detach, ...input }, caller) {
     const workspace = await caller.workspace(input.workspace);
-    const request = { prompt, mode, files, model, effort };
+    const request = { prompt, mode, files: file.filter(Boolean), model, effort };
     if (dry_run) return previewReply(await (await import('./ask-runner.ts')).previewQuestion(workspace, request));
     return submitToChat({ kind: 'ask', workspace, request, topic, key, detach }, caller);
   },
@@ -41,12 +49,12 @@ const review = defineOperation({
   description:
     'Get an adversarial review of a git change, by default the uncommitted one. After fixing, repeat on the same topic.',
   input: {
-    focus: words('What to look at').optional(),
+    focus: optional(words('What to look at')),
     staged: flag('Review the index'),
-    base: label('Review the commits since this ref').optional(),
-    commit: label('Review this commit').optional(),
+    base: ref('Review the commits since this ref'),
+    commit: ref('Review this commit'),
     reviewer: z.enum(['chatgpt', 'codex']).default('chatgpt').describe('Who reviews'),
-    reply: words('Your answer to the open findings').optional(),
+    reply: optional(words('Your answer to the open findings')),
     full: flag('Resend the whole change'),
     dry_run,
     ...conversation,
@@ -54,6 +62,13 @@ const review = defineOperation({
   cli: { positional: ['focus'], stdin: ['focus', 'reply'] },
   tool: { name: 'review' },
   async run({ focus, reviewer, reply, full, model, effort, dry_run, topic, key, detach, ...input }, caller) {
+    // In a hook this is an unset variable, and approving the uncommitted change instead would let any commit through.
+    if (caller.face === 'cli' && [input.base, input.commit].includes(''))
+      throw new Failure(
+        'usage',
+        'The ref is empty.',
+        'Name one, or leave the option out to review the uncommitted change.',
+      );
     const mayReopen = full && caller.face === 'cli';
     const request = { scope: scopeOf(input), reviewer, focus, reply, full, mayReopen, model, effort };
     const order = { workspace: await caller.workspace(input.workspace), topic, request };
@@ -64,21 +79,20 @@ const review = defineOperation({
 
 const history = defineOperation({
   name: 'history',
-  description: "Print a topic's reviews and questions as Markdown.",
+  description: "Print a topic's reviews, questions and Codex tasks as Markdown.",
   input: { topic: label('The topic'), workspace },
   cli: { positional: ['topic'] },
   async run({ topic, ...input }, caller) {
     const name = { workspace: (await caller.workspace(input.workspace)).root, topic };
-    const reviews = recallTopic<ReviewTopic>({ ...name, kind: 'review' });
-    const questions = recallTopic<AskTopic>({ ...name, kind: 'ask' });
-    if (!reviews && !questions)
-      throw new Failure(
-        'no_such_topic',
-        `No review or question in ${name.workspace} has ended on the topic "${topic}".`,
-      );
-    const markdown = (await import('../consult/history.ts')).historyMarkdown(topic, reviews, questions);
-    const { blocked = false, rounds = [] } = reviews ?? {};
-    return { json: { topic, markdown, blocked, rounds, exchanges: questions?.exchanges ?? [] }, text: markdown };
+    const review = recallTopic<ReviewTopic>({ ...name, kind: 'review' });
+    const exchanges = (kind: 'ask' | 'codex'): Exchange[] =>
+      recallTopic<{ exchanges?: Exchange[] }>({ ...name, kind })?.exchanges ?? [];
+    const [questions, tasks] = [exchanges('ask'), exchanges('codex')];
+    const markdown = (await import('../consult/history.ts')).historyMarkdown(topic, { review, questions, tasks });
+    if (markdown === '')
+      throw new Failure('no_such_topic', `No job in ${name.workspace} has ended on the topic "${topic}".`);
+    const { blocked = false, rounds = [] } = review ?? {};
+    return { json: { topic, markdown, blocked, rounds, questions, tasks }, text: markdown };
   },
 });
 

@@ -6,6 +6,10 @@ export const consultErrors = {
     'A person reads `dualbrain history TOPIC`, decides, and reopens it with `dualbrain resume ID`.',
   ),
   no_such_topic: refused('This workspace has no such topic.', '`dualbrain jobs` lists recent jobs with their topics.'),
+  budget_too_small: refused(
+    "`context_budget` leaves no room beside dualbrain's own instructions. Nothing was sent.",
+    'Raise it, for example with `dualbrain config context_budget 10000`.',
+  ),
   preview_changed: refused(
     'The message is no longer the one that was previewed. Nothing was sent.',
     'Preview it again.',

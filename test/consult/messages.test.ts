@@ -5,10 +5,10 @@ import { MAX_CHANGED_FILES } from '../../native-host/context/limits.ts';
 import { REDACTION_MARK } from '../../native-host/guard/redact.ts';
 import { jobPath } from '../../native-host/jobs/store.ts';
 import { statePath } from '../../native-host/system/paths.ts';
-import { token } from '../context/support.ts';
+import { lines, token } from '../context/support.ts';
 import { connectAgent } from '../support/mcp.ts';
-import { approve, BUG, MENDED, verdict } from './replies.ts';
-import { lastSent, project, sandbox, script } from './support.ts';
+import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, verdict } from './replies.ts';
+import { configure, lastSent, model, project, sandbox, script } from './support.ts';
 
 test.each([
   ['ask', /Answer directly/],
@@ -71,4 +71,51 @@ test('diagnose goes on without a diff when nothing has changed, or far too much'
   expect(await project({}).ask({ mode: 'diagnose' })).toMatchObject({ answer: 'The cause.', notShown: [] });
   const litter = Object.fromEntries(Array.from({ length: MAX_CHANGED_FILES + 1 }, (_, index) => [`out/${index}`, '']));
   expect((await project(litter).ask({ mode: 'diagnose' })).notShown).toMatchObject([{ reason: 'too large' }]);
+});
+
+test.each([2000, 2500, 5000])('no message is over a budget of %i, in any mode or round', async (budget) => {
+  configure({ context_budget: budget, max_parts: 3, evidence_rounds: 1 });
+  const { review, ask, write } = project({ ...BUGGY, 'large.txt': lines(900) });
+  script((message) =>
+    message.text.includes('rounds left')
+      ? askFor({ type: 'read_file', path: 'large.txt' }, { type: 'diff', path: '' })(message)
+      : verdict('CHANGES_REQUESTED', [BUG], 'No.')(message),
+  );
+  await review();
+  write(MENDED);
+  await review({ focus: '?', reply: '!' });
+  for (const mode of ['ask', 'plan', 'diagnose'] as const) await ask({ mode, prompt: '?', files: ['large.txt'] });
+  expect(Math.max(...model.received.map(({ text }) => text.length))).toBeLessThanOrEqual(budget);
+});
+
+test('a budget that leaves no room beside the instructions is refused', async () => {
+  const { review, git, commit } = project();
+  // Each of these is shown as an escape.
+  const ref = '`'.repeat(100);
+  script(requestChanges(BUG));
+  await review();
+  git('branch', ref);
+  commit();
+  configure({ context_budget: 2000 });
+  await expect(review({ scope: { type: 'base', ref } })).rejects.toMatchObject({ code: 'budget_too_small' });
+});
+
+test('an empty optional text means none, but an empty ref in a script approves nothing else instead', async () => {
+  const { cli, root } = project();
+  const blanks = ['reply', 'topic', 'model', 'effort', 'key', 'workspace'];
+  const { status, value } = await cli('review', '', '--dry-run', ...blanks.flatMap((name) => [`--${name}`, ' ']));
+  expect([status, value.message.includes("author's")]).toEqual([0, false]);
+  expect((await cli('ask', 'Why?', '--file', '', '--dry-run')).status).toBe(0);
+  for (const args of [
+    ['ask', ''],
+    ['review', '--base', ''],
+    ['review', '--commit', ''],
+  ])
+    expect((await cli(...args, '--dry-run')).value.error.code).toBe('usage');
+
+  const agent = await connectAgent(sandbox, { cwd: root });
+  const input = Object.fromEntries([...blanks, 'focus', 'base', 'commit'].map((name) => [name, '']));
+  const { text } = await agent.call('review', { ...input, dry_run: true });
+  await agent.close();
+  expect(text).toContain('Review the uncommitted changes.');
 });

@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Failure } from '../../shared/errors/index.ts';
 import { statePath } from '../../native-host/system/paths.ts';
@@ -36,6 +38,52 @@ test('a later round reports each finding as fixed, open or disputed, and numbers
     ['F4', 'Length', 'open'],
     ['F5', 'New', undefined],
   ]);
+});
+
+test.each([
+  ['on the next line', { line: 4, quote: 'const net' }],
+  ['with no place', { line: null, quote: '' }],
+])('a finding %s is disputed, though the fix of another changed the file', async (_, place) => {
+  const { review, write } = await afterFirstRound([BUG, { ...BUG, ...place, title: 'Other' }]);
+  write(attempt(1));
+  script(requestChanges('F1', 'F2'));
+  const { findings } = await review({ reply: 'F1 is mended. F2 is intended.' });
+  expect(findings.map(({ status }) => status)).toEqual(['open', 'disputed']);
+});
+
+test('a finding that is carried over follows its code into another file', async () => {
+  const { review, write } = await afterFirstRound();
+  write({ 'src/cart.js': "export * from './total.js';\n", 'src/total.js': `${BUG.quote}\n` });
+  script('Hm.');
+  expect((await review()).findings).toMatchObject([{ file: 'src/total.js', line: 1, verified: true }]);
+});
+
+test.each(['chat_unavailable', 'conversation_too_long'] as const)(
+  'after %s the topic goes on in a new chat, with its open findings',
+  async (code) => {
+    const { review, write } = await afterFirstRound();
+    write(MENDED);
+    model.refusal = new Failure(code);
+    expect((await review()).error).toEqual({ code, message: expect.stringContaining('Review again') });
+    script(approve);
+    expect(await review()).toMatchObject({ verdict: 'approved', fixed: [{ id: 'F1' }] });
+    expect(lastSent()).toContain('Unrelated notes');
+    expect(model.received[1]!.chat).not.toBe(model.received[0]!.chat);
+  },
+);
+
+test('a round is not built on a resumed one, when the chat has seen other code since', async () => {
+  const { review, write } = await afterFirstRound();
+  script(() => Promise.reject(new Failure('outcome_unknown')));
+  write(attempt(1));
+  const lost = await review();
+  write(attempt(2));
+  await review();
+  script(requestChanges('F1'));
+  expect((await resume(lost.id)).verdict).toBe('changes_requested');
+  write(MENDED);
+  await review();
+  expect(lastSent()).toContain('a full review');
 });
 
 type Topic = Awaited<ReturnType<typeof afterFirstRound>>;
@@ -130,6 +178,14 @@ test('asking again cannot close a serious finding, but an argument can', async (
   expect((await review({ reply: 'TAX is a percentage in production.' })).verdict).toBe('approved');
 });
 
+test('taking a withheld file out of the change is a fix', async () => {
+  const { review, root } = project({ ...MENDED, '.env': 'MOTTO=hush\n' });
+  script(requestChanges({ ...BUG, file: '.env', quote: '', title: 'Do not commit this' }), approve);
+  await review();
+  rmSync(join(root, '.env'));
+  expect(await review()).toMatchObject({ verdict: 'approved', fixed: [{ id: 'F1' }] });
+});
+
 test('a finding that is still open keeps its severity, with or without its id', async () => {
   const { review, write } = await afterFirstRound();
   write(attempt(1));
@@ -158,7 +214,9 @@ async function blockedTopic() {
 test('a finding that outlives two fixes blocks the topic until a person reopens it from the CLI', async () => {
   const { job, review, write, cli, root } = await blockedTopic();
   expect(job).toMatchObject({ state: 'blocked', verdict: 'changes_requested' });
-  expect(job.notes.join()).toMatch(new RegExp(`F1 at src/cart.js:5.*dualbrain resume ${job.id}`));
+  expect(job.notes.join()).toMatch(
+    new RegExp(`F1 at src/cart.js:5.*dualbrain history "cart".*dualbrain resume ${job.id}`),
+  );
   expect((await cli('job', job.id)).status).toBe(1);
 
   write(attempt(3));

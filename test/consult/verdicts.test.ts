@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { statePath } from '../../native-host/system/paths.ts';
 import { lines, token } from '../context/support.ts';
 import { approve, BUG, BUGGY, fenced, requestChanges, START, verdict } from './replies.ts';
-import { configure, lastSent, model, project, script } from './support.ts';
+import { configure, lastSent, model, project, sandbox, script } from './support.ts';
 
 test('an approval stands beside minor findings, and the answer is the prose alone', async () => {
   script(verdict('APPROVED', [{ ...BUG, severity: 'P2' }], 'Nothing grave.'));
@@ -138,7 +139,11 @@ test('each finding is checked against the snapshot, not against later edits', as
     ],
     [{ quote: '`return  net*(1 + TAX/100);`' }, { line: 5, verified: true }],
     [{ quote: 'item.price, 0);\nreturn net' }, { line: 5, verified: true }],
-    [{ quote: 'return 0;' }, { line: 4, verified: true }],
+    [{ quote: 'return 0;' }, { line: 4, verified: true, removed: true }],
+    [
+      { file: 'src/tax.js', quote: 'return net' },
+      { file: 'src/tax.js', verified: false },
+    ],
     [
       { file: 'src/tax.js', quote: '1: export const TAX = 0.2;' },
       { file: 'src/tax.js', line: 1, verified: true },
@@ -180,4 +185,12 @@ test('a result that is read later says whether the files have changed since', as
   expect((await cli('job', id)).value.stale).toBe(false);
   write({ 'new.js': 'more();\n' });
   expect((await cli('job', id)).value.stale).toBe(true);
+});
+
+test('a finding in removed code says that its line is one of the old file', async () => {
+  script(requestChanges({ ...BUG, quote: 'return 0;' }));
+  const { review, root } = project();
+  const { id } = await review();
+  const { stdout } = await sandbox.run(['job', id], { cwd: root, env: { DUALBRAIN_HOME: statePath() } });
+  expect(stdout).toMatch(/src\/cart\.js:4 .*removed code/);
 });

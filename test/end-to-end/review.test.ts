@@ -1,12 +1,12 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { FAULTS } from '../browser/faults.ts';
 import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START, verdict } from '../consult/replies.ts';
 import { token } from '../context/support.ts';
-import { Gate, NO_DELAYS } from '../stand-in/index.ts';
+import { Gate, NEW_CHAT, NO_DELAYS } from '../stand-in/index.ts';
 import { type Rig, startRig } from '../support/browser.ts';
 import { connectAgent } from '../support/mcp.ts';
 import { CLI } from '../support/sandbox.ts';
@@ -106,6 +106,7 @@ test('through MCP, a bug goes from evidence to changes requested, and after a fi
   await agent.close();
 
   expect(first.text).toMatch(/Verdict: changes_requested.*P1 src\/cart\.js:5 /s);
+  expect(first.text).toContain('call review on the same topic');
   expect(first.text).not.toContain('Stale');
   expect(second.text).toMatch(/round 2.*Verdict: approved.*Fixed:\n {2}F1 /s);
   expect(reread.text).toContain('Stale');
@@ -196,6 +197,29 @@ test('a job whose worker was killed in the middle of the evidence loop resumes w
   expect(texts()).toHaveLength(3);
   expect(texts()[2]).toContain('src/tax.js:1: export const TAX');
   expect(chats().size).toBe(1);
+});
+
+test.each([
+  ['between two turns', ['turn-2.json']],
+  ['after the last answer', []],
+])("a person's draft is put back by resume when the worker died %s", async (_, unwritten) => {
+  const { site, sandbox } = rig;
+  site.drafts.set(NEW_CHAT, 'Dear landlord');
+  site.reply(askFor({ type: 'list', path: 'src' }), approve, approve);
+  const { id } = (await sandbox.json(['review'], buggyProject())).value;
+  await expect.poll(() => site.pages.size).toBe(0);
+
+  // No kill can be timed to these moments, so the job and the page are put back to how it would leave them.
+  site.drafts.delete(NEW_CHAT);
+  for (const name of unwritten) rmSync(join(sandbox.state, 'jobs', id, name));
+  const path = join(sandbox.state, 'jobs', id, 'job.json');
+  writeFileSync(
+    path,
+    JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), state: 'interrupted', verdict: null }),
+  );
+
+  expect((await sandbox.json(['resume', id])).value.verdict).toBe('approved');
+  await expect.poll(() => site.drafts.get(NEW_CHAT)).toBe('Dear landlord');
 });
 
 test('a question comes back as Markdown, and a follow-up on its topic stays in that chat', async () => {

@@ -4,14 +4,14 @@ import type { Snapshot } from '../../context/snapshot.ts';
 import { redact } from '../../guard/redact.ts';
 import { digest } from '../../system/digest.ts';
 import type { Claim } from '../reply.ts';
-import type { OpenFinding } from '../topic.ts';
+import type { OpenFinding, ReviewerName } from '../topic.ts';
+import { isDisputed, surroundingsOf } from './disputes.ts';
 import { locatorFor } from './locate.ts';
-
-/** Names the list of open findings in `notShown`, should it not fit. */
-export const OPEN_FINDINGS = 'the open findings';
+import { OPEN_FINDINGS } from './open-findings.ts';
 
 type Hearing = {
   snapshot: Snapshot;
+  reviewer: ReviewerName;
   /** From all of the round's replies. */
   claims: Claim[];
   earlier: OpenFinding[];
@@ -34,10 +34,11 @@ export const isSerious = ({ severity }: Pick<Finding, 'severity'>): boolean => s
 const graver = (a: Severity, b: Severity): Severity => (a < b ? a : b);
 
 export async function updateLedger(hearing: Hearing): Promise<Ledger> {
-  const { snapshot, earlier } = hearing;
+  const { snapshot, reviewer, earlier } = hearing;
   const code = digest(
     snapshot.base,
     snapshot.files.map(({ title, diff }) => [title, diff]),
+    snapshot.notShown.map(({ path }) => path),
   );
   const locate = locatorFor(snapshot);
   const newId = idSource(hearing.usedIds);
@@ -50,7 +51,7 @@ export async function updateLedger(hearing: Hearing): Promise<Ledger> {
   );
   for (const claim of claims) {
     const known = before.get(claim);
-    const { surroundings, ...place } = await locate(claim);
+    const place = await locate(claim);
     const finding: Finding = {
       id: known?.finding.id ?? newId(claim.id),
       // The bar is never lowered: a finding keeps its severity for as long as it is open.
@@ -60,15 +61,18 @@ export async function updateLedger(hearing: Hearing): Promise<Ledger> {
       quote: redact(claim.quote),
       title: redact(claim.title),
       detail: redact(claim.detail),
-      ...(known && { status: (await isDisputed(known, code, hearing)) ? 'disputed' : 'open' }),
+      ...(known && { status: (await isDisputed(known, { ...hearing, code })) ? 'disputed' : 'open' }),
     };
-    open.push({ finding, code, surroundings, fixes: known ? known.fixes + Number(known.code !== code) : 0 });
+    const fixes = known ? known.fixes + Number(known.code !== code) : 0;
+    open.push({ finding, byCodex: reviewer === 'codex' || known?.byCodex === true, code, fixes });
   }
+  const listed = open.map(({ finding }) => finding);
+  for (const known of open) known.surroundings = await surroundingsOf(known.finding, listed, snapshot);
 
   const held = [...unlisted].filter((known) => !mayClose(known, code, hearing));
   for (const known of held) {
-    const { line, verified } = await locate(known.finding);
-    open.push({ ...known, finding: { ...known.finding, line, verified, status: 'open' } });
+    const { file, line, verified, removed } = await locate(known.finding);
+    open.push({ ...known, finding: { ...known.finding, file: redact(file), line, verified, removed, status: 'open' } });
   }
   const fixed = [...unlisted].filter((known) => !held.includes(known));
   return {
@@ -117,19 +121,6 @@ function idSource(usedIds: string[]): (wanted?: string) => string {
     used.add(id.toLowerCase());
     return id;
   };
-}
-
-async function isDisputed(known: OpenFinding, code: string, { snapshot, reply, earlier }: Hearing): Promise<boolean> {
-  const words = new Set(reply?.toLowerCase().match(/\w(?:[\w.-]*\w)?/g));
-  const isNamed = ({ finding }: OpenFinding): boolean => words.has(finding.id.toLowerCase());
-  // A reply that names no finding is about all of them.
-  const isAnswered = reply !== undefined && (isNamed(known) || !earlier.some(isNamed));
-  if (!isAnswered && known.finding.status !== 'disputed') return false;
-  if (known.code === code) return true;
-  return (
-    known.surroundings !== undefined &&
-    ((await snapshot.texts(known.finding.file)).after?.includes(known.surroundings) ?? false)
-  );
 }
 
 /** Asking again, with the same code and no argument, must not make a serious finding go away. Nor must hiding its file. */

@@ -2,41 +2,41 @@
 import type { Finding } from '../../../shared/job.ts';
 import type { Snapshot } from '../../context/snapshot.ts';
 import type { Claim } from '../reply.ts';
-import { type Match, QuotedText, readingsOf, withoutSigns } from './quotes.ts';
+import { QuotedText, readingsOf, withoutSigns } from './quotes.ts';
 
-type Place = Pick<Finding, 'file' | 'line' | 'verified'> & Partial<Pick<Match, 'surroundings'>>;
+/** Anything shorter, such as `return null;`, could stand in another file by chance. */
+const TELLING_QUOTE = 16;
+
+type Place = Pick<Finding, 'file' | 'line' | 'verified' | 'removed'>;
 
 type Locate = (claim: Pick<Claim, 'file' | 'line' | 'quote'>) => Promise<Place>;
 
 export function locatorFor(snapshot: Snapshot): Locate {
-  const read = new Map<string, QuotedText[]>();
+  const read = new Map<string, Promise<QuotedText[]>>();
   let diffs: { path: string; text: QuotedText }[] | undefined;
 
-  /** The old side comes second: a finding may be about what the change removed. */
-  async function sidesOf(file: string): Promise<QuotedText[]> {
-    if (!read.has(file)) {
-      const { after, before } = await snapshot.texts(file);
-      read.set(
-        file,
-        [...new Set([after, before])].flatMap((text) => (text ? new QuotedText(text) : [])),
-      );
-    }
-    return read.get(file) ?? [];
+  /** The new text, then the old. */
+  function sidesOf(file: string): Promise<QuotedText[]> {
+    const sides =
+      read.get(file) ??
+      snapshot.texts(file).then(({ after = '', before = '' }) => [after, before].map((text) => new QuotedText(text)));
+    read.set(file, sides);
+    return sides;
   }
 
   /** The one changed file that holds a quote, if only one does. */
   function holderOf(quotes: string[]): string[] {
     diffs ??= snapshot.files.map(({ path, diff }) => ({ path, text: new QuotedText(withoutSigns(diff)) }));
-    const holders = diffs.filter(({ text }) => text.find(quotes, null));
+    const telling = quotes.filter(({ length }) => length >= TELLING_QUOTE);
+    const holders = diffs.filter(({ text }) => text.find(telling, null));
     return holders.length === 1 ? holders.map(({ path }) => path) : [];
   }
 
   async function search(files: string[], quotes: string[], line: number | null): Promise<Place | undefined> {
     for (const file of new Set(files)) {
-      for (const side of await sidesOf(file)) {
-        const match = side.find(quotes, line);
-        if (match) return { file, ...match, verified: true };
-      }
+      const [after, before] = (await sidesOf(file)).map((side) => side.find(quotes, line));
+      if (after) return { file, line: after, verified: true };
+      if (before) return { file, line: before, verified: true, removed: true };
     }
     return undefined;
   }

@@ -1,12 +1,10 @@
 // What a round sends: the whole change, or only what differs from the round before.
 import { Failure } from '../../../shared/errors/index.ts';
-import type { Finding } from '../../../shared/job.ts';
 import { diffSection } from '../../context/changed-files.ts';
 import type { Section } from '../../context/pack.ts';
 import { latestRuns, runSection } from '../../context/runs.ts';
 import { openSnapshot, type Scope, type Snapshot } from '../../context/snapshot.ts';
-import { redact } from '../../guard/redact.ts';
-import { joinSafe, safe, type SafeText } from '../../guard/safe-text.ts';
+import { safe, type SafeText } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';
 import type { Workspace } from '../../guard/workspace.ts';
 import { jobPath } from '../../jobs/store.ts';
@@ -14,9 +12,9 @@ import { digest } from '../../system/digest.ts';
 import type { Choice } from '../brain.ts';
 import { compose, currentLimits, type Limits, type Opening } from '../messages.ts';
 import { type Seal, sealOf } from '../preview.ts';
-import { GROUND_RULES, OPEN_FINDINGS_RULE, paragraphs, ROLES, VERDICT_FORMAT } from '../prompts.ts';
+import { GROUND_RULES, OPEN_FINDINGS_RULE, paragraphs, ROLES, verdictFormat } from '../prompts.ts';
 import type { ReviewerName, ReviewTopic, Round } from '../topic.ts';
-import { OPEN_FINDINGS } from './ledger.ts';
+import { showFindings } from './open-findings.ts';
 import { hasGaps } from './rules.ts';
 
 /** About 125,000 tokens, which leaves Codex room to work. */
@@ -61,7 +59,8 @@ export async function planRound(review: Review, snapshot: Snapshot, found: Revie
   const seen = topic.thread && earlier;
 
   const files = seen ? await snapshot.since(seen) : snapshot.files;
-  const open = topic.open.map(({ finding }) => finding);
+  const findings = await showFindings(topic.open, review.reviewer, snapshot);
+  const limits = limitsFor(review.reviewer);
   const leftOutBefore = (seen ? (last?.notShown ?? []) : []).filter(
     ({ path }) => snapshot.files.some((file) => file.path === path) && !files.some((file) => file.path === path),
   );
@@ -76,14 +75,14 @@ export async function planRound(review: Review, snapshot: Snapshot, found: Revie
       review.reply && safe`## The author's reply (a claim to check)\n\n${review.reply}`,
     ),
     sections: [
-      ...findingsSection(open),
+      ...findings.sections,
       ...commitsSection(snapshot.commits.filter((commit) => !seen?.commits.includes(commit))),
       ...files.map(diffSection),
       ...runs.map(runSection),
     ],
-    notShown: [...snapshot.notShown, ...leftOutBefore],
-    format: paragraphs(VERDICT_FORMAT, open.length > 0 && OPEN_FINDINGS_RULE),
-    limits: limitsFor(review.reviewer),
+    notShown: [...snapshot.notShown, ...leftOutBefore, ...findings.notShown],
+    format: paragraphs(verdictFormat(limits.hasSchema), findings.sections.length > 0 && OPEN_FINDINGS_RULE),
+    limits,
     markers: review.seal?.markers,
   });
   if (stands) opening.messages = [];
@@ -138,23 +137,6 @@ function introduction({ scope }: Snapshot, rounds: number, changed: number | und
     return safe`Round ${rounds + 1}, a full review of ${subject}. It replaces all code shown before.`;
   const news = changed > 0 ? safe`Below is only what changed` : safe`No code has changed`;
   return safe`Round ${rounds + 1} on ${subject}. ${news} since your verdict in round ${rounds}. Your verdict covers the whole change.`;
-}
-
-function findingsSection(open: Finding[]): Section[] {
-  const lines = open.map(({ id, severity, file, line, quote, title, detail }) =>
-    redact(
-      JSON.stringify({
-        id,
-        severity,
-        file,
-        line,
-        quote: quote.slice(0, 300),
-        title: title.slice(0, 200),
-        detail: detail.slice(0, 500),
-      }),
-    ),
-  );
-  return open.length > 0 ? [{ path: OPEN_FINDINGS, title: safe`Open findings`, body: joinSafe(lines, safe`\n`) }] : [];
 }
 
 function commitsSection(commits: SafeText[]): Section[] {

@@ -1,10 +1,6 @@
 // Finds a reviewer's quote in a file.
 import { redact } from '../../guard/redact.ts';
 
-const AROUND = 2;
-
-export type Match = { line: number; surroundings: string };
-
 export const withoutSigns = (diff: string): string => diff.replaceAll(/^[+-]/gm, '');
 
 /** A quote as given, and without what a diff, an evidence listing or Markdown put around it. */
@@ -25,18 +21,16 @@ function squash(text: string): string {
 }
 
 export class QuotedText {
-  private readonly lines: string[];
   private readonly squashed: string[];
   private readonly whole: string;
 
   constructor(text: string) {
-    this.lines = text.split('\n');
-    this.squashed = this.lines.map(squash);
+    this.squashed = text.split('\n').map(squash);
     this.whole = this.squashed.join('');
   }
 
-  /** Where the first of the readings that fits stands. Of several places, the one nearest to the claimed line. */
-  find(readings: string[], claimed: number | null): Match | undefined {
+  /** The line of the first reading that fits. Of several places, the one nearest to the claimed line. */
+  find(readings: string[], claimed: number | null): number | undefined {
     const { whole } = this;
     const quote = readings.find((reading) => whole.includes(reading));
     if (quote === undefined) return undefined;
@@ -50,7 +44,7 @@ export class QuotedText {
       if (Math.abs(line - wanted) < Math.abs(best - wanted)) best = line;
       if (line >= wanted) break;
     }
-    return { line: best, surroundings: this.lines.slice(Math.max(best - 1 - AROUND, 0), best + AROUND).join('\n') };
+    return best;
   }
 
   /** Turns offsets in the squashed text, given in rising order, into line numbers. */

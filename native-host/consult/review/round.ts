@@ -1,8 +1,10 @@
 // One round of a review, from its plan to the job's outcome and the topic's new state.
+import { Failure } from '../../../shared/errors/index.ts';
 import type { Snapshot } from '../../context/snapshot.ts';
 import { redact } from '../../guard/redact.ts';
 import type { SafeText } from '../../guard/safe-text.ts';
 import type { Outcome, RunningJob } from '../../jobs/runner.ts';
+import type { JobRecord } from '../../jobs/store.ts';
 import { recallTopic } from '../../jobs/topics.ts';
 import type { Brain } from '../brain.ts';
 import { Conversation } from '../conversation.ts';
@@ -24,20 +26,20 @@ export async function runRound(task: ReviewTask, snapshot: Snapshot, job: Runnin
   const { topic, opening } = plan;
   if (opening.messages.length === 0) return standingOutcome(topic);
 
-  markUnfinished(job);
+  const overtaker = markUnfinished(job);
   job.update({ round: topic.rounds.length + 1, notShown: opening.notShown });
   const conversation = new Conversation(job, brain, review.choice, topic.thread);
   const open = topic.open.map(({ finding }) => finding);
-  const dialogue = await holdDialogue(conversation, { opening, evidence: snapshot.evidence, objection, open }).finally(
-    () => conversation.close(),
-  );
-  const next = await conclude({ review, plan }, snapshot, dialogue, job.record.id, conversation);
+  const dialogue = await holdDialogue(conversation, { opening, evidence: snapshot.evidence, objection, open })
+    .catch((error: unknown) => leaveDeadChat(job, error))
+    .finally(() => conversation.close());
+  const next = await conclude({ review, plan }, snapshot, dialogue, job.record, conversation);
   const { verdict, answer, findings, fixed, notShown, notes } = next.rounds.at(-1) as Round;
   job.signal.throwIfAborted();
 
   // A job that is resumed late must not take the topic back to an older state of the code.
   const isLatest = [lastJob(topic), job.record.id].includes(lastJob(recallTopic(job.record)));
-  if (isLatest) keepTopic(job.record, next);
+  if (isLatest) keepTopic(job.record, { ...next, unfinished: overtaker });
   const { notes: remarks, ...result } = conversation.result;
   const late = isLatest ? [] : ['The topic has had later rounds, so this one is not a part of its history.'];
   const state = next.blocked && isLatest ? 'blocked' : 'completed';
@@ -48,18 +50,32 @@ export async function runRound(task: ReviewTask, snapshot: Snapshot, job: Runnin
 async function currentPlan({ review, plan: prepared }: ReviewTask, snapshot: Snapshot, job: RunningJob): Promise<Plan> {
   const plan = job.load<Plan>('plan') ?? prepared;
   const topic = recallTopic<ReviewTopic>(job.record);
-  const isUnderWay = job.pastedAnswer !== undefined || readTurns(job.folder).some(isOut);
   const isAsPlanned =
     lastJob(topic) === lastJob(plan.topic) && [plan.topic.unfinished, job.record.id].includes(topic?.unfinished);
-  if (isUnderWay || isAsPlanned) return plan;
+  if (isUnderWay(job) || isAsPlanned) return plan;
   const fresh = await planRound(review, snapshot, topic);
   job.save('plan', fresh);
   return fresh;
 }
 
-function markUnfinished({ record }: RunningJob): void {
+const isUnderWay = (job: RunningJob): boolean => job.pastedAnswer !== undefined || readTurns(job.folder).some(isOut);
+
+/** Gives the job, if any, that began a round after this one's first message went. The chat saw that one's code last. */
+function markUnfinished(job: RunningJob): string | undefined {
+  const { record } = job;
   const topic = recallTopic<ReviewTopic>(record);
+  if (topic?.unfinished && topic.unfinished !== record.id && isUnderWay(job)) return topic.unfinished;
   if (topic) keepTopic(record, { ...topic, unfinished: record.id });
+  return undefined;
+}
+
+/** A new topic would forget the open findings, and a hook cannot choose one. */
+function leaveDeadChat({ record }: RunningJob, error: unknown): never {
+  const topic = recallTopic<ReviewTopic>(record);
+  const isDead = error instanceof Failure && ['chat_unavailable', 'conversation_too_long'].includes(error.code);
+  if (!topic || !isDead) throw error;
+  keepTopic(record, { ...topic, thread: undefined });
+  throw new Failure(error.code, undefined, 'Review again: the topic goes on in a new chat, with its open findings.');
 }
 
 function objection(reply: Reply): SafeText | undefined {
@@ -77,7 +93,7 @@ async function conclude(
   { review, plan }: ReviewTask,
   snapshot: Snapshot,
   dialogue: Dialogue,
-  job: string,
+  job: JobRecord,
   conversation: Conversation,
 ): Promise<ReviewTopic> {
   const { topic, incremental, question } = plan;
@@ -85,6 +101,7 @@ async function conclude(
   const { reviewer, focus, reply } = review;
   const ledger = await updateLedger({
     snapshot,
+    reviewer,
     claims: dialogue.replies.flatMap(({ claims }) => claims),
     earlier: topic.open,
     usedIds: topic.rounds.flatMap(({ findings }) => findings.map(({ id }) => id)),
@@ -102,7 +119,7 @@ async function conclude(
   ].filter((note) => typeof note === 'string');
 
   const round: Round = {
-    job,
+    job: job.id,
     at: new Date().toISOString(),
     reviewer,
     model: conversation.result.model,

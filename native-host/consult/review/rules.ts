@@ -1,6 +1,7 @@
 // What a round's replies amount to.
 import type { Finding, NotShown, Verdict } from '../../../shared/job.ts';
 import { safeName } from '../../guard/text.ts';
+import type { JobRecord } from '../../jobs/store.ts';
 import type { Dialogue } from '../dialogue.ts';
 import type { OpenFinding, Round } from '../topic.ts';
 import { isSerious, type Ledger } from './ledger.ts';
@@ -52,11 +53,12 @@ export function stuckFindings(open: OpenFinding[]): Finding[] {
 const placeOf = ({ id, file, line, verified }: Finding): string =>
   verified ? `${id} at ${safeName(file)}:${line}` : id;
 
-export function blockedReport(stuck: Finding[], job: string): string {
+export function blockedReport(stuck: Finding[], { id, topic }: JobRecord): string {
+  const name = topic !== null && /^\w[\w ./-]*$/.test(topic) ? `"${topic}"` : 'TOPIC';
   return (
-    `Blocked: still open after two fixes: ${stuck.map(placeOf).join(', ')}. More rounds will not settle this, so a person must decide ` +
-    `whether the approach or the finding is wrong. \`dualbrain history TOPIC\` shows each attempt. ` +
-    `They reopen the topic in a terminal, with \`dualbrain resume ${job}\`.`
+    `Blocked: still open after two fixes: ${stuck.map(placeOf).join(', ')}. A person must decide whether the approach or ` +
+    `the finding is wrong. In a terminal, \`dualbrain history ${name}\` shows each attempt, and ` +
+    `\`dualbrain resume ${id}\` reopens the topic.`
   );
 }
 
