@@ -73,8 +73,12 @@ test('diagnose goes on without a diff when nothing has changed, or far too much'
   expect((await project(litter).ask({ mode: 'diagnose' })).notShown).toMatchObject([{ reason: 'too large' }]);
 });
 
-test.each([2000, 2500, 5000])('no message is over a budget of %i, in any mode or round', async (budget) => {
-  configure({ context_budget: budget, max_parts: 3, evidence_rounds: 1 });
+test.each([
+  [2000, 1],
+  [2000, 3],
+  [5000, 1],
+])('no message is over a budget of %i in %i parts, in any mode or round', async (budget, parts) => {
+  configure({ context_budget: budget, max_parts: parts, evidence_rounds: 1 });
   const { review, ask, write } = project({ ...BUGGY, 'large.txt': lines(900) });
   script((message) =>
     message.text.includes('rounds left')

@@ -45,7 +45,7 @@ export type Plan = {
 export async function planRound(review: Review, snapshot: Snapshot, found: ReviewTopic | undefined): Promise<Plan> {
   const topic = admit(review, found);
   const last = topic.rounds.at(-1);
-  const runs = await latestRuns(review.workspace);
+  const runs = await latestRuns(review.workspace, snapshot.tree);
   const question = digest(
     snapshot.fingerprint,
     review.focus,
