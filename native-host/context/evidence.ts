@@ -3,6 +3,7 @@ import type { Refusal } from '../guard/read-file.ts';
 import { redact } from '../guard/redact.ts';
 import { joinSafe, safe, safeLines, type SafeText, sliceSafe } from '../guard/safe-text.ts';
 import { safeName } from '../guard/text.ts';
+import { withoutTags } from '../guard/untag.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { type ChangedFile, diffSection } from './changed-files.ts';
 import { collect } from './collect.ts';
@@ -52,8 +53,8 @@ export function evidenceFrom(view: () => Promise<View>, files: ChangedFile[]): E
       throw error;
     });
     if ('refused' in found) {
-      const name = sliceSafe(safeName(subject), 0, 200);
-      const text = safe`Refused ${safeName(request.type)} ${name}: ${safeName(found.refused)}`;
+      const name = sliceSafe(withoutTags(safeName(subject)), 0, 200);
+      const text = safe`Refused ${safeName(request.type)} ${name}: ${withoutTags(safeName(found.refused))}`;
       return { text: sliceSafe(text, 0, Math.max(cap, 0)), outcome: 'refused' };
     }
     const { parts, notShown } = pack(found, { budget: cap, maxParts: 1 });
@@ -133,7 +134,7 @@ async function search(view: View, text: string, cap: number): Promise<Section[] 
     }
   }
   const count = size > cap ? safe`more than fit here` : safe`${matches.length}`;
-  const title = safe`Lines with ${redact(JSON.stringify(text))}: ${count}`;
+  const title = safe`Lines with ${withoutTags(redact(JSON.stringify(text)))}: ${count}`;
   return [{ path: 'further matches', title, body: joinSafe(matches, safe`\n`) }];
 }
 

@@ -86,9 +86,11 @@ describe.each(['a snapshot', 'a clean repository', 'a folder outside git'])('evi
     expect((await evidence({ type: 'list', path: 'private' }, 5000)).outcome).toBe('refused');
   });
 
-  test('a search does not tell a right guess at a secret from a wrong one', async () => {
+  test('no answer tells a right guess at a secret from a wrong one', async () => {
     const [right, wrong] = [token('a').slice(0, 6), token('z').slice(0, 6)];
     expect((await search(right)).replace(right, wrong)).toBe(await search(wrong));
+    expect(await search(token('a'))).toBe(await search(token('z')));
+    expect(await read(token('a'))).toEqual(await read(token('z')));
     expect(await search('use(')).toContain('use("***REDACTED');
   });
 
