@@ -1,0 +1,33 @@
+// `npm run bench -- [NAME...] [--oracle PATH] [--oracle-node PATH] [--rounds N]`
+import { cpus, totalmem } from 'node:os';
+import { parseArgs } from 'node:util';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { oracle: { type: 'string' }, 'oracle-node': { type: 'string' }, rounds: { type: 'string', default: '5' } },
+});
+
+const BENCHMARKS: Record<string, () => Promise<void>> = {
+  overhead: async () =>
+    (await import('./overhead.ts')).run({
+      oracle: values.oracle,
+      oracleNode: values['oracle-node'],
+      rounds: Number(values.rounds),
+    }),
+  faces: async () => (await import('./faces.ts')).run(),
+  popup: async () => (await import('./popup.ts')).run(),
+  context: async () => (await import('./context.ts')).run(),
+  redaction: async () => (await import('./redaction.ts')).run(),
+};
+
+const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);
+console.log(
+  `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Node ${process.version}`,
+);
+for (const name of names) {
+  const benchmark = BENCHMARKS[name];
+  if (!benchmark)
+    throw new Error(`There is no benchmark named ${name}. Choose from: ${Object.keys(BENCHMARKS).join(', ')}.`);
+  console.log(`\n## ${name}\n`);
+  await benchmark();
+}
