@@ -7,6 +7,9 @@ import type { QueueName } from './tickets.ts';
 
 export type TopicName = { workspace: string; kind: JobKind; topic: string | null };
 
+/** One job's question and answer, as `history` shows them. */
+export type Exchange = { job: string; at: string; mode: string; prompt: string; answer: string };
+
 type StoredTopic<Memory> = TopicName & { memory: Memory; needs: string[] };
 
 /** A topic's jobs run one at a time on this queue, and whoever writes its memory holds it. */

@@ -2,12 +2,13 @@ import { Failure } from '../../shared/errors/index.ts';
 import type { CodexTask } from '../brains/codex/executor.ts';
 import { isInsideJob, refuseInsideJob } from '../brains/codex/job-mark.ts';
 import { findCodex } from '../brains/codex/launcher.ts';
+import { messagesOfJob } from '../brains/codex/ledger.ts';
 import type { Sandbox } from '../brains/codex/thread.ts';
 import { redact } from '../guard/redact.ts';
 import { awaitApproval, needsApproval } from '../jobs/approval.ts';
 import { sendCommand } from '../jobs/client.ts';
 import type { Runner, RunningJob } from '../jobs/runner.ts';
-import { jobPath } from '../jobs/store.ts';
+import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { projectRules } from '../system/projects.ts';
 import { readStored } from '../system/stored.ts';
 import { awaitNestedRoots } from './codex-roots.ts';
@@ -24,15 +25,17 @@ export const runner: Runner<CodexRequest, CodexTask> = {
 
   // A message that the job declines becomes a job of its own, which continues the thread afterwards.
   async join({ prompt }, { topic, request, byPerson }, live) {
+    const jobs = live.filter((job) => job.topic === topic).flatMap(withTask);
+    const agreeing = jobs.filter(({ task }) => agrees(request, task));
+    const repeated = agreeing.find(({ job, task }) => messagesOfJob(job.id, task.prompt).includes(prompt));
+    if (repeated) return repeated.job.id;
+
     // Only the newest: steering an older job would overtake the messages that are queued behind it.
-    const job = live.findLast((other) => other.topic === topic);
-    if (!job || needsApproval({ ...job, byPerson })) return undefined;
-    const running = readStored<{ task: CodexTask }>(jobPath(job.id, 'task.json'))?.task;
-    const agrees = (['sandbox', 'model', 'effort'] as const).every(
-      (choice) => request[choice] === undefined || request[choice] === running?.[choice],
-    );
-    const widens = running?.sandbox === 'full-access' && !projectRules(job.workspace).fullAccess;
-    return agrees && !widens && (await sendCommand(job, { type: 'steer', text: prompt })) ? job.id : undefined;
+    const newest = jobs.at(-1);
+    if (!newest || !agreeing.includes(newest)) return undefined;
+    const { job, task } = newest;
+    if (needsApproval({ ...job, byPerson }) || !isGranted(job.workspace, task.sandbox)) return undefined;
+    return (await sendCommand(job, { type: 'steer', text: prompt })) ? job.id : undefined;
   },
 
   // A `resume` from inside a job must reach its refusal, and not wait for that very job to end.
@@ -48,9 +51,22 @@ export const runner: Runner<CodexRequest, CodexTask> = {
   },
 };
 
+function withTask(job: JobRecord): { job: JobRecord; task: CodexTask }[] {
+  const stored = readStored<{ task: CodexTask }>(jobPath(job.id, 'task.json'));
+  return stored ? [{ job, task: stored.task }] : [];
+}
+
+function agrees(request: CodexRequest, task: CodexTask): boolean {
+  return (['sandbox', 'model', 'effort'] as const).every((name) => (request[name] ?? task[name]) === task[name]);
+}
+
+function isGranted(root: string, sandbox: Sandbox): boolean {
+  return sandbox !== 'full-access' || projectRules(root).fullAccess;
+}
+
 /** The grant can be withdrawn while a job waits, or before it is resumed. */
 function checkAccess(root: string, sandbox: Sandbox): void {
-  if (sandbox === 'full-access' && !projectRules(root).fullAccess) throw new Failure('full_access_not_granted');
+  if (!isGranted(root, sandbox)) throw new Failure('full_access_not_granted');
 }
 
 async function approveOnce(job: RunningJob, prompt: string): Promise<void> {

@@ -60,13 +60,16 @@ test('separate projects run side by side, but a folder inside a busy one waits',
 const WAIT_FOR_GO = 'touch waiting; until [ -e go ]; do sleep 0.05; done';
 
 test('a message to a running job steers it, once however often it is repeated', async () => {
-  const { codex, repo, start, ended, read } = await setUp();
+  const { codex, repo, cli, start, ended, read } = await setUp();
   const reply: Step = ({ said }) => finish(`Last heard: ${said.at(-1)}`);
   codex.script(shell(WAIT_FOR_GO), reply, reply);
   const id = await start('Work');
   await expect.poll(() => read('waiting')).toBe('');
 
   expect(await Promise.all([start('Use tabs'), start('Use tabs', '--key', 'k')])).toEqual([id, id]);
+  const behind = await start('Only look', '--sandbox', 'read-only');
+  expect(await start('Use tabs')).toBe(id);
+  await cli(['cancel', behind]);
   repo.write({ go: '' });
   const { answer, notes } = await ended(id);
   expect(answer).toBe('Last heard: Use tabs');
@@ -84,6 +87,7 @@ test('a message that cannot steer is not lost: it waits as a job of its own, and
   const narrower = await start('Only look', '--sandbox', 'read-only');
   const last = await start('Then finish');
   expect(new Set([first, narrower, last]).size).toBe(3);
+  expect(await start('Then finish', '--sandbox', 'workspace-write')).toBe(last);
   held.open();
   expect((await ended(last)).answer).toBe('Three');
   expect(codex.requests.map(({ said }) => said.at(-1))).toEqual(['Work', 'Only look', 'Then finish']);

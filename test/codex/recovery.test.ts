@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, test } from 'vitest';
 import { CLI } from '../support/sandbox.ts';
-import { finish, gate, never, shell } from './responses-server.ts';
+import { finish, gate, never, shell, usageLimit } from './responses-server.ts';
 import { onLinux, setUp } from './support.ts';
 
 const LONG_COMMAND = 'sleep 600 & echo started >> log; sleep 600; touch late';
@@ -73,6 +73,27 @@ test('a prompt that Codex took just before the worker could note it is not given
   expect(codex.requests[1]!.said.filter((text) => text === 'Do the work')).toHaveLength(1);
 });
 
+test('a job that is resumed after a later one on its topic tells Codex which work to take up', async () => {
+  const { codex, cli, task } = await setUp();
+  codex.script(usageLimit, finish('Other'), finish('Finished'));
+  const { id } = (await task('Port the lexer')).value;
+  await task('Rename a file');
+  await cli(['resume', id]);
+  expect(codex.requests[2]!.said.at(-1)).toContain('earlier message that starts "Port the lexer"');
+});
+
+test("a worker that dies after Codex's last word leaves the whole result to resume, with no further turn", async () => {
+  const { sandbox, codex, cli, task } = await setUp();
+  codex.script(finish('Done'));
+  const { id, notes } = (await task('Work')).value;
+  const path = join(sandbox.state, 'jobs', id, 'job.json');
+  const record = JSON.parse(readFileSync(path, 'utf8'));
+  writeFileSync(path, JSON.stringify({ ...record, state: 'running', answer: null }));
+
+  expect((await cli(['resume', id])).value).toMatchObject({ state: 'completed', answer: 'Done', notes });
+  expect(codex.requests).toHaveLength(1);
+});
+
 test('cancel ends the running command, leaves no stray folder, and the topic can go on', async () => {
   const { codex, repo, cli, task, start, read, processes } = await setUp();
   codex.script(shell(LONG_COMMAND), finish('Again'));
@@ -86,11 +107,15 @@ test('cancel ends the running command, leaves no stray folder, and the topic can
   expect((await task('Try again')).value.execution.threadId).toBe(value.execution.threadId);
 });
 
-test.runIf(onLinux).each(['completed', 'interrupted'])(
-  'under full access, not even a daemon outlives a job that ends as %s',
-  async (state) => {
+test.runIf(onLinux).each([
+  ['completed', 'include_only = ["PATH", "HOME"]'],
+  ['interrupted', 'filters = { PATH = "include", HOME = "include" }'],
+])(
+  "under full access, not even a daemon outlives a job that ends as %s, although the user's config has %s",
+  async (state, policy) => {
     const { codex, task, grant, processes, killWorker } = await setUp();
     grant({ fullAccess: true });
+    codex.configure(`shell_environment_policy.${policy}\n`);
     const daemons = () => processes().filter(({ command }) => command === 'sleep 600');
     const last = gate(finish('Done'));
     codex.script(shell('setsid -w sh -c "sleep 600 &" >/dev/null 2>&1'), last.step);

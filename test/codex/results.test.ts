@@ -55,10 +55,10 @@ test('run_codex returns before the work is done, and the result tells what reall
 test('dashes, quotes, newlines and CJK reach the model unchanged, beside the instructions of user and project', async () => {
   const { codex, task } = await setUp({ 'AGENTS.md': 'Indent with tabs.' });
   codex.configure('developer_instructions = "Answer like a pirate."\n');
-  codex.script(finish('完成'));
+  codex.script(finish('完\u2028成'));
   const prompt = '-m pytest --model "x" \'y\' `z` $(w) %PATH%\n\n修复这个错误 \u2028 🙂\\n';
 
-  expect((await task(prompt)).value.answer).toBe('完成');
+  expect((await task(prompt)).value.answer).toBe('完\u2028成');
   const { said, raw, body } = codex.requests[0]!;
   expect(said.at(-1)).toBe(prompt);
   expect(body.model).toBe('mock-model');
@@ -130,4 +130,15 @@ test('commands are listed as the model wrote them, whatever quoting they hold', 
 
   const { execution } = (await task('Run them', '--sandbox', 'read-only')).value;
   expect(execution.commands).toEqual(commands.map((command) => ({ command, exitCode: 0 })));
+});
+
+test('a prompt that was cut inside an emoji still reaches Codex, and the history outlives prune', async () => {
+  const { codex, cli, agent, settings } = await setUp();
+  settings({ codex_idle_minutes: 0.5 });
+  codex.script(finish('Done'));
+  await (await agent()).finish('run_codex', { prompt: `Fix ${'🙂🙂'.slice(0, 3)}`, topic: 'Task' });
+  expect(codex.requests[0]!.said.at(-1)).toBe('Fix 🙂\uFFFD');
+
+  expect((await cli(['prune'])).value.deleted).toBe(1);
+  expect((await cli(['history', 'Task'])).stdout).toMatch(/Fix 🙂.*Done/s);
 });

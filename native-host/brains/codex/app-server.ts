@@ -1,7 +1,7 @@
-import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { Failure } from '../../../shared/errors/index.ts';
 import { quoted, refusal } from './failures.ts';
+import { onJsonLines, toJsonLine } from './json-lines.ts';
 import { MARK_NAME, MARK_VALUE } from './job-mark.ts';
 import { spawnCodex } from './launcher.ts';
 import type { Notification, Results } from './protocol.ts';
@@ -26,7 +26,7 @@ export function startAppServer(cwd: string, onNotification: (notification: Notif
   const sweep = startSweeper(child.pid, cwd);
   const waiting = new Map<Incoming['id'], (reply: Incoming) => void>();
   const gone = new AbortController();
-  const send = (message: object): void => void child.stdin.write(`${JSON.stringify(message)}\n`);
+  const send = (message: object): void => void child.stdin.write(toJsonLine(message));
   let lastId = 0;
   let complaint = '';
 
@@ -42,9 +42,7 @@ export function startAppServer(cwd: string, onNotification: (notification: Notif
     }),
   );
 
-  createInterface({ input: child.stdout }).on('line', (line) => {
-    const message = parse(line);
-    if (!message) return;
+  onJsonLines(child.stdout, (message: Incoming) => {
     if (message.method === undefined) waiting.get(message.id)?.(message);
     else if (message.id === undefined) onNotification(message as Notification);
     // Codex would wait for ever on a question to its client.
@@ -69,15 +67,6 @@ export function startAppServer(cwd: string, onNotification: (notification: Notif
       await sweep();
     },
   };
-}
-
-/** A wrapper script may print lines of its own. */
-function parse(line: string): Incoming | undefined {
-  try {
-    return JSON.parse(line) as Incoming;
-  } catch {
-    return undefined;
-  }
 }
 
 function crash(how: string, complaint: string): Failure {

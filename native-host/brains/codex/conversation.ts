@@ -14,8 +14,8 @@ import { type ActiveTurn, startTurn, type TurnEnd } from './turn.ts';
 
 const CAPACITY_RETRIES = 5;
 
-const CONTINUE =
-  'Your last turn was cut short. Go on from where it stopped, and do not repeat a step that has already run. ' +
+const GO_ON =
+  'Go on from where it stopped, and do not repeat a step that has already run. ' +
   'If a command shows no result, check what it did before you run it again.';
 
 type Brief = {
@@ -25,6 +25,8 @@ type Brief = {
   sandbox: Sandbox;
   outputSchema: object;
   thread?: ThreadRef;
+  /** Another job has used the thread since this one was cut short. */
+  overtaken?: boolean;
   model?: string;
   effort?: string;
   setUp(server: AppServer): Promise<ThreadSetup>;
@@ -53,7 +55,7 @@ export class Conversation {
   steer(text: string): boolean {
     if (this.#over || this.#job.signal.aborted || this.#ledger.saved.reply !== undefined) return false;
     const message = this.#ledger.add(text);
-    if (message) this.#turn?.steer(message);
+    this.#turn?.steer(message);
     return true;
   }
 
@@ -113,7 +115,7 @@ export class Conversation {
 
   async #takeTurn(server: AppServer, threadId: string): Promise<TurnEnd> {
     const { outputSchema, effort } = this.#brief;
-    const [first = newMessage(CONTINUE), ...later] = this.#ledger.waiting;
+    const [first = newMessage(this.#continuation()), ...later] = this.#ledger.waiting;
     this.#deadline.progressed();
     const turn = (this.#turn = startTurn(server, first, { threadId, outputSchema, effort }));
     for (const message of later) turn.steer(message);
@@ -123,6 +125,12 @@ export class Conversation {
       throw new Failure('codex_failed', 'Codex did not take the message. One of its hooks may have blocked it.');
     }
     return end;
+  }
+
+  #continuation(): string {
+    if (!this.#brief.overtaken) return `Your last turn was cut short. ${GO_ON}`;
+    const start = JSON.stringify(this.#ledger.saved.messages[0]?.text.slice(0, 200));
+    return `Your work on the earlier message that starts ${start} was cut short. Later messages still hold. ${GO_ON}`;
   }
 
   async #waitForCapacity(retries: number, signal: AbortSignal): Promise<void> {

@@ -1,24 +1,31 @@
 // Codex as the one who does the work.
+import { redact } from '../../guard/redact.ts';
 import type { Outcome, RunningJob } from '../../jobs/runner.ts';
-import { recallTopic, rememberTopic } from '../../jobs/topics.ts';
+import { type Exchange, recallTopic, rememberTopic } from '../../jobs/topics.ts';
 import type { AppServer } from './app-server.ts';
 import { trackChanges } from './changed-files.ts';
 import { Conversation } from './conversation.ts';
 import { markingConfig } from './job-mark.ts';
 import { Ledger } from './ledger.ts';
 import type { OpenedThread } from './protocol.ts';
-import { readReply, REPLY_INSTRUCTIONS, REPLY_SCHEMA } from './task-reply.ts';
+import { readReply, REPLY_INSTRUCTIONS, REPLY_SCHEMA, type TaskOutcome } from './task-reply.ts';
 import type { Sandbox, ThreadRef, ThreadSetup } from './thread.ts';
 
 export type CodexTask = { prompt: string; sandbox: Sandbox; model?: string; effort?: string };
 
+/** `lastJob` is the one that last opened the thread. */
+type CodexTopic = { thread?: ThreadRef; lastJob?: string; exchanges: Exchange[] };
+
 const UNSETTLED = 'Files that were changed since the last finished command may be missing from the list.';
 
 export async function executeTask({ prompt, ...choices }: CodexTask, job: RunningJob): Promise<Outcome> {
+  const { id } = job.record;
+  const topic = recallTopic<CodexTopic>(job.record) ?? { exchanges: [] };
+  const remember = (change: Partial<CodexTopic>): void => rememberTopic(job.record, Object.assign(topic, change));
   const ledger = new Ledger(job, prompt);
   const changes = await trackChanges(job);
-  let access: string[] = [];
   const remark = (settled: boolean): void => {
+    const access = job.load<{ notes: string[] }>('access')?.notes ?? [];
     const notes = [...steeringNotes(ledger), ...access, ...(settled ? [] : [UNSETTLED])];
     job.update({ notes });
   };
@@ -28,13 +35,14 @@ export async function executeTask({ prompt, ...choices }: CodexTask, job: Runnin
     folder: job.record.workspace,
     title: job.record.title,
     outputSchema: REPLY_SCHEMA,
-    thread: recallTopic<ThreadRef>(job.record),
+    thread: topic.thread,
+    overtaken: job.resumed && topic.lastJob !== id,
     setUp: (server) => taskSetup(server, job),
     onOpened(opened) {
-      access = accessNotes(opened);
+      job.save('access', { notes: accessNotes(opened) });
       remark(false);
     },
-    onThread: (thread) => rememberTopic(job.record, thread),
+    onThread: (thread) => remember({ thread, lastJob: id }),
     onItem: (item) => changes.see(item),
   });
   job.on('steer', ({ text }) => {
@@ -45,7 +53,13 @@ export async function executeTask({ prompt, ...choices }: CodexTask, job: Runnin
 
   const reply = await conversation.run().finally(async () => remark(await changes.settle()));
   const outcome = readReply(reply);
+  remember({ exchanges: [...topic.exchanges.filter((earlier) => earlier.job !== id), exchange(id, ledger, outcome)] });
   return { ...outcome, notes: [...outcome.notes, ...job.record.notes] };
+}
+
+function exchange(job: string, { saved }: Ledger, { state, answer }: TaskOutcome): Exchange {
+  const prompt = saved.messages.map(({ text }) => text).join('\n\n');
+  return { job, at: new Date().toISOString(), mode: state, prompt: redact(prompt), answer: redact(answer ?? '') };
 }
 
 /** It names no `cwd`: with one, starting a writable thread marks the project as trusted in the user's config. */

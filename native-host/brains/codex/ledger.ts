@@ -1,11 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import type { RunningJob } from '../../jobs/runner.ts';
+import { jobPath } from '../../jobs/store.ts';
 import { digest } from '../../system/digest.ts';
+import { readStored } from '../../system/stored.ts';
 import type { ThreadRef } from './thread.ts';
 
 export type Message = { id: string; text: string; taken: boolean };
 
 type Checkpoint = { messages: Message[]; thread?: ThreadRef; model?: string; reply?: string };
+
+const nameFor = (firstMessage: string): string => `codex-${digest(firstMessage).slice(0, 16)}`;
+
+/** What another worker's job has been asked so far. */
+export function messagesOfJob(id: string, firstMessage: string): string[] {
+  const saved = readStored<Checkpoint>(jobPath(id, `${nameFor(firstMessage)}.json`));
+  return saved?.messages.map(({ text }) => text) ?? [firstMessage];
+}
 
 /** The durable record of what Codex was given, so that no message is lost and none is given twice. */
 export class Ledger {
@@ -15,7 +25,7 @@ export class Ledger {
 
   constructor(job: RunningJob, firstMessage: string) {
     this.#job = job;
-    this.#name = `codex-${digest(firstMessage).slice(0, 16)}`;
+    this.#name = nameFor(firstMessage);
     this.#saved = job.load<Checkpoint>(this.#name) ?? { messages: [newMessage(firstMessage)] };
   }
 
@@ -33,9 +43,7 @@ export class Ledger {
     this.#job.save(this.#name, this.#saved);
   }
 
-  /** Gives nothing for a repeat. */
-  add(text: string): Message | undefined {
-    if (this.#saved.messages.some((message) => message.text === text)) return undefined;
+  add(text: string): Message {
     const message = newMessage(text);
     this.save({ messages: [...this.#saved.messages, message] });
     return message;

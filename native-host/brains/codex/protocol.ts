@@ -31,8 +31,12 @@ export type Notification = {
   [Method in keyof Notifications]: { method: Method; params: Notifications[Method] & { threadId?: string } };
 }[keyof Notifications];
 
+/** Codex takes either `filters` or the older `include_only`, never both. */
+export type EnvironmentPolicy = { include_only?: string[] | null; filters?: Record<string, string> | null };
+
 export type Config = {
   developer_instructions?: string | null;
+  shell_environment_policy?: EnvironmentPolicy | null;
   mcp_servers?: Record<string, { command?: string }>;
 };
 

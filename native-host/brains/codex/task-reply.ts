@@ -18,8 +18,10 @@ export const REPLY_INSTRUCTIONS =
 
 const NOT_VERIFIED = '`completed` means only that Codex ended normally. Check its work by the diff and the tests.';
 
+export type TaskOutcome = Required<Pick<Outcome, 'state' | 'answer' | 'notes'>> & Outcome;
+
 /** Codex does not check a reply against the schema, and not every provider enforces one. */
-export function readReply(text: string): Required<Pick<Outcome, 'state' | 'answer' | 'notes'>> & Outcome {
+export function readReply(text: string): TaskOutcome {
   if (text.trim() === '') {
     return {
       state: 'completed',
