@@ -5,7 +5,7 @@ import { readStored, writeStored } from '../system/stored.ts';
 import type { StartOrder } from './orders.ts';
 import { findJob } from './store.ts';
 
-export type KeyEntry = { id: string; content: string };
+type KeyEntry = { id: string; content: string };
 
 const keyPath = (order: StartOrder): string => statePath('keys', digest(order.workspace.root, order.kind, order.key));
 

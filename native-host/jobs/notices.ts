@@ -4,14 +4,15 @@ import { join } from 'node:path';
 import { isLive } from '../../shared/job.ts';
 import { claimByDeleting, listFolder } from '../system/files.ts';
 import { privateFolder, statePath } from '../system/paths.ts';
-import { readStored, writeStored } from '../system/stored.ts';
-import { type JobRecord, peekJob } from './store.ts';
+import { writeStored } from '../system/stored.ts';
+import { type JobRecord, peekJob, peekStored } from './store.ts';
 
 export type Notice = {
   id: string;
   /** Stands for one agent conversation, as far as its client lets that be known. Safe in a file name. */
   audience: string;
   antigravityConversation?: string;
+  claudeSession?: string;
 };
 
 export const noticeFolder = (): string => privateFolder(statePath('notices'));
@@ -30,7 +31,7 @@ export function claimNotice(notice: Notice): boolean {
 export function owedNotices(match = ''): Notice[] {
   const folder = noticeFolder();
   const names = listFolder(folder).filter((name) => name.includes(match));
-  return names.flatMap((name) => readStored<Notice>(join(folder, name)) ?? []);
+  return names.flatMap((name) => peekStored<Notice>(join(folder, name)) ?? []);
 }
 
 /** Claims the notice if its job has ended, and gives the text to deliver: fixed words, never a model's. */

@@ -1,50 +1,74 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
+import { isLive } from '../../shared/job.ts';
 import { ifPresent, listFolder } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
-import { readStored } from '../system/stored.ts';
-import { isLive } from '../../shared/job.ts';
+import { isListening } from '../system/sockets.ts';
 import { admissionQueue } from './admit.ts';
-import type { KeyEntry } from './keys.ts';
-import { isResumable, jobPath, listJobIds, peekJob } from './store.ts';
-import { exclusively } from './tickets.ts';
-import { jobsThatTopicsNeed } from './topics.ts';
+import { isResumable, jobPath, type JobRecord, listJobIds, peekJob, peekStored } from './store.ts';
+import { exclusively, removeIdleQueue } from './tickets.ts';
+import { jobsThatTopicsNeed, topicQueue } from './topics.ts';
 
 const DAY_MS = 86_400_000;
 
+type Choice = { days: number; all: boolean };
+type Counts = { deleted: number; kept: number };
+
 /** Deletes finished jobs, but for those that a topic needs and, unless `all`, those that can still go on. */
-export async function pruneJobs({
-  days,
-  all,
-}: {
-  days: number;
-  all: boolean;
-}): Promise<{ deleted: number; kept: number }> {
+export function pruneJobs(choice: Choice): Promise<Counts> {
+  return exclusively(['prune'], async () => {
+    const counts = await deleteJobs(choice);
+    await deleteLeftovers();
+    return counts;
+  });
+}
+
+async function deleteJobs({ days, all }: Choice): Promise<Counts> {
+  const jobs = new Map<string, JobRecord | undefined>();
+  for (const id of listJobIds()) jobs.set(id, await peekJob(id));
+  // Read second: a job tells its topic what to keep before it ends.
   const needed = jobsThatTopicsNeed();
-  const ids = listJobIds();
-  let deleted = 0;
-  for (const id of ids) if (!needed.has(id) && (await pruneJob(id, days, all))) deleted++;
+  const answered = answeredJobs([...jobs.values()].filter((record) => record !== undefined));
 
-  for (const name of listFolder(statePath('keys'))) {
-    const path = statePath('keys', name);
-    const entry = readStored<KeyEntry>(path);
-    if (entry && !existsSync(jobPath(entry.id))) rmSync(path, { force: true });
+  async function prune(id: string, record: JobRecord | undefined): Promise<boolean> {
+    // A folder with no record is being prepared right now, or was left by a worker that died at it.
+    if (!record) return isAbandoned(jobPath(id)) && remove(jobPath(id));
+    if (isLive(record.state) || !isOlder(Date.parse(record.updatedAt), days)) return false;
+    if (!isResumable(record) && (!awaitsReply(record) || answered.has(id))) return remove(jobPath(id));
+    const unlessResumed = async (): Promise<boolean> =>
+      (await peekJob(id))?.socket === record.socket && remove(jobPath(id));
+    return all && exclusively(admissionQueue(record.workspace, record.kind), unlessResumed);
   }
-  return { deleted, kept: ids.length - deleted };
+
+  let deleted = 0;
+  for (const [id, record] of jobs) if (!needed.has(id) && (await prune(id, record))) deleted++;
+  return { deleted, kept: jobs.size - deleted };
 }
 
-async function pruneJob(id: string, days: number, all: boolean): Promise<boolean> {
-  const remove = (): true => (rmSync(jobPath(id), { recursive: true, force: true }), true);
-  const record = await peekJob(id);
-  // A folder with no record is being prepared right now, or was left by a worker that died at it.
-  if (!record) return isOlder(ifPresent(() => statSync(jobPath(id)).mtimeMs) ?? Infinity, 1) && remove();
-  if (isLive(record.state) || !isOlder(Date.parse(record.updatedAt), days)) return false;
-  if (!isResumable(record) && record.state !== 'needs_input' && record.state !== 'blocked') return remove();
-  const notResumed = async (): Promise<boolean> => (await peekJob(id))?.socket === record.socket;
-  return (
-    all && exclusively(admissionQueue(record.workspace, record.kind), async () => (await notResumed()) && remove())
-  );
+const awaitsReply = ({ state }: JobRecord): boolean => state === 'needs_input' || state === 'blocked';
+
+/** The jobs that a later one on their topic has followed up, through to a reply of its own. */
+function answeredJobs(newestFirst: JobRecord[]): Set<string> {
+  const topics = new Set<string>();
+  const answered = new Set<string>();
+  for (const record of newestFirst) {
+    const topic = JSON.stringify(topicQueue(record));
+    if (topics.has(topic)) answered.add(record.id);
+    if (record.topic !== null && (record.state === 'completed' || awaitsReply(record))) topics.add(topic);
+  }
+  return answered;
 }
 
-function isOlder(time: number, days: number): boolean {
-  return time <= Date.now() - days * DAY_MS;
+/** What belonged to jobs that are gone, and to processes that were killed. */
+async function deleteLeftovers(): Promise<void> {
+  for (const path of [...pathsIn('keys'), ...pathsIn('notices')]) {
+    const entry = peekStored<{ id: string }>(path);
+    if (entry && !existsSync(jobPath(entry.id))) remove(path);
+  }
+  for (const folder of pathsIn('queues').filter(isAbandoned)) await removeIdleQueue(folder);
+  for (const socket of pathsIn('run').filter(isAbandoned)) if (!(await isListening(socket))) remove(socket);
 }
+
+const pathsIn = (name: string): string[] => listFolder(statePath(name)).map((entry) => statePath(name, entry));
+const remove = (path: string): true => (rmSync(path, { recursive: true, force: true }), true);
+const isOlder = (time: number, days: number): boolean => time <= Date.now() - days * DAY_MS;
+const isAbandoned = (path: string): boolean => isOlder(ifPresent(() => statSync(path).mtimeMs) ?? Infinity, 1);

@@ -59,13 +59,21 @@ export async function readJob(id: string): Promise<JobRecord> {
 }
 
 /** Like `findJob`, for scans over many jobs, which one damaged record must not stop. */
-export async function peekJob(id: string): Promise<JobRecord | undefined> {
+export function peekJob(id: string): Promise<JobRecord | undefined> {
+  return findJob(id).catch(unlessDamaged);
+}
+
+/** For small records that are written without waiting for the disk, and that are better lost than in the way. */
+export function peekStored<T extends object>(path: string): T | undefined {
   try {
-    return await findJob(id);
+    return readStored<T>(path);
   } catch (error) {
-    if (systemCode(error) === 'damaged_record') return undefined;
-    throw error;
+    return unlessDamaged(error);
   }
+}
+
+function unlessDamaged(error: unknown): undefined {
+  if (systemCode(error) !== 'damaged_record') throw error;
 }
 
 function abandoned(record: JobRecord): JobRecord {

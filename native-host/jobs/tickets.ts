@@ -1,9 +1,9 @@
 // The one ordering mechanism. A ticket is a numbered file in a queue's folder that names a socket. Its holder keeps
 // that socket open, so the ticket ends when it is released or its process dies, and waiters hear of either at once.
-import { rmSync } from 'node:fs';
+import { rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../system/digest.ts';
-import { createExclusively, listFolder, readText } from '../system/files.ts';
+import { createExclusively, ifPresent, listFolder, readText } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { connect, listen, type Listener, removeDeadSocket } from '../system/sockets.ts';
 
@@ -53,6 +53,16 @@ export async function exclusively<T>(queue: QueueName, work: () => Promise<T> | 
   }
 }
 
+/** Deletes a queue whose tickets have all ended. Its numbers then start again, so only one process may do this at a time. */
+export async function removeIdleQueue(folder: string): Promise<void> {
+  for (const number of numbersIn(folder)) (await reachHolder(join(folder, String(number))))?.close();
+  try {
+    rmdirSync(folder);
+  } catch {
+    // It is in use.
+  }
+}
+
 function numbersIn(folder: string): number[] {
   return listFolder(folder).map(Number).filter(Number.isInteger);
 }
@@ -64,8 +74,9 @@ async function claimNumber(folder: string): Promise<{ number: number; listener: 
     const number = highest() + 1;
     // Ended tickets are deleted, though never the highest. A process that stalled since listing could so claim a freed
     // number and jump the queue; it knows by finding a higher one.
-    if (createExclusively(join(folder, String(number)), listener.address) && highest() === number)
-      return { number, listener };
+    // `prune` may also take the folder away.
+    const claimed = ifPresent(() => createExclusively(join(folder, String(number)), listener.address));
+    if (claimed && highest() === number) return { number, listener };
     // That ticket ends like any other, since a later one may already be waiting for it.
     listener.close();
   }

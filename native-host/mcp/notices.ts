@@ -6,16 +6,18 @@ import { digest } from '../system/digest.ts';
 
 export type Audience = Omit<Notice, 'id'>;
 
-/** The conversation where the client names it on each call; else this client in this folder, which survives a restart. */
+/** The conversation where the client names it; else this client in this folder, which survives a restart. */
 export function identifyAudience(
   client: string | undefined,
   workspace: string | undefined,
   meta: Record<string, unknown> = {},
 ): Audience {
   const antigravity = meta['antigravity.google/conversation_id'];
-  const conversation = antigravity ?? meta.threadId ?? meta['vscode.conversationId'];
+  const claudeSession = process.env.CLAUDE_CODE_SESSION_ID || undefined;
+  const conversation = antigravity ?? meta.threadId ?? meta['vscode.conversationId'] ?? claudeSession;
   return {
     audience: digest(client, conversation ?? workspace ?? process.cwd()).slice(0, 16),
+    claudeSession,
     // It becomes an argument of `agentapi`, so it must not look like an option.
     antigravityConversation:
       typeof antigravity === 'string' && /^\w[\w.:-]*$/.test(antigravity) ? antigravity : undefined,

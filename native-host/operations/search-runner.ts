@@ -28,7 +28,7 @@ export const runner: Runner<SearchRequest, { query: SafeText; provider: string }
       idleSeconds: settings.search_idle_seconds,
       signal: job.signal,
     };
-    const result = await search(task.query, provider, limits, (stage) => job.update({ stage }));
-    return { ...result, model: provider.model };
+    const { notes = [], ...result } = await search(task.query, provider, limits, (stage) => job.update({ stage }));
+    return { ...result, notes, model: provider.model };
   },
 };

@@ -6,12 +6,16 @@ import { waitForJob } from '../jobs/client.ts';
 import { type Notice, noticeFolder, owedNotices, oweNotice, takeNotice } from '../jobs/notices.ts';
 import { JOB_ID } from '../jobs/store.ts';
 
+type HookInput = { session_id?: string; tool_name?: string; tool_response?: unknown };
+
 /** Claude Code's `asyncRewake` hook: exit status 2 starts a turn with what is on standard error. */
 export async function wakeClaude(hookInput: string, signal: AbortSignal): Promise<number> {
-  const { tool_response: response } = JSON.parse(hookInput) as { tool_response?: unknown };
-  // A result names its own job first.
-  const id = JOB_ID.exec(JSON.stringify(response ?? ''))?.[0];
-  const notice = id && owedNotices(id).find((owed) => !owed.antigravityConversation);
+  const { session_id: session, tool_name: tool = '', tool_response: response } = JSON.parse(hookInput) as HookInput;
+  // A result names its own job first. A list has none of its own, and also names those of other agents.
+  const id = tool.endsWith('list_jobs') ? undefined : JOB_ID.exec(JSON.stringify(response ?? ''))?.[0];
+  const owed = id ? owedNotices(id).filter((notice) => !notice.antigravityConversation) : [];
+  // A session can change its id while the server, which knows only the first, runs on.
+  const notice = owed.find(({ claudeSession }) => claudeSession === session) ?? owed[0];
   const text = notice && (await noticeOnceEnded(notice, signal));
   if (!text) return 0;
   console.error(text);
@@ -26,7 +30,12 @@ export async function wakeAntigravity(signal: AbortSignal): Promise<number> {
       const name = notice.id + notice.audience;
       if (!notice.antigravityConversation || followed.has(name)) continue;
       followed.add(name);
-      deliver(notice, notice.antigravityConversation, signal).then(() => followed.delete(name), console.error);
+      // The job may have been resumed meanwhile, and be owed a notice again.
+      const lookAgain = (): void => {
+        followed.delete(name);
+        if (!signal.aborted) scan();
+      };
+      deliver(notice, notice.antigravityConversation, signal).then(lookAgain).catch(console.error);
     }
   };
   watch(noticeFolder(), { signal }, scan);

@@ -1,6 +1,7 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { startSidecar } from '../jobs/sidecar.ts';
 import { atCapacity, finish, gate, never, shell, usageLimit } from './responses-server.ts';
 import { setUp } from './support.ts';
 
@@ -59,6 +60,26 @@ test('an exhausted quota fails the job at once, and the agent hears of it once',
   expect(codex.requests).toHaveLength(1);
   expect((await ide.call('list_jobs')).text).toContain(`job ${id} has ended as failed`);
   expect((await ide.call('list_jobs')).text).not.toContain('has ended');
+});
+
+test('an exhausted quota wakes Antigravity once, and a resume during that wake-up is announced in its turn', async () => {
+  const { sandbox, codex, agent, ended } = await setUp();
+  const [first, second] = [gate(usageLimit), gate(finish('Done'))];
+  codex.script(first.step, second.step);
+  const go = join(sandbox.dir, 'go');
+  const { calls } = startSidecar(sandbox, `until [ -e '${go}' ]; do sleep 0.1; done`);
+  const { call } = await agent();
+  const conversation = { 'antigravity.google/conversation_id': 'one' };
+  const { id } = await call('run_codex', { prompt: 'Work', topic: 'Task' }, conversation);
+  first.open();
+  await expect.poll(calls).toHaveLength(1);
+
+  await call('resume_job', { id, detach: true }, conversation);
+  await second.reached;
+  writeFileSync(go, '');
+  second.open();
+  await ended(id);
+  await expect.poll(() => calls().map((line) => /ended as (\w+)/.exec(line)?.[1])).toEqual(['failed', 'completed']);
 });
 
 test('other errors end the job once with their reason, even if their words speak of capacity', async () => {

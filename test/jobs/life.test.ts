@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
@@ -117,6 +117,45 @@ test('prune deletes finished jobs, and keeps live ones and those that can go on'
   expect(remaining()).toEqual([...kept, live]);
   await sandbox.run(['prune', '--all']);
   expect(remaining()).toEqual([live]);
+});
+
+test('prune deletes a question once it has been answered, and not because a follow-up failed', async () => {
+  const { sandbox } = await startSearchJobs();
+  const done = (await sandbox.json(['search', 'first'])).value;
+  const ids = ['a needs_input', 'b needs_input', 'c blocked', 'a completed', 'b cancelled', 'c needs_input'].map(
+    (job, index) => {
+      const [topic, state] = job.split(' ');
+      const id = `00000000-00000000000${index}`;
+      mkdirSync(join(sandbox.state, 'jobs', id));
+      writeFileSync(
+        join(sandbox.state, 'jobs', id, 'job.json'),
+        JSON.stringify({ ...done, id, kind: 'codex', topic, state }),
+      );
+      return id;
+    },
+  );
+  await sandbox.run(['prune']);
+  expect(readdirSync(join(sandbox.state, 'jobs')).sort()).toEqual([ids[1], ids[5]]);
+});
+
+test('prune clears the notices, queues and sockets that jobs leave behind, and nothing of a live one', async () => {
+  const { sandbox, gateway, agent } = await startSearchJobs();
+  const { call } = await agent();
+  const release = gateway.hold();
+  await call('web_search', { query: 'killed', detach: true });
+  await expect.poll(() => gateway.requests).toHaveLength(1);
+  process.kill(sandbox.workers()[0], 'SIGKILL');
+  const { id } = await (await agent({ name: 'other' })).call('web_search', { query: 'live', detach: true });
+  await expect.poll(() => gateway.requests).toHaveLength(2);
+  const entries = (folder: string) => readdirSync(join(sandbox.state, folder));
+  for (const folder of ['queues', 'run'])
+    for (const name of entries(folder)) utimesSync(join(sandbox.state, folder, name), 0, 0);
+
+  await sandbox.run(['prune']);
+  // The one queue is that of `prune` itself.
+  expect(['notices', 'queues', 'run'].map((folder) => entries(folder).length)).toEqual([1, 1, 1]);
+  release();
+  expect((await sandbox.json(['job', id, '--wait'])).value.state).toBe('completed');
 });
 
 test('a damaged record is reported when asked for, and does not take the list down', async () => {

@@ -1,28 +1,13 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { CLI, type Sandbox } from '../support/sandbox.ts';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
 import { startSearchJobs } from '../support/search-jobs.ts';
+import { startSidecar } from './sidecar.ts';
 
 const notice = (id: string, state: string) =>
   `dualbrain: job ${id} has ended as ${state}. Call get_job with this id for the result.`;
 const background = { query: 'q', detach: true };
 const conversation = (id: string) => ({ 'antigravity.google/conversation_id': id });
-
-/** The sidecar, with a stub `agentapi` that logs its arguments and then runs `ending`. */
-function startSidecar(sandbox: Sandbox, ending = '') {
-  const log = join(sandbox.dir, 'agentapi.log');
-  writeFileSync(join(sandbox.dir, 'agentapi'), `#!/bin/sh\necho "$1|$2|$3" >> "${log}"\n${ending}\n`, { mode: 0o755 });
-  const env = { ...sandbox.env, PATH: sandbox.dir + delimiter + sandbox.env.PATH };
-  const child = spawn(process.execPath, [CLI, 'notify', 'antigravity'], { env, stdio: 'ignore' });
-  onTestFinished(() => void child.kill('SIGKILL'));
-  return {
-    exited: once(child, 'exit'),
-    calls: () => (existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n') : []),
-  };
-}
 
 test("a background job's end is a line on its own agent's next result, once, also after a restart", async () => {
   const { sandbox, gateway, agent } = await startSearchJobs();
@@ -69,6 +54,47 @@ test("Claude Code's hook wakes the agent once, a dead worker included", async ()
     { status: 2, stdout: '', stderr: `${notice(id, 'interrupted')}\n` },
   ]);
   expect((await call('status')).text).not.toContain(id);
+});
+
+test('two Claude Code sessions in one folder each hear of their own job, whatever the other has listed', async () => {
+  const { sandbox, gateway, agent } = await startSearchJobs();
+  const session = (id: string) => agent({ env: { CLAUDE_CODE_SESSION_ID: id } });
+  const [one, two, bystander] = await Promise.all(['one', 'two', 'three'].map(session));
+  const release = gateway.hold();
+  const { id, text } = await one.call('web_search', background);
+  expect((await two.call('web_search', background)).id).toBe(id);
+  release();
+  await sandbox.run(['job', id, '--wait']);
+  const hook = async (session_id: string, tool: string, tool_response: string) => {
+    const input = JSON.stringify({ session_id, tool_name: `mcp__dualbrain__${tool}`, tool_response });
+    return (await sandbox.run(['notify', 'claude'], { input })).status;
+  };
+
+  const list = (await bystander.call('list_jobs')).text;
+  expect(list).not.toContain('has ended');
+  expect(await hook('three', 'list_jobs', list)).toBe(0);
+  expect(await hook('two', 'web_search', text)).toBe(2);
+  expect((await two.call('status')).text).not.toContain(id);
+  expect((await one.call('status')).text).toContain(notice(id, 'completed'));
+});
+
+test('a damaged notice does not hold back the others', async () => {
+  const { sandbox, gateway, agent } = await startSearchJobs();
+  const { call } = await agent();
+  const release = gateway.hold();
+  const lost = await call('web_search', background);
+  const { id } = await call('web_search', { ...background, query: 'other' });
+  const folder = join(sandbox.state, 'notices');
+  writeFileSync(
+    join(
+      folder,
+      readdirSync(folder).find((name) => name.startsWith(lost.id))!,
+    ),
+    '',
+  );
+  release();
+  await sandbox.run(['job', id, '--wait']);
+  expect((await call('status')).text).toContain(notice(id, 'completed'));
 });
 
 test("Antigravity's sidecar tells the conversation that started the job, and a crash does not repeat it", async () => {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
@@ -159,4 +159,20 @@ test('the daily limit holds for simultaneous searches', async () => {
   const results = await Promise.all(['a', 'b', 'c', 'd'].map((query) => sandbox.json(['search', query])));
   expect(results.filter(({ value }) => value.error?.code === 'daily_limit')).toHaveLength(2);
   expect(gateway.requests).toHaveLength(2);
+});
+
+test('providers that are added at the same time are all kept', async () => {
+  const { sandbox, add } = await start();
+  const names = Array.from({ length: 8 }, (_, n) => `p${n}`);
+  await Promise.all(names.map((name) => add(name)));
+  const { value } = await sandbox.json(['provider', 'list']);
+  expect(value.map(({ name }: any) => name).sort()).toEqual(names);
+});
+
+test('a daily count that a power cut has emptied does not stop searches', async () => {
+  const { sandbox, add } = await start();
+  await add('one');
+  await sandbox.run(['search', 'q']);
+  writeFileSync(join(sandbox.state, 'search/count.json'), '');
+  expect((await sandbox.json(['search', 'q'])).value.state).toBe('completed');
 });

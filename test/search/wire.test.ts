@@ -97,6 +97,15 @@ describe('the Responses route', () => {
     });
   });
 
+  test('takes the answer from finished messages where a gateway sends no other copy', async () => {
+    const items = output('Yes.', cite('https://example.com/')).map((item) => ({
+      type: 'response.output_item.done',
+      item,
+    }));
+    const result = await ask('web_search', stream(...items, completed));
+    expect(result).toMatchObject({ answer: 'Yes.', sources: [{ url: 'https://example.com/' }], incomplete: false });
+  });
+
   test('reports each stage once', async () => {
     const stages: string[] = [];
     const respond: Respond = async (response) => {
@@ -129,6 +138,7 @@ describe('the Google route', () => {
     ['[DONE] alone', stream(chunk('Text'), '[DONE]'), false],
     ['[DONE] with no blank line', (r) => open(r).end(`${sse(chunk('Text'))}data: [DONE]`), false],
     ['a finish reason, the connection left open', (r) => open(r).write(sse(chunk('Text'), stop)), false],
+    ['[DONE] after a ping', (r) => open(r).end(`${sse(chunk('Text'))}event: ping\n${sse('ping', '[DONE]')}`), false],
     ['plain JSON', plain({ choices: [{ message: { content: 'Text' }, finish_reason: 'stop' }] }), false],
     ['length', stream(chunk('Text', { finish_reason: 'length' }), '[DONE]'), true],
     ['max_tokens', stream(chunk('Text', { finish_reason: 'max_tokens' }), '[DONE]'), true],
@@ -141,9 +151,20 @@ describe('the Google route', () => {
     ['just closes', stream(chunk('Half'))],
     ['holds a broken event', stream(chunk('One'), '{"choices": [', chunk('three'), stop)],
     ['holds an error', stream(chunk('Half'), { error: { message: 'quota' } }, '[DONE]')],
+    [
+      'holds an event named error',
+      (r) => open(r).end(`${sse(chunk('Half'))}event: error\n${sse({ message: 'quota' }, '[DONE]')}`),
+    ],
     ['is a web page', (r) => r.end('<html>Sign in</html>')],
   ])('a stream that %s is never a success', async (_, respond) => {
     await expect(ask('google_search', respond)).rejects.toMatchObject({ code: 'upstream_failed' });
+  });
+
+  test('an answer that repeats itself neither hangs nor fails the search', async () => {
+    expect(markdownLinks('*a_'.repeat(100_000), 50)).toBeUndefined();
+    const answer = '>'.repeat(20_000);
+    const result = await ask('google_search', stream(chunk(answer), stop));
+    expect(result).toMatchObject({ answer, sources: [], notes: [expect.stringContaining('no sources')] });
   });
 
   test("sources are links by CommonMark's rules, whole beside Chinese punctuation", () => {

@@ -43,7 +43,9 @@ export const chatRoute: Route = {
   async finish(reading) {
     if (!reading.end) throw new Failure('upstream_failed');
     const { markdownLinks } = await import('./markdown-links.ts');
-    reading.sources = markdownLinks(reading.text);
+    const links = markdownLinks(reading.text);
+    if (links) reading.sources = links;
+    else reading.notes = ["The answer's Markdown is too tangled for its links to be read, so no sources are listed."];
   },
 };
 

@@ -1,11 +1,24 @@
+import { runInNewContext } from 'node:vm';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import type { Source } from '../../../shared/job.ts';
 
 type Root = ReturnType<typeof fromMarkdown>;
 type Node = Root | Root['children'][number];
 
+/**
+ * A model that gets stuck repeats itself, and on some repetitions the parser takes minutes or overflows the stack.
+ * Nothing else could stop it, not even `cancel`. Gives nothing then.
+ */
+export function markdownLinks(markdown: string, timeout = 10_000): Source[] | undefined {
+  try {
+    return runInNewContext('read()', { read: () => linksIn(markdown) }, { timeout }) as Source[];
+  } catch {
+    return undefined;
+  }
+}
+
 /** The links of a text by CommonMark's rules, in order. A bare URL is none, and neither is anything in code. */
-export function markdownLinks(markdown: string): Source[] {
+function linksIn(markdown: string): Source[] {
   const nodes = descendants(fromMarkdown(markdown));
   // The first definition of a label counts.
   const targets = new Map(

@@ -21,6 +21,9 @@ const event = z.object({
   response: response.nullish(),
 });
 
+type Item = z.infer<typeof item>;
+type Annotation = z.infer<typeof annotation>;
+
 export const responsesRoute: Route = {
   path: 'responses',
   body: (model, query) => ({ model, input: query, tools: [{ type: 'web_search' }], stream: true, store: false }),
@@ -34,10 +37,9 @@ export const responsesRoute: Route = {
       reading.stage = 'composing';
       reading.text += delta;
     }
+    if (type === 'response.output_item.done' && item?.type === 'message') (reading.messages ??= []).push(textOf(item));
     // Citations are taken as they come, so that a stream that ends early still has them.
-    reading.sources.push(
-      ...citations(annotation ? [annotation] : (item?.content ?? []).flatMap((each) => each.annotations ?? [])),
-    );
+    reading.sources.push(...citations(annotation ? [annotation] : annotationsOf(item)));
     const status = /^response\.(completed|incomplete|failed)$/.exec(type)?.[1];
     if (status) readFinal({ ...response, status: status === 'completed' ? response?.status : status }, reading);
   },
@@ -48,20 +50,26 @@ export const responsesRoute: Route = {
 
   finish(reading) {
     reading.end ??= 'cut';
+    // A gateway may send neither deltas nor a final copy.
+    if (!reading.text.trim()) reading.text = reading.messages?.join('\n\n') ?? '';
   },
 };
 
 function readFinal({ status, error, output }: z.infer<typeof response>, reading: Reading): void {
   if (error || status === 'failed') throw reportedFailure(error);
-  const messages = (output ?? []).filter(({ type }) => type === 'message').map(({ content }) => content ?? []);
-  const text = messages.map((parts) => parts.map((each) => each.text ?? '').join('')).join('\n\n');
+  const messages = (output ?? []).filter(({ type }) => type === 'message');
+  const text = messages.map(textOf).join('\n\n');
   // Some gateways leave the output out of the last event.
   if (text.trim()) reading.text = text;
-  reading.sources.push(...citations(messages.flat().flatMap((each) => each.annotations ?? [])));
+  reading.sources.push(...citations(messages.flatMap(annotationsOf)));
   reading.end = (status ?? 'completed') === 'completed' ? 'whole' : 'cut';
 }
 
-function citations(annotations: z.infer<typeof annotation>[]): Source[] {
+const textOf = ({ content }: Item): string => (content ?? []).map(({ text }) => text ?? '').join('');
+const annotationsOf = (each?: Item | null): Annotation[] =>
+  (each?.content ?? []).flatMap(({ annotations }) => annotations ?? []);
+
+function citations(annotations: Annotation[]): Source[] {
   return annotations.flatMap(({ type, url, title }) =>
     type === 'url_citation' && url ? [{ url, title: title ?? '' }] : [],
   );

@@ -7,6 +7,9 @@ import type { SafeText } from '../../guard/safe-text.ts';
 export type Reading = {
   text: string;
   sources: Source[];
+  /** The messages that a stream has given whole. */
+  messages?: string[];
+  notes?: string[];
   stage: 'accepted' | 'searching' | 'composing';
   /** How the gateway said that the answer ended. Once this is set, nothing more is read. */
   end?: 'whole' | 'cut';

@@ -7,7 +7,7 @@ import { chatRoute } from './chat-route.ts';
 import { type Limits, post } from './gateway.ts';
 import type { Provider } from './providers.ts';
 import { responsesRoute } from './responses-route.ts';
-import type { Reading, Route } from './route.ts';
+import { type Reading, reportedFailure, type Route } from './route.ts';
 
 const MAX_SOURCES = 10;
 const MAX_ERROR_LENGTH = 600;
@@ -15,7 +15,7 @@ const MAX_ERROR_LENGTH = 600;
 /** A shorter key is a gateway's placeholder, such as `test`. Masking that would only damage ordinary words. */
 const MIN_SECRET_LENGTH = 8;
 
-export type SearchResult = { answer: string; sources: Source[]; incomplete: boolean };
+export type SearchResult = { answer: string; sources: Source[]; incomplete: boolean; notes?: string[] };
 
 export async function search(
   query: SafeText,
@@ -37,7 +37,7 @@ export async function search(
       url: withoutKey(url, provider),
       title: withoutKey(title, provider),
     }));
-    return { answer, sources: webSources(sources), incomplete: reading.end !== 'whole' };
+    return { answer, sources: webSources(sources), incomplete: reading.end !== 'whole', notes: reading.notes };
   } catch (error) {
     throw cleanFailure(error, provider);
   }
@@ -61,9 +61,11 @@ async function readReply(
   let plain: string | undefined = '';
   let closed = false;
   const events = createParser({
-    onEvent({ data }) {
+    onEvent({ event: name, data }) {
       plain = undefined;
-      if (reading.end || !data.trim()) return;
+      if (reading.end) return;
+      if (name === 'error') throw reportedFailure(data);
+      if (name === 'ping' || !data.trim()) return;
       if (data.trim() === '[DONE]') return void (reading.end = route.doneMeans);
       const event = parseJson(data);
       // Only the last event may be broken, by the close. Skipping any other would leave a hole in the answer.
