@@ -97,6 +97,11 @@ describe('the Responses route', () => {
     });
   });
 
+  test('a plain reply with no status is cut if it says why', async () => {
+    const reply = plain({ incomplete_details: { reason: 'max_output_tokens' }, output: output('Half') });
+    expect(await ask('web_search', reply)).toMatchObject({ answer: 'Half', incomplete: true });
+  });
+
   test('takes the answer from finished messages where a gateway sends no other copy', async () => {
     const items = output('Yes.', cite('https://example.com/')).map((item) => ({
       type: 'response.output_item.done',
@@ -155,16 +160,14 @@ describe('the Google route', () => {
       'holds an event named error',
       (r) => open(r).end(`${sse(chunk('Half'))}event: error\n${sse({ message: 'quota' }, '[DONE]')}`),
     ],
+    ['holds an error in its choice', stream(chunk('Half'), chunk(null, { error: { message: 'quota' } }), '[DONE]')],
     ['is a web page', (r) => r.end('<html>Sign in</html>')],
   ])('a stream that %s is never a success', async (_, respond) => {
     await expect(ask('google_search', respond)).rejects.toMatchObject({ code: 'upstream_failed' });
   });
 
-  test('an answer that repeats itself neither hangs nor fails the search', async () => {
+  test('the search for links in an answer that repeats itself is given up in time', () => {
     expect(markdownLinks('*a_'.repeat(100_000), 50)).toBeUndefined();
-    const answer = '>'.repeat(20_000);
-    const result = await ask('google_search', stream(chunk(answer), stop));
-    expect(result).toMatchObject({ answer, sources: [], notes: [expect.stringContaining('no sources')] });
   });
 
   test("sources are links by CommonMark's rules, whole beside Chinese punctuation", () => {

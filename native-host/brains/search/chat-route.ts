@@ -13,6 +13,7 @@ const STOPPED_SHORT =
 
 const message = z.object({ content: z.string().nullish() }).nullish();
 const choice = z.object({
+  error: gatewayError.nullish(),
   delta: message,
   message,
   finish_reason: z.string().nullish(),
@@ -50,8 +51,9 @@ export const chatRoute: Route = {
 };
 
 function readChunk(value: unknown, reading: Reading): void {
-  const { error, choices } = parseReply(chunk, value);
-  const [first] = choices ?? [];
+  const reply = parseReply(chunk, value);
+  const [first] = reply.choices ?? [];
+  const error = reply.error ?? first?.error;
   if (error || first?.finish_reason === 'error') throw reportedFailure(error);
   reading.text += (first?.delta ?? first?.message)?.content ?? '';
   if (reading.text) reading.stage = 'composing';

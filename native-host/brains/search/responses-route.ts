@@ -9,6 +9,7 @@ const item = z.object({ type: z.string(), content: z.array(part).nullish() });
 const response = z.object({
   status: z.string().nullish(),
   error: gatewayError.nullish(),
+  incomplete_details: z.object({ reason: z.string().nullish() }).nullish(),
   output: z.array(item).nullish(),
 });
 const event = z.object({
@@ -55,14 +56,17 @@ export const responsesRoute: Route = {
   },
 };
 
-function readFinal({ status, error, output }: z.infer<typeof response>, reading: Reading): void {
+function readFinal(
+  { status, incomplete_details: cut, error, output }: z.infer<typeof response>,
+  reading: Reading,
+): void {
   if (error || status === 'failed') throw reportedFailure(error);
   const messages = (output ?? []).filter(({ type }) => type === 'message');
   const text = messages.map(textOf).join('\n\n');
   // Some gateways leave the output out of the last event.
   if (text.trim()) reading.text = text;
   reading.sources.push(...citations(messages.flatMap(annotationsOf)));
-  reading.end = (status ?? 'completed') === 'completed' ? 'whole' : 'cut';
+  reading.end = (status ?? 'completed') === 'completed' && !cut?.reason ? 'whole' : 'cut';
 }
 
 const textOf = ({ content }: Item): string => (content ?? []).map(({ text }) => text ?? '').join('');
