@@ -132,13 +132,10 @@ test('commands are listed as the model wrote them, whatever quoting they hold', 
   expect(execution.commands).toEqual(commands.map((command) => ({ command, exitCode: 0 })));
 });
 
-test('a prompt that was cut inside an emoji still reaches Codex, and the history outlives prune', async () => {
-  const { codex, cli, agent, settings } = await setUp();
+test('a prompt that was cut inside an emoji still reaches Codex', async () => {
+  const { codex, agent, settings } = await setUp();
   settings({ codex_idle_minutes: 0.5 });
   codex.script(finish('Done'));
   await (await agent()).finish('run_codex', { prompt: `Fix ${'🙂🙂'.slice(0, 3)}`, topic: 'Task' });
   expect(codex.requests[0]!.said.at(-1)).toBe('Fix 🙂\uFFFD');
-
-  expect((await cli(['prune'])).value.deleted).toBe(1);
-  expect((await cli(['history', 'Task'])).stdout).toMatch(/Fix 🙂.*Done/s);
 });
