@@ -153,3 +153,13 @@ test('a command runs and gives its status even where git cannot read the reposit
     stderr: expect.stringContaining('the run was not recorded'),
   });
 });
+
+test('a run that passed thanks to an unstaged fix is not taken for a run of what is staged', async () => {
+  const repo = changedRepository();
+  repo.git('add', '-A');
+  repo.write({ 'a.ts': 'fixed\n' });
+  await repo.run('true');
+  const remark = 'differ from what is reviewed';
+  expect(await repo.prompt('--staged')).toContain(remark);
+  expect(await repo.prompt()).not.toContain(remark);
+});
