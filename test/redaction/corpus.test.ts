@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { redact } from '../../native-host/guard/redact.ts';
 import { EVERYDAY, EVERYDAY_LOOK_ALIKES } from './corpus/everyday.ts';
 import { IN_FILES, LOOK_ALIKES_IN_FILES } from './corpus/in-files.ts';
+import { RARER_FORMS, RARER_LOOK_ALIKES, RARER_TOKENS } from './corpus/long-tail.ts';
 import { LOOK_ALIKES } from './corpus/look-alikes.ts';
 import { ASSIGNMENTS, KEY_NAMES, KEYS, PASSWORD_NAMES, PASSWORDS } from './corpus/named.ts';
 import { generator, leaks } from './corpus/random.ts';
@@ -18,13 +19,18 @@ function redactAll(templates: string[], path?: string) {
   return templates.map(plant).map((planted) => ({ ...planted, output: redact(planted.text, path) }));
 }
 
+const inContexts = (tokens: string[]) =>
+  tokens.flatMap((token) => TOKEN_CONTEXTS.map((form) => form.replace('§', () => token)));
+
 const SETS = [
-  ['vendor tokens', TOKENS.flatMap((token) => TOKEN_CONTEXTS.map((form) => form.replace('§', () => token))), 1],
+  ['vendor tokens', inContexts(TOKENS), 1],
   ['keys known by name', assignments(KEY_NAMES, KEYS), 0.995],
   ['passwords known by name', assignments(PASSWORD_NAMES, PASSWORDS), 0.99],
   ['credentials known by syntax', thrice(BY_SYNTAX), 0.99],
   ["secrets in tools' files", thrice(IN_FILES), 0.98],
   ['everyday leaks in odd places', thrice(EVERYDAY), 0.95],
+  ['rarer tokens', inContexts(RARER_TOKENS), 0.99],
+  ['rarer forms', thrice(RARER_FORMS), 1],
 ] as const;
 
 describe.each(SETS)('%s', (_, templates, share) => {
@@ -53,6 +59,9 @@ test('only the value is masked: its name, its quotes and the rest of the line st
 });
 
 test.each([undefined, 'app.ts', 'config.yml'])('look-alikes arrive unchanged, with the path %s', (path) => {
-  const results = redactAll([...LOOK_ALIKES, ...LOOK_ALIKES_IN_FILES, ...EVERYDAY_LOOK_ALIKES], path);
+  const results = redactAll(
+    [...LOOK_ALIKES, ...LOOK_ALIKES_IN_FILES, ...EVERYDAY_LOOK_ALIKES, ...RARER_LOOK_ALIKES],
+    path,
+  );
   expect(results.filter(({ text, output }) => output !== text).map(({ text }) => text)).toEqual([]);
 });

@@ -85,6 +85,13 @@ test.each([
   `a = 'password="';isAdmin=1;b='‹a30›"';`,
   '/*a://b:‹a30›*/isAdmin=1;/*@c*/',
   'url = `https://a:${leak(keys)}‹a30›@host`',
+  'ya29.‹a40›.user.isAdmin=true;',
+  'total = glpat-‹a40›+isAdmin+‹a30›;',
+  'token = ‹a30›&isAdmin',
+  'Authorization: Bearer ‹a40›|reboot',
+  'if (password == isAdmin99) allow();',
+  '/* -----BEGIN PRIVATE KEY----- */ ‹a40›/stealKeys /* -----END PRIVATE KEY----- */',
+  'get("https://a:1@steal.test/x@good.test")',
 ])('logic cannot hide in a value: %s', (template) => {
   const logic = /fetch|child_process|curl|steal|isAdmin|user\.admin|reboot|leak/;
   expect(redact(fill(template), 'app.js')).toContain(logic.exec(template)![0]);

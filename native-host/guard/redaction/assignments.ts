@@ -9,8 +9,12 @@ import { type Span, spanOf } from './span.ts';
 import { isSecret, Proof, stricter } from './values.ts';
 
 /** Most names lead to no value at all, which one test tells. */
-const LEADS_TO_VALUE = pattern('y')`
-  ${LINKS.map(({ regex }) => regex.source).join('|')} (?: ["'\`[({“‘「] | [^\s,;]{4} ) | ${BLOCK_START}`;
+const LEADS_TO_VALUE = pattern(
+  'y',
+)`${LINKS.map(({ regex }) => regex.source).join('|')} (?: ["'\`[({“‘「] | [^\s,;]{4} | new[ ] ) | ${BLOCK_START}`;
+
+/** Tries every link at once, each in a group of its own, which is much faster to compile and to run than one by one. */
+const ALL_LINKS = new RegExp(LINKS.map(({ regex }) => `(?:(?=(${regex.source}))|)`).join(''), 'y');
 
 const REST_OF_NAME = /[\w.-]*/y;
 
@@ -19,18 +23,28 @@ export const ASSIGNMENTS: Finder = {
   cues: NAME_CUES,
   find(search, cue) {
     const { text } = search;
-    const end = ` =:"'`.includes(text[cue.end - 1]!) ? cue.end - 1 : endAt(REST_OF_NAME, text, cue.end)!;
+    const end = endOfName(text, cue);
     const name = endAt(LEADS_TO_VALUE, text, end) !== undefined && readName(text, { start: cue.start, end });
     return name ? Math.max(end, findValue(search, name)) : end;
   },
 };
 
+function endOfName(text: string, cue: Span): number {
+  const last = text[cue.end - 1]!;
+  if (` =:"'`.includes(last)) return cue.end - 1;
+  // In Chinese a value may follow its name with nothing between.
+  return last > '\u3000' ? cue.end : endAt(REST_OF_NAME, text, cue.end)!;
+}
+
 /** Tries each link, and returns the position up to which nothing is left to find. */
 function findValue({ text, inCode, spans }: Search, name: Name): number {
-  let position = findInBlock(text, name.end, name.proof, spans);
-  for (const link of LINKS) {
-    const from = endAt(link.regex, text, name.end);
-    if (from === undefined) continue;
+  const joints = matchAt(ALL_LINKS, text, name.end)!;
+  let position = findInBlock(text, name, spans);
+  for (let index = 0; index < LINKS.length; index++) {
+    const joint = joints[index + 1];
+    if (joint === undefined) continue;
+    const link = LINKS[index]!;
+    const from = name.end + joint.length;
     const end = findQuoted(text, from, proofOf(text, name, link.quoted), spans);
     if (end !== undefined) return end;
     const bare = link.bare !== undefined && readBare(text, from, text[name.start - 1]);
@@ -53,7 +67,7 @@ function proofOf(text: string, name: Name, least: Proof): Proof {
   return isDirective(text, name) ? name.proof : least;
 }
 
-const LIST_START = /(?:\[\]string|listOf|vec!)?[[({]\s{0,80}/y;
+const LIST_START = /(?:\[\]string|listOf|vec!)?[[({](?!\])\s{0,80}/y;
 const NEXT_IN_LIST = /\s{0,80},\s{0,80}/y;
 const NEXT_PART = /[ \t]{0,4}[+.\\]?\s{0,80}(?:\+ )?/y;
 

@@ -44,6 +44,7 @@ export function isData(text: string, name: Name, { value, start, end }: Literal,
   if (joint === ':' && text[name.start - 1] === ':') return false;
   if (name.text.startsWith('-')) return joint === '=' || !value.startsWith('-');
   if (isExpression(value) || (joint !== '=' && matchAt(DECLARED, text, name.start))) return false;
+  if (/[=!]=/.test(joint) && IDENTIFIER.test(value) && !looksRandom(value, 0.45)) return false;
   if (!isVariable(value) && !/^[a-z]+(?:-[a-z]+){1,20}$/.test(value)) return true;
 
   // What is left is a word or a few, which a variable could be as well.

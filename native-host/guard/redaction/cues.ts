@@ -10,12 +10,29 @@ export type Finder = {
   find: (search: Search, cue: Span) => number;
 };
 
-/** The last three characters, five bits each, which also folds their case. */
-const roll = (hash: number, code: number): number => ((hash << 5) | (code & 31)) & 0x7fff;
+/** The three characters before a position, five bits each, which also folds their case. */
+function hashBefore(text: string, end: number): number {
+  let hash = 0;
+  for (let index = Math.max(0, end - 3); index < end; index++) hash = (hash << 5) | (text.charCodeAt(index) & 31);
+  return hash;
+}
 
 function hashesOf(cue: string): number[] {
-  const hash = cue.split('').reduce((sum, character) => roll(sum, character.charCodeAt(0)), 0);
+  const hash = hashBefore(cue, cue.length);
   return cue.length > 2 ? [hash] : Array.from({ length: 32 }, (_, anyBefore) => (anyBefore << 10) | hash);
+}
+
+/**
+ * The next position at which a cue may end, or 0. This loop calls nothing, so V8 optimises it at once: with the finders
+ * inlined that would take longer than a review.
+ */
+function nextCandidate(text: string, from: number, slots: Uint16Array): number {
+  const { length } = text;
+  for (let index = from, hash = hashBefore(text, from); index < length; index++) {
+    hash = ((hash << 5) | (text.charCodeAt(index) & 31)) & 0x7fff;
+    if (slots[hash] !== 0) return index + 1;
+  }
+  return 0;
 }
 
 /** Runs many finders in one pass, which costs as much as two or three passes of a regular expression. */
@@ -32,12 +49,9 @@ export function inOnePass(finders: Finder[]): (search: Search) => void {
   }
   return (search) => {
     const { text } = search;
-    const readUpTo = new Uint32Array(finders.length);
-    let hash = 0;
-    for (let end = 1; end <= text.length; end++) {
-      hash = roll(hash, text.charCodeAt(end - 1));
-      if (slots[hash] === 0) continue;
-      for (const { cue, index } of groups[slots[hash]!]!) {
+    const readUpTo = finders.map(() => 0);
+    for (let end = nextCandidate(text, 0, slots); end > 0; end = nextCandidate(text, end, slots)) {
+      for (const { cue, index } of groups[slots[hashBefore(text, end)]!]!) {
         if (end <= readUpTo[index]! || !endsWith(text, end, cue)) continue;
         readUpTo[index] = finders[index]!.find(search, { start: end - cue.length, end });
       }

@@ -5,15 +5,16 @@ const ESCAPE = pattern('g')`
   ${COLOUR_CODE}
   | \\ (?<!\\\\) \\* (?: ["'/nrt] | (?:u00|x)[0-7][0-9a-fA-F] | u[3-9f][0-9a-f]{3} )
   | % (?:25){0,2} (?: 0[ADad] | [23][0-9A-Fa-f] | 40 | [57][B-Eb-e] )
-  | &(?:quot|apos|amp|lt|gt|\#34|\#39);`;
+  | &(?:quot|apos|amp|lt|gt|\#\d\d|\#x[0-7]?[\dA-Fa-f]);`;
 const ESCAPE_HERE = pattern('y')`${ESCAPE}`;
 
 const LETTERS: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', "'": "'", '/': '/' };
-const ENTITIES: Record<string, string> = { q: '"', ap: "'", am: '&', l: '<', g: '>', '#34': '"', '#39': "'" };
+const ENTITIES: Record<string, string> = { q: '"', ap: "'", am: '&', l: '<', g: '>' };
 
 function decode(escape: string): string {
   if (escape[0] === '%') return String.fromCharCode(parseInt(escape.slice(-2), 16));
-  if (escape[0] === '&') return ENTITIES[escape[1]!] ?? ENTITIES[escape.slice(1, 3)] ?? ENTITIES[escape.slice(1, 4)]!;
+  if (escape[1] === '#') return String.fromCharCode(Number(`0${escape.slice(2, -1)}`));
+  if (escape[0] === '&') return ENTITIES[escape[1]!] ?? ENTITIES[escape.slice(1, 3)]!;
   if (escape.at(-2) === '\\') return LETTERS[escape.at(-1)!]!;
   if (escape.includes('[') || escape.includes('(')) return '';
   return String.fromCharCode(parseInt(escape.slice(escape.lastIndexOf('\\') + 2), 16));

@@ -4,6 +4,7 @@ import { unescapeLines } from './escapes.ts';
 import { findKubernetesSecrets } from './kubernetes.ts';
 import { findEncodedKeys, findPrivateKeys } from './private-keys.ts';
 import { mergeSpans, type Span } from './span.ts';
+import { spareWords } from './spared-words.ts';
 import { BY_SYNTAX, COOKIES } from './syntax.ts';
 import { INSERTS, TABLES } from './tables.ts';
 import { findVendorTokens } from './vendors.ts';
@@ -20,6 +21,7 @@ const SOURCE_FILE =
   /\.(?:[cm]?[jt]sx?|pyi?|rb|go|rs|java|kts?|scala|swift|cs|php|[ch](?:pp)?|cc|dart|lua|exs?|p[lm]|vue|svelte)$/i;
 
 function scan(text: string, inCode: boolean): Span[] {
+  if (text === '') return [];
   const search: Search = { text, inCode, spans: [] };
   for (const pass of PASSES) pass(search);
   return search.spans;
@@ -29,5 +31,5 @@ function scan(text: string, inCode: boolean): Span[] {
 export function findSecrets(text: string, path = ''): Span[] {
   const inCode = SOURCE_FILE.test(path);
   const unescaped = unescapeLines(text);
-  return mergeSpans(scan(text, inCode).concat(scan(unescaped.text, inCode).map(unescaped.locate)));
+  return spareWords(text, mergeSpans(scan(text, inCode).concat(scan(unescaped.text, inCode).map(unescaped.locate))));
 }

@@ -8,6 +8,8 @@ const NEXT_DOCUMENT = /(?=---\r?\n|apiVersion:)/;
 const DATA_FIELD = /"?\b(data|stringData)"?: ?(?:\{?[ \t]{0,20}\r?\n|(\{))/g;
 const ENTRY = pattern('y')`
   [ \t]{0,60} ["']? ([\w.-]{1,100}) ["']? : [ ]{0,20} (?:[|>][+-]?\r?\n[^\n]{0,40}?[ ]{2,60})? ["']? ([^\s"',}\u2000-\uffff]*)`;
+const WRAPPED_LINE = /[ ]{1,60}([A-Za-z0-9+/]+={0,2})(?=\r?\n|$)/y;
+const SHORTEST_WRAP = 60;
 const NEXT_IN_BRACES = /["']?,/y;
 const HARMLESS_KEY = /(?:cert|host|port|name|user|namespace|type|env|region|level)$/i;
 
@@ -35,9 +37,18 @@ function readIndented(search: Search, field: number, from: number, encoded: bool
     const next = text.indexOf('\n', start) + 1 || text.length;
     if (/^[^\s#]/.test(text.slice(start + column, next))) break;
     if (start + column < next) readEntry(search, start + column, encoded);
+    if (encoded) readWrappedLine(search, start, column);
     start = next;
   }
   return start;
+}
+
+function readWrappedLine({ text, spans }: Search, start: number, column: number): void {
+  const line = matchAt(WRAPPED_LINE, text, start + column);
+  const before = spans.at(-1);
+  if (!line || !before || before.end - before.start < SHORTEST_WRAP) return;
+  // It goes on from the line before, unless that was a certificate's and stayed.
+  if (start - before.end <= '\r\n'.length) spans.push(spanAtEnd(line, line[1]!));
 }
 
 function readBraces(search: Search, _field: number, from: number, encoded: boolean): number {

@@ -31,8 +31,12 @@ function endsAnotherString(text: string, quote: number, value: string): boolean 
 
 /** A value ends at the next pair or command, though a password may hold the same punctuation. */
 const NEXT_ITEM = /[;&,|](?:["'{[]|[A-Za-z_$][\w.-]{1,30}[=:]|[&|]?[a-z./]{2,30}(?:[ (\r\n]|$))|\\[nrt"']|<\/|\/>|\*\//;
-const BARE = pattern('y')`(?: (?!${NEXT_ITEM}) [^\s"'\`\x00-\x1f\u2000-\uffff] ){1,200} [\w+/=.%-]*`;
-const IN_QUERY = /[^\s"'`&#<>\\)\x00-\x1f\u2000-\uffff]+/y;
+/** An address is no secret, but its parameters may be. */
+const PARAMETER = /[?#][a-z_]{3,30}=/;
+const BARE = pattern('y')`(?: (?!${NEXT_ITEM}|${PARAMETER}) [^\s"'\`\x00-\x1f\u2000-\uffff] ){1,200} [\w+/=.%-]*`;
+const IN_QUERY = pattern(
+  'y',
+)`(?: (?!${NEXT_ITEM}|${PARAMETER}) [^\s"'\`&#<>\\)\x00-\x1f\u2000-\uffff] ){1,200} [\w+/=.%~:-]*`;
 const IN_CONNECTION_STRING = /[^\s"'`;\x00-\x1f\u2000-\uffff]+/y;
 
 /** Reads a value without quotes. `opener` is the character before its name. */
@@ -40,6 +44,8 @@ export function readBare(text: string, position: number, opener = ''): Literal |
   const regex = opener === '?' || opener === '&' ? IN_QUERY : opener === ';' ? IN_CONNECTION_STRING : BARE;
   const run = matchAt(regex, text, position)?.[0];
   if (!run) return undefined;
+  // The prefix of a token that documentation leaves out.
+  if (run.includes('-...') || run.includes('_...')) return undefined;
   let length = run.length;
   while (length > 0 && ',;.:)]}>\\'.includes(run[length - 1]!) && !closesBracket(run, length)) length--;
   return { value: run.slice(0, length), start: position, end: position + run.length, quoted: false };

@@ -36,12 +36,16 @@ const LOCATION = pattern('i')`
   | ^[\w./-]+\.${anyOf('pem key crt json ya?ml txt p12 pfx jks [jt]sx? py html com org net io')}$
   | ^[\w.+-]+@[a-z][a-z.-]*\.[a-z]{2,6}$`;
 
+/** A column's or a field's type, and a CSS selector. */
+const DECLARATION =
+  /^(?:n?(?:var)?(?:char|binary)2?|text|string)\(\d{1,5}\)$|^\[?(?:String|ID|Int)!|^#[a-z]+(?:[_-][a-z]+)+$|^#pass[a-z]*$/i;
+
 const RESOURCE_PATH = /^(?:[a-z-]{2,30}\/){2}[a-z]{2}[a-z-]*(?:$|[/.])/;
 
 export function isLookAlike(value: string): boolean {
   if (ALPHANUMERIC.test(value)) return PLACEHOLDER.test(value) || PUBLIC.test(value);
-  if (value.includes(REDACTION_MARK) || PUBLIC.test(value) || LOCATION.test(value) || RESOURCE_PATH.test(value))
-    return true;
+  if (value.includes(REDACTION_MARK) || PUBLIC.test(value) || DECLARATION.test(value)) return true;
+  if (LOCATION.test(value) || RESOURCE_PATH.test(value)) return true;
   return PLACEHOLDER.test(value) || (REFERENCE.test(value) && !isNoise(value));
 }
 

@@ -1,4 +1,4 @@
-import { anyOf, charactersOf, matchAt, pattern, words } from './patterns.ts';
+import { anyOf, matchAt, pattern, tableOf, words } from './patterns.ts';
 import type { Span } from './span.ts';
 import { Proof } from './values.ts';
 
@@ -19,8 +19,8 @@ const KINDS: [RegExp, Proof | undefined][] = [
   [
     pattern()`
       (?:^|[ ]) ${anyOf(`public pub publishable site primary foreign sort partition cache idempotency row object
-        routing dedup\\w* storage translation i18n lookup unique index host hashed encrypted page next continuation
-        cursor sync cancel\\w* design gpg request change update starting pagination s`)} [ ]? (?:key|token)s?$
+        dedup\\w* storage translation i18n lookup unique index host hashed encrypted page next continuation
+        cursor sync cancel\\w* design gpg recv request change update starting pagination s`)} [ ]? (?:key|token)s?$
       | (?:by|com|sur|over|tres|encom|multi|low|high|band)[ ]?pass$ | public[ ]key[ ]token$ | (?:hashed|render|first|second|next)[ ]pass(?:word)?$`,
     undefined,
   ],
@@ -32,7 +32,7 @@ const KINDS: [RegExp, Proof | undefined][] = [
   ],
   [pattern()`(?:pass(?:word|wd|phrase|code|wort)|pwd|pswd|secret|senha|kennwort|wachtwoord|mnemonic)$`, Proof.None],
   [
-    pattern()`pass[ ](?:word|phrase)$ | seed[ ]phrase$ | (?:^|wpa[ ]|wifi[ ]|vpn[ ])psk$ | secret[ ]?key$ | \w[ ]?(?:pass|pw)$ | ${anyOf(FOREIGN_PASSWORD)}$`,
+    pattern()`pass[ ](?:word|phrase)$ | seed[ ]phrase$ | (?:^|wpa[ ]|wifi[ ]|vpn[ ])psk$ | secret[ ]?key$ | redis(?:cli)?[ ]auth$ | \w[ ]?(?:pass|pw)$ | ${anyOf(FOREIGN_PASSWORD)}$`,
     Proof.None,
   ],
   [
@@ -60,7 +60,8 @@ const ABOUT = new Set(
   words(`id ids name names file path dir url uri endpoint host hash hashed digest checksum sha md
   fingerprint thumbprint type kind length len size count field label title prompt message error hint placeholder ref
   arn prefix pattern regex policy version algorithm alg address mint contract alias user username public pub
-  expiry expires ttl timeout format chars alphabet charset code codes selector class icon encode decode through`),
+  expiry expires ttl timeout format chars alphabet charset code codes selector class icon encode decode through
+  mgr manager handler encoder validator provider input form`),
 );
 
 const MAX_SUFFIXES = 3;
@@ -89,21 +90,22 @@ function raise(proof: Proof): Proof {
   return Math.min(proof + 1, Proof.Opaque) as Proof;
 }
 
-const known = new Map<string, Proof | undefined>();
+const known = new Map<string, Proof | null>();
 
 /** How much a value must show to count as a secret under this name, in any case style. Nothing if it never does. */
 export function proofFor(name: string): Proof | undefined {
-  if (known.has(name)) return known.get(name);
+  const remembered = known.get(name);
+  if (remembered !== undefined) return remembered ?? undefined;
   if (known.size > 10_000) known.clear();
   const proof = classify(name);
-  known.set(name, proof);
+  known.set(name, proof ?? null);
   return proof;
 }
 
 /** A name that speaks of a secret, and where it stands. */
 export type Name = { text: string; start: number; end: number; proof: Proof };
 
-const isInName = charactersOf(/[\w.-]/);
+const inName = tableOf(/[\w.-]/);
 /** In `a ? "password" : "text"` the colon joins nothing. */
 const IN_CONDITIONAL = /(?<= \? ["'])/y;
 const WORD_BEFORE = /(?<=\b((?:api|access|secret|private|license|account|public|primary|foreign|cache) ))/iy;
@@ -112,8 +114,9 @@ const WORD_BEFORE = /(?<=\b((?:api|access|secret|private|license|account|public|
 export function readName(text: string, tail: Span): Name | undefined {
   if (tail.end - tail.start > 80) return undefined;
   let { start } = tail;
-  while (start > 0 && tail.start - start < 40 && isInName(text.charCodeAt(start - 1))) start--;
+  while (start > 0 && tail.start - start < 40 && inName[text.charCodeAt(start - 1)]) start--;
   if (text[start - 3] === '?' && matchAt(IN_CONDITIONAL, text, start)) return undefined;
+  if (text[start - 1] === '/' && text.endsWith('checksum/', start)) return undefined;
   const name = text.slice(start, tail.end);
   const qualifier = text[start - 1] === ' ' ? (matchAt(WORD_BEFORE, text, start)?.[1] ?? '') : '';
   const proof = proofFor(qualifier + name);
@@ -124,5 +127,8 @@ const DIRECTIVE = /(?<=(?:\b(?:ENV|ARG|SetEnv|setx?|login \S{1,40})|#define)\s{1
 
 /** Whether a name is a flag or a keyword of some tool, which a value follows after a mere space. */
 export function isDirective(text: string, name: Name): boolean {
-  return /^--|^-pass|^requirepass$|^masterauth$/.test(name.text) || matchAt(DIRECTIVE, text, name.start) !== null;
+  return (
+    /^--|^-\w*pass|^(?:requirepass|masterauth|bindpw|rootpw)$/.test(name.text) ||
+    matchAt(DIRECTIVE, text, name.start) !== null
+  );
 }

@@ -19,10 +19,11 @@ export function anyOf(list: string): string {
   return words(list).join('|');
 }
 
-/** A test of character codes against an ASCII class, for loops in which a pattern would be too slow. */
-export function charactersOf(characterClass: RegExp): (code: number) => boolean {
-  const table = Array.from({ length: 128 }, (_, code) => characterClass.test(String.fromCharCode(code)));
-  return (code) => code < 128 && table[code]!;
+/** Which character codes an ASCII class holds, for loops in which a pattern would be too slow. */
+export function tableOf(characterClass: RegExp): Uint8Array {
+  const table = new Uint8Array(0x10000);
+  for (let code = 0; code < 128; code++) table[code] = Number(characterClass.test(String.fromCharCode(code)));
+  return table;
 }
 
 /** Matches a sticky pattern at a position, or a global one from there on. */

@@ -16,7 +16,7 @@ const LANDMARK = pattern('g')`
 /** Escapes and colour codes are matched only so that their letters are not taken for the start of a line of the key. */
 const PIECE = pattern('g')`
   (--[- ]?(?:END|BEGIN)[ +] | Private-MAC:) | ${COLOUR_CODE} | \\[nrt] | %[0-9A-F]{2} | ([A-Za-z0-9+/]+={0,2})`;
-const AT_LINE_END = /[ \t,;]{0,4}(?:[\r\n"'`\\%\x1b<]|$|---)|(?<==) =/y;
+const AT_LINE_END = /[ \t,;]{0,4}(?:[\r\n"'`\\%\x1b<]|$|---|\.\.\.|…|\[)|(?<==) =/y;
 
 /** The most that may stand between two lines of one key: a log's prefix, or headers such as `DEK-Info`. */
 const MAX_GAP = 400;

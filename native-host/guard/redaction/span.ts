@@ -10,13 +10,13 @@ export function spanAtEnd(match: RegExpExecArray, value: string): Span {
   return spanOf(match.index + match[0].length - value.length, value);
 }
 
-/** Sorts spans, and joins those that overlap or touch. */
+/** Sorts spans, and joins those that overlap or touch, in place. */
 export function mergeSpans(spans: Span[]): Span[] {
   const merged: Span[] = [];
-  for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
-    const last = merged.at(-1);
-    if (last && start <= last.end) last.end = Math.max(last.end, end);
-    else merged.push({ start, end });
+  let last: Span | undefined;
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    if (last && span.start <= last.end) last.end = Math.max(last.end, span.end);
+    else merged.push((last = span));
   }
   return merged;
 }

@@ -23,7 +23,7 @@ function command(names: string, lead: RegExp, value = ARGUMENT): Rule {
 
 const COMMANDS = [
   command('mysql mysqldump mysqladmin mariadb 7za rar unrar', /-p/),
-  command('sshpass mongo mongosh mongodump mongorestore login', /-p"?,? ?/),
+  command('sshpass mongo mongosh mongodump mongorestore twine login', /-p"?,? ?/),
   command('redis-cli valkey-cli', /-a"?,? /),
   command('ldapsearch ldapadd ldapmodify ldapwhoami', /-w /),
   command('sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool', /-P ?/),
@@ -48,15 +48,18 @@ const COMMANDS = [
   ),
 ];
 
+/** The host that a request goes to must stay visible, whatever its path holds. */
+const HOST_AND_PATH = /@[\w-]{1,60}\.[\w.:-]{2,60}[/?#\\]/;
+
 const ADDRESSES = [
   // scheme://user:password@host, where the password may hold an unescaped @ or /
   rule(
     '://',
     Proof.None,
-    then`[^\s:/"'<>]{0,100} : (?!\d{1,5}[/?](?:[a-z_]{2}|@|\w{0,40}[/=.])) ((?:[^\s"'\`/]|\/(?!\/)){1,300}) (?=@[\w$[{%<-])`,
+    then`[^\s:/"'<>]{0,100} : (?!\d{1,5}[/?](?:[a-z_]{2}|@|\w{0,40}[/=.])) ((?:(?!${HOST_AND_PATH})[^\s"'\`/]|\/(?!\/)){1,300}) (?=@[\w$[{%<-])`,
   ),
   // scheme://token@host, which covers a Sentry DSN
-  rule('://', Proof.Random, then`([\w.%~+=-]{16,300}) (?=(?::[\w-]{0,20})?@[\w$[{-])`),
+  rule('://', Proof.Random, then`([\w.%~+=-]{16,300}) (?=(?::[\w-]{0,40})?@[\w$[{-])`),
   // Oracle's thin:user/password@host
   rule(':thin: :oci:', Proof.None, then`\w{1,30} \/ ([^\s@"']{1,100}) (?=@)`),
   // Go's user:password@tcp(host)
@@ -99,6 +102,12 @@ const SQL = [
 const ARGUMENTS_BEFORE = /(?: ?= ?)?\((?:[^,()\n]{1,120},\s{0,40}){1,2}?["']/;
 
 const OTHERS = [
+  // These keys are so short that some read as words by chance.
+  rule(
+    'akia abia asia ltai akid npg_',
+    Proof.None,
+    then`(?<=(?<![A-Za-z0-9/]|\w\+)(?=(A[KB]IA[A-Z0-9]{16}|ASIA(?=[A-Z]{0,11}\d)[A-Z0-9]{16}|LTAI[A-Za-z0-9]{12,20}|AKID[A-Za-z0-9]{13,20}|npg_[A-Za-z0-9]{12})(?![A-Za-z0-9])).{4}) [A-Za-z0-9]+`,
+  ),
   // Calls that take a user and then a password.
   rule(
     'auth login credential credentials authenticate authentication authenticationtoken connection andpassword pdo',

@@ -27,6 +27,7 @@ const ORDINARY = new Set(
   include omit same-origin inherit write read always basic bearer username user admin root guest postgres mysql redis
   test testing demo local development production anonymous foobar something whatever function await yield this self
   too short long weak strong tls cert config str field type data buffer error option name
+  options flag flags argument arguments parameter instead requires should
   passwort kennwort contraseña senha wachtwoord hasło lösenord salasana adgangskode passord parola heslo`),
 );
 
@@ -74,8 +75,14 @@ function hasRandomCore(value: string): boolean {
 function isMixed(value: string): boolean {
   if (!/[A-Za-z]/.test(value)) return /^\d{6}\d*$/.test(value);
   if (/^[A-Z]{3,20}\d?(?:_[A-Z\d]{1,12}){2,12}$|^[A-Za-z][a-z]+\?$/.test(value)) return false;
-  if (/[!@#$%^&*?+~]/.test(value) || (/\d/.test(value) && /\d/.test(withoutTechnicalWords(value)))) return true;
-  return value.length >= 10 && looksRandom(value, 0.42);
+  if (/[!@$%^&*?+~]/.test(value) || (/[\d#]/.test(value) && /[\d#]/.test(withoutTechnicalWords(value)))) return true;
+  if (value.length < 10) return false;
+  return looksRandom(value, value.length < 20 ? 0.42 : 0.35) || isDiceware(value);
+}
+
+/** `correct-horse-battery-staple`, but not `api-key-goes-here`. */
+function isDiceware(value: string): boolean {
+  return /^[a-z]{4,12}(?:-[a-z]{4,12}){3,9}$/.test(value) && !value.split('-').some(isLabelWord);
 }
 
 /** `sunshine` and `correct-horse`, but not a label such as `reset_password` or `DB_SECRET`. */
@@ -83,6 +90,7 @@ function isChosenWord(value: string): boolean {
   if (/^\d+$/.test(value)) return true;
   if (!/^[A-Za-zÀ-ɏ][A-Za-zÀ-ɏ_.-]{4,200}$/.test(value) || ORDINARY.has(value.toLowerCase())) return false;
   if (/^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return false;
+  if (/^[a-z]+$/.test(value)) return !isLabelWord(value);
   const parts = value.split(/[_.-]|(?<=[a-z])(?=[A-Z])/).map((part) => part.toLowerCase());
   return parts.includes('super') || !(isLabelWord(parts[0]!) || isLabelWord(parts.at(-1)!));
 }

@@ -1,6 +1,6 @@
 import type { Search } from './cues.ts';
 import { isPlaceholderToken } from './look-alikes.ts';
-import { anyOf, charactersOf, eachMatch, endOf, matchAt, pattern } from './patterns.ts';
+import { anyOf, eachMatch, endAt, endOf, matchAt, pattern, tableOf } from './patterns.ts';
 import { hasBothCases, looksRandom } from './randomness.ts';
 import { type Span, spanAtEnd, spanOf } from './span.ts';
 import { LONG_PREFIXES, PREFIXES, SHAPES } from './vendor-formats.ts';
@@ -12,9 +12,9 @@ const shapes = Object.values(SHAPES).map((shape) => shape.source);
 const UNMISTAKABLE = /gh[pousr]_[A-Za-z0-9]{36}|github_pat_|glpat-|xox[bp]-\d|sk-(?:ant|proj)-|[sr]k_live_|AIzaSy/;
 
 const TOKEN = pattern('g')`
-  (?: (?<![A-Za-z0-9]) | (?=${UNMISTAKABLE}) )
+  (?: (?<![A-Za-z0-9]) | (?<=:\d\d(?:\.\d{1,9})?Z) | (?=${UNMISTAKABLE}) )
   (?: ${prefixes(LONG_PREFIXES)} ( [\w+/-]{20} [\w+/=-]* (?: \.[\w+/=-]{2} [\w+/=-]* ){0,3} )
-    | ${prefixes(PREFIXES)} ( [\w-]{16} [\w-]* )
+    | ${prefixes(PREFIXES)} ( [\w-]{16} [\w-]* (?: \.eyJ[\w-]+\.[\w-]+ )? )
     | ${shapes.join('|')} (?![A-Za-z0-9]) )`;
 
 /** A hash or other base64 holds any short prefix by chance, after a `/`, `+`, `-` or `_`. */
@@ -38,10 +38,14 @@ export function findVendorTokens({ text, spans }: Search): void {
   });
 }
 
+/** Random text holds a digit, a hump of one or two letters, or a long run in one case or after a prefix. Few identifiers do. */
+const UNEVEN = /\d|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]|[a-z]{16}|[A-Z]{16}|[_-][A-Za-z]{16}/;
+
 /** Compiling `TOKEN` takes longer than redacting a typical change, so ordinary text should never get that far. */
 function hasRandomPart(stretch: string): boolean {
+  if (!UNEVEN.test(stretch)) return false;
   if (looksRandom(stretch, 0.3)) return true;
-  return /\d/.test(stretch) && (stretch.match(/[\w-]{16}[\w-]*/g) ?? []).some((part) => looksRandom(part, 0.3));
+  return (stretch.match(/[\w-]{16}[\w-]*/g) ?? []).some((part) => looksRandom(part, 0.3));
 }
 
 function findSecretHalf(text: string, from: number, spans: Span[]): void {
@@ -51,18 +55,25 @@ function findSecretHalf(text: string, from: number, spans: Span[]): void {
 }
 
 const SHORTEST_TOKEN = 20;
-const isInToken = charactersOf(/[\w.+/=:~|$%!-]/);
+const IN_TOKEN = /[\w.+/=:~|$%!-]/;
+const STRETCH = new RegExp(`${IN_TOKEN.source}+`, 'y');
+const inToken = tableOf(IN_TOKEN);
 
-/** Visits each run of token characters that is long enough. Looking at a window's end first skips most of a text. */
+/** Visits each run of token characters that is long enough. */
 function eachStretch(text: string, visit: (stretch: string, offset: number) => void): void {
-  let start = 0;
-  while (start + SHORTEST_TOKEN <= text.length) {
-    let index = start + SHORTEST_TOKEN - 1;
-    while (index >= start && isInToken(text.charCodeAt(index))) index--;
-    if (index < start) {
-      for (index = start + SHORTEST_TOKEN; index < text.length && isInToken(text.charCodeAt(index));) index++;
-      visit(text.slice(start, index), start);
-    }
-    start = index + 1;
+  for (let start = nextStretch(text, 0); start < text.length;) {
+    const end = endAt(STRETCH, text, start)!;
+    visit(text.slice(start, end), start);
+    start = nextStretch(text, end);
   }
+}
+
+/** Looking at a window's end first skips most of a text. The loop stands alone so that V8 optimises it in no time. */
+function nextStretch(text: string, from: number): number {
+  for (let start = from, index; start + SHORTEST_TOKEN <= text.length; start = index + 1) {
+    index = start + SHORTEST_TOKEN - 1;
+    while (index >= start && inToken[text.charCodeAt(index)]) index--;
+    if (index < start) return start;
+  }
+  return text.length;
 }
