@@ -1,8 +1,9 @@
 // A topic's history as Markdown, fit for a pull request: a model's words can draw no HTML or image and mention no one.
 import type { Finding } from '../../shared/job.ts';
+import type { Exchange } from '../jobs/topics.ts';
 import { placeCaveat } from './finding-marks.ts';
 import { describeScope } from './review/plan.ts';
-import type { Exchange, ReviewTopic, Round } from './topic.ts';
+import type { ReviewTopic, Round } from './topic.ts';
 
 type Block = string | false | null | undefined;
 

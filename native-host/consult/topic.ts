@@ -1,12 +1,10 @@
 // What a topic keeps from job to job. It holds the whole history, since `prune` deletes the jobs.
 import type { Finding, NotShown, Verdict } from '../../shared/job.ts';
 import type { Scope } from '../context/snapshot.ts';
-import { rememberTopic, type TopicName } from '../jobs/topics.ts';
+import { type Exchange, rememberTopic, type TopicName } from '../jobs/topics.ts';
 import type { Thread } from './conversation.ts';
 
 export type ReviewerName = 'chatgpt' | 'codex';
-
-export type Exchange = { job: string; at: string; mode: string; prompt: string; answer: string };
 
 export type AskTopic = { thread?: Thread; exchanges: Exchange[] };
 
