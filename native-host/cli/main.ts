@@ -69,6 +69,8 @@ function usageError(error: CommanderError, help: string, command: string): Failu
   if (error.code === 'commander.help') return new Failure('usage', 'Name a command.', `\n\n${help}`);
   const cause = error.message
     .replace(/^error: /, '')
+    // The value of a mistyped option may be a key.
+    .replace(/(unknown option '-[^=']*)=.*'/s, "$1'")
     .replaceAll('\0', '')
     .replaceAll('\n', ' ');
   return new Failure('usage', cause.endsWith('.') ? cause : `${cause}.`, `See \`${command} --help\`.`);

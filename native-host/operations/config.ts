@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import { settingsFile, settingsSchema } from '../system/settings.ts';
 import { flag } from './arguments.ts';
+import { edit } from './edit.ts';
 import { defineOperation } from './operation.ts';
 
 type Name = keyof typeof settingsSchema.shape;
@@ -27,8 +28,8 @@ export const config = defineOperation({
     }
     if (!isName(name))
       throw new Failure('usage', `There is no setting named ${name}.`, '`dualbrain config` lists them.');
-    if (reset) settingsFile.set([name], undefined);
-    else if (value !== undefined) settingsFile.set([name], parseValue(name, value));
+    if (reset) await edit(() => settingsFile.set([name], undefined));
+    else if (value !== undefined) await edit(() => settingsFile.set([name], parseValue(name, value)));
     const current = settingsFile.read()[name] ?? null;
     return { json: current, text: typeof current === 'string' ? current : JSON.stringify(current) };
   },

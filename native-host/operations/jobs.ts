@@ -25,7 +25,6 @@ const jobs = defineOperation({
   input: { workspace, limit: z.int().min(1).max(100_000).default(20).describe('How many') },
   cli: {},
   tool: { name: 'list_jobs', readOnly: true },
-  popup: true,
   async run(input, caller) {
     // An agent sees its own project's jobs; a person sees them all.
     const scoped = caller.face === 'mcp' || input.workspace !== undefined;

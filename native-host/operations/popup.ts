@@ -9,6 +9,7 @@ import { sendCommand, startWorker } from '../jobs/client.ts';
 import { listJobs, readJob } from '../jobs/store.ts';
 import { projectsFile } from '../system/projects.ts';
 import { jobId, label, words, workspace } from './arguments.ts';
+import { edit } from './edit.ts';
 import { scopeOf, submitPreviewed } from './consult.ts';
 import { type Caller, defineOperation, type Operation } from './operation.ts';
 import type { ReviewOrder } from './review-runner.ts';
@@ -89,7 +90,7 @@ const revoke = forPopup(
     if (rule === 'approve' && !(await caller.confirm(`Let agents send from ${dir} without your approval?`))) {
       throw new Failure('confirmation_needed');
     }
-    projectsFile.set(['projects', dir, rule], false);
+    await edit(() => projectsFile.set(['projects', dir, rule], false));
     return null;
   },
 );

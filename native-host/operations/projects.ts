@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import { type Project, projectsFile } from '../system/projects.ts';
 import { flag } from './arguments.ts';
+import { edit } from './edit.ts';
 import { type Caller, defineOperation } from './operation.ts';
 
 const dir = z.string().optional().describe('Project folder; the current one by default');
@@ -19,15 +20,19 @@ const add = defineOperation({
   popup: true,
   async run(input, caller) {
     const { root } = await caller.workspace(input.dir);
-    const before = projectsFile.read().projects[root];
-    if (input.full_access && !before?.fullAccess) {
+    const current = (): Project | undefined => projectsFile.read().projects[root];
+    if (input.full_access && !current()?.fullAccess) {
       await requirePerson(caller, `Let Codex jobs in ${root} run any command, with the network and all your files`);
     }
-    const rules = {
-      fullAccess: Boolean(input.full_access || before?.fullAccess),
-      approve: Boolean(input.approve || before?.approve),
-    };
-    projectsFile.set(['projects', root], rules);
+    const rules = await edit(() => {
+      const before = current();
+      const after = {
+        fullAccess: Boolean(input.full_access || before?.fullAccess),
+        approve: Boolean(input.approve || before?.approve),
+      };
+      projectsFile.set(['projects', root], after);
+      return after;
+    });
     return { json: { root, ...rules }, text: `Added ${projectLine(root, rules)}` };
   },
 });
@@ -47,7 +52,7 @@ const remove = defineOperation({
     if (!rules)
       throw new Failure('usage', `${root} is not a registered project.`, '`dualbrain project list` shows them.');
     if (rules.approve) await requirePerson(caller, `Let agents send from ${root} without your approval`);
-    projectsFile.set(['projects', root], undefined);
+    await edit(() => projectsFile.set(['projects', root], undefined));
     return { json: { root }, text: `Removed ${root}` };
   },
 });
@@ -57,7 +62,6 @@ const list = defineOperation({
   description: 'List the registered projects.',
   input: {},
   cli: {},
-  popup: true,
   async run() {
     const entries = Object.entries(projectsFile.read().projects);
     const text = entries.map(([root, rules]) => projectLine(root, rules)).join('\n');

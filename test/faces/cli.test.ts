@@ -11,6 +11,7 @@ test('wrong usage exits 2 with the cause and a next step, as one JSON value unde
     [[], 'usage', 'Name a command'],
     [['search'], 'usage', 'dualbrain search --help'],
     [['search', ' '], 'usage', 'query: It is empty'],
+    [['provider', 'set', 'x', '--key=hidden'], 'usage', "unknown option '--key'"],
     [['search', 'a', 'b'], 'usage', 'too many arguments'],
     [['jobs', '--limit', 'ten'], 'usage', '--limit'],
     [['job', '../settings'], 'no_such_job', 'dualbrain jobs'],

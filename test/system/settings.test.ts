@@ -46,3 +46,17 @@ test.each([
   expect((await config('chats_at_once', '1')).value.error).toEqual({ code, message: expect.stringContaining(detail) });
   expect(saved()).toBe(text);
 });
+
+test('simultaneous changes all land', async () => {
+  const { config } = withSettings('{}');
+  const names = [
+    'max_parts',
+    'evidence_rounds',
+    'evidence_requests',
+    'chats_at_once',
+    'send_gap_seconds',
+    'search_daily_limit',
+  ];
+  await Promise.all(names.map((name) => config(name, '1')));
+  expect((await config()).value).toMatchObject(Object.fromEntries(names.map((name) => [name, 1])));
+});
