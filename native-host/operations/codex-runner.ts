@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Failure } from '../../shared/errors/index.ts';
 import type { CodexTask } from '../brains/codex/executor.ts';
 import { isInsideJob, refuseInsideJob } from '../brains/codex/job-mark.ts';
@@ -45,7 +46,10 @@ export const runner: Runner<CodexRequest, CodexTask> = {
     refuseInsideJob();
     await approveOnce(job, task.prompt);
     await awaitNestedRoots(job);
-    checkAccess(job.record.workspace, task.sandbox);
+    const root = job.record.workspace;
+    // Starting a program in a missing folder is reported as if the program were missing.
+    if (!existsSync(root)) throw new Failure('codex_failed', `The folder ${root} no longer exists.`);
+    checkAccess(root, task.sandbox);
     const { executeTask } = await import('../brains/codex/executor.ts');
     return executeTask(task, job);
   },

@@ -1,4 +1,4 @@
-import { chmodSync, writeFileSync } from 'node:fs';
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startSidecar } from '../jobs/sidecar.ts';
@@ -139,4 +139,12 @@ test('nothing is sent if Codex reports another sandbox than the one asked for', 
   const { value } = await cli(['codex', 'Look', '--topic', 'Task', '--sandbox', 'read-only'], { env });
   expect(value.error).toEqual({ code: 'codex_settings_differ', message: expect.stringContaining('dangerFullAccess') });
   expect(codex.requests).toEqual([]);
+});
+
+test('a workspace that was deleted before its job could go on is named as the cause', async () => {
+  const { sandbox, codex, repo, task } = await setUp();
+  codex.script(usageLimit);
+  const { id } = (await task('Work')).value;
+  rmSync(repo.root, { recursive: true });
+  expect((await sandbox.json(['resume', id])).value.error.message).toContain(`${repo.root} no longer exists`);
 });
