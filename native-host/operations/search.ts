@@ -8,8 +8,8 @@ import {
   saveProvider,
   TOOL_TYPES,
 } from '../brains/search/providers.ts';
-import { exclusively } from '../jobs/tickets.ts';
 import { detach, flag, label, words, workspace } from './arguments.ts';
+import { edit } from './edit.ts';
 import { defineOperation, type Reply } from './operation.ts';
 import type { SearchRequest } from './search-runner.ts';
 import { submit } from './submit.ts';
@@ -54,7 +54,8 @@ const set = defineOperation({
     const key = input.key_stdin ? (await caller.readInput({ secret: true })).trim() : undefined;
     if (key === '') throw new Failure('usage', 'Standard input held no key.', 'Pipe it in, or paste it when asked.');
     const { name, base_url: baseUrl, model, tool } = input;
-    return changeProviders(() => saveProvider(name, { baseUrl, model, tool, key }, input.default));
+    await edit(() => saveProvider(name, { baseUrl, model, tool, key }, input.default));
+    return providerList();
   },
 });
 
@@ -71,7 +72,7 @@ const remove = defineOperation({
   description: 'Remove a search provider and its key.',
   input: { name },
   cli: { positional: ['name'] },
-  run: (input) => changeProviders(() => removeProvider(input.name)),
+  run: (input) => edit(() => removeProvider(input.name)).then(providerList),
 });
 
 const adjust = defineOperation({
@@ -80,17 +81,11 @@ const adjust = defineOperation({
   input: { name: name.optional(), ...adjustable },
   tool: { name: 'search_providers', admin: true },
   async run({ name, model, tool, default: makeDefault }) {
-    if (name !== undefined)
-      return changeProviders(() => saveProvider(requireProvider(name).name, { model, tool }, makeDefault));
-    if (model || tool || makeDefault) throw new Failure('usage', 'No provider is named.', 'Pass `name`.');
+    if (name !== undefined) await edit(() => saveProvider(requireProvider(name).name, { model, tool }, makeDefault));
+    else if (model || tool || makeDefault) throw new Failure('usage', 'No provider is named.', 'Pass `name`.');
     return providerList();
   },
 });
-
-/** Each change rewrites the whole file, so two at once would lose one. */
-function changeProviders(change: () => void): Promise<Reply> {
-  return exclusively(['providers'], () => (change(), providerList()));
-}
 
 function providerList(): Reply {
   const providers = [...readProviders()].map(([name, { key, ...rest }], index) => ({
