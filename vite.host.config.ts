@@ -6,6 +6,8 @@ export default defineConfig({
   root: import.meta.dirname,
   publicDir: false,
   ssr: { noExternal: true },
+  // Where this exists, isomorphic-git compresses through it and `Response`, which takes 40 ms to load.
+  define: { CompressionStream: 'undefined' },
   resolve: {
     alias: {
       // The SDK builds a JSON Schema validator at every start, for elicitation alone, which this server never uses.
@@ -24,6 +26,10 @@ export default defineConfig({
     rolldownOptions: {
       input: { cli: 'native-host/main.ts' },
       output: {
+        // Node loads CommonJS about 20 ms sooner, in each of the two processes that a command takes.
+        format: 'cjs',
+        strict: true,
+        entryFileNames: 'cli.js',
         chunkFileNames: 'host/[name]-[hash].js',
         postBanner: (chunk) => (chunk.isEntry ? '#!/usr/bin/env node' : ''),
       },

@@ -9,5 +9,5 @@ for (const config of ['vite.host.config.ts', 'vite.extension.config.ts']) {
   await build({ configFile: join(root, config), logLevel: 'warn' });
 }
 chmodSync(join(root, 'dist/cli.js'), 0o755);
-// `setup` copies dist/ out of the package, and the copy must still load as ES modules.
-writeFileSync(join(root, 'dist/package.json'), '{ "type": "module" }\n');
+// The bundle is CommonJS, here and wherever `setup` copies it.
+writeFileSync(join(root, 'dist/package.json'), '{ "type": "commonjs" }\n');
