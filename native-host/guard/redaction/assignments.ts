@@ -13,8 +13,8 @@ const LEADS_TO_VALUE = pattern(
   'y',
 )`${LINKS.map(({ regex }) => regex.source).join('|')} (?: ["'\`[({“‘「] | [^\s,;]{4} | new[ ] ) | ${BLOCK_START}`;
 
-/** Tries every link at once, each in a group of its own, which is much faster to compile and to run than one by one. */
-const ALL_LINKS = new RegExp(LINKS.map(({ regex }) => `(?:(?=(${regex.source}))|)`).join(''), 'y');
+/** A sentence goes on like this. Only a flag or a directive takes so plain a word for its value. */
+const PLAIN_WORDS = /[ ](?!used|value)[a-z]{4,9}[ ][a-z]/y;
 
 const REST_OF_NAME = /[\w.-]*/y;
 
@@ -24,8 +24,10 @@ export const ASSIGNMENTS: Finder = {
   find(search, cue) {
     const { text } = search;
     const end = endOfName(text, cue);
-    const name = endAt(LEADS_TO_VALUE, text, end) !== undefined && readName(text, { start: cue.start, end });
-    return name ? Math.max(end, findValue(search, name)) : end;
+    const inProse = endAt(PLAIN_WORDS, text, end);
+    const name = (inProse ?? endAt(LEADS_TO_VALUE, text, end)) && readName(text, { start: cue.start, end });
+    if (!name || (inProse && !isDirective(text, name))) return end;
+    return Math.max(end, findValue(search, name));
   },
 };
 
@@ -38,13 +40,10 @@ function endOfName(text: string, cue: Span): number {
 
 /** Tries each link, and returns the position up to which nothing is left to find. */
 function findValue({ text, inCode, spans }: Search, name: Name): number {
-  const joints = matchAt(ALL_LINKS, text, name.end)!;
   let position = findInBlock(text, name, spans);
-  for (let index = 0; index < LINKS.length; index++) {
-    const joint = joints[index + 1];
-    if (joint === undefined) continue;
-    const link = LINKS[index]!;
-    const from = name.end + joint.length;
+  for (const link of LINKS) {
+    const from = endAt(link.regex, text, name.end);
+    if (from === undefined) continue;
     const end = findQuoted(text, from, proofOf(text, name, link.quoted), spans);
     if (end !== undefined) return end;
     const bare = link.bare !== undefined && readBare(text, from, text[name.start - 1]);

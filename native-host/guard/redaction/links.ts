@@ -27,16 +27,6 @@ const VALUE_FIELD = /["']?(?:android:)?(?:[vV]alue|content|default(?:Value)?|Par
 export const LINKS: Link[] = [
   // password: string = "…"
   { regex: link`${TYPE} ${SPACE} = ${BREAK}`, quoted: Proof.None },
-  // string Password { get; set; } = "…", password by lazy { "…" }, string password{"…"}, setPassword("…")
-  {
-    regex: link`[ ]\{[ ]get;[\w ;]{0,20}\}[ ]=[ ] | [ ]by[ ]lazy[ ]\{[ ] | \{(?=") | \( (?<=(?:[sS]et|[wW]ith)\w{0,20}Password\()`,
-    quoted: Proof.None,
-  },
-  // password = useState("…"), and other calls that take a value rather than the name of one.
-  {
-    regex: link`(?:${TYPE}|\])? [ ]?[:=][ ]? (?:await[ ])? (?:\w{1,20}\.){0,3} ${TAKES_VALUE} \( (?:default[ ]?=[ ]?)?`,
-    quoted: Proof.Mixed,
-  },
   // user, password = "ann", "…"
   { regex: link`(?=[ ]) (?<=\w,[ ][\w.]{1,40}) [ ]:?=[ ] (?:"[^"\n]{0,80}"|'[^'\n]{0,80}') ,[ ]`, quoted: Proof.Mixed },
   // ${PASSWORD:-…}
@@ -49,6 +39,16 @@ export const LINKS: Link[] = [
   },
   // The same, with the value on the next line.
   { regex: link`${CLOSE} ${SPACE} ${OPERATOR} ${SPACE} [(\\]? \r?\n [+-]? ${SPACE}`, quoted: Proof.Mixed },
+  // string Password { get; set; } = "…", password by lazy { "…" }, string password{"…"}, setPassword("…")
+  {
+    regex: link`[ ]\{[ ]get;[\w ;]{0,20}\}[ ]=[ ] | [ ]by[ ]lazy[ ]\{[ ] | \{(?=") | \( (?<=(?:[sS]et|[wW]ith)\w{0,20}Password\()`,
+    quoted: Proof.None,
+  },
+  // password = useState("…"), and other calls that take a value rather than the name of one.
+  {
+    regex: link`(?:${TYPE}|\])? [ ]?[:=][ ]? (?:await[ ])? (?:\w{1,20}\.){0,3} ${TAKES_VALUE} \( (?:default[ ]?=[ ]?)?`,
+    quoted: Proof.Mixed,
+  },
   // env.PASSWORD ?? "…"
   { regex: link`${CLOSE} ${SPACE} (?:\|\||\?\?|\?:|or\b|\.unwrap_or\(|\.orElse\() ${BREAK}`, quoted: Proof.None },
   // name: PASSWORD, value: …, in Kubernetes, JSON and XML attributes.
@@ -101,5 +101,5 @@ export const LINKS: Link[] = [
     bare: Proof.Random,
   },
   // apiKey = decode("…"), and whatever else leads on to a string that can be nothing but a key.
-  { regex: link`[ ]?[:=(] (?:${FILLER} [(={]){0,2} ${FILLER} (?=["'][^\s"']{16}) ${SAME_THING}`, quoted: Proof.Opaque },
+  { regex: link`[ ]?[:=(] ${FILLER} (?:[(={] ${FILLER}){0,2} (?=["'][^\s"']{16}) ${SAME_THING}`, quoted: Proof.Opaque },
 ];
