@@ -21,6 +21,11 @@ port.onMessage.addListener((message) => {
 port.onDisconnect.addListener(() => {
   if (!session) return;
   session.end();
-  // If the service worker was stopped in mid-job, this starts it again.
-  if (browser.runtime.id) browser.runtime.sendMessage('wake').catch(() => {});
+  // If the service worker was stopped in mid-job, this starts it again. One that is still stopping may swallow a message.
+  wake();
+  for (const ms of [1000, 5000]) setTimeout(wake, ms);
 });
+
+function wake(): void {
+  if (browser.runtime?.id) browser.runtime.sendMessage('wake').catch(() => {});
+}

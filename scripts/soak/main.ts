@@ -45,11 +45,13 @@ async function runTrials(rig: Rig): Promise<void> {
   for (let next = waiting.shift(); next; next = waiting.shift()) {
     const [index, trial] = next;
     const started = performance.now();
-    const [verdict, detail = ''] = await runTrial(rig, trial, index);
+    const [verdict, detail = ''] = await runTrial(rig, trial, index).catch(
+      (error: unknown) => ['stuck', String(error)] as const,
+    );
     verdicts.push(verdict);
     const seconds = ((performance.now() - started) / 1000).toFixed(0);
     console.log(
-      `${index} ${trial.page.markup}, ${trial.fault} when ${trial.step}: ${verdict} (${seconds} s) ${detail}`,
+      `${index} ${trial.page.markup}, ${trial.fault} when ${trial.step}: ${verdict} (${seconds} s, ${rig.site.messages.length} received) ${detail}`,
     );
     await (verdict === 'stuck' ? rig.reset() : untilRecovered(rig));
   }

@@ -42,7 +42,11 @@ export function freeze(target: Target): Promise<void> {
   return withSession(target, (session) => session.send('Page.setWebLifecycleState', { state: 'frozen' }));
 }
 
+/** Through a page, since a service worker with a debugger attached would wait for it when it starts again. */
 export async function stopServiceWorker(rig: Rig): Promise<void> {
-  const target = await rig.browser.puppeteer.waitForTarget(isServiceWorker);
-  await (await target.worker())?.close();
+  const target = await rig.browser.puppeteer.waitForTarget((one) => one.url() === 'about:blank');
+  await withSession(target, async (session) => {
+    await session.send('ServiceWorker.enable');
+    await session.send('ServiceWorker.stopAllWorkers');
+  });
 }
