@@ -1,6 +1,6 @@
 import type { ErrorInfo } from './errors/index.ts';
 
-export const LIVE_STATES = ['queued', 'awaiting_approval', 'running', 'waiting_capacity'] as const;
+const LIVE_STATES = ['queued', 'awaiting_approval', 'running', 'waiting_capacity'] as const;
 export type LiveState = (typeof LIVE_STATES)[number];
 export type FinalState = 'needs_input' | 'blocked' | 'completed' | 'failed' | 'cancelled' | 'interrupted' | 'unknown';
 export type JobState = LiveState | FinalState;

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLI, createSandbox, type Repository, type Sandbox } from '../../test/support/sandbox.ts';
+import { medians, milliseconds } from './measure.ts';
 
 const ROUNDS = 7;
 const GOAL = 5;
@@ -44,21 +45,14 @@ function repositoryOf(sandbox: Sandbox, files: number, changed: number, lines: n
   return repository;
 }
 
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] as number;
-
-function milliseconds(task: Task): number {
-  const start = performance.now();
-  task();
-  return performance.now() - start;
-}
-
-/** Takes turns, so that load on the machine weighs on both alike. */
-function compare(name: string, base: Task, measured: Task): number {
-  const rounds = Array.from({ length: ROUNDS }, () => ({ base: milliseconds(base), measured: milliseconds(measured) }));
-  const ratio = median(rounds.map((round) => round.measured / round.base));
-  const time = (side: 'base' | 'measured'): string => median(rounds.map((round) => round[side])).toFixed(0);
-  console.log(`${name}: ${time('measured')} ms against ${time('base')} ms, ${ratio.toFixed(1)} times`);
-  return ratio;
+async function compare(name: string, base: Task, measured: Task): Promise<number> {
+  const [before = NaN, after = NaN] = await medians(
+    ROUNDS,
+    () => milliseconds(base),
+    () => milliseconds(measured),
+  );
+  console.log(`${name}: ${after.toFixed(0)} ms against ${before.toFixed(0)} ms, ${(after / before).toFixed(1)} times`);
+  return after / before;
 }
 
 export async function run(): Promise<void> {
@@ -74,18 +68,18 @@ export async function run(): Promise<void> {
   try {
     const large = repositoryOf(sandbox, 50_000, 120, 5);
     const name = 'review --dry-run of 120 files in 50,000, against git status + git diff + one Node start';
-    const ratio = compare(name, task(large, ...BASELINE), task(large, REVIEW));
+    const ratio = await compare(name, task(large, ...BASELINE), task(large, REVIEW));
     console.log(`  The goal of under ${GOAL} times is ${ratio < GOAL ? 'met' : 'NOT met'}.`);
 
-    compare('Ten times the diff (240,000 lines)', review(120, 120, 200), review(120, 120, 2000));
-    compare('Ten times the changed files (1,200)', review(5000, 120, 5), review(5000, 1200, 5));
-    compare('Ten times the repository (50,000 files)', review(5000, 120, 5), task(large, REVIEW));
+    await compare('Ten times the diff (240,000 lines)', review(120, 120, 200), review(120, 120, 2000));
+    await compare('Ten times the changed files (1,200)', review(5000, 120, 5), review(5000, 1200, 5));
+    await compare('Ten times the repository (50,000 files)', review(5000, 120, 5), task(large, REVIEW));
     const small = repositoryOf(sandbox, 10, 1, 1);
     const log = (megabytes: number): Task => {
       const script = `const text = 'one more test has passed\\n'.repeat(4e4); for (let n = 0; n < ${megabytes}; n++) process.stdout.write(text)`;
       return task(small, [process.execPath, CLI, 'run', '--', process.execPath, '-e', script]);
     };
-    compare('Ten times the log of a recorded run (200 MB)', log(20), log(200));
+    await compare('Ten times the log of a recorded run (200 MB)', log(20), log(200));
   } finally {
     sandbox.dispose();
   }

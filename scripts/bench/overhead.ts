@@ -9,6 +9,7 @@ import { readText } from '../../native-host/system/files.ts';
 import type { PageOptions, Step } from '../../test/stand-in/index.ts';
 import { startRig, type Rig } from '../../test/support/browser.ts';
 import { CLI } from '../../test/support/sandbox.ts';
+import { medians } from './measure.ts';
 
 type Options = { oracle?: string; oracleNode?: string; rounds: number };
 type Command = (prompt: string) => string[];
@@ -75,21 +76,12 @@ async function measure(rig: Rig, cwd: string, contender: Contender, kilobytes: n
   return (message.time - started + (exited - message.endedAt)) / 1000;
 }
 
-function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
-}
-
 async function row(rig: Rig, cwd: string, contenders: Contender[], kilobytes: number, rounds: number): Promise<object> {
-  const times = contenders.map((): number[] => []);
-  for (let round = 0; round < rounds; round++) {
-    for (const [index, contender] of contenders.entries())
-      times[index]!.push(await measure(rig, cwd, contender, kilobytes));
-  }
-  const medians = Object.fromEntries(contenders.map(({ name }, index) => [name, median(times[index]!)]));
-  const { Oracle: theirs, dualbrain: ours = NaN } = medians;
+  const times = await medians(rounds, ...contenders.map((contender) => () => measure(rig, cwd, contender, kilobytes)));
+  const byName = Object.fromEntries(contenders.map(({ name }, index) => [name, times[index]!]));
+  const { Oracle: theirs, dualbrain: ours = NaN } = byName;
   return {
-    ...Object.fromEntries(Object.entries(medians).map(([name, seconds]) => [name, Number(seconds.toFixed(2))])),
+    ...Object.fromEntries(Object.entries(byName).map(([name, seconds]) => [name, Number(seconds.toFixed(2))])),
     ...(theirs && { 'times below': Number((theirs / ours).toFixed(1)), goal: GOALS.get(kilobytes) }),
   };
 }

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { redact } from '../../native-host/guard/redact.ts';
 import { createSandbox } from '../../test/support/sandbox.ts';
+import { median } from './measure.ts';
 
 const LINE_LENGTH = 5_000_000;
 const PACKAGES = ['zod', 'puppeteer-core', 'isomorphic-git', 'vite', 'commander', '@types/node'];
@@ -79,9 +80,8 @@ function measureSource(): void {
   const files = sourceFiles();
   const megabytes = files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0) / 1e6;
   const rounds = Array.from({ length: 5 }, () => seconds(() => files.forEach(({ text, path }) => redact(text, path))));
-  const median = rounds.sort((a, b) => a - b)[2]!;
   console.log(
-    `Redaction of ${files.length} source files, ${megabytes.toFixed(1)} MB: ${(megabytes / median).toFixed(0)} MB/s`,
+    `Redaction of ${files.length} source files, ${megabytes.toFixed(1)} MB: ${(megabytes / median(rounds)).toFixed(0)} MB/s`,
   );
 }
 

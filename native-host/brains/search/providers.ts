@@ -6,7 +6,7 @@ export const TOOL_TYPES = ['web_search', 'google_search'] as const;
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-export function isUsableBaseUrl(text: string): boolean {
+function isUsableBaseUrl(text: string): boolean {
   if (!URL.canParse(text)) return false;
   const { protocol, hostname, username, password, search, hash } = new URL(text);
   const isPrivate = protocol === 'https:' || (protocol === 'http:' && LOOPBACK.test(hostname));
@@ -25,7 +25,7 @@ const provider = z.strictObject({
 
 export type Provider = z.infer<typeof provider>;
 
-export const providersFile = editableFile(
+const providersFile = editableFile(
   'providers.json',
   z.strictObject({ default: z.string().optional(), providers: z.record(z.string(), provider).default({}) }),
 );
