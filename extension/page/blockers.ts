@@ -38,6 +38,9 @@ export function findNotice(selectors: Selectors, root: Element, skipped: string[
     const notice = noticeIn(textOf(node));
     const holder = node.parentElement as Element;
     if (!notice || !isReadable(holder)) continue;
+    // Anywhere else, "Too many requests" is the title of a chat about HTTP.
+    if (notice.code === 'rate_limited' && !holder.closest([selectors.dialog, selectors.alert, selectors.turn].join()))
+      continue;
     if (notice.code !== 'stream_failed') return notice;
     // "Something went wrong" says least, and in a dialog it is about something else.
     if (!holder.closest(selectors.dialog)) vague = notice;

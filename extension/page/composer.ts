@@ -1,6 +1,6 @@
 import { canonical, fingerprint } from '../../shared/fingerprint.ts';
 import type { ComposerView, Draft, Insertion } from '../../shared/page-messages.ts';
-import { all, isEnabled, linesOf } from './dom.ts';
+import { all, isEnabled, linesOf, outermost } from './dom.ts';
 import { type Page, shown } from './page.ts';
 
 export function readComposer(page: Page): ComposerView | undefined {
@@ -10,7 +10,7 @@ export function readComposer(page: Page): ComposerView | undefined {
   return {
     editable: editor instanceof HTMLTextAreaElement ? !editor.readOnly && !editor.disabled : editor.isContentEditable,
     print: fingerprint(composerText(page)),
-    formatted: editor.querySelector(selectors.formatting) !== null,
+    formatted: editor.querySelector(`${selectors.editorLink}, ${selectors.formatting}`) !== null,
     attachment: controls(page, selectors.attachment).length > 0,
     button: stopButton(page) ? 'stop' : !send ? 'none' : isEnabled(send) ? 'send' : 'disabled',
   };
@@ -23,8 +23,16 @@ export function composerText({ editor, selectors }: Page): string {
 }
 
 export function readDraft(page: Page): Draft {
-  const links = page.editor ? all(page.editor, 'a').map((link) => link.textContent) : [];
+  const links = page.editor
+    ? outermost(all(page.editor, page.selectors.editorLink)).map((link) => link.textContent)
+    : [];
   return { text: canonical(composerText(page)), links };
+}
+
+/** Whether the page may yet restore a draft. Only entries that are named for drafts are looked at. */
+export function hasStoredDraft(): boolean {
+  const entries = Object.keys(localStorage).flatMap((key) => (/draft/i.test(key) && localStorage.getItem(key)) || []);
+  return entries.some((entry) => !/^(?:""|\[\]|\{\}|null)$|"drafts":\[\]/.test(entry));
 }
 
 export function stopButton(page: Page): HTMLElement | undefined {

@@ -8,6 +8,8 @@ import type { Probe } from './selectors.ts';
 import { waitFor } from './waiting.ts';
 
 const STEP_MS = 2500;
+/** The picker can mount well after the editor. */
+const MOUNT_MS = 8000;
 
 /** What a person reads on the picker's button. Its text also holds a hidden copy, for measuring. */
 export function pickerLabel(page: Page): string | undefined {
@@ -17,7 +19,7 @@ export function pickerLabel(page: Page): string | undefined {
 
 /** Makes the choice, and gives what the page then showed. */
 export async function pick(read: () => Page, { model, effort }: Choice): Promise<string> {
-  if (!(await waitFor(() => find(read(), 'picker'), STEP_MS)))
+  if (!(await waitFor(() => find(read(), 'picker'), MOUNT_MS)))
     throw unavailable('The probe `picker` found no model picker.');
   if (read().generation !== 'shell') throw unavailable('dualbrain cannot work the picker of the classic page.');
   try {

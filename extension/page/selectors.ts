@@ -6,8 +6,10 @@ import { Blocked } from './blocked.ts';
 /** What holds in both generations, and in all their renderers. */
 const COMMON = {
   inactivePage: '[data-app-shell-active-page="false"]',
-  /** Anything in the editor but paragraphs, breaks and plain spans. */
-  formatting: 'a, strong, b, em, i, s, u, del, code, pre, ul, ol, blockquote, h1, h2, h3, [app-mention-path]',
+  /** The shell's editor draws a link as a span. */
+  editorLink: 'a, [text-link-href], [data-rich-text-generated-autolink]',
+  /** Anything else in the editor but paragraphs, breaks and plain spans. */
+  formatting: 'strong, b, em, i, s, u, del, code, pre, ul, ol, blockquote, h1, h2, h3, [app-mention-path]',
   editorFurniture: 'style, script, .ProseMirror-widget, .ProseMirror-separator',
 
   account: '[data-testid="accounts-profile-button"], button[aria-label="Open profile menu"]',
@@ -21,7 +23,7 @@ const COMMON = {
   chatLink: 'a[href*="/c/"]',
   /** Where a person's own words, such as chat titles, may look like a notice. */
   titles:
-    'nav, a[href], header:not([role="dialog"] *), #history, aside:has(li, a[href*="/c/"]), :is([id*="sidebar"], [class*="sidebar"]):not(:has(form))',
+    'nav, [role="navigation"], a[href], :is(li, [role="listitem"]):not([role="alert"], [role="status"], [role="dialog"] *, :has([role="alert"])), [data-app-action-sidebar-thread-row], header:not([role="dialog"] *), #history, aside:has(li, a[href*="/c/"]), :is([id*="sidebar"], [class*="sidebar"]):not(:has(form))',
   screenReaderOnly: '.sr-only',
   alert: '[role="alert"], [data-testid="regenerate-thread-error-button"]',
   approval: '[data-codex-approval-surface="true"]',
@@ -46,10 +48,13 @@ const COMMON = {
   math: '.katex-display, .katex, [data-d-component="math"], [data-math-source]',
   displayMath: '.katex-display, [data-d-block]',
   tex: 'annotation[encoding="application/x-tex"]',
+  /** The newest renderer wraps ordinary links in a trigger too. */
   citation:
-    '[data-testid="webpage-citation-pill"], [data-testid="chatgpt-citation"], [data-d-component="popover-trigger"]',
+    '[data-testid="webpage-citation-pill"], [data-testid="chatgpt-citation"], [data-d-component="popover-trigger"]:not(a[href], [role="link"], :has(a[href]))',
   writingBlock: '[data-testid="chatgpt-writing-block"], [data-testid="writing-block-container"]',
-  notContent: '[data-markdown-copy="exclude"], .sr-only, button, svg, style, script, [data-d-component="svg"]',
+  /** A button within a sentence, such as a file's name, is part of it. */
+  notContent:
+    '[data-markdown-copy="exclude"], .sr-only, button:not(p *, [data-d-component="text"] *, li > *, td > *), svg, style, script, [data-d-component="svg"]',
 };
 
 /** From September 2026, with or without the `data-d-component` renderer. One turn holds a question and its answer. */
@@ -67,8 +72,9 @@ const SHELL = {
   /** Of these, only the last is the answer. */
   message:
     '[data-local-conversation-final-assistant], [data-content-search-unit-key$=":assistant"], [data-chatgpt-search-unit-key$=":assistant"]',
+  /** A tone marks a summary or commentary, but the answer in its own unit may have the primary one. */
   interim:
-    '[data-markdown-text-tone], [class~="group/activity-header"], [data-local-conversation-item-target-ids]:not([data-local-conversation-final-assistant], [data-local-conversation-final-assistant] *, :has([data-local-conversation-final-assistant]))',
+    '[data-markdown-text-tone]:not([data-markdown-text-tone="primary"]:is([data-content-search-unit-key$=":assistant"] *, [data-chatgpt-search-unit-key$=":assistant"] *)), [class~="group/activity-header"], [data-local-conversation-item-target-ids]:not([data-local-conversation-final-assistant], [data-local-conversation-final-assistant] *, :has([data-local-conversation-final-assistant]))',
   thinking: '[data-response-starting]',
   revealing:
     '[data-markdown-animated]:not([data-markdown-animated="false"]), [data-d-streaming-reveal]:not([data-d-streaming-reveal="false"])',
@@ -89,6 +95,9 @@ export type Selectors = Record<Probe, string>;
 /** For a probe that a generation has no counterpart of. */
 const NOTHING = ':not(*)';
 
+const REPLY = '[data-message-author-role="assistant"] .markdown';
+const BEFORE_REPLY = `[data-turn] :has(~ ${REPLY}, ~ * ${REPLY})`;
+
 /** Until autumn 2026. A question and its answer are separate turns, and an answer may span several. */
 const CLASSIC: Selectors = {
   ...COMMON,
@@ -101,7 +110,8 @@ const CLASSIC: Selectors = {
   question: '[data-turn="user"], [data-message-author-role="user"]',
   answer: '.markdown',
   message: NOTHING,
-  interim: '[data-interrupted]',
+  /** With rendered reasoning, which lies before the turn's message and in no message. */
+  interim: `[data-interrupted], .markdown:is(${BEFORE_REPLY}, ${BEFORE_REPLY} *):not([data-message-author-role] *, [data-message-id] *)`,
   thinking: '.loading-shimmer, [aria-busy="true"]',
   revealing: '.result-streaming',
   finished: NOTHING,

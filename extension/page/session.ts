@@ -4,7 +4,7 @@ import { holdsMarker } from '../../shared/marker.ts';
 import type { OrderName, OrderOf, PageToWorker, PageView, ReplyOf, WorkerToPage } from '../../shared/page-messages.ts';
 import { Blocked } from './blocked.ts';
 import { commit } from './commit.ts';
-import { clearComposer, composerText, readDraft, stopButton, typeText } from './composer.ts';
+import { clearComposer, composerText, hasStoredDraft, readDraft, stopButton, typeText } from './composer.ts';
 import { outline, probe } from './diagnosis.ts';
 import { all } from './dom.ts';
 import { unfoldCode } from './markdown/unfold.ts';
@@ -13,7 +13,9 @@ import { pick } from './picker.ts';
 import { selectorTables } from './selectors.ts';
 import { TurnWatcher } from './turn-watcher.ts';
 import { readView } from './view.ts';
-import { nextTask, observePage } from './waiting.ts';
+import { nextTask, observePage, waitFor } from './waiting.ts';
+
+const DRAFT_MS = 1500;
 
 type Handlers = { [Name in OrderName]: (order: OrderOf<Name>) => ReplyOf<Name> | Promise<ReplyOf<Name>> };
 
@@ -25,6 +27,7 @@ export class Session {
   #watcher?: TurnWatcher;
   #marker?: string;
   #clicked = false;
+  #draftRestored?: Promise<unknown>;
   #streaming = false;
   #changedAt = 0;
   #lastView = '';
@@ -74,6 +77,8 @@ export class Session {
     look: () => {},
     readDraft: () => readDraft(this.#read()),
     write: async ({ text, method, over }) => {
+      // Typing would overwrite a saved draft that the page has yet to show.
+      await (this.#draftRestored ??= waitFor(() => composerText(this.#read()) || !hasStoredDraft(), DRAFT_MS));
       if (!sameFingerprint(fingerprint(composerText(this.#read())), over)) return false;
       clearComposer(this.#read());
       if (over.length > 0) await nextTask();

@@ -18,6 +18,7 @@ export class TurnWatcher {
   #id?: string;
   #escapes?: number;
   #wasAlone = false;
+  #sawStop = false;
 
   constructor(marker: string, id?: string) {
     this.#marker = marker;
@@ -40,7 +41,10 @@ export class TurnWatcher {
     const finished = isFinished(selectors, exchange);
     const working = stopShows || holds(selectors.thinking) || (stopMayHide && !finished);
     const awaitsPerson = holds(selectors.approval);
-    const roots = this.#preambles.drop(answerRoots(selectors, exchange, this.#marker), stopShows || stopMayHide);
+    this.#sawStop ||= stopShows;
+    // Where Stop has never been recognised, its absence is no pause.
+    const mayBeStreaming = stopShows || stopMayHide || (!this.#sawStop && holds(selectors.unfinished));
+    const roots = this.#preambles.drop(answerRoots(selectors, exchange, this.#marker), mayBeStreaming);
     const ended = finished && !working && !awaitsPerson;
     return {
       id: this.#id ?? '',

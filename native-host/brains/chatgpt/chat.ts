@@ -84,10 +84,10 @@ function choiceOf({ model, effort }: ChatOptions): Choice {
   return { model, effort: named };
 }
 
-/** The page can restore a draft after the message has gone, and so into the wrong chat. In view, a person may be typing. */
+/** The page can restore a draft after the message has gone, and so into the wrong chat. */
 async function noticeLateDraft(seat: Seat, progress: Progress, message: string): Promise<void> {
   const { tab } = seat;
-  if (!tab?.view?.composer?.print.length || tab.view.visible) return;
+  if (!tab?.view?.composer?.print.length) return;
   await asCourtesy(seat, TIDY_MS, () => keepDraft(tab, progress, message));
 }
 
