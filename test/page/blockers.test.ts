@@ -25,12 +25,11 @@ describe('a blocked page has its own error, and nothing is typed or clicked', ()
 
   it.each<Partial<PageOptions>>([
     { blocker: 'onboarding', locale: 'xx' },
-    { markup: 'classic', blocker: 'subscription' },
+    { markup: 'classic', blocker: 'subscription', inertUnderDialog: true },
   ])('a dialog is left for the person to answer, on %j', async (page) => {
     const outcome = await ask({ page });
-    if (outcome.status === 0) expectAnswer(outcome);
-    else expectFailure(outcome, 'dialog_open', 0);
-    expect(outcome.clicks.filter((control) => control !== 'send')).toEqual([]);
+    expectFailure(outcome, 'dialog_open', 0);
+    expect(outcome).toMatchObject({ typed: false, clicks: [] });
   });
 
   it('a rate limit is not taken for the menu of models', async () => {
@@ -57,6 +56,25 @@ describe('a blocked page has its own error, and nothing is typed or clicked', ()
     const args = ['--topic', 'deleted'];
     rig().site.chats.delete((await ask({ args })).messages[0]!.chatId);
     expectFailure(await ask({ args }), 'chat_unavailable', 0);
+  });
+});
+
+describe('what only looks like a blocker holds nothing up', () => {
+  beforeEach(() => rig().reset());
+
+  it.each<[string, Partial<PageOptions>]>([
+    ['a dialog that leaves the composer usable', { markup: 'classic', blocker: 'subscription' }],
+    ['chat titles in error words, drawn as plain text', { sidebar: 'text' }],
+  ])('%s', async (_, page) => {
+    const outcome = await ask({ page });
+    expectAnswer(outcome);
+    expect(outcome.clicks).toEqual(['send']);
+  });
+
+  it('a picker that mounts late', async () => {
+    const outcome = await ask({ page: { pickerMs: 4000 }, args: ['--effort', 'high'] });
+    expectAnswer(outcome);
+    expect(outcome.messages[0]!.effort).toMatch(/^high$/i);
   });
 });
 

@@ -13,7 +13,8 @@ describe("a person's draft is neither sent nor lost", () => {
     named<Partial<PageOptions>>([
       { markup: 'classic' },
       { draftRestoreMs: [0, 500], sendDelayMs: 1200 },
-      { draftRestoreMs: [500], sendDelayMs: 1200 },
+      { draftRestoreMs: [500] },
+      { draftRestoreMs: [], restoresDraftAfterSend: true },
     ]),
   )('on a page with %s', async (_, page) => {
     rig().site.drafts.set(NEW_CHAT, DRAFT);
@@ -58,4 +59,13 @@ it('what an earlier job left in the composer is cleared for good', async () => {
   expect(outcome.messages[0]!.text).not.toContain('An unsent question');
   await expect.poll(() => site.pages.size).toBe(0);
   expect(site.drafts.get(NEW_CHAT)).toBeUndefined();
+});
+
+// Last, because later tabs of this browser would start in a window of their own.
+it('a draft that comes back after the send is kept in a tab that is in view too', async () => {
+  rig().site.drafts.set(NEW_CHAT, DRAFT);
+  const outcome = await ask({ page: { draftRestoreMs: [], restoresDraftAfterSend: true, needsFrames: ['mount'] } });
+  expectAnswer(outcome);
+  expect(outcome.messages[0]!.visibility).toBe('visible');
+  await savedDraft().toBe(DRAFT);
 });

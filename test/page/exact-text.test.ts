@@ -61,6 +61,7 @@ describe('the server receives exactly the canonical text', () => {
   it.each(
     named<Partial<PageOptions>>([
       { spaces: 'nbsp' },
+      { spaces: 'collapsed' },
       { typingRules: true },
       { garbles: 'literal', autoLink: 'never' },
       { markup: 'classic', literalMark: false },
@@ -87,29 +88,25 @@ describe('text that the composer changes is not sent', () => {
       await expect.poll(() => [...rig().site.drafts.values()]).toEqual([]);
     },
   );
-
-  it('unless it went in whole, where the editor collapses white space', async () => {
-    const prompt = 'if a:\n\tb  =  1\n    c';
-    const outcome = await ask({ page: { spaces: 'collapsed' }, prompt });
-    if (outcome.status === 0) expect(outcome.messages[0]!.text).toContain(prompt);
-    else expectFailure(outcome, 'text_altered', 0);
-  });
 });
 
 describe('a page that would escape the message', () => {
   const prompt = 'See https://example.com/a_b and www.example.org.\n# a_b\n    indented *code*';
 
-  it.each(named<Partial<PageOptions>>([{ autoLink: 'everywhere' }, { literalMark: false }]))(
-    'gets its links defused, and the model and the result are told, with %s',
-    async (_, page) => {
-      const outcome = await ask({ page, prompt });
-      expectAnswer(outcome);
-      const { text } = outcome.messages[0]!;
-      expect(text.replaceAll(/\[([:.])\]/g, '$1')).toContain(prompt);
-      expect(text.split('# a_b\n    indented *code*').join('').match(/\[:\]/g)!.length).toBeGreaterThan(1);
-      expect(outcome.job.notes.join()).toMatch(/link/i);
-    },
-  );
+  it.each(
+    named<Partial<PageOptions>>([
+      { autoLink: 'everywhere' },
+      { autoLink: 'everywhere', linkTag: 'a' },
+      { literalMark: false },
+    ]),
+  )('gets its links defused, and the model and the result are told, with %s', async (_, page) => {
+    const outcome = await ask({ page, prompt });
+    expectAnswer(outcome);
+    const { text } = outcome.messages[0]!;
+    expect(text.replaceAll(/\[([:.])\]/g, '$1')).toContain(prompt);
+    expect(text.split('# a_b\n    indented *code*').join('').match(/\[:\]/g)!.length).toBeGreaterThan(1);
+    expect(outcome.job.notes.join()).toMatch(/link/i);
+  });
 
   it('is named in the result when the editor gave no sign of it', async () => {
     const outcome = await ask({ page: { escapeOnSend: 'always' }, prompt });

@@ -73,12 +73,14 @@ describe.concurrent.each(MARKUPS)('on %s markup', (markup) => {
       `Inline \\(${tex[0]}\\) and shown:`,
       `\\[\n${tex[1]}\n\\]`,
       'A claim. [[cite Example|https://example.com/doc?id=7]]',
+      'Look in [[file src/a.ts]] first.',
       ':::writing\nDear **team**,\n\nthanks.\n:::',
     ].join('\n\n');
     const answer = await answerOn({ markup }, script);
 
     expect(answer.replaceAll(/ +/g, ' ')).toContain(table);
     for (const formula of tex) expect(answer.split(formula)).toHaveLength(2);
+    expect(answer).toContain('Look in src/a.ts first.');
     expect(answer).toContain('Dear **team**,\n\nthanks.');
     // The newest renderer's citation has no address in the page.
     expect(answer).toContain(markup === 'dil' ? 'A claim.' : '[Example](https://example.com/doc?id=7)');

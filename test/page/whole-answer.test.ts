@@ -24,6 +24,14 @@ const cases: Record<string, Question> = {
     script: [{ thinking: 'Weighing it up.', tool: 'Searching the web' }, LONG, START + REST],
   },
   'long thinking beside "Answer now"': { page: classic, script: [{ thinking: 'Weighing it up.' }, LONG, START + REST] },
+  'thinking that is rendered as an answer is': {
+    page: { ...classic, rendersThinking: true },
+    script: [{ thinking: 'Weighing it up.' }, START + REST],
+  },
+  'thinking beside an answer that has a tone too': {
+    page: { tonedAnswer: true },
+    script: [{ thinking: 'Weighing it up.' }, START + REST],
+  },
   'a wait for approval': { script: [START, { approval: true }, LONG, { approval: false, stop: true }, REST] },
   'a preamble in a section of its own': {
     page: { ...classic, splitsReply: true },
@@ -63,6 +71,11 @@ describe.concurrent('the whole answer comes back, and nothing else', () => {
     const outcome = await ask(cases[name]);
     expectAnswer(outcome, START + REST);
     expect(outcome.clicks).toEqual(['send']);
+  });
+
+  it('when it comes in several pieces, and Stop cannot be recognised', async () => {
+    const script = ['One.', { wait: 1500 }, '\n:::split\nTwo.'];
+    expectAnswer(await ask({ page: { stopIcon: 'other', locale: 'xx' }, script }), 'One.\n\nTwo.');
   });
 
   it.each(['classic', 'shell'] as const)('when it quotes the errors of the %s page', async (markup) => {

@@ -13,10 +13,14 @@ export type PageOptions = {
   locale: 'en' | 'zh' | 'xx';
   /** What stands in the way from the start. */
   blocker: Blocker | null;
+  /** Under a dialog the app takes no focus, besides having `aria-hidden`. */
+  inertUnderDialog: boolean;
   /** Work has a usable composer too. Its switch is on the home page only; a Work chat has just a sidebar badge. */
   mode: 'chat' | 'work';
   /** An earlier page stays mounted, unseen, with its own composer, turns, Stop button and thinking marker. */
   hiddenCopies: boolean;
+  /** `text` draws the chats' titles with no link and no landmark around them. */
+  sidebar: 'links' | 'text';
   /** From the script's start to the app's first paint. */
   mountMs: number;
   /** What happens only in an animation frame, which a hidden tab never gets. */
@@ -28,6 +32,8 @@ export type PageOptions = {
   readOnlyMs: number;
   /** Which URLs become links. `typed` spares text that carries the mark of a paste. */
   autoLink: 'never' | 'typed' | 'everywhere';
+  /** How the editor draws a link. */
+  linkTag: 'a' | 'span';
   /** When the draft is sent as escaped Markdown. `always` gives no sign of it in the editor. */
   escapeOnSend: 'never' | 'when-formatted' | 'always';
   /** Whether the editor knows the mark of a paste. */
@@ -48,12 +54,16 @@ export type PageOptions = {
   replacesEditor: boolean;
   /** When a saved draft is put in front of the editor's text. 0 is at mount. */
   draftRestoreMs: number[];
+  /** The draft is also put into a new chat's composer, as soon as its answer begins. */
+  restoresDraftAfterSend: boolean;
 
   /** From the first text to Send taking the voice button's place. */
   sendDelayMs: number;
   /** Send then has `aria-disabled` alone for this long. */
   sendDisabledMs: number;
   sendType: 'submit' | 'button';
+  /** Shell only: `other` is a new drawing for Stop. */
+  stopIcon: 'usual' | 'other';
   /** This many clicks on Send do nothing. */
   ignoredClicks: number;
   /** The bubble appears, and the request never reaches the server. */
@@ -78,6 +88,10 @@ export type PageOptions = {
   roleAttributes: 'always' | 'when-done' | 'never';
   /** Classic only: commentary has a section of its own, before the answer's. */
   splitsReply: boolean;
+  /** Classic only: the reasoning summary is rendered as an answer is. */
+  rendersThinking: boolean;
+  /** Shell only: the answer has a tone too, as summaries do. */
+  tonedAnswer: boolean;
   /** Shell only: which of the two attributes name a turn's units. */
   unitKeys: 'content' | 'chatgpt' | 'both';
   /** Shell only: the turn's state before `in_progress` begins. */
@@ -105,6 +119,8 @@ export type PageOptions = {
 
   /** `toggle` is the Free plan's thinking switch. `stuck` opens, and takes no choice. */
   picker: 'menu' | 'toggle' | 'stuck' | 'none';
+  /** From the composer's mount to the picker's. */
+  pickerMs: number;
   pickerOpensOn: 'pointerdown' | 'click';
   /** A choice made in one tab shows in the others at once, and not only at their next load. */
   pickerSyncs: boolean;
@@ -115,13 +131,16 @@ const CLASSIC: PageOptions = {
   renames: {},
   locale: 'en',
   blocker: null,
+  inertUnderDialog: false,
   mode: 'chat',
   hiddenCopies: false,
+  sidebar: 'links',
   mountMs: 0,
   needsFrames: [],
   covered: false,
   readOnlyMs: 0,
   autoLink: 'never',
+  linkTag: 'span',
   escapeOnSend: 'never',
   literalMark: true,
   typingRules: false,
@@ -132,9 +151,11 @@ const CLASSIC: PageOptions = {
   editorClutter: false,
   replacesEditor: false,
   draftRestoreMs: [0],
+  restoresDraftAfterSend: false,
   sendDelayMs: 0,
   sendDisabledMs: 0,
   sendType: 'submit',
+  stopIcon: 'usual',
   ignoredClicks: 0,
   losesRequest: false,
   provisionalMs: 0,
@@ -147,6 +168,8 @@ const CLASSIC: PageOptions = {
   turnTag: 'section',
   roleAttributes: 'always',
   splitsReply: false,
+  rendersThinking: false,
+  tonedAnswer: false,
   unitKeys: 'both',
   startingState: 'complete',
   stoppedState: 'complete',
@@ -160,6 +183,7 @@ const CLASSIC: PageOptions = {
   reveal: 'doubled',
   unrenderedAnswers: false,
   picker: 'menu',
+  pickerMs: 0,
   pickerOpensOn: 'pointerdown',
   pickerSyncs: true,
 };

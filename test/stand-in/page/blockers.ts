@@ -1,7 +1,7 @@
 import type { Blocker, Refusal } from '../protocol.ts';
 import { element } from './html.ts';
 import { t } from './labels.ts';
-import { isClassic } from './setup.ts';
+import { isClassic, options } from './setup.ts';
 
 function dialog(name: string | null, heading: string, text: string, action: string): void {
   const hooks = name ? `id="${name}" data-testid="${name}"` : '';
@@ -9,9 +9,11 @@ function dialog(name: string | null, heading: string, text: string, action: stri
     <h2>${t(heading)}</h2><p>${t(text)}</p><button type="button">${t(action)}</button></div></div>`);
   const app = document.getElementById('app')!;
   app.setAttribute('aria-hidden', 'true');
+  app.inert = options.inertUnderDialog;
   modal.querySelector('button')!.addEventListener('click', () => {
     modal.remove();
     app.removeAttribute('aria-hidden');
+    app.inert = false;
   });
   document.body.append(modal);
 }

@@ -37,7 +37,8 @@ function thinking(turn: ShownTurn): string {
   const shimmer = `<span class="loading-shimmer">${t(turn.tool ?? (turn.thinking ? 'Pro thinking' : 'Thinking'))}</span>`;
   if (!turn.thinking) return when(waiting, `<div>${shimmer}</div>`);
   const status = waiting ? shimmer + textButton('Answer now') : textButton('Thought for 12s');
-  return `<div>${status}<div class="text-token-text-secondary">${escape(turn.thinking)}</div></div>`;
+  const summary = options.rendersThinking ? markdown(turn.thinking) : escape(turn.thinking);
+  return `<div>${status}<div class="text-token-text-secondary">${summary}</div></div>`;
 }
 
 /** Commentary is a message like any other until the answer begins. */

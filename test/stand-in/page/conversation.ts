@@ -22,6 +22,7 @@ export class Conversation {
     this.composer = this.createComposer(this.chatId ? 'thread' : 'home');
     main.append(surface(this.chatId ? this.thread.element : modeSwitch(), this.composer.form));
     addEventListener('redraw', () => this.draw());
+    localStorage.setItem('drafts', JSON.stringify(boot.draft ? [boot.draft] : []));
     if (boot.draft) for (const ms of options.draftRestoreMs) after(ms, () => this.restoreDraft());
     if (this.chatId) after(options.historyMs, () => void this.loadHistory());
   }
@@ -87,6 +88,7 @@ export class Conversation {
   private update(turn: ShownTurn, update: Update): void {
     if (update.chatId && !this.chatId) {
       this.chatId = update.chatId;
+      if (options.restoresDraftAfterSend) this.composer.editor.prepend(boot.draft);
       after(options.provisionalMs, () => showRealUrl(this.chatId));
     }
     if (update.refusal) this.turns = this.turns.filter((other) => other !== turn);

@@ -22,10 +22,15 @@ function chatLink({ id, title, project, work }: (typeof boot.recent)[number]): s
     <span class="flex items-center"><span dir="auto">${title}</span>${badge}</span></a>`;
 }
 
+function sidebar(): string {
+  if (options.sidebar === 'text') return `<div>${boot.recent.map(({ title }) => `<div>${title}</div>`).join('')}</div>`;
+  return `<nav aria-label="${t('Chat history')}">${boot.recent.map(chatLink).join('')}${accountControls()}</nav>`;
+}
+
 export function frame(): HTMLElement {
   const personalized = `<button role="switch" aria-checked="true">${t('Personalized')}</button>`;
   return element(`<div id="app">
-    <nav aria-label="${t('Chat history')}">${boot.recent.map(chatLink).join('')}${accountControls()}</nav>
+    ${sidebar()}
     <main id="main">${when(isTemporary, `<header>${t('Temporary Chat')}${personalized}</header>`)}</main>
     <div class="sr-only" role="alert" aria-live="assertive">${t('Chat history loaded')}</div>
   </div>`);

@@ -21,6 +21,9 @@ const shell: RendererObject = {
 };
 
 const dil: RendererObject = {
+  link(token) {
+    return `<span data-d-component="popover-trigger" role="presentation">${classic.link!.call(this, token)}</span>`;
+  },
   paragraph({ tokens }) {
     return `<div data-d-component="text">${this.parser.parseInline(tokens)}</div>`;
   },

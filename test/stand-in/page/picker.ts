@@ -3,6 +3,7 @@ import { element, when } from './html.ts';
 import { t } from './labels.ts';
 import { notify, report } from './network.ts';
 import { boot, isClassic, options } from './setup.ts';
+import { after } from './timing.ts';
 
 const capped = options.blocker === 'usage-cap';
 const EFFORT_VALUES = ['none', 'medium', 'high', 'max', 'pro'];
@@ -104,6 +105,8 @@ function createToggle(): HTMLElement {
 
 export function mountPicker(holder: Element, onModel: () => void): void {
   if (options.picker === 'none') return;
-  holder.append(options.picker === 'toggle' ? createToggle() : createTrigger(onModel));
-  showChoice({});
+  after(options.pickerMs, () => {
+    holder.append(options.picker === 'toggle' ? createToggle() : createTrigger(onModel));
+    showChoice({});
+  });
 }

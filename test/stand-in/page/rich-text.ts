@@ -1,4 +1,4 @@
-// What an answer can hold besides Markdown: `\(TeX\)`, `\[TeX\]`, `[[cite Name|URL]]` and a `:::writing` … `:::` block.
+// What an answer can hold besides Markdown: `\(TeX\)`, `\[TeX\]`, `[[cite Name|URL]]`, `[[file NAME]]` and a `:::writing` … `:::` block.
 import type { TokenizerAndRendererExtension } from 'marked';
 import { button, escape, when } from './html.ts';
 import { t } from './labels.ts';
@@ -64,6 +64,13 @@ export function richText(render: (markdown: string) => string): TokenizerAndRend
     extension('displayTex', 'block', '\n\\[\n', /^\\\[\n([^]+?)\n\\\](?:\n|$)/, (tex) => formula(tex, true)),
     extension('inlineTex', 'inline', '\\(', /^\\\((.+?)\\\)/, (tex) => formula(tex, false)),
     extension('citation', 'inline', '[[cite ', /^\[\[cite (.+?)\|(.+?)\]\]/, citation),
+    extension(
+      'file',
+      'inline',
+      '[[file ',
+      /^\[\[file (.+?)\]\]/,
+      (name) => `<button type="button">${escape(name)}</button>`,
+    ),
     extension('writing', 'block', '\n:::writing', /^:::writing\n([^]+?)\n:::(?:\n|$)/, (source) =>
       writingBlock(source, render(source)),
     ),

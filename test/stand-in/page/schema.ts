@@ -1,6 +1,8 @@
 import { Schema, type Mark, type Node } from 'prosemirror-model';
 import { options } from './setup.ts';
 
+const LINK_ADDRESS = options.linkTag === 'a' ? 'href' : 'text-link-href';
+
 export const schema = new Schema({
   nodes: {
     doc: { content: 'paragraph+' },
@@ -16,8 +18,8 @@ export const schema = new Schema({
     link: {
       attrs: { href: {} },
       inclusive: false,
-      parseDOM: [{ tag: 'a[href]', getAttrs: (link) => ({ href: link.getAttribute('href') }) }],
-      toDOM: (mark) => ['a', { href: mark.attrs.href }, 0],
+      parseDOM: [{ tag: `[${LINK_ADDRESS}]`, getAttrs: (link) => ({ href: link.getAttribute(LINK_ADDRESS) }) }],
+      toDOM: ({ attrs }) => [options.linkTag, { [LINK_ADDRESS]: attrs.href }, 0],
     },
     strong: { parseDOM: [{ tag: 'strong' }, { tag: 'b' }], toDOM: () => ['strong', 0] },
   },

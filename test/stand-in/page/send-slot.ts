@@ -4,7 +4,11 @@ import { isClassic, options } from './setup.ts';
 
 export type Slot = 'voice' | 'disabled' | 'send' | 'stop';
 
-const STOP_ICON = icon('M4.5 5.75C4.5 5.06 5.06 4.5 5.75 4.5h8.5c.69 0 1.25.56 1.25 1.25v8.5H4.5z');
+const SQUARES = {
+  usual: 'M4.5 5.75C4.5 5.06 5.06 4.5 5.75 4.5h8.5c.69 0 1.25.56 1.25 1.25v8.5H4.5z',
+  other: 'M5 5h10v10H5z',
+};
+const STOP_ICON = icon(SQUARES[options.stopIcon]);
 const SEND_ICON = icon('M9 16V6.4L5.7 9.7 4.3 8.3 10 2.6l5.7 5.7-1.4 1.4L11 6.4V16z');
 
 function classicButton(slot: Slot): string {

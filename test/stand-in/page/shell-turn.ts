@@ -7,6 +7,9 @@ import { showsQuestion, type ShownTurn } from './turn-parts.ts';
 
 const ROOT = `class="MarkdownRoot-rZKhxa ${answerClass}" data-markdown-text-style="assistant-message"`;
 
+/** A line that ends one rendered text of a message and starts the next. */
+const NEW_ROOT = '\n:::split\n';
+
 /** `position` counts mounted turns, so it names no turn for good. */
 function unit(role: 'user' | 'assistant', position: number, id: string, body: string): string {
   const key = `fallback-turn-${position}:${role === 'user' ? 0 : 2}:${role}`;
@@ -35,9 +38,14 @@ function revealed(text: string): string {
 
 function markdown(text: string, turn: ShownTurn): string {
   const animated = when(isRunning(turn), 'data-markdown-animated=""');
+  const tone = when(options.tonedAnswer, 'data-markdown-text-tone="primary"');
   const root = (body: string) =>
-    `<div ${ROOT} ${animated} data-chatgpt-selection-message-id="${turn.answerId}">${body}</div>`;
-  if (!isDil) return root(renderAnswer(text));
+    `<div ${ROOT} ${tone} ${animated} data-chatgpt-selection-message-id="${turn.answerId}">${body}</div>`;
+  if (!isDil)
+    return text
+      .split(NEW_ROOT)
+      .map((part) => root(renderAnswer(part)))
+      .join('');
   const reveal = when(turn.revealing || isRunning(turn), 'data-d-streaming-reveal=""');
   const html = renderAnswer(turn.revealing ? revealed(text) : text);
   const contents = `<div data-markdown-copy="contents" class="${answerClass}"><div data-dil-response="" data-dil-message-id="${turn.answerId}" ${reveal}>${html}</div></div>`;
