@@ -14,8 +14,8 @@ export async function withRig<T>(options: RigOptions, use: (rig: Rig) => Promise
 /** A fault at a job's very end can outlast the job. An idle service worker takes up to 30 s to come back. */
 export async function untilRecovered(rig: Rig): Promise<void> {
   for (const deadline = Date.now() + 90_000; Date.now() < deadline; await sleep(1000)) {
-    const { value } = await rig.sandbox.json(['status']);
-    if ((value as { browser: { connected: boolean } }).browser.connected) return;
+    const status = (await rig.sandbox.json(['status'])).value as { browser: { connected: boolean } };
+    if (status.browser.connected) return;
   }
   throw new Error('The extension did not connect again after a fault.');
 }

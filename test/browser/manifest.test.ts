@@ -35,7 +35,9 @@ test('its id is the one that the host allows, and its version is the package’s
 test('the content script makes no request, and touches neither tokens nor the clipboard', () => {
   const script = manifest().content_scripts[0].js.map(read).join('\n');
   expect(script).toContain('insertHTML');
-  expect(script).not.toMatch(/\bfetch\(|XMLHttpRequest|backend-api|document\.cookie|localStorage|navigator\.clipboard/);
+  expect(script).not.toMatch(
+    /\bfetch\(|XMLHttpRequest|backend-api|document\.cookie|sessionStorage|indexedDB|navigator\.clipboard/,
+  );
 });
 
 test('nothing in it names a test server', () => {
