@@ -77,8 +77,9 @@ async function awaitExtension(): Promise<void> {
 function proveOnce(): void {
   if (readInstall()?.proven) return;
   console.log('\nChecking each hop, with one small test message…');
-  // A model's slip in copying is no reason to stop, and the review reports any broken hop itself.
-  if (dualbrain(['doctor', '--live']).status !== 0) console.log('\nThe check runs again next time.');
+  dualbrain(['doctor', '--live']);
+  // Not by the exit status: a fault in an agent's config fails `doctor` too, and has no bearing on this review.
+  if (!readInstall()?.proven) stop(3, 'None of your code was sent. Follow the fix above, then run `npm start` again.');
 }
 
 function review(): number {

@@ -45,10 +45,10 @@ describe.runIf(process.platform !== 'win32')('from a checkout', { timeout: 300_0
   });
   afterAll(() => rig.stop());
 
-  test('npm start builds, names the manual step, waits, proves the path, and reviews the repository it is given', async () => {
-    const repository = rig.sandbox.repository(START, '项目 ');
+  test('npm start builds, names the manual step, waits, and sends no code if the test message comes back altered', async () => {
+    const repository = rig.sandbox.repository(START);
     repository.write(BUGGY);
-    rig.site.reply(echo, requestChanges(BUG));
+    rig.site.reply((message) => echo(message).replaceAll('\t', ' '), approve);
     const start = spawn('npm', ['start', '--', repository.root, ...setupOptions()], {
       env,
       cwd: inScratch('the checkout'),
@@ -64,14 +64,23 @@ describe.runIf(process.platform !== 'win32')('from a checkout', { timeout: 300_0
     await expect.poll(() => said, { timeout: 200_000 }).toContain('Waiting for the extension');
     const extension = /Load unpacked.*\n\n +(.*)/.exec(said)![1]!;
     browser = await rig.addBrowser({ extension, register: false });
-    expect([(await closed)[0], said]).toEqual([
-      1,
-      expect.stringMatching(new RegExp(`Everything works[^]*${BUG.title}`)),
-    ]);
+    expect([(await closed)[0], said]).toEqual([3, expect.stringMatching(/round_trip_failed[^]*`npm start` again/)]);
+    expect(rig.site.messages).toHaveLength(1);
+  });
+
+  test('npm start then proves the path, and reviews the repository it is given', async () => {
+    await rig.reset();
+    const repository = rig.sandbox.repository(START, '项目 ');
+    repository.write(BUGGY);
+    rig.site.reply(echo, requestChanges(BUG));
+    expect(await npm(['start', '--', repository.root, ...setupOptions()])).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(new RegExp(`Everything works[^]*${BUG.title}`)),
+    });
     expect(rig.site.messages).toHaveLength(2);
   });
 
-  test('a second npm start sends no test message, and reviews the last commit of the clean repository it is started in', async () => {
+  test('a later npm start sends no test message, and reviews the last commit of the clean repository it is started in', async () => {
     await rig.reset();
     const repository = rig.sandbox.repository(START);
     repository.commit(BUGGY);
