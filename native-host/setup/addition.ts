@@ -29,10 +29,19 @@ export type RegistryAddition = Base & { kind: 'registry'; value: string };
 
 export type Addition = FileAddition | ConfigAddition | RegistryAddition;
 
-/** `made` counts the levels that were created to hold an entry: objects around it, then the file itself. */
-export type Added = Addition & { made?: number };
+/** What it took to put an entry in a config, so that `uninstall` can give the file back as it was. */
+export type Made = {
+  /** How many levels were created to hold it: objects around it, then the file itself. */
+  levels: number;
+  insertion: Insertion;
+};
+
+/** Where text was put in, and the digest of the file without it. */
+export type Insertion = { at: number; length: number; before: string };
+
+export type Added = Addition & { made?: Made };
 
 export type Action = 'added' | 'updated' | 'unchanged' | 'kept' | 'removed';
 
 /** What adding something takes. Working it out changes nothing, which gives `--dry-run` and `doctor`. */
-export type Plan = { action: Action; made?: number; carryOut?: () => void };
+export type Plan = { action: Action; made?: Made; carryOut?: () => void };

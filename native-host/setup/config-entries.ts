@@ -3,7 +3,7 @@ import { lstatSync, rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../../shared/errors/index.ts';
 import type { Keys } from '../system/jsonc.ts';
-import type { ConfigAddition, Plan } from './addition.ts';
+import type { ConfigAddition, Made, Plan } from './addition.ts';
 import { type Config, openConfig, valueAt } from './config-file.ts';
 import { isOurServer, mentionsDualbrain, mergeServer } from './server-entry.ts';
 
@@ -12,9 +12,9 @@ export function planEntry(addition: ConfigAddition): Plan {
   const keys = entryKeys(config, addition);
   const existing = config.get(keys);
   if (existing === undefined) {
-    const made = config.missingLevels(keys);
+    const levels = config.missingLevels(keys);
     config.set(keys, addition.value);
-    return { action: 'added', made, carryOut: () => config.save() };
+    return { action: 'added', made: { levels, insertion: config.insertion() }, carryOut: config.prepareSave() };
   }
   if (!isOurs(addition, existing)) {
     if (addition.kind !== 'server' || mentionsDualbrain(existing)) return { action: 'kept' };
@@ -24,19 +24,22 @@ export function planEntry(addition: ConfigAddition): Plan {
   const wanted = addition.kind === 'server' ? mergeServer(existing, addition.value) : addition.value;
   if (isDeepStrictEqual(existing, wanted)) return { action: 'unchanged' };
   config.set(keys, wanted);
-  return { action: 'updated', carryOut: () => config.save() };
+  return { action: 'updated', carryOut: config.prepareSave() };
 }
 
-export function planEntryRemoval(addition: ConfigAddition, made = 0): Plan {
+export function planEntryRemoval(addition: ConfigAddition, made?: Made): Plan {
   const config = openConfig(addition.path);
   const keys = entryKeys(config, addition);
   const existing = config.get(keys);
   if (existing === undefined) return { action: 'unchanged' };
   if (!isOurs(addition, existing) || !servesSameState(addition, existing)) return { action: 'kept' };
-  config.set(keys, undefined);
-  for (let level = 1; level <= made && level < keys.length; level++) config.removeIfEmpty(keys.slice(0, -level));
-  const isSpare = made >= keys.length && config.isBlank() && !lstatSync(addition.path).isSymbolicLink();
-  return { action: 'removed', carryOut: () => (isSpare ? rmSync(addition.path) : config.save()) };
+  const levels = made?.levels ?? 0;
+  if (!made || !config.takeBack(made.insertion)) {
+    config.set(keys, undefined);
+    for (let level = 1; level <= levels && level < keys.length; level++) config.removeIfEmpty(keys.slice(0, -level));
+  }
+  const isSpare = levels >= keys.length && config.isBlank() && !lstatSync(addition.path).isSymbolicLink();
+  return { action: 'removed', carryOut: isSpare ? () => rmSync(addition.path) : config.prepareSave() };
 }
 
 function entryKeys(config: Config, addition: ConfigAddition): Keys {

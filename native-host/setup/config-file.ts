@@ -1,8 +1,10 @@
 import assert from 'node:assert';
 import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../../shared/errors/index.ts';
+import { digest } from '../system/digest.ts';
 import { editJsonc, type Keys, nest, parseJsonc } from '../system/jsonc.ts';
-import { editToml, parseToml } from './toml.ts';
+import type { Insertion } from './addition.ts';
+import { editToml, inlineToml, parseToml } from './toml.ts';
 import { openUserFile } from './user-file.ts';
 
 /** Another program's JSON or TOML config, edited in memory until it is saved. */
@@ -14,14 +16,18 @@ export type Config = {
   removeIfEmpty(keys: Keys): void;
   /** How many of the objects around `keys`, and then the file itself, do not exist yet. */
   missingLevels(keys: Keys): number;
+  insertion(): Insertion;
+  /** Cuts it out, if that gives the earlier text. Only so can an empty file be told from `{}`, or that from `{\n}`. */
+  takeBack(insertion: Insertion): boolean;
   isBlank(): boolean;
-  save(): void;
+  prepareSave(): () => void;
 };
 
 export function openConfig(path: string): Config {
-  const [parse, edit] = path.endsWith('.toml') ? [parseToml, editToml] : [parseJsonc, editJsonc];
+  const [parse, edit] = isToml(path) ? [parseToml, editToml] : [parseJsonc, editJsonc];
   const file = openUserFile(path);
-  let text = file.text ?? '';
+  const original = file.text ?? '';
+  let text = original;
   // A clone has plain objects, whatever the parser makes.
   let values = structuredClone(parse(path, text));
   const get = (keys: Keys): unknown => valueAt(values, keys);
@@ -50,14 +56,26 @@ export function openConfig(path: string): Config {
     },
     missingLevels: (keys) =>
       keys.filter((_, depth) => file.text === undefined || get(keys.slice(0, depth)) === undefined).length,
+    insertion() {
+      let at = 0;
+      while (at < original.length && text[at] === original[at]) at++;
+      return { at, length: text.length - original.length, before: digest(original) };
+    },
+    takeBack({ at, length, before }) {
+      const cut = text.slice(0, at) + text.slice(at + length);
+      if (digest(cut) !== before) return false;
+      [text, values] = [cut, structuredClone(parse(path, cut))];
+      return true;
+    },
     isBlank: () => /^\s*(\{\s*\}\s*)?$/.test(text),
-    save: () => file.save(text),
+    prepareSave: () => file.prepareSave(text),
   };
 }
 
 export const valueAt = (root: unknown, keys: Keys): unknown =>
   keys.reduce((outer, key) => (outer as Record<string, unknown> | null | undefined)?.[key], root);
 
+const isToml = (path: string): boolean => path.endsWith('.toml');
 const isEmpty = (value: unknown): boolean => isDeepStrictEqual(value, {}) || isDeepStrictEqual(value, []);
 
 /** What a config should parse to after an edit. */
@@ -74,6 +92,7 @@ function withValue(outer: unknown, [key, ...deeper]: Keys, value: unknown): unkn
 
 function unsafeEdit(path: string, keys: Keys, value: unknown): Failure {
   const name = keys.filter((key) => typeof key === 'string').join('.');
-  const fix = value === undefined ? 'Remove it yourself.' : `Add it yourself, with: ${JSON.stringify(value)}`;
+  const print = isToml(path) ? inlineToml : JSON.stringify;
+  const fix = value === undefined ? 'Remove it yourself.' : `Add it yourself, with: ${print(value)}`;
   return new Failure('config_refused', `${path} is laid out so that ${name} cannot be edited safely.`, fix);
 }

@@ -14,10 +14,31 @@ export function parseToml(path: string, text: string): Record<string, unknown> {
 
 /** Puts a table at the end of the file in place of the one at `keys`, or only removes that one if `undefined`. */
 export function editToml(text: string, keys: Keys, value: unknown): string {
+  const [topLevel = ''] = text.split(/^[ \t]*\[/m, 1);
+  const opening = new RegExp(String.raw`^[ \t]*["']?${keys[0]}["']?[ \t]*=[ \t]*\{`, 'm').exec(topLevel);
+  if (opening) return editInline(text, opening.index + opening[0].length, String(keys[1]), value);
   const rest = removeTable(text, keys);
   if (value === undefined) return rest;
   const table = `${rest && '\n'}${stringify(nest(keys, value)).trim()}${/(^|\n)$/.test(rest) ? '\n' : ''}`;
   return rest + table.replaceAll('\n', lineEnd(text));
+}
+
+export function inlineToml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inlineToml).join(', ')}]`;
+  if (typeof value !== 'object' || value === null) return stringify({ value }).trim().slice('value = '.length);
+  const pairs = Object.entries(value).map(
+    ([key, inner]) => `${/^[\w-]+$/.test(key) ? key : inlineToml(key)} = ${inlineToml(inner)}`,
+  );
+  return `{ ${pairs.join(', ')} }`;
+}
+
+/** No header may add to `servers = { … }`, so the entry goes first inside its braces, which open at `start`. */
+function editInline(text: string, start: number, name: string, value: unknown): string {
+  const flat = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'|[^{}"']`;
+  const entry = String.raw`${name}\s*=\s*\{(?:${flat}|\{(?:${flat})*\})*\}`;
+  const rest = text.slice(start).replace(new RegExp(String.raw` ?\b${entry},|,? ?\b${entry}(?!,)`), '');
+  const own = value === undefined ? '' : ` ${name} = ${inlineToml(value)}${/^\s*\}/.test(rest) ? '' : ','}`;
+  return text.slice(0, start) + own + rest;
 }
 
 /** The tables below it go too, as does the empty line before each. Comment lines stay. */

@@ -6,7 +6,7 @@ import { ifPresent } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { type Settings, settingsFile } from '../system/settings.ts';
 import type { Added, Plan } from './addition.ts';
-import { attempt, type Change } from './changes.ts';
+import { attempt, type Change, firstError } from './changes.ts';
 import { locate, type Machine } from './machine.ts';
 import { planRemoval } from './plans.ts';
 import { type Install, installPath, readInstall } from './record.ts';
@@ -20,16 +20,18 @@ export async function uninstall(machine: Machine, dryRun: boolean): Promise<Chan
   if (!dryRun && (await liveJobs()).length > 0) throw new Failure('jobs_live');
   const remove = (added: Added): Change => attempt(added, dryRun, () => planRemoval(added));
 
-  const changes = install.added.filter(({ hop }) => hop !== 'launcher').map(remove);
+  const changes = [
+    ...install.added.filter(({ hop }) => hop !== 'launcher').map(remove),
+    attempt({ label: 'Paths of git and Codex', path: statePath('settings.json') }, dryRun, () => planSettings(install)),
+  ];
   // What could not be removed still points at the program, which is also what can try again.
-  if (changes.some(({ error }) => error)) return changes;
+  if (firstError(changes)) return changes;
   const program = locate(machine, '{program}');
   changes.push(
     ...install.added.filter(({ hop }) => hop === 'launcher').map(remove),
-    attempt({ label: 'Paths of git and Codex', path: statePath('settings.json') }, dryRun, () => planSettings(install)),
     attempt({ label: 'Host and extension', path: program }, dryRun, () => planCopyRemoval(program, install)),
   );
-  if (!dryRun) await forget(install, program);
+  if (!dryRun && !firstError(changes)) await forget(install, program);
   return changes;
 }
 

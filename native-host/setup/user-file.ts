@@ -19,8 +19,11 @@ const BOM = '\uFEFF';
 type UserFile = {
   /** Without its BOM, and `undefined` if there is no such file. */
   text: string | undefined;
-  /** Keeps the file's BOM and mode, and writes through a symbolic link, as into a repository of dotfiles. */
-  save(text: string): void;
+  /**
+   * Refuses a read-only file at once, so that a dry run does too. Saving keeps the file's BOM and mode, and writes
+   * through a symbolic link, as into a repository of dotfiles.
+   */
+  prepareSave(text: string): () => void;
 };
 
 export function openUserFile(path: string): UserFile {
@@ -32,13 +35,15 @@ export function openUserFile(path: string): UserFile {
   const bom = whole?.startsWith(BOM) ? BOM : '';
   return {
     text: whole?.slice(bom.length),
-    save(text) {
+    prepareSave(text) {
       const target = followLinks(path);
       const mode = ifPresent(() => statSync(target).mode & 0o777);
       // Renaming a new file into place would get round a read-only one.
       if (mode !== undefined) accessSync(target, constants.W_OK);
-      writeAtomically(target, bom + text, { durable: true });
-      if (mode !== undefined) chmodSync(target, mode);
+      return () => {
+        writeAtomically(target, bom + text, { durable: true });
+        if (mode !== undefined) chmodSync(target, mode);
+      };
     },
   };
 }

@@ -101,8 +101,12 @@ describe.runIf(process.platform === 'linux')("agents' configs", () => {
     ['a key that comes twice', CURSOR, '{"mcpServers": {}, "mcpServers": {}}', /cannot be edited safely/],
     ["another program's entry", CURSOR, '{"mcpServers": {"dualbrain": {"command": "x"}}}', /another program/],
     ['broken TOML', TOML, 'model = \n', /not valid TOML on line 1/],
-    ['an inline table', TOML, 'mcp_servers = { db = { command = "db" } }\n', /cannot be edited safely/],
-    ['a table inside a string', TOML, 'note = """\n[mcp_servers.dualbrain]\nx\n[y]\n"""\n', /cannot be edited safely/],
+    [
+      'a table inside a string',
+      TOML,
+      'note = """\n[mcp_servers.dualbrain]\nx\n[y]\n"""\n',
+      /edited safely.*\{ command = "/,
+    ],
   ])('a file with %s is refused and untouched, and other agents are still served', async (_, file, content, why) => {
     const user = newUser({ [file]: content, '.claude.json': '{}' });
     const before = contents(user.home)[file];
@@ -112,6 +116,33 @@ describe.runIf(process.platform === 'linux')("agents' configs", () => {
     expect(value.error.message).toMatch(why);
     expect(serverIn(user.home, '.claude.json')).toBeDefined();
   });
+
+  test.each([
+    [['', '\uFEFF', '{\n}\n', '// None.', '{\r\n  "servers": {\r\n  }\r\n}'], 'mcp_servers = {}'],
+    [['\n', '{ }', '{"mcpServers": { }}', '{}', '\uFEFF{\n\n}'], 'mcp_servers = { db = { command = "db" } } # Mine.\n'],
+  ])(
+    'configs that hold nothing yet, and inline TOML, are served and come back byte for byte (%#)',
+    async (json, toml) => {
+      const names = Object.keys(CONFIGS).filter((name) => name !== TOML);
+      const user = newUser({ ...Object.fromEntries(names.map((name, at) => [name, json[at]!])), [TOML]: toml });
+      const before = contents(user.home);
+      expect((await user.run(['setup'])).status).toBe(0);
+      for (const name of Object.keys(CONFIGS)) expect(serverIn(user.home, name).env.DUALBRAIN_HOME).toBe(user.state);
+      await user.run(['uninstall']);
+      expect(contents(user.home)).toEqual(before);
+    },
+  );
+
+  test.each(['{}', '{ db = { command = "db" } }'])(
+    'an entry leaves the inline table %s after other edits too',
+    async (table) => {
+      const user = newUser({ [TOML]: `mcp_servers = ${table}\n` });
+      await user.run(['setup']);
+      writeFiles(user.home, { [TOML]: `model = "x"\n${read(user.home, TOML)}` });
+      await user.run(['uninstall']);
+      expect(read(user.home, TOML)).toBe(`model = "x"\nmcp_servers = ${table}\n`);
+    },
+  );
 
   test("a user's own dualbrain entry and an edited skill outlast setup and uninstall", async () => {
     const own = { [CURSOR]: '{"mcpServers": {"dualbrain": {"command": "dualbrain", "args": ["mcp"]}}}' };

@@ -137,6 +137,7 @@ describe.runIf(process.platform === 'linux')('setup', () => {
       );
 
     chmodSync(join(user.home, '.cursor/mcp.json'), 0o444);
+    expect((await dualbrain('setup', '--dry-run')).error.code).toBe('permission_denied');
     expect((await dualbrain('setup')).error.code).toBe('permission_denied');
     expect(read(user.home, '.cursor/mcp.json')).toBe('{}');
     mkdirSync(join(user.state, 'run'), { mode: 0o500 });
@@ -213,6 +214,17 @@ describe.runIf(process.platform === 'linux')('setup', () => {
       status: 0,
       stdout: expect.stringContaining('nothing to remove'),
     });
+  });
+
+  test('an uninstall that broken settings have stopped can be finished once they are mended', async () => {
+    const user = newUser();
+    await user.run(['setup']);
+    const settings = read(user.state, 'settings.json');
+    writeFiles(user.state, { 'settings.json': `${settings}}` });
+    expect([(await user.run(['uninstall'])).status, existsSync(user.program)]).toEqual([2, true]);
+    writeFiles(user.state, { 'settings.json': settings });
+    expect([(await user.run(['uninstall'])).status, existsSync(user.program)]).toEqual([0, false]);
+    expect(readJson(user.state, 'settings.json')).not.toHaveProperty('git_path');
   });
 
   test('uninstall does not take the program from under a live job', async () => {
