@@ -11,7 +11,14 @@ export type JobSummary = Pick<
 > & { findingCount: number; errorCode: ErrorCode | null; incomplete: boolean };
 
 /** A registered project, or the workspace of a recent job. */
-export type ProjectChoice = { root: string; registered: boolean; approve: boolean; fullAccess: boolean };
+export type ProjectChoice = {
+  root: string;
+  registered: boolean;
+  approve: boolean;
+  /** Approval is on only because a project inside or around this one has it. */
+  inheritsApproval: boolean;
+  fullAccess: boolean;
+};
 
 export type Revisions = { branches: string[]; commits: { id: string; subject: string }[] };
 
@@ -41,6 +48,7 @@ export type PopupOperations = {
   'project add': [{ dir: string; approve?: boolean; full_access?: boolean }, { root: string }];
   'project revoke': [{ dir: string; rule: 'approve' | 'fullAccess' }, null];
   'project remove': [{ dir: string }, { root: string }];
+  'check sign-in': [object, { signedIn: boolean }];
   revisions: [{ workspace: string }, Revisions];
   'review preview': [ReviewChoice, Preview];
   'review send': [ReviewChoice & Pick<Preview, 'seal'>, { id: string }];

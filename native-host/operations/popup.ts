@@ -7,7 +7,7 @@ import type { PopupOperations, ReviewChoice } from '../../shared/popup-messages.
 import { pendingMessage } from '../jobs/approval.ts';
 import { sendCommand, startWorker } from '../jobs/client.ts';
 import { listJobs, readJob } from '../jobs/store.ts';
-import { projectsFile } from '../system/projects.ts';
+import { projectRules, projectsFile } from '../system/projects.ts';
 import { jobId, label, words, workspace } from './arguments.ts';
 import { edit } from './edit.ts';
 import { scopeOf, submitPreviewed } from './consult.ts';
@@ -74,11 +74,21 @@ const paste = forPopup(
 const choices = forPopup('project choices', 'List the projects, those with recent jobs first.', {}, async () => {
   const { projects } = projectsFile.read();
   const roots = new Set([...(await recentWorkspaces()), ...Object.keys(projects)]);
-  return [...roots].map((root) => ({
-    root,
-    registered: root in projects,
-    ...(projects[root] ?? { approve: false, fullAccess: false }),
-  }));
+  return [...roots].map((root) => {
+    const rules = projectRules(root);
+    return {
+      root,
+      registered: root in projects,
+      ...rules,
+      inheritsApproval: rules.approve && !projects[root]?.approve,
+    };
+  });
+});
+
+const signIn = forPopup('check sign-in', 'Look at chatgpt.com as a job would, and send nothing.', {}, async () => {
+  const { blocker, signedIn } = await (await import('../brains/chatgpt/inspect.ts')).probePage();
+  if (blocker) throw Failure.from(blocker);
+  return { signedIn: signedIn === true };
 });
 
 const revoke = forPopup(
@@ -132,4 +142,4 @@ const send = forPopup(
     (await submitPreviewed(await orderFor(choice, caller), seal, caller)).json as Job,
 );
 
-export const popupOperations = [pending, decide, unanswered, paste, choices, revoke, revisions, preview, send];
+export const popupOperations = [pending, decide, unanswered, paste, choices, signIn, revoke, revisions, preview, send];

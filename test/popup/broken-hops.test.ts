@@ -2,6 +2,8 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { HOST_NAME, VERSION } from '../../shared/identity.ts';
+import { approve, MENDED, START } from '../consult/replies.ts';
+import { NO_DELAYS } from '../stand-in/options.ts';
 import { startRig } from '../support/browser.ts';
 import { createSandbox, DIST } from '../support/sandbox.ts';
 import { badge, openPopup } from './support.ts';
@@ -40,6 +42,20 @@ test('each way in which the host can be missing gets its own next step, and mend
   expect(await badge(rig)).toEqual(['', 'dualbrain']);
 });
 
+test('a new user finds out that the browser is signed out before any job, and then that it is signed in', async () => {
+  const rig = await startRig({ debug: true, page: { ...NO_DELAYS, blocker: 'signed-out' } });
+  onTestFinished(() => rig.stop());
+  const popup = await openPopup(rig);
+  // Headless Chromium's screen is too low for the popup, which must not cost it a second scroll bar.
+  expect(await popup.page.evaluate('innerWidth - document.documentElement.clientWidth')).toBe(0);
+  await popup.press('Check sign-in');
+  await popup.shows('This browser is signed out of ChatGPT', '.notice');
+  rig.site.set({ blocker: null });
+  await popup.press('Check sign-in');
+  await popup.shows('Signed in to ChatGPT');
+  expect([await popup.texts('.notice'), rig.site.messages]).toEqual([[], []]);
+});
+
 test('a wrong version is named with its fix, in Chinese too, and the page follows the dark theme', async () => {
   // Chromium takes its language from packs that may not be installed, so this copy has Chinese alone.
   const { dir: extension, dispose } = createSandbox();
@@ -62,3 +78,24 @@ test('a wrong version is named with its fix, in Chinese too, and the page follow
   };
   expect([await groundIn('light'), await groundIn('dark')]).toEqual(['rgb(255, 255, 255)', 'rgb(23, 25, 28)']);
 });
+
+test.runIf(process.platform !== 'win32')(
+  "a review is sent though the browser's PATH has neither git nor Node",
+  async () => {
+    const rig = await startRig({ debug: true, page: NO_DELAYS });
+    onTestFinished(() => rig.stop());
+    const launcher = join(rig.sandbox.state, 'program/bin/dualbrain-host');
+    const bare = readFileSync(launcher, 'utf8').replace(/PATH=\S+ exec/, 'PATH=/nowhere exec');
+    expect(bare).toContain('/nowhere');
+    writeFileSync(launcher, bare);
+    await rig.browser.restart();
+    const repository = rig.sandbox.repository(START);
+    repository.write(MENDED);
+    await rig.sandbox.run(['project', 'add', repository.root]);
+    rig.site.reply(approve);
+    const popup = await openPopup(rig);
+    await popup.press('Review');
+    await popup.press('Send to ChatGPT');
+    await popup.shows('Approved', '.status.good');
+  },
+);

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { inExtension } from '../browser/devtools.ts';
 import { Gate } from '../stand-in/index.ts';
@@ -176,6 +177,20 @@ test('granting full access and loosening approval each take a confirmation; tigh
   await popup.press('Approve each message');
   await popup.press('Stop asking me');
   await expect.poll(() => rulesOf(root)).toEqual({ root, approve: false, fullAccess: true });
+});
+
+test('a project inside one that needs approval shows the rule as on, until the outer one drops it', async () => {
+  const outer = rig.sandbox.repository();
+  const inner = join(outer.root, 'inner');
+  outer.git('init', '-q', inner);
+  await rig.sandbox.run(['project', 'add', outer.root, '--approve']);
+  await rig.sandbox.run(['project', 'add', inner]);
+  const popup = await freshPopup(rig);
+  await popup.press('Projects');
+  await popup.shows('inside or around this folder', '.approve[aria-checked=true][aria-disabled=true]');
+  await popup.page.locator('.approve[aria-checked=true][aria-disabled=false]').click();
+  await popup.press('Stop asking me');
+  await expect.poll(() => popup.texts('.approve[aria-checked=true]')).toEqual([]);
 });
 
 test('the popup reaches only its own operations, and only known projects', async () => {

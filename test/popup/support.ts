@@ -37,7 +37,8 @@ function drive(page: Page) {
     /** Waits for these words. */
     async shows(words: string, selector = 'body') {
       const holds = `[...document.querySelectorAll(${JSON.stringify(selector)})].some((each) => each.textContent.includes(${JSON.stringify(words)}))`;
-      await page.waitForFunction(holds, { polling: 'mutation', timeout: 60_000 }).catch(async (cause: unknown) => {
+      // Puppeteer's 'mutation' polling misses a change inside a text node.
+      await page.waitForFunction(holds, { polling: 100, timeout: 60_000 }).catch(async (cause: unknown) => {
         throw new Error(`No ${selector} shows "${words}". The popup has: ${(await text()).slice(0, 2000)}`, { cause });
       });
     },

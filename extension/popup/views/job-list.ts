@@ -10,6 +10,7 @@ import { ago, elapsed, folderName } from '../format.ts';
 import { adviceFor, counted, type MessageKey, sentence, t } from '../i18n.ts';
 import { statusOf } from '../job-status.ts';
 import { button, chatLink, emptyState, errorNotice, icon, iconButton, notice, page, prose } from './parts.ts';
+import { signInCheck } from './sign-in.ts';
 
 /** What stops every job until the person has seen to it at chatgpt.com. */
 const ACCOUNT_TROUBLE: (ErrorCode | null)[] = ['signed_out', 'challenge', 'dialog_open', 'work_mode'];
@@ -34,7 +35,7 @@ function firstRun(): View {
     t('firstRunText'),
     h('blockquote', {}, t('firstRunPrompt')),
     button(t('firstRunAction'), () => edit({ tab: 'review' }, '#tab-review'), { style: 'primary' }),
-    h('p.hint', {}, t('firstRunSignIn')),
+    signInCheck(),
   );
 }
 

@@ -71,14 +71,20 @@ function projectCard(project: ProjectChoice): View {
 function ruleSwitch(project: ProjectChoice, rule: Rule): View {
   const dir = project.root;
   const grant = rule === 'approve' ? { approve: true } : { full_access: true };
-  const onclick = (): unknown =>
+  const isInherited = rule === 'approve' && project.inheritsApproval;
+  const toggle = (): unknown =>
     project[rule]
       ? act(dir, 'project revoke', { dir, rule }, question(rule, dir))
       : act(dir, 'project add', { dir, ...grant }, question(rule, dir));
   return h(
     `button.switch.${rule}`,
-    { role: 'switch', ariaChecked: String(project[rule]), onclick },
-    h('span', {}, t(`${rule}Rule`), h('span.hint', {}, t(`${rule}Hint`))),
+    {
+      role: 'switch',
+      ariaChecked: String(project[rule]),
+      ariaDisabled: String(isInherited),
+      onclick: isInherited ? null : toggle,
+    },
+    h('span', {}, t(`${rule}Rule`), h('span.hint', {}, t(isInherited ? 'approveInherited' : `${rule}Hint`))),
   );
 }
 
