@@ -120,6 +120,7 @@ describe.runIf(process.platform === 'linux')("agents' configs", () => {
   test.each([
     [['', '\uFEFF', '{\n}\n', '// None.', '{\r\n  "servers": {\r\n  }\r\n}'], 'mcp_servers = {}'],
     [['\n', '{ }', '{"mcpServers": { }}', '{}', '\uFEFF{\n\n}'], 'mcp_servers = { db = { command = "db" } } # Mine.\n'],
+    [['{}', '{}', '{}', '{}', '{}'], '[profiles.a]\nmcp_servers = {}\n'],
   ])(
     'configs that hold nothing yet, and inline TOML, are served and come back byte for byte (%#)',
     async (json, toml) => {
@@ -138,6 +139,7 @@ describe.runIf(process.platform === 'linux')("agents' configs", () => {
     async (table) => {
       const user = newUser({ [TOML]: `mcp_servers = ${table}\n` });
       await user.run(['setup']);
+      expect(serverIn(user.home, TOML)).toBeDefined();
       writeFiles(user.home, { [TOML]: `model = "x"\n${read(user.home, TOML)}` });
       await user.run(['uninstall']);
       expect(read(user.home, TOML)).toBe(`model = "x"\nmcp_servers = ${table}\n`);
