@@ -50,6 +50,14 @@ describe("a person's draft is neither sent nor lost", () => {
   });
 });
 
+it('a draft that hides Stop does not let half an answer pass as whole', async () => {
+  rig().site.drafts.set(NEW_CHAT, DRAFT);
+  const page: Partial<PageOptions> = { markup: 'classic', draftRestoreMs: [], restoresDraftAfterSend: true };
+  const script = ['The first half, ', { actions: true }, { wait: 9000 }, 'and the rest.'];
+  expectAnswer(await ask({ page, script }), 'The first half, and the rest.');
+  await savedDraft().toBe(DRAFT);
+});
+
 it('what an earlier job left in the composer is cleared for good', async () => {
   const { sandbox, site } = rig();
   const { value } = await sandbox.json(['ask', 'An unsent question', '--dry-run']);

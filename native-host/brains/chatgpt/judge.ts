@@ -98,7 +98,8 @@ function onUnmarked(given: Case, answer: AnswerView, text: string): Step {
   if (!view.visible && !memory.tried.has('reveal'))
     return quiet.hasLasted(AFTER.hiddenAndUnmarked) ? { do: 'reveal' } : WAIT;
   // A covered window may not have painted the end, and a page loaded in mid-answer may show what there was so far.
-  const sawItEnd = view.visible && (memory.sawWork || !memory.canReload);
+  // Text in the composer hides Stop.
+  const sawItEnd = view.visible && !view.composer?.print.length && (memory.sawWork || !memory.canReload);
   const isConfirmed = text !== '' && (sawItEnd || text === memory.earlierText);
   if (!quiet.hasLasted(isConfirmed ? AFTER.unmarked : AFTER.settling)) return WAIT;
   if (text && memory.broken) return { do: 'fail', blocker: STREAM_FAILED };
