@@ -41,6 +41,18 @@ describe.each(Object.keys(FAULTS))('%s', (fault) => {
   });
 });
 
+test('a tab that freezes while its job waits to type is replaced', async () => {
+  await rig.reset();
+  await ask(rig, 'An earlier question');
+  await rig.reset();
+  rig.configure({ send_gap_seconds: 6 });
+  const job = await startAsking(rig, prompt);
+  await rig.site.until('mount');
+  await FAULTS['tab frozen'](rig);
+  expect((await jobEnd(rig, job)).state).toBe('completed');
+  expect(rig.site.messages).toHaveLength(1);
+});
+
 test('a chat whose tab closes while its URL is provisional is found in the sidebar', async () => {
   await expectRightAnswer({ fault: 'tab closed', step: 'received' }, { provisionalMs: 600_000 });
 });

@@ -77,14 +77,14 @@ export class Tab {
   /** The latest view, once there is one. */
   async current(): Promise<PageView> {
     this.#throwIfOver();
-    this.#seen = this.view ?? (await this.#freshView());
+    this.#seen = this.view ?? (await this.confirmed());
     return this.#seen;
   }
 
   /** The next view, or after `ms` the present one, confirmed by the page. */
   async next(ms: number): Promise<PageView> {
     const changed = await this.#waitFor(() => this.view !== this.#seen, Math.min(ms, SILENCE_MS));
-    this.#seen = changed && this.view ? this.view : await this.#freshView();
+    this.#seen = changed && this.view ? this.view : await this.confirmed();
     return this.#seen;
   }
 
@@ -110,6 +110,8 @@ export class Tab {
     await this.#waitFor(() => this.#outcomes.has(id) || !this.#attached || this.scripts !== script, ms);
     const outcome = this.#outcomes.get(id);
     this.#outcomes.delete(id);
+    // A page that does not answer may be frozen, so its last view counts only once it has spoken again.
+    if (!outcome) this.view = undefined;
     if (outcome?.type === 'fault') throw blockedBy(outcome.blocker);
     return outcome && { value: outcome.value as ReplyOf<Name> };
   }
@@ -135,7 +137,8 @@ export class Tab {
     this.#lease.end();
   }
 
-  async #freshView(): Promise<PageView> {
+  /** The present view, from a page that has just answered. */
+  async confirmed(): Promise<PageView> {
     for (let woken = false; ;) {
       const hasPage = await this.#waitFor(() => this.#attached, LOAD_MS);
       const script = this.scripts;

@@ -49,7 +49,8 @@ export class Typist {
 
   /** One attempt. False if it must be made again. */
   async type(tab: Tab, onStage: OnStage): Promise<boolean> {
-    const view = await tab.current();
+    // Writing is allowed minutes, which must not be spent on a frozen tab.
+    const view = await tab.confirmed();
     // The same text may be a draft that the page restored, which has lost the mark of literal text.
     const isOurWriting = this.#writtenIn === `${tab.key} ${tab.scripts}` && this.#holds(view.composer);
     if (isOurWriting && this.isExact(view)) return true;
