@@ -53,14 +53,18 @@ async function runTrials(rig: Rig): Promise<void> {
     console.log(
       `${index} ${trial.page.markup}, ${trial.fault} when ${trial.step}: ${verdict} (${seconds} s, ${rig.site.messages.length} received) ${detail}`,
     );
-    await (verdict === 'stuck' ? rig.reset() : untilRecovered(rig));
+    if (verdict === 'stuck') return;
+    await untilRecovered(rig);
   }
 }
 
+/** A browser that got stuck is replaced, so that it does not fail the jobs after it too. */
+async function runBrowsers(): Promise<void> {
+  while (waiting.length > 0) await withRig({ debug: true }, runTrials);
+}
+
 const scenarios = options.long ? LONG_SCENARIOS : [];
-const browsers = Array.from({ length: Math.min(options.browsers, options.jobs) }, () =>
-  withRig({ debug: true }, runTrials),
-);
+const browsers = Array.from({ length: Math.min(options.browsers, options.jobs) }, runBrowsers);
 const [problems] = await Promise.all([Promise.all(scenarios.map(runScenario)), ...browsers]);
 
 const { lines, passed } = verdicts.length > 0 ? summarise(verdicts) : { lines: [], passed: true };
