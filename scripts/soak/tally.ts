@@ -4,13 +4,7 @@ import type { Message } from '../../test/stand-in/index.ts';
 import type { SoakTrial } from './trials.ts';
 
 /** None of these may ever happen. */
-export const BREACHES = [
-  'duplicate send',
-  'altered prompt',
-  'wrong or partial answer',
-  'false "not sent"',
-  'stuck',
-] as const;
+const BREACHES = ['duplicate send', 'altered prompt', 'wrong or partial answer', 'false "not sent"', 'stuck'] as const;
 const ENDINGS = ['right at once', 'right after one resume', 'unknown', 'not sent', 'failed after sending'] as const;
 const LEAST_RIGHT = 0.95;
 

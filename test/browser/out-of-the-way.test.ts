@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_ANSWER, Gate, NO_DELAYS } from '../stand-in/index.ts';
 import { startRig } from '../support/browser.ts';
 import { ask, jobEnd, startAsking } from './asking.ts';
@@ -43,6 +43,7 @@ test('a job runs in a hidden tab that can be neither frozen nor discarded, and c
 test('a person’s own ChatGPT tab is never typed in, locked or closed', async () => {
   await rig.reset();
   const theirs = await inExtension(rig, "chrome.tabs.create({ url: 'https://chatgpt.com/' })");
+  onTestFinished(() => inExtension(rig, `chrome.tabs.remove(${theirs.id})`));
   const { page } = await rig.site.until('mount');
 
   expect((await ask(rig, 'Why?')).state).toBe('completed');
@@ -51,9 +52,11 @@ test('a person’s own ChatGPT tab is never typed in, locked or closed', async (
     rig.site.events.filter((event) => event.page === page && ['input', 'click', 'close'].includes(event.type)),
   ).toEqual([]);
   await expect.poll(() => chatGptTargets(rig)).toHaveLength(1);
-  expect(await inPage(chatGptTargets(rig)[0], 'navigator.locks.query().then(({ held }) => held)')).toEqual([]);
+  // The query covers the whole origin, and the lock of the job's own tab goes a moment after that tab.
+  await expect
+    .poll(() => inPage(chatGptTargets(rig)[0], 'navigator.locks.query().then(({ held }) => held)'))
+    .toEqual([]);
   expect((await allTabs(rig)).find(({ active }) => active).id).toBe(theirs.id);
-  await inExtension(rig, `chrome.tabs.remove(${theirs.id})`);
 });
 
 test('a tab that the person has turned to stays open when its job ends', async () => {

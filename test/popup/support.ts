@@ -46,8 +46,13 @@ function drive(page: Page) {
     type: (selector: string, words: string) => page.locator(selector).fill(words),
     /** What the button puts on the clipboard, read by pasting it. */
     async copy(label: string) {
+      // The word shows only for a moment, so the watch for it starts before the click.
+      await page.evaluate(`void (window.copied = new Promise((resolve) => {
+        const check = () => document.body.textContent.includes('Copied') && resolve();
+        new MutationObserver(check).observe(document.body, { subtree: true, childList: true, characterData: true });
+      }))`);
       await press(label);
-      await page.waitForSelector('::-p-text(Copied)');
+      await page.evaluate('window.copied');
       const box = await page.evaluateHandle('document.documentElement.appendChild(document.createElement("textarea"))');
       await box.evaluate((element: any) => element.focus());
       await page.keyboard.press('v', { commands: ['Paste'] });

@@ -13,7 +13,7 @@ const DRAFT_NOTE =
   'An unsent draft was in the composer. It was not sent, and is kept with this job as well as put back.';
 
 /** What a person wrote, of the composer's text. `message` is what this job has typed, if anything. */
-export function foreignPart(draft: string, message = ''): string {
+function foreignPart(draft: string, message = ''): string {
   const fold = (text: string): string => text.replaceAll('\u00a0', ' ');
   const squash = (text: string): string => text.replaceAll(/\s/g, '');
   const at = message ? fold(draft).indexOf(fold(message)) : -1;
