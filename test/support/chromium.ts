@@ -33,7 +33,12 @@ export type Chromium = {
 async function connect(input: NodeJS.WritableStream, output: NodeJS.ReadableStream): Promise<Browser> {
   const { default: puppeteer } = await import('puppeteer-core');
   const { PipeTransport } = await import('puppeteer-core/internal/node/PipeTransport.js');
-  return puppeteer.connect({ transport: new PipeTransport(input, output), defaultViewport: null });
+  const transport = new PipeTransport(input, output);
+  const send = transport.send.bind(transport);
+  // Puppeteer has each new target pause until it is released, and a service worker that restarts can miss its release.
+  transport.send = (message) =>
+    send(message.replace('"waitForDebuggerOnStart":true', '"waitForDebuggerOnStart":false'));
+  return puppeteer.connect({ transport, defaultViewport: null });
 }
 
 export async function launchChromium(flags: string[], env: NodeJS.ProcessEnv, debug = false): Promise<Chromium> {
