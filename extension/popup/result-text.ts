@@ -29,8 +29,9 @@ export function resultText(job: Job): string {
 }
 
 function findingText(finding: Finding): string {
-  const { severity, title, quote, detail, verified } = finding;
-  const head = `${severity} ${placeOf(finding)} ${title}${verified ? '' : ` (${t('unverified')})`}`;
+  const { severity, title, quote, detail, verified, removed } = finding;
+  const remark = verified ? removed && t('removedCode') : t('unverified');
+  const head = `${severity} ${placeOf(finding)} ${title}${remark ? ` (${remark})` : ''}`;
   return [head, quote && quote.replaceAll(/^/gm, '> '), detail].filter(Boolean).join('\n');
 }
 

@@ -55,7 +55,7 @@ async function calls(sandbox: Sandbox, agent: Agent, cwd: string): Promise<void>
   // A job that goes on in the background must not weigh on the next measurement.
   const thenSettle = (task: () => Promise<unknown>) => async (): Promise<number> => {
     const time = await milliseconds(task);
-    while (sandbox.workers().length > 0) await sleep(100);
+    while (sandbox.processes('worker').length > 0) await sleep(100);
     return time;
   };
   const table: Record<string, object> = {};
@@ -86,7 +86,7 @@ async function longAnswers(sandbox: Sandbox, agent: Agent, gateway: Gateway): Pr
   const release = gateway.hold();
   const { id } = await agent.call('web_search', { query: 'waits', detach: true });
   await sleep(IDLE_MS);
-  const [worker = NaN] = sandbox.workers();
+  const [worker = NaN] = sandbox.processes('worker');
   const before = cpuMilliseconds(worker);
   await sleep(IDLE_MS);
   report(`CPU of a waiting worker in ${IDLE_MS / 1000} s`, cpuMilliseconds(worker) - before, 'ms');

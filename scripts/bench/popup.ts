@@ -1,6 +1,5 @@
 // What the popup and its badge cost.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { processesOf } from '../../test/browser/asking.ts';
 import { holdJob, recordJob } from '../../test/popup/records.ts';
 import { openPopup } from '../../test/popup/support.ts';
 import { type Rig, startRig } from '../../test/support/browser.ts';
@@ -36,7 +35,7 @@ async function runJobs({ sandbox }: Rig, count: number): Promise<void> {
 export async function run(): Promise<void> {
   const rig = await startRig({ debug: true });
   const { sandbox } = rig;
-  const host = (): number => processesOf(rig, 'native')[0]!;
+  const host = (): number => rig.sandbox.processes('native')[0]!;
   const hostMemory = (): string => `${Math.round(mebibytes(host()))} MiB`;
   const recordJobs = (count: number): unknown => Array.from({ length: count }, () => recordJob(sandbox));
 

@@ -2,7 +2,7 @@
 import { isLive, type Job } from '../../shared/job.ts';
 import { Gate, type Step as ScriptStep } from '../stand-in/index.ts';
 import type { Rig } from '../support/browser.ts';
-import { jobEnd, processesOf, resume, startAsking } from './asking.ts';
+import { jobEnd, resume, startAsking } from './asking.ts';
 import { chatGptTargets, freeze, inExtension, stopServiceWorker } from './devtools.ts';
 
 const eachTab = (rig: Rig, action: string): Promise<unknown> =>
@@ -12,7 +12,7 @@ const eachTab = (rig: Rig, action: string): Promise<unknown> =>
   );
 
 function kill(rig: Rig, role: string): void {
-  for (const pid of processesOf(rig, role)) {
+  for (const pid of rig.sandbox.processes(role)) {
     try {
       process.kill(pid, 'SIGKILL');
     } catch {

@@ -31,7 +31,7 @@ test.each(['SIGKILL', 'SIGINT'] as const)(
       status: 0,
       value: { state: 'completed', answer: 'An answer.' },
     });
-    await expect.poll(() => sandbox.workers()).toEqual([]);
+    await expect.poll(() => sandbox.processes('worker')).toEqual([]);
   },
 );
 
@@ -53,7 +53,7 @@ test('a killed worker reads as interrupted, to whoever waits and in the list', a
   gateway.hold();
   const waiting = sandbox.json(['search', 'q']);
   await expect.poll(() => gateway.requests.length).toBe(1);
-  process.kill(sandbox.workers()[0], 'SIGKILL');
+  process.kill(sandbox.processes('worker')[0], 'SIGKILL');
   expect(await waiting).toMatchObject({
     status: 3,
     value: { state: 'interrupted', answer: null, error: { code: 'interrupted' } },
@@ -144,7 +144,7 @@ test('prune clears the notices, queues and sockets that jobs leave behind, and n
   const release = gateway.hold();
   await call('web_search', { query: 'killed', detach: true });
   await expect.poll(() => gateway.requests).toHaveLength(1);
-  process.kill(sandbox.workers()[0], 'SIGKILL');
+  process.kill(sandbox.processes('worker')[0], 'SIGKILL');
   const { id } = await (await agent({ name: 'other' })).call('web_search', { query: 'live', detach: true });
   await expect.poll(() => gateway.requests).toHaveLength(2);
   const entries = (folder: string) => readdirSync(join(sandbox.state, folder));

@@ -48,7 +48,7 @@ test("Claude Code's hook wakes the agent once, a dead worker included", async ()
   expect(await hook('No jobs yet.')).toEqual({ status: 0, stdout: '', stderr: '' });
 
   const hooks = Promise.all([hook(text), hook(text)]);
-  process.kill(sandbox.workers()[0], 'SIGKILL');
+  process.kill(sandbox.processes('worker')[0], 'SIGKILL');
   expect((await hooks).sort((a, b) => a.status! - b.status!)).toEqual([
     { status: 0, stdout: '', stderr: '' },
     { status: 2, stdout: '', stderr: `${notice(id, 'interrupted')}\n` },

@@ -58,8 +58,8 @@ test('the badge calls for attention when a worker dies, until the person has loo
   const { id } = (await rig.sandbox.json(['ask', 'Doomed?', '--detach'], { cwd: root })).value;
   await gate.reached;
   await badgeText().toBe('1');
-  await expect.poll(() => rig.sandbox.workers()).toHaveLength(1);
-  process.kill(rig.sandbox.workers()[0]!, 'SIGKILL');
+  await expect.poll(() => rig.sandbox.processes('worker')).toHaveLength(1);
+  process.kill(rig.sandbox.processes('worker')[0]!, 'SIGKILL');
   await badgeText().toBe('!');
 
   const popup = await freshPopup(rig);
@@ -148,6 +148,25 @@ test('neither an incomplete review nor a cut-off answer looks like success, on t
   expect(await popup.copy('Copy')).toBe('The answer is cut off\n\nThe first ha');
   await popup.press('Back');
   expect(await popup.text(`#job-${review.id} .standing.warn`)).toBe('Incomplete, so not approved');
+});
+
+test('a finding in removed code says so, since its line counts in the old file', async () => {
+  const finding = {
+    id: 'F1',
+    severity: 'P1',
+    file: 'a.ts',
+    line: 3,
+    quote: '',
+    title: 'Lost check',
+    detail: '',
+    verified: true,
+    removed: true,
+  };
+  const popup = await openJob(
+    recordJob(rig.sandbox, { kind: 'review', verdict: 'changes_requested', findings: [finding] }).id,
+  );
+  expect(await popup.text('.place .tag')).toBe('in removed code');
+  expect(await popup.copy('Copy')).toContain('P1 a.ts:3 Lost check (in removed code)');
 });
 
 test('granting full access and loosening approval each take a confirmation; tightening takes none', async () => {

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { processesOf } from '../browser/asking.ts';
 import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START } from '../consult/replies.ts';
 import { Gate } from '../stand-in/index.ts';
 import { NO_DELAYS } from '../stand-in/options.ts';
@@ -66,7 +65,7 @@ test('a new user adds a project, sees what would go, and exactly that is sent, t
   await popup.press('Send to ChatGPT');
   await popup.shows('Waiting for the answer');
   await popup.close();
-  process.kill(processesOf(rig, 'native')[0]!, 'SIGKILL');
+  process.kill(rig.sandbox.processes('native')[0]!, 'SIGKILL');
   gate.open();
 
   popup = await openPopup(rig);

@@ -74,13 +74,18 @@ export function createSandbox() {
     return { root, git, write, commit };
   }
 
-  /** The process ids of this user's job workers. */
-  function workers(): number[] {
-    const rows = execFileSync('ps', ['axeww', '-o', 'pid=,command='], { encoding: 'utf8', maxBuffer: 1e8 }).split('\n');
-    const ours = rows.filter((row) => row.includes('cli.js worker ') && row.includes(`DUALBRAIN_HOME=${state}`));
+  /** The ids of this user's dualbrain processes in one role, such as `worker`. */
+  function processes(role: string): number[] {
+    // `e` adds each process's environment, which names the state folder.
+    const rows = execFileSync('ps', ['axeww', '-o', 'pid=,command='], { encoding: 'utf8', maxBuffer: 2 ** 28 }).split(
+      '\n',
+    );
+    const ours = rows.filter(
+      (row) => row.includes(`cli.js ${role} `) && `${row} `.includes(` DUALBRAIN_HOME=${state} `),
+    );
     return ours.map((row) => Number.parseInt(row));
   }
 
   const dispose = () => rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
-  return { dir, home, state, env, run, json, repository, workers, dispose };
+  return { dir, home, state, env, run, json, repository, processes, dispose };
 }

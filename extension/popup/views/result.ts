@@ -21,7 +21,7 @@ export function result(job: Job): View {
 }
 
 function findingCard(finding: Finding): View {
-  const { severity, title, quote, detail, verified, status } = finding;
+  const { severity, title, quote, detail, verified, removed, status } = finding;
   return h(
     'li',
     {},
@@ -30,6 +30,7 @@ function findingCard(finding: Finding): View {
       'p.place',
       {},
       fileName(placeOf(finding)),
+      removed && h('span.tag.quiet', {}, t('removedCode')),
       !verified && h('span.tag.warn', {}, t('unverified')),
       status === 'disputed' && h('span.tag.quiet', {}, t('disputed')),
     ),
