@@ -1,4 +1,8 @@
 // One program with several roles. Each loads only what it needs.
+import type { ServeMcp } from './cli/main.ts';
+
+const serveMcp: ServeMcp = async (options) => (await import('./mcp/server.ts')).serveMcp(options);
+
 async function main(args: string[]): Promise<void> {
   switch (args[0]) {
     case 'worker':
@@ -8,9 +12,8 @@ async function main(args: string[]): Promise<void> {
     case 'popup':
       return (await import('./chrome/popup-caller.ts')).servePopupCalls();
     default:
-      return (await import('./cli/main.ts')).runCli(args, async (options) =>
-        (await import('./mcp/server.ts')).serveMcp(options),
-      );
+      // Agents start a bare `mcp` and wait for it, and that needs no parser.
+      return args.join(' ') === 'mcp' ? serveMcp({}) : (await import('./cli/main.ts')).runCli(args, serveMcp);
   }
 }
 
