@@ -20,6 +20,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
   redaction: async () => (await import('./redaction.ts')).run(),
 };
 
+await import('../build.mjs' as string);
 const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);
 console.log(
   `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Node ${process.version}`,
