@@ -86,3 +86,8 @@ export type Job = JobResult & {
   createdAt: string;
   updatedAt: string;
 };
+
+/** A search has nothing to go on from, so resuming it would be sending it twice. */
+export function isResumable({ state, kind }: Pick<Job, 'state' | 'kind'>): boolean {
+  return kind !== 'search' && (state === 'interrupted' || state === 'unknown' || state === 'failed');
+}

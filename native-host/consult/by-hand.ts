@@ -1,7 +1,8 @@
 // When the page cannot be driven, a person carries a message to ChatGPT and its answer back.
 import { Failure } from '../../shared/errors/index.ts';
+import { isResumable } from '../../shared/job.ts';
 import { stripMarker } from '../brains/chatgpt/marker.ts';
-import { isResumable, jobPath, type JobRecord } from '../jobs/store.ts';
+import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { isOut, readTurns, type Turn } from './journal.ts';
 import { lastMarkedObject } from './marked-json.ts';
 import type { Message } from './messages.ts';

@@ -1,6 +1,6 @@
 // Turns an order into a job that this worker owns, or into the id of a job that already does the work.
 import { rmSync } from 'node:fs';
-import type { JobKind } from '../../shared/job.ts';
+import { isResumable, type JobKind } from '../../shared/job.ts';
 import { digest } from '../system/digest.ts';
 import { privateFolder } from '../system/paths.ts';
 import { readStored, writeStored } from '../system/stored.ts';
@@ -9,7 +9,7 @@ import { liveJobs } from './live.ts';
 import type { ResumeOrder, StartOrder } from './orders.ts';
 import type { Runner } from './runner.ts';
 import { type OwnedJob, ownJob } from './running-job.ts';
-import { isResumable, jobPath, type JobRecord, newJobId, readJob } from './store.ts';
+import { jobPath, type JobRecord, newJobId, readJob } from './store.ts';
 import { exclusively, type QueueName, takeTicket, type Ticket } from './tickets.ts';
 import { topicQueue } from './topics.ts';
 

@@ -1,10 +1,10 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
-import { isLive } from '../../shared/job.ts';
+import { isLive, isResumable } from '../../shared/job.ts';
 import { ifPresent, listFolder } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { isListening } from '../system/sockets.ts';
 import { admissionQueue } from './admit.ts';
-import { isResumable, jobPath, type JobRecord, listJobIds, peekJob, peekStored } from './store.ts';
+import { jobPath, type JobRecord, listJobIds, peekJob, peekStored } from './store.ts';
 import { exclusively, removeIdleQueue } from './tickets.ts';
 import { jobsThatTopicsNeed, topicQueue } from './topics.ts';
 

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Failure, systemCode } from '../../shared/errors/index.ts';
-import { isLive, type Job } from '../../shared/job.ts';
+import { isLive, isResumable, type Job } from '../../shared/job.ts';
 import { digest } from '../system/digest.ts';
 import { listFolder } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
@@ -106,9 +106,4 @@ export async function listJobs({ root, limit }: { root?: string; limit: number }
 /** Agents cut long tool results, so a long answer is also kept as a file that they can read in parts. */
 export function answerFile({ id, answer }: Pick<JobRecord, 'id' | 'answer'>): string | undefined {
   return answer !== null && answer.length > 20_000 ? jobPath(id, 'answer.md') : undefined;
-}
-
-/** A search has nothing to go on from, so resuming it would be sending it twice. */
-export function isResumable({ state, kind }: JobRecord): boolean {
-  return kind !== 'search' && (state === 'interrupted' || state === 'unknown' || state === 'failed');
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
-import { isLive } from '../../shared/job.ts';
+import { isLive, isResumable } from '../../shared/job.ts';
 import { sendCommand } from '../jobs/client.ts';
-import { isResumable, listJobs, readJob } from '../jobs/store.ts';
+import { listJobs, readJob } from '../jobs/store.ts';
 import { detach, flag, jobId, workspace } from './arguments.ts';
 import { publicJob } from './job-reply.ts';
 import { jobLine } from './job-text.ts';

@@ -150,6 +150,16 @@ test('neither an incomplete review nor a cut-off answer looks like success, on t
   expect(await popup.text(`#job-${review.id} .standing.warn`)).toBe('Incomplete, so not approved');
 });
 
+test('only a job that can be resumed offers to try again', async () => {
+  const offers = [];
+  for (const kind of ['codex', 'search'] as const) {
+    const popup = await openJob(recordJob(rig.sandbox, { kind, state: 'failed' }).id);
+    offers.push(await popup.texts('footer button'));
+    await popup.close();
+  }
+  expect(offers).toEqual([['Try again'], []]);
+});
+
 test('a finding in removed code says so, since its line counts in the old file', async () => {
   const finding = {
     id: 'F1',

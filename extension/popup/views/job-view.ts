@@ -1,4 +1,4 @@
-import { isLive, type Job } from '../../../shared/job.ts';
+import { isLive, isResumable, type Job } from '../../../shared/job.ts';
 import { act, errorAt } from '../actions.ts';
 import { overview } from '../background-link.ts';
 import { type Child, h, type View } from '../dom.ts';
@@ -63,8 +63,4 @@ function buttons(job: Job): Child[] {
       job.error?.code !== 'send_by_hand' &&
       button(t(mayBeSent ? 'lookAgain' : 'tryAgain'), resume, { place: id, style: 'primary' }),
   ];
-}
-
-function isResumable({ state }: Job): boolean {
-  return state === 'interrupted' || state === 'unknown' || state === 'failed';
 }
