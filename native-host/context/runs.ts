@@ -7,7 +7,7 @@ import { repositoryTop, type Workspace } from '../guard/workspace.ts';
 import { digest } from '../system/digest.ts';
 import { listFolder } from '../system/files.ts';
 import { isWithin, statePath } from '../system/paths.ts';
-import { readStored, writeStored } from '../system/stored.ts';
+import { peekStored, writeStored } from '../system/stored.ts';
 import type { Section } from './pack.ts';
 import { hasChanged, readTreeState, type TreeState } from './tree-state.ts';
 
@@ -50,7 +50,7 @@ export function storeRun({ root, folder }: Workspace, run: Run, tree: TreeState)
 export async function latestRuns({ root }: Workspace, reviewed?: TreeState): Promise<RecordedRun[]> {
   const store = runsFolder(root);
   const latest = new Map<string, StoredRun>();
-  for (const run of newestFirst(store).flatMap((name) => readStored<StoredRun>(join(store, name)) ?? [])) {
+  for (const run of newestFirst(store).flatMap((name) => peekStored<StoredRun>(join(store, name)) ?? [])) {
     const key = (source: Run['source']): string => digest(source, run.folder, run.command);
     if (isWithin(root, run.folder) && !latest.has(key(run.source)) && !latest.has(key('observed')))
       latest.set(key(run.source), run);

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { isLive } from '../../shared/job.ts';
 import { claimByDeleting, listFolder } from '../system/files.ts';
 import { privateFolder, statePath } from '../system/paths.ts';
-import { writeStored } from '../system/stored.ts';
-import { type JobRecord, peekJob, peekStored } from './store.ts';
+import { peekStored, writeStored } from '../system/stored.ts';
+import { type JobRecord, peekJob } from './store.ts';
 
 export type Notice = {
   id: string;

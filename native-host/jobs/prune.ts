@@ -3,8 +3,9 @@ import { isLive, isResumable } from '../../shared/job.ts';
 import { ifPresent, listFolder } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { isListening } from '../system/sockets.ts';
+import { peekStored } from '../system/stored.ts';
 import { admissionQueue } from './admit.ts';
-import { jobPath, type JobRecord, listJobIds, peekJob, peekStored } from './store.ts';
+import { jobPath, type JobRecord, listJobIds, peekJob } from './store.ts';
 import { exclusively, removeIdleQueue } from './tickets.ts';
 import { jobsThatTopicsNeed, topicQueue } from './topics.ts';
 

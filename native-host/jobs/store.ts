@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { Failure, systemCode } from '../../shared/errors/index.ts';
+import { Failure } from '../../shared/errors/index.ts';
 import { isLive, isResumable, type Job } from '../../shared/job.ts';
 import { digest } from '../system/digest.ts';
 import { listFolder } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { isListening } from '../system/sockets.ts';
-import { readStored, writeStored } from '../system/stored.ts';
+import { readStored, unlessDamaged, writeStored } from '../system/stored.ts';
 
 /** A job as stored. Only its worker writes it, and never after a final state. */
 export type JobRecord = Omit<Job, 'stale'> & {
@@ -61,19 +61,6 @@ export async function readJob(id: string): Promise<JobRecord> {
 /** Like `findJob`, for scans over many jobs, which one damaged record must not stop. */
 export function peekJob(id: string): Promise<JobRecord | undefined> {
   return findJob(id).catch(unlessDamaged);
-}
-
-/** For small records that are written without waiting for the disk, and that are better lost than in the way. */
-export function peekStored<T extends object>(path: string): T | undefined {
-  try {
-    return readStored<T>(path);
-  } catch (error) {
-    return unlessDamaged(error);
-  }
-}
-
-function unlessDamaged(error: unknown): undefined {
-  if (systemCode(error) !== 'damaged_record') throw error;
 }
 
 function abandoned(record: JobRecord): JobRecord {

@@ -22,7 +22,7 @@ export type Install = {
 
 export const installPath = (): string => statePath('install.json');
 export const readInstall = (): Install | undefined => readStored<Install>(installPath());
-export const writeInstall = (install: Install): void => writeStored(installPath(), install);
+export const writeInstall = (install: Install): void => writeStored(installPath(), install, { durable: true });
 
 /** The host's manifests, less those whose browser folder has been deleted. */
 export function manifestsInUse({ added }: Install): Added[] {

@@ -1,4 +1,4 @@
-import { Failure } from '../../shared/errors/index.ts';
+import { Failure, systemCode } from '../../shared/errors/index.ts';
 import { readText, writeAtomically, type WriteOptions } from './files.ts';
 
 /** The version of everything in the state folder. Raising it takes a migration in `checkFormat`'s callers. */
@@ -17,6 +17,19 @@ export function readStored<T extends object>(path: string): T | undefined {
   const { format, ...record } = parse(path, text);
   checkFormat(path, format);
   return record as T;
+}
+
+/** For records that are written without waiting for the disk, and that are better lost than in the way. */
+export function peekStored<T extends object>(path: string): T | undefined {
+  try {
+    return readStored<T>(path);
+  } catch (error) {
+    return unlessDamaged(error);
+  }
+}
+
+export function unlessDamaged(error: unknown): undefined {
+  if (systemCode(error) !== 'damaged_record') throw error;
 }
 
 export function writeStored(path: string, record: object, options?: WriteOptions): void {

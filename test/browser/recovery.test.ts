@@ -1,3 +1,5 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Gate, NO_DELAYS } from '../stand-in/index.ts';
 import { startRig } from '../support/browser.ts';
@@ -121,4 +123,21 @@ test('with the browser gone in mid-answer the job is unknown with its link, and 
   await rig.browser.restart();
   expect(await resume(rig, job)).toMatchObject({ state: 'completed', answer: 'Half and half.' });
   expect(rig.site.messages).toHaveLength(1);
+});
+
+test('records that a power cut has emptied stand in the way of neither the host nor a job', async () => {
+  await rig.reset();
+  const { root: cwd } = rig.sandbox.repository({ 'a.txt': 'a\n' });
+  await rig.sandbox.run(['run', '--', process.execPath, '--version'], { cwd });
+  await ask(rig, 'Before');
+  const [profile] = (await rig.sandbox.json(['status'])).value.browser.profiles;
+  await rig.browser.kill();
+  writeFileSync(join(rig.sandbox.state, 'chatgpt', `${profile}-window.json`), '');
+  for (const folder of ['browsers', 'chatgpt', 'runs']) {
+    const entries = readdirSync(join(rig.sandbox.state, folder), { recursive: true, withFileTypes: true });
+    for (const file of entries.filter((entry) => entry.isFile())) writeFileSync(join(file.parentPath, file.name), '');
+  }
+
+  await rig.browser.restart();
+  expect(await ask(rig, 'After', '--mode', 'diagnose', '--workspace', cwd)).toMatchObject({ state: 'completed' });
 });

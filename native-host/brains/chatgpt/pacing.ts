@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { exclusively } from '../../jobs/tickets.ts';
 import { statePath } from '../../system/paths.ts';
-import { readStored, writeStored } from '../../system/stored.ts';
+import { peekStored, writeStored } from '../../system/stored.ts';
 
 type Times = {
   sentAt?: number;
@@ -20,7 +20,7 @@ export type Pacing = {
 export function inTurn<T>(profile: string, signal: AbortSignal, work: (pacing: Pacing) => Promise<T>): Promise<T> {
   const path = statePath('chatgpt', `${profile}-pacing.json`);
   const start = (): Promise<T> => {
-    const times = readStored<Times>(path) ?? {};
+    const times = peekStored<Times>(path) ?? {};
     return work({
       times,
       record: (event) => writeStored(path, Object.assign(times, { [event]: Date.now() })),

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { listFolder } from '../../system/files.ts';
 import { privateFolder, statePath } from '../../system/paths.ts';
 import { removeDeadSocket, isListening } from '../../system/sockets.ts';
-import { readStored, writeStored } from '../../system/stored.ts';
+import { peekStored, writeStored } from '../../system/stored.ts';
 
 export type Browser = {
   /** The profile's id, which the extension makes up once. */
@@ -20,7 +20,7 @@ const folder = (): string => statePath('browsers');
 
 export async function registerBrowser(browser: Omit<Browser, 'firstSeenAt'>): Promise<void> {
   const path = join(folder(), `${browser.id}.json`);
-  const earlier = readStored<Browser>(path);
+  const earlier = peekStored<Browser>(path);
   writeStored(path, { ...browser, firstSeenAt: earlier?.firstSeenAt ?? Date.now() });
   if (earlier && !(await isListening(earlier.address))) removeDeadSocket(earlier.address);
 }
@@ -28,7 +28,7 @@ export async function registerBrowser(browser: Omit<Browser, 'firstSeenAt'>): Pr
 /** Every profile that has ever connected, oldest first, so that a new one never displaces the one in use. */
 export function knownBrowsers(): Browser[] {
   return listFolder(folder())
-    .flatMap((name) => readStored<Browser>(join(folder(), name)) ?? [])
+    .flatMap((name) => peekStored<Browser>(join(folder(), name)) ?? [])
     .toSorted((a, b) => a.firstSeenAt - b.firstSeenAt || a.id.localeCompare(b.id));
 }
 

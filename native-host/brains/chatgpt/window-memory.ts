@@ -1,5 +1,5 @@
 import { statePath } from '../../system/paths.ts';
-import { readStored, writeStored } from '../../system/stored.ts';
+import { peekStored, writeStored } from '../../system/stored.ts';
 
 /** The page changes often, so the quieter way gets a new chance each day. */
 const REMEMBER_MS = 24 * 3600_000;
@@ -8,7 +8,7 @@ const path = (profile: string): string => statePath('chatgpt', `${profile}-windo
 
 /** Whether this profile's page lately stood still in a hidden tab, and went on in a window of its own. */
 export function needsOwnWindow(profile: string): boolean {
-  return Date.now() - (readStored<{ neededAt: number }>(path(profile))?.neededAt ?? 0) < REMEMBER_MS;
+  return Date.now() - (peekStored<{ neededAt: number }>(path(profile))?.neededAt ?? 0) < REMEMBER_MS;
 }
 
 export function rememberOwnWindow(profile: string): void {

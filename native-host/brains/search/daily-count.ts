@@ -1,8 +1,7 @@
 import { Failure } from '../../../shared/errors/index.ts';
-import { peekStored } from '../../jobs/store.ts';
 import { exclusively } from '../../jobs/tickets.ts';
 import { statePath } from '../../system/paths.ts';
-import { writeStored } from '../../system/stored.ts';
+import { peekStored, writeStored } from '../../system/stored.ts';
 
 /** Counts one search against this local day, or refuses it. A limit of 0 is none. */
 export function countSearch(limit: number): Promise<void> {
