@@ -1,5 +1,4 @@
 // The jobs that the popup lists and the badge counts.
-import { setFlagsFromString } from 'node:v8';
 import { describeError, type ErrorInfo } from '../../shared/errors/index.ts';
 import { isLive } from '../../shared/job.ts';
 import type { JobSummary } from '../../shared/popup-messages.ts';
@@ -15,9 +14,6 @@ export type JobBoard = {
 };
 
 export function openJobBoard(publish: (jobs: JobSummary[], error?: ErrorInfo) => void): JobBoard {
-  // Under a steady flow of small messages V8 enlarges its young generation and loads its optimiser, which costs this
-  // long-lived process over 20 MB and gains it nothing.
-  setFlagsFromString('--semi-space-growth-factor=1 --no-turbofan');
   const board = new Map<string, JobSummary>();
   let watching = new AbortController();
   let queue = Promise.resolve();

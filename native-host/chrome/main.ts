@@ -1,4 +1,5 @@
 // The host as Chrome starts it, once for each browser profile. It keeps no state, so it may die at any time.
+import { setFlagsFromString } from 'node:v8';
 import { toFrames } from '../../shared/chunks.ts';
 import { VERSION } from '../../shared/identity.ts';
 import type { ExtensionToHost, HostToExtension } from '../../shared/native-messages.ts';
@@ -7,6 +8,9 @@ import { openPopupFace } from './popup-face.ts';
 import { openRelay, type Relay } from './relay.ts';
 
 export async function serveChrome(): Promise<void> {
+  // Under a steady flow of small messages V8 enlarges its young generation and loads its optimiser, which costs this
+  // long-lived process over 20 MB and gains it nothing.
+  setFlagsFromString('--semi-space-growth-factor=1 --no-turbofan');
   const extension = openChannel<ExtensionToHost, unknown>(process.stdin, process.stdout);
   const send = (message: HostToExtension): void => toFrames(message).forEach((frame) => extension.send(frame));
   const popup = openPopupFace((message) => send({ type: 'popup', message }));

@@ -17,21 +17,24 @@ export type Thread = { chat: object; link: string | null };
  * journal, what is out is only looked for, and only the rest is sent.
  */
 export class Conversation {
-  private readonly turns: Turn[];
-  private next = 0;
-  private session?: Session;
-  private pasted?: string;
+  readonly #turns: Turn[];
+  #next = 0;
+  #session?: Session;
+  #pasted?: string;
   /** Says which message the brain's stages are about. */
-  private label = '';
+  #label = '';
+  readonly #job: RunningJob;
+  readonly #brain: Brain;
+  readonly #choice: Choice;
+  readonly #earlier?: Thread;
 
-  constructor(
-    private readonly job: RunningJob,
-    private readonly brain: Brain,
-    private readonly choice: Choice,
-    private readonly earlier?: Thread,
-  ) {
-    this.turns = readTurns(job.folder);
-    this.pasted = job.pastedAnswer;
+  constructor(job: RunningJob, brain: Brain, choice: Choice, earlier?: Thread) {
+    this.#job = job;
+    this.#brain = brain;
+    this.#choice = choice;
+    this.#earlier = earlier;
+    this.#turns = readTurns(job.folder);
+    this.#pasted = job.pastedAnswer;
     if (earlier && !job.record.link) job.update({ link: earlier.link });
   }
 
@@ -40,90 +43,91 @@ export class Conversation {
     label: string,
     compose: () => Sent | Promise<Sent>,
   ): Promise<Sent & { answer: string }> {
-    const index = this.next++;
-    const kept = this.turns[index];
-    const isFixed = kept && (index > 0 || isOut(kept) || this.pasted !== undefined);
-    const turn = (isFixed ? kept : this.record(index, { ...(await compose()), sending: kept?.sending })) as Sent & Turn;
-    this.label = label;
+    const index = this.#next++;
+    const kept = this.#turns[index];
+    const isFixed = kept && (index > 0 || isOut(kept) || this.#pasted !== undefined);
+    const turn = (isFixed ? kept : this.#record(index, { ...(await compose()), sending: kept?.sending })) as Sent &
+      Turn;
+    this.#label = label;
     if (turn.answer) return { ...turn, answer: turn.answer.text };
 
-    const answer = this.takePaste(turn) ?? (await this.exchange(index, turn));
-    this.record(index, { ...turn, ...this.turns[index], answer });
+    const answer = this.#takePaste(turn) ?? (await this.#exchange(index, turn));
+    this.#record(index, { ...turn, ...this.#turns[index], answer });
     // Between turns nothing is in doubt.
-    this.job.update({ ...this.delivered('unsent'), link: answer.link });
+    this.#job.update({ ...this.#delivered('unsent'), link: answer.link });
     return { ...turn, answer: answer.text };
   }
 
   async close(): Promise<void> {
     // The last worker may have died with every answer read, and a person's draft not yet put back.
-    if (this.lastSending?.drafts?.length) this.session ??= this.open(this.lastSending.chat);
-    await this.session?.close();
+    if (this.#lastSending?.drafts?.length) this.#session ??= this.#open(this.#lastSending.chat);
+    await this.#session?.close();
   }
 
   /** Where a later job can go on, if anywhere. */
   get thread(): Thread | undefined {
-    const last = this.turns.findLast(isOut);
-    const { chat, link = null } = last ? (last.answer ?? last.sending ?? {}) : (this.earlier ?? {});
-    return chat && this.brain.lasts(chat) ? { chat, link } : undefined;
+    const last = this.#turns.findLast(isOut);
+    const { chat, link = null } = last ? (last.answer ?? last.sending ?? {}) : (this.#earlier ?? {});
+    return chat && this.#brain.lasts(chat) ? { chat, link } : undefined;
   }
 
   /** What the turns add to the job's result. */
   get result(): Pick<JobResult, 'link' | 'model' | 'notes' | 'delivery'> {
-    const answers = this.turns.flatMap(({ answer }) => answer ?? []);
-    const { link = null, model = this.job.record.model } = answers.at(-1) ?? {};
+    const answers = this.#turns.flatMap(({ answer }) => answer ?? []);
+    const { link = null, model = this.#job.record.model } = answers.at(-1) ?? {};
     const notes = [...new Set(answers.flatMap((answer) => answer.notes))];
-    return { link, model, notes, ...this.delivered('sent') };
+    return { link, model, notes, ...this.#delivered('sent') };
   }
 
-  private get lastSending(): Sending | undefined {
-    return this.turns.findLast(({ sending }) => sending)?.sending;
+  get #lastSending(): Sending | undefined {
+    return this.#turns.findLast(({ sending }) => sending)?.sending;
   }
 
-  private delivered(delivery: Delivery): Pick<JobResult, 'delivery'> {
-    return this.brain.isLocal ? {} : { delivery };
+  #delivered(delivery: Delivery): Pick<JobResult, 'delivery'> {
+    return this.#brain.isLocal ? {} : { delivery };
   }
 
-  private record(index: number, turn: Turn): Turn {
-    writeTurn(this.job.folder, index, turn);
-    return (this.turns[index] = turn);
+  #record(index: number, turn: Turn): Turn {
+    writeTurn(this.#job.folder, index, turn);
+    return (this.#turns[index] = turn);
   }
 
-  private takePaste(turn: Turn): Answer | undefined {
-    const { pasted } = this;
-    this.pasted = undefined;
+  #takePaste(turn: Turn): Answer | undefined {
+    const pasted = this.#pasted;
+    this.#pasted = undefined;
     if (pasted === undefined) return undefined;
     const { sending } = turn;
-    const known = sending?.delivery === 'sent' && this.brain.lasts(sending.chat) ? sending : undefined;
+    const known = sending?.delivery === 'sent' && this.#brain.lasts(sending.chat) ? sending : undefined;
     const notes = ['An answer was pasted by hand.'];
     return { text: pastedText(turn, pasted), chat: known?.chat, link: known?.link ?? null, notes };
   }
 
-  private async exchange(index: number, turn: Turn): Promise<Answer> {
-    const { job } = this;
-    const previous = this.turns[index - 1]?.answer;
+  async #exchange(index: number, turn: Turn): Promise<Answer> {
+    const job = this.#job;
+    const previous = this.#turns[index - 1]?.answer;
     job.signal.throwIfAborted();
-    job.update(this.delivered(turn.sending?.delivery ?? 'unsent'));
+    job.update(this.#delivered(turn.sending?.delivery ?? 'unsent'));
     // In a new chat, the model would judge without having seen the earlier messages.
     if (previous && !previous.chat) throw new Failure('send_by_hand');
     if (!isOut(turn) && needsApproval(job.record)) {
-      this.session?.pause();
+      this.#session?.pause();
       await awaitApproval(job, turn.text);
     }
 
-    this.session ??= this.open(isOut(turn) ? turn.sending?.chat : (previous ?? this.earlier)?.chat);
+    this.#session ??= this.#open(isOut(turn) ? turn.sending?.chat : (previous ?? this.#earlier)?.chat);
     const save = (sending: Sending): void => {
-      this.record(index, { ...turn, sending });
-      job.update({ ...this.delivered(sending.delivery), link: sending.link });
+      this.#record(index, { ...turn, sending });
+      job.update({ ...this.#delivered(sending.delivery), link: sending.link });
     };
-    const answer = await this.session.turn({ message: turn.text, marker: turn.marker, saved: turn.sending, save });
+    const answer = await this.#session.turn({ message: turn.text, marker: turn.marker, saved: turn.sending, save });
     job.signal.throwIfAborted();
     return answer;
   }
 
-  private open(chat: object | undefined): Session {
-    const { job, choice } = this;
+  #open(chat: object | undefined): Session {
+    const [job, choice] = [this.#job, this.#choice];
     const onStage = (stage: string, queued = false): void =>
-      job.update({ state: queued ? 'queued' : 'running', stage: this.label ? `${stage} (${this.label})` : stage });
-    return this.brain.open(job, { choice, chat, drafts: this.lastSending?.drafts, onStage });
+      job.update({ state: queued ? 'queued' : 'running', stage: this.#label ? `${stage} (${this.#label})` : stage });
+    return this.#brain.open(job, { choice, chat, drafts: this.#lastSending?.drafts, onStage });
   }
 }

@@ -30,70 +30,72 @@ export function lastMarkedObject(text: string, marker: string): Marked | 'broken
 class Reader {
   at = 0;
   found?: Marked;
+  readonly #text: string;
+  readonly #marker: string;
 
-  constructor(
-    private readonly text: string,
-    private readonly marker: string,
-  ) {}
+  constructor(text: string, marker: string) {
+    this.#text = text;
+    this.#marker = marker;
+  }
 
   value(depth: number, key = ''): unknown {
     if (depth > MAX_DEPTH) return FAILED;
-    if (this.take('{')) return this.object(depth + 1);
-    if (this.take('[')) return this.array(depth + 1);
-    if (this.take('"')) return this.string(depth > 1 && FREE_TEXT.has(key));
-    const literal = this.peek(LITERAL, this.at);
+    if (this.#take('{')) return this.#object(depth + 1);
+    if (this.#take('[')) return this.#array(depth + 1);
+    if (this.#take('"')) return this.#string(depth > 1 && FREE_TEXT.has(key));
+    const literal = this.#peek(LITERAL, this.at);
     if (literal === undefined) return FAILED;
     this.at += literal.length;
     return JSON.parse(literal);
   }
 
-  private object(depth: number): JsonObject | typeof FAILED {
+  #object(depth: number): JsonObject | typeof FAILED {
     const start = this.at - 1;
     const fields = new Map<string, unknown>();
-    const whole = this.items('}', () => {
-      const key = this.take('"') ? this.string(false) : FAILED;
+    const whole = this.#items('}', () => {
+      const key = this.#take('"') ? this.#string(false) : FAILED;
       // A second `findings` would silently replace the first.
-      if (key === FAILED || fields.has(key) || !this.take(':')) return false;
+      if (key === FAILED || fields.has(key) || !this.#take(':')) return false;
       return fields.set(key, this.value(depth, key)).get(key) !== FAILED;
     });
     if (!whole) return FAILED;
     const object = Object.fromEntries(fields);
-    if (object.marker === this.marker) this.found = { object, start, end: this.at };
+    if (object.marker === this.#marker) this.found = { object, start, end: this.at };
     return object;
   }
 
-  private array(depth: number): unknown[] | typeof FAILED {
+  #array(depth: number): unknown[] | typeof FAILED {
     const values: unknown[] = [];
-    return this.items(']', () => values.push(this.value(depth)) > 0 && values.at(-1) !== FAILED) ? values : FAILED;
+    return this.#items(']', () => values.push(this.value(depth)) > 0 && values.at(-1) !== FAILED) ? values : FAILED;
   }
 
   /** Reads up to the closing bracket. A comma may come before it. */
-  private items(close: string, readItem: () => boolean): boolean {
-    while (!this.take(close)) {
+  #items(close: string, readItem: () => boolean): boolean {
+    while (!this.#take(close)) {
       if (!readItem()) return false;
-      if (!this.take(',')) return this.take(close);
+      if (!this.#take(',')) return this.#take(close);
     }
     return true;
   }
 
-  private string(isFreeText: boolean): string | typeof FAILED {
+  #string(isFreeText: boolean): string | typeof FAILED {
     const start = this.at;
     let [strayQuote, lineBreak] = [false, false];
     // Either fault can be mended. Both together are a string that was never closed.
-    for (; this.at < this.text.length; this.at++) {
-      const character = this.text[this.at];
+    for (; this.at < this.#text.length; this.at++) {
+      const character = this.#text[this.at];
       if (character === '\\') this.at++;
       else if (character === '\n') lineBreak = true;
       else if (character !== '"') continue;
-      else if (isFreeText && this.peek(AFTER_FIELD, this.at + 1) === undefined) strayQuote = true;
-      else return this.finish(this.text.slice(start, this.at++), strayQuote);
+      else if (isFreeText && this.#peek(AFTER_FIELD, this.at + 1) === undefined) strayQuote = true;
+      else return this.#finish(this.#text.slice(start, this.at++), strayQuote);
       if (strayQuote && lineBreak) break;
     }
     return FAILED;
   }
 
   /** A string that ran on over a missing comma or bracket must not swallow a finding. */
-  private finish(raw: string, strayQuote: boolean): string | typeof FAILED {
+  #finish(raw: string, strayQuote: boolean): string | typeof FAILED {
     if (strayQuote && /"(?:severity|id)"\s*:/.test(raw)) return FAILED;
     return raw.replaceAll(
       /\\(?:u([0-9a-fA-F]{4})|([ntrbf])|([^\w\s]|_))/g,
@@ -102,15 +104,15 @@ class Reader {
     );
   }
 
-  private take(character: string): boolean {
-    this.at += this.peek(SPACE, this.at)?.length ?? 0;
-    if (this.text[this.at] !== character) return false;
+  #take(character: string): boolean {
+    this.at += this.#peek(SPACE, this.at)?.length ?? 0;
+    if (this.#text[this.at] !== character) return false;
     this.at++;
     return true;
   }
 
-  private peek(pattern: RegExp, at: number): string | undefined {
+  #peek(pattern: RegExp, at: number): string | undefined {
     pattern.lastIndex = at;
-    return pattern.exec(this.text)?.[0];
+    return pattern.exec(this.#text)?.[0];
   }
 }

@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/errors/index.ts';
+import { canonical } from '../../shared/fingerprint.ts';
 import type { NotShown } from '../../shared/job.ts';
 import { newMarker } from '../brains/chatgpt/marker.ts';
 import { pack, type Section } from '../context/pack.ts';
@@ -65,7 +66,7 @@ export function currentLimits(): Limits {
 
 /** A person's or an agent's text, as it may be stored and sent. */
 export function ownWords(text: string): SafeText {
-  return redact(text.replaceAll(/\r\n?/g, '\n').trim());
+  return redact(canonical(text));
 }
 
 export function withMarker(body: SafeText, { hasSchema }: Limits, marker = newMarker()): Message {

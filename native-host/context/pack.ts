@@ -62,23 +62,26 @@ class Layout {
   readonly parts: SafeText[][] = [[]];
   /** The longest block that the current part can still take. */
   free: number;
-  private filling = false;
+  #filling = false;
+  readonly #budget: number;
+  readonly #maxParts: number;
+  /** Kept free in the last part. */
+  readonly #reserve: number;
+  readonly #rendered: Map<Section, SafeText>;
 
-  constructor(
-    private readonly budget: number,
-    private readonly maxParts: number,
-    /** Kept free in the last part. */
-    private readonly reserve: number,
-    private readonly rendered: Map<Section, SafeText>,
-  ) {
+  constructor(budget: number, maxParts: number, reserve: number, rendered: Map<Section, SafeText>) {
+    this.#budget = budget;
+    this.#maxParts = maxParts;
+    this.#reserve = reserve;
+    this.#rendered = rendered;
     this.free = budget;
   }
 
   /** Gives what did not fit. */
   place(sections: Section[]): NotShown[] {
-    const omitted = this.placeGroup(sections.filter(({ filler }) => !filler));
-    this.filling = true;
-    return [...omitted, ...this.placeGroup(sections.filter(({ filler }) => filler))];
+    const omitted = this.#placeGroup(sections.filter(({ filler }) => !filler));
+    this.#filling = true;
+    return [...omitted, ...this.#placeGroup(sections.filter(({ filler }) => filler))];
   }
 
   add(block: SafeText): void {
@@ -89,49 +92,49 @@ class Layout {
 
   open(): void {
     this.parts.push([]);
-    this.free = this.budget;
+    this.free = this.#budget;
   }
 
-  private get isLast(): boolean {
-    return this.filling || this.parts.length >= this.maxParts;
+  get #isLast(): boolean {
+    return this.#filling || this.parts.length >= this.#maxParts;
   }
 
-  private get room(): number {
-    return this.free - (this.isLast && this.reserve > 0 ? this.reserve + GAP.length : 0);
+  get #room(): number {
+    return this.free - (this.#isLast && this.#reserve > 0 ? this.#reserve + GAP.length : 0);
   }
 
   /** Whole sections go first, so that one huge file cannot crowd out the rest. */
-  private placeGroup(sections: Section[]): NotShown[] {
-    const tooLong = sections.filter((section) => !this.placeWhole(section));
+  #placeGroup(sections: Section[]): NotShown[] {
+    const tooLong = sections.filter((section) => !this.#placeWhole(section));
     return tooLong.flatMap((section) => {
-      const omitted = this.placeWhole(section) ? undefined : this.placeCut(cutterFor(section));
+      const omitted = this.#placeWhole(section) ? undefined : this.#placeCut(cutterFor(section));
       return omitted ? [{ path: redact(section.path), excused: section.excused ?? false, ...omitted }] : [];
     });
   }
 
-  private placeWhole(section: Section): boolean {
-    const block = this.rendered.get(section);
-    if (block === undefined || block.length > this.budget) return false;
-    if (block.length > this.room && this.room < this.budget / 4 && !this.isLast) this.open();
-    if (block.length > this.room) return false;
+  #placeWhole(section: Section): boolean {
+    const block = this.#rendered.get(section);
+    if (block === undefined || block.length > this.#budget) return false;
+    if (block.length > this.#room && this.#room < this.#budget / 4 && !this.#isLast) this.open();
+    if (block.length > this.#room) return false;
     this.add(block);
     return true;
   }
 
   /** Gives the reason, if some of it is left out. */
-  private placeCut(cutter: Cutter): Omit<NotShown, 'path'> | undefined {
+  #placeCut(cutter: Cutter): Omit<NotShown, 'path'> | undefined {
     let shown = 0;
     const skipped = { content: 0, context: 0 };
     while (!cutter.isDone()) {
-      const piece = cutter.take(this.room);
+      const piece = cutter.take(this.#room);
       if (piece) {
         this.add(piece.block);
         shown += piece.lines;
         continue;
       }
-      const tooLong = cutter.skipIfLongerThan(this.budget - (this.isLast ? this.reserve + GAP.length : 0));
+      const tooLong = cutter.skipIfLongerThan(this.#budget - (this.#isLast ? this.#reserve + GAP.length : 0));
       if (tooLong) skipped[tooLong]++;
-      else if (this.isLast) break;
+      else if (this.#isLast) break;
       else this.open();
     }
     if (shown === 0) return { reason: 'over the context budget' };

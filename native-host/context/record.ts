@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream';
 import { describeError } from '../../shared/errors/index.ts';
+import { shellQuote } from '../../shared/text.ts';
 import { redact, redactTogether } from '../guard/redact.ts';
 import { joinSafe, safe, type SafeText } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
@@ -61,5 +62,5 @@ export async function claimRun(workspace: Workspace, { output = '', ...claim }: 
 
 /** As a person would type it. */
 function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word);
 }

@@ -1,3 +1,5 @@
+import { fenceFor } from '../../shared/text.ts';
+import { redact } from '../guard/redact.ts';
 import { joinSafe, safe, type SafeText, sliceSafe } from '../guard/safe-text.ts';
 import { showControls } from '../guard/text.ts';
 import { groupBy } from './group-by.ts';
@@ -16,8 +18,10 @@ export type Cutter = {
 type Row = { text: SafeText; hunk?: Hunk; old: number; new: number };
 type Hunk = { heading: SafeText; longestHeader: number };
 
+const fenceOf = ({ body }: Section): SafeText => redact(fenceFor(body));
+
 export function renderSection(section: Section): SafeText {
-  return frame(section, fenceFor(section.body), section.body, false);
+  return frame(section, fenceOf(section), section.body, false);
 }
 
 function frame({ title, format }: Section, fence: SafeText, body: SafeText, continued: boolean): SafeText {
@@ -27,16 +31,8 @@ function frame({ title, format }: Section, fence: SafeText, body: SafeText, cont
   );
 }
 
-function fenceFor(body: SafeText): SafeText {
-  let longest = safe`\`\``;
-  for (const { 0: run, index } of body.matchAll(/`{3,}/g)) {
-    if (run.length > longest.length) longest = sliceSafe(body, index, index + run.length);
-  }
-  return safe`${longest}\``;
-}
-
 export function cutterFor(section: Section): Cutter {
-  const fence = fenceFor(section.body);
+  const fence = fenceOf(section);
   const overhead = frame(section, fence, safe` `, true).length - 1;
   const rows = rowsOf(section);
   let next = rows.next().value;

@@ -1,7 +1,8 @@
 // A job in words, for a terminal or an agent.
 import { randomBytes } from 'node:crypto';
+import { bySeverity, placeCaveat, placeOf } from '../../shared/findings.ts';
 import { type Execution, type Finding, isLive, type Job } from '../../shared/job.ts';
-import { placeCaveat } from '../consult/finding-marks.ts';
+import { lines, paragraphs } from '../../shared/text.ts';
 import { answerFile } from '../jobs/store.ts';
 import type { Caller } from './operation.ts';
 
@@ -19,7 +20,7 @@ export function jobText(job: Job, face: Face): string {
   );
   const words = paragraphs(
     job.answer,
-    ...job.findings.toSorted((a, b) => a.severity.localeCompare(b.severity)).map(findingText),
+    ...bySeverity(job.findings).map(findingText),
     list(
       job,
       'Fixed',
@@ -91,9 +92,9 @@ function withId(message: string, { id }: Job, face: Face): string {
 }
 
 function findingText(finding: Finding): string {
-  const { id, severity, file, line, title, quote, detail, status } = finding;
+  const { id, severity, title, quote, detail, status } = finding;
   const marks = [id, status, placeCaveat(finding)].filter(Boolean).join(', ');
-  const place = oneLine(line === null ? file : `${file}:${line}`);
+  const place = oneLine(placeOf(finding));
   return lines(
     `${severity} ${place} ${oneLine(title)} (${marks})`,
     quote && indent(quote, '   > '),
@@ -138,9 +139,5 @@ function age(time: string): string {
   return seconds < 172_800 ? `${Math.floor(seconds / 3600)} h` : `${Math.floor(seconds / 86_400)} d`;
 }
 
-type Part = string | false | null | undefined;
-
-const lines = (...parts: Part[]): string => parts.filter(Boolean).join('\n');
-const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join('\n\n');
 const indent = (text: string, prefix: string): string => prefix + text.replaceAll('\n', `\n${prefix}`);
 const oneLine = (text: string): string => text.replaceAll(/[\n\r\u2028\u2029]/g, '\\n');

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
+import { flag } from './arguments.ts';
 import { defineOperation, type Operation } from './operation.ts';
 
-const dryRun = z.boolean().optional().describe('Show what would change, and change nothing');
+const dryRun = flag('Show what would change, and change nothing');
 
 const setup = defineOperation({
   name: 'setup',
@@ -19,7 +20,7 @@ const setup = defineOperation({
       .describe(
         'none, or a list of antigravity, claude, codex, gemini, cursor and vscode, with commas (default: those found)',
       ),
-    notify: z.boolean().optional().describe('Also wake Claude Code and Antigravity when a background job ends'),
+    notify: flag('Also wake Claude Code and Antigravity when a background job ends'),
     dry_run: dryRun,
   },
   cli: {},
@@ -45,8 +46,8 @@ const doctor = defineOperation({
   description:
     'Check each hop to ChatGPT, then git, Codex and your agents, and name the fix for the first that is broken.',
   input: {
-    live: z.boolean().optional().describe('Also send one small message, and check that it comes back exactly'),
-    report: z.boolean().optional().describe("Write the page's structure, with no text or ids, for a bug report"),
+    live: flag('Also send one small message, and check that it comes back exactly'),
+    report: flag("Write the page's structure, with no text or ids, for a bug report"),
   },
   cli: {},
   async run({ live = false, report }, caller) {

@@ -1,8 +1,9 @@
 import table from '../../manifests/agents.json' with { type: 'json' };
 import skill from '../../manifests/skill.md?raw';
 import { Failure } from '../../shared/errors/index.ts';
+import { shellQuote } from '../../shared/text.ts';
 import type { Addition, Server } from './addition.ts';
-import { commandLine, launcherPath, shellQuote } from './launchers.ts';
+import { commandLine, launcherPath } from './launchers.ts';
 import { installedProgram, isPresent, locate, type Machine } from './machine.ts';
 
 export type Agent = {

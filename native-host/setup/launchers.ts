@@ -1,4 +1,5 @@
 // The scripts through which browsers and agents start the stable copy. They get a bare PATH, and write nothing.
+import { shellQuote } from '../../shared/text.ts';
 import type { FileAddition } from './addition.ts';
 import { locate, type Machine } from './machine.ts';
 
@@ -12,8 +13,6 @@ const USUAL_NODES = [
   '"$HOME"/.local/share/mise/installs/node/*/bin/node "$HOME"/.local/share/fnm/aliases/default/bin/node',
   '"$HOME/Library/Application Support/fnm/aliases/default/bin/node"',
 ];
-
-export const shellQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 export function launcherPath(machine: Machine, role: Role): string {
   const name = role === 'host' ? 'dualbrain-host' : 'dualbrain';

@@ -1,6 +1,7 @@
 // What `setup` and `uninstall` say.
 import { dirname } from 'node:path';
 import { VERSION } from '../../shared/identity.ts';
+import { paragraphs, type Part } from '../../shared/text.ts';
 import { knownBrowsers } from '../brains/chatgpt/registry.ts';
 import { liveJobs } from '../jobs/live.ts';
 import { type Change, describeChanges, exitStatus, firstError, type Outcome } from './changes.ts';
@@ -42,10 +43,10 @@ export async function runUninstall(dryRun: boolean): Promise<Outcome> {
   return outcome(changes, dryRun, {}, [dryRun ? null : last]);
 }
 
-function outcome(changes: Change[], dryRun: boolean, fields: object, paragraphs: (string | null)[]): Outcome {
+function outcome(changes: Change[], dryRun: boolean, fields: object, remarks: Part[]): Outcome {
   const error = firstError(changes);
   const heading = dryRun ? 'Dry run: nothing was changed. This is what would be.' : null;
-  const text = [heading, describeChanges(changes), ...paragraphs].filter(Boolean).join('\n\n');
+  const text = paragraphs(heading, describeChanges(changes), ...remarks);
   return { json: { dryRun, changes, ...fields, error }, text, exit: exitStatus(error) };
 }
 

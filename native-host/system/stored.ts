@@ -1,4 +1,5 @@
 import { Failure, systemCode } from '../../shared/errors/index.ts';
+import { parseJson } from '../../shared/text.ts';
 import { readText, writeAtomically, type WriteOptions } from './files.ts';
 
 /** The version of everything in the state folder. Raising it takes a migration in `checkFormat`'s callers. */
@@ -14,7 +15,9 @@ export function checkFormat(path: string, format: unknown): void {
 export function readStored<T extends object>(path: string): T | undefined {
   const text = readText(path);
   if (text === undefined) return undefined;
-  const { format, ...record } = parse(path, text);
+  const parsed = parseJson(text);
+  if (!parsed) throw new Failure('damaged_record', `${path} is damaged, perhaps by a power cut.`);
+  const { format, ...record } = parsed as { format?: unknown };
   checkFormat(path, format);
   return record as T;
 }
@@ -34,12 +37,4 @@ export function unlessDamaged(error: unknown): undefined {
 
 export function writeStored(path: string, record: object, options?: WriteOptions): void {
   writeAtomically(path, JSON.stringify({ format: FORMAT, ...record }), options);
-}
-
-function parse(path: string, text: string): { format?: unknown } {
-  try {
-    return JSON.parse(text) as object;
-  } catch {
-    throw new Failure('damaged_record', `${path} is damaged, perhaps by a power cut.`);
-  }
 }

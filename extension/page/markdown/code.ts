@@ -1,4 +1,5 @@
 import type { AnswerView } from '../../../shared/page-messages.ts';
+import { fenceFor } from '../../../shared/text.ts';
 import { all, attributeWithin, linesOf, outermost, textNodes, textOf, within } from '../dom.ts';
 import type { Selectors } from '../selectors.ts';
 import { languageOfLabel } from './languages.ts';
@@ -6,14 +7,8 @@ import { unfoldedSource } from './unfold.ts';
 
 export function fencedCode(selectors: Selectors, block: Element): string {
   const source = sourceOf(selectors, block) ?? '';
-  const fence = '`'.repeat(Math.max(3, longestBackticks(source) + 1));
+  const fence = fenceFor(source);
   return `${fence}${languageOf(selectors, block)}\n${source}\n${fence}`;
-}
-
-export function inlineCode(source: string): string {
-  const ticks = '`'.repeat(longestBackticks(source) + 1);
-  const padding = /^`|`$|^ .*\S.* $/.test(source) ? ' ' : '';
-  return `${ticks}${padding}${source}${padding}${ticks}`;
 }
 
 /** A block's frame can be on the page before its code is. */
@@ -54,8 +49,4 @@ function languageOf(selectors: Selectors, block: Element): string {
     (part) => part === body || part.matches('button, style, svg, .sr-only, .cm-gutters'),
   );
   return languageOfLabel(textOf(label));
-}
-
-function longestBackticks(text: string): number {
-  return (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
 }

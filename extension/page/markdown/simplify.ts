@@ -1,8 +1,9 @@
 // Rebuilds a rendered answer as plain HTML, the same for every renderer. Whatever must keep its exact characters
 // becomes a finished piece of Markdown that the converter passes through.
+import { inlineCode } from '../../../shared/text.ts';
 import { all, attributeWithin, within } from '../dom.ts';
 import type { Selectors } from '../selectors.ts';
-import { fencedCode, inlineCode } from './code.ts';
+import { fencedCode } from './code.ts';
 import { citation, math } from './inline.ts';
 
 /** The attribute that holds a finished piece. */

@@ -1,7 +1,7 @@
+import { bySeverity, placeOf } from '../../../shared/findings.ts';
 import type { Execution, Finding, Job, Source } from '../../../shared/job.ts';
 import { type Child, h, type View } from '../dom.ts';
 import { counted, t } from '../i18n.ts';
-import { bySeverity, placeOf } from '../result-text.ts';
 import { fileName, longText, notice, notShownRows, prose, rows, section, webLink } from './parts.ts';
 
 export function result(job: Job): View {

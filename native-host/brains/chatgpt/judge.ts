@@ -7,7 +7,7 @@ import type { Memory, ReloadCause, Remedy } from './memory.ts';
 import type { TurnInView } from './receipt.ts';
 
 /** How long the turn must have been still, in milliseconds, before each step. */
-const AFTER = {
+export const AFTER = {
   notice: 1000,
   lateCommentary: 2000,
   unmountedCode: 1500,

@@ -4,13 +4,12 @@ import { blocksSending, type PageView } from '../../../shared/page-messages.ts';
 import { Clock } from './clock.ts';
 import { blockedBy, TabLost } from './failures.ts';
 import { insistOn, type OnStage } from './hidden.ts';
+import { AFTER } from './judge.ts';
 import type { Tab } from './tab.ts';
 
 /** A challenge often passes by itself. Nothing is done to help it. */
 const CHALLENGE_MS = 5000;
 const BUSY_MS = 10 * 60_000;
-/** Longer than the pause that Pro may leave after a preamble. */
-const DEAD_STREAM_MS = 40_000;
 
 /** Waits until the page at `url` can take a message: its composer, and in a chat its history. Throws if it cannot. */
 export async function awaitReady(tab: Tab, url: string, onStage: OnStage): Promise<PageView> {
@@ -35,7 +34,7 @@ export async function awaitIdle(tab: Tab, onStage: OnStage): Promise<void> {
   for (let view = await tab.current(); ; view = await tab.next(quiet.wakeIn)) {
     quiet.see(view.changedAt);
     const stopShows = view.composer?.button === 'stop';
-    if (!stopShows && (view.history !== 'unfinished' || quiet.hasLasted(DEAD_STREAM_MS))) return;
+    if (!stopShows && (view.history !== 'unfinished' || quiet.hasLasted(AFTER.deadStream))) return;
     if (total.hasLasted(BUSY_MS)) throw new Failure('chat_busy');
     onStage('Waiting for an earlier answer in this chat');
   }

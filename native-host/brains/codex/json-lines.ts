@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { parseJson } from '../../../shared/text.ts';
 
 /** Codex drops a request that holds half of a surrogate pair, as text cut inside an emoji does, and never replies. */
 export function toJsonLine(message: object): string {
@@ -14,15 +15,7 @@ export function onJsonLines(input: Readable, onMessage: (message: object) => voi
     const lines = text.split('\n');
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
-    for (const message of lines.map(parse)) if (message) onMessage(message);
+    // A wrapper script may print lines of its own.
+    for (const message of lines.map(parseJson)) if (message) onMessage(message);
   });
-}
-
-/** A wrapper script may print lines of its own. */
-function parse(line: string): object | undefined {
-  try {
-    return JSON.parse(line) as object;
-  } catch {
-    return undefined;
-  }
 }

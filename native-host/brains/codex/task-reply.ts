@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseJson } from '../../../shared/text.ts';
 import type { Outcome } from '../../jobs/runner.ts';
 
 const reply = z.object({ status: z.enum(['completed', 'needs_input', 'blocked']), message: z.string() });
@@ -30,19 +31,12 @@ export function readReply(text: string): TaskOutcome {
       notes: ['Codex gave no final message.', NOT_VERIFIED],
     };
   }
-  const { data } = reply.safeParse(parseJson(text));
+  const unfenced = /^```\w*\n(.*)```$/s.exec(text.trim())?.[1] ?? text;
+  const { data } = reply.safeParse(parseJson(unfenced));
   if (!data) {
     const unstructured =
       'Codex did not say in the structured form how the task stands, so its words are given as they came.';
     return { state: 'completed', answer: text, notes: [unstructured, NOT_VERIFIED] };
   }
   return { state: data.status, answer: data.message, notes: data.status === 'completed' ? [NOT_VERIFIED] : [] };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(/^```\w*\n(.*)```$/s.exec(text.trim())?.[1] ?? text);
-  } catch {
-    return undefined;
-  }
 }

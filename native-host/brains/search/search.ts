@@ -1,6 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { describeError, ERRORS, Failure } from '../../../shared/errors/index.ts';
 import type { Source } from '../../../shared/job.ts';
+import { parseJson } from '../../../shared/text.ts';
 import { redact, REDACTION_MARK } from '../../guard/redact.ts';
 import type { SafeText } from '../../guard/safe-text.ts';
 import { chatRoute } from './chat-route.ts';
@@ -85,14 +86,6 @@ async function readReply(
   if (plain?.trim()) route.readWhole(parseJson(plain), reading);
   await route.finish(reading);
   return reading;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function webSources(sources: Source[]): Source[] {

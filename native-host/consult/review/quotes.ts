@@ -21,21 +21,21 @@ function squash(text: string): string {
 }
 
 export class QuotedText {
-  private readonly squashed: string[];
-  private readonly whole: string;
+  readonly #squashed: string[];
+  readonly #whole: string;
 
   constructor(text: string) {
-    this.squashed = text.split('\n').map(squash);
-    this.whole = this.squashed.join('');
+    this.#squashed = text.split('\n').map(squash);
+    this.#whole = this.#squashed.join('');
   }
 
   /** The line of the first reading that fits. Of several places, the one nearest to the claimed line. */
   find(readings: string[], claimed: number | null): number | undefined {
-    const { whole } = this;
+    const whole = this.#whole;
     const quote = readings.find((reading) => whole.includes(reading));
     if (quote === undefined) return undefined;
 
-    const lineAt = this.lineCounter();
+    const lineAt = this.#lineCounter();
     const wanted = claimed ?? 0;
     let best = -Infinity;
     for (let at = whole.indexOf(quote); at >= 0; at = whole.indexOf(quote, at + quote.length)) {
@@ -48,10 +48,10 @@ export class QuotedText {
   }
 
   /** Turns offsets in the squashed text, given in rising order, into line numbers. */
-  private lineCounter(): (offset: number) => number {
+  #lineCounter(): (offset: number) => number {
     let [line, end] = [0, 0];
     return (offset) => {
-      while (end <= offset) end += this.squashed[line++]?.length ?? Infinity;
+      while (end <= offset) end += this.#squashed[line++]?.length ?? Infinity;
       return line;
     };
   }

@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
 import { HOST_NAME, VERSION } from '../../../shared/identity.ts';
+import { parseJson } from '../../../shared/text.ts';
 import { ifPresent, readText } from '../../system/files.ts';
 import { statePath } from '../../system/paths.ts';
 import type { Added } from '../addition.ts';
@@ -57,12 +58,8 @@ export function checkManifests(machine: Machine): Observation {
 /** What a browser would object to. */
 function manifestFault(text: string | undefined, launcher: string): string | undefined {
   if (text === undefined) return 'is missing';
-  let manifest: Manifest | null;
-  try {
-    manifest = JSON.parse(text) as Manifest | null;
-  } catch {
-    return 'is not valid JSON';
-  }
+  const manifest = parseJson(text) as Manifest | null | undefined;
+  if (manifest === undefined) return 'is not valid JSON';
   if (manifest?.name !== HOST_NAME || manifest.type !== 'stdio') return 'does not describe the host';
   if (!manifest.allowed_origins?.includes(EXTENSION_ORIGIN)) return "does not allow the extension's id";
   return manifest.path === launcher ? undefined : `names ${manifest.path}, which is not this installation's launcher`;
