@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { joinSafe, safe, type SafeText, sliceSafe } from '../guard/safe-text.ts';
 import { safeName } from '../guard/text.ts';
 import { repositoryTop, type Workspace } from '../guard/workspace.ts';
+import { isUntouchedFor } from '../system/age.ts';
 import { digest } from '../system/digest.ts';
 import { listFolder } from '../system/files.ts';
 import { isWithin, statePath } from '../system/paths.ts';
@@ -44,6 +45,13 @@ export function storeRun({ root, folder }: Workspace, run: Run, tree: TreeState)
   const microseconds = Math.floor((performance.timeOrigin + performance.now()) * 1000);
   writeStored(join(store, `${microseconds}-${randomBytes(4).toString('hex')}.json`), stored);
   for (const name of newestFirst(store).slice(KEPT_RUNS)) rmSync(join(store, name), { force: true });
+}
+
+/** In every workspace. */
+export function deleteRunsOlderThan(days: number): void {
+  const stores = listFolder(statePath('runs')).map((name) => statePath('runs', name));
+  const paths = stores.flatMap((store) => listFolder(store).map((name) => join(store, name)));
+  for (const path of paths) if (isUntouchedFor(path, days)) rmSync(path, { force: true });
 }
 
 /** The latest run of each of a workspace's last few commands, newest first. A claim never displaces an observation. */

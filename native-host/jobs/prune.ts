@@ -1,33 +1,44 @@
-import { existsSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { isLive, isResumable } from '../../shared/job.ts';
-import { ifPresent, listFolder } from '../system/files.ts';
+import { isOlder, isUntouchedFor } from '../system/age.ts';
+import { listFolder } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { isListening } from '../system/sockets.ts';
 import { peekStored } from '../system/stored.ts';
 import { admissionQueue } from './admit.ts';
+import { liveJobs } from './live.ts';
 import { jobPath, type JobRecord, listJobIds, peekJob } from './store.ts';
 import { exclusively, removeIdleQueue } from './tickets.ts';
-import { jobsThatTopicsNeed, topicQueue } from './topics.ts';
-
-const DAY_MS = 86_400_000;
+import { storedTopics, topicQueue } from './topics.ts';
 
 type Choice = { days: number; all: boolean };
 type Counts = { deleted: number; kept: number };
 
-/** Deletes finished jobs, but for those that a topic needs and, unless `all`, those that can still go on. */
+/** Deletes finished jobs, but for those that a topic needs or that can still go on. `all` takes those and the topics too. */
 export function pruneJobs(choice: Choice): Promise<Counts> {
   return exclusively(['prune'], async () => {
+    if (choice.all) await deleteTopics(choice.days);
     const counts = await deleteJobs(choice);
     await deleteLeftovers();
     return counts;
   });
 }
 
+async function deleteTopics(days: number): Promise<void> {
+  for (const { path, ...name } of storedTopics()) {
+    await exclusively(admissionQueue(name.workspace, name.kind), async () => {
+      const isInUse = (await liveJobs()).some((job) => isDeepStrictEqual(topicQueue(job), topicQueue(name)));
+      if (!isInUse && isUntouchedFor(path, days)) remove(path);
+    });
+  }
+}
+
 async function deleteJobs({ days, all }: Choice): Promise<Counts> {
   const jobs = new Map<string, JobRecord | undefined>();
   for (const id of listJobIds()) jobs.set(id, await peekJob(id));
   // Read second: a job tells its topic what to keep before it ends.
-  const needed = jobsThatTopicsNeed();
+  const needed = new Set(storedTopics().flatMap(({ needs }) => needs));
   const answered = answeredJobs([...jobs.values()].filter((record) => record !== undefined));
 
   async function prune(id: string, record: JobRecord | undefined): Promise<boolean> {
@@ -71,5 +82,4 @@ async function deleteLeftovers(): Promise<void> {
 
 const pathsIn = (name: string): string[] => listFolder(statePath(name)).map((entry) => statePath(name, entry));
 const remove = (path: string): true => (rmSync(path, { recursive: true, force: true }), true);
-const isOlder = (time: number, days: number): boolean => time <= Date.now() - days * DAY_MS;
-const isAbandoned = (path: string): boolean => isOlder(ifPresent(() => statSync(path).mtimeMs) ?? Infinity, 1);
+const isAbandoned = (path: string): boolean => isUntouchedFor(path, 1);

@@ -28,9 +28,13 @@ export function rememberTopic(name: TopicName, memory: unknown, needs: string[] 
   if (topic !== null) writeStored(topicPath(name), { workspace, kind, topic, memory, needs }, { durable: true });
 }
 
-export function jobsThatTopicsNeed(): Set<string> {
-  const topics = listFolder(statePath('topics')).map((file) =>
-    readStored<StoredTopic<unknown>>(statePath('topics', file)),
-  );
-  return new Set(topics.flatMap((topic) => topic?.needs ?? []));
+/** Every topic, without its memory. */
+export function storedTopics(): (TopicName & { needs: string[]; path: string })[] {
+  return listFolder(statePath('topics')).flatMap((file) => {
+    const path = statePath('topics', file);
+    const stored = readStored<StoredTopic<unknown>>(path);
+    return stored
+      ? { workspace: stored.workspace, kind: stored.kind, topic: stored.topic, needs: stored.needs, path }
+      : [];
+  });
 }

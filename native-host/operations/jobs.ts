@@ -71,13 +71,14 @@ const prune = defineOperation({
   name: 'prune',
   description: 'Delete finished jobs. Those that can be resumed, or that a topic needs for its next round, stay.',
   input: {
-    days: z.number().min(0).default(0).describe('Keep jobs newer than this many days'),
-    all: flag('Also delete jobs that could be resumed'),
+    days: z.number().min(0).default(0).describe('Keep what is newer than this many days'),
+    all: flag('Also delete those jobs, the topics with their history, and recorded runs'),
   },
   cli: {},
   async run({ days, all = false }) {
     const { pruneJobs } = await import('../jobs/prune.ts');
     const counts = await pruneJobs({ days, all });
+    if (all) (await import('../context/runs.ts')).deleteRunsOlderThan(days);
     return { json: counts, text: `Jobs deleted: ${counts.deleted}. Kept: ${counts.kept}.` };
   },
 });

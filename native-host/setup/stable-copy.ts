@@ -2,13 +2,14 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { VERSION } from '../../shared/identity.ts';
+import { isOlder } from '../system/age.ts';
 import { ifPresent, writeAtomically } from '../system/files.ts';
 import { programPath } from '../system/paths.ts';
 import type { Plan } from './addition.ts';
 import type { Install } from './record.ts';
 
 /** A running server or worker loads its chunks when it first needs them, so those of earlier builds stay this long. */
-const KEEP_RETIRED_MS = 30 * 24 * 60 * 60 * 1000;
+const KEEP_RETIRED_DAYS = 30;
 
 /** Each of these names other files, so it is replaced after them. */
 const ENTRY_POINT = /(^|[\\/])(cli\.js|manifest\.json|service-worker-loader\.js|[^\\/]+\.html)$/;
@@ -47,7 +48,7 @@ function retire(target: string, install: Install, current: string[]): Install['r
   const retired: Install['retired'] = {};
   for (const [file, since] of Object.entries(earlier)) {
     if (current.includes(file)) continue;
-    if (now - since < KEEP_RETIRED_MS) retired[file] = since;
+    if (!isOlder(since, KEEP_RETIRED_DAYS)) retired[file] = since;
     else rmSync(join(target, file), { force: true });
   }
   return retired;

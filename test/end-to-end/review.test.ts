@@ -1,6 +1,6 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { FAULTS } from '../browser/faults.ts';
@@ -130,6 +130,32 @@ test('through the CLI, the same rounds gate a hook by exit status, and their his
   expectSeededBugMessages();
   expect((await rig.sandbox.json(['job', first.value.id])).value.error.code).toBe('no_such_job');
   expect(history.stdout).toMatch(/## Round 1: changes_requested.*divided by 100.*## Round 2: approved.*Dropped the/s);
+});
+
+test('prune --all leaves no word of finished work, and spares what is recent or in use', async () => {
+  const { cwd } = buggyProject();
+  const cli = (...args: string[]) => rig.sandbox.json(args, { cwd });
+  const phrase = `phrase-${Date.now()}`;
+  const holders = () =>
+    readdirSync(rig.sandbox.state, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name), 'utf8').includes(phrase))
+      .map((entry) => relative(rig.sandbox.state, entry.parentPath).split(sep)[0]);
+  const gate = new Gate();
+  rig.site.reply(approve, 'First.', [gate, 'Second.']);
+  await cli('run', '--', process.execPath, '-p', JSON.stringify(phrase));
+  await cli('review', phrase, '--topic', 'done');
+  await cli('ask', 'One', '--topic', 'going');
+  const { id } = (await cli('ask', 'Two', '--topic', 'going', '--detach')).value;
+  await gate.reached;
+
+  await cli('prune', '--all', '--days', '1');
+  expect(new Set(holders())).toEqual(new Set(['jobs', 'runs', 'topics']));
+  await cli('prune', '--all');
+  expect(holders()).toEqual([]);
+  expect((await cli('history', 'done')).value.error.code).toBe('no_such_topic');
+  expect((await cli('history', 'going')).value.questions).toHaveLength(1);
+  gate.open();
+  expect((await cli('job', id, '--wait')).value.answer).toBe('Second.');
 });
 
 test("the manual's pre-push hook stops a bug, and lets its fix through", async () => {
