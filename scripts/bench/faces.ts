@@ -5,10 +5,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { installCodex } from '../../test/codex/offline-codex.ts';
 import { finish } from '../../test/codex/responses-server.ts';
 import { recordJob } from '../../test/popup/records.ts';
-import { completed, delta, type Gateway, startGateway, stream } from '../../test/support/gateway.ts';
+import { type Gateway, startGateway } from '../../test/support/gateway.ts';
 import { type Agent, connectAgent } from '../../test/support/mcp.ts';
 import { createSandbox, type Sandbox } from '../../test/support/sandbox.ts';
-import { cpuMilliseconds, mebibytes, medians, milliseconds } from './measure.ts';
+import { cpuMilliseconds, mebibytes, medians, milliseconds, untilWorkersEnd } from './measure.ts';
 
 const ROUNDS = 11;
 const JOBS = 10_000;
@@ -52,10 +52,9 @@ async function calls(sandbox: Sandbox, agent: Agent, cwd: string): Promise<void>
     ['record_execution', { command: 'true', exit_code: 0 }, ['run', '--', 'true']],
     ['run_codex', { prompt: 'p', topic: 'A task' }, ['codex', 'p', '--topic', 'A task', '--detach']],
   ];
-  // A job that goes on in the background must not weigh on the next measurement.
   const thenSettle = (task: () => Promise<unknown>) => async (): Promise<number> => {
     const time = await milliseconds(task);
-    while (sandbox.processes('worker').length > 0) await sleep(100);
+    await untilWorkersEnd(sandbox);
     return time;
   };
   const table: Record<string, object> = {};
@@ -75,14 +74,7 @@ async function calls(sandbox: Sandbox, agent: Agent, cwd: string): Promise<void>
   console.table(table);
 }
 
-async function longAnswers(sandbox: Sandbox, agent: Agent, gateway: Gateway): Promise<void> {
-  const search = (events: number) => (): Promise<number> => {
-    gateway.respond = stream(...Array.from({ length: events }, () => delta('Twenty characters.. ')), completed);
-    return milliseconds(() => agent.finish('web_search', { query: 'q' }));
-  };
-  const [usual = NaN, long = NaN] = await medians(ROUNDS, search(2000), search(20_000));
-  report('Ten times the answer of a search (400 KB)', long / usual, 'times the time');
-
+async function waitingWorker(sandbox: Sandbox, agent: Agent, gateway: Gateway): Promise<void> {
   const release = gateway.hold();
   const { id } = await agent.call('web_search', { query: 'waits', detach: true });
   await sleep(IDLE_MS);
@@ -105,7 +97,7 @@ export async function run(): Promise<void> {
   try {
     await startUp(sandbox);
     await calls(sandbox, agent, repository.root);
-    await longAnswers(sandbox, agent, gateway);
+    await waitingWorker(sandbox, agent, gateway);
   } finally {
     await agent.close();
     gateway.stop();

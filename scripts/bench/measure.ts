@@ -1,4 +1,6 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Sandbox } from '../../test/support/sandbox.ts';
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -20,11 +22,16 @@ export async function medians(rounds: number, ...measurements: (() => Promise<nu
   return results.map(median);
 }
 
+/** A job that goes on in the background must not weigh on the next measurement. */
+export async function untilWorkersEnd(sandbox: Sandbox): Promise<void> {
+  while (sandbox.processes('worker').length > 0) await sleep(100);
+}
+
 // These read /proc, so they work on Linux.
 
-/** Resident memory now, or at its peak. */
-export function mebibytes(pid: number, field: 'VmRSS' | 'VmHWM' = 'VmRSS'): number {
-  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
+/** Resident memory. */
+export function mebibytes(pid: number): number {
+  return Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
 }
 
 export function cpuMilliseconds(pid: number): number {

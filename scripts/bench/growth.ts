@@ -1,0 +1,96 @@
+// How the time and the peak memory of a command grow when its input is ten times as large.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { startRig, type Rig } from '../../test/support/browser.ts';
+import { completed, delta, type Gateway, startGateway, stream } from '../../test/support/gateway.ts';
+import { CLI, type Sandbox } from '../../test/support/sandbox.ts';
+import { median, milliseconds, untilWorkersEnd } from './measure.ts';
+import { repositoryOf } from './repositories.ts';
+
+const ROUNDS = 5;
+
+type Command = { args: string[]; cwd: string; before?: () => void };
+type Cost = { ms: number; MiB: number };
+
+/** Loaded into each Node process. Ours note their peak in KiB as they exit. `maxRSS` would include the parent's. */
+const PROBE = `const fs = require('node:fs');
+  const peak = () => /VmHWM:\\s+(\\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1];
+  if (process.argv[1] === ${JSON.stringify(CLI)})
+    process.on('exit', () => fs.appendFileSync(__filename + '.log', peak() + ' '));`;
+
+/** Memory is that of the command or of its worker, whichever is larger. */
+async function costOf(sandbox: Sandbox, { args, cwd, before }: Command): Promise<Cost> {
+  const probe = join(sandbox.dir, 'probe.cjs');
+  writeFileSync(probe, PROBE);
+  writeFileSync(`${probe}.log`, '');
+  before?.();
+  const env = { ...sandbox.env, NODE_OPTIONS: `--require ${JSON.stringify(probe)}` };
+  const ms = await milliseconds(async () => {
+    const child = spawn(process.execPath, [CLI, ...args], { cwd, env, stdio: 'ignore' });
+    await once(child, 'exit');
+    if (child.exitCode !== 0) throw new Error(`dualbrain ${args[0]} exited with ${child.exitCode}.`);
+  });
+  await untilWorkersEnd(sandbox);
+  return { ms, MiB: Math.max(...readFileSync(`${probe}.log`, 'utf8').split(' ').map(Number)) / 1024 };
+}
+
+async function compare(sandbox: Sandbox, usual: Command, large: Command): Promise<Record<string, string>> {
+  const rounds: Cost[][] = [];
+  while (rounds.length < ROUNDS) rounds.push([await costOf(sandbox, usual), await costOf(sandbox, large)]);
+  const growth = (unit: keyof Cost): string => {
+    const [from = NaN, to = NaN] = [0, 1].map((size) => median(rounds.map((costs) => costs[size]![unit])));
+    return `${from.toFixed(0)} to ${to.toFixed(0)} ${unit}, ${(to / from).toFixed(1)} times`;
+  };
+  return { time: growth('ms'), memory: growth('MiB') };
+}
+
+const section = (n: number): string =>
+  `## Step ${n}\n\nCheck **both** ends of \`range_${n}\` first.\n\n- One\n- Two\n\n\`\`\`ts\ncheck(${n});\n\`\`\`\n`;
+
+/** Each input's command, given 1 for the usual size or 10. */
+function inputs({ sandbox, site }: Rig, gateway: Gateway): Record<string, (scale: number) => Command> {
+  const cwd = repositoryOf(sandbox, 10, 1, 1).root;
+  const review = (files: number, changed: number, lines: number): Command => ({
+    args: ['review', '--dry-run'],
+    cwd: repositoryOf(sandbox, files, changed, lines).root,
+  });
+  const printLines = (lines: number): string =>
+    `const text = 'one more test has passed\\n'.repeat(1e4); for (let n = 0; n < ${lines}; n += 1e4) process.stdout.write(text)`;
+  return {
+    'diff of 24,000 lines': (scale) => review(120, 120, 200 * scale),
+    '120 changed files': (scale) => review(5000, 120 * scale, 5),
+    'repository of 5,000 files': (scale) => review(5000 * scale, 120, 5),
+    'log of 20 MB': (scale) => ({ args: ['run', '--', process.execPath, '-e', printLines(8e5 * scale)], cwd }),
+    'ChatGPT answer of 17 KB': (scale) => ({
+      args: ['ask', 'How?'],
+      cwd,
+      before: () => site.reply(Array.from({ length: 200 * scale }, (_, n) => section(n)).join('\n')),
+    }),
+    'search answer of 40 KB': (scale) => ({
+      args: ['search', 'How?'],
+      cwd,
+      before: () =>
+        (gateway.respond = stream(
+          ...Array.from({ length: 2000 * scale }, () => delta('Twenty characters.. ')),
+          completed,
+        )),
+    }),
+  };
+}
+
+export async function run(): Promise<void> {
+  const [rig, gateway] = await Promise.all([startRig(), startGateway()]);
+  try {
+    await rig.sandbox.run(['provider', 'set', 'local', '--base-url', gateway.url, '--model', 'm']);
+    const table: Record<string, object> = {};
+    for (const [name, command] of Object.entries(inputs(rig, gateway)))
+      table[name] = await compare(rig.sandbox, command(1), command(10));
+    console.log(`From each input to ten times as much (median of ${ROUNDS})`);
+    console.table(table);
+  } finally {
+    gateway.stop();
+    await rig.stop();
+  }
+}
