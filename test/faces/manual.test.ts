@@ -1,0 +1,39 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { marked } from 'marked';
+import { expect, test } from 'vitest';
+
+const ROOT = join(import.meta.dirname, '../..');
+const PAGES = [
+  'README.md',
+  ...readdirSync(join(ROOT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+
+function tokensOf(path, ...types) {
+  const found = [];
+  void marked.walkTokens(marked.lexer(readFileSync(path, 'utf8')), (token) => {
+    if (types.includes(token.type)) found.push(token);
+  });
+  return found;
+}
+
+const anchorOf = ({ text }) =>
+  text
+    .toLowerCase()
+    .replaceAll(/[^\w -]/g, '')
+    .replaceAll(' ', '-');
+
+test.each(PAGES)('every link in %s leads to a file and a heading that exist', (page) => {
+  const path = join(ROOT, page);
+  const broken = tokensOf(path, 'link', 'image')
+    .map(({ href }) => href)
+    .filter((href) => !/^https?:/.test(href))
+    .filter((href) => {
+      const [file, anchor] = href.split('#');
+      const target = file ? join(dirname(path), file) : path;
+      return !existsSync(target) || (anchor && !tokensOf(target, 'heading').map(anchorOf).includes(anchor));
+    });
+  expect(broken).toEqual([]);
+});
