@@ -11,7 +11,7 @@ export function ignoredIn(top: string): Matcher {
 }
 
 /** The files of a folder that is no repository, nearest first. Links are listed and not followed. */
-export function folderFiles(top: string): string[] {
+export function folderFiles(top: string, most = MAX_FILES): string[] {
   const ignored = ignoredIn(top);
   const files: string[] = [];
   const folders = [''];
@@ -20,7 +20,7 @@ export function folderFiles(top: string): string[] {
       const path = folder + entry.name + (entry.isDirectory() ? '/' : '');
       if (!ignored(path)) (entry.isDirectory() ? folders : files).push(path);
     }
-    if (files.length >= MAX_FILES) break;
+    if (files.length >= most) break;
   }
   return files;
 }

@@ -6,8 +6,10 @@ import { joinSafe, safe, type SafeText } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { createLogExcerpt } from './log-excerpt.ts';
 import { passThrough } from './pass-through.ts';
+import { withoutWithheld } from './printed-files.ts';
 import { type Run, storeRun } from './runs.ts';
-import { changedBetween, readTreeState } from './tree-state.ts';
+import { changedBetween, readTreeState, type TreeState } from './tree-state.ts';
+import { readWithheldTexts } from './withheld-texts.ts';
 
 /** Runs a command and records it. A fault in recording it is only reported: the command and its status are what count. */
 export async function observeRun(workspace: Workspace, words: string[], stdout: Writable): Promise<Run> {
@@ -39,9 +41,7 @@ export async function observeRun(workspace: Workspace, words: string[], stdout: 
     changedMeanwhile: [],
   };
   try {
-    const after = await readTreeState(workspace.root);
-    run.changedMeanwhile = await changedBetween(workspace.root, await before, after);
-    storeRun(workspace, run, after);
+    await record(workspace, run, await before);
   } catch (error) {
     process.stderr.write(`dualbrain: the run was not recorded: ${describeError(error).message}\n`);
   }
@@ -56,8 +56,17 @@ export async function claimRun(workspace: Workspace, { output = '', ...claim }: 
   log.write(Buffer.from(output));
   const command = redact(claim.command);
   const run: Run = { ...claim, source: 'claimed', command, output: log.read([claim.command]), changedMeanwhile: [] };
-  storeRun(workspace, run, await readTreeState(workspace.root));
+  await record(workspace, run);
   return run;
+}
+
+/** Completes the run with what the workspace's files say, and stores it. */
+async function record(workspace: Workspace, run: Run, before?: TreeState): Promise<void> {
+  const { root } = workspace;
+  const [after, withheld] = await Promise.all([readTreeState(root), readWithheldTexts(root)]);
+  run.output = withoutWithheld(run.output, withheld);
+  if (before) run.changedMeanwhile = await changedBetween(root, before, after);
+  storeRun(workspace, run, after);
 }
 
 /** As a person would type it. */

@@ -10,7 +10,9 @@ import { listFolder } from '../system/files.ts';
 import { isWithin, statePath } from '../system/paths.ts';
 import { peekStored, writeStored } from '../system/stored.ts';
 import type { Section } from './pack.ts';
+import { withoutWithheld } from './printed-files.ts';
 import { hasChanged, readTreeState, type TreeState } from './tree-state.ts';
+import { readWithheldTexts } from './withheld-texts.ts';
 
 const KEPT_RUNS = 20;
 const LATEST_RUNS = 5;
@@ -64,12 +66,14 @@ export async function latestRuns({ root }: Workspace, reviewed?: TreeState): Pro
       latest.set(key(run.source), run);
   }
   if (latest.size === 0) return [];
-  const now = await readTreeState(root);
+  const [now, withheld] = await Promise.all([readTreeState(root), readWithheldTexts(root)]);
   const observed = [...latest.values()].filter(({ source }) => source === 'observed').slice(0, LATEST_RUNS);
   const runs = [...latest.values()].filter((run, index) => index < LATEST_RUNS || observed.includes(run));
   return Promise.all(
     runs.map(async ({ tree, ...run }) => ({
       ...run,
+      // A rule may be newer than the run.
+      output: withoutWithheld(run.output, withheld),
       stale: await hasChanged(root, tree, now),
       elsewhere: reviewed !== undefined && (await hasChanged(root, tree, reviewed)),
     })),

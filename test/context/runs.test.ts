@@ -1,6 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createLogExcerpt } from '../../native-host/context/log-excerpt.ts';
@@ -162,4 +164,74 @@ test('a run that passed thanks to an unstaged fix is not taken for a run of what
   const remark = 'differ from what is reviewed';
   expect(await repo.prompt('--staged')).toContain(remark);
   expect(await repo.prompt()).not.toContain(remark);
+});
+
+describe('a withheld file that a command prints', () => {
+  const customer = 'Alice Example,12 High Street,1980-02-03';
+  const LEFT_OUT = '[text of a withheld file is left out]';
+
+  function project(committed = {}) {
+    const repo = changedRepository();
+    repo.commit({ '.brainignore': 'customers/\n*.dump\n', '.gitignore': 'data/\n.env\n', ...committed });
+    repo.write({ 'a.ts': 'three\n' });
+    return repo;
+  }
+
+  test.each([
+    ['tracked', 'customers/tracked.csv'],
+    ['untracked', 'customers/new.csv'],
+    ['in an ignored folder', 'data/2027/a.dump'],
+    ['a built-in name', '.env'],
+  ])('is left out of the run, and the rest stays: %s', async (_, path) => {
+    const repo = project({ 'customers/tracked.csv': `\uFEFF${customer}\r\n` });
+    const line = path.includes('/tracked') ? customer : `Row of ${path},7 Low Road`;
+    if (line !== customer) repo.write({ [path]: `${line}\n` });
+    await repo.run(`echo starting; sed 's/^/row 1: /' ${path}; echo 3 tests failed`);
+    expect(await repo.prompt()).toContain(`starting\n${LEFT_OUT}\n3 tests failed`);
+  });
+
+  test("is left out of git's diffs, old and short lines included", async () => {
+    const repo = project({ 'customers/a b.csv': 'pin 4711\nZoe\n' });
+    repo.commit({ 'customers/a b.csv': `${customer}\n` });
+    repo.write({ 'customers/a b.csv': 'Bob\n', 'a.ts': 'four\n' });
+    await repo.run('git diff; git log -p; git show HEAD:"customers/a b.csv"');
+    const prompt = await repo.prompt();
+    expect(prompt).not.toMatch(/Alice|Bob|Zoe|pin 4711/);
+    expect(prompt).toMatch(/Recorded run.*\+four/s);
+  });
+
+  test('is left out when the file has changed since, and when the rule is newer than the run', async () => {
+    const repo = project();
+    repo.write({ 'customers/a.csv': `${customer}\n`, 'staff.txt': 'Carol Example earns a lot\n' });
+    await repo.run('cat customers/a.csv staff.txt');
+    expect(await repo.prompt()).toMatch(/Recorded run.*Carol/s);
+    repo.write({ 'customers/a.csv': '', '.brainignore': 'customers/\nstaff.txt\n' });
+    expect(await repo.prompt()).not.toMatch(/Alice|Carol/);
+  });
+
+  test('is left out where a secret in it is masked, or its long line is cut', async () => {
+    const repo = project();
+    const password = `pw${Date.now()}!`;
+    const records = Array.from({ length: 400 }, (_, n) => ({ name: `Customer ${n}` }));
+    repo.write({
+      '.env': `URL=postgres://app:${password}@inner-host/db\n`,
+      'customers/all.json': JSON.stringify(records),
+    });
+    await repo.run(`cat .env; echo tried $(cut -d: -f3 .env | cut -d@ -f1); head -c 300 customers/all.json`);
+    const prompt = await repo.prompt();
+    expect(prompt).not.toMatch(new RegExp(`${password}|inner-host|Customer`));
+    expect(prompt).toContain('tried ***REDACTED***');
+  });
+
+  test("is left out of an agent's claim, and outside git", async () => {
+    const cwd = scratchFolder();
+    writeFileSync(join(cwd, '.brainignore'), '*.csv\n');
+    writeFileSync(join(cwd, 'a.csv'), `${customer}\n`);
+    const agent = await connectAgent(sandbox, { cwd });
+    await agent.call('record_execution', { command: 'make', exit_code: 1, output: `bad row: ${customer}\nstopped` });
+    await agent.close();
+    const { value } = await sandbox.json(['ask', 'Why?', '--mode', 'diagnose', '--dry-run'], { cwd });
+    expect(value.message).toContain(`${LEFT_OUT}\nstopped`);
+    expect(value.message).not.toContain('Alice');
+  });
 });
