@@ -49,11 +49,13 @@ export function storeRun({ root, folder }: Workspace, run: Run, tree: TreeState)
   for (const name of newestFirst(store).slice(KEPT_RUNS)) rmSync(join(store, name), { force: true });
 }
 
-/** In every workspace. */
-export function deleteRunsOlderThan(days: number): void {
+/** In every workspace. Returns how many. */
+export function deleteRunsOlderThan(days: number): number {
   const stores = listFolder(statePath('runs')).map((name) => statePath('runs', name));
   const paths = stores.flatMap((store) => listFolder(store).map((name) => join(store, name)));
-  for (const path of paths) if (isUntouchedFor(path, days)) rmSync(path, { force: true });
+  const old = paths.filter((path) => isUntouchedFor(path, days));
+  for (const path of old) rmSync(path, { force: true });
+  return old.length;
 }
 
 /** The latest run of each of a workspace's last few commands, newest first. A claim never displaces an observation. */

@@ -38,10 +38,13 @@ export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promi
         (await jobForKey(order)) ??
         live.find((other) => other.identity === identity)?.id ??
         (await runner.join?.(task, order as StartOrder<never>, live));
-      bindKey(order, existing ?? id);
-      if (existing) return existing;
+      if (existing) {
+        bindKey(order, existing);
+        return existing;
+      }
       writeStored(jobPath(id, 'task.json'), { task });
       job = await ownJob({ ...blankRecord(order), id, title: shorten(title), identity }, { resumed: false });
+      bindKey(order, id);
       return { job, runner, task, ticket: await joinQueue(runner, job.record) };
     });
   } finally {

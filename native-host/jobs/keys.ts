@@ -15,11 +15,13 @@ export const contentOf = (order: StartOrder): string => digest(order.topic, orde
 /** The job that this order's key already stands for. */
 export async function jobForKey(order: StartOrder): Promise<string | undefined> {
   const entry = order.key === undefined ? undefined : readStored<KeyEntry>(keyPath(order));
-  if (!entry || !(await findJob(entry.id))) return undefined;
+  if (!entry) return undefined;
+  if (!(await findJob(entry.id))) throw new Failure('key_spent');
   if (entry.content === contentOf(order)) return entry.id;
   throw new Failure('key_reused', `This key belongs to job ${entry.id}, which has different content.`);
 }
 
+/** Only for a job that is on record, so that a key without its job means that the job was deleted. */
 export function bindKey(order: StartOrder, id: string): void {
   if (order.key === undefined) return;
   writeStored(keyPath(order), { id, content: contentOf(order) } satisfies KeyEntry, { durable: true });

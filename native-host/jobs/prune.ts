@@ -15,23 +15,25 @@ import { storedTopics, topicQueue } from './topics.ts';
 type Choice = { days: number; all: boolean };
 type Counts = { deleted: number; kept: number };
 
-/** Deletes finished jobs, but for those that a topic needs or that can still go on. `all` takes those and the topics too. */
-export function pruneJobs(choice: Choice): Promise<Counts> {
+/** Deletes finished jobs, but for those that a topic needs or that can still go on. `all` takes those, topics and keys too. */
+export function pruneJobs(choice: Choice): Promise<Counts & { topics: number }> {
   return exclusively(['prune'], async () => {
-    if (choice.all) await deleteTopics(choice.days);
+    const topics = choice.all ? await deleteTopics(choice.days) : 0;
     const counts = await deleteJobs(choice);
-    await deleteLeftovers();
-    return counts;
+    await deleteLeftovers(choice.all);
+    return { ...counts, topics };
   });
 }
 
-async function deleteTopics(days: number): Promise<void> {
+async function deleteTopics(days: number): Promise<number> {
+  let deleted = 0;
   for (const { path, ...name } of storedTopics()) {
     await exclusively(admissionQueue(name.workspace, name.kind), async () => {
       const isInUse = (await liveJobs()).some((job) => isDeepStrictEqual(topicQueue(job), topicQueue(name)));
-      if (!isInUse && isUntouchedFor(path, days)) remove(path);
+      if (!isInUse && isUntouchedFor(path, days) && remove(path)) deleted++;
     });
   }
+  return deleted;
 }
 
 async function deleteJobs({ days, all }: Choice): Promise<Counts> {
@@ -71,8 +73,8 @@ function answeredJobs(newestFirst: JobRecord[]): Set<string> {
 }
 
 /** What belonged to jobs that are gone, and to processes that were killed. */
-async function deleteLeftovers(): Promise<void> {
-  for (const path of [...pathsIn('keys'), ...pathsIn('notices')]) {
+async function deleteLeftovers(withKeys: boolean): Promise<void> {
+  for (const path of [...(withKeys ? pathsIn('keys') : []), ...pathsIn('notices')]) {
     const entry = peekStored<{ id: string }>(path);
     if (entry && !existsSync(jobPath(entry.id))) remove(path);
   }

@@ -69,17 +69,19 @@ const cancel = defineOperation({
 
 const prune = defineOperation({
   name: 'prune',
-  description: 'Delete finished jobs. Those that can be resumed, or that a topic needs for its next round, stay.',
+  description:
+    'Delete finished jobs, of all projects. Those that can be resumed, or that a topic needs for its next round, stay.',
   input: {
     days: z.number().min(0).default(0).describe('Keep what is newer than this many days'),
-    all: flag('Also delete those jobs, the topics with their history, and recorded runs'),
+    all: flag('Also delete those jobs, the topics with their history, used keys and recorded runs'),
   },
   cli: {},
   async run({ days, all = false }) {
     const { pruneJobs } = await import('../jobs/prune.ts');
     const counts = await pruneJobs({ days, all });
-    if (all) (await import('../context/runs.ts')).deleteRunsOlderThan(days);
-    return { json: counts, text: `Jobs deleted: ${counts.deleted}. Kept: ${counts.kept}.` };
+    const runs = all ? (await import('../context/runs.ts')).deleteRunsOlderThan(days) : 0;
+    const more = all ? ` Topics deleted: ${counts.topics}. Recorded runs deleted: ${runs}.` : '';
+    return { json: { ...counts, runs }, text: `Jobs deleted: ${counts.deleted}. Kept: ${counts.kept}.${more}` };
   },
 });
 

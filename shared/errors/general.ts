@@ -11,6 +11,7 @@ export const generalErrors = {
   ),
   confirmation_needed: refused('Only a person can allow this.', 'Run the command yourself, in a terminal.'),
   no_such_job: refused('There is no such job.', '`dualbrain jobs` lists them.'),
+  key_spent: refused('The job of this key has been pruned, and a key never runs twice.', 'Use a new key.'),
   key_reused: refused(
     'This key belongs to a job with different content.',
     'Use a new key, or repeat that request exactly.',

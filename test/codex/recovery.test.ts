@@ -48,7 +48,7 @@ test('a killed worker reads as interrupted, takes its commands along, frees the 
 
   codex.script(finish('Other'), finish('Finished'));
   expect((await cli(['codex', 'Other work', '--topic', 'Another task'])).value.state).toBe('completed');
-  expect((await cli(['prune'])).value).toEqual({ deleted: 1, kept: 1 });
+  expect((await cli(['prune'])).value).toEqual({ deleted: 1, kept: 1, topics: 0, runs: 0 });
   const { value } = await cli(['resume', id]);
   expect(value).toMatchObject({ id, state: 'completed', answer: 'Finished', error: null });
   expect(value.execution).toMatchObject({ threadId: execution.threadId, changedFiles: ['first', 'log'] });

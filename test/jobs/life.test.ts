@@ -112,7 +112,7 @@ test('prune deletes finished jobs, and keeps live ones and those that can go on'
   const live = (await sandbox.json(['search', 'second', '--detach'])).value.id;
   const remaining = () => readdirSync(join(sandbox.state, 'jobs')).sort();
 
-  expect((await sandbox.json(['prune', '--days', '1'])).value).toEqual({ deleted: 0, kept: 7 });
+  expect((await sandbox.json(['prune', '--days', '1'])).value).toEqual({ deleted: 0, kept: 7, topics: 0, runs: 0 });
   await sandbox.run(['prune']);
   expect(remaining()).toEqual([...kept, live]);
   await sandbox.run(['prune', '--all']);
