@@ -46,15 +46,18 @@ async function prompt(question: string, echo: boolean): Promise<string> {
 }
 
 /** One line on a terminal's standard error, with the stage and the time so far. */
-function progressLine(): { show: (stage: string) => void; clear: () => void } {
+function progressLine(): { show: Caller['progress']; clear: () => void } {
   let ticker: NodeJS.Timeout | undefined;
   const clear = (): void => {
     if (ticker) process.stderr.write(CLEAR_LINE);
     clearInterval(ticker);
     ticker = undefined;
   };
-  const show = (stage: string): void => {
-    if (!isatty(2)) return;
+  const show: Caller['progress'] = (stage, { needsPerson } = {}) => {
+    if (!isatty(2)) {
+      if (needsPerson) process.stderr.write(`dualbrain: ${printable(stage)}\n`);
+      return;
+    }
     const draw = (): void => {
       const line = `${Math.floor(process.uptime())} s  ${printable(stage).replaceAll('\n', ' ')}`;
       process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));

@@ -119,7 +119,7 @@ export function scopeOf({ staged, base, commit }: { staged?: boolean; base?: str
 function submitToChat(job: Submission<unknown>, caller: Caller): Promise<Reply> {
   const { root } = job.workspace;
   const isNewChat = !recallTopic({ workspace: root, kind: job.kind, topic: job.topic ?? null });
-  if (isNewChat && (caller.isPerson || !projectRules(root).approve)) warmBrowser();
+  if (isNewChat && (caller.face === 'popup' || !projectRules(root).approve)) warmBrowser();
   return submit(job, caller);
 }
 

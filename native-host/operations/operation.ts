@@ -16,7 +16,8 @@ export type Caller = {
   signal: AbortSignal;
   /** The workspace that was asked for, or the only one that fits, if this caller may use it. */
   workspace(requested: string | undefined): Promise<Workspace>;
-  progress(stage: string): void;
+  /** A stage that `needsPerson` is shown even where progress is not, as in a hook. */
+  progress(stage: string, options?: { needsPerson?: boolean }): void;
   /** Asks a person. False where there is none. */
   confirm(question: string): Promise<boolean>;
   /** All of standard input. Only the CLI has any. */

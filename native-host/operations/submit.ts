@@ -3,6 +3,7 @@ import type { Workspace } from '../guard/workspace.ts';
 import { startWorker, waitForJob } from '../jobs/client.ts';
 import type { Order } from '../jobs/orders.ts';
 import { readJob } from '../jobs/store.ts';
+import { projectRules } from '../system/projects.ts';
 import { jobReply } from './job-reply.ts';
 import type { Caller, Reply } from './operation.ts';
 
@@ -16,8 +17,15 @@ export type Submission<Request> = {
 };
 
 /** Starts a job, or finds the one that already does this work, and reports on it. */
-export function submit<Request>({ detach, topic, ...job }: Submission<Request>, caller: Caller): Promise<Reply> {
-  return dispatch({ type: 'start', ...job, topic: topic ?? null, byPerson: caller.isPerson }, !detach, caller);
+export async function submit<Request>({ detach, topic, ...job }: Submission<Request>, caller: Caller): Promise<Reply> {
+  const byPerson = await isByPerson(job.workspace, caller);
+  return dispatch({ type: 'start', ...job, topic: topic ?? null, byPerson }, !detach, caller);
+}
+
+/** Agents in an editor run their commands on a terminal too, so that alone lifts no approval. */
+async function isByPerson({ root }: Workspace, caller: Caller): Promise<boolean> {
+  if (caller.face !== 'cli' || !projectRules(root).approve) return caller.isPerson;
+  return caller.confirm("This project's messages wait for approval in the popup. Send this job's without it?");
 }
 
 export async function dispatch(order: Order, wait: boolean, caller: Caller): Promise<Reply> {
@@ -37,8 +45,9 @@ export async function report(
   const record = await waitForJob(id, {
     signal: AbortSignal.any([caller.signal, needsPerson.signal]),
     onProgress({ state, stage }) {
-      caller.progress(stage);
-      if (untilApproval && state === 'awaiting_approval') needsPerson.abort();
+      const isHeld = state === 'awaiting_approval';
+      caller.progress(isHeld ? `job ${id} is ${stage}` : stage, { needsPerson: isHeld });
+      if (untilApproval && isHeld) needsPerson.abort();
     },
   });
   return jobReply(record, caller);

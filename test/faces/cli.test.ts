@@ -1,6 +1,9 @@
+import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { completed, delta, stream } from '../support/gateway.ts';
+import { CLI } from '../support/sandbox.ts';
 import { startSearchJobs } from '../support/search-jobs.ts';
 import { runInTerminal } from '../support/terminal.ts';
 
@@ -82,7 +85,7 @@ test('granting full access or dropping approval takes a person at a terminal', a
   expect(await projects()).toEqual([]);
 });
 
-test('on a terminal a typed key is not echoed, progress shows, and a person needs no approval', async () => {
+test('on a terminal a typed key is not echoed, progress shows, and a person can waive an approval', async () => {
   const { sandbox, gateway } = await startSearchJobs();
   const key = randomBytes(16).toString('hex');
   const typed = await runInTerminal(sandbox, ['provider', 'set', 'test', '--key-stdin'], {
@@ -92,7 +95,31 @@ test('on a terminal a typed key is not echoed, progress shows, and a person need
   expect(typed.screen).not.toContain(key);
 
   await sandbox.run(['project', 'add', '--approve']);
-  const { status, screen } = await runInTerminal(sandbox, ['search', 'q']);
+  const { status, screen } = await runInTerminal(sandbox, ['search', 'q'], { question: '[y/N]', answer: 'y' });
   expect([status, screen]).toEqual([0, expect.stringMatching(/\d s {2}\w+.*An answer\./s)]);
   expect(gateway.requests).toMatchObject([{ authorization: `Bearer ${key}` }]);
+});
+
+test('a terminal alone lifts no approval, and a command without one says what it waits for', async () => {
+  const { sandbox, gateway } = await startSearchJobs();
+  await sandbox.run(['project', 'add', '--approve']);
+  const { screen } = await runInTerminal(sandbox, ['search', 'q', '--detach'], { question: '[y/N]', answer: '' });
+  const [, id] = /Job (\S+)/.exec(screen);
+  await expect.poll(async () => (await sandbox.json(['job', id])).value.state).toBe('awaiting_approval');
+
+  const waiter = spawn(process.execPath, [CLI, 'job', id, '--wait'], { env: sandbox.env });
+  expect(String(await once(waiter.stderr, 'data'))).toBe(`dualbrain: job ${id} is waiting for approval in the popup\n`);
+  await Promise.all([once(waiter, 'exit'), sandbox.run(['cancel', id])]);
+  expect(gateway.requests).toEqual([]);
+});
+
+test('a key whose job was pruned does not run again', async () => {
+  const { sandbox, gateway } = await startSearchJobs();
+  const search = () => sandbox.json(['search', 'q', '--key', 'k']);
+  await search();
+  await sandbox.run(['prune']);
+  expect(await search()).toMatchObject({ status: 2, value: { error: { code: 'key_spent' } } });
+  expect(gateway.requests).toHaveLength(1);
+  await sandbox.run(['prune', '--all']);
+  expect((await search()).value.state).toBe('completed');
 });
