@@ -6,6 +6,7 @@ import type { ExtensionToHost, HostToExtension } from '../../shared/native-messa
 import type { HostState } from '../../shared/popup-messages.ts';
 
 const MAX_RETRY_MS = 20_000;
+const WELCOME_MS = 15_000;
 
 const messageListeners = new Set<(message: HostToExtension) => void>();
 const stateListeners = new Set<(state: HostState) => void>();
@@ -35,8 +36,14 @@ export const hostLink = {
     const opened = (port = browser.runtime.connectNative(HOST_NAME));
     const receiveFrame = fromFrames(receive);
     opened.onMessage.addListener((frame) => receiveFrame(frame as HostToExtension | Chunk));
-    opened.onDisconnect.addListener(onDisconnect);
-    void profileId().then((profile) => {
+    opened.onDisconnect.addListener(() => onDisconnect(chrome.runtime.lastError?.message));
+    // A host that hangs, or storage that fails, would otherwise hold this port until the browser restarts.
+    setTimeout(() => {
+      if (port !== opened || state.connected) return;
+      opened.disconnect();
+      onDisconnect('Native host did not answer.');
+    }, WELCOME_MS);
+    void navigator.locks.request('profile', profileId).then((profile) => {
       if (port === opened) hostLink.send({ type: 'hello', version: browser.runtime.getManifest().version, profile });
     });
   },
@@ -50,9 +57,9 @@ function receive(message: HostToExtension): void {
   for (const listener of messageListeners) listener(message);
 }
 
-function onDisconnect(): void {
+function onDisconnect(reason = 'Native host has exited.'): void {
   port = undefined;
-  setState({ connected: false, reason: chrome.runtime.lastError?.message ?? 'Native host has exited.' });
+  setState({ connected: false, reason });
   retry = setTimeout(() => hostLink.connect(), retryMs);
   retryMs = Math.min(MAX_RETRY_MS, retryMs * 1.5 + 250);
 }
@@ -62,13 +69,10 @@ function setState(next: HostState): void {
   for (const listener of stateListeners) listener(state);
 }
 
-let profile: Promise<string> | undefined;
-
-function profileId(): Promise<string> {
-  return (profile ??= browser.storage.local.get('profile').then(async (stored) => {
-    if (typeof stored.profile === 'string') return stored.profile;
-    const made = crypto.randomUUID().slice(0, 8);
-    await browser.storage.local.set({ profile: made });
-    return made;
-  }));
+async function profileId(): Promise<string> {
+  const { profile } = await browser.storage.local.get('profile');
+  if (typeof profile === 'string') return profile;
+  const made = crypto.randomUUID().slice(0, 8);
+  await browser.storage.local.set({ profile: made });
+  return made;
 }

@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Gate, NO_DELAYS } from '../stand-in/index.ts';
@@ -140,4 +140,18 @@ test('records that a power cut has emptied stand in the way of neither the host 
 
   await rig.browser.restart();
   expect(await ask(rig, 'After', '--mode', 'diagnose', '--workspace', cwd)).toMatchObject({ state: 'completed' });
+});
+
+test('a host that starts and never answers is replaced', async () => {
+  await rig.reset();
+  const launcher = join(rig.sandbox.state, 'program/bin/dualbrain-host');
+  const started = join(rig.sandbox.dir, 'silent-host');
+  const script = readFileSync(launcher);
+  writeFileSync(launcher, `#!/bin/sh\ntouch '${started}'\ncat > '${started}'\n`);
+  FAULTS['host killed'](rig);
+  await expect.poll(() => existsSync(started)).toBe(true);
+
+  writeFileSync(launcher, script);
+  const isConnected = async () => (await rig.sandbox.json(['status'])).value.browser.connected;
+  await expect.poll(isConnected, { interval: 1000, timeout: 60_000 }).toBe(true);
 });

@@ -74,8 +74,11 @@ async function untilConnected(sandbox: Sandbox, chromium: Chromium, others: stri
     if (log !== undefined) throw new Error(`Chromium exited:\n${log}`);
     if ((await connectedProfiles(sandbox)).some((id) => !others.includes(id))) return;
   }
+  const hosts = sandbox.processes('native').length;
   await chromium.end('SIGKILL');
-  throw new Error(`The extension did not reach the host. Chromium wrote:\n${await chromium.closed}`);
+  throw new Error(
+    `The extension did not reach the host, of which ${hosts} ran. Chromium wrote:\n${await chromium.closed}`,
+  );
 }
 
 async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserOptions): Promise<RigBrowser> {
@@ -88,11 +91,14 @@ async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserO
   const flags = [`--user-data-dir=${profile}`, ...(options.flags ?? [])];
   if (extension) flags.push(`--load-extension=${extension}`);
   let chromium: Chromium;
+  let puppeteer: Browser | undefined;
   async function start(): Promise<void> {
     const others = connect ? await connectedProfiles(sandbox) : [];
     // Chromium leaves files in the temporary folder when it is killed.
     chromium = await launchChromium(flags, { ...sandbox.env, TMPDIR: sandbox.dir }, debug);
     if (connect) await untilConnected(sandbox, chromium, others);
+    // Last, since a service worker that starts under a debugger may wait for it.
+    if (debug) puppeteer = await chromium.attach();
   }
   turnOnDeveloperMode(profile);
   if (register) await setUp(sandbox, profile);
@@ -103,8 +109,8 @@ async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserO
       return chromium.pid;
     },
     get puppeteer() {
-      if (!chromium.puppeteer) throw new Error('Start the rig with `debug: true` to use Puppeteer.');
-      return chromium.puppeteer;
+      if (!puppeteer) throw new Error('Start the rig with `debug: true` to use Puppeteer.');
+      return puppeteer;
     },
     kill: () => chromium.end('SIGKILL'),
     quit: () => chromium.end('SIGTERM'),

@@ -23,8 +23,8 @@ const FLAGS = [
 
 export type Chromium = {
   pid: number;
-  /** Only where a debugging pipe was asked for. */
-  puppeteer?: Browser;
+  /** Needs the debugging pipe. */
+  attach(): Promise<Browser>;
   /** Resolves with what Chromium wrote to standard error, once it and all its children are gone. */
   closed: Promise<string>;
   end(signal: 'SIGTERM' | 'SIGKILL'): Promise<void>;
@@ -59,7 +59,7 @@ export async function launchChromium(flags: string[], env: NodeJS.ProcessEnv, de
   const [, , , input, output] = child.stdio;
   return {
     pid: child.pid!,
-    puppeteer: debug ? await connect(input as NodeJS.WritableStream, output as NodeJS.ReadableStream) : undefined,
+    attach: () => connect(input as NodeJS.WritableStream, output as NodeJS.ReadableStream),
     closed,
     async end(signal) {
       child.kill(signal);
