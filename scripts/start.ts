@@ -82,17 +82,29 @@ function proveOnce(): void {
   if (!readInstall()?.proven) stop(3, 'None of your code was sent. Follow the fix above, then run `npm start` again.');
 }
 
+const scope = optionsOf('review');
+const reviewArgs = ['review', `--workspace=${program.processedArgs[0]}`, ...scope];
+
+/** A mistyped folder should not show only after the set-up and a test message. */
+function checkFolder(): void {
+  const code = preview(reviewArgs).error?.code;
+  if (code === 'bad_workspace' || code === 'not_a_repository')
+    stop(
+      2,
+      `${program.processedArgs[0]} is not in a git repository that can be reviewed. Name one: npm start -- FOLDER`,
+    );
+}
+
 function review(): number {
-  const scope = optionsOf('review');
-  const args = ['review', `--workspace=${program.processedArgs[0]}`, ...scope];
-  const isClean = scope.length === 0 && preview(args).error?.code === 'nothing_to_review';
+  const isClean = scope.length === 0 && preview(reviewArgs).error?.code === 'nothing_to_review';
   console.log(isClean ? '\nNothing is uncommitted, so this reviews the last commit…' : '\nReviewing…');
-  return dualbrain(isClean ? [...args, '--commit=HEAD'] : args).status ?? 3;
+  return dualbrain(isClean ? [...reviewArgs, '--commit=HEAD'] : reviewArgs).status ?? 3;
 }
 
 console.log('Building…');
 const build = spawnSync(process.execPath, [join(root, 'scripts/build.mjs')], { encoding: 'utf8' });
 if (build.status !== 0) stop(3, build.stdout + build.stderr);
+checkFolder();
 setUp();
 await awaitExtension();
 proveOnce();

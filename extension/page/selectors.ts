@@ -134,10 +134,10 @@ export function selectorTables(overrides: SelectorOverrides): Tables {
     for (const [probe, selector] of Object.entries(probes)) {
       const setting = `The setting selectors.${generation}.${probe}`;
       if (!Object.hasOwn(tables, generation) || !Object.hasOwn(SHELL, probe)) {
-        throw new Blocked('bad_settings', `${setting} names no probe. \`dualbrain doctor --report\` lists them.`);
+        throw new Blocked('bad_selector', `${setting} names no probe.`);
       }
       if (!CSS.supports(`selector(:not(${selector}))`)) {
-        throw new Blocked('bad_settings', `${setting} is not a CSS selector.`);
+        throw new Blocked('bad_selector', `${setting} is not a CSS selector.`);
       }
       tables[generation as Generation][probe as Probe] = selector;
     }

@@ -64,7 +64,7 @@ export async function readAttachments(
       continue;
     }
     const range = lineRange(content.text, from, to);
-    if ('refused' in range) throw refusal(named, range.refused, 'Give the lines as PATH:FROM-TO.');
+    if ('refused' in range) throw refusal(named, range.refused, 'Name lines that it has, or leave the range out.');
     const title = safe`${safeName(path)} (${range.title})`;
     const isRepeat = sections.some((section) => section.path === path && section.title === title);
     if (!isRepeat) sections.push({ path, title, body: joinSafe(range.lines, safe`\n`) });

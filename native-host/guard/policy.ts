@@ -22,7 +22,7 @@ export type Policy = (path: string) => Withheld | undefined;
 
 const BY_OLD_RULE: Withheld = { reason: `withheld by ${RULES_FILE}`, excused: true };
 const BY_NEW_RULE: Withheld = {
-  reason: `withheld by a ${RULES_FILE} rule that is no older than this change: commit that rule first`,
+  reason: `withheld by a ${RULES_FILE} rule that is no older than this change (only a rule committed before it allows an approval)`,
   excused: false,
 };
 

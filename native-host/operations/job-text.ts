@@ -60,7 +60,7 @@ function headline(job: Job): string {
   return job.verdict ? `${start}\nVerdict: ${job.verdict}` : start;
 }
 
-function nextStep({ id, state, kind, delivery, verdict, topic }: Job, face: Face): string | undefined {
+function nextStep({ id, state, kind, delivery, verdict, topic, error }: Job, face: Face): string | undefined {
   if (isLive(state)) {
     const wait =
       face === 'mcp'
@@ -79,7 +79,8 @@ function nextStep({ id, state, kind, delivery, verdict, topic }: Job, face: Face
   if (state === 'blocked' && kind === 'codex') return `Once the cause is removed, ${followUp}`;
   if (state === 'unknown')
     return `The message may have been sent. ${resumeCall(id, face)} looks again, and never resends.`;
-  if (state === 'failed' && kind !== 'codex' && delivery === 'unsent')
+  // `resume` would ask for the same model.
+  if (state === 'failed' && kind !== 'codex' && delivery === 'unsent' && error?.code !== 'model_unavailable')
     return `The message was not sent. Once this is mended, ${resumeCall(id, face)} sends it.`;
   return undefined;
 }

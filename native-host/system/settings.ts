@@ -24,7 +24,7 @@ export const settingsSchema = z.strictObject({
     'How long to wait for one ChatGPT answer. `resume` can look again later.',
   ),
   temporary_chat: z
-    .boolean()
+    .boolean('Expected true or false')
     .default(false)
     .describe('Use temporary chats, which stay out of history and memory, and cannot be continued once closed.'),
   chatgpt_project: z

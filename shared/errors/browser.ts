@@ -18,7 +18,11 @@ export const browserErrors = {
   page_unreachable: failed('chatgpt.com did not load.', 'Check that it opens in the browser, then try again.'),
   page_changed: failed(
     'The ChatGPT page is not as dualbrain knows it.',
-    'Run `dualbrain doctor`. The `selectors` setting can mend a probe, and `dualbrain doctor --report` makes a bug report.',
+    '`dualbrain doctor --report` lists the probes, for a bug report. The `selectors` setting can mend one; if you have set it, check it first.',
+  ),
+  bad_selector: refused(
+    'The `selectors` setting cannot be used.',
+    'Correct it, or run `dualbrain config selectors --reset`, after which `dualbrain doctor --report` lists the probes.',
   ),
   tab_hidden: failed(
     'ChatGPT does not work while its window is covered or minimised.',

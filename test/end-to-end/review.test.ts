@@ -150,7 +150,7 @@ test('prune --all leaves no word of finished work, and spares what is recent or 
 
   await cli('prune', '--all', '--days', '1');
   expect(new Set(holders())).toEqual(new Set(['jobs', 'runs', 'topics']));
-  await cli('prune', '--all');
+  expect((await cli('prune', '--all')).value).toMatchObject({ topics: 1, runs: 1 });
   expect(holders()).toEqual([]);
   expect((await cli('history', 'done')).value.error.code).toBe('no_such_topic');
   expect((await cli('history', 'going')).value.questions).toHaveLength(1);
@@ -177,6 +177,9 @@ test("the manual's pre-push hook stops a bug, and lets its fix through", async (
   );
   commit();
   await expect(push()).rejects.toMatchObject({ stdout: expect.stringContaining(finding.detail) });
+  git('checkout', '-q', 'origin/main');
+  await expect(push()).rejects.toMatchObject({ stderr: expect.stringContaining('Check out refs/heads/main') });
+  git('checkout', '-q', 'main');
   commit(MENDED);
   expect((await push()).stdout).toContain('Verdict: approved');
   expect((await push()).stdout).toContain('nothing was sent');

@@ -50,4 +50,13 @@ describe('markup that dualbrain does not know', () => {
     rig().configure({ selectors: { shell: { turn: '[data-exchange]' } } });
     expectAnswer(await ask({ page }));
   });
+
+  it.each([{ editr: 'form' }, { editor: 'form[' }])('a faulty selector %j says how to undo it', async (shell) => {
+    rig().configure({ selectors: { shell } });
+    const { value } = await rig().sandbox.json(['ask', 'Hello'], { cwd: rig().sandbox.repository().root });
+    expect(value.error).toEqual({
+      code: 'bad_selector',
+      message: expect.stringMatching(/selectors\.shell\.edit.*dualbrain config selectors --reset/),
+    });
+  });
 });

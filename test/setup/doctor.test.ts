@@ -118,6 +118,7 @@ describe('doctor, with a browser', () => {
     const { status, value } = await doctor('--report');
     const report = read(value.path);
     expect([status, report]).toEqual([0, expect.stringMatching(/form .*data-chatgpt-composer/)]);
+    expect(report).toMatch(/^editor matches 1: \S/m);
     for (const { id, title } of rig.site.chats.values()) expect(report).not.toMatch(new RegExp(`${id}|${title}`));
   });
 

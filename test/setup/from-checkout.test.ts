@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
@@ -44,6 +44,12 @@ describe.runIf(process.platform !== 'win32')('from a checkout', { timeout: 300_0
     env = { ...rig.sandbox.env, npm_config_offline: 'true', npm_config_update_notifier: 'false' };
   });
   afterAll(() => rig.stop());
+
+  test('npm start refuses a mistyped folder before it sets anything up', async () => {
+    const { status, stderr } = await npm(['start', '--', '../nowhere', ...setupOptions()]);
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/nowhere.*npm start -- FOLDER/)]);
+    expect(existsSync(join(rig.sandbox.state, 'install.json'))).toBe(false);
+  });
 
   test('npm start builds, names the manual step, waits, and sends no code if the test message comes back altered', async () => {
     const repository = rig.sandbox.repository(START);

@@ -17,12 +17,13 @@ export function probePage(): Promise<PageReport> {
   });
 }
 
-/** The page's elements, one a line, with no text and no ids. */
+/** What each probe matches, then the page's elements, one a line, with no text and no ids. */
 export function outlinePage(): Promise<string> {
   return inspect(async (tab) => {
-    const outline = await tab.order('outline', {});
-    if (!outline) throw new Failure('page_unreachable', 'The page stopped responding.');
-    return outline.value;
+    const [probes, outline] = [await tab.order('probe', {}), await tab.order('outline', {})];
+    if (!probes || !outline) throw new Failure('page_unreachable', 'The page stopped responding.');
+    const rows = probes.value.map(({ name, matches, selector }) => `${name} matches ${matches}: ${selector}`);
+    return [...rows, '', outline.value].join('\n');
   });
 }
 

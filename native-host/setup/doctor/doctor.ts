@@ -60,6 +60,6 @@ export async function writeReport(): Promise<Outcome> {
   const report = `dualbrain ${VERSION}, Node ${process.versions.node}, ${process.platform} ${release()}\n\n${await outlinePage()}\n`;
   const path = statePath('page-report.txt');
   writeAtomically(path, report);
-  const text = `Wrote the page's structure, with no text and no ids. Look it over, then attach it to a bug report:\n${path}`;
+  const text = `Wrote the probes and the page's structure, with no text and no ids. Look it over, then attach it to a bug report:\n${path}`;
   return { json: { path, report }, text, exit: 0 };
 }
