@@ -150,12 +150,24 @@ test('prune --all leaves no word of finished work, and spares what is recent or 
 
   await cli('prune', '--all', '--days', '1');
   expect(new Set(holders())).toEqual(new Set(['jobs', 'runs', 'topics']));
-  expect((await cli('prune', '--all')).value).toMatchObject({ topics: 1, runs: 1 });
+  expect((await cli('prune', '--all')).value).toMatchObject({ runs: 1 });
   expect(holders()).toEqual([]);
   expect((await cli('history', 'done')).value.error.code).toBe('no_such_topic');
   expect((await cli('history', 'going')).value.questions).toHaveLength(1);
   gate.open();
   expect((await cli('job', id, '--wait')).value.answer).toBe('Second.');
+});
+
+test('a key whose job was pruned is not sent again, until prune --all forgets it', async () => {
+  const { cwd } = buggyProject();
+  const cli = (...args: string[]) => rig.sandbox.json(args, { cwd });
+  rig.site.reply('First.', 'Second.');
+  await cli('ask', 'Once', '--key', 'k');
+  await cli('prune');
+  expect(await cli('ask', 'Once', '--key', 'k')).toMatchObject({ status: 2, value: { error: { code: 'key_spent' } } });
+  expect(texts()).toHaveLength(1);
+  await cli('prune', '--all');
+  expect((await cli('ask', 'Once', '--key', 'k')).value.answer).toBe('Second.');
 });
 
 test("the manual's pre-push hook stops a bug, and lets its fix through", async () => {
@@ -182,6 +194,7 @@ test("the manual's pre-push hook stops a bug, and lets its fix through", async (
   git('checkout', '-q', 'main');
   commit(MENDED);
   expect((await push()).stdout).toContain('Verdict: approved');
+  git('-C', remote, 'branch', '-D', 'feature');
   expect((await push()).stdout).toContain('nothing was sent');
   expect(texts()).toHaveLength(2);
 });

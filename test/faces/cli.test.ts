@@ -112,14 +112,3 @@ test('a terminal alone lifts no approval, and a command without one says what it
   await Promise.all([once(waiter, 'exit'), sandbox.run(['cancel', id])]);
   expect(gateway.requests).toEqual([]);
 });
-
-test('a key whose job was pruned does not run again', async () => {
-  const { sandbox, gateway } = await startSearchJobs();
-  const search = () => sandbox.json(['search', 'q', '--key', 'k']);
-  await search();
-  await sandbox.run(['prune']);
-  expect(await search()).toMatchObject({ status: 2, value: { error: { code: 'key_spent' } } });
-  expect(gateway.requests).toHaveLength(1);
-  await sandbox.run(['prune', '--all']);
-  expect((await search()).value.state).toBe('completed');
-});
