@@ -1,6 +1,7 @@
 // Runs many jobs against the stand-in, each with a random fault at a random step, and counts how they end.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
+import type { Job } from '../../shared/job.ts';
 import { ask } from '../../test/browser/asking.ts';
 import { runWithFault } from '../../test/browser/faults.ts';
 import type { Rig } from '../../test/support/browser.ts';
@@ -37,7 +38,14 @@ async function runTrial(rig: Rig, trial: SoakTrial, index: number): Promise<[Ver
     runWithFault(rig, { ...trial, args }),
     sleep(STUCK_MS, undefined, { ref: false }),
   ]);
-  return outcome ? [verdictOn(trial, outcome, rig.site.messages), outcome.last.error?.message] : ['stuck'];
+  return outcome
+    ? [verdictOn(trial, outcome, rig.site.messages), outcome.last.error?.message]
+    : ['stuck', await latestJob(rig)];
+}
+
+async function latestJob({ sandbox }: Rig): Promise<string> {
+  const [job] = (await sandbox.json(['jobs', '--limit', '1'])).value as Job[];
+  return `The job is ${job?.state}, at "${job?.stage}"`;
 }
 
 /** A fault hits a whole browser, so jobs that run side by side each have their own. */
@@ -46,7 +54,7 @@ async function runTrials(rig: Rig): Promise<void> {
     const [index, trial] = next;
     const started = performance.now();
     const [verdict, detail = ''] = await runTrial(rig, trial, index).catch(
-      (error: unknown) => ['stuck', String(error)] as const,
+      async (error: unknown) => ['stuck', `${await latestJob(rig)}. ${String(error)}`] as const,
     );
     verdicts.push(verdict);
     const seconds = ((performance.now() - started) / 1000).toFixed(0);

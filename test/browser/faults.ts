@@ -5,10 +5,14 @@ import type { Rig } from '../support/browser.ts';
 import { jobEnd, resume, startAsking } from './asking.ts';
 import { chatGptTargets, freeze, inExtension, stopServiceWorker } from './devtools.ts';
 
+/** The wait is bounded, in case a call never settles on a tab that closes meanwhile. */
 const eachTab = (rig: Rig, action: string): Promise<unknown> =>
   inExtension(
     rig,
-    `chrome.tabs.query({ url: 'https://chatgpt.com/*' }).then((tabs) => Promise.allSettled(tabs.map(({ id }) => ${action})))`,
+    `chrome.tabs.query({ url: 'https://chatgpt.com/*' }).then((tabs) => Promise.race([
+      Promise.allSettled(tabs.map(({ id }) => ${action})),
+      new Promise((resolve) => setTimeout(resolve, 10_000)),
+    ]))`,
   );
 
 function kill(rig: Rig, role: string): void {

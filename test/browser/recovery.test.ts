@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Gate, NO_DELAYS } from '../stand-in/index.ts';
 import { startRig } from '../support/browser.ts';
-import { ask, jobEnd, resume, startAsking } from './asking.ts';
+import { ask, jobEnd, jobNow, resume, startAsking } from './asking.ts';
 import { chatGptTargets } from './devtools.ts';
 import { FAULTS, runWithFault } from './faults.ts';
 
@@ -52,6 +52,22 @@ test('a tab that freezes while its job waits to type is replaced', async () => {
   await rig.site.until('mount');
   await FAULTS['tab frozen'](rig);
   expect((await jobEnd(rig, job)).state).toBe('completed');
+  expect(rig.site.messages).toHaveLength(1);
+});
+
+test('a tab that was woken before its chat had a link is reloaded if it stays still, whatever Stop says', async () => {
+  await rig.reset({ provisionalMs: 600_000 });
+  const gate = new Gate();
+  rig.site.reply(['Half ', gate, 'and half.']);
+  const job = await startAsking(rig, prompt);
+  await gate.reached;
+  await expect.poll(async () => (await jobNow(rig, job)).delivery).toBe('sent');
+  await FAULTS['tab frozen'](rig);
+  await rig.site.until('visibility', ({ visibility }) => visibility === 'visible');
+  rig.site.tell({ do: 'real-url' });
+  await rig.site.until('load', ({ url }) => url.includes('/c/'));
+  gate.open();
+  expect(await jobEnd(rig, job)).toMatchObject({ state: 'completed', answer: 'Half and half.' });
   expect(rig.site.messages).toHaveLength(1);
 });
 

@@ -69,7 +69,7 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
   for (;;) {
     const view = await awaitTurn(tab, progress, deadline, clickedIn);
     record(tab, view, collecting);
-    memory.see(view.turn, progress.state.chat, tab.scripts);
+    memory.see(view.turn, progress.state.chat, tab);
     quiet.see(view.turn, view.changedAt, view.blocker, tab.scripts);
     const step = judge(view, progress.marker, memory, quiet);
     if (step.do === 'reload') memory.noteReload(step.because, step.text);

@@ -117,8 +117,10 @@ function onUnfinished({ view, memory, quiet }: Case): Step {
   if (memory.awaitsAddress && !memory.tried.has('search') && quiet.hasLasted(AFTER.lateAddress))
     return { do: 'search' };
   if (memory.awaitsAddress && quiet.hasLasted(AFTER.noAddress)) return { do: 'fail', blocker: NOT_TAKEN_UP };
-  if (working)
-    return memory.canReload && quiet.hasLasted(AFTER.workingInSilence) ? { do: 'reload', because: 'silence' } : WAIT;
+  if (working) {
+    const patience = memory.wasFrozen ? AFTER.settling : AFTER.workingInSilence;
+    return memory.canReload && quiet.hasLasted(patience) ? { do: 'reload', because: 'silence' } : WAIT;
+  }
 
   if (memory.failed && quiet.hasLasted(AFTER.pageNotice)) {
     return memory.canReload && memory.reloads < 2

@@ -1,4 +1,5 @@
 import type { TurnView } from '../../../shared/page-messages.ts';
+import type { Tab } from './tab.ts';
 import type { ChatRef } from './types.ts';
 
 export type Remedy = 'reveal' | 'unfold' | 'search';
@@ -11,6 +12,8 @@ export class Memory {
   awaitsAddress = false;
   /** The page that is loaded now has shown the stream running. */
   sawWork = false;
+  /** A freeze can cut the stream without the page noticing, and Stop then shows for ever. */
+  wasFrozen = false;
   /** The stream broke off or died, so only the marker can show that the answer is whole. */
   broken: boolean;
   /** It broke off with an error, and is not merely silent. */
@@ -28,7 +31,8 @@ export class Memory {
     this.#script = clickedIn;
   }
 
-  see(turn: TurnView, { url, temporary }: ChatRef, script: number): void {
+  see(turn: TurnView, { url, temporary }: ChatRef, { scripts: script, wasFrozen }: Tab): void {
+    this.wasFrozen = wasFrozen;
     this.canReload = !temporary && url !== null;
     this.awaitsAddress = !temporary && url === null;
     if (script !== this.#script) this.sawWork = false;

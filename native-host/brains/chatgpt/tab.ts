@@ -40,6 +40,8 @@ export class Tab {
   /** Counts the content scripts that have served it. A new one means a reload or a reconnection. */
   scripts = 0;
   loadedAt = Date.now();
+  /** The page that is loaded now has had to be woken. */
+  wasFrozen = false;
   /** Missing while no content script is attached. */
   view?: PageView;
 
@@ -127,6 +129,7 @@ export class Tab {
   async reload(): Promise<void> {
     const script = this.scripts;
     this.loadedAt = Date.now();
+    this.wasFrozen = false;
     this.#lease.send({ type: 'reload' });
     await this.#waitFor(() => this.scripts > script, LOAD_MS);
   }
@@ -147,7 +150,7 @@ export class Tab {
       if (woken || !this.irreplaceable) throw new TabLost(this.scripts > 0 ? 'frozen' : 'unreachable');
       // A tab thaws when it becomes its window's active tab.
       this.show();
-      woken = true;
+      this.wasFrozen = woken = true;
     }
   }
 
