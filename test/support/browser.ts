@@ -67,10 +67,10 @@ async function connectedProfiles(sandbox: Sandbox): Promise<string[]> {
   return ((await sandbox.json(['status'])).value as { browser: { profiles: string[] } }).browser.profiles;
 }
 
-async function untilConnected(sandbox: Sandbox, chromium: Chromium, others: string[]): Promise<void> {
+async function untilConnected(sandbox: Sandbox, chromium: Chromium, others: string[], ms: number): Promise<void> {
   let log: string | undefined;
   void chromium.closed.then((text) => (log = text));
-  for (const deadline = Date.now() + CONNECT_TIMEOUT_MS; Date.now() < deadline; await sleep(200)) {
+  for (const deadline = Date.now() + ms; Date.now() < deadline; await sleep(200)) {
     if (log !== undefined) throw new Error(`Chromium exited:\n${log}`);
     if ((await connectedProfiles(sandbox)).some((id) => !others.includes(id))) return;
   }
@@ -92,13 +92,22 @@ async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserO
   if (extension) flags.push(`--load-extension=${extension}`);
   let chromium: Chromium;
   let puppeteer: Browser | undefined;
-  async function start(): Promise<void> {
+  async function start(ms = CONNECT_TIMEOUT_MS): Promise<void> {
     const others = connect ? await connectedProfiles(sandbox) : [];
     // Chromium leaves files in the temporary folder when it is killed.
     chromium = await launchChromium(flags, { ...sandbox.env, TMPDIR: sandbox.dir }, debug);
-    if (connect) await untilConnected(sandbox, chromium, others);
+    if (connect) await untilConnected(sandbox, chromium, others, ms);
     // Last, since a service worker that starts under a debugger may wait for it.
     if (debug) puppeteer = await chromium.attach();
+  }
+  /** About once in a hundred starts after a kill, on a busy machine, Chromium starts no host. A person would start it again. */
+  async function restart(): Promise<void> {
+    const wasKilled = (await chromium.end('SIGTERM')) === 'SIGKILL';
+    if (!wasKilled) return start();
+    await start(CONNECT_TIMEOUT_MS / 3).catch((error: unknown) => {
+      console.error(`Starting the killed browser a second time. ${String(error).split('\n')[0]}`);
+      return start();
+    });
   }
   turnOnDeveloperMode(profile);
   if (register) await setUp(sandbox, profile);
@@ -112,9 +121,9 @@ async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserO
       if (!puppeteer) throw new Error('Start the rig with `debug: true` to use Puppeteer.');
       return puppeteer;
     },
-    kill: () => chromium.end('SIGKILL'),
-    quit: () => chromium.end('SIGTERM'),
-    restart: () => chromium.end('SIGTERM').then(start),
+    kill: async () => void (await chromium.end('SIGKILL')),
+    quit: async () => void (await chromium.end('SIGTERM')),
+    restart,
   };
 }
 

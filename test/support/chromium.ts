@@ -27,7 +27,8 @@ export type Chromium = {
   attach(): Promise<Browser>;
   /** Resolves with what Chromium wrote to standard error, once it and all its children are gone. */
   closed: Promise<string>;
-  end(signal: 'SIGTERM' | 'SIGKILL'): Promise<void>;
+  /** Gives the signal that it died of, which may be an earlier one. */
+  end(signal: 'SIGTERM' | 'SIGKILL'): Promise<NodeJS.Signals | null>;
 };
 
 async function connect(input: NodeJS.WritableStream, output: NodeJS.ReadableStream): Promise<Browser> {
@@ -66,6 +67,7 @@ export async function launchChromium(flags: string[], env: NodeJS.ProcessEnv, de
       const stuck = setTimeout(kill, 10_000);
       await closed;
       clearTimeout(stuck);
+      return child.signalCode;
     },
   };
 }
