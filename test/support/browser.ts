@@ -32,9 +32,9 @@ export type RigBrowser = {
   /** Needs `debug`. A restart gives a new one. */
   readonly puppeteer: Browser;
   /** As a crash does. */
-  kill(): Promise<void>;
+  kill(): Promise<unknown>;
   /** As a person does. */
-  quit(): Promise<void>;
+  quit(): Promise<unknown>;
   /** Quits if it still runs, and starts again with the same profile. */
   restart(): Promise<void>;
 };
@@ -121,8 +121,8 @@ async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserO
       if (!puppeteer) throw new Error('Start the rig with `debug: true` to use Puppeteer.');
       return puppeteer;
     },
-    kill: async () => void (await chromium.end('SIGKILL')),
-    quit: async () => void (await chromium.end('SIGTERM')),
+    kill: () => chromium.end('SIGKILL'),
+    quit: () => chromium.end('SIGTERM'),
     restart,
   };
 }
