@@ -95,7 +95,9 @@ test('on a terminal a typed key is not echoed, progress shows, and a person can 
   expect(typed.screen).not.toContain(key);
 
   await sandbox.run(['project', 'add', '--approve']);
-  const { status, screen } = await runInTerminal(sandbox, ['search', 'q'], { question: '[y/N]', answer: 'y' });
+  const release = gateway.hold();
+  const watch = (shown: string) => /\d s {2}\w/.test(shown) && release();
+  const { status, screen } = await runInTerminal(sandbox, ['search', 'q'], { question: '[y/N]', answer: 'y', watch });
   expect([status, screen]).toEqual([0, expect.stringMatching(/\d s {2}\w+.*An answer\./s)]);
   expect(gateway.requests).toMatchObject([{ authorization: `Bearer ${key}` }]);
 });

@@ -6,7 +6,7 @@ import { CLI, type Sandbox } from './sandbox.ts';
 export async function runInTerminal(
   sandbox: Sandbox,
   args: string[],
-  { question = '\0', answer = '', cwd = sandbox.dir } = {},
+  { question = '\0', answer = '', cwd = sandbox.dir, watch = (_screen: string) => {} } = {},
 ) {
   const command = [process.execPath, CLI, ...args];
   const quoted = command.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
@@ -16,6 +16,7 @@ export async function runInTerminal(
   child.stdout.setEncoding('utf8').on('data', (text: string) => {
     const wasAsked = screen.includes(question);
     screen += text;
+    watch(screen);
     if (!wasAsked && screen.includes(question)) child.stdin.write(`${answer}\r`);
   });
   const [status] = await once(child, 'close');
