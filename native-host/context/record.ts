@@ -7,9 +7,8 @@ import type { Workspace } from '../guard/workspace.ts';
 import { createLogExcerpt } from './log-excerpt.ts';
 import { passThrough } from './pass-through.ts';
 import { withoutWithheld } from './printed-files.ts';
-import { type Run, storeRun } from './runs.ts';
+import { readTreeAndWithheld, type Run, storeRun } from './runs.ts';
 import { changedBetween, readTreeState, type TreeState } from './tree-state.ts';
-import { readWithheldTexts } from './withheld-texts.ts';
 
 /** Runs a command and records it. A fault in recording it is only reported: the command and its status are what count. */
 export async function observeRun(workspace: Workspace, words: string[], stdout: Writable): Promise<Run> {
@@ -63,7 +62,7 @@ export async function claimRun(workspace: Workspace, { output = '', ...claim }: 
 /** Completes the run with what the workspace's files say, and stores it. */
 async function record(workspace: Workspace, run: Run, before?: TreeState): Promise<void> {
   const { root } = workspace;
-  const [after, withheld] = await Promise.all([readTreeState(root), readWithheldTexts(root)]);
+  const [after, withheld] = await readTreeAndWithheld(root);
   run.output = withoutWithheld(run.output, withheld);
   if (before) run.changedMeanwhile = await changedBetween(root, before, after);
   storeRun(workspace, run, after);

@@ -11,8 +11,9 @@ import { isWithin, statePath } from '../system/paths.ts';
 import { peekStored, writeStored } from '../system/stored.ts';
 import type { Section } from './pack.ts';
 import { withoutWithheld } from './printed-files.ts';
-import { hasChanged, readTreeState, type TreeState } from './tree-state.ts';
-import { readWithheldTexts } from './withheld-texts.ts';
+import { hasChanged, type TreeState, treeStateIn } from './tree-state.ts';
+import { readWithheldTexts, type WithheldTexts } from './withheld-texts.ts';
+import { readCheckout } from './worktree.ts';
 
 const KEPT_RUNS = 20;
 const LATEST_RUNS = 5;
@@ -39,6 +40,12 @@ type StoredRun = Run & { endedAt: string; folder: string; tree: TreeState };
 const runsFolder = (root: string): string => statePath('runs', digest(repositoryTop(root) ?? root).slice(0, 32));
 
 const newestFirst = (folder: string): string[] => listFolder(folder).sort().reverse();
+
+/** What a run is checked against, when it is recorded and when it is attached. */
+export async function readTreeAndWithheld(root: string): Promise<[TreeState, WithheldTexts]> {
+  const checkout = await readCheckout(root);
+  return Promise.all([treeStateIn(root, checkout), readWithheldTexts(root, checkout)]);
+}
 
 /** `tree` is the state in which the run left the workspace. */
 export function storeRun({ root, folder }: Workspace, run: Run, tree: TreeState): void {
@@ -68,7 +75,7 @@ export async function latestRuns({ root }: Workspace, reviewed?: TreeState): Pro
       latest.set(key(run.source), run);
   }
   if (latest.size === 0) return [];
-  const [now, withheld] = await Promise.all([readTreeState(root), readWithheldTexts(root)]);
+  const [now, withheld] = await readTreeAndWithheld(root);
   const observed = [...latest.values()].filter(({ source }) => source === 'observed').slice(0, LATEST_RUNS);
   const runs = [...latest.values()].filter((run, index) => index < LATEST_RUNS || observed.includes(run));
   return Promise.all(

@@ -4,7 +4,7 @@ import { relativePath } from '../guard/paths.ts';
 import { folderFiles } from './folder-files.ts';
 import { openRepository } from './git.ts';
 import { type Change, type Entry, listChanges } from './git-objects.ts';
-import { readStatus, stampOf, statIfReadable, worktreeChanges } from './worktree.ts';
+import { type Checkout, readCheckout, stampOf, statIfReadable, worktreeChanges } from './worktree.ts';
 
 /**
  * A fingerprint of a workspace's files, as plain JSON: a commit, and the content of each path that differs from it.
@@ -19,14 +19,17 @@ export function stateOf(head: string | null, changes: Change[]): TreeState {
 }
 
 export async function readTreeState(root: string): Promise<TreeState> {
-  const repository = openRepository(root);
-  if (!repository) {
+  return treeStateIn(root, await readCheckout(root));
+}
+
+export async function treeStateIn(root: string, checkout: Checkout | undefined): Promise<TreeState> {
+  if (!checkout) {
     return {
       head: null,
       differing: folderFiles(root).map((path) => [path, stampOf(statIfReadable(join(root, path)))]),
     };
   }
-  const status = await readStatus(repository);
+  const { repository, status } = checkout;
   return stateOf(status.head, await worktreeChanges(repository, status));
 }
 

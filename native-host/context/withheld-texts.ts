@@ -3,11 +3,10 @@ import { createPolicy, type Policy } from '../guard/policy.ts';
 import { readRegularFile } from '../guard/read-file.ts';
 import { decodeText } from '../guard/text.ts';
 import { entriesOf, folderFiles } from './folder-files.ts';
-import { openRepository } from './git.ts';
 import { listTree } from './git-objects.ts';
 import { comparableTexts } from './origins.ts';
 import { loadRules } from './rules.ts';
-import { readStatus } from './worktree.ts';
+import type { Checkout } from './worktree.ts';
 
 const MAX_FILES = 2000;
 const MAX_BYTES = 32 * 1024 * 1024;
@@ -17,13 +16,13 @@ const MAX_IN_IGNORED_FOLDER = 1000;
 export type WithheldTexts = { policy: Policy; texts: string[] };
 
 /** What a workspace's withheld files hold: on disk, and at HEAD where that differs. */
-export async function readWithheldTexts(root: string): Promise<WithheldTexts> {
-  const repository = openRepository(root);
-  if (!repository) {
+export async function readWithheldTexts(root: string, checkout: Checkout | undefined): Promise<WithheldTexts> {
+  if (!checkout) {
     const policy = createPolicy(root);
     return { policy, texts: onDisk(root, policy, [...entriesOf(root).map(({ name }) => name), ...folderFiles(root)]) };
   }
-  const { head, suspects, ignored } = await readStatus(repository);
+  const { repository, status } = checkout;
+  const { head, suspects, ignored } = status;
   const base = await listTree(repository.git, head);
   const { policy } = await loadRules(repository, base);
   const inside = (folder: string): string[] =>
@@ -44,9 +43,10 @@ function onDisk(top: string, policy: Policy, paths: string[]): string[] {
   let room = MAX_BYTES;
   for (const path of [...new Set(paths.filter(policy))].slice(0, MAX_FILES)) {
     const bytes = readRegularFile(join(top, path));
-    const text = 'refused' in bytes ? undefined : decodeText(bytes);
+    if ('refused' in bytes) continue;
+    const text = decodeText(bytes);
     if (text) texts.push(text);
-    if ((room -= bytes instanceof Buffer ? bytes.length : 0) <= 0) break;
+    if ((room -= bytes.length) <= 0) break;
   }
   return texts;
 }

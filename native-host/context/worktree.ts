@@ -77,6 +77,15 @@ export async function readStatus({ git, pathspec }: Repository): Promise<Status>
   return { head, suspects: [...suspects.values()], staged, ignored };
 }
 
+/** A repository and its status, for readers that can share one `git status`. */
+export type Checkout = { repository: Repository; status: Status };
+
+/** Nothing, for a folder outside git. */
+export async function readCheckout(root: string): Promise<Checkout | undefined> {
+  const repository = openRepository(root);
+  return repository && { repository, status: await readStatus(repository) };
+}
+
 /** What really differs between HEAD and the files on disk. */
 export async function worktreeChanges(repository: Repository, { head, suspects }: Status): Promise<Change[]> {
   const changes: Change[] = [];
