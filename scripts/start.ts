@@ -2,8 +2,8 @@
 import { spawnSync, type SpawnSyncReturns, type StdioOptions } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { Command } from 'commander';
-import { awaitBrowser, chooseBrowser } from '../native-host/brains/chatgpt/browsers.ts';
-import { awaitRegistration, type Browser, knownBrowsers } from '../native-host/brains/chatgpt/registry.ts';
+import { awaitBrowser, chooseBrowser } from '../native-host/browser/browsers.ts';
+import { awaitRegistration, type Browser, knownBrowsers } from '../native-host/browser/registry.ts';
 import { readInstall } from '../native-host/setup/record.ts';
 import type { ErrorInfo } from '../shared/errors/index.ts';
 

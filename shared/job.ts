@@ -1,4 +1,5 @@
 import type { ErrorInfo } from './errors/index.ts';
+import type { Stage } from './stages.ts';
 
 const LIVE_STATES = ['queued', 'awaiting_approval', 'running', 'waiting_capacity'] as const;
 export type LiveState = (typeof LIVE_STATES)[number];
@@ -63,7 +64,7 @@ export type JobResult = {
   error: ErrorInfo | null;
   /** dualbrain's own remarks on the result. */
   notes: string[];
-  /** The model and effort that the page or the brain reported. */
+  /** The model and effort that the page or Codex reported. */
   model?: string;
   /** The answer was cut off. */
   incomplete?: boolean;
@@ -81,6 +82,8 @@ export type Job = JobResult & {
   workspace: string;
   /** The last recorded step, in dualbrain's words. `updatedAt` is its time. */
   stage: string;
+  /** The same step as a code, for programs. A job stored in format 1 has none. */
+  stageInfo?: Stage;
   /** Whether the reviewed files have changed since. Null where that does not apply or was not checked. */
   stale: boolean | null;
   createdAt: string;

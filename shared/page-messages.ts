@@ -66,6 +66,8 @@ export type PageView = {
   alert: boolean;
   /** What the model picker shows. */
   model?: string;
+  /** The effort that it shows, where that can be read. */
+  effort?: Effort;
   turn?: TurnView;
 };
 

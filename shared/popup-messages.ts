@@ -7,7 +7,17 @@ export const POPUP_PORT = 'popup';
 /** What a list shows of a job. It is small whatever the job holds. */
 export type JobSummary = Pick<
   Job,
-  'id' | 'kind' | 'state' | 'topic' | 'title' | 'workspace' | 'stage' | 'verdict' | 'link' | 'createdAt' | 'updatedAt'
+  | 'id'
+  | 'kind'
+  | 'state'
+  | 'topic'
+  | 'title'
+  | 'workspace'
+  | 'stageInfo'
+  | 'verdict'
+  | 'link'
+  | 'createdAt'
+  | 'updatedAt'
 > & { findingCount: number; errorCode: ErrorCode | null; incomplete: boolean };
 
 /** A registered project, or the workspace of a recent job. */

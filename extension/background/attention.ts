@@ -1,7 +1,8 @@
 // Which jobs need the person: those that wait for them, and those that ended in trouble which they have not yet seen.
 import browser from 'webextension-polyfill';
-import type { JobState } from '../../shared/job.ts';
+import { isLive, type JobState } from '../../shared/job.ts';
 import type { JobSummary } from '../../shared/popup-messages.ts';
+import { needsPerson } from '../../shared/stages.ts';
 
 const STORAGE_FORMAT = 1;
 const TROUBLE: JobState[] = ['needs_input', 'blocked', 'failed', 'interrupted', 'unknown'];
@@ -24,11 +25,7 @@ export function markSeen(jobs: JobSummary[]): void {
 export function needingAttention(jobs: JobSummary[]): string[] {
   const isNews = (job: JobSummary): boolean =>
     TROUBLE.includes(job.state) && !seen.includes(ending(job)) && !jobs.some((other) => followsUp(other, job));
-  return jobs.filter((job) => waitsForPerson(job) || isNews(job)).map(({ id }) => id);
-}
-
-function waitsForPerson({ state, stage }: JobSummary): boolean {
-  return state === 'awaiting_approval' || (state === 'running' && stage.startsWith('Waiting for you'));
+  return jobs.filter((job) => (isLive(job.state) && needsPerson(job.stageInfo)) || isNews(job)).map(({ id }) => id);
 }
 
 /** The agent has gone on with the topic by itself. */

@@ -98,7 +98,7 @@ function sliderEffort(slider?: HTMLElement): Effort | undefined {
   return effortNamed(slider.ariaValueText ?? '') ?? EFFORTS[Number(slider.ariaValueNow) - Number(slider.ariaValueMin)];
 }
 
-function triggerEffort(page: Page): Effort | undefined {
+export function triggerEffort(page: Page): Effort | undefined {
   const words = pickerLabel(page)?.split(/\s+/) ?? [];
   // The label may start with the model's name, and "Extra High" ends in "High".
   const names = [words.slice(-2).join(''), words.at(-1), find(page, 'picker')?.dataset.selectedReasoningEffort];

@@ -4,7 +4,7 @@ import { readComposer } from './composer.ts';
 import { within } from './dom.ts';
 import { type Exchange, readExchanges } from './exchanges.ts';
 import { type Page, shown } from './page.ts';
-import { pickerLabel } from './picker.ts';
+import { pickerLabel, triggerEffort } from './picker.ts';
 import type { Selectors } from './selectors.ts';
 import type { TurnWatcher } from './turn-watcher.ts';
 
@@ -27,6 +27,7 @@ export function readView(page: Page, watcher: TurnWatcher | undefined, changedAt
     dialog: shown(selectors, selectors.dialog).length > 0,
     alert: alertsIn(selectors, document).some((alert) => !alert.closest(selectors.turn)),
     model: pickerLabel(page),
+    effort: triggerEffort(page),
     turn: watcher?.read(selectors, exchanges, composer),
   };
 }

@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import type { ErrorCode } from '../../shared/errors/index.ts';
+import type { Stage } from '../../shared/stages.ts';
 import type english from '../_locales/en/messages.json';
 
 export type MessageKey = keyof typeof english;
@@ -16,6 +17,10 @@ export function counted(noun: 'file' | 'finding' | 'message' | 'secret', count: 
 /** The next step, for the errors that a person meets in the popup. */
 export function adviceFor(code: ErrorCode): string | undefined {
   return browser.i18n.getMessage(`error_${code}`) || undefined;
+}
+
+export function stageLabel({ code, values = [], about = [] }: Stage): string {
+  return [t(`stage_${code}`, ...values), ...about.map(stageLabel)].join(' · ');
 }
 
 /** The host speaks English. A phrase of its own is looked up by its words, with `n` for each number. */

@@ -47,13 +47,13 @@ export function openJobBoard(publish: (jobs: JobSummary[], error?: ErrorInfo) =>
 }
 
 function summarize(record: JobRecord): JobSummary {
-  const { id, kind, state, topic, title, workspace, stage, verdict, link, createdAt, updatedAt } = record;
+  const { id, kind, state, topic, title, workspace, stageInfo, verdict, link, createdAt, updatedAt } = record;
   const outcome = {
     findingCount: record.findings.length,
     errorCode: record.error?.code ?? null,
     incomplete: record.incomplete ?? false,
   };
-  return { id, kind, state, topic, title, workspace, stage, verdict, link, createdAt, updatedAt, ...outcome };
+  return { id, kind, state, topic, title, workspace, stageInfo, verdict, link, createdAt, updatedAt, ...outcome };
 }
 
 /** A live job goes by its start, so that it keeps its place as it moves on. */

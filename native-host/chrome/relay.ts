@@ -1,10 +1,10 @@
 import { VERSION } from '../../shared/identity.ts';
 import type { HostToExtension } from '../../shared/native-messages.ts';
 import type { TabsToWorker, WorkerToHost } from '../../shared/tab-messages.ts';
-import { chooseBrowser } from '../brains/chatgpt/browsers.ts';
-import { registerBrowser } from '../brains/chatgpt/registry.ts';
-import { needsOwnWindow } from '../brains/chatgpt/window-memory.ts';
-import { newChatUrl } from '../brains/chatgpt/new-chat-url.ts';
+import { chooseBrowser } from '../browser/browsers.ts';
+import { registerBrowser } from '../browser/registry.ts';
+import { needsOwnWindow } from '../browser/window-memory.ts';
+import { newChatUrl } from '../browser/new-chat-url.ts';
 import type { Channel } from '../system/channel.ts';
 import { settingsFile } from '../system/settings.ts';
 import { listen } from '../system/sockets.ts';

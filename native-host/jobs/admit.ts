@@ -9,7 +9,7 @@ import { liveJobs } from './live.ts';
 import type { ResumeOrder, StartOrder } from './orders.ts';
 import type { Runner } from './runner.ts';
 import { type OwnedJob, ownJob } from './running-job.ts';
-import { jobPath, type JobRecord, newJobId, readJob } from './store.ts';
+import { atStage, jobPath, type JobRecord, newJobId, readJob } from './store.ts';
 import { exclusively, type QueueName, takeTicket, type Ticket } from './tickets.ts';
 import { topicQueue } from './topics.ts';
 
@@ -64,7 +64,7 @@ export async function admitAgain(
     const task = readStored<{ task: unknown }>(jobPath(id, 'task.json'))?.task;
     const updatedAt = new Date().toISOString();
     const job = await ownJob(
-      { ...record, state: 'queued', stage: 'resuming', error: null, updatedAt },
+      { ...record, state: 'queued', ...atStage('resuming'), error: null, updatedAt },
       { resumed: true, pastedAnswer },
     );
     return { job, runner, task, ticket: await joinQueue(runner, record) };
@@ -100,7 +100,7 @@ function blankRecord({
     topic,
     workspace: workspace.root,
     byPerson,
-    stage: 'starting',
+    ...atStage('starting'),
     ...result,
     createdAt: now,
     updatedAt: now,

@@ -23,7 +23,7 @@ export async function awaitApproval(job: RunningJob, message: string): Promise<v
       return command.hash === hash;
     });
   });
-  job.update({ state: 'awaiting_approval', stage: 'waiting for approval in the popup' });
+  job.update({ state: 'awaiting_approval', stage: 'awaiting_approval' });
   const approved = await decision;
   job.on('decide', () => false);
   job.signal.throwIfAborted();

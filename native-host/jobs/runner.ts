@@ -1,4 +1,5 @@
 import type { FinalState, JobResult, LiveState } from '../../shared/job.ts';
+import type { Stage, StageCode } from '../../shared/stages.ts';
 import type { Command, StartOrder } from './orders.ts';
 import type { JobRecord } from './store.ts';
 import type { QueueName } from './tickets.ts';
@@ -40,8 +41,8 @@ export type RunningJob = {
   readonly signal: AbortSignal;
   readonly resumed: boolean;
   readonly pastedAnswer?: string;
-  /** Stores progress and pushes it to whoever waits. `stage` is in dualbrain's words, never a model's. */
-  update(change: Partial<JobResult> & { state?: LiveState; stage?: string }): void;
+  /** Stores progress and pushes it to whoever waits. */
+  update(change: Partial<JobResult> & { state?: LiveState; stage?: Stage | StageCode }): void;
   /** Durably stores a checkpoint in the job's folder. */
   save(name: string, checkpoint: object): void;
   load<Checkpoint extends object>(name: string): Checkpoint | undefined;

@@ -1,5 +1,6 @@
 import { describeError } from '../../shared/errors/index.ts';
 import { isLive } from '../../shared/job.ts';
+import type { Stage, StageCode } from '../../shared/stages.ts';
 import type { Channel } from '../system/channel.ts';
 import { writeAtomically } from '../system/files.ts';
 import { listen } from '../system/sockets.ts';
@@ -7,7 +8,7 @@ import { readStored, writeStored } from '../system/stored.ts';
 import { markLive } from './live.ts';
 import type { Command, FromWorker, ToWorker } from './orders.ts';
 import type { Outcome, RunningJob } from './runner.ts';
-import { answerFile, jobPath, type JobRecord, writeRecord } from './store.ts';
+import { answerFile, atStage, jobPath, type JobRecord, writeRecord } from './store.ts';
 
 type Handler = (command: never) => Promise<boolean> | boolean;
 
@@ -40,9 +41,9 @@ export async function ownJob(
   writeRecord(record);
   const unlist = markLive(record);
 
-  function update(change: Partial<JobRecord>): void {
+  function update({ stage, ...change }: Partial<Omit<JobRecord, 'stage'>> & { stage?: Stage | StageCode }): void {
     if (!isLive(record.state)) return;
-    record = { ...record, ...change, updatedAt: new Date().toISOString() };
+    record = { ...record, ...change, ...(stage && atStage(stage)), updatedAt: new Date().toISOString() };
     writeRecord(record, !isLive(record.state));
     for (const watcher of watchers) watcher.send(progress());
   }
@@ -50,7 +51,7 @@ export async function ownJob(
   function finish({ state = 'completed', ...result }: Outcome): void {
     const file = answerFile({ ...record, ...result });
     if (file) writeAtomically(file, result.answer ?? '');
-    update({ ...result, state, stage: state === 'completed' ? 'done' : record.stage });
+    update({ ...result, state, stage: state === 'completed' ? 'done' : undefined });
     unlist();
     listener.close();
   }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Failure } from '../../shared/errors/index.ts';
 import { isLive, isResumable, type Job } from '../../shared/job.ts';
+import { type Stage, type StageCode, stageText, toStage } from '../../shared/stages.ts';
 import { digest } from '../system/digest.ts';
 import { listFolder } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
@@ -33,6 +34,10 @@ export function jobPath(id: string, ...parts: string[]): string {
 
 function isJobId(name: string): boolean {
   return JOB_ID.exec(name)?.[0] === name;
+}
+
+export function atStage(stage: Stage | StageCode): Pick<JobRecord, 'stage' | 'stageInfo'> {
+  return { stage: stageText(stage), stageInfo: toStage(stage) };
 }
 
 export function writeRecord(record: JobRecord, durable = false): void {

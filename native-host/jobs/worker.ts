@@ -35,7 +35,7 @@ async function work({ job, runner, task, ticket }: Assignment): Promise<void> {
   process.on('uncaughtException', abandon);
   job.signal.addEventListener('abort', () => setTimeout(abandon, CANCEL_GRACE_MS).unref());
   try {
-    await ticket?.turn({ signal: job.signal, onWait: () => job.update({ stage: 'waiting for an earlier job' }) });
+    await ticket?.turn({ signal: job.signal, onWait: () => job.update({ stage: 'queued_behind_job' }) });
     job.update({ state: 'running', stage: 'starting' });
     job.finish(await runner.run(task, job));
   } catch (error) {

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
-import { refuseInsideJob } from '../brains/codex/job-mark.ts';
+import { refuseInsideJob } from '../models/codex/job-mark.ts';
 import { liveJobs } from '../jobs/live.ts';
 import { conversation, label, words } from './arguments.ts';
-import type { CodexRequest } from './codex-runner.ts';
+import type { CodexRequest } from '../tasks/runner.ts';
 import { type Caller, defineOperation } from './operation.ts';
 import { submit } from './submit.ts';
 

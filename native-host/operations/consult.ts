@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
-import { warmBrowser } from '../brains/chatgpt/warm.ts';
-import type { Preview, Seal } from '../consult/preview.ts';
-import type { ReviewTopic } from '../consult/topic.ts';
-import type { Scope } from '../context/snapshot.ts';
+import { warmBrowser } from '../browser/warm.ts';
+import type { Preview, Seal } from '../dialogue/preview.ts';
+import type { ReviewTopic } from '../review/topic.ts';
+import type { Scope } from '../context/snapshot/snapshot.ts';
 import { type Exchange, recallTopic } from '../jobs/topics.ts';
 import { projectRules } from '../system/projects.ts';
 import { conversation, flag, label, optional, words, workspace } from './arguments.ts';
 import { type Caller, defineOperation, type Reply } from './operation.ts';
-import type { ReviewOrder } from './review-runner.ts';
+import type { ReviewOrder } from '../review/runner.ts';
 import { type Submission, submit } from './submit.ts';
 
 const dry_run = flag('Only show what would be sent');
@@ -39,7 +39,8 @@ const ask = defineOperation({
   async run({ prompt, mode, file = [], model, effort, dry_run, topic, key, detach, ...input }, caller) {
     const workspace = await caller.workspace(input.workspace);
     const request = { prompt, mode, files: file.filter(Boolean), model, effort };
-    if (dry_run) return previewReply(await (await import('./ask-runner.ts')).previewQuestion(workspace, request));
+    if (dry_run)
+      return previewReply(await (await import('../dialogue/ask-runner.ts')).previewQuestion(workspace, request));
     return submitToChat({ kind: 'ask', workspace, request, topic, key, detach }, caller);
   },
 });
@@ -72,7 +73,7 @@ const review = defineOperation({
     const mayReopen = full && caller.face === 'cli';
     const request = { scope: scopeOf(input), reviewer, focus, reply, full, mayReopen, model, effort };
     const order = { workspace: await caller.workspace(input.workspace), topic, request };
-    if (dry_run) return previewReply(await (await import('./review-runner.ts')).previewReview(order));
+    if (dry_run) return previewReply(await (await import('../review/runner.ts')).previewReview(order));
     return (reviewer === 'chatgpt' ? submitToChat : submit)({ kind: 'review', ...order, key, detach }, caller);
   },
 });
@@ -88,7 +89,7 @@ const history = defineOperation({
     const exchanges = (kind: 'ask' | 'codex'): Exchange[] =>
       recallTopic<{ exchanges?: Exchange[] }>({ ...name, kind })?.exchanges ?? [];
     const [questions, tasks] = [exchanges('ask'), exchanges('codex')];
-    const markdown = (await import('../consult/history.ts')).historyMarkdown(topic, { review, questions, tasks });
+    const markdown = (await import('../review/history.ts')).historyMarkdown(topic, { review, questions, tasks });
     if (markdown === '')
       throw new Failure('no_such_topic', `No job in ${name.workspace} has ended on the topic "${topic}".`);
     const { blocked = false, rounds = [] } = review ?? {};

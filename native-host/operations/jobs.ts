@@ -79,7 +79,7 @@ const prune = defineOperation({
   async run({ days, all = false }) {
     const { pruneJobs } = await import('../jobs/prune.ts');
     const counts = await pruneJobs({ days, all });
-    const runs = all ? (await import('../context/runs.ts')).deleteRunsOlderThan(days) : 0;
+    const runs = all ? (await import('../runs/runs.ts')).deleteRunsOlderThan(days) : 0;
     const more = all ? ` Topics deleted: ${counts.topics}. Recorded runs deleted: ${runs}.` : '';
     return { json: { ...counts, runs }, text: `Jobs deleted: ${counts.deleted}. Kept: ${counts.kept}.${more}` };
   },

@@ -12,7 +12,7 @@ import { jobId, label, words, workspace } from './arguments.ts';
 import { edit } from './edit.ts';
 import { scopeOf, submitPreviewed } from './consult.ts';
 import { type Caller, defineOperation, type Operation } from './operation.ts';
-import type { ReviewOrder } from './review-runner.ts';
+import type { ReviewOrder } from '../review/runner.ts';
 
 const RECENT_JOBS = 100;
 
@@ -58,7 +58,7 @@ const unanswered = forPopup(
   'unanswered message',
   'Get the message at which a job stopped.',
   { id: jobId },
-  async ({ id }) => (await import('../consult/by-hand.ts')).unansweredMessage(await readJob(id)) ?? null,
+  async ({ id }) => (await import('../dialogue/by-hand.ts')).unansweredMessage(await readJob(id)) ?? null,
 );
 
 const paste = forPopup(
@@ -66,7 +66,7 @@ const paste = forPopup(
   'Go on with a job from an answer that was copied by hand.',
   { id: jobId, answer: z.string() },
   async ({ id, answer }, caller) => {
-    (await import('../consult/by-hand.ts')).checkPastedAnswer(await readJob(id), answer);
+    (await import('../dialogue/by-hand.ts')).checkPastedAnswer(await readJob(id), answer);
     return { id: await startWorker({ type: 'resume', id, pastedAnswer: answer }, caller.signal) };
   },
 );
@@ -86,7 +86,7 @@ const choices = forPopup('project choices', 'List the projects, those with recen
 });
 
 const signIn = forPopup('check sign-in', 'Look at chatgpt.com as a job would, and send nothing.', {}, async () => {
-  const { blocker, signedIn } = await (await import('../brains/chatgpt/inspect.ts')).probePage();
+  const { blocker, signedIn } = await (await import('../models/chatgpt/inspect.ts')).probePage();
   if (blocker) throw Failure.from(blocker);
   return { signedIn: signedIn === true };
 });
@@ -110,7 +110,7 @@ const revisions = forPopup(
   'List branches and commits to review.',
   { workspace },
   async (input, caller) => {
-    const { listRevisions } = await import('./revisions.ts');
+    const { listRevisions } = await import('../context/git/revisions.ts');
     return listRevisions((await caller.workspace(input.workspace)).root);
   },
 );
@@ -129,7 +129,7 @@ async function orderFor(choice: ReviewChoice, caller: Caller): Promise<ReviewOrd
 }
 
 const preview = forPopup('review preview', 'Show what a review would send.', reviewChoice, async (choice, caller) => {
-  const { previewReview } = await import('./review-runner.ts');
+  const { previewReview } = await import('../review/runner.ts');
   const { message, furtherParts, ...rest } = await previewReview(await orderFor(choice, caller));
   return { messages: [message, ...furtherParts], ...rest };
 });

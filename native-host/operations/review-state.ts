@@ -1,7 +1,7 @@
 import { Failure } from '../../shared/errors/index.ts';
-import { reopened } from '../consult/review/plan.ts';
-import { keepTopic, type ReviewTopic } from '../consult/topic.ts';
-import { openSnapshot } from '../context/snapshot.ts';
+import { reopened } from '../review/plan.ts';
+import { keepTopic, type ReviewTopic } from '../review/topic.ts';
+import { openSnapshot } from '../context/snapshot/snapshot.ts';
 import type { JobRecord } from '../jobs/store.ts';
 import { exclusively } from '../jobs/tickets.ts';
 import { recallTopic, topicQueue } from '../jobs/topics.ts';

@@ -14,7 +14,7 @@ const run = defineOperation({
   },
   cli: { positional: ['command'] },
   async run(input, caller) {
-    const { observeRun } = await import('../context/record.ts');
+    const { observeRun } = await import('../runs/record.ts');
     const stdout = caller.wantsJson ? process.stderr : process.stdout;
     const observed = await observeRun(await caller.workspace(input.workspace), input.command, stdout);
     return { json: observed, text: '', exit: observed.exitCode };
@@ -34,7 +34,7 @@ const recordExecution = defineOperation({
   },
   tool: { name: 'record_execution' },
   async run({ command, exit_code: exitCode, output, duration_ms: durationMs, ...input }, caller) {
-    const { claimRun } = await import('../context/record.ts');
+    const { claimRun } = await import('../runs/record.ts');
     const claimed = await claimRun(await caller.workspace(input.workspace), { command, exitCode, output, durationMs });
     return { json: claimed, text: 'Recorded. Reviews attach it as your claim, marked stale once a file changes.' };
   },

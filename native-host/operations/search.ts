@@ -7,11 +7,11 @@ import {
   requireProvider,
   saveProvider,
   TOOL_TYPES,
-} from '../brains/search/providers.ts';
+} from '../search/providers.ts';
 import { detach, flag, label, words, workspace } from './arguments.ts';
 import { edit } from './edit.ts';
 import { defineOperation, type Reply } from './operation.ts';
-import type { SearchRequest } from './search-runner.ts';
+import type { SearchRequest } from '../search/runner.ts';
 import { submit } from './submit.ts';
 
 const name = z

@@ -11,7 +11,7 @@ export const status = defineOperation({
   cli: {},
   tool: { name: 'status', readOnly: true },
   async run() {
-    const { listBrowsers, requireBrowser } = await import('../brains/chatgpt/browsers.ts');
+    const { listBrowsers, requireBrowser } = await import('../browser/browsers.ts');
     const chosen = requireBrowser().then((): ErrorInfo | null => null, describeError);
     const [error, profiles, live] = await Promise.all([chosen, listBrowsers(), liveJobs()]);
     const browser = { connected: error === null, profiles: profiles.map(({ id }) => id), error };

@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import { VERSION } from '../../shared/identity.ts';
 import { paragraphs, type Part } from '../../shared/text.ts';
-import { knownBrowsers } from '../brains/chatgpt/registry.ts';
+import { knownBrowsers } from '../browser/registry.ts';
 import { liveJobs } from '../jobs/live.ts';
 import { type Change, describeChanges, exitStatus, firstError, type Outcome } from './changes.ts';
 import { confinementWarnings } from './confinement.ts';

@@ -1,5 +1,5 @@
-import { listBrowsers } from '../brains/chatgpt/browsers.ts';
-import { tellHost } from '../brains/chatgpt/warm.ts';
+import { listBrowsers } from '../browser/browsers.ts';
+import { tellHost } from '../browser/warm.ts';
 
 /** Ends each browser's host. Its extension then starts whichever one is installed now, if any is. */
 export async function endRunningHosts(): Promise<void> {

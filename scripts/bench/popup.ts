@@ -27,7 +27,7 @@ async function medianPaint(rig: Rig): Promise<string> {
 async function runJobs({ sandbox }: Rig, count: number): Promise<void> {
   for (let index = 0; index < count; index++) {
     const job = await holdJob(sandbox);
-    for (const stage of ['Sending', 'Waiting for the answer']) await sleep(10).then(() => job.update({ stage }));
+    for (const stage of ['sending', 'awaiting_answer'] as const) await sleep(10).then(() => job.update({ stage }));
     job.finish({ answer: 'word '.repeat(2000) });
   }
 }

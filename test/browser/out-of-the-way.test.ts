@@ -101,7 +101,7 @@ test('once a window has helped, the next job starts in one', async () => {
 test('a tab that was opened ahead for a job that never starts closes itself', async () => {
   await rig.reset();
   process.env.DUALBRAIN_HOME = rig.sandbox.state;
-  const { warmBrowser } = await import('../../native-host/brains/chatgpt/warm.ts');
+  const { warmBrowser } = await import('../../native-host/browser/warm.ts');
   warmBrowser();
   warmBrowser();
   await rig.site.until('close');

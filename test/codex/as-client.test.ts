@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { BUG, BUGGY, requestChanges, START } from '../consult/replies.ts';
+import { BUG, BUGGY, requestChanges, START } from '../review/replies.ts';
 import { startRig } from '../support/browser.ts';
 import { installCodex } from './offline-codex.ts';
 import { callTool, say, type Step } from './responses-server.ts';

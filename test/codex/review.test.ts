@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BUG, BUGGY, MENDED, START } from '../consult/replies.ts';
+import { BUG, BUGGY, MENDED, START } from '../review/replies.ts';
 import { atCapacity, type ModelRequest, never, say, shell, silence, usageLimit } from './responses-server.ts';
 import { setUp } from './support.ts';
 

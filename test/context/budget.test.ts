@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
 import { canonical } from '../../shared/fingerprint.ts';
-import { diffSection } from '../../native-host/context/changed-files.ts';
-import { pack } from '../../native-host/context/pack.ts';
+import { diffSection } from '../../native-host/context/snapshot/changed-files.ts';
+import { pack } from '../../native-host/context/pack/pack.ts';
 import { safeName } from '../../native-host/guard/text.ts';
 import { lines, sandbox, snapshotOf } from './support.ts';
 

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { readAttachments } from '../../native-host/context/attachments.ts';
-import { type Evidence, workspaceEvidence } from '../../native-host/context/evidence.ts';
-import { openSnapshot, takeSnapshot } from '../../native-host/context/snapshot.ts';
+import { readAttachments } from '../../native-host/context/evidence/attachments.ts';
+import { type Evidence, workspaceEvidence } from '../../native-host/context/evidence/evidence.ts';
+import { openSnapshot, takeSnapshot } from '../../native-host/context/snapshot/snapshot.ts';
 import { lines, sandbox, scratchFolder, snapshotOf, token, workspaceAt } from './support.ts';
 
 function project() {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync, symlinkSync, utimesSync, writeFileSy
 import { join } from 'node:path';
 import which from 'which';
 import { afterEach, expect, test, vi } from 'vitest';
-import { readAttachments } from '../../native-host/context/attachments.ts';
+import { readAttachments } from '../../native-host/context/evidence/attachments.ts';
 import { settingsFile } from '../../native-host/system/settings.ts';
 import { sandbox, scratchFolder, sent, snapshotOf, titles, workspaceAt } from './support.ts';
 

@@ -1,7 +1,7 @@
 import { chmodSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { changedBetween, readTreeState } from '../../native-host/context/tree-state.ts';
+import { changedBetween, readTreeState } from '../../native-host/context/git/tree-state.ts';
 import { lines, sandbox, scratchFolder, snapshotOf, titles } from './support.ts';
 
 describe('the diff since an earlier round', () => {

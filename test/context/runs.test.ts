@@ -5,7 +5,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createLogExcerpt } from '../../native-host/context/log-excerpt.ts';
+import { createLogExcerpt } from '../../native-host/runs/log-excerpt.ts';
 import { connectAgent } from '../support/mcp.ts';
 import { CLI } from '../support/sandbox.ts';
 import { lines, sandbox, scratchFolder, token } from './support.ts';

@@ -1,9 +1,9 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { diffSection } from '../../native-host/context/changed-files.ts';
-import { pack } from '../../native-host/context/pack.ts';
-import { type Scope, type Snapshot, takeSnapshot } from '../../native-host/context/snapshot.ts';
+import { diffSection } from '../../native-host/context/snapshot/changed-files.ts';
+import { pack } from '../../native-host/context/pack/pack.ts';
+import { type Scope, type Snapshot, takeSnapshot } from '../../native-host/context/snapshot/snapshot.ts';
 import { createSandbox } from '../support/sandbox.ts';
 
 export const sandbox = createSandbox();

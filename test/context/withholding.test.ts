@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, renameSync, rmSync, utimesSync } from 'node:
 import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { takeSnapshot } from '../../native-host/context/snapshot.ts';
+import { takeSnapshot } from '../../native-host/context/snapshot/snapshot.ts';
 import { excuses, lines, sandbox, scratchFolder, sent, snapshotOf, titles, token, workspaceAt } from './support.ts';
 
 const PRIVATE = lines(10, 'confidential');

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { BUG, BUGGY, START } from '../consult/replies.ts';
+import { BUG, BUGGY, START } from '../review/replies.ts';
 import { createSandbox } from '../support/sandbox.ts';
 
 const sandbox = createSandbox();

@@ -4,7 +4,7 @@ import { join, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { FAULTS } from '../browser/faults.ts';
-import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START, verdict } from '../consult/replies.ts';
+import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START, verdict } from '../review/replies.ts';
 import { token } from '../context/support.ts';
 import { Gate, NEW_CHAT, NO_DELAYS } from '../stand-in/index.ts';
 import { type Rig, startRig } from '../support/browser.ts';

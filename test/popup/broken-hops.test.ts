@@ -2,7 +2,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { HOST_NAME, VERSION } from '../../shared/identity.ts';
-import { approve, MENDED, START } from '../consult/replies.ts';
+import { approve, MENDED, START } from '../review/replies.ts';
 import { NO_DELAYS } from '../stand-in/options.ts';
 import { startRig } from '../support/browser.ts';
 import { createSandbox, DIST } from '../support/sandbox.ts';

@@ -1,6 +1,6 @@
 // Jobs in states that no scripted model leads to, or in numbers that would take too long to run.
 import { type OwnedJob, ownJob } from '../../native-host/jobs/running-job.ts';
-import { type JobRecord, newJobId, writeRecord } from '../../native-host/jobs/store.ts';
+import { atStage, type JobRecord, newJobId, writeRecord } from '../../native-host/jobs/store.ts';
 import type { Sandbox } from '../support/sandbox.ts';
 
 function draftRecord(sandbox: Sandbox, fields: Partial<JobRecord>): JobRecord {
@@ -36,7 +36,7 @@ export function recordJob(sandbox: Sandbox, fields: Partial<JobRecord> = {}): Jo
 
 /** A live job, whose worker is this process. */
 export async function holdJob(sandbox: Sandbox, fields: Partial<JobRecord> = {}): Promise<OwnedJob> {
-  const record = draftRecord(sandbox, { state: 'running', stage: 'Waiting for the answer', ...fields });
+  const record = draftRecord(sandbox, { state: 'running', ...atStage('awaiting_answer'), ...fields });
   const job = await ownJob(record, { resumed: false });
   job.signal.addEventListener('abort', () => job.finish({ state: 'cancelled' }));
   return job;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START } from '../consult/replies.ts';
+import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START } from '../review/replies.ts';
 import { Gate } from '../stand-in/index.ts';
 import { NO_DELAYS } from '../stand-in/options.ts';
 import { type Rig, startRig } from '../support/browser.ts';

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
-import { markdownLinks } from '../../native-host/brains/search/markdown-links.ts';
-import { search } from '../../native-host/brains/search/search.ts';
+import { markdownLinks } from '../../native-host/search/markdown-links.ts';
+import { search } from '../../native-host/search/search.ts';
 import { redact } from '../../native-host/guard/redact.ts';
 import { chunk, completed, delta, open, type Respond, sse, startGateway, stream } from '../support/gateway.ts';
 

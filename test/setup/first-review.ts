@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { approve, MENDED, START } from '../consult/replies.ts';
+import { approve, MENDED, START } from '../review/replies.ts';
 import type { Rig } from '../support/browser.ts';
 import { run } from './run.ts';
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { VERSION } from '../../shared/identity.ts';
-import { approve, BUG, BUGGY, requestChanges, START } from '../consult/replies.ts';
+import { approve, BUG, BUGGY, requestChanges, START } from '../review/replies.ts';
 import { NO_DELAYS } from '../stand-in/index.ts';
 import { type Rig, type RigBrowser, startRig } from '../support/browser.ts';
 import { reviewWithInstalled } from './first-review.ts';

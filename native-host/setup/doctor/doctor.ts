@@ -1,6 +1,6 @@
 import { release } from 'node:os';
 import { VERSION } from '../../../shared/identity.ts';
-import { outlinePage } from '../../brains/chatgpt/inspect.ts';
+import { outlinePage } from '../../models/chatgpt/inspect.ts';
 import { writeAtomically } from '../../system/files.ts';
 import { statePath } from '../../system/paths.ts';
 import { settingsFile } from '../../system/settings.ts';

@@ -1,10 +1,11 @@
 // One small message with what editors and renderers tend to mangle. Only this shows that the real site works.
 import { Failure } from '../../../shared/errors/index.ts';
-import { openChat } from '../../brains/chatgpt/chat.ts';
-import { ESCAPED_NOTE } from '../../brains/chatgpt/collect.ts';
-import { DEFUSED_NOTE } from '../../brains/chatgpt/defuse.ts';
-import { newMarker } from '../../brains/chatgpt/marker.ts';
-import type { TurnResult } from '../../brains/chatgpt/types.ts';
+import { stageText } from '../../../shared/stages.ts';
+import { openChat } from '../../models/chatgpt/chat.ts';
+import { ESCAPED_NOTE } from '../../models/chatgpt/collect.ts';
+import { DEFUSED_NOTE } from '../../models/chatgpt/defuse.ts';
+import { newMarker } from '../../models/chatgpt/marker.ts';
+import type { Answer } from '../../models/model.ts';
 import { redact } from '../../guard/redact.ts';
 import { safe } from '../../guard/safe-text.ts';
 import { readInstall, writeInstall } from '../record.ts';
@@ -33,7 +34,7 @@ export async function checkRoundTrip(signal: AbortSignal, onStage: (stage: strin
   return `The message went unaltered, and its code block came back exactly.${see}`;
 }
 
-async function exchange(signal: AbortSignal, onStage: (stage: string) => void): Promise<TurnResult> {
+async function exchange(signal: AbortSignal, onStage: (stage: string) => void): Promise<Answer> {
   const marker = newMarker();
   const message = safe`This tests a connection. Repeat the code block below exactly, character for character, in one code block.
 
@@ -42,7 +43,7 @@ ${SAMPLE}
 \`\`\`
 
 After the code block, end your answer with this on a line of its own: ${redact(marker)}`;
-  const chat = openChat({ signal, onStage });
+  const chat = openChat({ signal, onStage: (stage) => onStage(stageText(stage)) });
   try {
     // There is no job to resume, so there is nothing to save.
     return await chat.turn({ message, marker, save: () => {} });

@@ -1,8 +1,8 @@
 // The hops inside the browser. They open a tab of dualbrain's own, and type nothing.
 import { describeError, Failure } from '../../../shared/errors/index.ts';
-import { requireBrowser } from '../../brains/chatgpt/browsers.ts';
-import { probePage } from '../../brains/chatgpt/inspect.ts';
-import type { PageReport } from '../../brains/chatgpt/types.ts';
+import { requireBrowser } from '../../browser/browsers.ts';
+import { probePage } from '../../models/chatgpt/inspect.ts';
+import type { PageReport } from '../../models/chatgpt/types.ts';
 import { confinementWarnings } from '../confinement.ts';
 import { locate, type Machine } from '../machine.ts';
 import type { Hop, Observation } from './check.ts';

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describeError } from '../../../shared/errors/index.ts';
-import { findCodex, spawnCodex } from '../../brains/codex/launcher.ts';
-import { gitIn } from '../../context/git.ts';
+import { findCodex, spawnCodex } from '../../models/codex/launcher.ts';
+import { gitIn } from '../../context/git/git.ts';
 import { programPath } from '../../system/paths.ts';
 import type { Observation } from './check.ts';
 

@@ -1,0 +1,37 @@
+// The tabs of one profile share a rate limit, a saved draft and the account's choice of model, so only one job at a
+// time may type, pick or send.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { exclusively } from '../jobs/tickets.ts';
+import { statePath } from '../system/paths.ts';
+import { peekStored, writeStored } from '../system/stored.ts';
+
+type Times = {
+  sentAt?: number;
+  /** When a job last changed the model or put a draft back. A tab that loaded before then does not know of it. */
+  changedAt?: number;
+};
+
+export type Pacing = {
+  times: Times;
+  record(event: keyof Times): void;
+  awaitGap(seconds: number, onWait: () => void): Promise<void>;
+};
+
+export function inTurn<T>(profile: string, signal: AbortSignal, work: (pacing: Pacing) => Promise<T>): Promise<T> {
+  const path = statePath('chatgpt', `${profile}-pacing.json`);
+  const start = (): Promise<T> => {
+    const times = peekStored<Times>(path) ?? {};
+    return work({
+      times,
+      record: (event) => writeStored(path, Object.assign(times, { [event]: Date.now() })),
+      async awaitGap(seconds, onWait) {
+        // The clock may have been set back since.
+        const wait = seconds * 1000 - Math.max(0, Date.now() - (times.sentAt ?? 0));
+        if (wait <= 0) return;
+        onWait();
+        await sleep(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
+      },
+    });
+  };
+  return exclusively(['chatgpt-send', profile], start, signal);
+}

@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { createPolicy, type Policy } from '../../guard/policy.ts';
+import {
+  allowedPath,
+  allowedRealPath,
+  type Bounds,
+  NOT_TEXT,
+  readRegularFile,
+  type Refusal,
+} from '../../guard/read-file.ts';
+import { redact } from '../../guard/redact.ts';
+import type { SafeText } from '../../guard/safe-text.ts';
+import { decodeText } from '../../guard/text.ts';
+import { folderFiles, ignoredIn } from '../git/folder-files.ts';
+
+/** A file's text, redacted whole, or why it cannot be had. */
+export type Content = { text: SafeText } | Refusal;
+
+/** The files that a model may look at. Paths start at the top folder. */
+export type View = {
+  /** The path that a name leads to, if the guard allows it. */
+  locate(named: string): Promise<{ path: string } | Refusal>;
+  /** Whether the guard allows a path by name, be there a file or not. */
+  allows(path: string): boolean;
+  /** Every file that it allows. */
+  paths(): string[];
+  /** Takes paths from `locate`, `paths` or `mayContain`. */
+  read(paths: string[]): Promise<Content[]>;
+  /** Narrows a search. It may go by unredacted text, so it must never show in a result. */
+  mayContain(text: string): Promise<string[]>;
+};
+
+export function contentOf(path: string, bytes: Buffer | Refusal): Content {
+  if ('refused' in bytes) return bytes;
+  const text = decodeText(bytes);
+  return text === undefined ? { refused: NOT_TEXT } : { text: redact(text, path) };
+}
+
+export function allowedAmong(bounds: Bounds, policy: Policy, paths: string[]): string[] {
+  // Resolving each of a large repository's paths is slow, and needed only where a part of it is out of bounds.
+  const whole = bounds.top === bounds.root;
+  return paths.filter((path) => (whole ? !policy(path) : 'path' in allowedPath(bounds, policy, path)));
+}
+
+/** A folder outside git, as it is on disk. */
+export function folderView(root: string): View {
+  const bounds = { top: root, root };
+  const guarded = createPolicy(root);
+  const ignored = ignoredIn(root);
+  const policy: Policy = (path) =>
+    guarded(path) ?? (ignored(path) ? { reason: 'an ignored file', excused: true } : undefined);
+  const paths = (): string[] => allowedAmong(bounds, policy, folderFiles(root));
+  const read = (path: string): Buffer | Refusal => readRegularFile(join(root, path));
+  const holds = (bytes: Buffer | Refusal, text: string): boolean => !('refused' in bytes) && bytes.includes(text);
+  return {
+    locate: async (named) => allowedRealPath(bounds, policy, named),
+    allows: (path) => 'path' in allowedPath(bounds, policy, path),
+    paths,
+    read: async (wanted) => wanted.map((path) => contentOf(path, read(path))),
+    mayContain: async (text) => paths().filter((path) => holds(read(path), text)),
+  };
+}

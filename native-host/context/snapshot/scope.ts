@@ -1,0 +1,95 @@
+import { Failure } from '../../../shared/errors/index.ts';
+import { redact } from '../../guard/redact.ts';
+import { safe, type SafeText } from '../../guard/safe-text.ts';
+import { fields, type Repository } from '../git/git.ts';
+import { type Change, type Commit, type Entry, findCommit, INDEX, listChanges, listDeletions } from '../git/objects.ts';
+import { checkFileCount } from '../git/limits.ts';
+import { readStatus, worktreeChanges } from '../git/worktree.ts';
+
+const MAX_MESSAGES = 100;
+
+export type Scope =
+  | { type: 'uncommitted' }
+  | { type: 'staged' }
+  /** The commits from the merge base with `ref` up to HEAD. */
+  | { type: 'base'; ref: string }
+  /** One commit, against its first parent. */
+  | { type: 'commit'; ref: string };
+
+export type Range = {
+  /** The commit that the change starts from. Null before the first commit. */
+  base: string | null;
+  /** The commit that it ends at, or that uncommitted work lies on. */
+  head: string | null;
+  /** Commit messages, oldest first, each after its short id. */
+  commits: SafeText[];
+  changes: Change[];
+};
+
+/** What git knows of files that are at neither end of the change. */
+export type Unlisted = {
+  /** Staged, and then undone on disk. */
+  stagedOnly: Change[];
+  /** Files that were staged or committed on the way, and are gone. */
+  vanished: (Entry & { path: string })[];
+  ignored: string[];
+};
+
+export async function resolveScope(repository: Repository, scope: Scope): Promise<Range & { unlisted: Unlisted }> {
+  if (scope.type === 'uncommitted') return uncommittedRange(repository);
+  const unlisted: Unlisted = { stagedOnly: [], vanished: [], ignored: [] };
+  if (scope.type === 'staged') {
+    const head = (await findCommit(repository.git, 'HEAD'))?.id ?? null;
+    return { base: head, head, commits: [], changes: await listChanges(repository, head, INDEX), unlisted };
+  }
+  const { base, head } = await (scope.type === 'base' ? branchEnds : commitEnds)(repository, scope.ref);
+  const [changes, commits, deletions] = await Promise.all([
+    listChanges(repository, base, head),
+    messages(repository, base, head),
+    base ? listDeletions(repository.git, base, head) : [],
+  ]);
+  const vanished = deletions.flatMap(({ path, before }) => (before ? [{ path, ...before }] : []));
+  return { base, head, commits, changes, unlisted: { ...unlisted, vanished } };
+}
+
+async function uncommittedRange(repository: Repository): Promise<Range & { unlisted: Unlisted }> {
+  const status = await readStatus(repository);
+  checkFileCount(status.suspects.length);
+  const changes = await worktreeChanges(repository, status);
+  const changed = new Set(changes.map(({ path }) => path));
+  const stagedOnly = status.staged.filter(({ path }) => !changed.has(path));
+  const vanished = stagedOnly.flatMap(({ path, before, after }) => (after && !before ? [{ path, ...after }] : []));
+  const unlisted = { stagedOnly, vanished, ignored: status.ignored };
+  return { base: status.head, head: status.head, commits: [], changes, unlisted };
+}
+
+type Ends = { base: string | null; head: string };
+
+async function branchEnds(repository: Repository, ref: string): Promise<Ends> {
+  const [other, head] = await Promise.all([commitAt(repository, ref), commitAt(repository, 'HEAD')]);
+  const base = (await repository.git(['merge-base', other.id, head.id], { allow: [1] })).toString().trim();
+  if (base === '') throw new Failure('history_missing', `${ref} and HEAD have no commit in common here.`);
+  return { base, head: head.id };
+}
+
+async function commitEnds(repository: Repository, ref: string): Promise<Ends> {
+  const { id, parent } = await commitAt(repository, ref);
+  if (parent && !(await findCommit(repository.git, parent))) {
+    throw new Failure('history_missing', `The parent of ${ref} is not in this clone.`);
+  }
+  return { base: parent ?? null, head: id };
+}
+
+async function commitAt({ git }: Repository, ref: string): Promise<Commit> {
+  const commit = await findCommit(git, ref);
+  if (!commit) throw new Failure('bad_ref', `${JSON.stringify(ref)} names no commit.`);
+  return commit;
+}
+
+async function messages({ git, pathspec }: Repository, base: string | null, head: string): Promise<SafeText[]> {
+  const options = ['-z', '--format=%h %B', '--encoding=UTF-8', '--no-follow', `--max-count=${MAX_MESSAGES + 1}`];
+  const newestFirst = fields(await git(['log', ...options, base ? `${base}..${head}` : head, ...pathspec]));
+  const shown = newestFirst.slice(0, MAX_MESSAGES).map((message) => redact(message.replaceAll('\r\n', '\n').trim()));
+  if (newestFirst.length > MAX_MESSAGES) shown.push(safe`(Messages before the last ${MAX_MESSAGES} are left out.)`);
+  return shown.reverse();
+}

@@ -1,0 +1,51 @@
+import { dirname, join, resolve } from 'node:path';
+import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
+import { decodeText } from '../../guard/text.ts';
+import { gitFolder, type Repository } from '../git/git.ts';
+import { type Change, type Entry, readBlobs, SUBMODULE } from '../git/objects.ts';
+import { checkTotalBytes } from '../git/limits.ts';
+import type { Pair } from './renames.ts';
+import { NESTED_REPOSITORY, readOnDisk } from '../git/worktree.ts';
+
+const NESTED = 'a repository of its own: review it there, and list it in .git/info/exclude';
+export const OTHER_WORKTREE = 'another worktree of this repository, and no part of the change';
+
+/** A file on one side of a change, not yet redacted. It has either `text`, or in `problem` the reason why not. */
+export type Side = Entry & { path: string; bytes?: Buffer; text?: string; problem?: string };
+
+export type LoadedChange = Pair<Side> & { path: string; conflict?: string };
+
+/** Reads both sides of each change: the old from git, the new from git or from disk. */
+export async function loadSides({ git, top }: Repository, changes: Change[], onDisk: boolean): Promise<LoadedChange[]> {
+  const inGit = changes.flatMap(({ before, after }) => (onDisk ? [before] : [before, after]));
+  const blobs = await readBlobs(
+    git,
+    inGit.flatMap((entry) => (entry && entry.mode !== SUBMODULE ? [entry.oid] : [])),
+  );
+  let total = 0;
+
+  function load(path: string, entry: Entry, fromDisk: boolean): Side {
+    const side = { ...entry, path };
+    if (entry.mode === SUBMODULE) return { ...side, text: `Subproject commit ${entry.oid}\n` };
+    if (entry.mode === NESTED_REPOSITORY)
+      return { ...side, problem: isWorktreeOf(top, path) ? OTHER_WORKTREE : NESTED };
+    if (path.includes('\ufffd')) return { ...side, problem: 'its name is not UTF-8' };
+    const bytes = fromDisk ? readOnDisk(join(top, path)) : (blobs.get(entry.oid) ?? { refused: TOO_LARGE });
+    if ('refused' in bytes) return { ...side, problem: bytes.refused };
+    checkTotalBytes((total += bytes.length));
+    const text = decodeText(bytes);
+    return text === undefined ? { ...side, bytes, problem: NOT_TEXT } : { ...side, bytes, text };
+  }
+
+  return changes.map(({ path, before, after, conflict }) => ({
+    path,
+    conflict,
+    before: before && load(path, before, false),
+    after: after && load(path, after, onDisk),
+  }));
+}
+
+/** Agents keep their worktrees in folders such as `.claude/worktrees/`. */
+function isWorktreeOf(top: string, path: string): boolean {
+  return dirname(gitFolder(join(top, path))) === resolve(gitFolder(top), 'worktrees');
+}

@@ -1,0 +1,52 @@
+import { groupBy } from '../../../shared/group-by.ts';
+
+/** A line in more texts than this says nothing about where a text came from, and would make matching quadratic. */
+const COMMON = 16;
+
+/** Licence headers make unrelated files look alike. */
+const LEADING_COMMENT = /^(?:$|\/[/*]|\*|#(?:$|[ !#])|--)/;
+
+export type Match<T> = {
+  item: T;
+  /** How much of the item's text is found in the text asked about, from 0 to 1. */
+  ofItem: number;
+  /** And how much of that text is found in the item's. */
+  ofText: number;
+};
+
+/** Finds, for any text, the items that share lines with it, the most alike first. */
+export function similarityIndex<T>(items: T[], textOf: (item: T) => string): (text: string) => Match<T>[] {
+  const indexed = items.map((item) => ({ lines: linesOf(textOf(item)), holder: { item, size: 0 } }));
+  const holders = groupBy(
+    indexed.flatMap(({ lines, holder }) => lines.map((line) => ({ line, holder }))),
+    ({ line }) => line,
+  );
+  const telling = (lines: string[]): string[] => lines.filter((line) => (holders.get(line)?.length ?? 0) <= COMMON);
+  for (const { lines, holder } of indexed) holder.size = sizeOf(telling(lines));
+
+  return (text) => {
+    if (items.length === 0) return [];
+    const lines = telling(linesOf(text));
+    const shared = new Map<{ item: T; size: number }, number>();
+    for (const line of lines) {
+      for (const { holder } of holders.get(line) ?? []) shared.set(holder, (shared.get(holder) ?? 0) + line.length);
+    }
+    const size = sizeOf(lines);
+    return [...shared]
+      .map(([holder, length]) => ({ item: holder.item, ofItem: length / holder.size, ofText: length / size }))
+      .sort((a, b) => likeness(b) - likeness(a));
+  };
+}
+
+/** From one half up, git too calls two files a rename or a copy. */
+export function likeness({ ofItem, ofText }: Match<unknown>): number {
+  return Math.min(ofItem, ofText);
+}
+
+function linesOf(text: string): string[] {
+  const lines = text.split('\n').map((line) => line.trim());
+  const start = lines.findIndex((line) => !LEADING_COMMENT.test(line));
+  return [...new Set(lines.slice(Math.max(start, 0)))].filter(Boolean);
+}
+
+const sizeOf = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length, 0);

@@ -1,0 +1,137 @@
+// Everything after the click. It only looks: in the tab that sent, or in a new one if that is lost.
+import { placeOf } from '../../../shared/chat-url.ts';
+import { Failure } from '../../../shared/errors/index.ts';
+import { countEscapes } from '../../../shared/marker.ts';
+import type { PageView } from '../../../shared/page-messages.ts';
+import { Clock } from './clock.ts';
+import { blockedBy, TabLost } from '../../browser/failures.ts';
+import { findChat } from './find-chat.ts';
+import { reveal } from './hidden.ts';
+import { judge } from './judge.ts';
+import { Memory, type Remedy } from './memory.ts';
+import type { Progress } from './progress.ts';
+import { awaitTurn, type TurnInView } from './receipt.ts';
+import type { Seat } from './seat.ts';
+import type { Answer } from '../model.ts';
+import type { Tab } from '../../browser/tab.ts';
+
+const MAX_TABS = 4;
+const UNFOLD_MS = 120_000;
+/** The real id has been seen to take 16 s. */
+const ADDRESS_MS = 30_000;
+
+export const ESCAPED_NOTE =
+  'The sent message shows Markdown escapes that were not in it, so the model may have read altered text.';
+const TOO_SLOW = 'The message was sent, but no whole answer came within `answer_timeout_minutes`.';
+const UNMARKED_NOTE = 'The answer lacks its end marker, so only the page vouches that it is whole.';
+
+type AnswerText = Pick<Answer, 'text' | 'marked'>;
+
+export type Collecting = {
+  seat: Seat;
+  progress: Progress;
+  message: string;
+  /** The content script of the seat's tab that clicked Send, if one did. */
+  clickedIn?: number;
+};
+
+export async function collect(collecting: Collecting): Promise<AnswerText> {
+  const { seat, progress } = collecting;
+  const deadline = performance.now() + seat.settings.answer_timeout_minutes * 60_000;
+  let tabs = 0;
+  let loss: TabLost | undefined;
+  while (tabs++ < MAX_TABS && loss?.reason !== 'browser') {
+    try {
+      if (!seat.canOpenTab && !(await relocate(seat, progress))) break;
+      const tab = seat.ownTab();
+      seat.keep(tab);
+      progress.update({ chat: seat.ref() });
+      return await readAnswer(tab, collecting, deadline);
+    } catch (error) {
+      if (!(error instanceof TabLost)) throw error;
+      seat.dropTab((loss = error));
+      collecting.clickedIn = undefined;
+    }
+  }
+  const why = loss && loss.reason !== 'elsewhere' ? loss.why : 'The chat was not found.';
+  throw new Failure('outcome_unknown', `${why} The message may have been sent, but no whole answer was read.`);
+}
+
+async function relocate(seat: Seat, progress: Progress): Promise<boolean> {
+  const url = progress.state.chat.temporary ? undefined : await findChat(seat, progress);
+  if (url) recordAddress(seat, progress, url);
+  return url !== undefined;
+}
+
+async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): Promise<AnswerText> {
+  const { seat, progress, clickedIn } = collecting;
+  const memory = new Memory(progress.state.broken ?? false, clickedIn);
+  const quiet = new Clock();
+  tab.watch(progress.marker, progress.state.turnId);
+
+  for (;;) {
+    const view = await awaitTurn(tab, progress, deadline, clickedIn);
+    record(tab, view, collecting);
+    memory.see(view.turn, progress.state.chat, tab);
+    quiet.see(view.turn, view.changedAt, view.blocker, tab.scripts);
+    const step = judge(view, progress.marker, memory, quiet);
+    if (step.do === 'reload') memory.noteReload(step.because, step.text);
+    const hasFailed = step.do === 'fail' && step.blocker.code === 'stream_failed';
+    progress.update({ broken: memory.broken || hasFailed || undefined });
+
+    if (step.do === 'fail') throw blockedBy(step.blocker);
+    if (step.do === 'accept') {
+      if (!step.marked) progress.note(UNMARKED_NOTE);
+      await awaitAddress(tab, collecting);
+      return { text: step.text, marked: step.marked };
+    }
+    if (performance.now() > deadline) throw new Failure('outcome_unknown', TOO_SLOW);
+
+    if (step.do === 'wait') {
+      seat.onStage(step.stage ?? 'awaiting_answer');
+      await tab.next(Math.min(quiet.wakeIn, deadline - performance.now()));
+    } else if (step.do === 'reload') {
+      seat.onStage('reloading');
+      await tab.reload();
+    } else {
+      memory.tried.add(step.do);
+      await tryRemedy(step.do, tab, view, collecting);
+    }
+  }
+}
+
+async function tryRemedy(remedy: Remedy, tab: Tab, view: TurnInView, { seat, progress }: Collecting): Promise<void> {
+  const drawn = ({ turn, changedAt }: PageView): string => JSON.stringify([turn, changedAt]);
+  if (remedy === 'reveal') await reveal(tab, (next) => drawn(next) !== drawn(view));
+  else if (remedy === 'unfold') await tab.order('unfold', {}, UNFOLD_MS);
+  else if (await relocate(seat, progress)) throw new TabLost('elsewhere');
+}
+
+function record(tab: Tab, view: TurnInView, { seat, progress, message }: Collecting): void {
+  const turnId = view.turn.id || undefined;
+  progress.update({ delivery: 'sent', turnId });
+  tab.watch(progress.marker, turnId);
+  if (!progress.state.link && placeOf(view.url).chat) recordAddress(seat, progress, view.url);
+  if (view.turn.escapes > 0 && view.turn.escapes > countEscapes(message)) progress.note(ESCAPED_NOTE);
+  tab.irreplaceable = !seat.url;
+}
+
+function recordAddress(seat: Seat, progress: Progress, url: string): void {
+  seat.chat = { ...seat.ref(), url };
+  progress.update({ chat: seat.chat, link: url, olderChats: undefined });
+}
+
+/** A quick answer can be whole while the URL is still provisional. */
+async function awaitAddress(tab: Tab, { seat, progress }: Collecting): Promise<void> {
+  if (progress.state.link || progress.state.chat.temporary) return;
+  seat.onStage('awaiting_link');
+  const view = await tab
+    .until((next) => next.turn && placeOf(next.url).chat, ADDRESS_MS)
+    .catch((error: unknown) => {
+      if (!(error instanceof TabLost)) throw error;
+      seat.dropTab(error);
+    });
+  const url = view?.url ?? (await findChat(seat, progress).catch(() => undefined));
+  if (url) recordAddress(seat, progress, url);
+  else progress.note('The page gave this chat no link.');
+}

@@ -1,0 +1,144 @@
+// When an answer is whole, and what to do while it is not. Quiet alone never ends the wait.
+import type { AnswerView, Blocker } from '../../../shared/page-messages.ts';
+import type { StageCode } from '../../../shared/stages.ts';
+import type { Clock } from './clock.ts';
+import { stripMarker } from './marker.ts';
+import type { Memory, ReloadCause, Remedy } from './memory.ts';
+import type { TurnInView } from './receipt.ts';
+
+/** How long the turn must have been still, in milliseconds, before each step. */
+export const AFTER = {
+  notice: 1000,
+  lateCommentary: 2000,
+  unmountedCode: 1500,
+  /** Before `unmarked` runs out, since a hidden tab may signal the end of a text that it has not painted. */
+  hiddenAndUnmarked: 2000,
+  /** Work turns say "complete" between their steps. */
+  unmarked: 3000,
+  hiddenAndIdle: 5000,
+  pageNotice: 5000,
+  settling: 10_000,
+  /** The stream may have died before it named the chat, which then shows only in the sidebar. */
+  lateAddress: 20_000,
+  noticeWhileWorking: 30_000,
+  /** Longer than the pause that Pro may leave after a preamble. */
+  deadStream: 40_000,
+  /** The bubble shows before the server has the message. A lasting URL proves that it has. */
+  noAddress: 60_000,
+  hiddenAndWorking: 120_000,
+  workingInSilence: 300_000,
+};
+
+export type Step =
+  | { do: 'accept'; text: string; marked: boolean }
+  | { do: 'fail'; blocker: Blocker }
+  | { do: 'reload'; because: ReloadCause; text?: string }
+  | { do: Remedy }
+  | { do: 'wait'; stage?: StageCode };
+
+type Case = { view: TurnInView; memory: Memory; quiet: Clock };
+
+const WAIT: Step = { do: 'wait' };
+const NOT_TAKEN_UP: Blocker = {
+  code: 'outcome_unknown',
+  detail: 'The message shows, but ChatGPT has not taken it up.',
+};
+const NO_TEXT = unreadable('The answer holds no text.');
+const STREAM_FAILED: Blocker = { code: 'stream_failed' };
+
+export function judge(view: TurnInView, marker: string, memory: Memory, quiet: Clock): Step {
+  const { turn } = view;
+  const given: Case = { view, memory, quiet };
+  const { text, marked } = stripMarker(turn.answer?.markdown ?? '', marker);
+  if (turn.awaitsPerson) return { do: 'wait', stage: 'page_needs_approval' };
+  if (turn.blocker?.code === 'choice_needed') return turn.working ? WAIT : onTrouble(given, turn.blocker);
+  if (turn.answer && marked) return onWholeText(given, turn.answer, { do: 'accept', text, marked });
+
+  const trouble = troubleIn(view, text);
+  if (trouble) return onTrouble(given, trouble);
+  return turn.answer ? onUnmarked(given, turn.answer, text) : onUnfinished(given);
+}
+
+function troubleIn({ turn, blocker }: TurnInView, text: string): Blocker | undefined {
+  if (turn.stopped && !turn.working) return { code: 'stream_failed', detail: "Stop was pressed in dualbrain's tab." };
+  if (turn.blocker) return turn.blocker;
+  if (turn.answer && turn.oddCard) return STREAM_FAILED;
+  // A limit holds back the next message. The answer under way still finishes.
+  const isAboutLater = text !== '' || (turn.working && blocker?.code === 'usage_cap') || blocker?.code === 'work_mode';
+  return blocker?.code === 'stream_failed' || !isAboutLater ? blocker : undefined;
+}
+
+function onTrouble({ view, memory, quiet }: Case, blocker: Blocker): Step {
+  const isInTurn = blocker !== view.blocker;
+  const patience = view.turn.working ? AFTER.noticeWhileWorking : isInTurn ? AFTER.notice : AFTER.pageNotice;
+  if (!quiet.hasLasted(patience)) return WAIT;
+  // The server may have finished all the same. Retry is never pressed, as that would ask again.
+  const mayRecover = blocker.code === 'stream_failed' && !view.turn.stopped && memory.canReload && !memory.failed;
+  return mayRecover ? { do: 'reload', because: 'error' } : { do: 'fail', blocker };
+}
+
+/** The text has reached its end, though parts of it may not be drawn yet. */
+function onWholeText({ view, memory, quiet }: Case, { unsettled }: AnswerView, accept: Step & { do: 'accept' }): Step {
+  if (!unsettled || unsettled === 'parts') {
+    if (unsettled && !quiet.hasLasted(AFTER.lateCommentary)) return WAIT;
+    return hasWords(accept.text) ? accept : NO_TEXT;
+  }
+  if (!quiet.hasLasted(AFTER.unmountedCode)) return WAIT;
+  if (!view.visible && !memory.tried.has('reveal')) return { do: 'reveal' };
+  if (unsettled !== 'reveal' && !view.visible) return { do: 'wait', stage: 'window_hidden' };
+  if (unsettled !== 'reveal' && !memory.tried.has('unfold')) return { do: 'unfold' };
+  if (!quiet.hasLasted(AFTER.settling)) return WAIT;
+  if (unsettled === 'missing-code') return unreadable('The page has not drawn all the code in the answer.');
+  if (!accept.marked && unsettled === 'reveal') return { do: 'fail', blocker: STREAM_FAILED };
+  return hasWords(accept.text) ? accept : NO_TEXT;
+}
+
+function onUnmarked(given: Case, answer: AnswerView, text: string): Step {
+  const { view, memory, quiet } = given;
+  if (!view.visible && !memory.tried.has('reveal'))
+    return quiet.hasLasted(AFTER.hiddenAndUnmarked) ? { do: 'reveal' } : WAIT;
+  // A covered window may not have painted the end, and a page loaded in mid-answer may show what there was so far.
+  // Text in the composer hides Stop.
+  const sawItEnd = view.visible && !view.composer?.print.length && (memory.sawWork || !memory.canReload);
+  const isConfirmed = text !== '' && (sawItEnd || text === memory.earlierText);
+  if (!quiet.hasLasted(isConfirmed ? AFTER.unmarked : AFTER.settling)) return WAIT;
+  if (text && memory.broken) return { do: 'fail', blocker: STREAM_FAILED };
+  if (isConfirmed) return onWholeText(given, answer, { do: 'accept', text, marked: false });
+
+  if (memory.canReload && (text || memory.reloads === 0)) return { do: 'reload', because: 'doubt', text };
+  if (!view.visible) return { do: 'wait', stage: 'window_hidden' };
+  return memory.broken ? { do: 'fail', blocker: STREAM_FAILED } : NO_TEXT;
+}
+
+function onUnfinished({ view, memory, quiet }: Case): Step {
+  const { working, oddCard } = view.turn;
+  const mayReveal = !view.visible && !memory.tried.has('reveal');
+  if (mayReveal && quiet.hasLasted(working ? AFTER.hiddenAndWorking : AFTER.hiddenAndIdle)) return { do: 'reveal' };
+  if (memory.awaitsAddress && !memory.tried.has('search') && quiet.hasLasted(AFTER.lateAddress))
+    return { do: 'search' };
+  if (memory.awaitsAddress && quiet.hasLasted(AFTER.noAddress)) return { do: 'fail', blocker: NOT_TAKEN_UP };
+  if (working) {
+    const patience = memory.wasFrozen ? AFTER.settling : AFTER.workingInSilence;
+    return memory.canReload && quiet.hasLasted(patience) ? { do: 'reload', because: 'silence' } : WAIT;
+  }
+
+  if (memory.failed && quiet.hasLasted(AFTER.pageNotice)) {
+    return memory.canReload && memory.reloads < 2
+      ? { do: 'reload', because: 'error' }
+      : { do: 'fail', blocker: STREAM_FAILED };
+  }
+  // A page that was loaded in mid-answer may not pick the stream up, so it gets less time at first.
+  const silence = memory.sawWork ? AFTER.deadStream : AFTER.settling * 3 ** Math.max(0, memory.reloads - 1);
+  if (!quiet.hasLasted(Math.min(silence, AFTER.workingInSilence))) return WAIT;
+  if (oddCard) return memory.canReload ? { do: 'reload', because: 'error' } : { do: 'fail', blocker: STREAM_FAILED };
+  if (memory.canReload) return { do: 'reload', because: 'silence' };
+  return { do: 'wait', stage: view.visible ? 'stalled' : 'window_hidden' };
+}
+
+function hasWords(markdown: string): boolean {
+  return markdown.replaceAll(/!\[[^\]]*\]\([^)]*\)/g, '').trim() !== '';
+}
+
+function unreadable(detail: string): Step {
+  return { do: 'fail', blocker: { code: 'answer_unreadable', detail } };
+}

@@ -1,0 +1,67 @@
+// Finding our turn on the page, after a click or in a tab that was opened to look for it.
+import { placeOf } from '../../../shared/chat-url.ts';
+import { type ErrorCode, Failure } from '../../../shared/errors/index.ts';
+import type { PageView, TurnView } from '../../../shared/page-messages.ts';
+import { Clock } from './clock.ts';
+import { blockedBy, TabLost } from '../../browser/failures.ts';
+import { reveal } from './hidden.ts';
+import type { Progress } from './progress.ts';
+import type { Tab } from '../../browser/tab.ts';
+
+const RECEIPT_MS = 30_000;
+const HIDDEN_MS = 5000;
+/** A notice may be about something else, so the bubble gets a moment to come all the same. */
+const NOTICE_MS = 4000;
+const MOVED_MS = 1500;
+const NO_CHAT_MS = 8000;
+
+/** These answer a message that did reach the server. */
+const REJECTIONS: ErrorCode[] = [
+  'rate_limited',
+  'usage_cap',
+  'message_too_long',
+  'conversation_too_long',
+  'stream_failed',
+];
+
+export type TurnInView = PageView & { turn: TurnView };
+
+/** `clickedIn` is the content script that clicked Send, if one of this tab did. */
+export async function awaitTurn(
+  tab: Tab,
+  progress: Progress,
+  deadline: number,
+  clickedIn?: number,
+): Promise<TurnInView> {
+  const [waited, noticed] = [new Clock(), new Clock()];
+  let revealed = false;
+  for (let view = await tab.current(); ; view = await tab.next(Math.min(waited.wakeIn, noticed.wakeIn))) {
+    if (view.turn) return view as TurnInView;
+    // Where the page drops the bubble, only the answer's last line can tell that the turn is ours.
+    const answering = view.composer?.button === 'stop' && performance.now() < deadline;
+    waited.see(answering && view.changedAt, answering, view.loaded, tab.scripts);
+    noticed.see(view.blocker, view.url);
+
+    if (view.blocker && view.blocker.code !== 'choice_needed' && !answering && noticed.hasLasted(NOTICE_MS)) {
+      if (REJECTIONS.includes(view.blocker.code)) progress.update({ delivery: 'sent' });
+      throw blockedBy(view.blocker);
+    }
+    const [here, wanted] = [placeOf(view.url).chat, placeOf(progress.state.chat.url ?? '').chat];
+    if (wanted && here !== wanted && noticed.hasLasted(MOVED_MS)) throw new TabLost(here ? 'moved' : 'elsewhere');
+    // A reload before the chat had an address leaves a blank page.
+    if (!here && tab.scripts !== clickedIn && !answering && waited.hasLasted(NO_CHAT_MS))
+      throw new TabLost('elsewhere');
+
+    if (!view.visible && !revealed && !answering && waited.hasLasted(HIDDEN_MS)) {
+      revealed = true;
+      await reveal(tab, (next) => next.turn);
+    } else if (!answering && waited.hasLasted(RECEIPT_MS)) throw noReceipt(view, wanted);
+  }
+}
+
+function noReceipt(view: PageView, wanted?: string): Failure {
+  const isUntouched = Boolean(view.composer?.print.length);
+  if (!wanted && !isUntouched && !view.dialog && !view.alert) return new TabLost('elsewhere');
+  const hint = view.dialog || view.alert ? ' The page showed a notice that dualbrain cannot read.' : '';
+  return new Failure('outcome_unknown', `Send was clicked, but the message has not shown in the chat.${hint}`);
+}

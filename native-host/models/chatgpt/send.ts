@@ -1,0 +1,145 @@
+// Prepare, insert, commit. Whatever goes wrong before the commit order is a clean "not sent", and may be tried again.
+import { placeOf } from '../../../shared/chat-url.ts';
+import { Failure } from '../../../shared/errors/index.ts';
+import { blocksSending, type Choice, type PageView } from '../../../shared/page-messages.ts';
+import type { TurnRequest } from '../model.ts';
+import { keepDraft } from './drafts.ts';
+import { TabLost } from '../../browser/failures.ts';
+import { bringIntoView, insistOn } from './hidden.ts';
+import { inTurn, type Pacing } from '../../browser/pacing.ts';
+import type { Progress } from './progress.ts';
+import { awaitIdle, awaitReady, missedProbe } from './ready.ts';
+import type { Seat } from './seat.ts';
+import type { Tab } from '../../browser/tab.ts';
+import type { Typist } from './typist.ts';
+
+const MAX_TABS = 3;
+const MAX_ATTEMPTS = 10;
+const PICK_MS = 45_000;
+const COMMIT_MS = 5000;
+/** The next job may start once the bubble shows, or after this long. */
+const BUBBLE_MS = 2000;
+
+export type Sending = Pick<TurnRequest, 'beforeSend'> & {
+  seat: Seat;
+  progress: Progress;
+  typist: Typist;
+  choice: Choice;
+};
+
+/** Returns once Send may have been clicked. From then on nothing may call this again. */
+export async function send(sending: Sending): Promise<void> {
+  const { seat, progress } = sending;
+  for (let tabs = 1; ; tabs++) {
+    try {
+      return await sendFrom(seat.ownTab(), sending);
+    } catch (error) {
+      if (!(error instanceof TabLost)) throw error;
+      seat.dropTab(error);
+      if (progress.state.delivery !== 'unsent') return;
+      if (tabs === MAX_TABS || error.reason === 'browser') throw error;
+    }
+  }
+}
+
+async function sendFrom(tab: Tab, sending: Sending): Promise<void> {
+  const { seat, progress, typist } = sending;
+  tab.watch(progress.marker);
+  // A chat with no address of its own is wherever its tab stands.
+  const url = seat.url ?? (await tab.current()).url;
+  await awaitReady(tab, url, seat.onStage);
+  if (seat.chat) {
+    // Text in the composer would hide Stop.
+    const over = await keepDraft(tab, progress, typist.typed);
+    if (over?.length) await tab.order('write', { text: '', method: 'html', over });
+    await awaitIdle(tab, seat.onStage);
+  }
+
+  await inTurn(seat.profile, seat.signal, async (pacing) => {
+    await pacing.awaitGap(seat.settings.send_gap_seconds, () => seat.onStage('pacing'));
+    if (seat.url && (pacing.times.changedAt ?? 0) > tab.loadedAt) await tab.reload();
+    seat.onStage('typing');
+    for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
+      await awaitReady(tab, url, seat.onStage);
+      if (
+        !(await choose(tab, sending, pacing)) ||
+        !(await typist.type(tab, seat.onStage)) ||
+        !(await awaitSend(tab, sending))
+      )
+        continue;
+      if (await commit(tab, url, sending, pacing)) return;
+    }
+    throw new Failure('not_sent', 'The page kept changing the composer, so the message was not sent.');
+  });
+}
+
+async function choose(tab: Tab, { seat, choice, progress }: Sending, pacing: Pacing): Promise<boolean> {
+  if (!choice.model && !choice.effort) return true;
+  try {
+    const picked = await tab.order('pick', choice, PICK_MS).catch(async (error: unknown) => {
+      if (!(error instanceof Failure && error.code === 'tab_hidden')) throw error;
+      await bringIntoView(tab, () => false, seat.onStage);
+      return tab.order('pick', choice, PICK_MS);
+    });
+    progress.update({ model: picked?.value });
+    return picked !== undefined && (await tab.until((view) => view.composer?.editable, COMMIT_MS)) !== undefined;
+  } catch (error) {
+    // A dialog that came up meanwhile is the real cause.
+    if (!blocksSending(tab.view?.blocker)) throw error;
+    return false;
+  } finally {
+    pacing.record('changedAt');
+    tab.loadedAt = Date.now();
+  }
+}
+
+async function awaitSend(tab: Tab, { seat, typist }: Sending): Promise<boolean> {
+  const isDecided = (view: PageView): boolean =>
+    view.composer?.button === 'send' || !typist.isExact(view) || blocksSending(view.blocker);
+  const decided = await insistOn(tab, isDecided, seat.onStage);
+  if (decided) return typist.isExact(decided) && !blocksSending(decided.blocker);
+
+  const { composer, dialog } = await tab.current();
+  // An editor can show text that the page has not taken in. Typing it the other way may help.
+  if (typist.hasOtherMethod && typist.text.length < 20_000 && composer) {
+    typist.dropMethod(tab);
+    await tab.order('write', { text: '', method: 'html', over: composer.print });
+    return false;
+  }
+  if (dialog) throw new Failure('dialog_open');
+  throw composer?.button === 'none'
+    ? missedProbe('send')
+    : new Failure('not_sent', 'The page kept Send disabled, so the message was not sent.');
+}
+
+/** False if the page refused, and so clicked nothing. */
+async function commit(tab: Tab, url: string, sending: Sending, pacing: Pacing): Promise<boolean> {
+  const { seat, progress, typist } = sending;
+  // This also shows that the page runs at this instant, so that an order to a frozen tab is all but ruled out.
+  const chats = await tab.order('listChats', {});
+  if (!chats || !tab.view) return false;
+  const chat = seat.ref();
+  const olderChats = chat.url ? undefined : chats.value.flatMap((link) => placeOf(link).chat ?? []);
+  seat.signal.throwIfAborted();
+  sending.beforeSend?.(tab.view.effort);
+  seat.onStage('sending');
+  seat.keep(tab);
+  pacing.record('sentAt');
+  progress.update({
+    delivery: 'unconfirmed',
+    chat,
+    link: chat.url,
+    olderChats,
+    model: progress.state.model ?? tab.view.model,
+  });
+
+  const order = { marker: progress.marker, print: typist.print, url, expiresAt: Date.now() + COMMIT_MS };
+  const outcome = (await tab.order('commit', order, 2 * COMMIT_MS))?.value;
+  if (outcome !== undefined && outcome !== 'clicked' && outcome !== 'repeated') {
+    progress.update({ delivery: 'unsent' });
+    return false;
+  }
+  tab.irreplaceable = chat.temporary || !chat.url;
+  await tab.until((view) => view.turn, BUBBLE_MS).finally(() => pacing.record('sentAt'));
+  return true;
+}

@@ -1,0 +1,47 @@
+import type { ErrorInfo } from '../../../shared/errors/index.ts';
+import type { Delivery } from '../../../shared/job.ts';
+import type { Generation, ProbeResult } from '../../../shared/page-messages.ts';
+
+/** Plain JSON that finds a chat again, in a later job or after a browser restart. */
+export type ChatRef = {
+  /** The browser profile's id. */
+  profile: string;
+  /** The key of the tab that last held it. */
+  tab: string;
+  /** The chat's lasting URL. Null until the page has given one. */
+  url: string | null;
+  /** A temporary chat ends with its tab, so a later job cannot continue it. */
+  temporary: boolean;
+};
+
+/** Text that a person left in the composer, and the page it belongs to. */
+export type ForeignDraft = { text: string; url: string };
+
+/** All that `resume` needs to know of one message. Plain JSON. */
+export type PageTurn = {
+  delivery: Delivery;
+  chat: ChatRef;
+  link: string | null;
+  /** Put back when the chat closes, and kept here in case that fails. */
+  drafts: ForeignDraft[];
+  /** The page's id for the turn. */
+  turnId?: string;
+  /** The sidebar's newest chats before sending. A chat whose tab is lost before it has a URL is not among them. */
+  olderChats?: string[];
+  /** The answer was stopped or broke off, so only its marker can show that it is whole. */
+  broken?: boolean;
+  model?: string;
+  notes: string[];
+};
+
+/** What `doctor` learns from a new chat's page. */
+export type PageReport = {
+  /** Null if the composer of neither generation was found. */
+  generation: Generation | null;
+  /** False on evidence of being signed out, true on evidence of an account, and null with neither. */
+  signedIn: boolean | null;
+  /** What would stop a job here, with its fix. */
+  blocker: ErrorInfo | null;
+  /** A probe that is not `required` matches only in some states of the page. */
+  probes: ProbeResult[];
+};

@@ -1,0 +1,80 @@
+// The one interface for whoever answers. ChatGPT's is in `chatgpt/model.ts`, and Codex's in `codex/model.ts`.
+import type { Effort } from '../../shared/efforts.ts';
+import type { Delivery } from '../../shared/job.ts';
+import type { Stage, StageCode } from '../../shared/stages.ts';
+import type { SafeText } from '../guard/safe-text.ts';
+
+export type ModelChoice = { model?: string; effort?: string };
+
+/** A model's own record of one message, as plain JSON. Each model adds what it needs to go on after a crash. */
+export type TurnState = {
+  delivery: Delivery;
+  /** Finds the chat again. */
+  chat: object;
+  link: string | null;
+};
+
+/** A picture or a PDF. `file` is a copy in the job's folder, and `name` is what the model is told. */
+export type Upload = { name: string; mediaType: string; file: string };
+
+export type TurnRequest<State extends TurnState = TurnState> = {
+  /** Canonical, with the line that names `marker` last. */
+  message: SafeText;
+  marker: string;
+  uploads?: Upload[];
+  /** What `save` last got for this message. If its delivery is past `unsent`, the message is never sent again. */
+  saved?: State;
+  /** Must be durable when it returns. It is called before the message goes, and at each later step. */
+  save(this: void, state: State): void;
+  /** Called just before the message goes, with the effort that will answer it, if known. A throw leaves it unsent. */
+  beforeSend?(this: void, effort: Effort | undefined): void;
+};
+
+export type Answer<State extends TurnState = TurnState> = {
+  /** Without the marker. */
+  text: string;
+  /** The marker stood on the last line, which shows that the answer is whole and is for this message. */
+  marked?: boolean;
+  chat: State['chat'];
+  /** Null where the chat never got an address, as with some temporary chats. */
+  link: string | null;
+  /** The model and effort that answered, as reported. */
+  model?: string;
+  notes: string[];
+};
+
+export type ChatOptions<State extends TurnState = TurnState> = ModelChoice & {
+  /** The chat to go on in. Without it, a new one. */
+  continue?: State['chat'];
+  /** The last state that an earlier worker of this job saved for this chat. */
+  last?: State;
+  /** The job's folder, if there is a job. */
+  folder?: string;
+  /** Aborting stops the model, and `turn` then throws the signal's reason. */
+  signal: AbortSignal;
+  onStage(this: void, stage: Stage | StageCode): void;
+};
+
+export type Chat<State extends TurnState = TurnState> = {
+  /**
+   * Sends one message at most once, and reads its whole answer. Throws a `Failure`: `outcome_unknown` if the message
+   * may have gone and no answer could be read.
+   */
+  turn(request: TurnRequest<State>): Promise<Answer<State>>;
+  /** Lets go of whatever other jobs wait for, until the next turn. */
+  pause(): void;
+  /** Await this before the job ends. It never throws. */
+  close(): Promise<void>;
+};
+
+export type Model<State extends TurnState = TurnState> = {
+  /** It runs on this machine and goes on by itself after a crash, so no message is in doubt or carried by hand. */
+  isLocal: boolean;
+  /** Throws what would stop a job from starting. */
+  check(choice: ModelChoice, chat?: State['chat']): Promise<void>;
+  open(options: ChatOptions<State>): Chat<State>;
+  /** Whether a later job can go on in this chat. */
+  lasts(chat: State['chat']): boolean;
+  /** Whether a chat that was left in this state must be opened and closed once more, to tidy up after a dead worker. */
+  needsClosing?(last: State): boolean;
+};

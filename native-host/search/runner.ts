@@ -1,0 +1,34 @@
+import { countSearch } from './daily-count.ts';
+import { readProviders, requireProvider } from './providers.ts';
+import { search, withoutKey } from './search.ts';
+import { redact } from '../guard/redact.ts';
+import type { SafeText } from '../guard/safe-text.ts';
+import { awaitApproval, needsApproval } from '../jobs/approval.ts';
+import type { Runner } from '../jobs/runner.ts';
+import { settingsFile } from '../system/settings.ts';
+
+export type SearchRequest = { query: string; provider?: string };
+
+export const runner: Runner<SearchRequest, { query: SafeText; provider: string }> = {
+  async prepare({ request }) {
+    const { name, baseUrl, model, tool } = requireProvider(request.provider);
+    const query = redact(
+      [...readProviders().values()].reduce((text, each) => withoutKey(text, each), request.query.trim()),
+    );
+    return { task: { query, provider: name }, title: query, inputs: JSON.stringify([name, baseUrl, model, tool]) };
+  },
+
+  async run(task, job) {
+    if (needsApproval(job.record)) await awaitApproval(job, task.query);
+    const provider = requireProvider(task.provider);
+    const settings = settingsFile.read();
+    await countSearch(settings.search_daily_limit);
+    const limits = {
+      totalSeconds: settings.search_timeout_seconds,
+      idleSeconds: settings.search_idle_seconds,
+      signal: job.signal,
+    };
+    const { notes = [], ...result } = await search(task.query, provider, limits, (stage) => job.update({ stage }));
+    return { ...result, notes, model: provider.model };
+  },
+};

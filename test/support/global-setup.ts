@@ -1,7 +1,0 @@
-import { findChromium } from './find-chromium.ts';
-
-/** Tests run the shipped files, so each run builds them first. */
-export default async function setup() {
-  await import('../../scripts/build.mjs');
-  await findChromium();
-}
