@@ -6,3 +6,12 @@ export const EXTENSION_ID = 'kjchkklfklacgdjblgclabadpdnbcpma';
 
 /** The package's version. The build writes it into both the host and the extension. */
 export { version as VERSION } from '../package.json';
+
+/**
+ * What the hops must agree on. Raise it when a message to or from the extension changes so that the other side of an
+ * earlier release would misread it. Release 0.1.0 names none.
+ */
+export const PROTOCOL = 'dualbrain/2';
+
+export const isLaterVersion = (version: string, than: string): boolean =>
+  version.localeCompare(than, 'en', { numeric: true }) > 0;

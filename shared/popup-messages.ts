@@ -76,7 +76,8 @@ export type PopupToHost = Call | { type: 'watch' };
 export type HostToPopup = CallResult | { type: 'jobs'; jobs: JobSummary[]; error?: ErrorInfo };
 
 /** Connected only once the host has answered. `reason` is Chrome's own, and is missing during the first attempt. */
-export type HostState = { connected: true; hostVersion: string } | { connected: false; reason?: string };
+export type HostState =
+  { connected: true; hostVersion: string; protocol?: string } | { connected: false; reason?: string };
 
 /** Sent to the popup when it opens, and after each change. */
 export type Overview = {

@@ -27,5 +27,5 @@ export type TabsToWorker =
   | { type: 'lost'; reason: TabLoss }
   | { type: 'page'; message: PageToWorker };
 
-/** All that the host's socket accepts. The host itself acts on `warm` and `restart`. */
+/** All that the host's socket accepts. The host itself acts on `warm`, and on `restart` if its files have been replaced. */
 export type WorkerToHost = WorkerToTabs | { type: 'warm' } | { type: 'restart' };

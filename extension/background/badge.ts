@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import { PROTOCOL } from '../../shared/identity.ts';
 import { isLive } from '../../shared/job.ts';
 import type { Overview } from '../../shared/popup-messages.ts';
 
@@ -20,7 +21,7 @@ export function showBadge(overview: Overview): void {
 
 function badgeFor({ host, jobs = [], attention }: Overview): Badge {
   const say = (key: string, count = 0): string => browser.i18n.getMessage(key, String(count));
-  const isBroken = host.connected ? host.hostVersion !== browser.runtime.getManifest().version : host.reason;
+  const isBroken = host.connected ? host.protocol !== PROTOCOL : host.reason;
   if (isBroken) return { text: '?', color: COLORS.broken, lines: [say('notConnected')] };
   const running = jobs.filter(({ id, state }) => isLive(state) && !attention.includes(id)).length;
   const lines = running > 0 ? [say('badgeRunning', running)] : [];

@@ -1,7 +1,7 @@
 // The service worker's one port to the native host. An open port also keeps the service worker alive.
 import browser, { type Runtime } from 'webextension-polyfill';
 import { type Chunk, fromFrames } from '../../shared/chunks.ts';
-import { HOST_NAME } from '../../shared/identity.ts';
+import { HOST_NAME, PROTOCOL } from '../../shared/identity.ts';
 import type { ExtensionToHost, HostToExtension } from '../../shared/native-messages.ts';
 import type { HostState } from '../../shared/popup-messages.ts';
 
@@ -44,7 +44,8 @@ export const hostLink = {
       onDisconnect('Native host did not answer.');
     }, WELCOME_MS);
     void navigator.locks.request('profile', profileId).then((profile) => {
-      if (port === opened) hostLink.send({ type: 'hello', version: browser.runtime.getManifest().version, profile });
+      const { version } = browser.runtime.getManifest();
+      if (port === opened) hostLink.send({ type: 'hello', version, protocol: PROTOCOL, profile });
     });
   },
 };
@@ -52,7 +53,7 @@ export const hostLink = {
 function receive(message: HostToExtension): void {
   if (message.type === 'welcome') {
     retryMs = 0;
-    setState({ connected: true, hostVersion: message.version });
+    setState({ connected: true, hostVersion: message.version, protocol: message.protocol });
   }
   for (const listener of messageListeners) listener(message);
 }

@@ -1,13 +1,15 @@
-import { existsSync } from 'node:fs';
 import { Failure } from '../../shared/errors/index.ts';
-import { VERSION } from '../../shared/identity.ts';
+import { isLaterVersion, PROTOCOL, VERSION } from '../../shared/identity.ts';
 import { statePath } from '../system/paths.ts';
 import { isListening } from '../system/sockets.ts';
+import { peekStored } from '../system/stored.ts';
 import { awaitRegistration, type Browser, knownBrowsers } from './registry.ts';
 import { tellHost } from './warm.ts';
 
 /** A host that has just died or been replaced is back within this time. */
 const RESTART_MS = 1200;
+/** Enough for a new host to start and for the extension to reload. */
+const UPGRADE_MS = 8000;
 
 /** The profiles that are connected now, the default one first. */
 export async function listBrowsers(): Promise<Browser[]> {
@@ -23,36 +25,41 @@ export async function chooseBrowser(preferred?: string): Promise<Browser | undef
   return connected.find(({ id }) => id === preferred) ?? usual;
 }
 
-/** The profile to use. Throws `not_set_up`, `extension_missing`, `no_browser` or `version_mismatch`, within 3 s. */
+/** The profile to use. Throws `not_set_up`, `extension_missing`, `no_browser` or `version_mismatch`. */
 export async function requireBrowser(preferred?: string): Promise<Browser> {
-  if (knownBrowsers().length === 0) {
-    throw new Failure(existsSync(statePath('install.json')) ? 'extension_missing' : 'not_set_up');
-  }
-  const browser = await awaitRegistration(() => chooseBrowser(preferred), RESTART_MS);
-  if (!browser) throw await noBrowser();
-  return isCurrent(browser) ? browser : upgrade(browser);
+  const installed = peekStored<{ version: string }>(statePath('install.json'))?.version;
+  if (knownBrowsers().length === 0) throw new Failure(installed ? 'extension_missing' : 'not_set_up');
+  const found = await awaitRegistration(() => chooseBrowser(preferred), RESTART_MS);
+  if (!found) throw await noBrowser();
+  const browser = installed && installed !== found.hostVersion ? await upgrade(found, installed) : found;
+  // The extension may be reloading just now.
+  const usable = browser.protocol === PROTOCOL ? browser : await awaitBrowser(browser.id, RESTART_MS);
+  if (usable) return usable;
+  throw new Failure(
+    'version_mismatch',
+    `This dualbrain is ${VERSION}, but the browser runs extension ${browser.extensionVersion} with host ${browser.hostVersion}.`,
+    isLaterVersion(browser.hostVersion, VERSION) ? 'Restart your agent, or use the newer command.' : undefined,
+  );
 }
 
 /** Waits for one profile to be connected, as it soon is again after its host, extension or browser restarts. */
 export function awaitBrowser(id: string, ms: number, signal?: AbortSignal): Promise<Browser | undefined> {
-  const find = async (): Promise<Browser | undefined> =>
-    (await listBrowsers()).find((browser) => browser.id === id && isCurrent(browser));
-  return awaitRegistration(find, ms, signal);
+  return awaitRegistration(() => findBrowser(id, ({ protocol }) => protocol === PROTOCOL), ms, signal);
 }
 
-function isCurrent(browser: Browser): boolean {
-  return browser.hostVersion === VERSION && browser.extensionVersion === VERSION;
+async function findBrowser(id: string, test: (browser: Browser) => boolean): Promise<Browser | undefined> {
+  return (await listBrowsers()).find((browser) => browser.id === id && test(browser));
 }
 
 /** A host that was running when `setup` replaced its files is still the old one. Its successor makes the extension reload. */
-async function upgrade(browser: Browser): Promise<Browser> {
-  if (browser.hostVersion !== VERSION) await tellHost(browser, { type: 'restart' });
-  const upgraded = await awaitBrowser(browser.id, RESTART_MS);
-  if (upgraded) return upgraded;
-  throw new Failure(
-    'version_mismatch',
-    `This dualbrain is ${VERSION}, but the browser runs extension ${browser.extensionVersion} with host ${browser.hostVersion}.`,
-  );
+async function upgrade(old: Browser, installed: string): Promise<Browser> {
+  await tellHost(old, { type: 'restart' });
+  const upgraded = (): Promise<Browser | undefined> =>
+    findBrowser(
+      old.id,
+      ({ extensionVersion, hostVersion }) => hostVersion === installed && extensionVersion === installed,
+    );
+  return (await awaitRegistration(upgraded, UPGRADE_MS)) ?? (await chooseBrowser(old.id)) ?? old;
 }
 
 async function noBrowser(): Promise<Failure> {

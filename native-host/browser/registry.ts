@@ -12,6 +12,8 @@ export type Browser = {
   id: string;
   extensionVersion: string;
   hostVersion: string;
+  /** What the host and the extension speak, if they agree. */
+  protocol?: string;
   address: string;
   firstSeenAt: number;
 };

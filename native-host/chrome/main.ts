@@ -1,9 +1,11 @@
 // The host as Chrome starts it, once for each browser profile. It keeps no state, so it may die at any time.
 import { setFlagsFromString } from 'node:v8';
 import { toFrames } from '../../shared/chunks.ts';
-import { VERSION } from '../../shared/identity.ts';
+import { PROTOCOL, VERSION } from '../../shared/identity.ts';
 import type { ExtensionToHost, HostToExtension } from '../../shared/native-messages.ts';
 import { openChannel } from '../system/channel.ts';
+import { readText } from '../system/files.ts';
+import { programPath } from '../system/paths.ts';
 import { openPopupFace } from './popup-face.ts';
 import { openRelay, type Relay } from './relay.ts';
 
@@ -16,14 +18,19 @@ export async function serveChrome(): Promise<void> {
   const popup = openPopupFace((message) => send({ type: 'popup', message }));
   let relay: Relay | undefined;
 
+  // A server of release 0.1.0 asks every later host to restart, which would only bring the same one back.
+  const program = programPath();
+  const build = readText(program);
+  function exitIfReplaced(): void {
+    if (readText(program) !== build) process.stdin.destroy();
+  }
+
   for await (const message of extension.messages) {
     switch (message.type) {
       case 'ping':
-        send({ type: 'welcome', version: VERSION });
-        break;
       case 'hello':
-        relay ??= await openRelay(message, send, () => process.stdin.destroy());
-        send({ type: 'welcome', version: VERSION });
+        if (message.type === 'hello') relay ??= await openRelay(message, send, exitIfReplaced);
+        send({ type: 'welcome', version: VERSION, protocol: PROTOCOL });
         break;
       case 'tabs':
         relay?.toWorker(message.client, message.message);

@@ -1,5 +1,5 @@
-import { VERSION } from '../../shared/identity.ts';
-import type { HostToExtension } from '../../shared/native-messages.ts';
+import { PROTOCOL, VERSION } from '../../shared/identity.ts';
+import type { ExtensionToHost, HostToExtension } from '../../shared/native-messages.ts';
 import type { TabsToWorker, WorkerToHost } from '../../shared/tab-messages.ts';
 import { chooseBrowser } from '../browser/browsers.ts';
 import { registerBrowser } from '../browser/registry.ts';
@@ -16,9 +16,9 @@ export type Relay = {
 
 /** Listens for workers, and passes their messages on to the extension under a number for each connection. */
 export async function openRelay(
-  { profile, version }: { profile: string; version: string },
+  { profile, version, protocol }: Extract<ExtensionToHost, { type: 'hello' }>,
   toExtension: (message: HostToExtension) => void,
-  exit: () => void,
+  onRestart: () => void,
 ): Promise<Relay> {
   const workers = new Map<number, Channel<WorkerToHost, TabsToWorker>>();
   let lastClient = 0;
@@ -33,7 +33,7 @@ export async function openRelay(
     for await (const message of worker.messages) {
       // The job itself reports a broken settings file.
       if (message.type === 'warm') await warm().catch(() => {});
-      else if (message.type === 'restart') exit();
+      else if (message.type === 'restart') onRestart();
       else {
         workers.set(client, worker);
         toExtension({ type: 'tabs', client, message });
@@ -41,7 +41,13 @@ export async function openRelay(
     }
     if (workers.delete(client)) toExtension({ type: 'left', client });
   });
-  await registerBrowser({ id: profile, address: listener.address, extensionVersion: version, hostVersion: VERSION });
+  await registerBrowser({
+    id: profile,
+    address: listener.address,
+    extensionVersion: version,
+    hostVersion: VERSION,
+    protocol: protocol === PROTOCOL ? protocol : undefined,
+  });
 
   return { toWorker: (client, message) => workers.get(client)?.send(message), close: () => listener.close() };
 }

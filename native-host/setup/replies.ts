@@ -1,6 +1,6 @@
 // What `setup` and `uninstall` say.
 import { dirname } from 'node:path';
-import { VERSION } from '../../shared/identity.ts';
+import { isLaterVersion, VERSION } from '../../shared/identity.ts';
 import { paragraphs, type Part } from '../../shared/text.ts';
 import { knownBrowsers } from '../browser/registry.ts';
 import { liveJobs } from '../jobs/live.ts';
@@ -54,8 +54,7 @@ function nextSteps(machine: Machine, changes: Change[], earlierVersion: string |
   const serverChanged = ({ label, action }: Change): boolean =>
     label.endsWith('MCP server') && ['added', 'updated'].includes(action);
   // The extension reloads by itself only for a higher version.
-  const needsReload =
-    changes[0]?.action === 'updated' && VERSION.localeCompare(earlierVersion ?? '', 'en', { numeric: true }) <= 0;
+  const needsReload = changes[0]?.action === 'updated' && !isLaterVersion(VERSION, earlierVersion ?? '');
   const bin = dirname(launcherPath(machine, 'command'));
   return [
     !installedProgram('dualbrain') && `To have the \`dualbrain\` command, add this folder to PATH: ${bin}`,

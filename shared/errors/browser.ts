@@ -11,7 +11,7 @@ export const browserErrors = {
     'Start the browser. If it is running, enable dualbrain at chrome://extensions, or run `dualbrain doctor`.',
   ),
   version_mismatch: failed(
-    'The extension, the host and this command are not the same version.',
+    'The extension, the host and this command are of releases that do not work together.',
     'Run `dualbrain setup`, then reload dualbrain at chrome://extensions.',
   ),
 

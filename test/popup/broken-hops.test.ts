@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { HOST_NAME, VERSION } from '../../shared/identity.ts';
 import { approve, MENDED, START } from '../review/replies.ts';
+import { speakProtocol } from '../setup/support.ts';
 import { NO_DELAYS } from '../stand-in/options.ts';
 import { startRig } from '../support/browser.ts';
 import { createSandbox, DIST } from '../support/sandbox.ts';
@@ -62,6 +63,7 @@ test('a wrong version is named with its fix, in Chinese too, and the page follow
   onTestFinished(dispose);
   cpSync(join(DIST, 'extension'), extension, { recursive: true });
   rmSync(join(extension, '_locales/en'), { recursive: true });
+  speakProtocol(extension, 'dualbrain/99');
   patchJson(join(extension, 'manifest.json'), { version: '99.0.0', default_locale: 'zh_CN' });
   const rig = await startRig({ debug: true, extension, connect: false });
   onTestFinished(() => rig.stop());

@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, 
 import { dirname, join, relative } from 'node:path';
 import { onTestFinished } from 'vitest';
 import which from 'which';
-import { HOST_NAME, VERSION } from '../../shared/identity.ts';
+import { HOST_NAME, PROTOCOL, VERSION } from '../../shared/identity.ts';
 import { createSandbox, DIST, type Files, type Sandbox } from '../support/sandbox.ts';
 
 export const MANIFEST = `NativeMessagingHosts/${HOST_NAME}.json`;
@@ -43,9 +43,16 @@ export function newUser(files: Files = {}) {
   return { ...sandbox, state, program: join(state, 'program') };
 }
 
+/** Makes the scripts below `folder` speak another protocol. */
+export function speakProtocol(folder: string, protocol: string) {
+  const scripts = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.js'));
+  for (const name of scripts) writeFileSync(join(folder, name), read(folder, name).replaceAll(PROTOCOL, protocol));
+}
+
 /** The build as another release of it would be: another version, and other names for the host's chunks. */
-export function otherRelease(folder: string, version: string) {
+export function otherRelease(folder: string, version: string, protocol = PROTOCOL) {
   cpSync(DIST, folder, { recursive: true });
+  speakProtocol(folder, protocol);
   const chunks = readdirSync(join(folder, 'host'));
   for (const file of ['cli.js', 'extension/manifest.json', ...chunks.map((name) => `host/${name}`)]) {
     const text = read(folder, file).replaceAll(new RegExp(`(["\`])${VERSION}\\1`, 'g'), `"${version}"`);

@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from 'puppeteer-core';
 import type { Settings } from '../../native-host/system/settings.ts';
@@ -14,7 +14,7 @@ const CONNECT_TIMEOUT_MS = 90_000;
 export type BrowserOptions = {
   /** Opens a debugging pipe, for `browser.puppeteer`. Without it Chromium has no debugging port or pipe. */
   debug?: boolean;
-  /** The extension's folder, or false for none. */
+  /** The extension's folder, whole or from the profile's, or false for none. */
   extension?: string | false;
   /** False does not run `dualbrain setup` for this profile. */
   register?: boolean;
@@ -89,7 +89,7 @@ async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserO
     connect = register && extension !== false,
   } = options;
   const flags = [`--user-data-dir=${profile}`, ...(options.flags ?? [])];
-  if (extension) flags.push(`--load-extension=${extension}`);
+  if (extension) flags.push(`--load-extension=${resolve(profile, extension)}`);
   let chromium: Chromium;
   let puppeteer: Browser | undefined;
   async function start(ms = CONNECT_TIMEOUT_MS): Promise<void> {

@@ -1,5 +1,6 @@
 // What to do when the extension has no usable host.
 import browser from 'webextension-polyfill';
+import { PROTOCOL } from '../../../shared/identity.ts';
 import { overview } from '../background-link.ts';
 import { type Child, h, type View } from '../dom.ts';
 import { t } from '../i18n.ts';
@@ -8,8 +9,8 @@ import { button, copyButton, emptyState, icon, page } from './parts.ts';
 export function brokenHop(): View | undefined {
   const { host } = overview;
   if (!host.connected) return host.reason === undefined ? undefined : noHost(host.reason);
+  if (host.protocol === PROTOCOL) return undefined;
   const { version } = browser.runtime.getManifest();
-  if (host.hostVersion === version) return undefined;
   const reload = button(t('reloadExtension'), () => browser.runtime.reload(), { style: 'primary' });
   return advice(t('versionTitle'), t('versionText', version, host.hostVersion), 'dualbrain setup', reload);
 }
