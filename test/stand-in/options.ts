@@ -1,12 +1,15 @@
 import type { Blocker } from './protocol.ts';
 
 export const MARKUPS = ['classic', 'shell', 'dil'] as const;
+export const DESIGNS = ['ledger', 'utility', 'components', 'feed', 'studio'] as const;
 export const CODE_SHAPES = ['pre', 'pre-codemirror', 'div-code', 'div-codemirror', 'widget', 'source'] as const;
 
 /** How the page looks and behaves. A page reads these when it loads. Times are the page's own timers, in milliseconds. */
 export type PageOptions = {
   /** `dil` is the shell with the `data-d-component` renderer, `lite` the logged-out app, `unknown` a future redesign. */
   markup: (typeof MARKUPS)[number] | 'lite' | 'unknown';
+  /** A page of another structure, in place of `markup`. It has none of the known hooks. */
+  design: (typeof DESIGNS)[number] | null;
   /** A small redesign: attributes that go by another name, such as `{ 'data-turn-key': 'data-exchange' }`. */
   renames: Record<string, string>;
   /** `xx` is invented: no label in it is recognisable. */
@@ -128,6 +131,7 @@ export type PageOptions = {
 
 const CLASSIC: PageOptions = {
   markup: 'classic',
+  design: null,
   renames: {},
   locale: 'en',
   blocker: null,

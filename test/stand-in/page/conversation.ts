@@ -1,42 +1,35 @@
 import { applyUpdate, NEW_CHAT, newTurn, type Submission, type Turn, type Update } from '../protocol.ts';
 import { showProvisionalUrl, showRealUrl } from './address.ts';
 import { showBlocker } from './blockers.ts';
-import type { Placement } from './composer-markup.ts';
-import { Composer } from './composer.ts';
-import { hide, mode, modeSwitch, surface } from './frame.ts';
+import { mode } from './frame.ts';
 import { call, follow, notify, report } from './network.ts';
 import { account } from './picker.ts';
-import { boot, isClassic, isDil, isTemporary, options, project } from './setup.ts';
-import { Thread } from './thread.ts';
+import { boot, isDil, isTemporary, options, project } from './setup.ts';
 import { after, inFrame } from './timing.ts';
 import { isRunning, type ShownTurn } from './turn-parts.ts';
+import type { Design, View } from './view.ts';
 
 /** The open chat: its composer, its turns, and the traffic behind them. */
 export class Conversation {
   chatId = boot.chat?.id ?? null;
-  composer: Composer;
+  readonly view: View;
   private turns: ShownTurn[] = [];
-  private readonly thread = new Thread();
+  private leftHome = false;
 
-  constructor(private readonly main: HTMLElement) {
-    this.composer = this.createComposer(this.chatId ? 'thread' : 'home');
-    main.append(surface(this.chatId ? this.thread.element : modeSwitch(), this.composer.form));
+  constructor(design: Design) {
+    this.view = design({
+      onSend: (text, attachments = []) => this.send(text, attachments),
+      onStop: () => notify('stop', this.turns.at(-1)!.id),
+      onDraft: (text) => notify('draft', { key: this.chatId ?? NEW_CHAT, text }),
+    });
     addEventListener('redraw', () => this.draw());
     localStorage.setItem('drafts', JSON.stringify(boot.draft ? [boot.draft] : []));
     if (boot.draft) for (const ms of options.draftRestoreMs) after(ms, () => this.restoreDraft());
     if (this.chatId) after(options.historyMs, () => void this.loadHistory());
   }
 
-  private createComposer(placement: Placement): Composer {
-    return new Composer(placement, {
-      onSend: (text, attachments) => this.send(text, attachments),
-      onStop: () => notify('stop', this.turns.at(-1)!.id),
-      onDraft: (text) => notify('draft', { key: this.chatId ?? NEW_CHAT, text }),
-    });
-  }
-
   private restoreDraft(): void {
-    const { editor } = this.composer;
+    const { editor } = this.view;
     const left = !boot.chat && this.turns.length > 0;
     if (!left && !editor.text.includes(boot.draft)) editor.prepend(boot.draft);
   }
@@ -45,7 +38,7 @@ export class Conversation {
     const history: Turn[] = await (await call('history', this.chatId)).json();
     const older = history.filter(({ id }) => !this.turns.some((turn) => turn.id === id));
     this.turns.unshift(...older);
-    if (options.historyWipesComposer) this.composer.editor.setText('');
+    if (options.historyWipesComposer) this.view.editor.setText('');
     this.draw();
     for (const turn of older.filter(isRunning)) this.listen(turn, 'resume', { chatId: this.chatId, turnId: turn.id });
   }
@@ -60,25 +53,17 @@ export class Conversation {
     if (!options.losesRequest) this.listen(turn, 'conversation', submission);
     if (merged) return;
 
-    if (!this.thread.element.isConnected) this.leaveHome();
+    if (!boot.chat && !this.leftHome) {
+      this.leftHome = true;
+      this.view.leaveHome?.();
+      showProvisionalUrl();
+    }
     this.turns.push(turn);
     if (options.replyMountMs > 0) this.draw();
     after(options.replyMountMs, () => {
       turn.replyPending = false;
       this.draw();
     });
-  }
-
-  /** The classic page keeps its composer. The shell hides the home page and builds another. */
-  private leaveHome(): void {
-    const home = this.composer.form.parentElement!;
-    if (isClassic) home.firstElementChild!.replaceWith(this.thread.element);
-    else {
-      hide(home);
-      this.composer = this.createComposer('thread');
-      this.main.append(surface(this.thread.element, this.composer.form));
-    }
-    showProvisionalUrl();
   }
 
   private listen(turn: ShownTurn, name: string, request: unknown): void {
@@ -88,7 +73,7 @@ export class Conversation {
   private update(turn: ShownTurn, update: Update): void {
     if (update.chatId && !this.chatId) {
       this.chatId = update.chatId;
-      if (options.restoresDraftAfterSend) this.composer.editor.prepend(boot.draft);
+      if (options.restoresDraftAfterSend) this.view.editor.prepend(boot.draft);
       after(options.provisionalMs, () => showRealUrl(this.chatId));
     }
     if (update.refusal) this.turns = this.turns.filter((other) => other !== turn);
@@ -109,9 +94,9 @@ export class Conversation {
 
   /** Stop follows the stream even where the turns wait for a frame. */
   private draw(): void {
-    this.composer.setGenerating(this.turns.at(-1)?.stop ?? false);
+    this.view.setGenerating(this.turns.at(-1)?.stop ?? false);
     inFrame('paint', () => {
-      this.thread.draw(this.turns);
+      this.view.draw(this.turns);
       const last = this.turns.at(-1);
       if (last) report('painted', `${last.state} ${last.answer.length}`);
     });

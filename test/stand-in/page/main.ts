@@ -2,7 +2,9 @@ import type { Command } from '../protocol.ts';
 import { showRealUrl } from './address.ts';
 import { showBlocker } from './blockers.ts';
 import { Conversation } from './conversation.ts';
+import { redesign } from './designs/index.ts';
 import { frame, stalePage } from './frame.ts';
+import { knownView } from './known-view.ts';
 import { follow, report, reportOf } from './network.ts';
 import { otherApp } from './other-apps.ts';
 import { showChoice } from './picker.ts';
@@ -15,9 +17,13 @@ function mount(): void {
   const { markup } = options;
   if (markup === 'lite' || markup === 'unknown') return document.body.append(otherApp(markup));
   const blocker = options.blocker ?? (location.pathname.includes('/c/') && !boot.chat ? 'load-failure' : null);
+  if (options.design) {
+    conversation = new Conversation(redesign(options.design));
+    return;
+  }
   const main = document.body.appendChild(frame()).querySelector('main')!;
   if (options.hiddenCopies) main.append(stalePage());
-  if (blocker !== 'challenge' && blocker !== 'load-failure') conversation = new Conversation(main);
+  if (blocker !== 'challenge' && blocker !== 'load-failure') conversation = new Conversation(knownView);
   if (blocker) showBlocker(blocker);
 }
 
@@ -27,7 +33,7 @@ function obey(command: Command): void {
   else if (command.do === 'go') location.assign(command.url);
   else if (command.do === 'uncover') uncover();
   else if (command.do === 'real-url') showRealUrl(conversation?.chatId ?? null);
-  else if (command.do === 'type') conversation?.composer.editor.type(command.text);
+  else if (command.do === 'type') conversation?.view.editor.type(command.text);
   else if (command.do === 'block') showBlocker(command.blocker);
   else if (command.do === 'choose') showChoice(command.account);
 }
@@ -40,7 +46,7 @@ function reportClick({ target }: Event): void {
 
 void follow('commands', reportOf('load'), obey);
 document.addEventListener('visibilitychange', () => report('visibility', document.visibilityState));
-document.addEventListener('click', reportClick, true);
+if (!options.design) document.addEventListener('click', reportClick, true);
 after(options.mountMs, () =>
   inFrame('mount', () => {
     mount();

@@ -25,7 +25,7 @@ const LANGUAGES = { en: 'en-US', zh: 'zh-CN', xx: 'xx' };
 
 /** The HTML for any of the app's paths. */
 export function documentFor(site: Site, path: string, page: number): string {
-  const chatId = /\/c\/([^/]+)$/.exec(path)?.[1];
+  const chatId = /\/c(?:hat)?\/([^/]+)$/.exec(path)?.[1];
   const { account } = site;
   const options = site.pinned.get(chatId ?? '') ?? site.options;
   const kept = [...site.chats.values()].filter(({ temporary, turns }) => !temporary && turns.length > 0);
@@ -37,7 +37,7 @@ export function documentFor(site: Site, path: string, page: number): string {
   // Healthy pages load the challenge script too.
   return `<!doctype html>
 <html lang="${LANGUAGES[options.locale]}" data-build="prod-5d1f0c7e"><head><meta charset="utf-8"><title>${title}</title>
-<link rel="icon" href="data:,"><style>${STYLE}</style>
+<link rel="icon" href="data:,"><style>${options.design ? '' : STYLE}</style>
 <script type="application/json" id="client-bootstrap">${JSON.stringify(boot).replaceAll('<', '\\u003c')}</script>
 <script async src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script>
 <script defer src="/cdn/assets/app.js?${new URLSearchParams(options.renames).toString()}"></script></head><body></body></html>`;

@@ -5,7 +5,7 @@ import { documentFor } from './document.ts';
 import type { Site } from './site.ts';
 
 const USER = { id: 'user-stand-in', name: 'Stand-in', email: 'user@example.com' };
-const APP_PATH = /^\/(g\/[\w-]+(\/project)?\/?|(g\/[\w-]+\/)?c\/[^/]+)?$/;
+const APP_PATH = /^\/(g\/[\w-]+(\/project)?\/?|(g\/[\w-]+\/)?c(hat)?\/[^/]+)?$/;
 
 function send(response: Response, type: string, body: string, status = 200): void {
   const cache = type === 'text/javascript' ? 'max-age=3600' : 'no-store';

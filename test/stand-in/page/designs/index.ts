@@ -1,0 +1,17 @@
+// Pages of another structure. None has a hook of the known pages.
+import type { DESIGNS } from '../../options.ts';
+import { report } from '../network.ts';
+import type { Design } from '../view.ts';
+import { components } from './components.ts';
+import { feed } from './feed.ts';
+import { ledger } from './ledger.ts';
+import { studio } from './studio.ts';
+import { utility } from './utility.ts';
+
+const BY_NAME = { ledger, utility, components, feed, studio };
+
+export function redesign(name: (typeof DESIGNS)[number]): Design {
+  // Send and Stop report their own clicks, and keep them from coming this far.
+  document.addEventListener('click', (event) => report('click', `other: ${(event.target as Element).textContent}`));
+  return BY_NAME[name];
+}
