@@ -1,11 +1,11 @@
 import { placeOf } from '../../../shared/chat-url.ts';
 import { Failure } from '../../../shared/errors/index.ts';
 import type { StageCode } from '../../../shared/stages.ts';
-import { takeTicket } from '../../jobs/tickets.ts';
 import { type Settings, settingsFile } from '../../system/settings.ts';
 import { requireBrowser } from '../../browser/browsers.ts';
 import { TabLost } from '../../browser/failures.ts';
 import { newChatUrl } from '../../browser/new-chat-url.ts';
+import { takeSlot } from '../../browser/slots.ts';
 import { Tab } from '../../browser/tab.ts';
 import type { ChatOptions } from '../model.ts';
 import type { ChatRef, PageTurn } from './types.ts';
@@ -118,12 +118,10 @@ export class Seat {
 
   async #takeSlot(given: AbortSignal): Promise<void> {
     this.profile = (await requireBrowser(this.profile)).id;
-    const ticket = await takeTicket(['chatgpt-slot', this.profile]);
-    if (given.aborted) ticket.release();
-    given.addEventListener('abort', () => ticket.release());
-    await ticket.turn({
+    await takeSlot(this.profile, {
       capacity: this.settings.chats_at_once,
-      signal: AbortSignal.any([given, this.signal]),
+      held: given,
+      signal: this.signal,
       onWait: () => this.onStage('queued_behind_chats'),
     });
     this.onStage('opening');
