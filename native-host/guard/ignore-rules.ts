@@ -5,7 +5,7 @@ import { Failure, systemCode } from '../../shared/errors/index.ts';
 import { decodeText } from './text.ts';
 
 /** Gives the rules that lie in a folder, which is `''` for the top and otherwise ends in `/`. */
-type RuleSource = (folder: string) => string | undefined;
+export type RuleSource = (folder: string) => string | undefined;
 
 /** Takes a path with `/` between its names. A folder's ends in `/`. */
 export type Matcher = (path: string) => boolean;

@@ -40,6 +40,28 @@ describe('a rule that git does not have', () => {
   });
 });
 
+describe("a folder's name alone excuses nothing", () => {
+  test('code in it is source, unless it was compiled before the change', async () => {
+    const paths = ['cmd/dist/build.go', 'src/venv/builder.py', 'node_modules/a/index.js', 'dist/index.js'];
+    const repo = sandbox.repository(Object.fromEntries(paths.map((path) => [path, 'one\n'])));
+    repo.commit({ 'lib/a.js': 'one\n//# sourceMappingURL=a.js.map\n' });
+    repo.write(Object.fromEntries([...paths, 'lib/a.js'].map((path) => [path, 'two\n'])));
+    const { files } = await snapshotOf(repo.root);
+    expect(files.filter(({ kind }) => kind !== 'source').map(({ path }) => path)).toEqual(['lib/a.js']);
+  });
+
+  test('code that a new rule hides in it is output only where a tool would write it', async () => {
+    const repo = sandbox.repository({ 'web/package.json': '{}', 'build/release.py': 'one\n', 'tmp/.keep': '' });
+    const output = ['web/dist/', 'dist/', 'tmp/a.js'];
+    const source = ['cmd/dist/', 'src/venv/', 'src/node_modules/', 'build/hidden.py'];
+    repo.write(Object.fromEntries([...output, ...source].map((path) => [path.replace(/\/$/, '/a.js'), 'x\n'])));
+    repo.write({ '.gitignore': [...output, ...source].join('\n') });
+    expect(await excusesIn(repo.root)).toEqual(
+      Object.fromEntries([...output, ...source].map((path) => [path, output.includes(path)])),
+    );
+  });
+});
+
 describe('an approval stays possible when a change', () => {
   test('starts to ignore what tools and people leave lying about', async () => {
     const repo = sandbox.repository({ 'a.ts': 'one\n' });

@@ -66,7 +66,7 @@ describe('withheld files', () => {
     );
   });
 
-  test('filtered files are withheld, and an LFS file that was only touched is no change', async () => {
+  test('encrypted files are withheld, and an LFS file that was only touched is no change', async () => {
     const content = 'large content\n';
     const hash = createHash('sha256').update(content).digest('hex');
     const repo = sandbox.repository({
@@ -78,6 +78,32 @@ describe('withheld files', () => {
     utimesSync(join(repo.root, 'a.model'), 1, 1);
     const snapshot = await snapshotOf(repo.root);
     expect(excuses(snapshot)).toEqual({ 'vault/keys.txt': true });
+    expect(sent(snapshot)).not.toContain('confidential');
+  });
+
+  test('a filter that neither encrypts nor is LFS withholds nothing', async () => {
+    const repo = sandbox.repository({
+      '.gitattributes': '*.py filter=tabs\n*.png filter=tabs\n*.data filter=lfs\n',
+      'a.py': 'one()\n',
+      'logo.png': PNG,
+    });
+    repo.write({ 'a.py': 'two()\n', 'new.py': 'three()\n', 'a.data': PRIVATE });
+    const snapshot = await snapshotOf(repo.root);
+    expect(titles(snapshot.files)).toEqual(['a.py (modified)', 'new.py (added)']);
+    expect(snapshot.notShown).toEqual([{ path: 'a.data', reason: 'withheld: stored in Git LFS', excused: true }]);
+  });
+
+  test.each([
+    ['its name', 'sops', 'cat', 'plain\n'],
+    ['its command', 'mine', 'openssl enc -base64', 'plain\n'],
+    ['the bytes that it stored', 'mine', './hide.sh', '\0sealed'],
+    ['the text that it stored', 'mine', './hide.sh', 'U2FsdGVkX1+abc\n'],
+  ])('a filter is known to encrypt by %s, and withholds new files too', async (_, filter, command, stored) => {
+    const repo = sandbox.repository({ '.gitattributes': `inner/** filter=${filter}\n`, 'inner/a.txt': stored });
+    repo.git('config', `filter.${filter}.clean`, command);
+    repo.write({ 'inner/a.txt': PRIVATE, 'inner/new.txt': PRIVATE });
+    const snapshot = await snapshotOf(repo.root);
+    expect(excuses(snapshot)).toEqual({ 'inner/a.txt': true, 'inner/new.txt': true });
     expect(sent(snapshot)).not.toContain('confidential');
   });
 });
@@ -165,7 +191,7 @@ describe('a change cannot hide itself', () => {
     });
     rmSync(join(repo.root, 'moved.ts'));
     repo.write({
-      '.gitattributes': 'api/** linguist-generated\na.ts -diff\nb.ts linguist-generated\nc.ts filter=x\n',
+      '.gitattributes': 'api/** linguist-generated\na.ts -diff\nb.ts linguist-generated\nc.ts filter=git-crypt\n',
       'a.ts': 'a\n',
       'b.ts': 'b\n',
       'c.ts': 'c\n',
@@ -200,7 +226,12 @@ describe('a change cannot hide itself', () => {
     repo.write(Object.fromEntries(ignored.map((path) => [path, PRIVATE])));
     repo.write({ '.gitignore': 'old.js\nhidden*\nnode_modules/\nbuild/\n*.log\n.env\n' });
     const snapshot = await snapshotOf(repo.root);
-    expect(excuses(snapshot)).toEqual({ 'hidden.js': false, 'lib/hidden/': false, 'build/': true });
+    expect(excuses(snapshot)).toEqual({
+      'hidden.js': false,
+      'lib/hidden/': false,
+      'build/': true,
+      'node_modules/': true,
+    });
     expect(sent(snapshot)).not.toContain('confidential');
   });
 });

@@ -49,7 +49,7 @@ export async function collect(repository: Repository, scope: Scope): Promise<Col
   const [withheld, ...unseen] = await Promise.all([
     rules.withheld(changes.map(({ path }) => path)),
     onDisk ? dirtySubmodules(repository, base, changes) : [],
-    newlyIgnored({ repository, policy, baseTime }, changes, unlisted.ignored),
+    newlyIgnored({ repository, policy, base, baseTime }, changes, unlisted.ignored),
   ]);
   const copies = await findCopies({ repository, commit: range.base, base, policy, withheld, ...unlisted }, changes);
 

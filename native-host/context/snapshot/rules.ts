@@ -1,18 +1,21 @@
 import { join } from 'node:path';
-import { decodeRules, folderOf, type Matcher, nestedRules } from '../../guard/ignore-rules.ts';
+import { ATTRIBUTES_FILE, hasAttribute } from '../../guard/attributes.ts';
+import { decodeRules, folderOf, type Matcher } from '../../guard/ignore-rules.ts';
 import { createPolicy, type Policy, RULES_FILE, type RuleTexts, type Withheld } from '../../guard/policy.ts';
-import { fields, type Repository } from '../git/git.ts';
+import type { Repository } from '../git/git.ts';
 import { type Entry, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';
+import { isBinary } from './file-kinds.ts';
+import { attributeOf, encrypts, LFS } from './filters.ts';
 
-const ATTRIBUTES_FILE = '.gitattributes';
-export const FILTERED = 'withheld: stored through a git filter such as LFS or git-crypt, which dualbrain never runs';
+export const FILTERED = 'withheld: git stores it encrypted, through a filter';
+const IN_LFS = 'withheld: stored in Git LFS';
 
 /** A repository's rules around a change. Only those older than it can excuse anything. */
 type Rules = {
   policy: Policy;
   /** Marked `linguist-generated` before the change. */
   isGenerated: Matcher;
-  /** Those of the paths that the policy withholds, or that a git filter handles: it may encrypt what is plain on disk. */
+  /** Those of the paths that the policy withholds, or that git now stores in LFS or encrypted. */
   withheld: (paths: string[]) => Promise<Map<string, Withheld>>;
 };
 
@@ -39,39 +42,46 @@ export async function loadRules(
     if (isNamed(path, RULES_FILE)) before.set(folderOf(path), decodeRules(join(repository.top, path), blobs.get(oid)));
     else attributes.set(folderOf(path), new TextDecoder().decode(blobs.get(oid)));
   }
-  const wasFiltered = hasAttribute(attributes, 'filter');
-  // Elsewhere filters are looked up only for the paths at hand, as matching all of a large repository's is slow.
-  const encrypts = [...attributes.values()].some((text) => /filter=\S*crypt/.test(text));
+  const had = (name: string, accepts: (value: string) => boolean): Matcher =>
+    hasAttribute((folder) => attributes.get(folder), name, accepts);
+
+  const encrypting = new Map<string, boolean>([[LFS, false]]);
+  async function judge(filters: string[]): Promise<void> {
+    for (const filter of filters) {
+      if (encrypting.has(filter)) continue;
+      const covers = had('filter', (value) => value === filter);
+      const covered = (): (Entry & { path: string })[] =>
+        [...base].flatMap(([path, entry]) => (covers(path) ? [{ path, ...entry }] : []));
+      encrypting.set(filter, await encrypts(repository, filter, covered));
+    }
+  }
+  await judge([...attributes.values()].flatMap((text) => text.match(/(?<=\sfilter=)\S+/g) ?? []));
+
+  const wasInLfs = had('filter', (filter) => filter === LFS);
+  // Matching all of a large repository's paths is slow, so the policy does it only where something is encrypted.
+  const wasEncrypted = [...encrypting.values()].includes(true)
+    ? had('filter', (filter) => encrypting.get(filter) === true)
+    : undefined;
   const byName = createPolicy(repository.top, { before, after, baseTime });
   const policy: Policy = (path) =>
-    byName(path) ?? (encrypts && wasFiltered(path) ? { reason: FILTERED, excused: true } : undefined);
+    byName(path) ?? (wasEncrypted?.(path) ? { reason: FILTERED, excused: true } : undefined);
+
+  function byFilter(path: string, filter = ''): Withheld | undefined {
+    if (wasInLfs(path)) return { reason: IN_LFS, excused: true };
+    if (filter === LFS) return { reason: IN_LFS, excused: isBinary(path, undefined) };
+    return encrypting.get(filter) ? { reason: FILTERED, excused: false } : undefined;
+  }
 
   async function withheld(paths: string[]): Promise<Map<string, Withheld>> {
-    const input = paths.map((path) => `${path}\0`).join('');
-    const rows = input ? fields(await repository.git(['check-attr', '-z', '--stdin', 'filter'], { input })) : [];
-    const isFiltered = (index: number): boolean => !['unspecified', 'unset'].includes(rows[3 * index + 2] as string);
+    const filters = await attributeOf(repository, 'filter', paths);
+    await judge([...filters.values()]);
     const found = new Map<string, Withheld>();
-    for (const [index, path] of paths.entries()) {
-      const excused = wasFiltered(path);
-      const rule = policy(path) ?? (excused || isFiltered(index) ? { reason: FILTERED, excused } : undefined);
+    for (const path of paths) {
+      const rule = policy(path) ?? byFilter(path, filters.get(path));
       if (rule) found.set(path, rule);
     }
     return found;
   }
 
-  return { policy, isGenerated: hasAttribute(attributes, 'linguist-generated'), withheld };
-}
-
-/** git before 2.40 cannot read the attributes of a commit, so their patterns are matched as ignore rules. */
-function hasAttribute(files: RuleTexts, name: string): Matcher {
-  const asRule = (line: string): string[] => {
-    const [pattern = '', ...settings] = line.trim().split(/\s+/);
-    const setting = settings.findLast((word) => word.replace(/^[-!]/, '').split('=')[0] === name);
-    if (setting === undefined || pattern.startsWith('#')) return [];
-    return /^[-!]|=false$/.test(setting) ? [`!${pattern}`] : [pattern];
-  };
-  // Unlike an ignore rule, an attribute on a folder says nothing about the files in it.
-  return nestedRules((folder) =>
-    files.has(folder) ? [...(files.get(folder) as string).split('\n').flatMap(asRule), '!*/'].join('\n') : undefined,
-  );
+  return { policy, isGenerated: had('linguist-generated', (value) => value !== 'false'), withheld };
 }
