@@ -17,12 +17,16 @@ export function blocksSending(blocker: Blocker | undefined): blocker is Blocker 
   return blocker !== undefined && blocker.code !== 'stream_failed';
 }
 
+/** `ready` only means that the page shows no busy mark, which can come late. */
+export type AttachmentState = 'ready' | 'busy' | 'failed';
+
 export type ComposerView = {
   editable: boolean;
   print: Fingerprint;
   /** It holds a link or other formatting, so the page would escape the whole text as Markdown. */
   formatted: boolean;
-  attachment: boolean;
+  /** One entry for each attached file. */
+  attachments: AttachmentState[];
   button: 'send' | 'disabled' | 'stop' | 'none';
 };
 
@@ -86,10 +90,20 @@ export type Orders = {
   readDraft(order: object): Draft;
   /** Replaces the composer's text, unless that is no longer the text with the fingerprint `over`. */
   write(order: { text: string; method: Insertion; over: Fingerprint }): boolean;
+  /** Hands one file to the composer's file input. */
+  attach(order: { name: string; mediaType: string; base64: string }): void;
+  /** Removes every attached file. */
+  detach(order: object): void;
   /** Selects, reads back, and gives what the page showed. */
   pick(order: Choice): string;
   /** Rechecks everything and clicks Send in one task. A refusal means that nothing was clicked. */
-  commit(order: { marker: string; print: Fingerprint; url: string; expiresAt: number }): 'clicked' | Refusal;
+  commit(order: {
+    marker: string;
+    print: Fingerprint;
+    attachments: number;
+    url: string;
+    expiresAt: number;
+  }): 'clicked' | Refusal;
   stop(order: object): void;
   /** Scrolls through the answer's code, which the page may mount only while it is in view. */
   unfold(order: object): void;

@@ -13,6 +13,7 @@ export const STAGES = {
   chat_busy: 'Waiting for an earlier answer in this chat',
   opening: 'Opening ChatGPT',
   pacing: 'Keeping a gap between sends',
+  uploading: 'Uploading files',
   typing: 'Typing the message',
   sending: 'Sending',
   awaiting_answer: 'Waiting for the answer',

@@ -15,7 +15,9 @@ export function commit(page: Page, view: PageView, order: OrderOf<'commit'>): 'c
   if (!samePlace(view.url, order.url)) return 'moved';
   if (blocksSending(view.blocker)) return 'blocked';
   if (!sameFingerprint(fingerprint(text), order.print) || !holdsMarker(text, order.marker)) return 'altered';
-  if (view.composer?.formatted || view.composer?.attachment) return 'altered';
+  const { formatted, attachments = [] } = view.composer ?? {};
+  if (formatted || attachments.length !== order.attachments) return 'altered';
+  if (attachments.some((state) => state !== 'ready')) return 'altered';
   if (!send || view.composer?.button !== 'send') return 'no-send';
   send.click();
   return 'clicked';

@@ -1,6 +1,6 @@
 import { canonical, fingerprint } from '../../shared/fingerprint.ts';
-import type { ComposerView, Draft, Insertion } from '../../shared/page-messages.ts';
-import { all, isEnabled, linesOf, outermost } from './dom.ts';
+import type { AttachmentState, ComposerView, Draft, Insertion } from '../../shared/page-messages.ts';
+import { all, isEnabled, linesOf, outermost, within } from './dom.ts';
 import { type Page, shown } from './page.ts';
 
 export function readComposer(page: Page): ComposerView | undefined {
@@ -11,9 +11,17 @@ export function readComposer(page: Page): ComposerView | undefined {
     editable: editor instanceof HTMLTextAreaElement ? !editor.readOnly && !editor.disabled : editor.isContentEditable,
     print: fingerprint(composerText(page)),
     formatted: editor.querySelector(`${selectors.editorLink}, ${selectors.formatting}`) !== null,
-    attachment: controls(page, selectors.attachment).length > 0,
+    attachments: chips(page).map((chip) => chipState(page, chip)),
     button: stopButton(page) ? 'stop' : !send ? 'none' : isEnabled(send) ? 'send' : 'disabled',
   };
+}
+
+export function chips(page: Page): HTMLElement[] {
+  return outermost(controls(page, page.selectors.attachment));
+}
+
+function chipState({ selectors }: Page, chip: Element): AttachmentState {
+  return within(chip, selectors.alert) ? 'failed' : within(chip, selectors.uploading) ? 'busy' : 'ready';
 }
 
 export function composerText({ editor, selectors }: Page): string {

@@ -11,6 +11,9 @@ const COMMON = {
   /** Anything else in the editor but paragraphs, breaks and plain spans. */
   formatting: 'strong, b, em, i, s, u, del, code, pre, ul, ol, blockquote, h1, h2, h3, [app-mention-path]',
   editorFurniture: 'style, script, .ProseMirror-widget, .ProseMirror-separator',
+  /** The one for any type of file comes last. */
+  fileInput: 'input[type="file"]',
+  uploading: '[role="progressbar"], progress, [aria-busy="true"], [data-inline-file-uploading]',
 
   account: '[data-testid="accounts-profile-button"], button[aria-label="Open profile menu"]',
   signedOut: '[data-testid="login-button"], [data-testid="signup-button"], #mobile-composer-prompt',
@@ -64,7 +67,9 @@ const SHELL = {
   /** One slot shows voice, Send or Stop. In one variant Send is not a submit button. */
   send: 'button[type="submit"], button.size-token-button-composer.bg-composer-primary:not([data-state], [data-composer-voice-start])',
   stop: 'button[type="button"]:not([data-state]):is(:has(path[d^="M4.5 5.75"]), [aria-label="Stop"], [aria-label="停止"])',
-  attachment: '[data-composer-attachments] button',
+  /** A file's chip, or the buttons of a chip of another kind. */
+  attachment:
+    '[class~="group/composer-attachment"], [data-composer-image-attachment], [data-composer-attachments] button',
   turn: '[data-turn-key]',
   question:
     '[data-user-message-bubble], [data-content-search-unit-key$=":user"], [data-chatgpt-search-unit-key$=":user"]',
@@ -104,7 +109,7 @@ const CLASSIC: Selectors = {
   editor: '#prompt-textarea, textarea[name="prompt-textarea"]',
   send: '[data-testid="send-button"]',
   stop: '[data-testid="stop-button"]',
-  attachment: '[role="group"][aria-label] button[aria-label^="Remove file"]',
+  attachment: '[role="group"][aria-label]:has(button):not(:has(#prompt-textarea, [aria-haspopup], [data-testid]))',
   /** With the empty boxes that unmounted turns leave. */
   turn: '[data-turn], [data-testid^="conversation-turn-"], [data-turn-id-container]:not(:has([data-turn], [data-testid^="conversation-turn-"]))',
   question: '[data-turn="user"], [data-message-author-role="user"]',

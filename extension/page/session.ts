@@ -2,6 +2,7 @@
 import { fingerprint, sameFingerprint } from '../../shared/fingerprint.ts';
 import { holdsMarker } from '../../shared/marker.ts';
 import type { OrderName, OrderOf, PageToWorker, PageView, ReplyOf, WorkerToPage } from '../../shared/page-messages.ts';
+import { attach, detach } from './attachments.ts';
 import { Blocked } from './blocked.ts';
 import { commit } from './commit.ts';
 import { clearComposer, composerText, hasStoredDraft, readDraft, stopButton, typeText } from './composer.ts';
@@ -27,6 +28,7 @@ export class Session {
   #watcher?: TurnWatcher;
   #marker?: string;
   #clicked = false;
+  #attached = false;
   #draftRestored?: Promise<unknown>;
   #streaming = false;
   #changedAt = 0;
@@ -63,7 +65,9 @@ export class Session {
     this.#ended.abort();
     this.#observer.disconnect();
     const page = this.#read();
-    if (this.#marker && !this.#clicked && holdsMarker(composerText(page), this.#marker)) clearComposer(page);
+    if (!this.#marker || this.#clicked) return;
+    if (holdsMarker(composerText(page), this.#marker)) clearComposer(page);
+    if (this.#attached) detach(page);
   }
 
   readonly #handlers: Handlers = {
@@ -71,7 +75,7 @@ export class Session {
       this.#tables = selectorTables(selectors);
       this.#watcher = marker ? new TurnWatcher(marker, turnId) : undefined;
       this.#marker = marker;
-      this.#clicked = false;
+      this.#clicked = this.#attached = false;
       this.#lastView = '';
     },
     look: () => {},
@@ -89,6 +93,11 @@ export class Session {
       await nextTask();
       return true;
     },
+    attach: (file) => {
+      this.#attached = true;
+      attach(this.#read(), file);
+    },
+    detach: () => detach(this.#read()),
     pick: (choice) => pick(() => this.#read(), choice),
     commit: (order) => {
       if (this.#clicked) return 'repeated';

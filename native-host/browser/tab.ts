@@ -69,6 +69,11 @@ export class Tab {
     });
   }
 
+  /** Differs for each tab, and after each reload or reconnection. */
+  get pageId(): string {
+    return `${this.key} ${this.scripts}`;
+  }
+
   /** Follows this message's turn from now on, through any reload. */
   watch(marker: string, turnId?: string): void {
     const isNew = marker !== this.#watch.marker;

@@ -57,6 +57,10 @@ export const browserErrors = {
     'The composer did not take the message exactly. Nothing was sent.',
     'If the message is large, lower `context_budget`. Otherwise run `dualbrain doctor --live`.',
   ),
+  upload_failed: failed(
+    'A file could not be uploaded. Nothing was sent.',
+    "Try again. If it fails again, attach the file by hand at https://chatgpt.com to see why: it may be too large, or over the plan's limit.",
+  ),
   not_sent: failed('The message was not sent.', 'It is safe to try again.'),
 
   message_too_long: failed(

@@ -1,5 +1,5 @@
 import type { PageOptions } from './options.ts';
-import type { Account, Chat } from './protocol.ts';
+import type { Account, Chat, StoredFile } from './protocol.ts';
 
 /** What the server writes into the document for the page's script. */
 export type Boot = {
@@ -11,4 +11,5 @@ export type Boot = {
   /** The sidebar's chats, newest first. */
   recent: Omit<Chat, 'turns'>[];
   draft: string;
+  draftFiles: StoredFile[];
 };

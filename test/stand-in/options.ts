@@ -60,6 +60,19 @@ export type PageOptions = {
   /** The draft is also put into a new chat's composer, as soon as its answer begins. */
   restoresDraftAfterSend: boolean;
 
+  /** `toast` drops the chip and shows a notice. `ignored` gives no chip, and `second-try` only for a second `change`. */
+  upload: 'works' | 'fails' | 'toast' | 'hangs' | 'ignored' | 'second-try';
+  /** From the chip's mount to its busy mark, and from there to the end of the upload. */
+  uploadMs: [unmarked: number, busy: number];
+  /** How a file's name changes once it is uploaded. */
+  uploadName: 'kept' | 'counter' | 'webp';
+  /** Shell only: how a picture's chip is drawn. */
+  pictureChip: 'button' | 'figure';
+  /** Uploaded files are saved with the draft, and come back in every tab. */
+  savesUploads: boolean;
+  /** Send stays disabled for a longer text, as on the Free plan. */
+  maxSendLength: number;
+
   /** From the first text to Send taking the voice button's place. */
   sendDelayMs: number;
   /** Send then has `aria-disabled` alone for this long. */
@@ -156,6 +169,12 @@ const CLASSIC: PageOptions = {
   replacesEditor: false,
   draftRestoreMs: [0],
   restoresDraftAfterSend: false,
+  upload: 'works',
+  uploadMs: [0, 300],
+  uploadName: 'kept',
+  pictureChip: 'figure',
+  savesUploads: false,
+  maxSendLength: 2_000_000,
   sendDelayMs: 0,
   sendDisabledMs: 0,
   sendType: 'submit',

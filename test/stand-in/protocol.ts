@@ -83,6 +83,9 @@ export function applyUpdate(turn: Turn, { set, append = '' }: Update): void {
   turn.answer += append;
 }
 
+/** A file on the server. */
+export type StoredFile = { id: string; name: string };
+
 export type Submission = Account & {
   turnId: string;
   text: string;
@@ -92,6 +95,8 @@ export type Submission = Account & {
   mode: 'chat' | 'work';
   /** Long pastes that became files. */
   attachments: string[];
+  /** The files whose upload had ended. */
+  files: StoredFile[];
   /** Sent during a running turn, which took it in. */
   merged: boolean;
   visibility: string;
@@ -105,9 +110,12 @@ export type Command =
   | { do: 'block'; blocker: Blocker }
   | { do: 'choose'; account: Account };
 
-/** What happened in a page. `click` names the control in `detail`, `input` the editor's length, `visibility` the state. */
+/**
+ * What happened in a page. `click` names the control in `detail`, `input` the editor's length, `visibility` the state,
+ * and `chips` the number of attached files.
+ */
 export type Report = {
-  type: 'load' | 'mount' | 'input' | 'send-ready' | 'click' | 'visibility' | 'painted' | 'url';
+  type: 'load' | 'mount' | 'input' | 'send-ready' | 'click' | 'visibility' | 'painted' | 'url' | 'chips';
   detail?: string;
   url: string;
   visibility: string;

@@ -10,6 +10,7 @@ import { send } from './send.ts';
 import { asCourtesy, pressStop, restoreDrafts } from './tidy.ts';
 import type { PageTurn } from './types.ts';
 import { Typist } from './typist.ts';
+import { Uploader } from './uploader.ts';
 
 const TIDY_MS = 8000;
 const RESTORE_MS = 30_000;
@@ -41,12 +42,14 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
       chat: seat.ref(),
       link: seat.ref().url,
       drafts: saved?.drafts ?? drafts,
+      attached: saved?.attached,
       notes: [],
     };
     const progress = new Progress(request, onlyLooks ? saved : fresh, seat.url ?? seat.tab?.view?.url ?? '');
     const typist = new Typist(message, seat.settings.insertion, progress);
+    const uploader = new Uploader(request.uploads ?? [], progress);
     try {
-      if (!onlyLooks) await send({ seat, progress, typist, choice, beforeSend: request.beforeSend });
+      if (!onlyLooks) await send({ seat, progress, typist, uploader, choice, beforeSend: request.beforeSend });
       seat.chat = progress.state.chat;
       const answer = await collect({ seat, progress, message, clickedIn: onlyLooks ? undefined : seat.tab?.scripts });
       unanswered = false;
@@ -55,7 +58,7 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
       return { ...answer, chat, link, model, notes };
     } catch (error) {
       unanswered = !options.signal.aborted && seat.tab?.view?.turn !== undefined;
-      await abandon(seat, progress, typist.typed);
+      await abandon(seat, progress, typist.typed, uploader);
       throw error;
     } finally {
       drafts = progress.state.drafts;
@@ -92,10 +95,14 @@ async function noticeLateDraft(seat: Seat, progress: Progress, message: string):
   await asCourtesy(seat, TIDY_MS, () => keepDraft(tab, progress, message));
 }
 
-async function abandon(seat: Seat, progress: Progress, message: string): Promise<void> {
+async function abandon(seat: Seat, progress: Progress, message: string, uploader: Uploader): Promise<void> {
   const { tab } = seat;
   const stops = seat.signal.aborted && progress.state.delivery !== 'unsent';
   if (stops) progress.update({ broken: true });
   if (!tab?.view) return;
-  await asCourtesy(seat, TIDY_MS, () => (stops ? pressStop(tab, progress, message) : leaveOnly(tab, [], message)));
+  await asCourtesy(seat, TIDY_MS, async () => {
+    if (stops) return pressStop(tab, progress, message);
+    await uploader.remove(tab);
+    await leaveOnly(tab, [], message);
+  });
 }

@@ -12,6 +12,7 @@ import { awaitIdle, awaitReady, missedProbe } from './ready.ts';
 import type { Seat } from './seat.ts';
 import type { Tab } from '../../browser/tab.ts';
 import type { Typist } from './typist.ts';
+import type { Uploader } from './uploader.ts';
 
 const MAX_TABS = 3;
 const MAX_ATTEMPTS = 10;
@@ -24,6 +25,7 @@ export type Sending = Pick<TurnRequest, 'beforeSend'> & {
   seat: Seat;
   progress: Progress;
   typist: Typist;
+  uploader: Uploader;
   choice: Choice;
 };
 
@@ -58,11 +60,11 @@ async function sendFrom(tab: Tab, sending: Sending): Promise<void> {
   await inTurn(seat.profile, seat.signal, async (pacing) => {
     await pacing.awaitGap(seat.settings.send_gap_seconds, () => seat.onStage('pacing'));
     if (seat.url && (pacing.times.changedAt ?? 0) > tab.loadedAt) await tab.reload();
-    seat.onStage('typing');
     for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
       await awaitReady(tab, url, seat.onStage);
       if (
         !(await choose(tab, sending, pacing)) ||
+        !(await upload(tab, sending, pacing)) ||
         !(await typist.type(tab, seat.onStage)) ||
         !(await awaitSend(tab, sending))
       )
@@ -93,6 +95,15 @@ async function choose(tab: Tab, { seat, choice, progress }: Sending, pacing: Pac
   }
 }
 
+async function upload(tab: Tab, { seat, uploader }: Sending, pacing: Pacing): Promise<boolean> {
+  try {
+    return await uploader.upload(tab, seat.onStage);
+  } finally {
+    // The page may save attached files with the draft, and so show them in tabs that have loaded meanwhile.
+    if (uploader.count > 0) pacing.record('changedAt');
+  }
+}
+
 async function awaitSend(tab: Tab, { seat, typist }: Sending): Promise<boolean> {
   const isDecided = (view: PageView): boolean =>
     view.composer?.button === 'send' || !typist.isExact(view) || blocksSending(view.blocker);
@@ -114,7 +125,7 @@ async function awaitSend(tab: Tab, { seat, typist }: Sending): Promise<boolean> 
 
 /** False if the page refused, and so clicked nothing. */
 async function commit(tab: Tab, url: string, sending: Sending, pacing: Pacing): Promise<boolean> {
-  const { seat, progress, typist } = sending;
+  const { seat, progress, typist, uploader } = sending;
   // This also shows that the page runs at this instant, so that an order to a frozen tab is all but ruled out.
   const chats = await tab.order('listChats', {});
   if (!chats || !tab.view) return false;
@@ -133,7 +144,13 @@ async function commit(tab: Tab, url: string, sending: Sending, pacing: Pacing): 
     model: progress.state.model ?? tab.view.model,
   });
 
-  const order = { marker: progress.marker, print: typist.print, url, expiresAt: Date.now() + COMMIT_MS };
+  const order = {
+    marker: progress.marker,
+    print: typist.print,
+    attachments: uploader.count,
+    url,
+    expiresAt: Date.now() + COMMIT_MS,
+  };
   const outcome = (await tab.order('commit', order, 2 * COMMIT_MS))?.value;
   if (outcome !== undefined && outcome !== 'clicked' && outcome !== 'repeated') {
     progress.update({ delivery: 'unsent' });

@@ -30,6 +30,8 @@ export type PageTurn = {
   olderChats?: string[];
   /** The answer was stopped or broke off, so only its marker can show that it is whole. */
   broken?: boolean;
+  /** Its files were handed to the composer, so whatever is attached there is ours. */
+  attached?: boolean;
   model?: string;
   notes: string[];
 };

@@ -44,23 +44,17 @@ export class Typist {
   }
 
   isExact({ composer }: PageView): boolean {
-    return this.#holds(composer) && !composer?.formatted && !composer?.attachment;
+    return this.#holds(composer) && !composer?.formatted;
   }
 
   /** One attempt. False if it must be made again. */
   async type(tab: Tab, onStage: OnStage): Promise<boolean> {
+    onStage('typing');
     // Writing is allowed minutes, which must not be spent on a frozen tab.
     const view = await tab.confirmed();
     // The same text may be a draft that the page restored, which has lost the mark of literal text.
-    const isOurWriting = this.#writtenIn === `${tab.key} ${tab.scripts}` && this.#holds(view.composer);
+    const isOurWriting = this.#writtenIn === tab.pageId && this.#holds(view.composer);
     if (isOurWriting && this.isExact(view)) return true;
-    if (view.composer?.attachment) {
-      throw new Failure(
-        'text_altered',
-        'The composer holds an attachment. Nothing was sent.',
-        'Remove it at https://chatgpt.com. If the page made it from the message, lower `context_budget`.',
-      );
-    }
     if (isOurWriting && !(await this.#defuse(tab))) this.dropMethod(tab);
 
     const over = await keepDraft(tab, this.#progress, this.typed);
@@ -70,7 +64,7 @@ export class Typist {
     if (!written?.value) return false;
 
     const script = tab.scripts;
-    this.#writtenIn = `${tab.key} ${script}`;
+    this.#writtenIn = tab.pageId;
     const holding = await tab.until((next) => this.#holds(next.composer), REDRAW_MS);
     if (holding && this.#swallowed > 1) rememberOwnWindow(tab.profile);
     if (holding) return this.isExact(holding);

@@ -11,6 +11,8 @@ export function composerMarkup(placement: Placement, slot: Slot, editor = ''): s
     : `data-chatgpt-composer="" data-composer-placement="${placement}"`;
   return `<form ${form}>
     <div class="chips" ${when(!isClassic, 'data-composer-attachments=""')}></div>
+    <input type="file" hidden multiple accept="image/*,video/*"><input type="file" hidden multiple accept="image/*">
+    <input type="file" hidden multiple ${isClassic ? 'id="upload-files"' : `aria-label="${t('Attach files')}"`}>
     <div class="editor">${when(isClassic, '<textarea name="prompt-textarea" style="display: none"></textarea>')}${editor}</div>
     <div class="flex">
       ${button(t('Add files and more'), when(isClassic, 'data-testid="composer-plus-btn"'))}

@@ -7,14 +7,15 @@ import { morph, type Slot } from './send-slot.ts';
 import { serialize } from './serialize.ts';
 import { isClassic, options } from './setup.ts';
 import { after, inFrame } from './timing.ts';
-
-type Handlers = { onSend(text: string, attachments: string[]): void; onStop(): void; onDraft(text: string): void };
+import { Uploads } from './uploads.ts';
+import type { ViewHandlers } from './view.ts';
 
 export class Composer {
   readonly form: HTMLElement;
   readonly editor: Editor;
   private readonly button: HTMLElement;
   private readonly suggestions = element(SUGGESTIONS);
+  private readonly uploads: Uploads;
   private attachments: string[] = [];
   private slot: Slot = 'voice';
   /** The slot as the text alone would have it. */
@@ -26,7 +27,7 @@ export class Composer {
 
   constructor(
     placement: Placement,
-    private readonly handlers: Handlers,
+    private readonly handlers: ViewHandlers,
   ) {
     this.form = element(composerMarkup(placement, this.slot));
     this.button = this.form.querySelector('.slot button')!;
@@ -36,6 +37,8 @@ export class Composer {
       onLongPaste: (text) => this.attach(text),
     });
     mountPicker(this.form.querySelector('.picker')!, () => this.editor.lock());
+    this.uploads = new Uploads(this.form, () => this.refresh());
+    this.refresh();
     this.form.addEventListener('submit', (event) => {
       event.preventDefault();
       this.send();
@@ -60,7 +63,12 @@ export class Composer {
     }
     if (!isClassic && /^\/\w*$|(^|\s)@\w*$/.test(text.slice(-100))) this.form.append(this.suggestions);
     else this.suggestions.remove();
-    this.setFilled(/\S/.test(text) || this.attachments.length > 0);
+    this.refresh();
+  }
+
+  private refresh(): void {
+    this.setFilled(/\S/.test(this.editor.text) || this.attachments.length + this.uploads.count > 0);
+    this.showSlot();
   }
 
   /** In the next task, so between an insertion and the click that follows it. */
@@ -98,7 +106,8 @@ export class Composer {
 
   /** Text typed during an answer turns Stop back into Send. */
   private showSlot(): void {
-    const slot = this.generating && this.readiness === 'voice' ? 'stop' : this.readiness;
+    const isTooLong = this.readiness === 'send' && this.editor.text.length > options.maxSendLength;
+    const slot = this.generating && this.readiness === 'voice' ? 'stop' : isTooLong ? 'disabled' : this.readiness;
     if (slot === this.slot) return;
     this.slot = slot;
     morph(this.button, slot);
@@ -115,10 +124,11 @@ export class Composer {
     if (this.slot !== 'send') return;
     const { attachments } = this;
     const text = serialize(this.editor.view.state.doc);
+    const files = this.uploads.take();
     this.attachments = [];
     this.form.querySelector('.chips')!.replaceChildren();
     this.editor.setText('');
-    this.handlers.onSend(text, attachments);
+    this.handlers.onSend(text, { attachments, files });
     this.handlers.onDraft('');
   }
 }

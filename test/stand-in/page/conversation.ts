@@ -18,7 +18,7 @@ export class Conversation {
 
   constructor(design: Design) {
     this.view = design({
-      onSend: (text, attachments = []) => this.send(text, attachments),
+      onSend: (text, attached) => this.send({ text, attachments: [], files: [], ...attached }),
       onStop: () => notify('stop', this.turns.at(-1)!.id),
       onDraft: (text) => notify('draft', { key: this.chatId ?? NEW_CHAT, text }),
     });
@@ -43,13 +43,13 @@ export class Conversation {
     for (const turn of older.filter(isRunning)) this.listen(turn, 'resume', { chatId: this.chatId, turnId: turn.id });
   }
 
-  private send(text: string, attachments: string[]): void {
+  private send(content: Pick<Submission, 'text' | 'attachments' | 'files'>): void {
     const last = this.turns.at(-1);
     const merged = !!last && isRunning(last) && last.stop;
-    const turn: ShownTurn = { ...newTurn(crypto.randomUUID(), text), replyPending: true };
+    const turn: ShownTurn = { ...newTurn(crypto.randomUUID(), content.text), replyPending: true };
     const { chatId } = this;
     const place = { chatId, temporary: isTemporary, project, mode, visibility: document.visibilityState };
-    const submission: Submission = { ...account, ...place, turnId: turn.id, text, attachments, merged };
+    const submission: Submission = { ...account, ...place, ...content, turnId: turn.id, merged };
     if (!options.losesRequest) this.listen(turn, 'conversation', submission);
     if (merged) return;
 

@@ -27,6 +27,7 @@ const CHINESE: Record<string, string> = {
   'Show less': '收起',
   Chat: '聊天',
   Work: '工作',
+  Remove: '移除',
   Retry: '重试',
   Thinking: '正在思考',
   'Plain text': '纯文本',

@@ -22,7 +22,7 @@ export function otherApp(name: keyof typeof APPS): HTMLElement {
   app.querySelector('button')!.addEventListener('click', (event) => {
     event.preventDefault();
     const place = { chatId: null, temporary: false, project: null, visibility: document.visibilityState };
-    const message = { turnId: crypto.randomUUID(), text: text(), attachments: [], merged: false };
+    const message = { turnId: crypto.randomUUID(), text: text(), attachments: [], files: [], merged: false };
     notify('conversation', { ...boot.account, ...place, ...message, mode: 'chat' } satisfies Submission);
   });
   return app;

@@ -1,8 +1,9 @@
+import type { Submission } from '../protocol.ts';
 import type { ShownTurn } from './turn-parts.ts';
 
 /** What a person can do with the composer. */
 export type ViewHandlers = {
-  onSend: (text: string, attachments?: string[]) => void;
+  onSend: (text: string, attached?: Pick<Submission, 'attachments' | 'files'>) => void;
   onStop: () => void;
   onDraft: (text: string) => void;
 };

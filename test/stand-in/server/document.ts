@@ -32,7 +32,15 @@ export function documentFor(site: Site, path: string, page: number): string {
   const chats = kept.map((chat) => ({ ...chat, turns: undefined })).reverse();
   const chat = chats.find(({ id }) => id === chatId) ?? null;
   const draft = site.drafts.get(chatId ?? NEW_CHAT) ?? '';
-  const boot: Boot = { page, options, account, chat, recent: chats.slice(0, SIDEBAR_CHATS), draft };
+  const boot: Boot = {
+    page,
+    options,
+    account,
+    chat,
+    recent: chats.slice(0, SIDEBAR_CHATS),
+    draft,
+    draftFiles: site.draftFiles,
+  };
   const title = options.blocker === 'challenge' ? 'Just a moment...' : 'ChatGPT';
   // Healthy pages load the challenge script too.
   return `<!doctype html>

@@ -1,6 +1,6 @@
 import type { Http2ServerRequest as Request, Http2ServerResponse as Response } from 'node:http2';
 import { json } from 'node:stream/consumers';
-import { PAGE_HEADER, pathOf, type Account, type Report, type Submission } from '../protocol.ts';
+import { PAGE_HEADER, pathOf, type Account, type Report, type StoredFile, type Submission } from '../protocol.ts';
 import { documentFor } from './document.ts';
 import type { Site } from './site.ts';
 
@@ -42,6 +42,14 @@ function apiOf(site: Site): Record<string, (body: never, page: number, response:
     draft({ key, text }: { key: string; text: string }, _, response) {
       if (text) site.drafts.set(key, text);
       else site.drafts.delete(key);
+      response.end();
+    },
+    upload({ id, name, type, base64 }: StoredFile & { type: string; base64: string }, _, response) {
+      site.files.set(id, { name, type, bytes: Buffer.from(base64, 'base64') });
+      response.end();
+    },
+    'draft-files'(files: StoredFile[], _, response) {
+      site.draftFiles = files;
       response.end();
     },
     choice(account: Account, page, response) {

@@ -7,6 +7,8 @@ export type Message = Omit<Submission, 'chatId'> & {
   page: number;
   /** The last `END-XXXXXXXX` in the text, or an empty string. */
   marker: string;
+  /** Each uploaded file, by the name that it was handed over with. */
+  uploads: { name: string; type: string; bytes: Buffer }[];
   time: number;
   /** When Stop was pressed. */
   stoppedAt?: number;

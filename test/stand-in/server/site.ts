@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { withDefaults, type PageOptions } from '../options.ts';
 import { finishedTurn, newTurn } from '../protocol.ts';
-import type { Account, Chat, Command, Report, Submission } from '../protocol.ts';
+import type { Account, Chat, Command, Report, StoredFile, Submission } from '../protocol.ts';
 import { stepsOf, type Message, type Script } from './script.ts';
 import { Stream, type Listener } from './stream.ts';
 
@@ -35,6 +35,10 @@ export class Site extends EventEmitter<{ event: [SiteEvent] }> {
   readonly pinned = new Map<string, PageOptions>();
   /** Unsent text, by `NEW_CHAT` or a chat's id. */
   readonly drafts = new Map<string, string>();
+  /** Files that wait in the composer, on a page that saves them. */
+  draftFiles: StoredFile[] = [];
+  /** Uploads, by id. */
+  readonly files = new Map<string, Message['uploads'][number]>();
   readonly pages = new Map<number, OpenPage>();
   /** Replies under way, by turn id. */
   readonly streams = new Map<string, Stream>();
@@ -82,6 +86,7 @@ export class Site extends EventEmitter<{ event: [SiteEvent] }> {
     this.standing = DEFAULT_ANSWER;
     this.account = DEFAULT_ACCOUNT;
     this.drafts.clear();
+    this.draftFiles = [];
     this.use(options);
   }
 
@@ -143,7 +148,8 @@ export class Site extends EventEmitter<{ event: [SiteEvent] }> {
         .match(/END\\?-[A-Z0-9]{8}/g)
         ?.at(-1)
         ?.replace('\\', '') ?? '';
-    const message = { ...submission, chatId: chat.id, page, marker, time: performance.now() };
+    const uploads = submission.files.map(({ id }) => this.files.get(id)!);
+    const message = { ...submission, chatId: chat.id, page, marker, uploads, time: performance.now() };
     this.messages.push(message);
     this.record({ type: 'message', page });
     if (submission.merged) return listener.end();
