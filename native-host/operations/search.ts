@@ -45,7 +45,7 @@ const set = defineOperation({
   description: 'Add a search provider, or change the fields that are given.',
   input: {
     name,
-    base_url: z.string().optional().describe('Gateway URL, with or without /v1'),
+    base_url: z.string().optional().describe('Gateway URL; /v1 is added if it has no version'),
     ...adjustable,
     key_stdin: flag('Read the key from standard input'),
   },

@@ -1,6 +1,10 @@
 // One HTTP exchange, within the limits that both routes share.
+import { type Agent, type IncomingMessage, request as httpRequest } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { getProxyForUrl } from 'proxy-from-env';
 import { Failure, systemCode } from '../../shared/errors/index.ts';
-import type { Provider } from './providers.ts';
+import { VERSION } from '../../shared/identity.ts';
+import { LOOPBACK, type Provider } from './providers.ts';
 
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 
@@ -18,11 +22,11 @@ export async function* post(
   const idle = setTimeout(() => stop.abort(new Failure('idle_timeout')), limits.idleSeconds * 1000);
   const signal = AbortSignal.any([stop.signal, limits.signal]);
 
-  async function* read(response: Response): AsyncGenerator<string, void> {
+  async function* read(response: IncomingMessage): AsyncGenerator<string, void> {
     const decoder = new TextDecoder();
     let size = 0;
     try {
-      for await (const bytes of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+      for await (const bytes of response as AsyncIterable<Uint8Array>) {
         idle.refresh();
         size += bytes.length;
         if (size > MAX_REPLY_BYTES) stop.abort(new Failure('oversize'));
@@ -37,13 +41,14 @@ export async function* post(
   try {
     const response = await send(provider, path, body, signal);
     idle.refresh();
-    if (response.status >= 300 && response.status < 400) throw new Failure('redirected');
-    if (!response.ok) {
+    const { statusCode: status = 0 } = response;
+    if (status >= 300 && status < 400) throw new Failure('redirected');
+    if (status >= 400) {
       let said = '';
       for await (const text of read(response)) said += text;
       throw new Failure(
         'http_error',
-        `The search gateway answered ${response.status}: ${said.replaceAll(/\s+/g, ' ').trim() || 'no reason given'}.`,
+        `The search gateway answered ${status}: ${said.replaceAll(/\s+/g, ' ').trim() || 'no reason given'}.`,
       );
     }
     yield '';
@@ -55,21 +60,49 @@ export async function* post(
   }
 }
 
-async function send({ baseUrl, key }: Provider, path: string, body: object, signal: AbortSignal): Promise<Response> {
+async function send(
+  { baseUrl, key }: Provider,
+  path: string,
+  body: object,
+  signal: AbortSignal,
+): Promise<IncomingMessage> {
   const url = new URL(baseUrl);
-  url.pathname = `${url.pathname.replace(/(\/v1)?\/*$/, '')}/v1/${path}`;
+  const hasVersion = /\/v\d+((alpha|beta)\d*)?(\/|$)/.test(url.pathname);
+  url.pathname = `${url.pathname.replace(/\/+$/, '')}${hasVersion ? '' : '/v1'}/${path}`;
   const headers = {
     'content-type': 'application/json',
     accept: 'text/event-stream, application/json',
+    'accept-encoding': 'identity',
+    'user-agent': `dualbrain/${VERSION}`,
     ...(key && { authorization: `Bearer ${key}` }),
   };
+  // A proxy cannot reach this machine's gateway, and would be shown its key.
+  const proxy = LOOPBACK.test(url.hostname) ? '' : getProxyForUrl(url.href);
   try {
-    return await fetch(url, { method: 'POST', headers, body: JSON.stringify(body), redirect: 'manual', signal });
+    const options = { method: 'POST', headers, signal, agent: proxy ? await agentFor(proxy) : false };
+    const request = url.protocol === 'https:' ? httpsRequest : httpRequest;
+    return await new Promise((resolve, reject) => {
+      // A request that still waits for its proxy does not hear the signal.
+      signal.addEventListener('abort', reject);
+      request(url, options, resolve).on('error', reject).end(JSON.stringify(body));
+    });
   } catch (error) {
     signal.throwIfAborted();
+    const cause = `${url.origin} cannot be reached${proxy && ' through the proxy'} (${systemCode(error) ?? 'no connection'}).`;
     throw new Failure(
       'gateway_unreachable',
-      `${url.origin} cannot be reached (${systemCode((error as Error).cause) ?? 'no connection'}).`,
+      cause,
+      proxy ? 'Check HTTPS_PROXY, or add the host to NO_PROXY.' : undefined,
     );
   }
+}
+
+async function agentFor(proxy: string): Promise<Agent> {
+  if (proxy.startsWith('socks')) {
+    // With the `h`, the proxy looks up the gateway's name, which this network may not be able to.
+    return new (await import('socks-proxy-agent')).SocksProxyAgent(proxy.replace(/^socks5:/, 'socks5h:'));
+  }
+  // proxy-from-env puts `https:` before a proxy that has no scheme. Other programs take it for an HTTP one.
+  const isAsGiven = Object.values(process.env).includes(proxy);
+  return new (await import('https-proxy-agent')).HttpsProxyAgent(isAsGiven ? proxy : proxy.replace('https:', 'http:'));
 }

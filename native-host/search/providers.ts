@@ -4,7 +4,7 @@ import { editableFile } from '../system/editable.ts';
 
 export const TOOL_TYPES = ['web_search', 'google_search'] as const;
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+export const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 function isUsableBaseUrl(text: string): boolean {
   if (!URL.canParse(text)) return false;

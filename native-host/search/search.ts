@@ -59,12 +59,10 @@ async function readReply(
   onStage: (stage: StageCode) => void,
 ): Promise<Reading> {
   const reading: Reading = { text: '', sources: [], stage: 'accepted' };
-  /** The whole reply, for as long as it has not proved to be a stream. */
-  let plain: string | undefined = '';
+  let body = '';
   let closed = false;
   const events = createParser({
     onEvent({ event: name, data }) {
-      plain = undefined;
       if (reading.end) return;
       if (name === 'error') throw reportedFailure(data);
       if (name === 'ping' || !data.trim()) return;
@@ -77,14 +75,16 @@ async function readReply(
 
   let reported: string | undefined;
   for await (const piece of pieces) {
-    if (plain !== undefined) plain += piece;
+    body += piece;
     events.feed(piece);
     if (reading.end) break;
     if (reading.stage !== reported) onStage((reported = reading.stage));
   }
   closed = true;
   events.feed('\n\n');
-  if (plain?.trim()) route.readWhole(parseJson(plain), reading);
+  // Gateways label their replies carelessly, but no stream is one JSON value, and no JSON value holds an event.
+  const whole = parseJson(body);
+  if (whole !== undefined) route.readWhole(whole, reading);
   await route.finish(reading);
   return reading;
 }

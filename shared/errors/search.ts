@@ -20,7 +20,10 @@ export const searchErrors = {
     'Set its final address as `--base-url`.',
   ),
   http_error: failed('The search gateway refused the request.', "Check the provider's key, model and tool type."),
-  upstream_failed: failed('The search gateway broke off before the answer was whole.', 'Search again.'),
+  upstream_failed: failed(
+    'The search gateway gave no whole answer.',
+    "Search again. If that fails too, check the provider's base URL and tool type.",
+  ),
   idle_timeout: failed('The search gateway went silent.', 'Search again, or raise `search_idle_seconds`.'),
   total_timeout: failed('The search took too long.', 'Search again, or raise `search_timeout_seconds`.'),
   oversize: failed("The search gateway's reply is over 4 MiB.", 'Ask a narrower question.'),

@@ -34,10 +34,20 @@ const plain = (value: object) => (response: any) => response.end(JSON.stringify(
 const stop = chunk(null, { finish_reason: 'stop' });
 
 describe('the Responses route', () => {
-  test.each(['', '/', '/v1', '/v1/'])('reaches /v1/responses from a base URL ending in "%s"', async (end) => {
+  test.each([
+    ['', '/v1'],
+    ['/', '/v1'],
+    ['/v1', '/v1'],
+    ['/v1/', '/v1'],
+    ['/openai', '/openai/v1'],
+    ['/v2ray', '/v2ray/v1'],
+    ['/api/v3', '/api/v3'],
+    ['/v1beta/openai/', '/v1beta/openai'],
+    ['/v1beta1/projects/p/openapi', '/v1beta1/projects/p/openapi'],
+  ])('a base URL ending in "%s" is asked at %s/responses', async (end, base) => {
     await ask('web_search', stream(delta('a'), completed), { baseUrl: gateway.url + end });
     const body = { model: 'm', input: '问题?', tools: [{ type: 'web_search' }] };
-    expect(gateway.requests).toMatchObject([{ path: '/v1/responses', authorization: `Bearer ${key}`, body }]);
+    expect(gateway.requests).toMatchObject([{ path: `${base}/responses`, authorization: `Bearer ${key}`, body }]);
   });
 
   test('gives at most 10 distinct web sources, from the stream and from the final copy', async () => {
