@@ -11,7 +11,7 @@ export default defineConfig({
   resolve: {
     alias: {
       // The SDK builds a JSON Schema validator at every start, for elicitation alone, which this server never uses.
-      '../validation/ajv-provider.js': `${import.meta.dirname}/native-host/mcp/no-validator.ts`,
+      '@modelcontextprotocol/server/_shims': `${import.meta.dirname}/native-host/mcp/no-validator.ts`,
       // The default builds of these two are UMD and CommonJS, from which a bundler can drop nothing.
       'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
       'isomorphic-git': `${import.meta.dirname}/node_modules/isomorphic-git/index.js`,

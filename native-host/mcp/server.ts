@@ -1,77 +1,107 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { resolve } from 'node:path';
+import { PassThrough } from 'node:stream';
 import {
-  CallToolRequestSchema,
+  type CallToolRequestParams,
   type CallToolResult,
-  ErrorCode,
-  ListToolsRequestSchema,
-  McpError,
-} from '@modelcontextprotocol/sdk/types.js';
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { describeError, ERRORS } from '../../shared/errors/index.ts';
 import { VERSION } from '../../shared/identity.ts';
-import { resolveWorkspace } from '../guard/workspace.ts';
-import type { Caller, Reply } from '../operations/operation.ts';
 import { printable } from '../../shared/printable.ts';
+import { resolveWorkspace } from '../guard/workspace.ts';
+import type { Caller, Operation, Reply } from '../operations/operation.ts';
+import { legacyClient, type McpClient, modernClient } from './client.ts';
 import { identifyAudience, settleNotices } from './notices.ts';
-import { offeredFolders } from './roots.ts';
 import { findTool, listTools, watchTools } from './tools.ts';
 
 /** Clients give up after 60 s, some sooner. This leaves time to read the job and answer within 45 s. */
 const WAIT_LIMIT_MS = 40_000;
 
-export async function serveMcp({ workspace, admin = false }: { workspace?: string; admin?: boolean }): Promise<void> {
-  const server = new Server(
-    { name: 'dualbrain', version: VERSION },
-    { capabilities: { tools: { listChanged: true } } },
-  );
-  const offered = offeredFolders(server, workspace);
+/**
+ * What a client adds to a tool's arguments for its own use: Gemini CLI to each tool, and Cursor to one that has none.
+ * Any other unknown argument is refused, since ignoring a misspelt `dry_run` would send the message.
+ */
+const CLIENT_ARGUMENTS = ['wait_for_previous', 'random_string'];
 
-  server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: await listTools(admin) }));
-  server.oninitialized = () => watchTools(admin, () => server.sendToolListChanged());
+type McpOptions = { workspace?: string; admin?: boolean };
 
-  server.setRequestHandler(
-    CallToolRequestSchema,
-    async ({ params }, { signal, sendNotification }): Promise<CallToolResult> => {
+export async function serveMcp({ workspace, admin = false }: McpOptions): Promise<void> {
+  let current: Server | undefined;
+  watchTools(admin, async () => current?.sendToolListChanged());
+
+  function createServer({ era }: { era: 'legacy' | 'modern' }): Server {
+    const server = new Server(
+      { name: 'dualbrain', version: VERSION },
+      { capabilities: { tools: { listChanged: true } } },
+    );
+    const clientOf = era === 'modern' ? modernClient : legacyClient(server);
+    server.setRequestHandler('tools/list', async () => ({ tools: await listTools(admin) }));
+    server.setRequestHandler('tools/call', async ({ params }, context) => {
       const operation = findTool(params.name, admin);
-      if (!operation) throw new McpError(ErrorCode.InvalidParams, `There is no tool named ${params.name}.`);
+      if (!operation)
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool named ${params.name}.`);
+      const client = clientOf(context);
+      if (client.rootsRequest && workspace === undefined) return client.rootsRequest;
+      return callTool(operation, params, context, client, workspace);
+    });
+    return (current = server);
+  }
 
-      const limit = new AbortController();
-      const timer = setTimeout(() => limit.abort(), WAIT_LIMIT_MS);
-      const progressToken = params._meta?.progressToken;
-      let progress = 0;
-      const caller: Caller = {
-        face: 'mcp',
-        isPerson: false,
-        wantsJson: false,
-        codexThread: typeof params._meta?.threadId === 'string' ? params._meta.threadId : undefined,
-        signal: AbortSignal.any([signal, limit.signal]),
-        workspace: async (requested) => resolveWorkspace({ requested, offered: await offered(), confined: true }),
-        progress(message) {
-          if (progressToken === undefined) return;
-          sendNotification({
-            method: 'notifications/progress',
-            params: { progressToken, progress: ++progress, message },
-          }).catch(() => {});
-        },
-        confirm: async () => false,
-        readInput: async () => '',
-      };
-
-      // Models often write null for an argument that they mean to leave out.
-      const input = Object.fromEntries(Object.entries(params.arguments ?? {}).filter(([, value]) => value !== null));
-      const reply = await operation.call(input, caller).catch(errorReply);
-      clearTimeout(timer);
-      const audience = identifyAudience(server.getClientVersion()?.name, workspace, params._meta);
-      const notices = await settleNotices(audience, operation, reply.job, signal.aborted);
-      const text = printable([reply.text, ...notices].join('\n\n'));
-      return { content: [{ type: 'text', text }], isError: reply.exit === 2 || reply.exit === 3 };
-    },
-  );
-
-  // Calls that still wait would otherwise keep the server alive after its client has gone.
+  // The SDK would drop the calls under way as soon as its input ends. They get 2 s, and then the server ends.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
   process.stdin.on('end', () => void setTimeout(() => process.exit(), 2000).unref());
   process.stdout.on('error', () => process.exit());
-  await server.connect(new StdioServerTransport());
+  serveStdio(createServer, { transport: new StdioServerTransport(input) });
+}
+
+async function callTool(
+  operation: Operation,
+  { arguments: given = {}, _meta: meta }: CallToolRequestParams,
+  { mcpReq: request }: ServerContext,
+  client: McpClient,
+  workspace: string | undefined,
+): Promise<CallToolResult> {
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), WAIT_LIMIT_MS);
+  const progressToken = meta?.progressToken;
+  let progress = 0;
+  const caller: Caller = {
+    face: 'mcp',
+    isPerson: false,
+    wantsJson: false,
+    codexThread: typeof meta?.threadId === 'string' ? meta.threadId : undefined,
+    signal: AbortSignal.any([request.signal, limit.signal]),
+    workspace: async (requested) =>
+      resolveWorkspace({ requested, offered: await offeredFolders(client, workspace), confined: true }),
+    progress(message) {
+      if (progressToken === undefined) return;
+      const params = { progressToken, progress: ++progress, message };
+      request.notify({ method: 'notifications/progress', params }).catch(() => {});
+    },
+    confirm: async () => false,
+    readInput: async () => '',
+  };
+
+  // Models often write null for an argument that they mean to leave out.
+  const input = Object.fromEntries(
+    Object.entries(given).filter(([name, value]) => value !== null && !CLIENT_ARGUMENTS.includes(name)),
+  );
+  const reply = await operation.call(input, caller).catch(errorReply);
+  clearTimeout(timer);
+  const audience = identifyAudience(client.name, workspace, meta);
+  const notices = await settleNotices(audience, operation, reply.job, request.signal.aborted);
+  const text = printable([reply.text, ...notices].join('\n\n'));
+  return { content: [{ type: 'text', text }], isError: reply.exit === 2 || reply.exit === 3 };
+}
+
+/** The folders that this server may work in: `--workspace`, or else the client's roots, or else its start folder. */
+async function offeredFolders(client: McpClient, workspace: string | undefined): Promise<string[]> {
+  const roots = workspace === undefined ? await client.roots() : [resolve(workspace)];
+  return roots.length > 0 ? roots : [process.cwd()];
 }
 
 function errorReply(thrown: unknown): Reply {

@@ -1,5 +1,5 @@
 import { watch } from 'node:fs';
-import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool } from '@modelcontextprotocol/server';
 import { inputSchema } from '../operations/input-schema.ts';
 import type { Operation } from '../operations/operation.ts';
 import { OPERATIONS } from '../operations/table.ts';
@@ -29,7 +29,7 @@ export async function listTools(admin: boolean): Promise<Tool[]> {
   return (await listed(admin)).map((operation) => ({
     name: operation.tool.name,
     description: operation.description,
-    inputSchema: inputSchema(operation),
+    inputSchema: inputSchema(operation) as Tool['inputSchema'],
     annotations: operation.tool.readOnly ? { readOnlyHint: true } : undefined,
   }));
 }

@@ -1,4 +1,5 @@
-// No TOML library keeps comments, so a table is edited as lines. The caller parses the result to prove the edit.
+// A table is edited as lines, and the caller parses the result to prove the edit. Even toml-patch, which keeps comments,
+// rewrites the user's own line ends and trailing spaces, and deletes the comments in and above a table that it removes.
 import { parse, stringify, TomlError } from 'smol-toml';
 import { Failure } from '../../shared/errors/index.ts';
 import { type Keys, lineEnd, nest } from '../system/jsonc.ts';
