@@ -30,6 +30,9 @@ export type ProjectChoice = {
   fullAccess: boolean;
 };
 
+/** An agent was refused this folder. `client` is the name that the agent gives itself. */
+export type ProjectRequest = { root: string; client?: string };
+
 export type Revisions = { branches: string[]; commits: { id: string; subject: string }[] };
 
 export type ReviewChoice = { workspace: string; focus?: string; staged?: boolean; base?: string; commit?: string };
@@ -58,6 +61,7 @@ export type PopupOperations = {
   'project add': [{ dir: string; approve?: boolean; full_access?: boolean }, { root: string }];
   'project revoke': [{ dir: string; rule: 'approve' | 'fullAccess' }, null];
   'project remove': [{ dir: string }, { root: string }];
+  'project answer': [{ root: string; allowed: boolean }, null];
   'check sign-in': [object, { signedIn: boolean }];
   revisions: [{ workspace: string }, Revisions];
   'review preview': [ReviewChoice, Preview];
@@ -69,26 +73,30 @@ export type Call = { type: 'call'; id: string; operation: string; input: unknown
 
 export type CallResult = { type: 'result'; id: string } & ({ value: unknown } | { error: ErrorInfo });
 
-/** `watch` asks for the jobs now, and again whenever one changes. */
+/** `watch` asks for the board now, and again whenever it changes. */
 export type PopupToHost = Call | { type: 'watch' };
 
-/** `jobs` has every live job and the latest that ended, newest first. */
-export type HostToPopup = CallResult | { type: 'jobs'; jobs: JobSummary[]; error?: ErrorInfo };
+/** What the popup shows without being asked. */
+export type Board = {
+  /** Every live job and the latest that ended, newest first. */
+  jobs: JobSummary[];
+  requests: ProjectRequest[];
+  /** Why they cannot be read. */
+  error?: ErrorInfo;
+};
+
+export type HostToPopup = CallResult | ({ type: 'jobs' } & Board);
 
 /** Connected only once the host has answered. `reason` is Chrome's own, and is missing during the first attempt. */
 export type HostState =
   { connected: true; hostVersion: string; protocol?: string } | { connected: false; reason?: string };
 
-/** Sent to the popup when it opens, and after each change. */
-export type Overview = {
+/** Sent to the popup when it opens, and after each change. The board is missing until the host has sent it. */
+export type Overview = Partial<Board> & {
   type: 'overview';
   host: HostState;
-  /** Missing until the host has sent them. */
-  jobs?: JobSummary[];
   /** The ids of the jobs that need the person. */
   attention: string[];
-  /** Why the jobs cannot be read. */
-  error?: ErrorInfo;
 };
 
 export type BackgroundToPopup = Overview | CallResult;

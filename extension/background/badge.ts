@@ -19,12 +19,13 @@ export function showBadge(overview: Overview): void {
   void browser.action.setTitle({ title: ['dualbrain', ...badge.lines].join('\n') });
 }
 
-function badgeFor({ host, jobs = [], attention }: Overview): Badge {
+function badgeFor({ host, jobs = [], requests = [], attention }: Overview): Badge {
   const say = (key: string, count = 0): string => browser.i18n.getMessage(key, String(count));
   const isBroken = host.connected ? host.protocol !== PROTOCOL : host.reason;
   if (isBroken) return { text: '?', color: COLORS.broken, lines: [say('notConnected')] };
   const running = jobs.filter(({ id, state }) => isLive(state) && !attention.includes(id)).length;
   const lines = running > 0 ? [say('badgeRunning', running)] : [];
-  if (attention.length === 0) return { text: String(running || ''), color: COLORS.running, lines };
-  return { text: '!', color: COLORS.attention, lines: [say('badgeAttention', attention.length), ...lines] };
+  const waiting = attention.length + requests.length;
+  if (waiting === 0) return { text: String(running || ''), color: COLORS.running, lines };
+  return { text: '!', color: COLORS.attention, lines: [say('badgeAttention', waiting), ...lines] };
 }

@@ -2,6 +2,7 @@
 import browser, { type Runtime } from 'webextension-polyfill';
 import {
   type BackgroundToPopup,
+  type Board,
   type Call,
   type HostToPopup,
   type Overview,
@@ -12,7 +13,7 @@ import { showBadge } from './badge.ts';
 import { hostLink } from './host-link.ts';
 
 const popups = new Set<Runtime.Port>();
-let board: Pick<Overview, 'jobs' | 'error'> = {};
+let board: Partial<Board> = {};
 
 export function servePopup(): void {
   void loadSeen().then(publish);
@@ -54,13 +55,13 @@ function watchJobs(): void {
 
 function receive(message: HostToPopup): void {
   if (message.type === 'result') return tellPopups(message);
-  board = { jobs: message.jobs, error: message.error };
+  board = message;
   publish();
 }
 
 function publish(): void {
   const attention = needingAttention(board.jobs ?? []);
-  const overview: Overview = { type: 'overview', host: hostLink.state(), ...board, attention };
+  const overview: Overview = { ...board, type: 'overview', host: hostLink.state(), attention };
   showBadge(overview);
   tellPopups(overview);
 }

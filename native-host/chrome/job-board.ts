@@ -1,9 +1,11 @@
-// The jobs that the popup lists and the badge counts.
-import { describeError, type ErrorInfo } from '../../shared/errors/index.ts';
+// The jobs and the requests that the popup lists and the badge counts.
+import { describeError } from '../../shared/errors/index.ts';
 import { isLive } from '../../shared/job.ts';
-import type { JobSummary } from '../../shared/popup-messages.ts';
+import type { Board, JobSummary } from '../../shared/popup-messages.ts';
 import { type JobRecord, listJobIds, peekJob } from '../jobs/store.ts';
 import { watchJobs } from '../jobs/watch.ts';
+import { openRequests } from '../system/project-requests.ts';
+import { watchState } from '../system/watch-state.ts';
 
 const ENDED_JOBS = 40;
 
@@ -13,7 +15,7 @@ export type JobBoard = {
   close(): void;
 };
 
-export function openJobBoard(publish: (jobs: JobSummary[], error?: ErrorInfo) => void): JobBoard {
+export function openJobBoard(publish: (board: Board) => void): JobBoard {
   const board = new Map<string, JobSummary>();
   let watching = new AbortController();
   let queue = Promise.resolve();
@@ -28,9 +30,10 @@ export function openJobBoard(publish: (jobs: JobSummary[], error?: ErrorInfo) =>
           else board.delete(id);
         }
         forgetOldest(board);
+        return { requests: openRequests() };
       })
-      .then(() => undefined, describeError)
-      .then((error) => publish(newestFirst(board), error));
+      .catch((error: unknown) => ({ requests: [], error: describeError(error) }))
+      .then((rest) => publish({ jobs: newestFirst(board), ...rest }));
   }
 
   return {
@@ -40,6 +43,7 @@ export function openJobBoard(publish: (jobs: JobSummary[], error?: ErrorInfo) =>
         watching.abort();
         watching = new AbortController();
         watchJobs((id) => read(() => [id]), watching.signal);
+        watchState(() => read(() => []), watching.signal);
         return [...board.keys(), ...listJobIds().slice(0, ENDED_JOBS)];
       }),
     close: () => void queue.then(() => watching.abort()),

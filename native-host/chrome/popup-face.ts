@@ -15,7 +15,7 @@ export type PopupFace = { receive(message: PopupToHost): void; close(): void };
 type Child = { call(call: Call): void; close(): void; isOpen(): boolean };
 
 export function openPopupFace(send: (message: HostToPopup) => void): PopupFace {
-  const board = openJobBoard((jobs, error) => send({ type: 'jobs', jobs, error }));
+  const board = openJobBoard((content) => send({ type: 'jobs', ...content }));
   let child: Child | undefined;
   return {
     receive(message) {

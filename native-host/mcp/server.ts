@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
 import {
   type CallToolRequestParams,
@@ -9,11 +9,12 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import { describeError, ERRORS } from '../../shared/errors/index.ts';
+import { describeError, ERRORS, Failure, systemCode } from '../../shared/errors/index.ts';
 import { VERSION } from '../../shared/identity.ts';
 import { printable } from '../../shared/printable.ts';
 import { resolveWorkspace } from '../guard/workspace.ts';
 import type { Caller, Operation, Reply } from '../operations/operation.ts';
+import { requestProject } from '../system/project-requests.ts';
 import { legacyClient, type McpClient, modernClient } from './client.ts';
 import { identifyAudience, settleNotices } from './notices.ts';
 import { findTool, listTools, watchTools } from './tools.ts';
@@ -90,7 +91,10 @@ async function callTool(
   const input = Object.fromEntries(
     Object.entries(given).filter(([name, value]) => value !== null && !CLIENT_ARGUMENTS.includes(name)),
   );
-  const reply = await operation.call(input, caller).catch(errorReply);
+  const reply = await operation
+    .call(input, caller)
+    .catch((error: unknown) => askForProject(error, input.workspace, client))
+    .catch(errorReply);
   clearTimeout(timer);
   const audience = identifyAudience(client.name, workspace, meta);
   const notices = await settleNotices(audience, operation, reply.job, request.signal.aborted);
@@ -102,6 +106,19 @@ async function callTool(
 async function offeredFolders(client: McpClient, workspace: string | undefined): Promise<string[]> {
   const roots = workspace === undefined ? await client.roots() : [resolve(workspace)];
   return roots.length > 0 ? roots : [process.cwd()];
+}
+
+/** Turns the refusal of a workspace that the agent named into a request that a person can grant in one step. */
+function askForProject(error: unknown, requested: unknown, { name }: McpClient): never {
+  if (systemCode(error) !== 'workspace_not_allowed' || typeof requested !== 'string' || !isAbsolute(requested))
+    throw error;
+  const { root } = resolveWorkspace({ requested, offered: [], confined: false });
+  requestProject({ root, client: name?.slice(0, 60) });
+  throw new Failure(
+    'workspace_not_allowed',
+    `${requested} is outside the client's folders and the registered projects.`,
+    `Ask the user to press Allow in dualbrain's browser popup, or to run \`dualbrain project add\` in ${root}. Then repeat this call.`,
+  );
 }
 
 function errorReply(thrown: unknown): Reply {

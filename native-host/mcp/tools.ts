@@ -1,9 +1,8 @@
-import { watch } from 'node:fs';
 import type { Tool } from '@modelcontextprotocol/server';
 import { inputSchema } from '../operations/input-schema.ts';
 import type { Operation } from '../operations/operation.ts';
 import { OPERATIONS } from '../operations/table.ts';
-import { privateFolder, statePath } from '../system/paths.ts';
+import { watchState } from '../system/watch-state.ts';
 
 type ToolOperation = Operation & Required<Pick<Operation, 'tool'>>;
 
@@ -42,11 +41,5 @@ export function watchTools(admin: boolean, onChange: () => Promise<void>): void 
     if (length !== (await before)) await onChange().catch(() => {});
     return length;
   };
-  try {
-    watch(privateFolder(statePath()), { persistent: false }, (_event, name) => {
-      if (name?.endsWith('.json')) count = check(count);
-    }).on('error', () => {});
-  } catch {
-    // Out of file watchers, or no state folder can be made: the list is still right whenever it is asked for.
-  }
+  watchState(() => void (count = check(count)));
 }

@@ -1,6 +1,9 @@
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
+import { openRequests } from '../system/project-requests.ts';
+import { projectsFile } from '../system/projects.ts';
 import { flag } from './arguments.ts';
+import { edit } from './edit.ts';
 import { defineOperation, type Operation } from './operation.ts';
 
 const dryRun = flag('Show what would change, and change nothing');
@@ -58,4 +61,18 @@ const doctor = defineOperation({
   },
 });
 
-export const setupOperations: Operation[] = [setup, uninstall, doctor];
+const answerRequest = defineOperation({
+  name: 'project answer',
+  description: 'Allow or refuse a folder that an agent has asked for.',
+  input: { root: z.string(), allowed: z.boolean() },
+  popup: true,
+  async run({ root, allowed }) {
+    await edit(() => {
+      if (allowed && openRequests().some((request) => request.root === root)) projectsFile.set(['projects', root], {});
+      openRequests(root);
+    });
+    return { json: null, text: '' };
+  },
+});
+
+export const setupOperations: Operation[] = [setup, uninstall, doctor, answerRequest];

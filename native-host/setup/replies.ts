@@ -18,6 +18,10 @@ memory, connectors and training settings apply. To keep it apart, use temporary 
 temporary_chat true\`), a ChatGPT project (\`dualbrain config chatgpt_project URL\`) or a separate browser profile.
 OpenAI's terms restrict automated use of ChatGPT, and the risk to the account is yours.`;
 
+const ALLOWING = `Some, such as Antigravity and Codex Desktop, do not say
+which folder is open. Their first call in a project is refused until you press Allow in dualbrain's popup, or run
+\`dualbrain project add\` there.`;
+
 export async function runSetup(options: SetupOptions): Promise<Outcome> {
   const machine = thisMachine();
   const earlier = readInstall();
@@ -58,7 +62,7 @@ function nextSteps(machine: Machine, changes: Change[], earlierVersion: string |
   const bin = dirname(launcherPath(machine, 'command'));
   return [
     !installedProgram('dualbrain') && `To have the \`dualbrain\` command, add this folder to PATH: ${bin}`,
-    changes.some(serverChanged) && 'Restart your agents, so that they load dualbrain.',
+    changes.some(serverChanged) && `Restart your agents, so that they load dualbrain. ${ALLOWING}`,
     knownBrowsers().length === 0 ? loadUnpacked(machine) : needsReload && 'Reload dualbrain at chrome://extensions.',
   ].filter((step) => step !== false);
 }

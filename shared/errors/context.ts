@@ -7,11 +7,11 @@ export const contextErrors = {
   ),
   workspace_needed: refused(
     'No single workspace fits.',
-    'Pass `workspace`. A person can register a project with `dualbrain project add DIR`.',
+    "Pass `workspace`, the project's absolute path. A person can then allow it in dualbrain's popup, or with `dualbrain project add DIR`.",
   ),
   workspace_not_allowed: refused(
     "The workspace is outside the client's folders and the registered projects.",
-    'A person can allow it with `dualbrain project add DIR`.',
+    "A person can allow it in dualbrain's popup, or with `dualbrain project add DIR`.",
   ),
   not_a_repository: refused('This folder is not in a git repository.', 'Run it inside one, or pass `--workspace DIR`.'),
   nothing_to_review: refused(

@@ -1,7 +1,7 @@
 import { CHATGPT } from '../../../shared/chat-url.ts';
 import type { ErrorCode } from '../../../shared/errors/index.ts';
 import { isLive } from '../../../shared/job.ts';
-import type { JobSummary } from '../../../shared/popup-messages.ts';
+import type { JobSummary, ProjectRequest } from '../../../shared/popup-messages.ts';
 import { act, errorAt } from '../actions.ts';
 import { overview } from '../background-link.ts';
 import { type Child, h, type View } from '../dom.ts';
@@ -9,15 +9,15 @@ import { edit } from '../draft.ts';
 import { ago, elapsed, folderName } from '../format.ts';
 import { adviceFor, counted, type MessageKey, sentence, t } from '../i18n.ts';
 import { statusOf } from '../job-status.ts';
-import { button, chatLink, emptyState, errorNotice, icon, iconButton, notice, page, prose } from './parts.ts';
+import { button, chatLink, emptyState, errorNotice, fileName, icon, iconButton, notice, page, prose } from './parts.ts';
 import { signInCheck } from './sign-in.ts';
 
 /** What stops every job until the person has seen to it at chatgpt.com. */
 const ACCOUNT_TROUBLE: (ErrorCode | null)[] = ['signed_out', 'challenge', 'dialog_open', 'work_mode'];
 
 export function jobList(): View {
-  const { jobs = [], attention, error } = overview;
-  if (jobs.length === 0 && !error) return page('first-run', [firstRun()]);
+  const { jobs = [], requests = [], attention, error } = overview;
+  if (jobs.length + requests.length === 0 && !error) return page('first-run', [firstRun()]);
   const groupOf = ({ id, state }: JobSummary): MessageKey =>
     attention.includes(id) ? 'needsYou' : isLive(state) ? 'running' : 'recent';
   // One list for all groups, so that a job keeps its element, and the focus, when it changes group.
@@ -25,7 +25,12 @@ export function jobList(): View {
     const members = jobs.filter((job) => groupOf(job) === group).map(jobRow);
     return members.length === 0 ? [] : [h('li', { key: group }, h('h3', {}, t(group))), ...members];
   });
-  return page('jobs', [errorNotice(error), accountNotice(jobs), h('ul.jobs', {}, ...items)]);
+  return page('jobs', [
+    errorNotice(error),
+    ...requests.map(projectRequest),
+    accountNotice(jobs),
+    h('ul.jobs', {}, ...items),
+  ]);
 }
 
 function firstRun(): View {
@@ -37,6 +42,18 @@ function firstRun(): View {
     button(t('firstRunAction'), () => edit({ tab: 'review' }, '#tab-review'), { style: 'primary' }),
     signInCheck(),
   );
+}
+
+function projectRequest({ root, client = t('anAgent') }: ProjectRequest): View {
+  const answer = (allowed: boolean) => (): unknown => act(root, 'project answer', { root, allowed });
+  // Each folder gets new buttons, so that a repeated Enter cannot allow the next one unseen.
+  const buttons = h(
+    'div.buttons',
+    { key: root },
+    button(t('notNow'), answer(false), { place: root }),
+    button(t('allow'), answer(true), { place: root, style: 'primary' }),
+  );
+  return notice('warn', h('p', {}, t('asksForProject', client)), fileName(root), buttons, errorNotice(errorAt(root)));
 }
 
 function accountNotice(jobs: JobSummary[]): Child {
