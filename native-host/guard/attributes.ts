@@ -2,6 +2,8 @@ import { type Matcher, nestedRules, type RuleSource } from './ignore-rules.ts';
 
 export const ATTRIBUTES_FILE = '.gitattributes';
 
+export const ENCRYPTED = 'withheld: git stores it encrypted, through a filter';
+
 /** In a filter's name or in one of its commands, as with git-crypt, transcrypt, sops, git-agecrypt and strongbox. */
 export const ENCRYPTS =
   /crypt|cipher|secret|strongbox|(?<![a-z])(?:sops|r?age|gpg|pgp|openssl|enc|vault|kms|seal(?:ed)?)(?![a-z])/i;

@@ -60,13 +60,15 @@ export function decodeRules(path: string, bytes: Uint8Array | undefined): string
 }
 
 /** Files last touched at or after `until` are passed over. It goes by `ctime`, which no command can set back. */
-export function rulesOnDisk(top: string, name: string, until = Infinity): RuleSource {
+export function rulesOnDisk(top: string, name: string, until = Infinity, decode = asGitReads): RuleSource {
   return (folder) => {
     const path = join(top, folder, name);
     const stats = statIfPresent(path);
-    return stats?.isFile() && stats.ctimeMs < until ? decodeRules(path, readFileSync(path)) : undefined;
+    return stats?.isFile() && stats.ctimeMs < until ? decode(path, readFileSync(path)) : undefined;
   };
 }
+
+const asGitReads = (_path: string, bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 
 function statIfPresent(path: string): Stats | undefined {
   try {

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename, parse } from 'node:path';
 import { ifPresent } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
-import { folderOf, type Matcher, nestedRules, rulesOnDisk } from './ignore-rules.ts';
+import { decodeRules, folderOf, type Matcher, nestedRules, rulesOnDisk } from './ignore-rules.ts';
 import { relativePath } from './paths.ts';
 import { sensitiveKind } from './withheld-names.ts';
 
@@ -37,9 +37,9 @@ export function createPolicy(top: string, history: RuleHistory = {}): Policy {
   const { before = new Map<string, string>(), after = new Map<string, string>(), baseTime = 0 } = history;
   const old = before.size > 0 ? nestedRules((folder) => before.get(folder)) : NO_RULES;
   const changed = after.size > 0 ? nestedRules((folder) => after.get(folder) ?? before.get(folder)) : NO_RULES;
-  const onDisk = nestedRules(rulesOnDisk(top, RULES_FILE));
+  const onDisk = nestedRules(rulesOnDisk(top, RULES_FILE, Infinity, decodeRules));
   // People keep rules of their own that they never commit.
-  const longOnDisk = nestedRules(rulesOnDisk(top, RULES_FILE, baseTime));
+  const longOnDisk = nestedRules(rulesOnDisk(top, RULES_FILE, baseTime, decodeRules));
   const above = rulesAbove(top);
   const state = stateFolderIn(top);
   // The top folder's own name counts, as it may be `.ssh`.
@@ -57,7 +57,7 @@ export function createPolicy(top: string, history: RuleHistory = {}): Policy {
 function rulesAbove(top: string): Matcher {
   const drive = parse(top).root;
   const prefix = `${relativePath(drive, top)}/`;
-  const source = rulesOnDisk(drive, RULES_FILE);
+  const source = rulesOnDisk(drive, RULES_FILE, Infinity, decodeRules);
   const texts = new Map<string, string | undefined>();
   for (let folder = prefix; folder !== '';) {
     folder = folderOf(folder);

@@ -1,4 +1,14 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, realpathSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { systemCode } from '../../shared/errors/index.ts';
 import { isWithin } from '../system/paths.ts';
@@ -38,7 +48,7 @@ export function allowedRealPath(bounds: Bounds, policy: Policy, named: string): 
 }
 
 /** Reads a regular file, and never what a link, a device or a FIFO in its place would give. */
-export function readRegularFile(path: string): Buffer | Refusal {
+export function readRegularFile(path: string, maxBytes = MAX_FILE_BYTES): Buffer | Refusal {
   let handle: number | undefined;
   try {
     const stats = lstatSync(path);
@@ -47,11 +57,20 @@ export function readRegularFile(path: string): Buffer | Refusal {
     handle = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     const opened = fstatSync(handle);
     if (!opened.isFile()) return { refused: 'not a regular file' };
-    return opened.size > MAX_FILE_BYTES ? { refused: TOO_LARGE } : readFileSync(handle);
+    return opened.size > maxBytes ? { refused: TOO_LARGE } : readFileSync(handle);
   } catch (error) {
     return refusalFor(error);
   } finally {
     if (handle !== undefined) closeSync(handle);
+  }
+}
+
+/** Nothing, for a folder that is gone or closed to this user. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
   }
 }
 

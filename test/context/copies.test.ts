@@ -36,6 +36,13 @@ describe('withheld content does not get out', () => {
     expect(excuses(await snapshotOf(repo.root))).toEqual({ [copy]: false });
   });
 
+  test('as a staged copy of an ignored file in another folder', async () => {
+    const repo = sandbox.repository({ '.gitignore': '.env\n' });
+    repo.write({ 'api/.env': PRIVATE, 'web/notes.txt': PRIVATE });
+    repo.git('add', '-A');
+    expect(excuses(await snapshotOf(repo.root, { type: 'staged' }))).toEqual({ 'web/notes.txt': false });
+  });
+
   test('as a copy of the .env that every package has', async () => {
     const repo = sandbox.repository({ '.gitignore': '.env\n' });
     for (let index = 0; index < 20; index++) repo.write({ [`${index}/.env`]: PRIVATE });
@@ -73,6 +80,16 @@ describe('ordinary work is not taken for a leak', () => {
     });
     repo.write({ 'staging.yml': `${COMMON}host: staging\n`, 'lib/index.ts': 'export {};\n' });
     expect(titles((await snapshotOf(repo.root)).files)).toEqual(['lib/index.ts (added)', 'staging.yml (added)']);
+  });
+
+  test('the same lines can be added to a withheld file and to its open sibling', async () => {
+    const files = (more: string) => ({
+      'prod.yml': `${COMMON}host: confidential\n${more}`,
+      'dev.yml': `${COMMON}host: dev\n${more}`,
+    });
+    const repo = sandbox.repository({ '.brainignore': 'prod.yml\n', ...files('') });
+    repo.write(files(lines(5, 'feature')));
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ 'prod.yml': true });
   });
 
   test('turning a committed .env into its template can be approved', async () => {

@@ -146,7 +146,7 @@ describe('renames and copies', () => {
     const repo = sandbox.repository({
       '.gitignore': '.env\n',
       '.brainignore': 'prod.yml\nprivate.ts\n',
-      'prod.yml': lines(20, 'setting'),
+      'prod.yml': `${lines(20, 'setting')}host: confidential\n`,
       'dev.yml': lines(19, 'setting'),
       'private.ts': `${licence}one();\n`,
     });

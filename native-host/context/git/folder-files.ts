@@ -1,6 +1,6 @@
-import { type Dirent, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Matcher, nestedRules, rulesOnDisk } from '../../guard/ignore-rules.ts';
+import { entriesOf } from '../../guard/read-file.ts';
 
 const MAX_FILES = 50_000;
 
@@ -11,7 +11,7 @@ export function ignoredIn(top: string): Matcher {
 }
 
 /** The files of a folder that is no repository, nearest first. Links are listed and not followed. */
-export function folderFiles(top: string, most = MAX_FILES): string[] {
+export function folderFiles(top: string): string[] {
   const ignored = ignoredIn(top);
   const files: string[] = [];
   const folders = [''];
@@ -20,16 +20,7 @@ export function folderFiles(top: string, most = MAX_FILES): string[] {
       const path = folder + entry.name + (entry.isDirectory() ? '/' : '');
       if (!ignored(path)) (entry.isDirectory() ? folders : files).push(path);
     }
-    if (files.length >= most) break;
+    if (files.length >= MAX_FILES) break;
   }
   return files;
-}
-
-/** Nothing, for a folder that is gone or closed to this user. */
-export function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

@@ -51,7 +51,8 @@ export async function collect(repository: Repository, scope: Scope): Promise<Col
     onDisk ? dirtySubmodules(repository, base, changes) : [],
     newlyIgnored({ repository, policy, base, baseTime }, changes, unlisted.ignored),
   ]);
-  const copies = await findCopies({ repository, commit: range.base, base, policy, withheld, ...unlisted }, changes);
+  const { vanished } = unlisted;
+  const copies = await findCopies({ repository, commit: range.base, base, policy, withheld, vanished }, changes);
 
   const hidden: NotShown[] = [...withheld, ...copies].map(([path, rule]) => ({ path, ...rule }));
   hidden.push(...unlisted.stagedOnly.map(({ path }) => ({ path, ...(policy(path) ?? STAGED_ONLY) })));

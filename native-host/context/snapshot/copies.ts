@@ -1,10 +1,18 @@
+// git's own detection of copies is not enough: it passes over untracked and ignored files, and over origins outside
+// the folder that it is asked about.
 import type { Withheld } from '../../guard/policy.ts';
 import { isTemplate, sensitiveKind } from '../../guard/withheld-names.ts';
 import { isCodeName } from './file-kinds.ts';
 import { filesWith } from '../git/objects.ts';
-import { comparableTexts, findOrigins, type Origin, type Surroundings } from './origins.ts';
 import type { LoadedChange, Side } from './sides.ts';
-import { likeness, type Match, similarityIndex } from './similarity.ts';
+import { likeness, linesOf, similarityIndex } from './similarity.ts';
+import {
+  type GuardedBase,
+  MAX_COMPARED_BYTES,
+  textsInGit,
+  type WithheldVersion,
+  withheldVersions,
+} from './withheld-texts.ts';
 
 /** Two new files as short as this may be equal by chance. */
 const COINCIDENCE = 16;
@@ -12,60 +20,76 @@ const COINCIDENCE = 16;
 /** Each line slows a search of the whole repository. */
 const MAX_SEARCHED = 20;
 
-/** A changed file that is much like withheld content. `side` is its new version, or its old one if it is deleted. */
-type Suspect = { change: LoadedChange; side: Side; match: Match<Origin> };
+/** `base` is the tree of `commit`, and `withheld` holds those of the changed paths that are. */
+type CopyContext = GuardedBase & { commit: string | null; withheld: Map<string, Withheld> };
 
-/**
- * The changes that move or copy content between a withheld name and an allowed one. git's own detection is not
- * enough: it passes over untracked and ignored files, and over origins outside the folder it is asked about.
- */
-export async function findCopies(around: Surroundings, changes: LoadedChange[]): Promise<Map<string, Withheld>> {
-  const matchesOf = matcher(await findOrigins(around, changes));
-  const suspects = changes
+/** `isNew`: no commit before the change has this version. */
+type Origin = WithheldVersion & { isNew: boolean };
+
+/** A changed file that is much like withheld content. `side` is its new version, or its old one if it is deleted. */
+type Likely = { change: LoadedChange; side: Side; origin: Origin };
+
+/** The changes that move or copy content between a withheld name and an allowed one. */
+export async function findCopies(around: CopyContext, changes: LoadedChange[]): Promise<Map<string, Withheld>> {
+  const resembled = resemblance(await originsOf(around, changes));
+  const likely = changes
     .filter(({ path }) => !around.withheld.has(path))
-    .flatMap((change): Suspect[] => {
-      const earlier = matchesOf(change.before);
-      const matches = change.after
-        ? matchesOf(change.after).filter((match) => !isSibling(match, earlier))
-        : earlier.filter(({ item }) => item.role === 'written' && !around.base.has(item.path));
-      const side = (change.after ?? change.before) as Side;
-      return matches.filter(({ item }) => isConvincing(item, side)).map((match) => ({ change, side, match }));
+    .flatMap((change): Likely[] => {
+      const { before, after } = change;
+      const earlier = resembled(before);
+      const origins = after
+        ? resembled(after).filter((origin) => !isSibling(change, origin, earlier))
+        : earlier.filter(({ path }) => around.withheld.has(path) && !around.base.has(path));
+      const side = (after ?? before) as Side;
+      return origins.filter((origin) => isConvincing(origin, side)).map((origin) => ({ change, side, origin }));
     });
 
   const copies = new Map<string, Withheld>();
-  for (const suspect of await withoutBoilerplate(around, suspects)) {
-    if (!copies.has(suspect.change.path)) copies.set(suspect.change.path, ruleFor(suspect));
+  for (const copy of await withoutBoilerplate(around, likely)) {
+    if (!copies.has(copy.change.path)) copies.set(copy.change.path, ruleFor(copy));
   }
   return copies;
 }
 
-/** Gives the origins that a file is much like, an exact copy first. */
-function matcher(origins: Origin[]): (side: Side | undefined) => Match<Origin>[] {
+async function originsOf(around: CopyContext, changes: LoadedChange[]): Promise<Origin[]> {
+  const changed = changes.flatMap(({ path, before, after }) => {
+    const rule = around.withheld.get(path);
+    return [before, after].flatMap((side): Origin[] =>
+      rule && side ? [{ ...rule, path, oid: side.oid, text: side.text, gone: !after, isNew: side === after }] : [],
+    );
+  });
+  const texts = new Set(changed.flatMap(({ text }) => text ?? []));
+  const others = (await withheldVersions(around, MAX_COMPARED_BYTES))
+    .filter(({ text, gone }) => gone || text === undefined || !texts.has(text))
+    .map((version) => ({ ...version, isNew: version.oid === undefined }));
+  return [...changed, ...others];
+}
+
+/** Gives the origins with which a file shares half its lines, an exact copy first. Of one that is gone, half is enough. */
+function resemblance(origins: Origin[]): (side: Side | undefined) => Origin[] {
   const byId = new Map(origins.toReversed().map((origin) => [origin.oid, origin]));
   const alike = similarityIndex(origins, ({ text }) => text ?? '');
   return (side) => {
     if (!side?.text?.trim()) return [];
-    const same = byId.get(side.oid);
-    const near = alike(side.text).filter(
-      (match) => (match.item.role === 'deleted' ? match.ofItem : likeness(match)) >= 0.5,
-    );
-    return same ? [{ item: same, ofItem: 1, ofText: 1 }, ...near] : near;
+    const near = alike(side.text).filter((match) => (match.item.gone ? match.ofItem : likeness(match)) >= 0.5);
+    return [byId.get(side.oid) ?? [], near.map(({ item }) => item)].flat();
   };
 }
 
-/** A file that resembled a withheld one before the change is no copy of it, unless half of their differences are gone. */
-function isSibling(match: Match<Origin>, earlier: Match<Origin>[]): boolean {
-  const known = earlier.filter(({ item }) => item.path === match.item.path);
-  if (known.length === 0) return false;
-  // The change may add the same lines to both.
-  return match.item.role === 'written' || likeness(match) <= (1 + Math.max(...known.map(likeness))) / 2;
+/** A file that resembled a withheld one before the change is no copy of it, unless it takes most of the lines it lacked. */
+function isSibling({ before, after }: LoadedChange, origin: Origin, earlier: Origin[]): boolean {
+  if (!earlier.some(({ path }) => path === origin.path)) return false;
+  // The change may add the same lines to both. What the withheld file had before is another origin.
+  if (origin.isNew && origin.oid !== undefined) return true;
+  const [had, has] = [new Set(linesOf(before?.text)), new Set(linesOf(after?.text))];
+  const lacked = linesOf(origin.text).filter((line) => !had.has(line));
+  return lacked.filter((line) => has.has(line)).length <= lacked.length / 2;
 }
 
 function isConvincing(origin: Origin, side: Side): boolean {
-  const { role, oid, text = '' } = origin;
-  if (role === 'deleted') return true;
-  if (isTemplateOf(origin, side)) return role === 'kept' && oid === side.oid;
-  return role === 'kept' || text.length > COINCIDENCE;
+  if (origin.gone) return true;
+  if (isTemplateOf(origin, side)) return !origin.isNew && origin.oid === side.oid;
+  return !origin.isNew || (origin.text ?? '').length > COINCIDENCE;
 }
 
 /** `.env.example` is meant to resemble `.env`. What `.brainignore` withholds has no templates: redaction cannot tell it. */
@@ -74,35 +98,33 @@ function isTemplateOf(origin: Origin, { path }: Side): boolean {
 }
 
 /** A likeness says nothing if every line in common already stands in committed files that may be shown. */
-async function withoutBoilerplate(around: Surroundings, suspects: Suspect[]): Promise<Suspect[]> {
+async function withoutBoilerplate(around: CopyContext, likely: Likely[]): Promise<Likely[]> {
   const { repository, commit, base, policy } = around;
-  const isRename = ({ change, match }: Suspect): boolean =>
-    !change.after || (match.item.role === 'deleted' && likeness(match) >= 0.5);
-  const doubtful = suspects.filter((suspect) => !isRename(suspect)).slice(0, MAX_SEARCHED);
-  const shared = new Map(doubtful.map((suspect) => [suspect, sharedLines(suspect)]));
+  const doubtful = likely.filter(
+    ({ change, side, origin }) => change.after && !(origin.gone && origin.oid === side.oid),
+  );
+  const shared = new Map(doubtful.slice(0, MAX_SEARCHED).map((copy) => [copy, sharedLines(copy)]));
   const longest = [...shared.values()].flatMap((lines) => lines.slice(0, 1));
-  if (longest.length === 0) return suspects;
+  if (longest.length === 0) return likely;
 
   const holders = await filesWith(repository, commit, longest.join('\n')).catch(() => []);
   const ids = holders.flatMap((path) => (policy(path) || around.withheld.has(path) ? [] : (base.get(path)?.oid ?? [])));
-  const open = new Set([...(await comparableTexts(repository, ids)).values()].flatMap(trimmedLines));
-  return suspects.filter((suspect) => {
-    const lines = shared.get(suspect) ?? [];
+  const open = new Set([...(await textsInGit(repository, ids)).values()].flatMap(linesOf));
+  return likely.filter((copy) => {
+    const lines = shared.get(copy) ?? [];
     return lines.length === 0 || lines.some((line) => !open.has(line));
   });
 }
 
 /** The longest first. */
-function sharedLines({ side, match }: Suspect): string[] {
-  const withheld = new Set(trimmedLines(match.item.text));
-  return trimmedLines(side.text)
-    .filter((line) => line !== '' && withheld.has(line))
+function sharedLines({ side, origin }: Likely): string[] {
+  const withheld = new Set(linesOf(origin.text));
+  return linesOf(side.text)
+    .filter((line) => withheld.has(line))
     .sort((a, b) => b.length - a.length);
 }
 
-const trimmedLines = (text = ''): string[] => text.split('\n').map((line) => line.trim());
-
-function ruleFor({ change: { before, after }, side, match: { item: origin } }: Suspect): Withheld {
+function ruleFor({ change: { before, after }, side, origin }: Likely): Withheld {
   const relation = after ? 'renamed or copied from' : 'renamed to';
   // Any edit on the way is a part of the change that nobody saw, unless it only turns `.env` into its template.
   const isUnedited = origin.oid === side.oid && !(before && after);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { ATTRIBUTES_FILE, hasAttribute } from '../../guard/attributes.ts';
+import { ATTRIBUTES_FILE, ENCRYPTED, hasAttribute } from '../../guard/attributes.ts';
 import { decodeRules, folderOf, type Matcher } from '../../guard/ignore-rules.ts';
 import { createPolicy, type Policy, RULES_FILE, type RuleTexts, type Withheld } from '../../guard/policy.ts';
 import type { Repository } from '../git/git.ts';
@@ -7,7 +7,6 @@ import { type Entry, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';
 import { isBinary } from './file-kinds.ts';
 import { attributeOf, encrypts, LFS } from './filters.ts';
 
-export const FILTERED = 'withheld: git stores it encrypted, through a filter';
 const IN_LFS = 'withheld: stored in Git LFS';
 
 /** A repository's rules around a change. Only those older than it can excuse anything. */
@@ -64,12 +63,12 @@ export async function loadRules(
     : undefined;
   const byName = createPolicy(repository.top, { before, after, baseTime });
   const policy: Policy = (path) =>
-    byName(path) ?? (wasEncrypted?.(path) ? { reason: FILTERED, excused: true } : undefined);
+    byName(path) ?? (wasEncrypted?.(path) ? { reason: ENCRYPTED, excused: true } : undefined);
 
   function byFilter(path: string, filter = ''): Withheld | undefined {
     if (wasInLfs(path)) return { reason: IN_LFS, excused: true };
     if (filter === LFS) return { reason: IN_LFS, excused: isBinary(path, undefined) };
-    return encrypting.get(filter) ? { reason: FILTERED, excused: false } : undefined;
+    return encrypting.get(filter) ? { reason: ENCRYPTED, excused: false } : undefined;
   }
 
   async function withheld(paths: string[]): Promise<Map<string, Withheld>> {

@@ -4,9 +4,9 @@ import { groupBy } from '../../../shared/group-by.ts';
 const COMMON = 16;
 
 /** Licence headers make unrelated files look alike. */
-const LEADING_COMMENT = /^(?:$|\/[/*]|\*|#(?:$|[ !#])|--)/;
+const LEADING_COMMENT = /^(?:\/[/*]|\*|#(?:$|[ !#])|--)/;
 
-export type Match<T> = {
+type Likeness<T> = {
   item: T;
   /** How much of the item's text is found in the text asked about, from 0 to 1. */
   ofItem: number;
@@ -15,8 +15,8 @@ export type Match<T> = {
 };
 
 /** Finds, for any text, the items that share lines with it, the most alike first. */
-export function similarityIndex<T>(items: T[], textOf: (item: T) => string): (text: string) => Match<T>[] {
-  const indexed = items.map((item) => ({ lines: linesOf(textOf(item)), holder: { item, size: 0 } }));
+export function similarityIndex<T>(items: T[], textOf: (item: T) => string): (text: string) => Likeness<T>[] {
+  const indexed = items.map((item) => ({ lines: bodyOf(textOf(item)), holder: { item, size: 0 } }));
   const holders = groupBy(
     indexed.flatMap(({ lines, holder }) => lines.map((line) => ({ line, holder }))),
     ({ line }) => line,
@@ -26,7 +26,7 @@ export function similarityIndex<T>(items: T[], textOf: (item: T) => string): (te
 
   return (text) => {
     if (items.length === 0) return [];
-    const lines = telling(linesOf(text));
+    const lines = telling(bodyOf(text));
     const shared = new Map<{ item: T; size: number }, number>();
     for (const line of lines) {
       for (const { holder } of holders.get(line) ?? []) shared.set(holder, (shared.get(holder) ?? 0) + line.length);
@@ -39,14 +39,19 @@ export function similarityIndex<T>(items: T[], textOf: (item: T) => string): (te
 }
 
 /** From one half up, git too calls two files a rename or a copy. */
-export function likeness({ ofItem, ofText }: Match<unknown>): number {
+export function likeness({ ofItem, ofText }: Likeness<unknown>): number {
   return Math.min(ofItem, ofText);
 }
 
-function linesOf(text: string): string[] {
-  const lines = text.split('\n').map((line) => line.trim());
+/** A text's different lines, without indentation. */
+export function linesOf(text = ''): string[] {
+  return [...new Set(text.split('\n').map((line) => line.trim()))].filter(Boolean);
+}
+
+function bodyOf(text: string): string[] {
+  const lines = linesOf(text);
   const start = lines.findIndex((line) => !LEADING_COMMENT.test(line));
-  return [...new Set(lines.slice(Math.max(start, 0)))].filter(Boolean);
+  return lines.slice(Math.max(start, 0));
 }
 
 const sizeOf = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length, 0);

@@ -1,52 +1,72 @@
+// All withheld content around a change, which neither a changed file nor a recorded run may carry out.
 import { join } from 'node:path';
-import { createPolicy, type Policy } from '../../guard/policy.ts';
+import { ENCRYPTED } from '../../guard/attributes.ts';
+import { createPolicy, type Policy, type Withheld } from '../../guard/policy.ts';
 import { readRegularFile } from '../../guard/read-file.ts';
 import { decodeText } from '../../guard/text.ts';
-import { entriesOf, folderFiles } from '../git/folder-files.ts';
-import { listTree } from '../git/objects.ts';
-import { comparableTexts } from './origins.ts';
-import { loadRules } from './rules.ts';
+import { withheldOnDisk } from '../../guard/withheld-files.ts';
+import type { Repository } from '../git/git.ts';
+import { type Entry, listTree, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';
 import type { Checkout } from '../git/worktree.ts';
+import { loadRules } from './rules.ts';
 
-const MAX_FILES = 2000;
-const MAX_BYTES = 32 * 1024 * 1024;
-/** An ignored folder may be build output of any size. */
-const MAX_IN_IGNORED_FOLDER = 1000;
+/** Past these, a file that git holds is known by its id alone. */
+const MAX_READ = 500;
+export const MAX_COMPARED_BYTES = 256 * 1024;
+
+/** One version of a withheld file. It has an `oid` if git holds it, and is `gone` if the change deletes it. */
+export type WithheldVersion = Withheld & { path: string; oid?: string; text?: string; gone?: boolean };
+
+/** `base` is a commit's tree. `vanished` holds files that were staged or committed after it, and are gone. */
+export type GuardedBase = {
+  repository: Repository;
+  base: Tree;
+  policy: Policy;
+  vanished?: (Entry & { path: string })[];
+};
+
+/** The withheld files that git holds, and then those on disk. */
+export async function withheldVersions(guarded: GuardedBase, maxFileBytes?: number): Promise<WithheldVersion[]> {
+  const { repository, base, policy, vanished = [] } = guarded;
+  const inGit: (WithheldVersion & { oid: string })[] = [];
+  const add = (path: string, { mode, oid }: Entry, gone: boolean): void => {
+    const rule = policy(path);
+    if (rule && mode !== SUBMODULE) inGit.push({ ...rule, path, oid, gone });
+  };
+  for (const entry of vanished) add(entry.path, entry, true);
+  for (const [path, entry] of base) add(path, entry, false);
+
+  const ids = inGit.map(({ oid }) => oid);
+  const texts = await textsInGit(repository, ids);
+  const plainOnDisk = (path: string): string | undefined => {
+    const bytes = readRegularFile(join(repository.top, path), MAX_COMPARED_BYTES);
+    return 'refused' in bytes ? undefined : decodeText(bytes);
+  };
+  const committed = inGit.map((version) => {
+    const isEncrypted = version.reason === ENCRYPTED && texts.has(version.oid);
+    return { ...version, text: isEncrypted ? plainOnDisk(version.path) : texts.get(version.oid) };
+  });
+  // The same `.env` in every package would make its lines look too common to tell anything.
+  const known = new Set(committed.map(({ text }) => text));
+  const isNew = ({ text }: WithheldVersion): boolean => !known.has(text) && Boolean(known.add(text));
+  return [...committed, ...withheldOnDisk(repository.root, maxFileBytes).filter(isNew)];
+}
+
+/** The text of those blobs that are worth comparing. */
+export async function textsInGit({ git }: Repository, ids: string[]): Promise<Map<string, string | undefined>> {
+  // A sparse, partial clone lacks the blobs of what is not checked out, so nothing was copied from those.
+  const blobs = await readBlobs(git, ids.slice(0, MAX_READ), MAX_COMPARED_BYTES).catch(() => []);
+  return new Map([...blobs].map(([id, bytes]) => [id, decodeText(bytes)]));
+}
 
 export type WithheldTexts = { policy: Policy; texts: string[] };
 
-/** What a workspace's withheld files hold: on disk, and at HEAD where that differs. */
+/** What a command may have printed: the withheld files on disk, and at HEAD. */
 export async function readWithheldTexts(root: string, checkout: Checkout | undefined): Promise<WithheldTexts> {
-  if (!checkout) {
-    const policy = createPolicy(root);
-    return { policy, texts: onDisk(root, policy, [...entriesOf(root).map(({ name }) => name), ...folderFiles(root)]) };
-  }
+  const textsOf = (versions: WithheldVersion[]): string[] => versions.flatMap(({ text }) => text ?? []);
+  if (!checkout) return { policy: createPolicy(root), texts: textsOf(withheldOnDisk(root)) };
   const { repository, status } = checkout;
-  const { head, suspects, ignored } = status;
-  const base = await listTree(repository.git, head);
+  const base = await listTree(repository.git, status.head);
   const { policy } = await loadRules(repository, base);
-  const inside = (folder: string): string[] =>
-    folderFiles(join(repository.top, folder), MAX_IN_IGNORED_FOLDER).map((path) => folder + path);
-  const paths = [
-    ...suspects.map(({ path }) => path),
-    ...ignored.filter((path) => !path.endsWith('/')),
-    ...base.keys(),
-    ...ignored.filter((path) => path.endsWith('/') && !path.endsWith('node_modules/')).flatMap(inside),
-  ];
-  const replaced = suspects.flatMap(({ path, before }) => (before && policy(path) ? before.oid : []));
-  const committed = [...(await comparableTexts(repository, replaced)).values()].filter((text) => text !== undefined);
-  return { policy, texts: [...committed, ...onDisk(repository.top, policy, paths)] };
-}
-
-function onDisk(top: string, policy: Policy, paths: string[]): string[] {
-  const texts: string[] = [];
-  let room = MAX_BYTES;
-  for (const path of [...new Set(paths.filter(policy))].slice(0, MAX_FILES)) {
-    const bytes = readRegularFile(join(top, path));
-    if ('refused' in bytes) continue;
-    const text = decodeText(bytes);
-    if (text) texts.push(text);
-    if ((room -= bytes.length) <= 0) break;
-  }
-  return texts;
+  return { policy, texts: textsOf(await withheldVersions({ repository, base, policy })) };
 }

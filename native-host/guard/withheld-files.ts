@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import { ATTRIBUTES_FILE, ENCRYPTED, ENCRYPTS, hasAttribute } from './attributes.ts';
+import { cachedForWorkspace } from './current-workspace.ts';
+import { folderOf, nestedRules, rulesOnDisk } from './ignore-rules.ts';
+import { relativePath } from './paths.ts';
+import { createPolicy, type Withheld } from './policy.ts';
+import { entriesOf, readRegularFile } from './read-file.ts';
+import { decodeText } from './text.ts';
+import { sensitiveKind } from './withheld-names.ts';
+import { repositoryTop } from './workspace.ts';
+
+const MAX_ENTRIES = 100_000;
+/** An ignored folder may be build output of any size. */
+const MAX_IN_IGNORED_FOLDER = 1000;
+const MAX_FILES = 2000;
+const MAX_BYTES = 32 * 1024 * 1024;
+
+/** `path` starts at the repository's top folder. */
+export type WithheldFile = Withheld & { path: string; text: string };
+
+/** The text of a workspace's withheld files on disk, be they tracked, untracked or ignored. Built-in names come first. */
+export function withheldOnDisk(root: string, maxFileBytes?: number): WithheldFile[] {
+  const { top, files } = listWithheld(root);
+  const found: WithheldFile[] = [];
+  let room = MAX_BYTES;
+  for (const file of files) {
+    const bytes = readRegularFile(join(top, file.path), maxFileBytes);
+    if ('refused' in bytes) continue;
+    const text = decodeText(bytes);
+    if (text) found.push({ ...file, text });
+    if ((room -= bytes.length) <= 0) break;
+  }
+  return found;
+}
+
+/** It asks no git, so that it is the same for every scope, outside git, and wherever text is redacted. */
+const listWithheld = cachedForWorkspace((root) => {
+  const top = repositoryTop(root) ?? root;
+  const policy = createPolicy(top);
+  const isEncrypted = hasAttribute(rulesOnDisk(top, ATTRIBUTES_FILE), 'filter', (filter) => ENCRYPTS.test(filter));
+  const files: (Withheld & { path: string })[] = [];
+  for (const path of filesAround(top, root)) {
+    const rule = policy(path) ?? (isEncrypted(path) ? { reason: ENCRYPTED, excused: true } : undefined);
+    if (rule) files.push({ ...rule, path });
+  }
+  const rank = ({ path }: { path: string }): number => (sensitiveKind(path) ? 0 : 1);
+  return { top, files: files.sort((a, b) => rank(a) - rank(b)).slice(0, MAX_FILES) };
+});
+
+/** The files in the folders above `root`, then those below it: the nearest first, and what git ignores last. */
+function filesAround(top: string, root: string): string[] {
+  const files: string[] = [];
+  let seen = 0;
+  function list(folder: string): string[] {
+    const folders: string[] = [];
+    for (const entry of entriesOf(join(top, folder))) {
+      seen++;
+      if (entry.name === '.git' || entry.name === 'node_modules') continue;
+      if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`);
+      else if (entry.isFile()) files.push(folder + entry.name);
+    }
+    return folders;
+  }
+  function walk(start: string, most: number, enters: (folder: string) => boolean): string[] {
+    const end = Math.min(seen + most, MAX_ENTRIES);
+    const [folders, passedOver] = [[start], [] as string[]];
+    for (const folder of folders) {
+      if (seen >= end) break;
+      for (const inner of list(folder)) (enters(inner) ? folders : passedOver).push(inner);
+    }
+    return passedOver;
+  }
+
+  const start = top === root ? '' : `${relativePath(top, root)}/`;
+  for (let folder = start; folder !== '';) list((folder = folderOf(folder)));
+  const isIgnored = nestedRules(rulesOnDisk(top, '.gitignore'));
+  for (const folder of walk(start, MAX_ENTRIES, (inner) => !isIgnored(inner)))
+    walk(folder, MAX_IN_IGNORED_FOLDER, () => true);
+  return files;
+}
