@@ -4,9 +4,10 @@ import { shellQuote } from '../../shared/text.ts';
 import { redact, redactTogether } from '../guard/redact.ts';
 import { joinSafe, safe, type SafeText } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
-import { createLogExcerpt } from './log-excerpt.ts';
+import { createCapture } from './capture.ts';
+import { ERRORS_FOLLOW, excerptOf } from './excerpt.ts';
 import { passThrough } from './pass-through.ts';
-import { withoutWithheld } from './printed-files.ts';
+import { joinNotes, withoutWithheld } from './printed-files.ts';
 import { readTreeAndWithheld, type Run, storeRun } from './runs.ts';
 import { changedBetween, readTreeState, type TreeState } from '../context/git/tree-state.ts';
 
@@ -14,7 +15,7 @@ import { changedBetween, readTreeState, type TreeState } from '../context/git/tr
 export async function observeRun(workspace: Workspace, words: string[], stdout: Writable): Promise<Run> {
   const before = readTreeState(workspace.root);
   await Promise.allSettled([before]);
-  const [out, err] = [createLogExcerpt(), createLogExcerpt()];
+  const [out, err] = [createCapture(), createCapture()];
   const start = performance.now();
   const exitCode = await passThrough(words, workspace.folder, [
     { to: stdout, watch: out.write },
@@ -28,44 +29,41 @@ export async function observeRun(workspace: Workspace, words: string[], stdout: 
     ...Object.entries(process.env).map(([name, value]) => `${name}=${value}`),
   ];
   const [command] = redactTogether(related) as [SafeText];
-  // The streams are kept apart, since a write to one could land in the middle of a secret on the other.
   const errors = err.read(related);
-  const streams = [out.read(related), errors && safe`[standard error]\n${errors}`].filter(Boolean);
-  const run: Run = {
-    source: 'observed',
-    command,
-    exitCode,
-    durationMs,
-    output: joinSafe(streams, safe`\n`),
-    changedMeanwhile: [],
-  };
+  const log = joinSafe([out.read(related), errors && safe`${ERRORS_FOLLOW}\n${errors}`].filter(Boolean), safe`\n`);
+  const run = { source: 'observed', command, exitCode, durationMs } as const;
   try {
-    await record(workspace, run, await before);
+    return await record(workspace, run, log, await before);
   } catch (error) {
     process.stderr.write(`dualbrain: the run was not recorded: ${describeError(error).message}\n`);
+    return { ...run, output: excerptOf(log), changedMeanwhile: [] };
   }
-  return run;
 }
 
-export type Claim = { command: string; exitCode: number; output?: string; durationMs?: number };
+type ClaimedRun = { command: string; exitCode: number; output?: string; durationMs?: number };
 
 /** Records what an agent says it ran, against the tree as it is now. */
-export async function claimRun(workspace: Workspace, { output = '', ...claim }: Claim): Promise<Run> {
-  const log = createLogExcerpt();
-  log.write(Buffer.from(output));
-  const command = redact(claim.command);
-  const run: Run = { ...claim, source: 'claimed', command, output: log.read([claim.command]), changedMeanwhile: [] };
-  await record(workspace, run);
-  return run;
+export function claimRun(workspace: Workspace, { output = '', ...claim }: ClaimedRun): Promise<Run> {
+  const capture = createCapture();
+  capture.write(Buffer.from(output));
+  const run = { ...claim, source: 'claimed', command: redact(claim.command) } as const;
+  return record(workspace, run, capture.read([claim.command]));
 }
 
 /** Completes the run with what the workspace's files say, and stores it. */
-async function record(workspace: Workspace, run: Run, before?: TreeState): Promise<void> {
+async function record(
+  workspace: Workspace,
+  ended: Omit<Run, 'output' | 'changedMeanwhile'>,
+  printed: SafeText,
+  before?: TreeState,
+): Promise<Run> {
   const { root } = workspace;
   const [after, withheld] = await readTreeAndWithheld(root);
-  run.output = withoutWithheld(run.output, withheld);
-  if (before) run.changedMeanwhile = await changedBetween(root, before, after);
-  storeRun(workspace, run, after);
+  const log = joinNotes(withoutWithheld(printed, withheld));
+  const changedMeanwhile = before ? await changedBetween(root, before, after) : [];
+  const run: Run = { ...ended, output: excerptOf(log), changedMeanwhile };
+  storeRun(workspace, run, log, after);
+  return run;
 }
 
 /** As a person would type it. */

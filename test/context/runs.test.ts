@@ -3,12 +3,15 @@ import { generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createLogExcerpt } from '../../native-host/runs/log-excerpt.ts';
+import { createCapture } from '../../native-host/runs/capture.ts';
+import { claimRun, observeRun } from '../../native-host/runs/record.ts';
+import { latestRuns, readRunLog, runSection } from '../../native-host/runs/runs.ts';
 import { connectAgent } from '../support/mcp.ts';
 import { CLI } from '../support/sandbox.ts';
-import { lines, sandbox, scratchFolder, token } from './support.ts';
+import { sandbox, scratchFolder, token, workspaceAt } from './support.ts';
 
 function changedRepository() {
   const repo = sandbox.repository({ 'a.ts': 'one\n' });
@@ -120,30 +123,74 @@ test('wherever a log is cut or its chunks end, no part of a secret is kept', () 
 
   fc.assert(
     fc.property(
-      near(1000, 262_144, 600_000),
-      near(4000, 262_144, 524_288),
+      near(1_016_000, 1_049_000, 1_200_000),
+      near(1_030_000, 1_080_000, 1_115_000, 1_300_000),
       fc.constantFrom('\n', ' '),
       fc.integer({ min: 500, max: 900_000 }),
       (before, after, separator, chunk) => {
         const bytes = Buffer.from(`first\n${filler(before, separator)}\n${secrets}${filler(after, separator)}\nlast\n`);
-        const log = createLogExcerpt();
+        const log = createCapture();
         for (let at = 0; at < bytes.length; at += chunk) log.write(bytes.subarray(at, at + chunk));
         const kept = log.read([]);
         expect(parts.filter((part) => kept.includes(part))).toEqual([]);
         expect(kept).toMatch(/^first\n[^]*\nlast$/);
-        expect(kept.length).toBeLessThan(5100);
+        expect(kept.length).toBeLessThan(2_200_000);
       },
     ),
-    { numRuns: 60 },
+    { numRuns: 25 },
   );
 });
 
-test('a long log keeps whole lines from both ends, and says that it was cut', () => {
-  const log = createLogExcerpt();
-  log.write(Buffer.from(lines(100_000)));
-  expect(log.read([])).toMatch(
-    /^(line number \d+\n)+\[the middle of \d+ bytes is left out\]\n(line number \d+\n)+line number 100000$/,
-  );
+describe('a long log', () => {
+  const script = (last: number) =>
+    `seq -f 'ok %.0f' 40; echo 'not ok 41'; echo "  got: $1"; seq -f 'ok %.0f' 42 ${last}`;
+  async function record(root: string, ...command: string[]) {
+    await observeRun(workspaceAt(root), command, new PassThrough().resume());
+    return (await latestRuns(workspaceAt(root)))[0];
+  }
+
+  test('is attached as an excerpt with its failure, and the rest can be read by the numbers in its notes', async () => {
+    const repo = sandbox.repository({
+      '.brainignore': 'a.csv\n',
+      'a.csv': 'Alice Example\n',
+      'b.csv': 'Bob Example\n',
+    });
+    const run = await record(repo.root, 'sh', '-c', `seq 1000; cat *.csv; ${script(2000)}`, 'sh', token());
+    const { title, body } = runSection(run);
+    expect(title).toContain(`an excerpt of log ${run.id}, which has 3003 lines`);
+    expect(body).toMatch(/^1\n[^]*\[lines \d+-1042 are left out\]\nnot ok 41\n {2}got: \*{3}REDACTED[^]*\nok 2000$/);
+
+    repo.write({ '.brainignore': '*.csv\n' });
+    const log = (await readRunLog(workspaceAt(repo.root), run.id))!;
+    expect(log.split('\n')).toHaveLength(3003);
+    expect(log.split('\n')[1042]).toBe('not ok 41');
+    expect(log).not.toMatch(new RegExp(`Alice|Bob|${token()}`));
+  });
+
+  test('is served only to the workspace that it ran in', async () => {
+    const repo = sandbox.repository({ 'part/a.ts': 'one\n' });
+    const run = await record(repo.root, 'echo', 'short');
+    expect(runSection(run).title).not.toContain('excerpt');
+    expect(await readRunLog(workspaceAt(repo.root), run.id)).toBe('short');
+    expect(await readRunLog(workspaceAt(join(repo.root, 'part')), run.id)).toBeUndefined();
+    expect(await readRunLog(workspaceAt(repo.root), `../${run.id}`)).toBeUndefined();
+  });
+
+  test('keeps a failure that lies megabytes from both ends, in bounded room', async () => {
+    const root = scratchFolder();
+    const run = await record(root, 'sh', '-c', `seq 900000; ${script(900_000)}`, 'sh', 'seven');
+    expect(run.output).toContain('not ok 41\n  got: seven');
+    const log = (await readRunLog(workspaceAt(root), run.id))!;
+    expect(log.length).toBeLessThan(2_500_000);
+    expect(log.match(/\n\d+\n\[a part of the \d+ bytes of output was not recorded\]\n\d+\n/)).not.toBeNull();
+  });
+});
+
+test('no number of claims pushes out an observed run', async () => {
+  const workspace = workspaceAt(scratchFolder());
+  await observeRun(workspace, ['false'], new PassThrough());
+  for (let index = 0; index < 25; index++) await claimRun(workspace, { command: `check ${index}`, exitCode: 0 });
+  expect(await latestRuns(workspace)).toContainEqual(expect.objectContaining({ source: 'observed', exitCode: 1 }));
 });
 
 test('a command runs and gives its status even where git cannot read the repository', async () => {
