@@ -3,10 +3,18 @@ import { defineConfig } from 'vitest/config';
 /** These need neither a browser nor Codex. Elsewhere, a test of pure rules is named `*.unit.test.ts`. */
 const FAST = ['test/{context,guard,jobs,redaction,review,search,system}/**/*.test.ts', 'test/**/*.unit.test.ts'];
 
+/** Each of these folders installs much, and runs only in the mode of its name. */
+const OPTIONAL = ['wine', 'agents'];
+
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === 'fast' ? FAST : ['test/**/*.test.ts'],
-    globalSetup: ['test/support/build.ts', ...(mode === 'fast' ? [] : ['test/support/install-chromium.ts'])],
+    include: mode === 'fast' ? FAST : OPTIONAL.includes(mode) ? [`test/${mode}/*.test.ts`] : ['test/**/*.test.ts'],
+    exclude: OPTIONAL.filter((name) => name !== mode).map((name) => `test/${name}/**`),
+    globalSetup: [
+      'test/support/build.ts',
+      ...(mode === 'fast' ? [] : ['test/support/install-chromium.ts']),
+      ...(OPTIONAL.includes(mode) ? [`test/${mode}/install.ts`] : []),
+    ],
     setupFiles: ['test/support/scratch-home.ts'],
     // These bound a hang. No test measures speed.
     testTimeout: 120_000,

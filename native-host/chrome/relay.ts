@@ -2,6 +2,7 @@ import { PROTOCOL, VERSION } from '../../shared/identity.ts';
 import type { ExtensionToHost, HostToExtension } from '../../shared/native-messages.ts';
 import type { TabsToWorker, WorkerToHost } from '../../shared/tab-messages.ts';
 import { chooseBrowser } from '../browser/browsers.ts';
+import { hostWorker, type WorkerRequest } from '../browser/hosted-worker.ts';
 import { registerBrowser } from '../browser/registry.ts';
 import { needsOwnWindow } from '../browser/window-memory.ts';
 import { newChatUrl } from '../browser/new-chat-url.ts';
@@ -20,7 +21,7 @@ export async function openRelay(
   toExtension: (message: HostToExtension) => void,
   onRestart: () => void,
 ): Promise<Relay> {
-  const workers = new Map<number, Channel<WorkerToHost, TabsToWorker>>();
+  const workers = new Map<number, Channel<unknown, TabsToWorker>>();
   let lastClient = 0;
 
   async function warm(): Promise<void> {
@@ -28,11 +29,12 @@ export async function openRelay(
     toExtension({ type: 'warm', start: { url: newChatUrl(settingsFile.read()), ownWindow: needsOwnWindow(profile) } });
   }
 
-  const listener = await listen<WorkerToHost, TabsToWorker>(async (worker) => {
+  const listener = await listen<WorkerToHost | WorkerRequest, TabsToWorker>(async (worker) => {
     const client = ++lastClient;
     for await (const message of worker.messages) {
       // The job itself reports a broken settings file.
       if (message.type === 'warm') await warm().catch(() => {});
+      else if (message.type === 'worker') await hostWorker(worker as never, message);
       else if (message.type === 'restart') onRestart();
       else {
         workers.set(client, worker);

@@ -8,15 +8,23 @@ import { connect } from '../system/sockets.ts';
 import type { Admission, Command, FromWorker, Order, Progress, ToWorker } from './orders.ts';
 import { type JobRecord, readJob } from './store.ts';
 
-/** Hands the order to a new worker, which outlives this process and its process group. Gives the job's id. */
-export async function startWorker(order: Order, signal?: AbortSignal): Promise<string> {
+export type WorkerChannel = Channel<Admission, Order>;
+export type WorkerPlace = { cwd?: string; env?: NodeJS.ProcessEnv };
+
+/** Starts a worker, which outlives this process and its process group, and waits for its order. */
+export function spawnWorker(place: WorkerPlace = {}): WorkerChannel {
   const worker = spawn(process.execPath, [programPath(), 'worker'], {
+    ...place,
     detached: true,
     windowsHide: true,
     stdio: ['pipe', 'pipe', 'ignore'],
   });
   worker.on('error', () => worker.stdout.destroy()).unref();
-  const channel = openChannel<Admission, Order>(worker.stdout, worker.stdin);
+  return openChannel(worker.stdout, worker.stdin);
+}
+
+/** Hands the order to a new worker. Gives the job's id. */
+export async function startWorker(order: Order, signal?: AbortSignal, channel = spawnWorker()): Promise<string> {
   channel.send(order);
   for await (const admission of until(channel, signal)) {
     if ('error' in admission) throw Failure.from(admission.error);

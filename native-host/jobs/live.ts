@@ -1,9 +1,8 @@
 // An index of the jobs that have a worker, so that finding them takes no scan of the history.
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isLive } from '../../shared/job.ts';
 import { digest } from '../system/digest.ts';
-import { listFolder, writeAtomically } from '../system/files.ts';
+import { listFolder, removePath, writeAtomically } from '../system/files.ts';
 import { privateFolder, statePath } from '../system/paths.ts';
 import { type JobRecord, peekJob } from './store.ts';
 
@@ -17,7 +16,7 @@ const entryName = (record: JobRecord): string => `${record.id}.${digest(record.s
 export function markLive(record: JobRecord): () => void {
   const path = join(liveFolder(), entryName(record));
   writeAtomically(path, '');
-  return () => rmSync(path, { force: true });
+  return () => removePath(path);
 }
 
 /** Oldest first. */
@@ -26,7 +25,7 @@ export async function liveJobs(): Promise<JobRecord[]> {
   const check = async (name: string): Promise<JobRecord[]> => {
     const record = await peekJob(name.slice(0, name.indexOf('.')));
     if (record && isLive(record.state) && entryName(record) === name) return [record];
-    rmSync(join(folder, name), { force: true });
+    removePath(join(folder, name));
     return [];
   };
   return (await Promise.all(listFolder(folder).sort().map(check))).flat();

@@ -1,9 +1,9 @@
 // The one ordering mechanism. A ticket is a numbered file in a queue's folder that names a socket. Its holder keeps
 // that socket open, so the ticket ends when it is released or its process dies, and waiters hear of either at once.
-import { rmdirSync, rmSync } from 'node:fs';
+import { rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../system/digest.ts';
-import { createExclusively, ifPresent, listFolder, readText } from '../system/files.ts';
+import { createExclusively, ifPresent, listFolder, readText, removePath } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { connect, listen, type Listener, removeDeadSocket } from '../system/sockets.ts';
 
@@ -88,7 +88,7 @@ async function reachHolder(path: string): Promise<Holder | undefined> {
   const address = readText(path);
   const channel = address ? await connect<never, never>(address) : undefined;
   if (channel) return { ended: channel.messages.next(), close: () => channel.close() };
-  rmSync(path, { force: true });
+  removePath(path);
   if (address) removeDeadSocket(address);
   return undefined;
 }

@@ -29,7 +29,9 @@ async function isByPerson({ root }: Workspace, caller: Caller): Promise<boolean>
 }
 
 export async function dispatch(order: Order, wait: boolean, caller: Caller): Promise<Reply> {
-  const id = await startWorker(order, caller.signal);
+  const isHosted = process.platform === 'win32' && caller.face === 'mcp';
+  const worker = isHosted ? await (await import('../browser/hosted-worker.ts')).hostedWorker() : undefined;
+  const id = await startWorker(order, caller.signal, worker);
   return report(id, wait, caller, { untilApproval: caller.face === 'mcp' });
 }
 

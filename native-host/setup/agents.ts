@@ -3,7 +3,7 @@ import skill from '../../manifests/skill.md?raw';
 import { Failure } from '../../shared/errors/index.ts';
 import { shellQuote } from '../../shared/text.ts';
 import type { Addition, Server } from './addition.ts';
-import { commandLine, launcherPath } from './launchers.ts';
+import { commandLine, launcherPath, NODE_LAUNCHER } from './launchers.ts';
 import { installedProgram, isPresent, locate, type Machine } from './machine.ts';
 
 export type Agent = {
@@ -60,7 +60,7 @@ export function wakeUps(machine: Machine, agent: Agent): Addition[] {
   if (agent.hooks) {
     const hook = {
       type: 'command',
-      command: hookCommand(machine, agent),
+      ...hookCommand(machine, agent),
       asyncRewake: true,
       timeout: HOOK_TIMEOUT_SECONDS,
     };
@@ -90,10 +90,11 @@ function start(machine: Machine, ...args: string[]): Server {
   return { ...commandLine(machine, ...args), env: { DUALBRAIN_HOME: machine.state } };
 }
 
-/** Claude Code gives this to a POSIX shell, which on Windows is Git Bash. */
-function hookCommand(machine: Machine, agent: Agent): string {
-  const launcher = launcherPath(machine, 'command');
-  return `${shellQuote(machine.platform === 'win32' ? launcher.replaceAll('\\', '/') : launcher)} notify ${agent.id}`;
+/** A bare `command` goes to a shell, which on Windows may be Git Bash or PowerShell. One with `args` goes to none. */
+function hookCommand(machine: Machine, agent: Agent): { command: string; args?: string[] } {
+  return machine.platform === 'win32'
+    ? { command: machine.node, args: [locate(machine, NODE_LAUNCHER), 'notify', agent.id] }
+    : { command: `${shellQuote(launcherPath(machine, 'command'))} notify ${agent.id}` };
 }
 
 function at(machine: Machine, agent: Agent, what: string, place: string): Pick<Addition, 'hop' | 'label' | 'path'> {

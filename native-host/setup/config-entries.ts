@@ -52,13 +52,19 @@ function isOurs(addition: ConfigAddition, entry: unknown): boolean {
   if (addition.kind === 'server') return isOurServer(entry);
   if (addition.kind === 'switch') return isDeepStrictEqual(entry, addition.value);
   // A group to which the user has added a hook is theirs.
-  const { hooks } = (entry ?? {}) as { hooks?: { command?: unknown }[] };
-  return hooks?.length === 1 && /\/program\/bin\/dualbrain(\.bat)?' notify /.test(String(hooks[0]?.command));
+  const isAlone = valueAt(entry, ['hooks', 'length']) === 1;
+  return isAlone && /[\\/]program[\\/]bin[\\/]dualbrain(\.bat'|\.cjs|') notify /.test(hookWords(entry));
 }
+
+const hookWords = (group: unknown): string =>
+  ['command', 'args']
+    .flatMap((key) => valueAt(group, ['hooks', 0, key]) ?? [])
+    .map(String)
+    .join(' ');
 
 /** A later `setup` with another DUALBRAIN_HOME takes an entry over. */
 function servesSameState(addition: ConfigAddition, entry: unknown): boolean {
   if (addition.kind === 'switch') return true;
-  const keys = addition.kind === 'server' ? ['env', 'DUALBRAIN_HOME'] : ['hooks', 0, 'command'];
-  return valueAt(entry, keys) === valueAt(addition.value, keys);
+  if (addition.kind === 'hook') return hookWords(entry) === hookWords(addition.value);
+  return valueAt(entry, ['env', 'DUALBRAIN_HOME']) === addition.value.env.DUALBRAIN_HOME;
 }

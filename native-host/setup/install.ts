@@ -6,6 +6,7 @@ import { statePath } from '../system/paths.ts';
 import { settingsFile } from '../system/settings.ts';
 import type { Added, Addition, Plan } from './addition.ts';
 import { chooseAgents, serverAddition, skillAddition, wakeUps } from './agents.ts';
+import { refuseInsideAppPackage } from './app-package.ts';
 import { registrations } from './browsers.ts';
 import { attempt, type Change } from './changes.ts';
 import { launchers } from './launchers.ts';
@@ -18,6 +19,7 @@ export type SetupOptions = { userDataDir?: string; agents?: string; notify?: boo
 
 export function setUp(machine: Machine, options: SetupOptions): Change[] {
   if (machine.env.SUDO_USER) throw new Failure('run_as_sudo');
+  refuseInsideAppPackage(machine);
   const install = readInstall() ?? { version: VERSION, files: [], retired: {}, added: [], folders: [], settings: {} };
   const additions = wantedAdditions(machine, install, options);
   const step = (what: { label: string; path: string }, plan: () => Plan): Change => attempt(what, options.dryRun, plan);

@@ -14,6 +14,15 @@ const USUAL_NODES = [
   '"$HOME/Library/Application Support/fnm/aliases/default/bin/node"',
 ];
 
+/** For Windows programs that can neither start a batch file nor set a variable. */
+export const NODE_LAUNCHER = '{program}/bin/dualbrain.cjs';
+
+const NODE_SCRIPT = `// Written by \`dualbrain setup\`.
+const { resolve } = require('node:path');
+process.env.DUALBRAIN_HOME = resolve(__dirname, '../..');
+require((process.argv[1] = resolve(__dirname, '../cli.js')));
+`;
+
 export function launcherPath(machine: Machine, role: Role): string {
   const name = role === 'host' ? 'dualbrain-host' : 'dualbrain';
   return locate(machine, `{program}/bin/${name}${machine.platform === 'win32' ? '.bat' : ''}`);
@@ -21,7 +30,7 @@ export function launcherPath(machine: Machine, role: Role): string {
 
 export function launchers(machine: Machine): FileAddition[] {
   const script = machine.platform === 'win32' ? batchFile : shellScript;
-  return (['host', 'command'] as const).map((role) => ({
+  const scripts = (['host', 'command'] as const).map((role): FileAddition => ({
     kind: 'file',
     hop: 'launcher',
     label: role === 'host' ? 'Launcher' : 'Command',
@@ -29,6 +38,9 @@ export function launchers(machine: Machine): FileAddition[] {
     content: script(machine, role),
     executable: true,
   }));
+  if (machine.platform !== 'win32') return scripts;
+  const path = locate(machine, NODE_LAUNCHER);
+  return [...scripts, { kind: 'file', hop: 'launcher', label: 'Command for hooks', path, content: NODE_SCRIPT }];
 }
 
 /** How an agent starts dualbrain. Some split `command` at spaces, and some cannot start a batch file. */

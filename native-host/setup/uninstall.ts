@@ -6,6 +6,7 @@ import { ifPresent } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { type Settings, settingsFile } from '../system/settings.ts';
 import type { Added, Plan } from './addition.ts';
+import { refuseInsideAppPackage } from './app-package.ts';
 import { attempt, type Change, firstError } from './changes.ts';
 import { locate, type Machine } from './machine.ts';
 import { planRemoval } from './plans.ts';
@@ -15,6 +16,7 @@ import { planCopyRemoval } from './stable-copy.ts';
 
 /** Removes what `setup` recorded, and nothing else. Jobs, projects, providers and the user's settings stay. */
 export async function uninstall(machine: Machine, dryRun: boolean): Promise<Change[]> {
+  refuseInsideAppPackage(machine);
   const install = readInstall();
   if (!install) return [];
   if (!dryRun && (await liveJobs()).length > 0) throw new Failure('jobs_live');

@@ -21,6 +21,32 @@ export type WriteOptions = {
   mode?: number;
 };
 
+/** How long a file that another program has open is waited for. A virus scanner can hold one for seconds. */
+const IN_USE_MS = 10_000;
+
+/**
+ * Runs a file operation, and on Windows repeats it while the file is in use. There, no file can be replaced while a
+ * reader has it open, nor opened while it is being replaced or deleted. The libraries for this retry only some
+ * operations, and spin while they wait, which starves the reader on a busy machine.
+ */
+export function retryWhileInUse<T>(operation: () => T): T {
+  if (process.platform !== 'win32') return operation();
+  for (const start = performance.now(); ;) {
+    try {
+      return operation();
+    } catch (error) {
+      const waited = performance.now() - start;
+      if (!['EPERM', 'EACCES', 'EBUSY'].includes(systemCode(error) ?? '') || waited > IN_USE_MS) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.min(1 + waited / 10, 100));
+    }
+  }
+}
+
+/** Deletes a file or a whole folder, if it exists. */
+export function removePath(path: string): void {
+  retryWhileInUse(() => rmSync(path, { force: true, recursive: true }));
+}
+
 /** Runs a file operation, and gives `undefined` if its path does not exist. */
 export function ifPresent<T>(operation: () => T): T | undefined {
   try {
@@ -33,7 +59,7 @@ export function ifPresent<T>(operation: () => T): T | undefined {
 
 /** A file's text without its BOM, or `undefined` if there is no such file. */
 export function readText(path: string): string | undefined {
-  return ifPresent(() => new TextDecoder().decode(readFileSync(path)));
+  return ifPresent(() => new TextDecoder().decode(retryWhileInUse(() => readFileSync(path))));
 }
 
 /** The names in a folder, less hidden ones, which is how files look while they are being written. */
@@ -67,16 +93,16 @@ function publish(
   const aside = `${folder}/.${randomBytes(8).toString('hex')}`;
   try {
     writeFileSync(aside, content, { mode: options.mode ?? 0o600, flush: options.durable });
-    move(aside, path);
+    retryWhileInUse(() => move(aside, path));
   } finally {
-    rmSync(aside, { force: true });
+    removePath(aside);
   }
   if (options.durable) flushFolder(folder);
 }
 
 /** Deletes a file for good. Of several processes that try, exactly one gets true. */
 export function claimByDeleting(path: string): boolean {
-  const claimed = ifPresent(() => (unlinkSync(path), true)) ?? false;
+  const claimed = ifPresent(() => (retryWhileInUse(() => unlinkSync(path)), true)) ?? false;
   if (claimed) flushFolder(dirname(path));
   return claimed;
 }

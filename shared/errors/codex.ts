@@ -23,6 +23,10 @@ export const codexErrors = {
     'Codex did not apply the settings that were asked for, so nothing was run.',
     "Check Codex's config and any managed requirements.",
   ),
+  codex_sandbox_missing: failed(
+    "Codex's Windows sandbox is not set up, or is out of date, and without it Codex cannot write files and may not read them.",
+    'Start `codex` in a terminal, and accept its offer to set up the sandbox.',
+  ),
   codex_nested: refused('A Codex job cannot start another.', 'Do the work in this job.'),
   full_access_not_granted: refused(
     'This project has not been granted full access.',

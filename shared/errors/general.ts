@@ -7,7 +7,7 @@ export const generalErrors = {
   damaged_record: failed('A stored record is damaged.', 'Delete the file, or its job folder.'),
   permission_denied: failed(
     'The system denied access to a file.',
-    'Check its permissions. On macOS, the program that started dualbrain also needs access under Privacy & Security > Files and Folders.',
+    'Check its permissions. On Windows, close any program that has it open. On macOS, the program that started dualbrain also needs access under Privacy & Security > Files and Folders.',
   ),
   confirmation_needed: refused('Only a person can allow this.', 'Run the command yourself, in a terminal.'),
   no_such_job: refused('There is no such job.', '`dualbrain jobs` lists them.'),

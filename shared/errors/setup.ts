@@ -5,6 +5,10 @@ export const setupErrors = {
     'Under sudo, set-up would register the host for root, or leave files that your browser cannot use.',
     'Run it again without sudo. If this account is the one that runs the browser, unset SUDO_USER first.',
   ),
+  inside_app_package: refused(
+    'This command runs inside a packaged Windows app, and Windows hides its changes from browsers.',
+    'Open PowerShell from the Start menu, and run the command there.',
+  ),
   config_refused: refused(
     "An agent's config file cannot be edited safely, and was left as it is.",
     'Correct the file, then run the command again.',

@@ -1,7 +1,10 @@
 import { chmodSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { checkCodex } from '../../native-host/setup/doctor/programs.ts';
+import { thisMachine } from '../../native-host/setup/machine.ts';
 import { EXTENSION_ID } from '../../shared/identity.ts';
+import { installCodex } from '../codex/offline-codex.ts';
 import { NO_DELAYS } from '../stand-in/index.ts';
 import { type Rig, startRig } from '../support/browser.ts';
 import { echo, MANIFEST, newUser, pathWith, read, writeFiles } from './support.ts';
@@ -57,6 +60,15 @@ describe.runIf(process.platform !== 'win32')('doctor, up to the browser', () => 
     expect(await agents()).toMatchObject({ status: 'failed', detail: expect.stringContaining('Cursor MCP server') });
     await user.run(['setup', '--agents', 'none']);
     expect(await agents()).toMatchObject({ status: 'remark', detail: expect.stringContaining('--agents cursor') });
+  });
+});
+
+test('on Windows, doctor names a Codex whose sandbox is not set up', async ({ onTestFinished }) => {
+  // The real Codex has no Windows sandbox on any other system either.
+  const codex = await installCodex({ home: process.env.HOME!, env: process.env as Record<string, string> });
+  onTestFinished(codex.close);
+  expect(await checkCodex({ ...thisMachine(), platform: 'win32' })).toEqual({
+    remark: expect.stringMatching(/Windows sandbox is not set up.*Start `codex` in a terminal/),
   });
 });
 

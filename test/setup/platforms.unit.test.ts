@@ -86,7 +86,11 @@ test('on Windows agents start Node itself', () => {
     value: { command: WINDOWS.node, args: [`${STATE}\\program\\cli.js`, 'mcp'], env: { DUALBRAIN_HOME: STATE } },
   });
   expect(wakeUps(WINDOWS, chooseAgents(WINDOWS, 'claude')[0]!)).toMatchObject([
-    { value: { hooks: [{ command: `'${STATE.replaceAll('\\', '/')}/program/bin/dualbrain.bat' notify claude` }] } },
+    {
+      value: {
+        hooks: [{ command: WINDOWS.node, args: [`${STATE}\\program\\bin\\dualbrain.cjs`, 'notify', 'claude'] }],
+      },
+    },
   ]);
 });
 

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import which from 'which';
+import { installFromDebian } from './install.ts';
 
 /** Branded Chrome is not among these: it ignores `--load-extension`. */
 const PROGRAMS = ['chromium', 'chromium-browser', 'chrome'];
@@ -14,17 +15,6 @@ function isUsable(path: string): boolean {
 
 function onPath(): string | undefined {
   return PROGRAMS.flatMap((name) => which.sync(name, { nothrow: true }) ?? []).find(isUsable);
-}
-
-function installFromDebian(): string | undefined {
-  if (process.getuid?.() !== 0) return undefined;
-  if (spawnSync('grep', ['-qx', 'ID=debian', '/etc/os-release']).status !== 0) return undefined;
-  console.error("Installing Debian's chromium package…");
-  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  for (const args of [['update'], ['install', '-y', '--no-install-recommends', 'chromium']]) {
-    spawnSync('apt-get', ['-qq', ...args], { env, stdio: ['ignore', 'ignore', 'inherit'] });
-  }
-  return onPath();
 }
 
 async function chromeForTesting(): Promise<string> {
@@ -46,7 +36,8 @@ async function chromeForTesting(): Promise<string> {
  * such as parallel test files, do not install it again.
  */
 export async function findChromium(): Promise<string> {
-  const path = process.env.CHROME_PATH || onPath() || installFromDebian() || (await chromeForTesting());
+  const path =
+    process.env.CHROME_PATH || onPath() || (installFromDebian('chromium') && onPath()) || (await chromeForTesting());
   if (!which.sync(path, { nothrow: true })) throw new Error(`CHROME_PATH is ${path}, which is not a program.`);
   process.env.CHROME_PATH = path;
   return path;

@@ -1,5 +1,5 @@
 // What tests install for themselves, beyond the package's own dependencies.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync, type SpawnSyncOptions } from 'node:child_process';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
@@ -7,9 +7,13 @@ import envPaths from 'env-paths';
 /** Outside the checkout, since `npm ci` empties node_modules. Test files have a scratch home, and get it by the variable. */
 export const CACHE = (process.env.TEST_CACHE ??= envPaths('dualbrain-tests', { suffix: '' }).cache);
 
+const LOUDLY: SpawnSyncOptions = {
+  env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
+  stdio: ['ignore', 'ignore', 'inherit'],
+};
+
 export function runLoudly(program: string, args: string[], cwd?: string): void {
-  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  execFileSync(program, args, { cwd, env, stdio: ['ignore', 'ignore', 'inherit'] });
+  execFileSync(program, args, { ...LOUDLY, cwd });
 }
 
 /** Whether these packages are installed now. Only root on Debian installs those that are missing. */
@@ -18,10 +22,9 @@ export function installFromDebian(...packages: string[]): boolean {
   if (states.stdout === 'installed '.repeat(packages.length)) return true;
   if (process.getuid?.() !== 0 || spawnSync('grep', ['-qx', 'ID=debian', '/etc/os-release']).status !== 0) return false;
   console.error(`Installing from Debian: ${packages.join(', ')}…`);
-  // One source that cannot be reached fails this, and the others still serve.
-  spawnSync('apt-get', ['-qq', 'update']);
-  runLoudly('apt-get', ['-qq', 'install', '-y', '--no-install-recommends', ...packages]);
-  return true;
+  const apt = (...args: string[]) => spawnSync('apt-get', ['-qq', ...args], LOUDLY).status === 0;
+  apt('update');
+  return apt('install', '-y', '--no-install-recommends', ...packages);
 }
 
 /** Installs one version of an npm package by itself, whatever system it is for, and gives its `node_modules`. */

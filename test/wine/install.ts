@@ -1,7 +1,7 @@
 // Wine, the Windows build of Node, and a git for Windows. No registry has that git, so it is built from Debian's source.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+import { availableParallelism, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { CACHE, installFromDebian, installFromNpm, runLoudly } from '../support/install.ts';
 
@@ -23,6 +23,7 @@ function fetchGitSource(folder: string): string {
     'Dir::Etc::SourceParts=/dev/null',
     `Dir::State::Lists=${folder}/lists`,
     `Dir::Cache=${folder}`,
+    `APT::Sandbox::User=${userInfo().username}`,
   ].flatMap((option) => ['-o', option]);
   for (const command of [['update'], ['source', 'git']]) runLoudly('apt-get', ['-qq', ...options, ...command], folder);
   return join(

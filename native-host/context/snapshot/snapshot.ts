@@ -1,4 +1,4 @@
-import { mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { mkdtempSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
 import type { NotShown } from '../../../shared/job.ts';
@@ -6,6 +6,7 @@ import { redact } from '../../guard/redact.ts';
 import { safe, type SafeText } from '../../guard/safe-text.ts';
 import type { Workspace } from '../../guard/workspace.ts';
 import { digest } from '../../system/digest.ts';
+import { removePath, retryWhileInUse } from '../../system/files.ts';
 import { privateFolder } from '../../system/paths.ts';
 import { readStored, writeStored } from '../../system/stored.ts';
 import { type ChangedFile, describeFile, sourceFirst } from './changed-files.ts';
@@ -71,8 +72,8 @@ export async function takeSnapshot({ root }: Workspace, scope: Scope, folder: st
     const freshness = freshnessOf(repository, scope, change);
     const built: Manifest = { ...change, root, scope, freshness, files: await diffFiles(aside, shown) };
     writeStored(join(aside, MANIFEST), built);
-    rmSync(join(folder, FOLDER), { recursive: true, force: true });
-    renameSync(aside, join(folder, FOLDER));
+    removePath(join(folder, FOLDER));
+    retryWhileInUse(() => renameSync(aside, join(folder, FOLDER)));
     return built;
   });
   return snapshotOf(folder, manifest);
@@ -109,7 +110,7 @@ async function buildAside<T>(folder: string, build: (aside: string) => Promise<T
   try {
     return await build(aside);
   } finally {
-    rmSync(aside, { recursive: true, force: true });
+    removePath(aside);
   }
 }
 

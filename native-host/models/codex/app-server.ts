@@ -13,7 +13,7 @@ type Incoming = { id?: number | string; method?: string; result?: unknown; error
 
 /** A private `codex app-server` on standard input and output. It exits when its input closes, so also when we die. */
 export type AppServer = {
-  request<Method extends keyof Results>(method: Method, params: object): Promise<Results[Method]>;
+  request<Method extends keyof Results>(method: Method, params?: object): Promise<Results[Method]>;
   notify(method: string): void;
   /** Aborts with the reason once Codex has gone. */
   gone: AbortSignal;

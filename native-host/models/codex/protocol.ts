@@ -58,4 +58,5 @@ export type Results = {
   'thread/name/set': unknown;
   'turn/start': { turn: Turn };
   'turn/steer': unknown;
+  'windowsSandbox/readiness': { status: 'ready' | 'notConfigured' | 'updateRequired' };
 };

@@ -35,10 +35,18 @@ export async function openThread(server: AppServer, spec: ThreadSpec, earlier?: 
   const params = { ...overrides, sandbox: SANDBOXES[sandbox].asked, approvalPolicy: 'never' };
   const resumed = earlier && (await resume(server, { ...params, cwd: root, excludeTurns: true }, earlier));
   const opened = resumed ?? (await server.request('thread/start', params));
+  if (process.platform === 'win32' && opened.sandbox.type !== SANDBOXES[sandbox].reported)
+    await requireWindowsSandbox(server);
   expectSame('sandbox', SANDBOXES[sandbox].reported, opened.sandbox.type);
   expectSame('model', spec.model ?? opened.model, opened.model);
   if (!resumed) await server.request('thread/name/set', { threadId: opened.thread.id, name: title });
   return opened;
+}
+
+/** Until that sandbox is set up, Codex turns workspace-write into read-only. A Codex too old to be asked passes. */
+export async function requireWindowsSandbox(server: AppServer): Promise<void> {
+  const reply = await server.request('windowsSandbox/readiness').catch(() => undefined);
+  if (reply && reply.status !== 'ready') throw new Failure('codex_sandbox_missing');
 }
 
 async function resume(server: AppServer, params: object, { id, used }: ThreadRef): Promise<OpenedThread | undefined> {

@@ -34,7 +34,7 @@ export async function runDoctor(live: boolean, caller: Caller): Promise<Outcome>
   ];
   const others: Hop[] = [
     ['git', checkGit],
-    ['codex', checkCodex],
+    ['codex', () => checkCodex(machine)],
     ['agents', () => checkAgents(machine)],
   ];
   const inTurn = checkInTurn(toChatGpt, (name) => caller.progress(`Checking the ${name}`));

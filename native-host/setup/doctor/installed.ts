@@ -8,6 +8,7 @@ import { ifPresent, readText } from '../../system/files.ts';
 import { statePath } from '../../system/paths.ts';
 import type { Added } from '../addition.ts';
 import { type Agent, chooseAgents, serverAddition } from '../agents.ts';
+import { refuseInsideAppPackage } from '../app-package.ts';
 import { EXTENSION_ORIGIN } from '../browsers.ts';
 import { attempt } from '../changes.ts';
 import { launcherPath } from '../launchers.ts';
@@ -28,6 +29,8 @@ function requireInstall(): Install {
 }
 
 export function checkCopy(machine: Machine): Observation {
+  // In there, every file and key would seem to be in place.
+  refuseInsideAppPackage(machine);
   const { version, files } = requireInstall();
   const program = locate(machine, '{program}');
   const missing = files.find((file) => !existsSync(join(program, file)));

@@ -3,8 +3,11 @@ import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describeError } from '../../../shared/errors/index.ts';
 import { findCodex, spawnCodex } from '../../models/codex/launcher.ts';
+import { startAppServer } from '../../models/codex/app-server.ts';
+import { greet, requireWindowsSandbox } from '../../models/codex/thread.ts';
 import { gitIn } from '../../context/git/git.ts';
 import { programPath } from '../../system/paths.ts';
+import type { Machine } from '../machine.ts';
 import type { Observation } from './check.ts';
 
 const CODEX_MS = 20_000;
@@ -16,13 +19,14 @@ export async function checkGit(): Promise<Observation> {
 }
 
 /** Reviews and plans need no Codex, so whatever is wrong with it is a remark. */
-export async function checkCodex(): Promise<Observation> {
+export async function checkCodex({ platform }: Machine): Promise<Observation> {
   try {
     const child = spawnCodex(['--version']);
     const timer = setTimeout(() => child.kill(), CODEX_MS).unref();
     child.stdin.end();
     const [version, complaint] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
     clearTimeout(timer);
+    if (child.exitCode === 0 && platform === 'win32') await checkWindowsSandbox();
     if (child.exitCode === 0) return version.trim();
     return {
       remark:
@@ -30,5 +34,17 @@ export async function checkCodex(): Promise<Observation> {
     };
   } catch (error) {
     return { remark: `${describeError(error).message} Only Codex jobs need it.` };
+  }
+}
+
+async function checkWindowsSandbox(): Promise<void> {
+  const server = startAppServer(dirname(programPath()), () => {});
+  const timer = setTimeout(() => void server.close(), CODEX_MS);
+  try {
+    await greet(server);
+    await requireWindowsSandbox(server);
+  } finally {
+    clearTimeout(timer);
+    await server.close();
   }
 }
