@@ -18,3 +18,8 @@ export function plainName(label: string): string {
 export function effortNamed(label: string): Effort | undefined {
   return EFFORTS.find((effort) => NAMES[effort].includes(plainName(label)));
 }
+
+/** The page writes `GPT-6` in one place and `6` in another. */
+export function modelKey(name: string): string {
+  return plainName(name).replace(/^gpt/, '').replace('最新', 'latest');
+}

@@ -76,9 +76,18 @@ export type PageView = {
 };
 
 export type Insertion = 'html' | 'text';
-export type Draft = { text: string; links: string[] };
+export type ComposerText = { text: string; links: string[] };
 export type Choice = { model?: string; effort?: Effort };
-export type Refusal = 'expired' | 'repeated' | 'moved' | 'blocked' | 'altered' | 'no-send';
+export type Commit = {
+  marker: string;
+  print: Fingerprint;
+  attachments: number;
+  /** What the picker must show, if the job made a choice. */
+  model?: string;
+  url: string;
+  expiresAt: number;
+};
+export type Refusal = 'expired' | 'repeated' | 'moved' | 'blocked' | 'altered' | 'other-model' | 'no-send';
 export type ProbeResult = { name: string; selector: string; required: boolean; matches: number };
 
 /** Each order's arguments and reply. */
@@ -87,26 +96,24 @@ export type Orders = {
   watch(order: { selectors: SelectorOverrides; marker?: string; turnId?: string }): void;
   /** Does nothing, which proves that the page runs and that its last view is current. */
   look(order: object): void;
-  readDraft(order: object): Draft;
+  readDraft(order: object): ComposerText;
   /** Replaces the composer's text, unless that is no longer the text with the fingerprint `over`. */
   write(order: { text: string; method: Insertion; over: Fingerprint }): boolean;
   /** Hands one file to the composer's file input. */
   attach(order: { name: string; mediaType: string; base64: string }): void;
   /** Removes every attached file. */
   detach(order: object): void;
-  /** Selects, reads back, and gives what the page showed. */
-  pick(order: Choice): string;
+  /** What the picker has chosen. The model shows only in its menu, which is opened if `withModel` asks for it. */
+  readChoice(order: { withModel: boolean }): Choice;
+  /** Selects. The page may undo that, so only `readChoice` tells what holds. */
+  pick(order: Choice): void;
   /** Rechecks everything and clicks Send in one task. A refusal means that nothing was clicked. */
-  commit(order: {
-    marker: string;
-    print: Fingerprint;
-    attachments: number;
-    url: string;
-    expiresAt: number;
-  }): 'clicked' | Refusal;
+  commit(order: Commit): 'clicked' | Refusal;
   stop(order: object): void;
   /** Scrolls through the answer's code, which the page may mount only while it is in view. */
   unfold(order: object): void;
+  /** Scrolls to the chat's end, since the page mounts only the turns near the viewport. */
+  scrollToEnd(order: object): void;
   /** The newest chats in the sidebar. */
   listChats(order: object): string[];
   probe(order: object): ProbeResult[];

@@ -1,9 +1,9 @@
 // What stands in the way outside the turns. The facts about these states are weak, so each needs positive evidence.
 import { placeOf } from '../../shared/chat-url.ts';
-import type { Blocker } from '../../shared/page-messages.ts';
+import { type Blocker, blocksSending } from '../../shared/page-messages.ts';
 import { all, isDisplayed, textNodes, textOf } from './dom.ts';
 import { type Page, shown } from './page.ts';
-import { CHALLENGE_TITLE, CHAT, KNOWN_LANGUAGE, noticeIn, WORK } from './phrases.ts';
+import { CHALLENGE_TITLE, CHAT, KNOWN_LANGUAGE, noticeIn, PREFER, WORK } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
 
 export function pageBlocker(page: Page): Blocker | undefined {
@@ -25,9 +25,19 @@ export function pageBlocker(page: Page): Blocker | undefined {
     '[role="menu"], [role="tooltip"]',
   ];
   const notice = document.body ? findNotice(selectors, document.body, skipped) : undefined;
-  // In other languages, the dialog of a rate limit cannot be told from any other.
-  const mayBeLimit = !KNOWN_LANGUAGE.test(document.documentElement.lang) && shows(selectors.modal);
-  return notice ?? (mayBeLimit ? { code: 'dialog_open' } : undefined);
+  if (blocksSending(notice)) return notice;
+  // A script could type and click under a dialog, though no person could.
+  const isCovered = page.editor?.closest('[aria-hidden="true"], [inert]') && shows(selectors.dialog);
+  return isCovered || shows(selectors.modal) ? { code: 'dialog_open' } : notice;
+}
+
+/** Whether the page wants one of two answers chosen. Its buttons may lie outside the turn, but not in an earlier one. */
+export function offersChoice({ selectors, turns }: Page): boolean {
+  const isCurrent = (button: Element): boolean => !turns.slice(0, -1).some((turn) => turn.contains(button));
+  return all(document, `${selectors.choice}, button`).some(
+    (button) =>
+      (button.matches(selectors.choice) || PREFER.test(textOf(button))) && isDisplayed(button) && isCurrent(button),
+  );
 }
 
 /** A notice in known words that a person could read under `root`. */
@@ -39,8 +49,8 @@ export function findNotice(selectors: Selectors, root: Element, skipped: string[
     const holder = node.parentElement as Element;
     if (!notice || !isReadable(holder)) continue;
     // Anywhere else, "Too many requests" is the title of a chat about HTTP.
-    if (notice.code === 'rate_limited' && !holder.closest([selectors.dialog, selectors.alert, selectors.turn].join()))
-      continue;
+    const isCommonTitle = notice.code === 'rate_limited' || notice.code === 'signed_out';
+    if (isCommonTitle && !holder.closest([selectors.dialog, selectors.alert, selectors.turn].join())) continue;
     if (notice.code !== 'stream_failed') return notice;
     // "Something went wrong" says least, and in a dialog it is about something else.
     if (!holder.closest(selectors.dialog)) vague = notice;
@@ -63,9 +73,11 @@ function isReadable(element: Element): boolean {
 /** The home page's switch is Chat, then Work. In an unknown language only that order tells them apart. */
 function workIsChosen(selectors: Selectors): boolean {
   const modes = shown(selectors, selectors.modeSwitch).filter((mode) => !mode.closest(selectors.turn));
-  const chosen = modes.find((mode) => mode.ariaChecked === 'true');
+  const chosen = modes.find((mode) => (mode.ariaChecked ?? mode.ariaPressed) === 'true');
   if (!chosen || CHAT.test(textOf(chosen))) return false;
-  return WORK.test(textOf(chosen)) || (modes.length === 2 && chosen === modes[1]);
+  if (WORK.test(textOf(chosen))) return true;
+  const isTheSwitch = CHAT.test(textOf(modes[0])) || !KNOWN_LANGUAGE.test(document.documentElement.lang);
+  return isTheSwitch && !placeOf(location.href).chat && modes.length === 2 && chosen === modes[1];
 }
 
 /** An open chat has no switch. Its sidebar entry has a badge beside the title. */

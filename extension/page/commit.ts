@@ -18,6 +18,7 @@ export function commit(page: Page, view: PageView, order: OrderOf<'commit'>): 'c
   const { formatted, attachments = [] } = view.composer ?? {};
   if (formatted || attachments.length !== order.attachments) return 'altered';
   if (attachments.some((state) => state !== 'ready')) return 'altered';
+  if (order.model !== undefined && view.model !== order.model) return 'other-model';
   if (!send || view.composer?.button !== 'send') return 'no-send';
   send.click();
   return 'clicked';

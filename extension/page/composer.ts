@@ -1,5 +1,5 @@
 import { canonical, fingerprint } from '../../shared/fingerprint.ts';
-import type { AttachmentState, ComposerView, Draft, Insertion } from '../../shared/page-messages.ts';
+import type { AttachmentState, ComposerText, ComposerView, Insertion } from '../../shared/page-messages.ts';
 import { all, isEnabled, linesOf, outermost, within } from './dom.ts';
 import { type Page, shown } from './page.ts';
 
@@ -30,7 +30,7 @@ export function composerText({ editor, selectors }: Page): string {
   return linesOf(editor, { line: 'p, div, pre, h1, h2, h3', skip: selectors.editorFurniture });
 }
 
-export function readDraft(page: Page): Draft {
+export function readDraft(page: Page): ComposerText {
   const links = page.editor
     ? outermost(all(page.editor, page.selectors.editorLink)).map((link) => link.textContent)
     : [];

@@ -68,3 +68,11 @@ export function linesOf(root: Element, selectors: { line: string; skip: string }
   root.childNodes.forEach(visit);
   return pieces.join('');
 }
+
+/** Scrolls whatever can be scrolled to its end, but for editors and code. */
+export function scrollToEnd(): void {
+  for (const element of all(document, '*:not(pre *, textarea, [contenteditable], [contenteditable] *)')) {
+    if (element.scrollHeight > element.clientHeight)
+      element.scrollTo({ top: element.scrollHeight, behavior: 'instant' });
+  }
+}

@@ -3,6 +3,7 @@ import type { Blocker } from '../../shared/page-messages.ts';
 
 const NOTICES: [Blocker['code'], RegExp][] = [
   ['rate_limited', /^too many requests|making requests too quickly|请求过于频繁/i],
+  ['signed_out', /^your session has expired|^[你您]的会话已过期/i],
   ['message_too_long', /message you submitted was too long|消息(?:过|太)长/i],
   [
     'conversation_too_long',
@@ -14,7 +15,7 @@ const NOTICES: [Blocker['code'], RegExp][] = [
   ],
   [
     'stream_failed',
-    /^(?:something went wrong(?: while [^.]*)?|message delivery timed out|connection interrupted|a network error occurred|error in message stream|resume stream unavailable|stream cache expired|thinking failed|出了点问题|出错了|网络错误|消息流出错|连接已?中断|思考失败)\s*(?:[.!。，！…]|$|retry|重试)/i,
+    /^(?:something went wrong(?: while [^.]*)?|message delivery timed out|connection interrupted|a network error occurred|error in message stream|resume stream unavailable|stream cache expired|thinking failed|thinking stopped|stopped thinking|无法思考|出了点问题|出错了|网络错误|消息流出错|连接已?中断|思考失败)\s*(?:[.!。，！…]|$|retry|重试)/i,
   ],
 ];
 
@@ -32,5 +33,6 @@ export const WORK = /^(?:work|工作)$/i;
 export const CHAT = /^(?:chat|聊天|对话)$/i;
 /** Buttons that show only on an answer that is not whole. */
 export const RETRY = /^(?:retry|try again|continue generating|重试|继续生成)$/i;
+export const PREFER = /^(?:i prefer this (?:option|response)|我更喜欢这个(?:选项|回复|回答))$/i;
 /** Shown all through Pro's reasoning. */
 export const ANSWER_NOW = /^(?:answer now|立即回答)$/i;

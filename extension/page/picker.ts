@@ -1,15 +1,17 @@
-// The shell's picker: a slider for the effort, and rows of models behind a toggle. Each choice is read back.
-import { type Effort, effortNamed, EFFORTS, plainName } from '../../shared/efforts.ts';
+// The shell's picker: a slider for the effort, and rows of models behind a toggle.
+import { type Effort, effortNamed, EFFORTS, modelKey } from '../../shared/efforts.ts';
 import type { Choice } from '../../shared/page-messages.ts';
 import { Blocked } from './blocked.ts';
-import { all, isEnabled, textNodes, textOf } from './dom.ts';
+import { all, follows, isEnabled, outermost, textNodes, textOf } from './dom.ts';
 import { type Page, shown } from './page.ts';
 import type { Probe } from './selectors.ts';
-import { waitFor } from './waiting.ts';
+import { pause, waitFor } from './waiting.ts';
 
 const STEP_MS = 2500;
 /** The picker can mount well after the editor. */
 const MOUNT_MS = 8000;
+/** The page may undo a choice just after its menu closes, and no label would show that of a model. */
+const UNDO_MS = 600;
 
 /** What a person reads on the picker's button. Its text also holds a hidden copy, for measuring. */
 export function pickerLabel(page: Page): string | undefined {
@@ -17,66 +19,95 @@ export function pickerLabel(page: Page): string | undefined {
   return (trigger && labelsOf(trigger).join(' ').slice(0, 80)) || undefined;
 }
 
-/** Makes the choice, and gives what the page then showed. */
-export async function pick(read: () => Page, { model, effort }: Choice): Promise<string> {
+export function readChoice(read: () => Page, withModel: boolean): Promise<Choice> {
+  return withPicker(read, async () => {
+    let effort = triggerEffort(read());
+    if (!effort) {
+      await openMenu(read);
+      effort = sliderEffort(await waitFor(() => inMenu(read(), 'pickerSlider')[0], STEP_MS));
+    }
+    const row = withModel ? await findModel(read, (one) => one.ariaChecked === 'true', false) : undefined;
+    return { model: row && nameOf(row), effort };
+  });
+}
+
+export async function pick(read: () => Page, { model, effort }: Choice): Promise<void> {
+  if (model) {
+    await withPicker(read, () => pickModel(read, model));
+    await pause(UNDO_MS);
+  }
+  if (effort) await withPicker(read, () => pickEffort(read, effort));
+}
+
+async function withPicker<T>(read: () => Page, use: () => Promise<T>): Promise<T> {
   if (!(await waitFor(() => find(read(), 'picker'), MOUNT_MS)))
     throw unavailable('The probe `picker` found no model picker.');
   if (read().generation !== 'shell') throw unavailable('dualbrain cannot work the picker of the classic page.');
   try {
-    const name = model && (await pickModel(read, model));
-    if (effort) await pickEffort(read, effort);
-    const label = pickerLabel(read()) ?? effort ?? '';
-    return name && !plainName(label).includes(shortName(name)) ? `${name} ${label}`.trim() : label;
+    return await use();
   } finally {
     await closeMenu(read);
   }
 }
 
-async function pickModel(read: () => Page, model: string): Promise<string> {
-  const rows = (): HTMLElement[] => inMenu(read(), 'pickerRow').filter((row) => !effortNamed(nameOf(row)));
-  const row = (): HTMLElement | undefined => rows().find((one) => shortName(nameOf(one)) === shortName(model));
-  const isUsable = (): boolean => rows().some((one) => !one.closest('[inert]'));
-  const isChosen = (): boolean => row()?.ariaChecked === 'true';
-  const showRows = async (): Promise<void> => {
-    await openMenu(read);
-    if (isChosen() || isUsable()) return;
+function modelRows(page: Page): HTMLElement[] {
+  return inMenu(page, 'pickerRow').filter((row) => !effortNamed(nameOf(row)));
+}
+
+/** Opens as much of the menu as it takes: rows are inert until the toggle is used, and older ones are in a submenu. */
+async function findModel(
+  read: () => Page,
+  test: (row: HTMLElement) => boolean,
+  toPress: boolean,
+): Promise<HTMLElement | undefined> {
+  const row = (): HTMLElement | undefined => modelRows(read()).find(test);
+  const isUsable = (): boolean => modelRows(read()).some((one) => !one.closest('[inert]'));
+  await openMenu(read);
+  if (!isUsable() && (toPress || !row())) {
     press(inMenu(read(), 'pickerToggle')[0]);
     await waitFor(isUsable, STEP_MS);
-  };
+  }
+  for (const submenu of inMenu(read(), 'pickerSubmenu')) {
+    if (row()) break;
+    const count = modelRows(read()).length;
+    pressKey(submenu, 'ArrowRight');
+    if (!(await waitFor(() => modelRows(read()).length !== count, 300))) press(submenu);
+    await waitFor(() => modelRows(read()).length !== count, STEP_MS);
+  }
+  return row();
+}
 
-  await showRows();
-  const wanted = row();
-  if (!wanted)
-    throw unavailable(`The page offers no model "${model}". It offers: ${rows().map(nameOf).join(', ') || 'none'}.`);
-  const name = nameOf(wanted);
-  if (isChosen()) return name;
+async function pickModel(read: () => Page, model: string): Promise<void> {
+  const wanted = await findModel(read, (row) => modelKey(nameOf(row)) === modelKey(model), true);
+  if (!wanted) {
+    const offered = modelRows(read()).map(nameOf).join(', ') || 'none';
+    throw unavailable(`The page offers no model "${model}". It offers: ${offered}.`);
+  }
   if (!isEnabled(wanted))
     throw new Blocked('usage_cap', `The page has disabled the model "${model}". Nothing was sent.`);
   press(wanted);
   // Choosing may close the menu, or unmount the rows.
-  await waitFor(() => isChosen() || !row(), STEP_MS);
-  await showRows();
-  if (!(await waitFor(isChosen, STEP_MS))) throw unavailable(`The page did not switch to the model "${model}".`);
-  return name;
+  await waitFor(() => wanted.ariaChecked === 'true' || !wanted.isConnected, STEP_MS);
 }
 
 async function pickEffort(read: () => Page, effort: Effort): Promise<void> {
   if (triggerEffort(read()) === effort) return;
-  // The slider shows in the menu's first view.
-  await closeMenu(read);
   await openMenu(read);
   const slider = (): HTMLElement | undefined => inMenu(read(), 'pickerSlider')[0];
   const row = (): HTMLElement | undefined =>
     inMenu(read(), 'pickerRow').find((one) => effortNamed(nameOf(one)) === effort);
   await waitFor(() => slider() ?? row(), STEP_MS);
 
+  const wanted = row();
   if (slider()) await slide(slider, effort);
-  else press(row());
-  const position = sliderEffort(slider());
-  const isLocked = inMenu(read(), 'pickerLocked').length > 0;
-  await closeMenu(read);
-  if (await waitFor(() => (triggerEffort(read()) ?? position) === effort, STEP_MS)) return;
-  if (isLocked) throw new Blocked('usage_cap', `The page has disabled the effort "${effort}". Nothing was sent.`);
+  else if (wanted && isEnabled(wanted)) {
+    press(wanted);
+    await waitFor(() => triggerEffort(read()) === effort, STEP_MS);
+    return;
+  }
+  if (sliderEffort(slider()) === effort) return;
+  if (inMenu(read(), 'pickerLocked').length > 0)
+    throw new Blocked('usage_cap', `The page has disabled the effort "${effort}". Nothing was sent.`);
   throw unavailable(`The page did not switch to the effort "${effort}".`);
 }
 
@@ -101,7 +132,9 @@ function sliderEffort(slider?: HTMLElement): Effort | undefined {
 export function triggerEffort(page: Page): Effort | undefined {
   const words = pickerLabel(page)?.split(/\s+/) ?? [];
   // The label may start with the model's name, and "Extra High" ends in "High".
-  const names = [words.slice(-2).join(''), words.at(-1), find(page, 'picker')?.dataset.selectedReasoningEffort];
+  const stated = find(page, 'picker')?.dataset.selectedReasoningEffort;
+  // The attribute may say `medium` of Pro too.
+  const names = [words.slice(-2).join(''), words.at(-1), stated === 'medium' ? '' : stated];
   return names.map((name) => effortNamed(name ?? '')).find(Boolean);
 }
 
@@ -119,7 +152,8 @@ async function openMenu(read: () => Page): Promise<void> {
 async function closeMenu(read: () => Page): Promise<void> {
   const isClosed = (): boolean => !find(read(), 'pickerMenu');
   if (isClosed()) return;
-  pressKey(find(read(), 'pickerMenu'), 'Escape');
+  // Each press may close only the innermost menu.
+  for (const menu of openMenus(read()).toReversed()) if (menu.isConnected) pressKey(menu, 'Escape');
   if (!(await waitFor(isClosed, 500)) && find(read(), 'picker')?.ariaExpanded === 'true') press(find(read(), 'picker'));
 }
 
@@ -129,8 +163,14 @@ function find({ selectors }: Page, probe: Probe): HTMLElement | undefined {
 
 /** Only the picker's own menu is searched, so that a dialog's buttons are never taken for choices. */
 function inMenu(page: Page, probe: Probe): HTMLElement[] {
+  return outermost(openMenus(page)).flatMap((menu) => all(menu, page.selectors[probe]));
+}
+
+/** The picker's menu, and the submenus after it, which are mounted apart. */
+function openMenus(page: Page): HTMLElement[] {
   const view = find(page, 'pickerMenu');
-  return view ? all(view.closest('[role="menu"]') ?? view, page.selectors[probe]) : [];
+  const menu = view?.closest<HTMLElement>('[role="menu"]') ?? view;
+  return menu ? [menu, ...shown(page.selectors, '[role="menu"]').filter((other) => follows(other, menu))] : [];
 }
 
 function labelsOf(element: Element): string[] {
@@ -143,10 +183,6 @@ function labelsOf(element: Element): string[] {
 /** A row's first text. A description may follow it. */
 function nameOf(row: Element): string {
   return textOf(textNodes(row, (part) => part.matches('svg, .sr-only'))[0]).slice(0, 40);
-}
-
-function shortName(model: string): string {
-  return plainName(model).replace(/^gpt/, '').replace('最新', 'latest');
 }
 
 function pointerDown(element?: HTMLElement): void {

@@ -21,8 +21,10 @@ const COMMON = {
   challenge: '#challenge-form, iframe[src*="challenges.cloudflare.com"]',
   rateLimit: '#modal-conversation-history-rate-limit, [data-testid="modal-conversation-history-rate-limit"]',
   dialog: '[role="dialog"], [role="alertdialog"], dialog[open]',
-  modal: '[role="dialog"]:is([aria-modal="true"], body:has(> [aria-hidden="true"] form) *)',
-  modeSwitch: 'button[role="radio"]:not([role="dialog"] *, [role="menu"] *)',
+  modal: '[aria-modal="true"], dialog:modal',
+  /** The Free plan's thinking toggle is pressed too, but lies in the form. */
+  modeSwitch:
+    ':is(button[role="radio"], [role="group"] button[aria-pressed]:not(form *)):not([role="dialog"] *, [role="menu"] *)',
   chatLink: 'a[href*="/c/"]',
   /** Where a person's own words, such as chat titles, may look like a notice. */
   titles:
@@ -84,13 +86,18 @@ const SHELL = {
   revealing:
     '[data-markdown-animated]:not([data-markdown-animated="false"]), [data-d-streaming-reveal]:not([data-d-streaming-reveal="false"])',
   finished: '[data-talvt-turn-state="complete"]',
-  unfinished: '[data-talvt-turn-state]:not([data-talvt-turn-state="complete"])',
+  unfinished: '[data-talvt-turn-state="in_progress"]',
+  /** After Stop, or a failure. */
+  cancelled: '[data-talvt-turn-state="cancelled"]',
+  /** A row for a tool's work, where a failure can show too. */
+  activity: '[class~="group/activity-header"]',
   actions: '.turn-action-controls',
   picker: 'button[data-codex-intelligence-trigger]',
   pickerMenu: '[data-model-picker-view]',
   pickerSlider: '[data-model-picker-power-slider] [role="slider"]',
   pickerToggle: '[data-model-picker-view-toggle]',
   pickerRow: '[role="menuitemradio"]',
+  pickerSubmenu: '[role="menuitem"][aria-haspopup]',
   pickerLocked: '[aria-disabled="true"]',
 };
 
@@ -121,12 +128,15 @@ const CLASSIC: Selectors = {
   revealing: '.result-streaming',
   finished: NOTHING,
   unfinished: NOTHING,
+  cancelled: NOTHING,
+  activity: NOTHING,
   actions: '[data-testid="copy-turn-action-button"], [data-testid="good-response-turn-action-button"]',
   picker: '[data-testid="model-switcher-dropdown-button"], button.__composer-pill',
   pickerMenu: NOTHING,
   pickerSlider: NOTHING,
   pickerToggle: NOTHING,
   pickerRow: NOTHING,
+  pickerSubmenu: NOTHING,
   pickerLocked: NOTHING,
 };
 

@@ -7,10 +7,10 @@ import { Blocked } from './blocked.ts';
 import { commit } from './commit.ts';
 import { clearComposer, composerText, hasStoredDraft, readDraft, stopButton, typeText } from './composer.ts';
 import { outline, probe } from './diagnosis.ts';
-import { all } from './dom.ts';
+import { all, scrollToEnd } from './dom.ts';
 import { unfoldCode } from './markdown/unfold.ts';
 import { type Page, readPage } from './page.ts';
-import { pick } from './picker.ts';
+import { pick, readChoice } from './picker.ts';
 import { selectorTables } from './selectors.ts';
 import { TurnWatcher } from './turn-watcher.ts';
 import { readView } from './view.ts';
@@ -98,6 +98,7 @@ export class Session {
       attach(this.#read(), file);
     },
     detach: () => detach(this.#read()),
+    readChoice: ({ withModel }) => readChoice(() => this.#read(), withModel),
     pick: (choice) => pick(() => this.#read(), choice),
     commit: (order) => {
       if (this.#clicked) return 'repeated';
@@ -108,6 +109,7 @@ export class Session {
     },
     stop: () => stopButton(this.#read())?.click(),
     unfold: () => unfoldCode(this.#read().selectors, this.#watcher?.exchange?.parts ?? []),
+    scrollToEnd,
     listChats: () => {
       const { chatLink, turn } = this.#read().selectors;
       const links = all<HTMLAnchorElement>(document, chatLink).filter((link) => !link.closest(turn));

@@ -1,22 +1,29 @@
 // What can be wrong inside a turn. An answer may quote any error, so its own words count only when they end it.
 import type { Blocker } from '../../shared/page-messages.ts';
 import { alertsIn, findNotice } from './blockers.ts';
-import { all, textOf } from './dom.ts';
+import { all, follows, textOf, within } from './dom.ts';
 import { type Exchange, replyRoots } from './exchanges.ts';
 import { ANSWER_NOW, MAX_NOTICE_LENGTH, noticeIn, RETRY } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
 
 export function turnBlocker(selectors: Selectors, exchange: Exchange): Blocker | undefined {
   const { parts } = exchange;
-  if (parts.some((part) => part.querySelector(selectors.choice))) return { code: 'choice_needed' };
-
   const skipped = [selectors.question, selectors.answer, selectors.interim];
   const notice = parts.map((part) => findNotice(selectors, part, skipped)).find(Boolean);
   if (notice) return notice;
+  // Once the turn has gone on, a row's failure was only one step's.
+  const lastRow = parts.flatMap((part) => all(part, selectors.activity)).at(-1);
+  const isLastWord = lastRow && replyRoots(selectors, parts).every((root) => follows(lastRow, root));
+  const failure = isLastWord && findNotice(selectors, lastRow, []);
+  if (failure) return failure;
 
-  const alert = parts.some((part) => alertsIn(selectors, part).length > 0);
+  const alert = parts.some((part) =>
+    // A formula that cannot be drawn has an alert of its own.
+    alertsIn(selectors, part).some((one) => !one.closest(selectors.codeBlock)),
+  );
   const retry = textButtons(selectors, exchange).find((button) => RETRY.test(textOf(button)));
-  return alert || retry ? (closingNotice(selectors, exchange) ?? { code: 'stream_failed' }) : undefined;
+  const isCancelled = parts.some((part) => within(part, selectors.cancelled));
+  return alert || retry || isCancelled ? (closingNotice(selectors, exchange) ?? { code: 'stream_failed' }) : undefined;
 }
 
 /** An error that is drawn as the answer, or as its last paragraph. */

@@ -25,7 +25,12 @@ export class TurnWatcher {
     this.#id = id;
   }
 
-  read(selectors: Selectors, exchanges: Exchange[], composer?: ComposerView): TurnView | undefined {
+  read(
+    selectors: Selectors,
+    exchanges: Exchange[],
+    composer: ComposerView | undefined,
+    awaitsChoice: boolean,
+  ): TurnView | undefined {
     const exchange = (this.exchange = this.#find(exchanges));
     if (!exchange) return undefined;
     if (exchange.id) this.#id = exchange.id;
@@ -39,7 +44,8 @@ export class TurnWatcher {
     // Text in the composer turns Stop back into Send.
     const stopMayHide = isLast && composer !== undefined && composer.print.length > 0;
     const finished = isFinished(selectors, exchange);
-    const working = stopShows || holds(selectors.thinking) || (stopMayHide && !finished);
+    const working =
+      stopShows || (!holds(selectors.cancelled) && (holds(selectors.thinking) || (stopMayHide && !finished)));
     const awaitsPerson = holds(selectors.approval);
     this.#sawStop ||= stopShows;
     // Where Stop has never been recognised, its absence is no pause.
@@ -52,7 +58,7 @@ export class TurnWatcher {
       working,
       awaitsPerson,
       stopped: this.stopped,
-      blocker: this.#blocker(selectors, exchange, stopShows),
+      blocker: isLast && awaitsChoice ? { code: 'choice_needed' } : this.#blocker(selectors, exchange, stopShows),
       oddCard: !working && hasOddCard(selectors, exchange),
       answer: ended ? readAnswer(selectors, roots, holds(selectors.revealing)) : undefined,
     };

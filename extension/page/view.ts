@@ -1,5 +1,5 @@
 import type { PageView } from '../../shared/page-messages.ts';
-import { alertsIn, pageBlocker } from './blockers.ts';
+import { alertsIn, offersChoice, pageBlocker } from './blockers.ts';
 import { readComposer } from './composer.ts';
 import { within } from './dom.ts';
 import { type Exchange, readExchanges } from './exchanges.ts';
@@ -13,7 +13,7 @@ export function readView(page: Page, watcher: TurnWatcher | undefined, changedAt
   const composer = readComposer(page);
   const exchanges = readExchanges(page);
   const last = exchanges.at(-1);
-  const awaitsChoice = last?.parts.some((part) => within(part, selectors.choice));
+  const awaitsChoice = offersChoice(page);
   return {
     url: location.href,
     visible: !document.hidden,
@@ -28,11 +28,12 @@ export function readView(page: Page, watcher: TurnWatcher | undefined, changedAt
     alert: alertsIn(selectors, document).some((alert) => !alert.closest(selectors.turn)),
     model: pickerLabel(page),
     effort: triggerEffort(page),
-    turn: watcher?.read(selectors, exchanges, composer),
+    turn: watcher?.read(selectors, exchanges, composer, awaitsChoice),
   };
 }
 
-function history({ unfinished, thinking }: Selectors, last: Exchange | undefined): PageView['history'] {
+function history({ unfinished, thinking, cancelled }: Selectors, last: Exchange | undefined): PageView['history'] {
   if (!last) return 'none';
-  return last.parts.some((part) => within(part, `${unfinished}, ${thinking}`)) ? 'unfinished' : 'finished';
+  const holds = (selector: string): boolean => last.parts.some((part) => within(part, selector));
+  return holds(`${unfinished}, ${thinking}`) && !holds(cancelled) ? 'unfinished' : 'finished';
 }

@@ -33,3 +33,8 @@ export function waitFor<T>(find: () => T | undefined | null | false, ms: number)
     check();
   });
 }
+
+/** Ends after the page's own shorter timers, however a hidden tab stretches them. */
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

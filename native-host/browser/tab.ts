@@ -17,6 +17,12 @@ const REPLY_MS = 10_000;
 /** A frozen tab says nothing, so silence is checked this often. */
 const SILENCE_MS = 5000;
 
+/** What passes between a worker and its tab. An order's `outcome` is missing if the page did not reply. */
+export type TabEvent =
+  | { type: 'tab'; change: string }
+  | { type: 'view'; view: PageView }
+  | { type: 'order'; name: OrderName; ms: number; outcome?: OrderOutcome };
+
 export type TabOptions = {
   profile: string;
   selectors: SelectorOverrides;
@@ -25,9 +31,10 @@ export type TabOptions = {
   key?: string;
   /** What to open otherwise. */
   url?: string;
+  onEvent?: (event: TabEvent) => void;
 };
 
-type Outcome = Exclude<PageToWorker, { type: 'view' }>;
+type OrderOutcome = Exclude<PageToWorker, { type: 'view' }>;
 
 /** One of dualbrain's tabs, as a worker sees it. Every wait throws `TabLost` or the signal's reason when it must. */
 export class Tab {
@@ -46,7 +53,8 @@ export class Tab {
   view?: PageView;
 
   readonly #lease: Lease;
-  readonly #outcomes = new Map<number, Outcome>();
+  readonly #onEvent: (event: TabEvent) => void;
+  readonly #outcomes = new Map<number, OrderOutcome>();
   #watch: OrderOf<'watch'>;
   /** The id of the latest `watch`, until the page has answered it. Views before that may be of an earlier message. */
   #watchId?: number;
@@ -57,7 +65,8 @@ export class Tab {
   #seen?: PageView;
   #wake = (): void => {};
 
-  constructor({ profile, selectors, signal, key = randomUUID(), url }: TabOptions) {
+  constructor({ profile, selectors, signal, key = randomUUID(), url, onEvent = () => {} }: TabOptions) {
+    this.#onEvent = onEvent;
     this.key = key;
     this.profile = profile;
     this.signal = signal;
@@ -112,11 +121,12 @@ export class Tab {
   ): Promise<{ value: ReplyOf<Name> } | undefined> {
     this.#throwIfOver();
     if (!this.#attached) return undefined;
-    const [id, script] = [++this.#lastId, this.scripts];
+    const [id, script, start] = [++this.#lastId, this.scripts, Date.now()];
     this.#lease.send({ type: 'page', message: { type, id, order } as WorkerToPage });
     await this.#waitFor(() => this.#outcomes.has(id) || !this.#attached || this.scripts !== script, ms);
     const outcome = this.#outcomes.get(id);
     this.#outcomes.delete(id);
+    this.#onEvent({ type: 'order', name: type, ms: Date.now() - start, outcome });
     // A page that does not answer may be frozen, so its last view counts only once it has spoken again.
     if (!outcome) this.view = undefined;
     if (outcome?.type === 'fault') throw blockedBy(outcome.blocker);
@@ -124,6 +134,7 @@ export class Tab {
   }
 
   show(): void {
+    this.#onEvent({ type: 'tab', change: 'show' });
     this.#lease.send({ type: 'show' });
   }
 
@@ -135,12 +146,14 @@ export class Tab {
     const script = this.scripts;
     this.loadedAt = Date.now();
     this.wasFrozen = false;
+    this.#onEvent({ type: 'tab', change: 'reload' });
     this.#lease.send({ type: 'reload' });
     await this.#waitFor(() => this.scripts > script, LOAD_MS);
   }
 
   /** `leave` keeps the tab for a `resume`, and `disown` gives it to the person. */
   end(how: 'close' | 'disown' | 'leave'): void {
+    this.#onEvent({ type: 'tab', change: how });
     if (how !== 'leave') this.#lease.send({ type: how });
     this.#lease.end();
   }
@@ -161,6 +174,7 @@ export class Tab {
 
   #receive(event: LeaseEvent): void {
     if (event.type === 'page') return this.#receiveFromPage(event.message);
+    this.#onEvent({ type: 'tab', change: event.type === 'lost' ? `lost (${event.reason})` : event.type });
     this.view = undefined;
     this.#attached = event.type === 'attached';
     if (event.type === 'lost') this.#failure ??= new TabLost(event.reason);
@@ -176,6 +190,7 @@ export class Tab {
   }
 
   #receiveFromPage(message: PageToWorker): void {
+    if (message.type === 'view') this.#onEvent(message);
     if (message.type === 'view') this.#received = message.view;
     else if (message.id !== this.#watchId) this.#outcomes.set(message.id, message);
     else if (message.type === 'fault') this.#failure ??= blockedBy(message.blocker);

@@ -60,9 +60,6 @@ export class Conversation {
   }
 
   async close(): Promise<void> {
-    // The last worker may have died with every answer read, and a person's draft not yet put back.
-    if (this.#lastSending && this.#brain.needsClosing?.(this.#lastSending))
-      this.#session ??= this.#open(this.#lastSending.chat);
     await this.#session?.close();
   }
 
@@ -79,10 +76,6 @@ export class Conversation {
     const { link = null, model = this.#job.record.model } = answers.at(-1) ?? {};
     const notes = [...new Set(answers.flatMap((answer) => answer.notes))];
     return { link, model, notes, ...this.#delivered('sent') };
-  }
-
-  get #lastSending(): TurnState | undefined {
-    return this.#turns.findLast(({ sending }) => sending)?.sending;
   }
 
   #delivered(delivery: Delivery): Pick<JobResult, 'delivery'> {
@@ -133,6 +126,6 @@ export class Conversation {
       job.update({ state: stage.code === 'queued_behind_chats' ? 'queued' : 'running', stage });
     };
     const { signal, folder } = job;
-    return this.#brain.open({ ...choice, continue: chat, last: this.#lastSending, folder, signal, onStage });
+    return this.#brain.open({ ...choice, continue: chat, folder, signal, onStage });
   }
 }

@@ -46,8 +46,6 @@ export type Answer<State extends TurnState = TurnState> = {
 export type ChatOptions<State extends TurnState = TurnState> = ModelChoice & {
   /** The chat to go on in. Without it, a new one. */
   continue?: State['chat'];
-  /** The last state that an earlier worker of this job saved for this chat. */
-  last?: State;
   /** The job's folder, if there is a job. */
   folder?: string;
   /** Aborting stops the model, and `turn` then throws the signal's reason. */
@@ -75,6 +73,4 @@ export type Model<State extends TurnState = TurnState> = {
   open(options: ChatOptions<State>): Chat<State>;
   /** Whether a later job can go on in this chat. */
   lasts(chat: State['chat']): boolean;
-  /** Whether a chat that was left in this state must be opened and closed once more, to tidy up after a dead worker. */
-  needsClosing?(last: State): boolean;
 };

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import { isLive, isResumable } from '../../shared/job.ts';
 import { sendCommand } from '../jobs/client.ts';
-import { listJobs, readJob } from '../jobs/store.ts';
+import { jobPath, listJobs, readJob } from '../jobs/store.ts';
 import { detach, flag, jobId, workspace } from './arguments.ts';
 import { publicJob } from './job-reply.ts';
 import { jobLine } from './job-text.ts';
@@ -12,11 +12,18 @@ import { dispatch, report } from './submit.ts';
 const job = defineOperation({
   name: 'job',
   description: "Get a job's state or result.",
-  input: { id: jobId, wait: flag('Wait for it to end') },
+  input: { id: jobId, wait: flag('Wait for it to end'), trace: flag('Show what the page reported') },
   cli: { positional: ['id'] },
   tool: { name: 'get_job', readOnly: true },
   popup: true,
-  run: ({ id, wait = false }, caller) => report(id, wait, caller),
+  async run({ id, wait = false, trace = false }, caller) {
+    const reply = await report(id, wait, caller);
+    if (!trace || !reply.job) return reply;
+    const { formatTrace, readTrace } = await import('../models/chatgpt/trace.ts');
+    const entries = readTrace(jobPath(reply.job.id));
+    // The job's own text stays out, so that this can go into a bug report as it is.
+    return { json: { id: reply.job.id, state: reply.job.state, trace: entries }, text: formatTrace(entries) };
+  },
 });
 
 const jobs = defineOperation({
@@ -77,6 +84,7 @@ const prune = defineOperation({
   },
   cli: {},
   async run({ days, all = false }) {
+    await (await import('../models/chatgpt/draft-store.ts')).migrateDrafts();
     const { pruneJobs } = await import('../jobs/prune.ts');
     const counts = await pruneJobs({ days, all });
     const runs = all ? (await import('../runs/runs.ts')).deleteRunsOlderThan(days) : 0;

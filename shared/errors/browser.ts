@@ -64,7 +64,7 @@ export const browserErrors = {
   not_sent: failed('The message was not sent.', 'It is safe to try again.'),
 
   message_too_long: failed(
-    'ChatGPT refused the message as too long.',
+    'The message is too long for ChatGPT.',
     'Send less: shorten the prompt, or lower `context_budget` with `dualbrain config`.',
   ),
   conversation_too_long: failed('This chat has reached its greatest length.', 'Go on under a new topic.'),

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Gate, NO_DELAYS } from '../stand-in/index.ts';
 import { startRig } from '../support/browser.ts';
-import { ask, cancel, jobEnd, startAsking } from './asking.ts';
+import { ask, cancel, jobEnd, jobNow, startAsking } from './asking.ts';
 
 const PROJECT = 'g-p-0123456789abcdef0123456789abcdef-notes';
 
@@ -69,46 +69,26 @@ test('the chatgpt_project setting starts chats in that project, and topics stay 
   expect(rig.site.messages).toMatchObject([{ project: PROJECT }, { project: PROJECT, chatId: chatIds()[0] }]);
 });
 
-test.each([
-  { locale: 'en', effort: 'pro', chosen: 'Pro', page: { readOnlyMs: 300 } },
-  { locale: 'zh', effort: 'high', chosen: 'High', page: { pickerOpensOn: 'click' } },
-  { locale: 'xx', effort: 'extra-high', chosen: 'Extra High', page: {} },
-  { locale: 'xx', effort: 'instant', chosen: 'Instant', page: {} },
-])('--model and --effort $effort are selected before sending ($locale)', async ({ locale, effort, chosen, page }) => {
-  await rig.reset({ locale, ...page });
-  const job = await ask(rig, 'Why?', '--model', 'gpt-5.6-sol', '--effort', effort);
-  expect(job.state).toBe('completed');
-  expect(rig.site.messages).toMatchObject([{ model: 'GPT-5.6 Sol', effort: chosen }]);
-  expect(job.model).toContain('GPT-5.6 Sol');
-  if (locale === 'en') expect(job.model).toContain(chosen);
-});
+test.each([{ markup: 'classic' }, { stoppedState: 'cancelled' }, { stoppedState: 'in_progress' }])(
+  'cancel presses Stop and closes the tab, and a follow-up does not wait for that answer (%j)',
+  async (page) => {
+    await rig.reset(page);
+    const topic = ['--topic', `cancel-${page.markup ?? page.stoppedState}`];
+    const gate = new Gate();
+    rig.site.reply(['The start', gate]);
+    const job = await startAsking(rig, 'Why?', ...topic);
+    await expect.poll(async () => (await jobNow(rig, job)).link).toBeTruthy();
+    await cancel(rig, job);
 
-test.each([
-  ['a model that the page lacks', {}, ['--model', 'gpt-9'], 'model_unavailable'],
-  ['no picker', { picker: 'none' }, ['--effort', 'high'], 'model_unavailable'],
-  ['the Free plan’s toggle', { picker: 'toggle' }, ['--effort', 'high'], 'model_unavailable'],
-  ['a picker that takes no choice', { picker: 'stuck' }, ['--effort', 'high'], 'model_unavailable'],
-  ['the classic page', { markup: 'classic' }, ['--model', 'gpt-6'], 'model_unavailable'],
-  ['a usage cap', { blocker: 'usage-cap' }, ['--effort', 'pro'], 'usage_cap'],
-  ['an effort that does not exist', {}, ['--effort', 'heroic'], 'unknown_effort'],
-])('with %s, the job fails before sending', async (_, page, args, code) => {
-  await rig.reset(page);
-  expect((await ask(rig, 'Why?', ...args)).error.code).toBe(code);
-  expect(rig.site.messages).toEqual([]);
-});
+    expect(await jobEnd(rig, job)).toMatchObject({ state: 'cancelled', answer: null });
+    await expect.poll(() => rig.site.messages[0].stoppedAt).toBeDefined();
+    await expect.poll(() => rig.site.pages.size).toBe(0);
 
-test.each(['classic', 'shell'])('cancel presses Stop and closes the tab (%s)', async (markup) => {
-  await rig.reset({ markup });
-  const gate = new Gate();
-  rig.site.reply(['The start', gate]);
-  const job = await startAsking(rig, 'Why?');
-  await gate.reached;
-  await cancel(rig, job);
-
-  expect(await jobEnd(rig, job)).toMatchObject({ state: 'cancelled', answer: null });
-  await expect.poll(() => rig.site.messages[0].stoppedAt).toBeDefined();
-  await expect.poll(() => rig.site.pages.size).toBe(0);
-});
+    const { id, state } = await ask(rig, 'And now?', ...topic);
+    expect([state, chatIds()]).toEqual(['completed', [chatIds()[0], chatIds()[0]]]);
+    expect((await rig.sandbox.run(['job', id, '--trace'])).stdout).not.toContain('chat_busy');
+  },
+);
 
 test('a message too large for one frame arrives exactly', async () => {
   await rig.reset();
@@ -130,4 +110,16 @@ test('cancel before Send leaves neither a message nor a draft', async () => {
   expect((await jobEnd(rig, job)).state).toBe('cancelled');
   expect(rig.site.messages).toEqual([]);
   await expect.poll(() => rig.site.drafts.size).toBe(0);
+});
+
+test('--trace shows what the page reported and what was decided, and none of the words', async () => {
+  await rig.reset();
+  rig.site.drafts.set('new', 'Dear landlord');
+  rig.site.reply('Because of the weather.');
+  const { id } = await ask(rig, 'Why is it raining?');
+  const { stdout } = await rig.sandbox.run(['job', id, '--trace']);
+  expect(stdout).toMatch(/\d\.\d{3} +page .*button=send[^]*order +commit: clicked[^]*decision +accept/);
+  const { value } = await rig.sandbox.json(['job', id, '--trace']);
+  expect(value.trace).toContainEqual(expect.objectContaining({ kind: 'decision', detail: 'accept' }));
+  expect(stdout + JSON.stringify(value)).not.toMatch(new RegExp(`raining|weather|landlord|END-|${chatIds()[0]}`));
 });

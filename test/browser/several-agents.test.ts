@@ -71,6 +71,7 @@ test.each([true, false])(
     await Promise.all(efforts.map((effort, index) => ask(rig, `Question ${index}`, '--effort', effort)));
     const sent = Object.fromEntries(rig.site.messages.map(({ effort }, index) => [questions()[index], effort]));
     expect(sent).toEqual({ 'Question 0': 'Pro', 'Question 1': 'Medium', 'Question 2': 'Instant' });
+    await expect.poll(() => rig.site.account.effort).toBe('Medium');
   },
 );
 

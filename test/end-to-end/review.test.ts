@@ -1,12 +1,12 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { FAULTS } from '../browser/faults.ts';
 import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START, verdict } from '../review/replies.ts';
 import { token } from '../context/support.ts';
-import { Gate, NEW_CHAT, NO_DELAYS } from '../stand-in/index.ts';
+import { Gate, NO_DELAYS } from '../stand-in/index.ts';
 import { type Rig, startRig } from '../support/browser.ts';
 import { connectAgent } from '../support/mcp.ts';
 import { CLI } from '../support/sandbox.ts';
@@ -239,29 +239,6 @@ test('a job whose worker was killed in the middle of the evidence loop resumes w
   expect(texts()).toHaveLength(3);
   expect(texts()[2]).toContain('src/tax.js:1: export const TAX');
   expect(chats().size).toBe(1);
-});
-
-test.each([
-  ['between two turns', ['turn-2.json']],
-  ['after the last answer', []],
-])("a person's draft is put back by resume when the worker died %s", async (_, unwritten) => {
-  const { site, sandbox } = rig;
-  site.drafts.set(NEW_CHAT, 'Dear landlord');
-  site.reply(askFor({ type: 'list', path: 'src' }), approve, approve);
-  const { id } = (await sandbox.json(['review'], buggyProject())).value;
-  await expect.poll(() => site.pages.size).toBe(0);
-
-  // No kill can be timed to these moments, so the job and the page are put back to how it would leave them.
-  site.drafts.delete(NEW_CHAT);
-  for (const name of unwritten) rmSync(join(sandbox.state, 'jobs', id, name));
-  const path = join(sandbox.state, 'jobs', id, 'job.json');
-  writeFileSync(
-    path,
-    JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), state: 'interrupted', verdict: null }),
-  );
-
-  expect((await sandbox.json(['resume', id])).value.verdict).toBe('approved');
-  await expect.poll(() => site.drafts.get(NEW_CHAT)).toBe('Dear landlord');
 });
 
 test('a question comes back as Markdown, and a follow-up on its topic stays in that chat', async () => {

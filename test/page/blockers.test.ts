@@ -16,7 +16,9 @@ describe('a blocked page has its own error, and nothing is typed or clicked', ()
     ['rate_limited', { blocker: 'rate-limit', locale: 'zh' }],
     ['usage_cap', { blocker: 'plan-limit' }],
     ['work_mode', { markup: 'classic', mode: 'work' }],
+    ['work_mode', { mode: 'work' }],
     ['work_mode', { mode: 'work', locale: 'xx' }],
+    ['signed_out', { blocker: 'session-expired' }],
   ])('%s on %j', async (code, page) => {
     const outcome = await ask({ page });
     expectFailure(outcome, code, 0);
@@ -24,7 +26,8 @@ describe('a blocked page has its own error, and nothing is typed or clicked', ()
   });
 
   it.each<Partial<PageOptions>>([
-    { blocker: 'onboarding', locale: 'xx' },
+    { blocker: 'onboarding' },
+    { blocker: 'session-expired', locale: 'xx' },
     { markup: 'classic', blocker: 'subscription', inertUnderDialog: true },
   ])('a dialog is left for the person to answer, on %j', async (page) => {
     const outcome = await ask({ page });
@@ -45,6 +48,12 @@ describe('a blocked page has its own error, and nothing is typed or clicked', ()
     expectFailure(await ask({ page, args: ['--effort', 'high'] }), code, 0);
   });
 
+  it('a Send that stays disabled on a very long message points at its size', async () => {
+    const outcome = await ask({ page: { maxSendLength: 120_000 }, prompt: 'Why so long? '.repeat(10_000) });
+    expectFailure(outcome, 'message_too_long', 0);
+    expect(outcome.job.error!.message).toMatch(/130,\d{3} characters/);
+  });
+
   it('a Work chat is known without the switch', async () => {
     const question = { page: { markup: 'classic' as const }, args: ['--topic', 'work'] };
     const { chatId } = (await ask(question)).messages[0]!;
@@ -62,14 +71,14 @@ describe('a blocked page has its own error, and nothing is typed or clicked', ()
 describe('what only looks like a blocker holds nothing up', () => {
   beforeEach(() => rig().reset());
 
-  it.each<[string, Partial<PageOptions>]>([
-    ['a dialog that leaves the composer usable', { markup: 'classic', blocker: 'subscription' }],
-    ['chat titles in error words, drawn as plain text', { sidebar: 'text' }],
-  ])('%s', async (_, page) => {
-    const outcome = await ask({ page });
-    expectAnswer(outcome);
-    expect(outcome.clicks).toEqual(['send']);
-  });
+  it.each<[string, Partial<PageOptions>]>([['chat titles in error words, drawn as plain text', { sidebar: 'text' }]])(
+    '%s',
+    async (_, page) => {
+      const outcome = await ask({ page });
+      expectAnswer(outcome);
+      expect(outcome.clicks).toEqual(['send']);
+    },
+  );
 
   it('a picker that mounts late', async () => {
     const outcome = await ask({ page: { pickerMs: 4000 }, args: ['--effort', 'high'] });
@@ -94,11 +103,14 @@ describe.concurrent('trouble after sending has its own error, and nothing is tri
     ['stream_failed', classic, failure(5, 'card')],
     ['stream_failed', { ...classic, locale: 'xx' }, failure(6, 'alert')],
     ['stream_failed', {}, { failure: { text: 'Thinking failed', as: 'thinking', retry: false } }],
+    ['stream_failed', { failedState: 'complete' }, { failure: { text: 'Thinking failed', as: 'activity' } }],
+    ['stream_failed', { locale: 'xx', failedState: 'cancelled' }, { failure: { text: 'Nö', as: 'activity' } }],
     ['stream_failed', classic, ['The first words', { cutOff: true }]],
     ['message_too_long', {}, { refuse: 'message-too-long' }],
     ['conversation_too_long', classic, { refuse: 'conversation-too-long' }],
     ['rate_limited', {}, { refuse: 'rate-limit' }],
     ['choice_needed', classic, { choices: ['One answer.', 'Another answer.'] }],
+    ['choice_needed', { comparison: 'tabs' }, { choices: ['One answer.', 'Another answer.'] }],
     ['choice_needed', { locale: 'xx' }, { choices: ['One answer.', 'Another answer.'] }],
   ])('%s on %j after %j', async (code, page, script) => {
     const outcome = await ask({ page, script });
@@ -106,7 +118,7 @@ describe.concurrent('trouble after sending has its own error, and nothing is tri
     expect(outcome.clicks).toEqual(['send']);
   });
 
-  it('a reply under way is still collected when a rate limit appears', async () => {
-    expectAnswer(await ask({ script: ['It goes ', { blocker: 'rate-limit' }, { wait: 1500 }, 'on.'] }), 'It goes on.');
+  it.each(['rate-limit', 'onboarding'] as const)('a reply under way is still collected under %s', async (blocker) => {
+    expectAnswer(await ask({ script: ['It goes ', { blocker }, { wait: 1500 }, 'on.'] }), 'It goes on.');
   });
 });

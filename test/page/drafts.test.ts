@@ -1,5 +1,9 @@
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { NEW_CHAT, type PageOptions } from '../stand-in/index.ts';
+import { jobEnd, startAsking } from '../browser/asking.ts';
+import { FAULTS } from '../browser/faults.ts';
+import { Gate, NEW_CHAT, type PageOptions } from '../stand-in/index.ts';
 import { expectAnswer, expectFailure, named, useBrowser } from './asking.ts';
 
 const { ask, rig } = useBrowser();
@@ -53,7 +57,7 @@ describe("a person's draft is neither sent nor lost", () => {
 it('a draft that hides Stop does not let half an answer pass as whole', async () => {
   rig().site.drafts.set(NEW_CHAT, DRAFT);
   const page: Partial<PageOptions> = { markup: 'classic', draftRestoreMs: [], restoresDraftAfterSend: true };
-  const script = ['The first half, ', { actions: true }, { wait: 9000 }, 'and the rest.'];
+  const script = ['The first half, ', { actions: true }, { wait: 5000 }, 'and the rest.'];
   expectAnswer(await ask({ page, script }), 'The first half, and the rest.');
   await savedDraft().toBe(DRAFT);
 });
@@ -67,6 +71,45 @@ it('what an earlier job left in the composer is cleared for good', async () => {
   expect(outcome.messages[0]!.text).not.toContain('An unsent question');
   await expect.poll(() => site.pages.size).toBe(0);
   expect(site.drafts.get(NEW_CHAT)).toBeUndefined();
+});
+
+describe('a draft whose job was killed is put back by the next job, though `prune --all` came between', () => {
+  async function killJobThatTook(key: string, ...args: string[]): Promise<string> {
+    const { site } = rig();
+    const gate = new Gate();
+    site.drafts.set(key, DRAFT);
+    site.reply(gate);
+    const job = await startAsking(rig(), 'Why?', ...args);
+    await gate.reached;
+    FAULTS['worker killed'](rig());
+    await jobEnd(rig(), job);
+    await savedDraft(key).toBeUndefined();
+    return job.id;
+  }
+
+  async function expectPutBack(): Promise<void> {
+    expect((await rig().sandbox.json(['prune', '--all'])).value.kept).toBe(0);
+    expectAnswer(await ask());
+    await savedDraft().toBe(DRAFT);
+  }
+
+  it('in a new chat, if its own has been deleted', async () => {
+    const args = ['--topic', 'killed'];
+    const { chatId } = (await ask({ args })).messages[0]!;
+    await killJobThatTook(chatId, ...args);
+    rig().site.chats.delete(chatId);
+    await expectPutBack();
+  });
+
+  it('if it lies in a job of format 1', async () => {
+    const { state } = rig().sandbox;
+    const path = join(state, 'jobs', await killJobThatTook(NEW_CHAT), 'turn-1.json');
+    const turn = JSON.parse(readFileSync(path, 'utf8'));
+    const sending = { ...turn.sending, drafts: [{ text: DRAFT, url: 'https://chatgpt.com/' }] };
+    writeFileSync(path, JSON.stringify({ ...turn, format: 1, sending }));
+    rmSync(join(state, 'chatgpt'), { recursive: true });
+    await expectPutBack();
+  });
 });
 
 // Last, because later tabs of this browser would start in a window of their own.

@@ -45,6 +45,12 @@ describe.concurrent('the reply to this message is found', () => {
     expect(second.messages[0]!.chatId).toBe(chatId);
   });
 
+  it('in a chat that opens at its top, and unmounts the newest turn as it completes', async () => {
+    const args = ['--topic', 'top'];
+    rig().site.addTurns((await ask({ args })).messages[0]!.chatId, 5);
+    expectAnswer(await ask({ page: { opensAtTop: true, mountedTurns: 3 }, args }));
+  });
+
   it.each(['classic', 'shell'] as const)('below %s answers that hold editors of their own', async (markup) => {
     const args = ['--topic', `decoys-${markup}`];
     await ask({ page: { markup }, args, script: ':::writing\nDear team\n:::\n\n```js\nlet a;\n```' });

@@ -53,7 +53,7 @@ beforeEach(() => {
         if (refusal) throw refusal;
         const received = { text: message, marker: message.match(/END-[A-Z0-9]{8}/g)!.at(-1)!, chat: chat.url };
         if (!saved || saved.delivery === 'unsent') model.received.push(received);
-        save({ delivery: 'sent', link: chat.url, chat, drafts: [] });
+        save({ delivery: 'sent', link: chat.url, chat });
         const next = (model.scripts.length > 1 ? model.scripts.shift() : model.scripts[0])!;
         return { text: typeof next === 'string' ? next : await next(received), chat, link: chat.url, notes: [] };
       },

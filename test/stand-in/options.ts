@@ -20,6 +20,8 @@ export type PageOptions = {
   inertUnderDialog: boolean;
   /** Work has a usable composer too. Its switch is on the home page only; a Work chat has just a sidebar badge. */
   mode: 'chat' | 'work';
+  /** The switch is a pair of radios, or a group of two buttons with `aria-pressed`. */
+  modeSwitch: 'radios' | 'pressed';
   /** An earlier page stays mounted, unseen, with its own composer, turns, Stop button and thinking marker. */
   hiddenCopies: boolean;
   /** `text` draws the chats' titles with no link and no landmark around them. */
@@ -94,6 +96,8 @@ export type PageOptions = {
   historyWipesComposer: boolean;
   /** Older turns are unmounted. */
   mountedTurns: number;
+  /** A reopened chat sits at its top, and mounts its last turns only while they run or are scrolled to. */
+  opensAtTop: boolean;
   /** From the send to the mount of the reply's container. */
   replyMountMs: number;
   /** `dropped` unmounts the question once the answer starts; `absent` never shows it. */
@@ -115,7 +119,9 @@ export type PageOptions = {
   /** Shell only: the turn's state after Stop. */
   stoppedState: 'complete' | 'in_progress' | 'cancelled';
   /** Shell only: the turn's state beside a failure. */
-  failedState: 'complete' | 'in_progress';
+  failedState: 'complete' | 'in_progress' | 'cancelled';
+  /** Shell only: an A/B choice shows both answers, or one at a time behind two buttons. */
+  comparison: 'side-by-side' | 'tabs';
 
   codeShape: (typeof CODE_SHAPES)[number];
   /** CodeMirror mounts only this many lines, those near the viewport, with `.cm-gap` for the rest. */
@@ -140,6 +146,10 @@ export type PageOptions = {
   pickerOpensOn: 'pointerdown' | 'click';
   /** A choice made in one tab shows in the others at once, and not only at their next load. */
   pickerSyncs: boolean;
+  /** The first few choices are undone, this long after the menu closes. */
+  pickerUndoes: { times: number; ms: number };
+  /** With Pro chosen, the picker's attribute says `medium`. */
+  proReadsMedium: boolean;
 };
 
 const CLASSIC: PageOptions = {
@@ -150,6 +160,7 @@ const CLASSIC: PageOptions = {
   blocker: null,
   inertUnderDialog: false,
   mode: 'chat',
+  modeSwitch: 'radios',
   hiddenCopies: false,
   sidebar: 'links',
   mountMs: 0,
@@ -186,6 +197,7 @@ const CLASSIC: PageOptions = {
   historyMs: 300,
   historyWipesComposer: false,
   mountedTurns: 11,
+  opensAtTop: false,
   replyMountMs: 0,
   bubble: 'plain',
   turnTag: 'section',
@@ -195,8 +207,9 @@ const CLASSIC: PageOptions = {
   tonedAnswer: false,
   unitKeys: 'both',
   startingState: 'complete',
-  stoppedState: 'complete',
+  stoppedState: 'cancelled',
   failedState: 'in_progress',
+  comparison: 'side-by-side',
   codeShape: 'pre-codemirror',
   codeLines: 1_000_000,
   codeMountMs: 0,
@@ -209,11 +222,14 @@ const CLASSIC: PageOptions = {
   pickerMs: 0,
   pickerOpensOn: 'pointerdown',
   pickerSyncs: true,
+  pickerUndoes: { times: 0, ms: 0 },
+  proReadsMedium: false,
 };
 
 const SHELL: PageOptions = {
   ...CLASSIC,
   markup: 'shell',
+  modeSwitch: 'pressed',
   hiddenCopies: true,
   autoLink: 'typed',
   escapeOnSend: 'when-formatted',

@@ -1,6 +1,8 @@
 // What the stand-in's server and its page tell each other.
 
-export const MODELS = ['GPT-6', 'GPT-5.6 Sol'] as const;
+export const MODELS = ['GPT-6', 'GPT-5.6 Sol', 'GPT-5.5'] as const;
+/** These are in a submenu. */
+export const OLDER_MODELS: readonly string[] = MODELS.slice(2);
 export const EFFORTS = ['Instant', 'Medium', 'High', 'Extra High', 'Pro'] as const;
 export type Account = { model: (typeof MODELS)[number]; effort: (typeof EFFORTS)[number] };
 
@@ -12,6 +14,7 @@ export type Blocker =
   | 'plan-limit'
   | 'onboarding'
   | 'subscription'
+  | 'session-expired'
   | 'load-failure';
 
 export type Refusal = 'message-too-long' | 'conversation-too-long' | 'rate-limit';
@@ -26,8 +29,12 @@ export const STREAM_FAILURES = [
   'Stream cache expired',
 ] as const;
 
-/** `markdown` looks like an answer. `thinking` is the "Thinking failed" button. */
-export type StreamFailure = { text: string; as: 'alert' | 'card' | 'markdown' | 'thinking'; retry?: boolean };
+/** `markdown` looks like an answer. `thinking` is the "Thinking failed" button, and `activity` the same in a tool's row. */
+export type StreamFailure = {
+  text: string;
+  as: 'alert' | 'card' | 'markdown' | 'thinking' | 'activity';
+  retry?: boolean;
+};
 
 /** What the page shows of a reply. */
 export type Reply = {

@@ -1,13 +1,13 @@
-import { effortNamed } from '../../../shared/efforts.ts';
-import { Failure } from '../../../shared/errors/index.ts';
-import type { Choice } from '../../../shared/page-messages.ts';
-import type { Answer, Chat, ChatOptions, ModelChoice, TurnRequest } from '../model.ts';
+import { describeError, Failure } from '../../../shared/errors/index.ts';
+import type { Answer, Chat, ChatOptions, TurnRequest } from '../model.ts';
+import { Chooser, pickerChoice } from './chooser.ts';
 import { collect } from './collect.ts';
+import { migrateDrafts } from './draft-store.ts';
 import { keepDraft, leaveOnly } from './drafts.ts';
 import { Progress } from './progress.ts';
 import { Seat } from './seat.ts';
 import { send } from './send.ts';
-import { asCourtesy, pressStop, restoreDrafts } from './tidy.ts';
+import { asCourtesy, pressStop, restoreChoiceInNewTab, restoreDrafts } from './tidy.ts';
 import type { PageTurn } from './types.ts';
 import { Typist } from './typist.ts';
 import { Uploader } from './uploader.ts';
@@ -19,7 +19,7 @@ const RESTORE_MS = 30_000;
 export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
   const choice = pickerChoice(options);
   const seat = new Seat(options);
-  let drafts = options.last?.drafts ?? [];
+  const migrated = migrateDrafts().catch(() => {});
   /** A message is in the tab and its answer was not read. */
   let unanswered = false;
   let closed = false;
@@ -33,6 +33,7 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
     const { saved, message } = request;
     const onlyLooks = saved !== undefined && saved.delivery !== 'unsent';
     if (onlyLooks) seat.adopt(saved.chat);
+    await migrated;
     await seat.enter().catch((error: unknown) => {
       throw onlyLooks && error instanceof Failure ? new Failure('outcome_unknown', error.message) : error;
     });
@@ -41,15 +42,15 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
       delivery: 'unsent',
       chat: seat.ref(),
       link: seat.ref().url,
-      drafts: saved?.drafts ?? drafts,
       attached: saved?.attached,
       notes: [],
     };
     const progress = new Progress(request, onlyLooks ? saved : fresh, seat.url ?? seat.tab?.view?.url ?? '');
     const typist = new Typist(message, seat.settings.insertion, progress);
     const uploader = new Uploader(request.uploads ?? [], progress);
+    const chooser = new Chooser(choice, seat.onStage);
     try {
-      if (!onlyLooks) await send({ seat, progress, typist, uploader, choice, beforeSend: request.beforeSend });
+      if (!onlyLooks) await send({ seat, progress, typist, uploader, chooser, beforeSend: request.beforeSend });
       seat.chat = progress.state.chat;
       const answer = await collect({ seat, progress, message, clickedIn: onlyLooks ? undefined : seat.tab?.scripts });
       unanswered = false;
@@ -57,11 +58,10 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
       const { chat, link, model, notes } = progress.state;
       return { ...answer, chat, link, model, notes };
     } catch (error) {
+      seat.trace.add('failure', options.signal.aborted ? 'cancelled' : describeError(error).code);
       unanswered = !options.signal.aborted && seat.tab?.view?.turn !== undefined;
       await abandon(seat, progress, typist.typed, uploader);
       throw error;
-    } finally {
-      drafts = progress.state.drafts;
     }
   }
 
@@ -73,19 +73,15 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
     },
     async close() {
       closed = true;
-      await asCourtesy(seat, RESTORE_MS, () => restoreDrafts(seat, drafts));
+      await migrated;
+      for (const restore of [restoreChoiceInNewTab, restoreDrafts])
+        await asCourtesy(seat, RESTORE_MS, () => restore(seat));
       // `resume` can open any other chat by its link.
       seat.tab?.end(unanswered && seat.tab.irreplaceable ? 'leave' : 'close');
       seat.tab = undefined;
       seat.leaveSlot();
     },
   };
-}
-
-export function pickerChoice({ model, effort }: ModelChoice): Choice {
-  const named = effort ? effortNamed(effort) : undefined;
-  if (effort && !named) throw new Failure('unknown_effort', `ChatGPT has no effort "${effort}".`);
-  return { model, effort: named };
 }
 
 /** The page can restore a draft after the message has gone, and so into the wrong chat. */

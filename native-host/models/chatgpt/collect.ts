@@ -7,7 +7,7 @@ import { Clock } from './clock.ts';
 import { blockedBy, TabLost } from '../../browser/failures.ts';
 import { findChat } from './find-chat.ts';
 import { reveal } from './hidden.ts';
-import { judge } from './judge.ts';
+import { describeStep, judge } from './judge.ts';
 import { Memory, type Remedy } from './memory.ts';
 import type { Progress } from './progress.ts';
 import { awaitTurn, type TurnInView } from './receipt.ts';
@@ -75,6 +75,7 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
     memory.see(view.turn, progress.state.chat, tab);
     quiet.see(view.turn, view.changedAt, view.blocker, tab.scripts);
     const step = judge(view, progress.marker, memory, quiet);
+    seat.trace.decide(describeStep(step));
     if (step.do === 'reload') memory.noteReload(step.because, step.text);
     const hasFailed = step.do === 'fail' && step.blocker.code === 'stream_failed';
     progress.update({ broken: memory.broken || hasFailed || undefined });

@@ -3,19 +3,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { canonical, type Fingerprint } from '../../../shared/fingerprint.ts';
 import { ANY_MARKER } from '../../../shared/marker.ts';
+import { storeDraft } from './draft-store.ts';
 import type { Progress } from './progress.ts';
 import type { Tab } from '../../browser/tab.ts';
 
 /** The page saves a draft a moment after it changes, by a timer that a hidden tab slows. */
 const SAVE_MS = 1500;
 const ENDS_WITH_MARKER = new RegExp(`${ANY_MARKER.source}\\W*$`);
-const DRAFT_NOTE =
-  'An unsent draft was in the composer. It was not sent, and is kept with this job as well as put back.';
+const DRAFT_NOTE = 'An unsent draft was in the composer. It was not sent, and is put back when the job ends.';
+
+const squash = (text: string): string => text.replaceAll(/\s/g, '');
 
 /** What a person wrote, of the composer's text. `message` is what this job has typed, if anything. */
 function foreignPart(draft: string, message = ''): string {
   const fold = (text: string): string => text.replaceAll('\u00a0', ' ');
-  const squash = (text: string): string => text.replaceAll(/\s/g, '');
   const at = message ? fold(draft).indexOf(fold(message)) : -1;
   const rest = canonical(at < 0 ? draft : draft.slice(0, at) + draft.slice(at + message.length));
   // A composer that has a size limit cuts the marker off.
@@ -23,30 +24,42 @@ function foreignPart(draft: string, message = ''): string {
   return isCutShort || ENDS_WITH_MARKER.test(rest) ? '' : rest;
 }
 
-/** Saves a person's draft in the job. Gives the fingerprint of the text that may now be replaced, unless the page went away. */
+/** Stores a person's draft. Gives the fingerprint of the text that may now be replaced, unless the page went away. */
 export async function keepDraft(tab: Tab, progress: Progress, message: string): Promise<Fingerprint | undefined> {
   const { composer } = await tab.current();
   if (!composer?.print.length) return composer?.print;
   const draft = await tab.order('readDraft', {});
   if (!draft) return undefined;
   const text = foreignPart(draft.value.text, message);
-  const { drafts } = progress.state;
-  if (text && !drafts.some((kept) => kept.text === text)) {
-    progress.update({ drafts: [...drafts, { text, url: progress.typedAt }] });
+  if (text) {
+    storeDraft(tab.profile, { text, url: progress.typedAt });
+    progress.drafts.add(text);
     progress.note(DRAFT_NOTE);
   }
   return composer.print;
 }
 
-/** Adds `texts` to what a person has in the composer, and takes out whatever is ours. */
-export async function leaveOnly(tab: Tab, texts: string[], message?: string): Promise<void> {
+/** Call this while it is this job's turn to type, or another job could put the draft back and forget it meanwhile. */
+export async function emptyComposer(tab: Tab, progress: Progress, message: string): Promise<void> {
+  const over = await keepDraft(tab, progress, message);
+  if (over?.length) await tab.order('write', { text: '', method: 'html', over });
+}
+
+/**
+ * Adds `texts` to what a person has in the composer, and takes out whatever is ours. Says whether they are now there,
+ * or nothing if the composer could not be written to.
+ */
+export async function leaveOnly(tab: Tab, texts: string[], message?: string): Promise<boolean | undefined> {
   const over = (await tab.current()).composer?.print;
-  if (!over || (over.length === 0 && texts.length === 0)) return;
+  if (!over || (over.length === 0 && texts.length === 0)) return undefined;
   const draft = await tab.order('readDraft', {});
-  if (!draft) return;
+  if (!draft) return undefined;
   const theirs = foreignPart(draft.value.text, message);
-  const text = [theirs, ...texts.filter((one) => !theirs.includes(one))].filter(Boolean).join('\n\n');
-  if (text === draft.value.text) return;
+  const isIn = (whole: string, text: string): boolean => squash(whole).includes(squash(text));
+  const text = [theirs, ...texts.filter((one) => !isIn(theirs, one))].filter(Boolean).join('\n\n');
+  if (text === draft.value.text) return true;
   await tab.order('write', { text, method: 'html', over });
   await sleep(SAVE_MS);
+  const written = (await tab.order('readDraft', {}))?.value.text;
+  return !written || written === draft.value.text ? undefined : texts.every((one) => isIn(written, one));
 }

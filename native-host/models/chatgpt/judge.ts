@@ -59,12 +59,21 @@ export function judge(view: TurnInView, marker: string, memory: Memory, quiet: C
   return turn.answer ? onUnmarked(given, turn.answer, text) : onUnfinished(given);
 }
 
+/** For the trace, so without any text. */
+export function describeStep(step: Step): string {
+  if (step.do === 'accept') return step.marked ? 'accept' : 'accept without the marker';
+  if (step.do === 'fail') return `fail: ${step.blocker.code}`;
+  if (step.do === 'reload') return `reload: ${step.because}`;
+  return step.do === 'wait' && step.stage ? `wait: ${step.stage}` : step.do;
+}
+
 function troubleIn({ turn, blocker }: TurnInView, text: string): Blocker | undefined {
   if (turn.stopped && !turn.working) return { code: 'stream_failed', detail: "Stop was pressed in dualbrain's tab." };
   if (turn.blocker) return turn.blocker;
   if (turn.answer && turn.oddCard) return STREAM_FAILED;
   // A limit holds back the next message. The answer under way still finishes.
-  const isAboutLater = text !== '' || (turn.working && blocker?.code === 'usage_cap') || blocker?.code === 'work_mode';
+  const holdsBackOnly = blocker?.code === 'work_mode' || blocker?.code === 'dialog_open';
+  const isAboutLater = text !== '' || (turn.working && blocker?.code === 'usage_cap') || holdsBackOnly;
   return blocker?.code === 'stream_failed' || !isAboutLater ? blocker : undefined;
 }
 

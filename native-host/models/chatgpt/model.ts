@@ -1,6 +1,7 @@
 import { requireBrowser } from '../../browser/browsers.ts';
 import type { Model } from '../model.ts';
-import { openChat, pickerChoice } from './chat.ts';
+import { openChat } from './chat.ts';
+import { pickerChoice } from './chooser.ts';
 import type { PageTurn } from './types.ts';
 
 export const chatgpt: Model<PageTurn> = {
@@ -11,5 +12,4 @@ export const chatgpt: Model<PageTurn> = {
   },
   open: openChat,
   lasts: ({ url, temporary }) => url !== null && !temporary,
-  needsClosing: ({ drafts }) => drafts.length > 0,
 };

@@ -7,6 +7,8 @@ export class Progress {
   readonly marker: string;
   /** The page where the message is typed, which is where a draft found there belongs. */
   readonly typedAt: string;
+  /** The person's drafts that this message has met. */
+  readonly drafts = new Set<string>();
   readonly #save: (state: PageTurn) => void;
 
   constructor(request: TurnRequest<PageTurn>, state: PageTurn, typedAt: string) {

@@ -29,12 +29,12 @@ export async function awaitReady(tab: Tab, url: string, onStage: OnStage): Promi
 }
 
 /** A message sent during an answer would merge into it. */
-export async function awaitIdle(tab: Tab, onStage: OnStage): Promise<void> {
+export async function awaitIdle(tab: Tab, onStage: OnStage, wasStopped = false): Promise<void> {
   const [quiet, total] = [new Clock(), new Clock()];
   for (let view = await tab.current(); ; view = await tab.next(quiet.wakeIn)) {
     quiet.see(view.changedAt);
     const stopShows = view.composer?.button === 'stop';
-    if (!stopShows && (view.history !== 'unfinished' || quiet.hasLasted(AFTER.deadStream))) return;
+    if (!stopShows && (view.history !== 'unfinished' || wasStopped || quiet.hasLasted(AFTER.deadStream))) return;
     if (total.hasLasted(BUSY_MS)) throw new Failure('chat_busy');
     onStage('chat_busy');
   }

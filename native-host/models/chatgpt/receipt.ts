@@ -10,6 +10,7 @@ import type { Tab } from '../../browser/tab.ts';
 
 const RECEIPT_MS = 30_000;
 const HIDDEN_MS = 5000;
+const SCROLL_MS = 1000;
 /** A notice may be about something else, so the bubble gets a moment to come all the same. */
 const NOTICE_MS = 4000;
 const MOVED_MS = 1500;
@@ -35,6 +36,7 @@ export async function awaitTurn(
 ): Promise<TurnInView> {
   const [waited, noticed] = [new Clock(), new Clock()];
   let revealed = false;
+  let scrolls = 0;
   for (let view = await tab.current(); ; view = await tab.next(Math.min(waited.wakeIn, noticed.wakeIn))) {
     if (view.turn) return view as TurnInView;
     // Where the page drops the bubble, only the answer's last line can tell that the turn is ours.
@@ -52,6 +54,11 @@ export async function awaitTurn(
     if (!here && tab.scripts !== clickedIn && !answering && waited.hasLasted(NO_CHAT_MS))
       throw new TabLost('elsewhere');
 
+    // A chat that sits at its top does not mount its newest turn, and may grow as older turns load.
+    if (view.history !== 'none' && !answering && waited.hasLasted(SCROLL_MS * (scrolls + 1))) {
+      scrolls++;
+      await tab.order('scrollToEnd', {});
+    }
     if (!view.visible && !revealed && !answering && waited.hasLasted(HIDDEN_MS)) {
       revealed = true;
       await reveal(tab, (next) => next.turn);

@@ -8,6 +8,7 @@ import { newChatUrl } from '../../browser/new-chat-url.ts';
 import { takeSlot } from '../../browser/slots.ts';
 import { Tab } from '../../browser/tab.ts';
 import type { ChatOptions } from '../model.ts';
+import { Trace } from './trace.ts';
 import type { ChatRef, PageTurn } from './types.ts';
 
 /** A temporary chat is nowhere but in its tab. */
@@ -23,6 +24,9 @@ export class Seat {
   tab?: Tab;
   /** Empty until a browser has been chosen. */
   profile: string;
+  /** A choice of this chat's may still stand on the account. */
+  owesChoice = false;
+  readonly trace: Trace;
 
   readonly #onStage: ChatOptions<PageTurn>['onStage'];
   #stage?: StageCode;
@@ -35,10 +39,13 @@ export class Seat {
     this.chat = options.continue;
     this.profile = options.continue?.profile ?? '';
     this.#onStage = options.onStage;
+    this.trace = new Trace(options.folder);
   }
 
   readonly onStage = (stage: StageCode): void => {
-    if (stage !== this.#stage) this.#onStage((this.#stage = stage));
+    if (stage === this.#stage) return;
+    this.trace.add('stage', stage);
+    this.#onStage((this.#stage = stage));
   };
 
   /** Where the next message goes. Nothing, if only the chat's own tab can show it. */
@@ -68,6 +75,7 @@ export class Seat {
   adopt(chat: ChatRef): void {
     if (this.tab?.key !== chat.tab) this.dropTab();
     this.chat = chat;
+    this.owesChoice = true;
     this.profile ||= chat.profile;
     this.#mayReattach = !this.tab;
   }
@@ -89,7 +97,8 @@ export class Seat {
   }
 
   otherTab(url: string | undefined, key?: string): Tab {
-    return new Tab({ profile: this.profile, selectors: this.settings.selectors, signal: this.signal, key, url });
+    const { profile, settings, signal, trace } = this;
+    return new Tab({ profile, selectors: settings.selectors, signal, key, url, onEvent: trace.tabListener() });
   }
 
   /** Has the tab wait for a `resume`, should this worker die. */

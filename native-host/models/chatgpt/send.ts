@@ -1,32 +1,40 @@
 // Prepare, insert, commit. Whatever goes wrong before the commit order is a clean "not sent", and may be tried again.
 import { placeOf } from '../../../shared/chat-url.ts';
 import { Failure } from '../../../shared/errors/index.ts';
-import { blocksSending, type Choice, type PageView } from '../../../shared/page-messages.ts';
+import { blocksSending, type PageView } from '../../../shared/page-messages.ts';
 import type { TurnRequest } from '../model.ts';
-import { keepDraft } from './drafts.ts';
+import { type Chooser, forgetChoice, isDisplaced } from './chooser.ts';
+import { emptyComposer } from './drafts.ts';
 import { TabLost } from '../../browser/failures.ts';
-import { bringIntoView, insistOn } from './hidden.ts';
+import { insistOn } from './hidden.ts';
 import { inTurn, type Pacing } from '../../browser/pacing.ts';
 import type { Progress } from './progress.ts';
 import { awaitIdle, awaitReady, missedProbe } from './ready.ts';
 import type { Seat } from './seat.ts';
 import type { Tab } from '../../browser/tab.ts';
+import { asCourtesy } from './tidy.ts';
 import type { Typist } from './typist.ts';
 import type { Uploader } from './uploader.ts';
 
 const MAX_TABS = 3;
 const MAX_ATTEMPTS = 10;
-const PICK_MS = 45_000;
 const COMMIT_MS = 5000;
 /** The next job may start once the bubble shows, or after this long. */
 const BUBBLE_MS = 2000;
+/** The bubble shows before the request has left, and the request must still carry the job's choice. */
+const REQUEST_MS = 2000;
+const RESTORE_MS = 20_000;
+/** Past this many characters, no plan is known to take every message. */
+const VERY_LONG = 100_000;
+
+const CHOICE_NOTE = "A job's model or effort is still chosen in ChatGPT, because yours could not be put back.";
 
 export type Sending = Pick<TurnRequest, 'beforeSend'> & {
   seat: Seat;
   progress: Progress;
   typist: Typist;
   uploader: Uploader;
-  choice: Choice;
+  chooser: Chooser;
 };
 
 /** Returns once Send may have been clicked. From then on nothing may call this again. */
@@ -52,46 +60,72 @@ async function sendFrom(tab: Tab, sending: Sending): Promise<void> {
   await awaitReady(tab, url, seat.onStage);
   if (seat.chat) {
     // Text in the composer would hide Stop.
-    const over = await keepDraft(tab, progress, typist.typed);
-    if (over?.length) await tab.order('write', { text: '', method: 'html', over });
-    await awaitIdle(tab, seat.onStage);
+    if (tab.view?.composer?.print.length)
+      await inTurn(seat.profile, seat.signal, () => emptyComposer(tab, progress, typist.typed));
+    await awaitIdle(tab, seat.onStage, seat.chat.stopped);
   }
 
   await inTurn(seat.profile, seat.signal, async (pacing) => {
     await pacing.awaitGap(seat.settings.send_gap_seconds, () => seat.onStage('pacing'));
-    if (seat.url && (pacing.times.changedAt ?? 0) > tab.loadedAt) await tab.reload();
-    for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
-      await awaitReady(tab, url, seat.onStage);
-      if (
-        !(await choose(tab, sending, pacing)) ||
-        !(await upload(tab, sending, pacing)) ||
-        !(await typist.type(tab, seat.onStage)) ||
-        !(await awaitSend(tab, sending))
-      )
-        continue;
-      if (await commit(tab, url, sending, pacing)) return;
+    const isLeftOver = isDisplaced(seat.profile);
+    if (seat.url && (isLeftOver || (pacing.times.changedAt ?? 0) > tab.loadedAt)) await tab.reload();
+    if (isLeftOver) await restoreLeftOver(tab, url, sending, pacing);
+    try {
+      await attempt(tab, url, sending, pacing);
+    } finally {
+      if (isDisplaced(seat.profile)) await asCourtesy(seat, RESTORE_MS, () => restoreChoice(tab, sending, pacing));
     }
-    throw new Failure('not_sent', 'The page kept changing the composer, so the message was not sent.');
   });
 }
 
-async function choose(tab: Tab, { seat, choice, progress }: Sending, pacing: Pacing): Promise<boolean> {
-  if (!choice.model && !choice.effort) return true;
+async function attempt(tab: Tab, url: string, sending: Sending, pacing: Pacing): Promise<void> {
+  const { seat, typist } = sending;
+  for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
+    await awaitReady(tab, url, seat.onStage);
+    const isSent =
+      (await choose(tab, sending, pacing)) &&
+      (await upload(tab, sending, pacing)) &&
+      (await typist.type(tab, seat.onStage)) &&
+      (await awaitSend(tab, sending)) &&
+      (await commit(tab, url, sending, pacing));
+    if (isSent) return;
+  }
+  throw new Failure('not_sent', 'The page kept changing the composer, so the message was not sent.');
+}
+
+/** An earlier job died, or lost its tab, with its own choice on the account. */
+async function restoreLeftOver(tab: Tab, url: string, sending: Sending, pacing: Pacing): Promise<void> {
+  const { seat, chooser, progress } = sending;
   try {
-    const picked = await tab.order('pick', choice, PICK_MS).catch(async (error: unknown) => {
-      if (!(error instanceof Failure && error.code === 'tab_hidden')) throw error;
-      await bringIntoView(tab, () => false, seat.onStage);
-      return tab.order('pick', choice, PICK_MS);
-    });
-    progress.update({ model: picked?.value });
-    return picked !== undefined && (await tab.until((view) => view.composer?.editable, COMMIT_MS)) !== undefined;
+    for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
+      await awaitReady(tab, url, seat.onStage);
+      if (await chooser.restore(tab, pacing)) return;
+    }
+  } catch (error) {
+    const isRefused = error instanceof Failure && ['model_unavailable', 'usage_cap'].includes(error.code);
+    if (!isRefused || blocksSending(tab.view?.blocker)) throw error;
+    forgetChoice(seat.profile);
+    progress.note(CHOICE_NOTE);
+  }
+}
+
+async function restoreChoice(tab: Tab, { seat, chooser, progress }: Sending, pacing: Pacing): Promise<void> {
+  seat.owesChoice = true;
+  if (progress.state.delivery !== 'unsent') {
+    const isNew = !progress.state.chat.url;
+    await tab.until(({ turn, url }) => turn?.answer ?? (isNew && placeOf(url).chat), REQUEST_MS);
+  }
+  seat.owesChoice = !(await chooser.restore(tab, pacing));
+}
+
+async function choose(tab: Tab, { chooser }: Sending, pacing: Pacing): Promise<boolean> {
+  try {
+    if (!(await chooser.choose(tab, pacing))) return false;
+    return (await tab.until((view) => view.composer?.editable, COMMIT_MS)) !== undefined;
   } catch (error) {
     // A dialog that came up meanwhile is the real cause.
     if (!blocksSending(tab.view?.blocker)) throw error;
     return false;
-  } finally {
-    pacing.record('changedAt');
-    tab.loadedAt = Date.now();
   }
 }
 
@@ -118,6 +152,10 @@ async function awaitSend(tab: Tab, { seat, typist }: Sending): Promise<boolean> 
     return false;
   }
   if (dialog) throw new Failure('dialog_open');
+  if (composer?.button === 'disabled' && typist.text.length > VERY_LONG) {
+    const size = typist.text.length.toLocaleString('en');
+    throw new Failure('message_too_long', `The page keeps Send disabled for this message of ${size} characters.`);
+  }
   throw composer?.button === 'none'
     ? missedProbe('send')
     : new Failure('not_sent', 'The page kept Send disabled, so the message was not sent.');
@@ -125,14 +163,14 @@ async function awaitSend(tab: Tab, { seat, typist }: Sending): Promise<boolean> 
 
 /** False if the page refused, and so clicked nothing. */
 async function commit(tab: Tab, url: string, sending: Sending, pacing: Pacing): Promise<boolean> {
-  const { seat, progress, typist, uploader } = sending;
+  const { seat, progress, typist, uploader, chooser } = sending;
   // This also shows that the page runs at this instant, so that an order to a frozen tab is all but ruled out.
   const chats = await tab.order('listChats', {});
-  if (!chats || !tab.view) return false;
+  if (!chats || !tab.view || !chooser.holds(tab.view)) return false;
   const chat = seat.ref();
   const olderChats = chat.url ? undefined : chats.value.flatMap((link) => placeOf(link).chat ?? []);
   seat.signal.throwIfAborted();
-  sending.beforeSend?.(tab.view.effort);
+  sending.beforeSend?.(chooser.chosen?.effort ?? tab.view.effort);
   seat.onStage('sending');
   seat.keep(tab);
   pacing.record('sentAt');
@@ -141,13 +179,14 @@ async function commit(tab: Tab, url: string, sending: Sending, pacing: Pacing): 
     chat,
     link: chat.url,
     olderChats,
-    model: progress.state.model ?? tab.view.model,
+    model: chooser.describe(tab.view),
   });
 
   const order = {
     marker: progress.marker,
     print: typist.print,
     attachments: uploader.count,
+    model: chooser.chosen?.label,
     url,
     expiresAt: Date.now() + COMMIT_MS,
   };

@@ -1,12 +1,15 @@
 // Leaving the page as a person would want to find it. Each step is a courtesy: none may fail a job.
-import { samePlace } from '../../../shared/chat-url.ts';
-import { keepDraft, leaveOnly } from './drafts.ts';
+import { CHATGPT, placeOf, samePlace } from '../../../shared/chat-url.ts';
+import { describeError } from '../../../shared/errors/index.ts';
+import { newChatUrl } from '../../browser/new-chat-url.ts';
+import { Chooser, isDisplaced } from './chooser.ts';
+import { forgetDraft, storeDraft, waitingDrafts } from './draft-store.ts';
+import { emptyComposer, leaveOnly } from './drafts.ts';
 import { inTurn } from '../../browser/pacing.ts';
 import type { Progress } from './progress.ts';
 import { awaitReady } from './ready.ts';
 import type { Seat } from './seat.ts';
 import type { Tab } from '../../browser/tab.ts';
-import type { ForeignDraft } from './types.ts';
 
 const STOP_MS = 3000;
 
@@ -22,31 +25,65 @@ export async function asCourtesy(seat: Seat, ms: number, work: () => Promise<unk
 
 export async function pressStop(tab: Tab, progress: Progress, message: string): Promise<void> {
   // Text in the composer hides Stop, and just after the click Stop has yet to appear.
-  const over = await keepDraft(tab, progress, message);
-  if (over?.length) await tab.order('write', { text: '', method: 'html', over });
+  if (tab.view?.composer?.print.length)
+    await inTurn(tab.profile, tab.signal, () => emptyComposer(tab, progress, message));
   const view = await tab.until(({ composer, turn }) => composer?.button === 'stop' || turn?.answer, STOP_MS);
   if (view?.composer?.button !== 'stop') return;
   await tab.order('stop', {});
-  await tab.until(({ composer }) => composer?.button !== 'stop', STOP_MS);
+  if (await tab.until(({ composer }) => composer?.button !== 'stop', STOP_MS))
+    progress.update({ chat: { ...progress.state.chat, stopped: true } });
   // The button changes before the page has told the server, and closing the tab would cut that short.
   await tab.until(() => false, 500);
 }
 
+/** For a choice that could not be put back right after its message. */
+export async function restoreChoiceInNewTab(seat: Seat): Promise<void> {
+  if (!seat.owesChoice || !isDisplaced(seat.profile)) return;
+  await inTurn(seat.profile, seat.signal, async (pacing) => {
+    if (!isDisplaced(seat.profile)) return;
+    const url = newChatUrl(seat.settings);
+    const tab = seat.otherTab(url);
+    try {
+      await awaitReady(tab, url, () => {});
+      await new Chooser({}, () => {}).restore(tab, pacing);
+    } finally {
+      tab.end('close');
+    }
+  });
+}
+
 /** Puts each draft back in the composer that it came from, which after a first message is no longer this tab's. */
-export async function restoreDrafts(seat: Seat, drafts: ForeignDraft[]): Promise<void> {
-  for (const url of new Set(drafts.map((draft) => draft.url))) {
-    const texts = drafts.filter((draft) => draft.url === url).map(({ text }) => text);
-    await inTurn(seat.profile, seat.signal, async (pacing) => {
-      const isHere = seat.tab?.view !== undefined && samePlace(seat.tab.view.url, url);
-      const tab = isHere ? seat.ownTab() : seat.otherTab(url);
-      try {
-        // A limit that stops sending does not stop typing.
-        await awaitReady(tab, url, () => {}).catch(() => {});
-        if (samePlace((await tab.current()).url, url)) await leaveOnly(tab, texts);
-        pacing.record('changedAt');
-      } finally {
-        if (!isHere) tab.end('close');
-      }
-    });
+export async function restoreDrafts(seat: Seat): Promise<void> {
+  if (waitingDrafts(seat.profile).length === 0) return;
+  await inTurn(seat.profile, seat.signal, async (pacing) => {
+    const tried = new Set<string>();
+    const nextUrl = (): string | undefined => waitingDrafts(seat.profile).find(({ url }) => !tried.has(url))?.url;
+    for (let url = nextUrl(); url !== undefined; url = nextUrl()) {
+      tried.add(url);
+      await restoreDraftsOf(seat, url).finally(() => pacing.record('changedAt'));
+    }
+  });
+}
+
+async function restoreDraftsOf(seat: Seat, url: string): Promise<void> {
+  const { profile } = seat;
+  const drafts = waitingDrafts(profile).filter((draft) => draft.url === url);
+  const isHere = seat.tab?.view !== undefined && samePlace(seat.tab.view.url, url);
+  const tab = isHere ? seat.ownTab() : seat.otherTab(url);
+  try {
+    // A limit that stops sending does not stop typing.
+    const blocker = await awaitReady(tab, url, () => {}).then(() => undefined, describeError);
+    const { chat, provisional, project } = placeOf(url);
+    if (blocker?.code === 'chat_unavailable' && (chat || provisional || project)) {
+      // Its chat is gone, so it goes where a new one starts.
+      for (const { text } of drafts) storeDraft(profile, { text, url: `${CHATGPT}/` });
+      return drafts.forEach((draft) => forgetDraft(profile, draft));
+    }
+    const texts = drafts.map(({ text }) => text);
+    const areBack = samePlace((await tab.current()).url, url) ? await leaveOnly(tab, texts) : undefined;
+    if (areBack) drafts.forEach((draft) => forgetDraft(profile, draft));
+    else if (areBack === false) drafts.forEach((draft) => storeDraft(profile, { ...draft, mangled: true }));
+  } finally {
+    if (!isHere) tab.end('close');
   }
 }

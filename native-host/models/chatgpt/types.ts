@@ -12,18 +12,15 @@ export type ChatRef = {
   url: string | null;
   /** A temporary chat ends with its tab, so a later job cannot continue it. */
   temporary: boolean;
+  /** A cancel stopped its last answer, which the page may yet show as running. */
+  stopped?: boolean;
 };
-
-/** Text that a person left in the composer, and the page it belongs to. */
-export type ForeignDraft = { text: string; url: string };
 
 /** All that `resume` needs to know of one message. Plain JSON. */
 export type PageTurn = {
   delivery: Delivery;
   chat: ChatRef;
   link: string | null;
-  /** Put back when the chat closes, and kept here in case that fails. */
-  drafts: ForeignDraft[];
   /** The page's id for the turn. */
   turnId?: string;
   /** The sidebar's newest chats before sending. A chat whose tab is lost before it has a URL is not among them. */

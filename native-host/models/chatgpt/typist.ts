@@ -97,9 +97,9 @@ export class Typist {
 
   /** A draft that the page restored over or beside the message says nothing against the method. */
   async #wasDisturbed(tab: Tab): Promise<boolean> {
-    const drafts = this.#progress.state.drafts.length;
+    const drafts = this.#progress.drafts.size;
     await keepDraft(tab, this.#progress, this.typed);
-    return this.#progress.state.drafts.length > drafts;
+    return this.#progress.drafts.size > drafts;
   }
 
   async #defuse(tab: Tab): Promise<boolean> {

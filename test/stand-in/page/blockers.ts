@@ -1,11 +1,11 @@
 import type { Blocker, Refusal } from '../protocol.ts';
-import { element } from './html.ts';
+import { element, when } from './html.ts';
 import { t } from './labels.ts';
 import { isClassic, options } from './setup.ts';
 
 function dialog(name: string | null, heading: string, text: string, action: string): void {
   const hooks = name ? `id="${name}" data-testid="${name}"` : '';
-  const modal = element(`<div ${hooks}><div role="dialog" aria-modal="true" data-state="open">
+  const modal = element(`<div ${hooks}><div role="dialog" ${when(name, 'aria-modal="true"')} data-state="open">
     <h2>${t(heading)}</h2><p>${t(text)}</p><button type="button">${t(action)}</button></div></div>`);
   const app = document.getElementById('app')!;
   app.setAttribute('aria-hidden', 'true');
@@ -44,6 +44,8 @@ const SHOW: Record<Blocker | Refusal, () => void> = {
   onboarding: () => dialog('modal-onboarding', 'Tips for getting started', 'Ask away.', 'Okay, let’s go'),
   subscription: () =>
     dialog('modal-subscription-failure', 'Failed to load subscription', 'Something went wrong.', 'Close'),
+  'session-expired': () =>
+    dialog(null, 'Your session has expired', 'Please log in again to continue using the app.', 'Log in'),
   'plan-limit': () =>
     besideComposer(`<aside><h3>${t("You've hit the Free plan limit for GPT-6.")}</h3>
       <p>${t('Responses will use another model until your limit resets.')}</p><button type="button">${t('Get Plus')}</button></aside>`),

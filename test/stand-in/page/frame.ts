@@ -37,12 +37,15 @@ export function frame(): HTMLElement {
 }
 
 export function modeSwitch(): HTMLElement {
-  const radio = (name: string) => `<button type="button" role="radio">${t(name)}</button>`;
-  const group = element(`<div role="radiogroup">${radio('Chat')}${radio('Work')}</div>`);
+  const isRadio = options.modeSwitch === 'radios';
+  const option = (name: string) => `<button type="button" ${when(isRadio, 'role="radio"')}>${t(name)}</button>`;
+  const role = isRadio ? 'role="radiogroup"' : `role="group" aria-label="${t('Composer mode')}"`;
+  const group = element(`<div ${role}>${option('Chat')}${option('Work')}</div>`);
   const select = (chosen: typeof mode) => {
     mode = chosen;
-    group.children[0]!.setAttribute('aria-checked', `${mode === 'chat'}`);
-    group.children[1]!.setAttribute('aria-checked', `${mode === 'work'}`);
+    const state = isRadio ? 'aria-checked' : 'aria-pressed';
+    group.children[0]!.setAttribute(state, `${mode === 'chat'}`);
+    group.children[1]!.setAttribute(state, `${mode === 'work'}`);
   };
   group.children[0]!.addEventListener('click', () => select('chat'));
   group.children[1]!.addEventListener('click', () => select('work'));
@@ -59,7 +62,7 @@ export function surface(...children: HTMLElement[]): HTMLElement {
 
 export function hide(page: HTMLElement): HTMLElement {
   page.style.display = 'none';
-  if (!isClassic) page.dataset.appShellActivePage = 'false';
+  if (!isClassic) page.setAttribute('data-app-shell-active-page', 'false');
   return page;
 }
 

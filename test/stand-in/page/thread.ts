@@ -2,9 +2,9 @@ import { classicPlaceholders, classicTurn } from './classic-turn.ts';
 import { followScroll } from './code-blocks.ts';
 import { withCopy } from './copy.ts';
 import { element } from './html.ts';
-import { isClassic, options } from './setup.ts';
+import { boot, isClassic, options } from './setup.ts';
 import { shellState, shellTurn } from './shell-turn.ts';
-import type { ShownTurn } from './turn-parts.ts';
+import { isRunning, type ShownTurn } from './turn-parts.ts';
 
 const drawn = new WeakMap<Element, string>();
 
@@ -22,16 +22,26 @@ export class Thread {
   );
   private readonly list = this.element.firstElementChild!;
   private readonly rows = new Map<string, HTMLElement>();
+  private isAtTop = false;
 
   constructor() {
     this.element.addEventListener('scroll', followScroll);
+    if (!options.opensAtTop || !boot.chat) return;
+    this.isAtTop = true;
+    this.element.append(element('<div style="height: 5000px"></div>'));
+    this.element.addEventListener('scroll', () => {
+      const { scrollTop, scrollHeight, clientHeight } = this.element;
+      this.isAtTop &&= scrollTop + clientHeight < scrollHeight - 100;
+      dispatchEvent(new Event('redraw'));
+    });
   }
 
   draw(turns: ShownTurn[]): void {
     const first = Math.max(0, turns.length - options.mountedTurns);
     const wanted = turns.flatMap((turn, index) => {
-      if (isClassic) return this.classicRow(turn, index, index >= first);
-      return index >= first ? this.shellRow(turn, index - first) : [];
+      const mounted = this.isAtTop ? index < options.mountedTurns || isRunning(turn) : index >= first;
+      if (isClassic) return this.classicRow(turn, index, mounted);
+      return mounted ? this.shellRow(turn, Math.max(0, index - first)) : [];
     });
     for (const row of Array.from(this.list.children)) if (!wanted.includes(row as HTMLElement)) row.remove();
     wanted.forEach((row, index) => {

@@ -29,6 +29,7 @@ function failureMarkup({ failure }: Turn): string {
   const retry = when(failure.retry !== false, textButton('Retry'));
   const text = escape(failure.text);
   if (failure.as === 'markdown') return retry;
+  if (failure.as === 'activity') return `<div class="group/activity-header"><span>${text}</span></div>`;
   if (failure.as === 'thinking')
     return `<div><button type="button" aria-expanded="false">${text}</button>${retry}</div>`;
   return `<div class="rounded-2xl border" ${when(failure.as === 'alert', 'role="alert"')}><div>${text}</div>${retry}</div>`;
@@ -46,6 +47,10 @@ export function extras(turn: Turn): string {
 }
 
 export function comparison(choices: string[], render: (markdown: string) => string): string {
+  if (options.comparison === 'tabs') {
+    const buttons = (...labels: string[]) => `<div>${labels.map((label) => textButton(label)).join('')}</div>`;
+    return buttons('Option 1', 'Option 2') + render(choices[0]!) + buttons('I prefer this option', 'Skip');
+  }
   const prefer = textButton('I prefer this response', 'data-testid="paragen-prefer-response-button"');
   return `<div class="flex">${choices.map((choice) => `<div>${render(choice)}${prefer}</div>`).join('')}</div>`;
 }
