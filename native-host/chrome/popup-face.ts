@@ -55,6 +55,6 @@ function startChild(reply: (result: CallResult) => void): Child {
       channel.send(call);
     },
     close: () => channel.close(),
-    isOpen: () => child.stdin.writable,
+    isOpen: () => channel.isOpen(),
   };
 }

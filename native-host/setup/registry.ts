@@ -1,12 +1,13 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { win32 } from 'node:path';
+import { mkdtempSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, win32 } from 'node:path';
+import { ifPresent, removePath } from '../system/files.ts';
 import type { Plan, RegistryAddition } from './addition.ts';
 
 /** Arguments of reg.exe. */
-export const registryCommands = ({ path, value }: RegistryAddition): Record<'add' | 'find' | 'remove', string[]> => ({
+export const registryCommands = ({ path, value }: RegistryAddition): Record<'add' | 'remove', string[]> => ({
   add: ['add', path, '/ve', '/t', 'REG_SZ', '/d', value, '/f'],
-  // reg.exe prints in the console's code page, so it does the comparing too, and answers by its exit status.
-  find: ['query', path, '/f', value, '/d', '/e'],
   remove: ['delete', path, '/f'],
 });
 
@@ -24,5 +25,15 @@ export function planRegistryRemoval(addition: RegistryAddition): Plan {
 
 const reg = (): string => win32.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'reg.exe');
 const run = (args: string[]): void => void execFileSync(reg(), args, { stdio: 'pipe', windowsHide: true });
-const isSet = (addition: RegistryAddition): boolean =>
-  spawnSync(reg(), registryCommands(addition).find, { windowsHide: true }).status === 0;
+
+/** reg.exe prints in the console's code page, which loses letters of a user's name. It exports in UTF-16. */
+function isSet({ path, value }: RegistryAddition): boolean {
+  const folder = mkdtempSync(join(tmpdir(), 'dualbrain-'));
+  const file = join(folder, 'key.reg');
+  try {
+    spawnSync(reg(), ['export', path, file], { windowsHide: true });
+    return ifPresent(() => readFileSync(file, 'utf16le'))?.includes(`\n@=${JSON.stringify(value)}\r`) ?? false;
+  } finally {
+    removePath(folder);
+  }
+}

@@ -11,19 +11,28 @@ export type Channel<In, Out> = {
   messages: AsyncGenerator<In, void>;
   /** Closes after what was sent has been written. */
   close(): void;
+  isOpen(): boolean;
 };
 
 export function openChannel<In, Out>(input: Readable, output: Writable): Channel<In, Out> {
   output.on('error', () => input.destroy());
+  let closed = false;
+  const isOpen = (): boolean => !closed && output.writable;
   return {
+    isOpen,
     send(message) {
-      if (!output.writable) return;
+      if (!isOpen()) return;
       const body = Buffer.from(JSON.stringify(message));
       // The length is in the machine's own byte order, as a typed array holds it.
       output.write(Buffer.concat([new Uint8Array(Uint32Array.of(body.length).buffer), body]));
     },
     messages: readFrames<In>(input),
-    close: () => void output.end(() => input.destroy()),
+    close() {
+      closed = true;
+      // A Windows pipe has no half-close. To stand in for one, Node blocks a thread until the peer has read everything.
+      if (process.platform === 'win32') output.write('', () => [output, input].forEach((stream) => stream.destroy()));
+      else output.end(() => input.destroy());
+    },
   };
 }
 

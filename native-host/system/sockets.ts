@@ -22,7 +22,7 @@ export type Listener = {
 export async function listen<In, Out>(serve: (channel: Channel<In, Out>) => Promise<void> | void): Promise<Listener> {
   const address = newAddress();
   const open = new Set<Channel<In, Out>>();
-  const server = createServer((socket) => {
+  const server = createServer({ allowHalfOpen: true }, (socket) => {
     const channel = openChannel<In, Out>(socket, socket);
     open.add(channel);
     socket.on('close', () => open.delete(channel));
@@ -42,7 +42,7 @@ export async function listen<In, Out>(serve: (channel: Channel<In, Out>) => Prom
 /** Connects to a listener, or gives `undefined` if it is gone. Any other fault throws: it proves nothing about the listener. */
 export async function connect<In, Out>(address: string): Promise<Channel<In, Out> | undefined> {
   for (;;) {
-    const socket: Socket = createConnection(address);
+    const socket: Socket = createConnection({ path: address, allowHalfOpen: true });
     try {
       await once(socket, 'connect');
       return openChannel(socket, socket);

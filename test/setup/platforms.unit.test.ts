@@ -49,7 +49,6 @@ test('on Windows the registry names one manifest, which names the batch file wit
       const key = `HKCU\\Software\\${browser}\\NativeMessagingHosts\\com.dualbrain.host`;
       return {
         add: ['add', key, '/ve', '/t', 'REG_SZ', '/d', manifest.path, '/f'],
-        find: ['query', key, '/f', manifest.path, '/d', '/e'],
         remove: ['delete', key, '/f'],
       };
     }),

@@ -10,13 +10,15 @@ export type McpOptions = {
   roots?: string[];
   env?: Record<string, string>;
   name?: string;
+  /** What starts the server, in place of the built CLI. */
+  server?: { command: string; args: string[] };
 };
 export type Agent = Awaited<ReturnType<typeof connectAgent>>;
 
 /** The SDK's own client, connected to a new `dualbrain mcp`. */
 export async function connectAgent(
   sandbox: Pick<Sandbox, 'dir' | 'env'>,
-  { cwd, args = [], roots, env, name }: McpOptions = {},
+  { cwd, args = [], roots, env, name, server }: McpOptions = {},
 ) {
   const client = new Client({ name: name ?? 'test-agent', version: '1' }, { capabilities: roots ? { roots: {} } : {} });
   if (roots)
@@ -26,6 +28,7 @@ export async function connectAgent(
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [CLI, 'mcp', ...args],
+    ...server,
     cwd: cwd ?? sandbox.dir,
     env: { ...sandbox.env, ...env },
   });

@@ -1,0 +1,204 @@
+// One Windows user from set-up to uninstall, in order. The host, the workers and git are Windows programs under Wine.
+// The extension runs in Linux Chromium, which starts the host's batch file with the command line of Chrome on Windows.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { EXTENSION_ID, HOST_NAME } from '../../shared/identity.ts';
+import { shellQuote } from '../../shared/text.ts';
+import { approve, BUG, BUGGY, cart, MENDED, requestChanges, START } from '../review/replies.ts';
+import { contents, echo, MANIFEST, readJson, writeFiles } from '../setup/support.ts';
+import { Gate, NO_DELAYS } from '../stand-in/index.ts';
+import { type Rig, startRig } from '../support/browser.ts';
+import { startGateway } from '../support/gateway.ts';
+import { connectAgent } from '../support/mcp.ts';
+import { HOME, NODE, PACKAGE, startWindows, STATE, type Windows } from './windows.ts';
+
+const REGISTRY_KEY = `HKCU\\Software\\Google\\Chrome\\NativeMessagingHosts\\${HOST_NAME}`;
+const CONFIGS = { '.claude.json': '{}', '.claude/settings.json': '{\r\n}\r\n', '.codex/config.toml': '# Mine.\r\n' };
+
+let rig: Rig;
+let windows: Windows;
+let projects = 0;
+
+beforeAll(async () => {
+  rig = await startRig({ page: NO_DELAYS, extension: false, register: false });
+  windows = await startWindows(rig.sandbox);
+  writeFiles(windows.onLinux(HOME), CONFIGS);
+});
+afterAll(async () => {
+  await windows.stop();
+  await rig.stop();
+});
+beforeEach(() => rig.site.reset());
+
+const dualbrain = async (args: string[], cwd?: string) => (await windows.dualbrain(args, { cwd })).value;
+const inHome = (path: string) => windows.onLinux(`${HOME}\\${path}`);
+
+/** A repository with a bug, checked out with CRLF as git for Windows does. */
+function buggyProject() {
+  const made = rig.sandbox.repository(START);
+  made.git('config', 'core.autocrlf', 'true');
+  made.git('config', 'core.filemode', 'false');
+  const cwd = `${HOME}\\my 项目 ${++projects}`;
+  renameSync(made.root, windows.onLinux(cwd));
+  const write = (files: Record<string, string>) => {
+    for (const [path, text] of Object.entries(files))
+      writeFiles(windows.onLinux(cwd), { [path]: text.replaceAll('\n', '\r\n') });
+  };
+  write({ ...START, ...BUGGY });
+  return { cwd, write };
+}
+
+/** Wine shows each Windows process as a Linux one. */
+function killWorkers() {
+  const rows = execFileSync('ps', ['axeww', '-o', 'pid=,command='], { encoding: 'utf8', maxBuffer: 2 ** 28 }).split(
+    '\n',
+  );
+  const ours = rows.filter((row) => row.includes('cli.js worker') && row.includes(`WINEPREFIX=${rig.sandbox.dir}/`));
+  expect(ours).not.toEqual([]);
+  for (const row of ours) process.kill(Number.parseInt(row), 'SIGKILL');
+}
+
+async function agentIn(cwd: string, { inJobObject = false } = {}) {
+  const { command, args, env } = readJson(inHome('.claude.json')).mcpServers.dualbrain;
+  const IN_JOB = [command, ...args].map((word) => `"${word}"`).join(' ');
+  const server = windows.commandFor(inJobObject ? ['C:\\in-job-object.exe'] : [command, ...args], {
+    cwd,
+    env: { ...env, IN_JOB },
+  });
+  const agent = await connectAgent(rig.sandbox, { server });
+  onTestFinished(() => agent.close());
+  return agent;
+}
+
+test('inside a packaged app, setup and doctor stop and say where to run', async () => {
+  const LOCALAPPDATA = `${HOME}\\AppData\\Local\\Packages\\Claude_abc\\LocalCache\\Local`;
+  mkdirSync(windows.onLinux(LOCALAPPDATA), { recursive: true });
+  for (const command of ['setup', 'doctor']) {
+    expect((await windows.dualbrain([command], { env: { LOCALAPPDATA } })).value.error).toEqual({
+      code: 'inside_app_package',
+      message: expect.stringMatching(/Claude_abc.*PowerShell/),
+    });
+  }
+  expect(contents(windows.onLinux(LOCALAPPDATA))).toEqual({});
+});
+
+test('setup registers the host, and a second run finds everything in place', async () => {
+  expect(await dualbrain(['setup', '--notify'])).toMatchObject({ error: null });
+  const { changes } = await dualbrain(['setup']);
+  expect(changes).toContainEqual(expect.objectContaining({ path: REGISTRY_KEY }));
+  expect(changes.filter(({ action }: any) => action !== 'unchanged')).toEqual([]);
+  await dualbrain(['config', 'send_gap_seconds', '0']);
+});
+
+test('the browser starts the batch file, and doctor passes with a live message', async () => {
+  const manifest = readJson(windows.onLinux(`${STATE}\\program\\${HOST_NAME}.json`));
+  const line = `""${manifest.path}" chrome-extension://${EXTENSION_ID}/ --parent-window=0"`;
+  const { command, args } = windows.commandFor(['cmd.exe', '/d', '/s', '/c', line], { windowsVerbatimArguments: true });
+  const path = join(rig.sandbox.dir, 'host.sh');
+  writeFileSync(path, `#!/bin/sh\nexec ${[command, ...args].map(shellQuote).join(' ')}\n`, { mode: 0o755 });
+  writeFiles(rig.sandbox.dir, { [`profile-1/${MANIFEST}`]: JSON.stringify({ ...manifest, path }) });
+  await rig.addBrowser({ register: false, extension: windows.onLinux(`${STATE}\\program\\extension`) });
+  await expect.poll(async () => (await dualbrain(['status'])).browser.connected).toBe(true);
+
+  rig.site.reply(echo);
+  expect(await dualbrain(['doctor', '--live'])).toMatchObject({ ok: true, error: null });
+});
+
+test('20 reviews, four at a time, all complete while another program keeps opening their records', async () => {
+  const scanner = `const fs = require('fs'), jobs = process.argv[1];
+    setInterval(() => {
+      for (const id of fs.existsSync(jobs) ? fs.readdirSync(jobs) : [])
+        fs.open(jobs + '/' + id + '/job.json', (error, file) => error || setTimeout(() => fs.closeSync(file), 40));
+    }, 100).unref();
+    const end = setInterval(() => fs.existsSync('done') && process.exit(), 100);`;
+  const scanning = windows.start([NODE, '-e', scanner, `${STATE}\\jobs`]);
+  rig.site.replyAlways(requestChanges(BUG));
+  const lane = async () => {
+    const jobs = [];
+    for (let count = 0; count < 5; count++) jobs.push(await dualbrain(['review'], buggyProject().cwd));
+    return jobs;
+  };
+  const jobs = (await Promise.all([lane(), lane(), lane(), lane()])).flat();
+  writeFileSync(inHome('done'), '');
+  expect(await scanning).toMatchObject({ status: 0, stderr: '' });
+
+  const wanted = { state: 'completed', error: null, findings: [{ file: 'src/cart.js', line: 5, verified: true }] };
+  expect(jobs).toMatchObject(Array(20).fill(wanted));
+  expect(rig.site.messages).toHaveLength(20);
+  expect(rig.site.messages[0]!.text).not.toContain('src/tax.js');
+}, 600_000);
+
+test('a topic goes from a finding to an approval in one chat', async () => {
+  const { cwd, write } = buggyProject();
+  rig.site.reply(requestChanges(BUG), approve);
+  expect(await dualbrain(['review', '--topic', '税'], cwd)).toMatchObject({ verdict: 'changes_requested' });
+  write(MENDED);
+  const second = await dualbrain(['review', '--topic', '税'], cwd.toUpperCase());
+  expect(second).toMatchObject({ verdict: 'approved', round: 2, stale: false, fixed: [{ title: BUG.title }] });
+  expect(new Set(rig.site.messages.map(({ chatId }) => chatId)).size).toBe(1);
+});
+
+test('cancel stops the answer', async () => {
+  const gate = new Gate();
+  rig.site.reply(['So far', gate]);
+  const { id } = await dualbrain(['review', '--detach'], buggyProject().cwd);
+  await gate.reached;
+  expect(await dualbrain(['cancel', id])).toMatchObject({ state: 'cancelled' });
+  await expect.poll(() => rig.site.messages[0]!.stoppedAt).toBeDefined();
+});
+
+test('resume collects the answer of a killed worker, and sends nothing again', async () => {
+  const gate = new Gate();
+  rig.site.reply((message) => [gate, approve(message)]);
+  const { id } = await dualbrain(['review', '--detach'], buggyProject().cwd);
+  await gate.reached;
+  killWorkers();
+  await expect.poll(async () => (await dualbrain(['job', id])).state).toBe('unknown');
+  gate.open();
+  expect(await dualbrain(['resume', id])).toMatchObject({ verdict: 'approved' });
+  expect(rig.site.messages).toHaveLength(1);
+});
+
+test('the MCP server that setup registered reviews, and the hook wakes its agent with no shell', async () => {
+  const { cwd, write } = buggyProject();
+  const agent = await agentIn(cwd);
+  rig.site.reply(requestChanges(BUG), approve);
+  expect((await agent.finish('review')).text).toContain(`P1 src/cart.js:5 ${BUG.title}`);
+
+  write(cart('return net;'));
+  const { id, text } = await agent.call('review', { detach: true });
+  const [hook] = readJson(inHome('.claude\\settings.json')).hooks.PostToolUse[0].hooks;
+  const woken = await windows.start(
+    [hook.command, ...hook.args],
+    { env: { LOCALAPPDATA: 'C:\\' } },
+    JSON.stringify({ tool_response: text }),
+  );
+  expect(woken).toMatchObject({ status: 2, stderr: expect.stringContaining(id) });
+});
+
+test('a job outlives an agent whose job object kills all that its MCP server started', async () => {
+  const gate = new Gate();
+  rig.site.reply((message) => [gate, approve(message)]);
+  const agent = await agentIn(buggyProject().cwd, { inJobObject: true });
+  const { id } = await agent.call('review', { detach: true });
+  await gate.reached;
+  await agent.close();
+  gate.open();
+  expect(await dualbrain(['job', id, '--wait'])).toMatchObject({ state: 'completed', verdict: 'approved' });
+});
+
+test('a search gets its answer', async () => {
+  const gateway = await startGateway();
+  onTestFinished(() => gateway.stop());
+  await dualbrain(['provider', 'set', 'test', '--base-url', gateway.url, '--model', 'm']);
+  expect(await dualbrain(['search', 'q'])).toMatchObject({ answer: 'An answer.' });
+});
+
+test('uninstall, run from the package, gives back the configs and clears the registry', async () => {
+  expect((await windows.start([NODE, PACKAGE, 'uninstall'])).status).toBe(0);
+  for (const [path, text] of Object.entries(CONFIGS)) expect(readFileSync(inHome(path), 'utf8')).toBe(text);
+  expect((await windows.start(['reg', 'query', REGISTRY_KEY])).status).toBe(1);
+  expect(existsSync(windows.onLinux(`${STATE}\\program`))).toBe(false);
+});
