@@ -87,7 +87,10 @@ test.each(['a shell command', 'a program with arguments, as on Windows'])(
     });
     const streams = ['--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
     const claude = spawn(claudeCode(), [...CLAUDE, ...streams], place);
-    onTestFinished(async () => void (await Promise.all([once(claude, 'close'), claude.kill()])));
+    onTestFinished(async () => {
+      claude.kill();
+      await once(claude, 'close');
+    });
     let output = '';
     claude.stdout.on('data', (bytes) => (output += bytes));
     claude.stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content: 'Get a review' } })}\n`);
