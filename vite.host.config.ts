@@ -1,4 +1,8 @@
+import { createRequire } from 'node:module';
 import { defineConfig } from 'vite';
+
+/** These are loaded on demand by `require`, which makes no chunk, so each is built as a file of its own. */
+const ON_DEMAND = ['iconv-lite', 'jschardet'];
 
 // Everything is bundled, so the package has no dependencies. Each dynamic import becomes a chunk, so a command
 // loads only what it uses.
@@ -24,14 +28,19 @@ export default defineConfig({
     minify: true,
     license: { fileName: 'third-party-licenses.md' },
     rolldownOptions: {
-      input: { cli: 'native-host/main.ts' },
+      input: {
+        cli: 'native-host/main.ts',
+        ...Object.fromEntries(ON_DEMAND.map((name) => [`host/${name}`, createRequire(import.meta.url).resolve(name)])),
+      },
+      external: ON_DEMAND,
       output: {
         // Node loads CommonJS about 20 ms sooner, in each of the two processes that a command takes.
         format: 'cjs',
         strict: true,
-        entryFileNames: 'cli.js',
+        entryFileNames: '[name].js',
+        paths: Object.fromEntries(ON_DEMAND.map((name) => [name, `./${name}.js`])),
         chunkFileNames: 'host/[name]-[hash].js',
-        postBanner: (chunk) => (chunk.isEntry ? '#!/usr/bin/env node' : ''),
+        postBanner: (chunk) => (chunk.name === 'cli' ? '#!/usr/bin/env node' : ''),
       },
     },
   },

@@ -1,8 +1,7 @@
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { Failure, systemCode } from '../../shared/errors/index.ts';
-import { decodeText } from './text.ts';
+import { systemCode } from '../../shared/errors/index.ts';
 
 /** Gives the rules that lie in a folder, which is `''` for the top and otherwise ends in `/`. */
 export type RuleSource = (folder: string) => string | undefined;
@@ -36,8 +35,20 @@ export function nestedRules(source: RuleSource): Matcher {
     return known;
   }
 
+  // A large repository's paths come folder by folder.
+  let last: { folder: string; level: Level } | undefined;
+
+  function parentOf(path: string): Level {
+    const length = path.lastIndexOf('/', path.length - 2) + 1;
+    if (last?.folder.length !== length || !path.startsWith(last.folder)) {
+      const folder = folderOf(path);
+      last = { folder, level: level(folder) };
+    }
+    return last.level;
+  }
+
   function matches(path: string): boolean {
-    const parent = level(folderOf(path));
+    const parent = parentOf(path);
     if (parent.ignored) return true;
     for (const { folder, rules } of parent.deepestFirst) {
       // The library's `**` stops at a line break, and macOS may spell an accent as two characters.
@@ -51,14 +62,6 @@ export function nestedRules(source: RuleSource): Matcher {
   return matches;
 }
 
-/** Rules that cannot be read must stop everything: passing over them would send what they withhold. */
-export function decodeRules(path: string, bytes: Uint8Array | undefined): string {
-  const text = bytes && decodeText(bytes);
-  if (text === undefined) throw new Failure('bad_rules', `${path} is not UTF-8 text.`);
-  // Read as one line, rules that end in CR alone would withhold nothing.
-  return text.replaceAll('\r', '\n');
-}
-
 /** Files last touched at or after `until` are passed over. It goes by `ctime`, which no command can set back. */
 export function rulesOnDisk(top: string, name: string, until = Infinity, decode = asGitReads): RuleSource {
   return (folder) => {
@@ -68,7 +71,7 @@ export function rulesOnDisk(top: string, name: string, until = Infinity, decode 
   };
 }
 
-const asGitReads = (_path: string, bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+const asGitReads = (_path: string, bytes: Buffer): string => new TextDecoder().decode(bytes);
 
 function statIfPresent(path: string): Stats | undefined {
   try {

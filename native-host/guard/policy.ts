@@ -1,10 +1,12 @@
 import { realpathSync } from 'node:fs';
-import { basename, parse } from 'node:path';
+import { basename, join, parse } from 'node:path';
 import { ifPresent } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
-import { decodeRules, folderOf, type Matcher, nestedRules, rulesOnDisk } from './ignore-rules.ts';
+import { readRules } from './brainignore.ts';
+import { folderOf, type Matcher, nestedRules, rulesOnDisk } from './ignore-rules.ts';
 import { relativePath } from './paths.ts';
-import { sensitiveKind } from './withheld-names.ts';
+import { readRegularFile } from './read-file.ts';
+import { mayBeScript, sensitiveKind } from './withheld-names.ts';
 
 export const RULES_FILE = '.brainignore';
 
@@ -29,25 +31,30 @@ const BY_NEW_RULE: Withheld = {
 /** The policy is asked about every path of a repository, so the usual case is kept short. */
 const NO_RULES: Matcher = () => false;
 
-/** The `.brainignore` files in the base commit and as the change writes them, and the time of that commit. */
-type RuleHistory = { before?: RuleTexts; after?: RuleTexts; baseTime?: number };
+/** The `.brainignore` files in the base commit and as the change writes them, the time of that commit, and its files that `mayBeScript`. */
+type RuleHistory = { before?: RuleTexts; after?: RuleTexts; baseTime?: number; committed?: Map<string, Buffer> };
 
 /** The built-in names, and `.brainignore` as it is on disk, as it was before the change and as it is after. */
 export function createPolicy(top: string, history: RuleHistory = {}): Policy {
   const { before = new Map<string, string>(), after = new Map<string, string>(), baseTime = 0 } = history;
   const old = before.size > 0 ? nestedRules((folder) => before.get(folder)) : NO_RULES;
   const changed = after.size > 0 ? nestedRules((folder) => after.get(folder) ?? before.get(folder)) : NO_RULES;
-  const onDisk = nestedRules(rulesOnDisk(top, RULES_FILE, Infinity, decodeRules));
+  const onDisk = nestedRules(rulesOnDisk(top, RULES_FILE, Infinity, readRules));
   // People keep rules of their own that they never commit.
-  const longOnDisk = nestedRules(rulesOnDisk(top, RULES_FILE, baseTime, decodeRules));
+  const longOnDisk = nestedRules(rulesOnDisk(top, RULES_FILE, baseTime, readRules));
   const above = rulesAbove(top);
   const state = stateFolderIn(top);
-  // The top folder's own name counts, as it may be `.ssh`.
   const topName = basename(top);
 
+  function isScript(path: string): boolean {
+    const onDisk = readRegularFile(join(top, path));
+    const versions = [history.committed?.get(path), 'refused' in onDisk ? undefined : onDisk];
+    return versions.some(Boolean) && versions.every((bytes) => !bytes || bytes.toString('latin1', 0, 2) === '#!');
+  }
+
   return (path) => {
-    const kind = state && path.startsWith(state) ? "dualbrain's own data" : sensitiveKind(`${topName}/${path}`);
-    if (kind) return { reason: `withheld: ${kind}`, excused: true };
+    const kind = state && path.startsWith(state) ? "dualbrain's own data" : sensitiveKind(path, topName);
+    if (kind && !(mayBeScript(path) && isScript(path))) return { reason: `withheld: ${kind}`, excused: true };
     if (old(path) || above(path)) return BY_OLD_RULE;
     if (!onDisk(path) && !changed(path)) return undefined;
     return longOnDisk(path) ? BY_OLD_RULE : BY_NEW_RULE;
@@ -57,7 +64,7 @@ export function createPolicy(top: string, history: RuleHistory = {}): Policy {
 function rulesAbove(top: string): Matcher {
   const drive = parse(top).root;
   const prefix = `${relativePath(drive, top)}/`;
-  const source = rulesOnDisk(drive, RULES_FILE, Infinity, decodeRules);
+  const source = rulesOnDisk(drive, RULES_FILE, Infinity, readRules);
   const texts = new Map<string, string | undefined>();
   for (let folder = prefix; folder !== '';) {
     folder = folderOf(folder);

@@ -17,7 +17,7 @@ import type { Policy } from './policy.ts';
 
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;
 export const TOO_LARGE = `larger than the limit of ${MAX_FILE_BYTES / 1024 / 1024} MB for one file`;
-export const NOT_TEXT = 'not UTF-8 text';
+export const NOT_TEXT = 'not text';
 const OUTSIDE = 'outside the workspace';
 
 export type Refusal = { refused: string };

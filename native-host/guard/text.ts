@@ -1,12 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { redact } from './redact.ts';
 import type { SafeText } from './safe-text.ts';
 
-/** A file's text with no BOM and LF line ends, or `undefined` if it is not UTF-8 text. */
-export function decodeText(bytes: Uint8Array): string | undefined {
-  if (bytes.includes(0) || !isUtf8(bytes)) return undefined;
-  return new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
-}
+export { decodeText } from './decode.ts';
 
 /** A file name or a command on one line: redacted, and quoted if it could be misread or pass for a header. */
 export function safeName(name: string): SafeText {
@@ -24,7 +19,9 @@ export function safeName(name: string): SafeText {
  * line breaks, and a terminal would obey them. Half a character, which a cut can leave, goes too.
  */
 export function showControls(text: SafeText): SafeText {
-  return text.replaceAll(/[\0-\b\v-\x1f\x7f-\x9f\u2028\u2029\p{Cs}]/gu, (control) =>
-    control < ' ' ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : '\ufffd',
-  ) as SafeText;
+  return text.replaceAll(/[\0-\b\v-\x1f\x7f-\x9f\u2028\u2029\p{Cs}]/gu, (control) => {
+    const code = control.charCodeAt(0);
+    // The upper ones have no pictures. Braille's patterns keep them apart.
+    return code > 0x9f ? '\ufffd' : String.fromCharCode(code + (code < 0x20 ? 0x2400 : 0x2800));
+  }) as SafeText;
 }

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { ATTRIBUTES_FILE, ENCRYPTED, ENCRYPTS, hasAttribute } from './attributes.ts';
 import { cachedForWorkspace } from './current-workspace.ts';
+import { decodeText } from './decode.ts';
 import { folderOf, nestedRules, rulesOnDisk } from './ignore-rules.ts';
 import { relativePath } from './paths.ts';
 import { createPolicy, type Withheld } from './policy.ts';
 import { entriesOf, readRegularFile } from './read-file.ts';
-import { decodeText } from './text.ts';
 import { sensitiveKind } from './withheld-names.ts';
 import { repositoryTop } from './workspace.ts';
 

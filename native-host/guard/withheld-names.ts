@@ -1,3 +1,5 @@
+import { isCodeName, isShellName } from './languages.ts';
+
 const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
 
 /** Editors and people leave copies under such endings. */
@@ -26,24 +28,53 @@ const CREDENTIALS = files(
 );
 
 const TERRAFORM_STATE = files(/[^/]*\.tfstate(?:\.[^/]*)?/);
-const CREDENTIAL_FOLDERS = /\/\.(?:ssh|gnupg|aws|envs?|secrets)\//i;
+const CREDENTIAL_FOLDERS = /\/\.(?:ssh|gnupg|envs?|secrets)\//i;
+const AWS_FOLDER = /\/\.aws\//i;
+/** Projects keep their deployment in `.aws/`, and the AWS CLI its sessions. */
+const DEPLOYMENT = /\/\.aws\/(?!cli\/|sso\/|boto\/).*\.(?:json|ya?ml|md|template)$/i;
 const GIT_FOLDER = /\/\.git(?:\/|$)/i;
 const TEMPLATE =
   /[._-](?:example|sample|template|tmpl|tpl|dist)$|(?:^|[/._-])(?:example|sample|template)\.(?!local$)\w+$/i;
-/** These give the types of values, and no values. */
-const DECLARATION = /\.(?:d\.[cm]?ts|schema\.json)$/i;
+/** These speak of secrets and hold none: schemas, Helm's templates, CI workflows, Ansible's tasks and translations. */
+const ABOUT_SECRETS =
+  /\.schema\.json$|(?:^|\/)(?:templates\/.*|(?:workflows|tasks|handlers)\/[^/]*)\.ya?ml$|(?:^|\/)(?:locales?|i18n|lang|translations)\/(?:[^/]+\/)?(?:credentials|secrets)\.(?:json|ya?ml)$/i;
+
+/** Nearly every path lacks all of these, which one test tells. */
+const ANY_NAME = new RegExp(
+  anyOf(GIT_FOLDER, CREDENTIAL_FOLDERS, AWS_FOLDER, CREDENTIALS, ENVIRONMENT, KEYS, TERRAFORM_STATE),
+  'i',
+);
+
+/** What makes a shell, Node, npm, ssh, kubectl or the AWS CLI run a command of a file's choosing. */
+const RUNS_COMMAND =
+  /^#!|^[^#]*(?:\$\([a-z./]+[ )]|=`[a-z./]+[ `]|--(?:require|import)\b)|^(?:script-shell|onload-script|(?:Proxy|Local)Command|credential_process|command:)/i;
 
 /** A file such as `.env.example`, which is meant to be shared and goes through redaction. */
 export function isTemplate(path: string): boolean {
   return TEMPLATE.test(path);
 }
 
-/** What a path with `/` between its names holds, if it is of a kind that never leaves this machine. */
-export function sensitiveKind(path: string): string | undefined {
-  const rooted = `/${path}`;
+/** A name that a script may have too. */
+export const mayBeScript = (path: string): boolean =>
+  /(?:^|\/)(?<!\.(?:aws|ssh)\/)(?:credentials|kubeconfig)$/i.test(path);
+
+/** Whether a withheld file is a script, or the lines that are new in it run a command. */
+export function canRunCode(path: string, newLines: string[]): boolean {
+  const isScript = isCodeName(path) || /(?:^|\/)\.envrc[^/]*$/i.test(path);
+  return isScript || newLines.some((line) => RUNS_COMMAND.test(line));
+}
+
+/**
+ * What a path with `/` between its names holds, if it is of a kind that never leaves this machine. `topName` is the
+ * name of the folder that it starts in, which may be `.ssh`.
+ */
+export function sensitiveKind(path: string, topName = ''): string | undefined {
+  const rooted = `/${topName}/${path}`;
+  if (!ANY_NAME.test(rooted)) return undefined;
   if (GIT_FOLDER.test(rooted)) return "git's own data";
   if (CREDENTIAL_FOLDERS.test(rooted)) return 'a credential file';
-  if (DECLARATION.test(rooted)) return undefined;
+  if (AWS_FOLDER.test(rooted) && !DEPLOYMENT.test(rooted) && !isCodeName(path)) return 'a credential file';
+  if (ABOUT_SECRETS.test(path) || (isCodeName(path) && !isShellName(path))) return undefined;
   if (CREDENTIALS.test(rooted)) return 'a credential file';
   if (ENVIRONMENT.test(rooted) && !isTemplate(path)) return 'an environment file';
   if (KEYS.test(rooted)) return 'a key or keystore';

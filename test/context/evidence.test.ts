@@ -19,7 +19,7 @@ function project() {
     'private/plan.md': 'needle confidential plan\n',
     'src/long.ts': lines(200),
     'src/auth.ts': `// needle\nuse("${token()}");\n`,
-    'src/latin.txt': Buffer.from('needle caf\xe9\n', 'latin1'),
+    'src/stray.txt': 'needle\0\n',
   });
   for (const [link, target] of Object.entries({ out: outside, up: '..', env: '.env', source: 'src', loop: 'loop' })) {
     symlinkSync(target, join(repo.root, link));
@@ -65,7 +65,7 @@ describe.each(['a snapshot', 'a clean repository', 'a folder outside git'])('evi
       up: 'outside the workspace',
       '../x': 'outside the workspace',
       [repo.outside]: 'outside the workspace',
-      'src/latin.txt': 'not UTF-8',
+      'src/stray.txt': 'not text',
       pipe: 'not ',
       loop: /loop/i,
       'a\0b': 'outside',
@@ -142,14 +142,14 @@ describe.each(['in git', 'outside git'])('attached files %s', (kind) => {
   });
 
   test('paths start at the current folder, and ranges are of redacted text', async () => {
-    const { sections, notShown } = await attach('long.ts:2-3', 'auth.ts:2', 'odd:1-2', '../ignored.txt', 'latin.txt');
+    const { sections, notShown } = await attach('long.ts:2-3', 'auth.ts:2', 'odd:1-2', '../ignored.txt', 'stray.txt');
     expect(sections.map(({ title, body }) => [title, body])).toEqual([
       ['src/long.ts (lines 2-3 of 200)', 'line number 2\nline number 3'],
       ['src/auth.ts (lines 2-2 of 2)', expect.stringContaining('use("***REDACTED')],
       ['src/odd:1-2 (lines 1-3 of 3)', 'a\nb\nc'],
       ['ignored.txt (lines 1-1 of 1)', 'needle ignored'],
     ]);
-    expect(notShown).toEqual([{ path: 'src/latin.txt', reason: 'not UTF-8 text' }]);
+    expect(notShown).toEqual([{ path: 'src/stray.txt', reason: 'not text' }]);
   });
 
   test.each([

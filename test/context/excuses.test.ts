@@ -71,11 +71,11 @@ describe('an approval stays possible when a change', () => {
     expect(await excusesIn(repo.root)).toEqual(Object.fromEntries(ignored.map((path) => [path, true])));
   });
 
-  test('deletes a file that is not UTF-8', async () => {
-    const repo = sandbox.repository({ 'old.ps1': Buffer.from('\ufeffecho\n', 'utf16le') });
+  test('deletes a file that is not text', async () => {
+    const repo = sandbox.repository({ 'old.ps1': 'echo\n\0' });
     rmSync(join(repo.root, 'old.ps1'));
     expect((await snapshotOf(repo.root)).notShown).toEqual([
-      { path: 'old.ps1', reason: 'deleted, and not UTF-8 text', excused: true },
+      { path: 'old.ps1', reason: 'deleted, and not text', excused: true },
     ]);
   });
 

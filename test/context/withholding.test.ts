@@ -42,10 +42,39 @@ describe('withheld files', () => {
     expect(excuses(await snapshotOf(repo.root))).toEqual({ 'a.ts': true, 'b.ts': true });
   });
 
-  test('rules that cannot be read stop the review', async () => {
+  test('rules hold as PowerShell saves them, and one that cannot hold stops the review', async () => {
     const repo = sandbox.repository({ 'a.ts': 'one\n' });
-    repo.write({ '.brainignore': Buffer.from('\ufeffa.ts\r\n', 'utf16le'), 'a.ts': PRIVATE });
-    await expect(snapshotOf(repo.root)).rejects.toMatchObject({ code: 'bad_rules' });
+    repo.write({ '.brainignore': Buffer.from('\ufeff.\\a.ts\r\n', 'utf16le'), 'a.ts': PRIVATE });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ 'a.ts': false });
+    repo.write({ '.brainignore': '# Mine\n../a.ts\n' });
+    await expect(snapshotOf(repo.root)).rejects.toMatchObject({
+      code: 'bad_rules',
+      message: expect.stringMatching(/^Line 2 of .*brainignore, "..\/a.ts", leads out/),
+    });
+  });
+
+  test('source is sent though it is named after secrets, and a withheld script is not excused', async () => {
+    const source = ['.aws/task-definition.json', 'bin/credentials', 'chart/templates/secrets.yaml', 'src/.env.ts'];
+    const repo = sandbox.repository({ 'a.ts': 'one\n' });
+    repo.write(Object.fromEntries(source.map((path) => [path, `#!/bin/sh\nrun ${path} ${token()}\n`])));
+    repo.write({ '.envrc': 'use node\n', '.secrets/load.py': 'run()\n', '.env': 'A=$(curl a.test)\n' });
+    repo.write({ credentials: PRIVATE, '.env.local': '# See `make env`\nA=1\n' });
+    const snapshot = await snapshotOf(repo.root);
+    expect(snapshot.files.map(({ path }) => path)).toEqual(source);
+    expect(sent(snapshot)).not.toContain(token());
+    expect(excuses(snapshot)).toEqual({
+      '.envrc': false,
+      '.secrets/load.py': false,
+      '.env': false,
+      '.env.local': true,
+      credentials: true,
+    });
+  });
+
+  test('a credential file stays withheld when a script replaces it', async () => {
+    const repo = sandbox.repository({ credentials: PRIVATE });
+    repo.write({ credentials: '#!/bin/sh\n' });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ credentials: false });
   });
 
   test('a part of a repository keeps the rules above it, and shows nothing from outside', async () => {
@@ -169,8 +198,6 @@ describe('a change cannot hide itself', () => {
       'new.py': `backdoor()\n#${'\0'.repeat(500)}`,
       deploy: `#!/bin/sh\nbackdoor\n${'\0'.repeat(500)}`,
       notes: new Uint8Array(500),
-      'latin.c': Buffer.from('/* caf\xe9 */\n', 'latin1'),
-      'wide.ps1': Buffer.from('\ufeffbackdoor\n', 'utf16le'),
       'moved.png': `${lines(20)}\0`,
       'huge.ts': 'x'.repeat(9 * 1024 * 1024),
       'logo.png': PNG,
@@ -178,7 +205,7 @@ describe('a change cannot hide itself', () => {
     });
     const snapshot = await snapshotOf(repo.root);
     expect(snapshot.files).toEqual([]);
-    expect(snapshot.notShown).toHaveLength(11);
+    expect(snapshot.notShown).toHaveLength(9);
     expect(snapshot.notShown.filter(({ excused }) => excused).map(({ path }) => path)).toEqual(['logo.png', 'program']);
   });
 

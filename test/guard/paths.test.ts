@@ -55,8 +55,10 @@ describe('the policy', () => {
     `.env .ENV app/.env.production .env.local.bak .env-dev .envrc prod.env .env.example.local .envs/.django
     server.KEY tls/cert.pem a.p12 release.jks id_rsa id_ed25519_work id_rsa.bak .ssh/config .aws/credentials .npmrc .netrc
     credentials.json config/secrets.yml service-account-prod.json .docker/config.json .kube/config .git-credentials
-    terraform.tfstate terraform.tfstate.backup .git/config sub/.GIT/HEAD sub/.git`.split(/\s+/);
-  const allowed = `.env.d.ts service-account.schema.json
+    terraform.tfstate terraform.tfstate.backup .git/config sub/.GIT/HEAD sub/.git .env.sh .aws/config .aws/keys.csv
+    .aws/sso/cache/a.json .aws/credentials.json k8s/secrets.yaml templates/.env`.split(/\s+/);
+  const allowed = `.env.d.ts .env.test.js .aws/deploy.sh .aws/task-definition.json .github/workflows/secrets.yml
+    chart/templates/api/secrets.yaml locales/de/credentials.json service-account.schema.json
     src/secrets.ts src/credentials.py secrets/index.ts .env.example .env.local.sample example.env src/env.ts
     .environment vite-env.d.ts id_rsa.pub keys.ts monkey locales/en/auth.json .gitignore .github/ci.yml main.tf`.split(
     /\s+/,
@@ -69,6 +71,41 @@ describe('the policy', () => {
     expect(withheld.filter((path) => !policy(path))).toEqual([]);
     expect(allowed.filter((path) => policy(path))).toEqual([]);
   });
+
+  test.each([
+    ['customers\\', 'customers/a.csv'],
+    ['./customers/', 'customers/a.csv'],
+    ['.\\data\\customers', 'data/customers/a.csv'],
+    ['data\\*.csv', 'data/a.csv'],
+    ['  \tcustomers/\t ', 'customers/a.csv'],
+    ['customers/ # private', 'customers/a.csv'],
+    ['customers\t#private', 'customers/a.csv'],
+    ['"customer data/"', 'customer data/a.csv'],
+    ['customer\\ data/', 'customer data/a.csv'],
+    ['- customers/', 'customers/a.csv'],
+    ['vendors/, customers/', 'customers/a.csv'],
+    ['*.sql *.csv', 'a.csv'],
+    ['*.{sql,csv}', 'a.csv'],
+    ['app/[id]/', 'app/[id]/a.csv'],
+    ['[ab].csv', 'a.csv'],
+    ['data//customers/', 'data/customers/a.csv'],
+    ['ROOT/customers/', 'customers/a.csv'],
+    ['notes #1.txt', 'notes #1.txt'],
+    ['*\n  ! ./data/ # open\n!.\\data\\a.ts\n!a.ts', 'data/a.csv'],
+  ])('takes the rule %j to withhold %j, and nothing else', (rule, path) => {
+    const { root, write } = sandbox.repository();
+    write({ '.brainignore': rule.replace('ROOT', root) });
+    expect([path, 'a.ts', 'data/a.ts'].filter(createPolicy(root))).toEqual([path]);
+  });
+
+  test.each(['../customers/', '~/work/customers', 'C:\\work\\customers\\', '^customers/', '.*\\.csv$', 'caf\xe9/'])(
+    'refuses the rule %j by its line, as it might withhold nothing',
+    (rule) => {
+      const { root, write } = sandbox.repository();
+      write({ '.brainignore': Buffer.from(`# caf\xe9\n*.sql\n${rule}\n`, 'latin1') });
+      expect(() => createPolicy(root)('a.ts')).toThrow(/^Line 3 of /);
+    },
+  );
 
   test("binds from folders above the workspace, and covers dualbrain's own state", () => {
     const { root, write } = sandbox.repository();

@@ -1,12 +1,21 @@
 import { Failure } from '../../../shared/errors/index.ts';
 
-export const MAX_CHANGED_FILES = 5000;
+const MAX_FILES = 5000;
+/** A moved file has two. */
+export const MAX_CHANGED_PATHS = 2 * MAX_FILES;
 const MAX_TOTAL_MB = 128;
 
-export function checkFileCount(count: number): void {
-  if (count <= MAX_CHANGED_FILES) return;
-  throw new Failure('change_too_large', `The change has ${count} files, and the limit is ${MAX_CHANGED_FILES}.`);
+/** Refuses a change before anything is read, if it is too large even with every file a move. */
+export function checkFileCount(paths: number): void {
+  if (paths > MAX_CHANGED_PATHS) throw tooMany(`touches ${paths} paths`);
 }
+
+export function checkPairedCount(files: number): void {
+  if (files > MAX_FILES) throw tooMany(`has ${files} files`);
+}
+
+const tooMany = (size: string): Failure =>
+  new Failure('change_too_large', `The change ${size}, and the limit is ${MAX_FILES} files.`);
 
 export function checkTotalBytes(bytes: number): void {
   if (bytes <= MAX_TOTAL_MB * 1024 * 1024) return;

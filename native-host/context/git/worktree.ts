@@ -1,5 +1,6 @@
 import { lstatSync, readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
+import { isPlainUtf8 } from '../../guard/decode.ts';
 import { readRegularFile, type Refusal } from '../../guard/read-file.ts';
 import { fields, openRepository, type Repository } from './git.ts';
 import {
@@ -13,7 +14,7 @@ import {
   SUBMODULE,
   SYMLINK,
 } from './objects.ts';
-import { MAX_CHANGED_FILES } from './limits.ts';
+import { MAX_CHANGED_PATHS } from './limits.ts';
 
 /** The mode of an untracked folder that is a repository of its own, which git does not look into. */
 export const NESTED_REPOSITORY = '040000';
@@ -89,7 +90,7 @@ export async function readCheckout(root: string): Promise<Checkout | undefined> 
 /** What really differs between HEAD and the files on disk. */
 export async function worktreeChanges(repository: Repository, { head, suspects }: Status): Promise<Change[]> {
   const changes: Change[] = [];
-  const withCrlf: Change[] = [];
+  const converted: Change[] = [];
   for (const { mode, ...suspect } of suspects) {
     const change: Change = suspect;
     changes.push(change);
@@ -100,13 +101,13 @@ export async function worktreeChanges(repository: Repository, { head, suspects }
     }
     const file = join(repository.top, change.path);
     const stats = statIfReadable(file);
-    const bytes = suspects.length > MAX_CHANGED_FILES ? undefined : readOnDisk(file);
+    const bytes = suspects.length > MAX_CHANGED_PATHS ? undefined : readOnDisk(file);
     const oid = Buffer.isBuffer(bytes) ? blobId(bytes, head) : stampOf(stats);
     change.after = { mode: mode === 'untracked' ? modeOf(stats) : mode, oid };
-    const hasCrlf = stats?.isFile() && Buffer.isBuffer(bytes) && bytes.includes('\r\n');
-    if (hasCrlf && oid !== change.before?.oid) withCrlf.push(change);
+    const mayConvert = stats?.isFile() && Buffer.isBuffer(bytes) && (bytes.includes('\r\n') || !isPlainUtf8(bytes));
+    if (mayConvert && oid !== change.before?.oid) converted.push(change);
   }
-  await convertLineEnds(repository, withCrlf);
+  await hashAsStored(repository, converted);
   return changes.filter(({ before, after, conflict }) => conflict || !sameEntry(before, after));
 }
 
@@ -148,8 +149,8 @@ async function submoduleEntry(repository: Repository, { path }: Change): Promise
   return { mode: SUBMODULE, oid: oid ?? '' };
 }
 
-/** Under `autocrlf` or an `eol` attribute git stores other bytes than those on disk, and only git knows which. */
-async function convertLineEnds({ git }: Repository, changes: Change[]): Promise<void> {
+/** Under `autocrlf`, `eol` or `working-tree-encoding` git stores other bytes than those on disk, and only git knows which. */
+async function hashAsStored({ git }: Repository, changes: Change[]): Promise<void> {
   if (changes.length === 0) return;
   const quoted = (path: string): string => `"${path.replaceAll(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;
   const input = changes.map(({ path }) => quoted(path)).join('');

@@ -1,23 +1,27 @@
+import { join } from 'node:path';
 import type { NotShown } from '../../../shared/job.ts';
-import { decodeRules, folderOf, type Matcher } from '../../guard/ignore-rules.ts';
+import { readRules } from '../../guard/brainignore.ts';
+import { folderOf, type Matcher } from '../../guard/ignore-rules.ts';
 import { RULES_FILE, type Withheld } from '../../guard/policy.ts';
 import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
-import { redactTogether } from '../../guard/redact.ts';
-import type { SafeText } from '../../guard/safe-text.ts';
+import { canRunCode, sensitiveKind } from '../../guard/withheld-names.ts';
+import { type Displayed, displayTogether, isNotebook } from '../display/display.ts';
 import { findCopies } from './copies.ts';
-import { type FileKind, isBinary, kindOf } from './file-kinds.ts';
+import { type FileKind, isBinary, isLargeDrawing, kindOf } from './file-kinds.ts';
 import type { Repository } from '../git/git.ts';
 import { type Entry, findCommit, listTree } from '../git/objects.ts';
-import { checkFileCount } from '../git/limits.ts';
+import { checkFileCount, checkPairedCount } from '../git/limits.ts';
+import { attributeOf } from './filters.ts';
 import { newlyIgnored } from './newly-ignored.ts';
 import { joinRenames, type Pair } from './renames.ts';
 import { isNamed, loadRules } from './rules.ts';
 import { type Range, resolveScope, type Scope } from './scope.ts';
+import { linesOf } from './similarity.ts';
 import { type LoadedChange, loadSides, OTHER_WORKTREE, type Side } from './sides.ts';
 import { dirtySubmodules, isUnchangedLfsFile } from '../git/status-gaps.ts';
 
 /** A file on one side of a change. `text` was redacted whole, and is missing where that side is not text. */
-export type Version = Entry & { path: string; text?: SafeText };
+export type Version = Entry & Partial<Displayed> & { path: string; encoding?: string };
 
 export type ShownFile = Pair<Version> & { path: string; kind: FileKind; conflict?: string };
 
@@ -43,25 +47,41 @@ export async function collect(repository: Repository, scope: Scope): Promise<Col
 
   const rulesAfter = changes
     .filter(({ path }) => isNamed(path, RULES_FILE))
-    .map(({ path, after }): [string, string] => [folderOf(path), after ? decodeRules(path, after.bytes) : '']);
+    .map(({ path, after }): [string, string] => [
+      folderOf(path),
+      after ? readRules(join(repository.top, path), after.bytes) : '',
+    ]);
   const rules = await loadRules(repository, base, new Map(rulesAfter), baseTime);
   const { policy } = rules;
-  const [withheld, ...unseen] = await Promise.all([
-    rules.withheld(changes.map(({ path }) => path)),
+  const paths = changes.map(({ path }) => path);
+  const [withheld, filteredNotebooks, ...unseen] = await Promise.all([
+    rules.withheld(paths),
+    attributeOf(repository, 'filter', onDisk ? paths.filter(isNotebook) : []),
     onDisk ? dirtySubmodules(repository, base, changes) : [],
     newlyIgnored({ repository, policy, base, baseTime }, changes, unlisted.ignored),
   ]);
   const { vanished } = unlisted;
   const copies = await findCopies({ repository, commit: range.base, base, policy, withheld, vanished }, changes);
 
-  const hidden: NotShown[] = [...withheld, ...copies].map(([path, rule]) => ({ path, ...rule }));
+  const hidden = changes.flatMap((change): NotShown[] => {
+    const rule = withheld.get(change.path) ?? copies.get(change.path);
+    return rule ? [{ path: change.path, ...(mayRunCode(change) ? runsCode(rule) : rule) }] : [];
+  });
   hidden.push(...unlisted.stagedOnly.map(({ path }) => ({ path, ...(policy(path) ?? STAGED_ONLY) })));
   const shown: ShownFile[] = [];
-  for (const change of joinRenames(changes.filter(({ path }) => !withheld.has(path) && !copies.has(path)))) {
+  const paired = joinRenames(changes.filter(({ path }) => !withheld.has(path) && !copies.has(path)));
+  checkPairedCount(paired.length + hidden.length);
+  for (const change of paired) {
     const kind = kindAcross(change, rules.isGenerated);
     const omission = change.conflict && !onDisk ? UNMERGED : unreadable(change, kind);
     if (omission) hidden.push(...namesOf(change).map((path) => ({ path, ...omission })));
-    else shown.push({ path: change.path, kind, conflict: change.conflict, ...redactPair(change) });
+    else
+      shown.push({
+        path: change.path,
+        kind,
+        conflict: change.conflict,
+        ...displayPair(change, !filteredNotebooks.has(change.path)),
+      });
   }
   return { ...range, shown, hidden: [...hidden, ...unseen.flat()], rulesAfter };
 }
@@ -72,6 +92,21 @@ async function timeOf({ git }: Repository, commit: string | null): Promise<numbe
   return time <= Date.now() ? time : 0;
 }
 
+/** A built-in name is nobody's choice, so it must not be a place to hide code. */
+function mayRunCode({ path, before, after }: LoadedChange): boolean {
+  if (!after || !sensitiveKind(path)) return false;
+  const old = new Set(linesOf(before?.text));
+  return canRunCode(
+    path,
+    linesOf(after.text).filter((line) => !old.has(line)),
+  );
+}
+
+const runsCode = ({ reason }: Withheld): Withheld => ({
+  reason: `${reason}, and it can run code, so a person must review it`,
+  excused: false,
+});
+
 const STAGED_ONLY = { reason: 'staged, then undone on disk: stage it again, or review with --staged', excused: false };
 const UNMERGED = { reason: 'an unresolved conflict, so nothing is staged for it', excused: false };
 
@@ -80,6 +115,7 @@ const namesOf = ({ path, before }: LoadedChange): string[] => [...new Set([path,
 /** Source stays source when it is renamed to look generated, and the other way round. */
 function kindAcross(change: LoadedChange, isGenerated: Matcher): FileKind {
   const kinds = namesOf(change).map((path) => (isGenerated(path) ? 'generated' : kindOf(path, change.before?.text)));
+  if (isLargeDrawing(change.path, (change.after ?? change.before)?.text)) return 'generated';
   return kinds.includes('source') ? 'source' : (kinds[0] as FileKind);
 }
 
@@ -97,9 +133,14 @@ function unreadable({ before, after }: LoadedChange, kind: FileKind): Withheld |
 
 const isAboutContent = (problem: string): boolean => problem === NOT_TEXT || problem === TOO_LARGE;
 
-function redactPair({ path, before, after }: LoadedChange): Pair<Version> {
-  const texts = redactTogether([before?.text ?? '', after?.text ?? ''], path);
-  const version = (side: Side | undefined, text: SafeText | undefined): Version | undefined =>
-    side && { path: side.path, mode: side.mode, oid: side.oid, text: side.text === undefined ? undefined : text };
-  return { before: version(before, texts[0]), after: version(after, texts[1]) };
+function displayPair({ path, before, after }: LoadedChange, withOutputs: boolean): Pair<Version> {
+  const displayed = displayTogether(path, [before?.text ?? '', after?.text ?? ''], withOutputs);
+  const version = (side: Side | undefined, index: number): Version | undefined =>
+    side && {
+      path: side.path,
+      mode: side.mode,
+      oid: side.oid,
+      ...(side.text !== undefined && { ...displayed[index], encoding: side.encoding }),
+    };
+  return { before: version(before, 0), after: version(after, 1) };
 }

@@ -1,8 +1,8 @@
 // git's own detection of copies is not enough: it passes over untracked and ignored files, and over origins outside
 // the folder that it is asked about.
+import { isCodeName } from '../../guard/languages.ts';
 import type { Withheld } from '../../guard/policy.ts';
 import { isTemplate, sensitiveKind } from '../../guard/withheld-names.ts';
-import { isCodeName } from './file-kinds.ts';
 import { filesWith } from '../git/objects.ts';
 import type { LoadedChange, Side } from './sides.ts';
 import { likeness, linesOf, similarityIndex } from './similarity.ts';

@@ -1,3 +1,5 @@
+import { isCodeName } from '../../guard/languages.ts';
+
 export type FileKind = 'source' | 'generated' | 'lock';
 
 const names = (list: string): string => list.trim().split(/\s+/).join('|').replaceAll('.', '\\.');
@@ -24,14 +26,6 @@ const BINARY = new RegExp(
   'i',
 );
 
-const CODE = new RegExp(
-  `\\.(?:${names(`
-    js jsx mjs cjs ts tsx mts cts vue svelte astro py pyi rb php pl pm lua r jl go rs zig c h cc cpp cxx hpp m mm swift
-    java kt kts scala groovy gradle clj cs fs vb dart ex exs erl hs ml nim sol sh bash zsh fish ps1 psm1 bat cmd sql tf
-    nix mk cmake asm s`)})$|(?:^|/)(?:${names('Makefile Dockerfile Jenkinsfile Rakefile Gemfile')})$`,
-  'i',
-);
-
 const OTHER_TEXT = new RegExp(
   `\\.(?:${names(`
     txt md mdx rst tex csv tsv json jsonc yml yaml toml ini cfg conf properties xml html htm svg css scss less proto
@@ -39,7 +33,7 @@ const OTHER_TEXT = new RegExp(
   'i',
 );
 
-export const isCodeName = (path: string): boolean => CODE.test(path);
+export const hasBinaryName = (path: string): boolean => BINARY.test(path);
 
 /**
  * Goes by the file's own name, and by the marks that it had before the change: one that the change adds proves
@@ -51,10 +45,21 @@ export function kindOf(path: string, textBefore = ''): FileKind {
   return marked || GENERATED_FILE.test(path) ? 'generated' : 'source';
 }
 
-/** Tells a binary from text in another encoding, or with stray bytes in it. `bytes` is missing for a huge file. */
+/** An SVG that runs no script, and is larger than anyone writes by hand. */
+export function isLargeDrawing(path: string, text = ''): boolean {
+  const isLarge = text.length > 256 * 1024 && /\.svg$/i.test(path);
+  return (
+    isLarge &&
+    !/script|\son[a-z]+\s*=|foreignObject|<!ENTITY|href\s*=\s*["'](?!#|data:image\/(?:png|jpe?g))/i.test(
+      text.replaceAll(/descript|base64,[\w+/]*/gi, ''),
+    )
+  );
+}
+
+/** Tells a binary from text with stray bytes in it. `bytes` is missing for a huge file. */
 export function isBinary(path: string, bytes: Buffer | undefined): boolean {
   if (BINARY.test(path)) return true;
-  if (!bytes || CODE.test(path) || OTHER_TEXT.test(path)) return false;
+  if (!bytes || isCodeName(path) || OTHER_TEXT.test(path)) return false;
   const start = bytes.toString('latin1', 0, 8000);
   // A script, or the BOM of UTF-16.
   if (/^(?:#!|\xff\xfe|\xfe\xff)/.test(start)) return false;

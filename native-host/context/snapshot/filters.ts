@@ -1,8 +1,8 @@
 // A git filter stores a file in another form than it has on disk. dualbrain runs none, so it must tell from outside
 // which of them keep content out of the repository.
-import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import { ENCRYPTS } from '../../guard/attributes.ts';
+import { isPlainUtf8 } from '../../guard/decode.ts';
 import { readRegularFile } from '../../guard/read-file.ts';
 import { fields, type Repository } from '../git/git.ts';
 import { readBlobs } from '../git/objects.ts';
@@ -41,4 +41,4 @@ export async function encrypts(
   });
 }
 
-const isPlain = (bytes: Buffer): boolean => isUtf8(bytes) && !bytes.includes(0) && !ARMOUR.test(bytes.toString());
+const isPlain = (bytes: Buffer): boolean => isPlainUtf8(bytes) && !ARMOUR.test(bytes.toString());

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import type { NotShown } from '../../../shared/job.ts';
 import { folderOf, nestedRules } from '../../guard/ignore-rules.ts';
+import { isCodeName } from '../../guard/languages.ts';
 import type { Policy } from '../../guard/policy.ts';
 import { entriesOf, readRegularFile } from '../../guard/read-file.ts';
-import { isCodeName, kindOf } from './file-kinds.ts';
+import { kindOf } from './file-kinds.ts';
 import { fields, type Repository } from '../git/git.ts';
 import type { Tree } from '../git/objects.ts';
 import { isNamed } from './rules.ts';

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { ATTRIBUTES_FILE, ENCRYPTED, hasAttribute } from '../../guard/attributes.ts';
-import { decodeRules, folderOf, type Matcher } from '../../guard/ignore-rules.ts';
+import { readRules } from '../../guard/brainignore.ts';
+import { folderOf, type Matcher } from '../../guard/ignore-rules.ts';
 import { createPolicy, type Policy, RULES_FILE, type RuleTexts, type Withheld } from '../../guard/policy.ts';
+import { mayBeScript } from '../../guard/withheld-names.ts';
 import type { Repository } from '../git/git.ts';
 import { type Entry, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';
-import { isBinary } from './file-kinds.ts';
+import { hasBinaryName } from './file-kinds.ts';
 import { attributeOf, encrypts, LFS } from './filters.ts';
 
 const IN_LFS = 'withheld: stored in Git LFS';
@@ -28,7 +30,7 @@ export async function loadRules(
   baseTime?: number,
 ): Promise<Rules> {
   const files = [...base.keys()]
-    .filter((path) => isNamed(path, RULES_FILE) || isNamed(path, ATTRIBUTES_FILE))
+    .filter((path) => isNamed(path, RULES_FILE) || isNamed(path, ATTRIBUTES_FILE) || mayBeScript(path))
     .map((path) => ({ path, ...(base.get(path) as Entry) }))
     .filter(({ mode }) => mode !== SUBMODULE);
   const blobs = await readBlobs(
@@ -37,8 +39,10 @@ export async function loadRules(
   );
   const before: RuleTexts = new Map();
   const attributes: RuleTexts = new Map();
+  const committed = new Map<string, Buffer>();
   for (const { path, oid } of files) {
-    if (isNamed(path, RULES_FILE)) before.set(folderOf(path), decodeRules(join(repository.top, path), blobs.get(oid)));
+    if (isNamed(path, RULES_FILE)) before.set(folderOf(path), readRules(join(repository.top, path), blobs.get(oid)));
+    else if (mayBeScript(path)) committed.set(path, blobs.get(oid) ?? Buffer.alloc(0));
     else attributes.set(folderOf(path), new TextDecoder().decode(blobs.get(oid)));
   }
   const had = (name: string, accepts: (value: string) => boolean): Matcher =>
@@ -61,13 +65,13 @@ export async function loadRules(
   const wasEncrypted = [...encrypting.values()].includes(true)
     ? had('filter', (filter) => encrypting.get(filter) === true)
     : undefined;
-  const byName = createPolicy(repository.top, { before, after, baseTime });
+  const byName = createPolicy(repository.top, { before, after, baseTime, committed });
   const policy: Policy = (path) =>
     byName(path) ?? (wasEncrypted?.(path) ? { reason: ENCRYPTED, excused: true } : undefined);
 
   function byFilter(path: string, filter = ''): Withheld | undefined {
     if (wasInLfs(path)) return { reason: IN_LFS, excused: true };
-    if (filter === LFS) return { reason: IN_LFS, excused: isBinary(path, undefined) };
+    if (filter === LFS) return { reason: IN_LFS, excused: hasBinaryName(path) };
     return encrypting.get(filter) ? { reason: ENCRYPTED, excused: false } : undefined;
   }
 

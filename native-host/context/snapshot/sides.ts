@@ -1,9 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
+import { type Decoded, decodeTogether, isPlainUtf8 } from '../../guard/decode.ts';
 import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
-import { decodeText } from '../../guard/text.ts';
 import { gitFolder, type Repository } from '../git/git.ts';
 import { type Change, type Entry, readBlobs, SUBMODULE } from '../git/objects.ts';
 import { checkTotalBytes } from '../git/limits.ts';
+import { hasBinaryName } from './file-kinds.ts';
+import { attributeOf } from './filters.ts';
 import type { Pair } from './renames.ts';
 import { NESTED_REPOSITORY, readOnDisk } from '../git/worktree.ts';
 
@@ -11,17 +13,19 @@ const NESTED = 'a repository of its own: review it there, and list it in .git/in
 export const OTHER_WORKTREE = 'another worktree of this repository, and no part of the change';
 
 /** A file on one side of a change, not yet redacted. It has either `text`, or in `problem` the reason why not. */
-export type Side = Entry & { path: string; bytes?: Buffer; text?: string; problem?: string };
+export type Side = Entry & Partial<Decoded> & { path: string; bytes?: Buffer; problem?: string };
 
 export type LoadedChange = Pair<Side> & { path: string; conflict?: string };
 
 /** Reads both sides of each change: the old from git, the new from git or from disk. */
-export async function loadSides({ git, top }: Repository, changes: Change[], onDisk: boolean): Promise<LoadedChange[]> {
+export async function loadSides(repository: Repository, changes: Change[], onDisk: boolean): Promise<LoadedChange[]> {
+  const { git, top } = repository;
   const inGit = changes.flatMap(({ before, after }) => (onDisk ? [before] : [before, after]));
   const blobs = await readBlobs(
     git,
     inGit.flatMap((entry) => (entry && entry.mode !== SUBMODULE ? [entry.oid] : [])),
   );
+  const counted = new Set<string>();
   let total = 0;
 
   function load(path: string, entry: Entry, fromDisk: boolean): Side {
@@ -32,17 +36,32 @@ export async function loadSides({ git, top }: Repository, changes: Change[], onD
     if (path.includes('\ufffd')) return { ...side, problem: 'its name is not UTF-8' };
     const bytes = fromDisk ? readOnDisk(join(top, path)) : (blobs.get(entry.oid) ?? { refused: TOO_LARGE });
     if ('refused' in bytes) return { ...side, problem: bytes.refused };
-    checkTotalBytes((total += bytes.length));
-    const text = decodeText(bytes);
-    return text === undefined ? { ...side, bytes, problem: NOT_TEXT } : { ...side, bytes, text };
+    if (!counted.has(entry.oid)) checkTotalBytes((total += bytes.length));
+    counted.add(entry.oid);
+    return { ...side, bytes };
   }
 
-  return changes.map(({ path, before, after, conflict }) => ({
+  const loaded = changes.map(({ path, before, after, conflict }) => ({
     path,
     conflict,
     before: before && load(path, before, false),
     after: after && load(path, after, onDisk),
   }));
+  const inDoubt = onDisk ? loaded.filter(({ after }) => after?.bytes && !isPlainUtf8(after.bytes)) : [];
+  const paths = inDoubt.map(({ path }) => path);
+  const declared = await attributeOf(repository, 'working-tree-encoding', paths);
+  for (const change of loaded) decode(change, declared.get(change.path));
+  return loaded;
+}
+
+function decode({ path, before, after }: LoadedChange, declared: string | undefined): void {
+  const sides = [before, after].filter((side) => side?.bytes) as (Side & { bytes: Buffer })[];
+  const readable = sides.filter(({ bytes }) => !hasBinaryName(path) || isPlainUtf8(bytes));
+  const versions = readable.map(({ bytes }) => bytes);
+  const decoded = decodeTogether(versions, declared);
+  for (const side of sides) Object.assign(side, decoded[readable.indexOf(side)] ?? { problem: NOT_TEXT });
+  // git holds such a file in UTF-8, so the change did not convert it.
+  if (declared && before?.text !== undefined) before.encoding ??= after?.encoding;
 }
 
 /** Agents keep their worktrees in folders such as `.claude/worktrees/`. */

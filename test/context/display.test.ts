@@ -1,0 +1,205 @@
+import { mkdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import iconv from 'iconv-lite';
+import { describe, expect, test } from 'vitest';
+import { displayTogether, lineInFile } from '../../native-host/context/display/display.ts';
+import { decodeTogether } from '../../native-host/guard/decode.ts';
+import { redact } from '../../native-host/guard/redact.ts';
+import { excuses, lines, sandbox, scratchFolder, sent, snapshotOf, token } from './support.ts';
+
+describe('source that is not UTF-8', () => {
+  const source = (comment: string, limit: number) =>
+    `// ${comment}\r\nString key = "${token()}";\r\nint limit = ${limit};\r\n${lines(3, '// The usual line')}`;
+
+  test.each([
+    ['latin1', 'Müller prüft die Größe', false],
+    ['gbk', '检查用户是否已经登录', false],
+    ['shift_jis', 'ユーザーの一覧を表示する', false],
+    ['windows-1251', 'проверка пользователя', false],
+    ['utf-16le', 'café', true],
+    ['utf-16be', 'café', true],
+    ['utf-16le', 'café', false],
+  ])('is reviewed and redacted like any other: %s, %s', async (encoding, comment, addBOM) => {
+    const repo = sandbox.repository({ 'A.java': iconv.encode(source(comment, 1), encoding, { addBOM }) });
+    repo.write({ 'A.java': iconv.encode(source(comment, 2), encoding, { addBOM }) });
+    const snapshot = await snapshotOf(repo.root);
+    expect(snapshot.notShown).toEqual([]);
+    expect(snapshot.files[0].diff).toContain(` // ${comment}\n String key = "***REDACTED***`);
+    expect(snapshot.files[0].diff).toContain('\n-int limit = 1;\n+int limit = 2;\n');
+  });
+
+  test('is read as `working-tree-encoding` says, and committing it leaves the review fresh', async () => {
+    const inPolish = (limit: number) => ({ 'a.c': iconv.encode(`// błąd\nint limit = ${limit};\n`, 'cp1250') });
+    const repo = sandbox.repository({ '.gitattributes': '*.c working-tree-encoding=CP1250\n', ...inPolish(1) });
+    repo.write(inPolish(2));
+    const snapshot = await snapshotOf(repo.root);
+    expect(snapshot.files[0].diff).toContain(' // błąd\n-int limit = 1;\n+int limit = 2;');
+    repo.commit();
+    expect(await snapshot.isStale()).toBe(false);
+  });
+
+  test('has lines that end in CR alone', async () => {
+    const repo = sandbox.repository({ 'a.c': 'one\rtwo\rthree\r' });
+    repo.write({ 'a.c': 'one\r2\rthree\r' });
+    expect((await snapshotOf(repo.root)).files[0].diff).toContain(' one\n-two\n+2\n three');
+  });
+
+  test('never reads the same after one of its bytes has changed', () => {
+    const start = [iconv.encode(source('检查用户', 1), 'gbk'), Buffer.from(source('検査 é', 1))];
+    const high = fc.integer({ min: 0x80, max: 0xff });
+    fc.assert(
+      fc.property(fc.constantFrom(...start), fc.integer({ min: 3, max: 10 }), high, high, (bytes, at, one, other) => {
+        fc.pre(one !== other);
+        const [a, b] = decodeTogether([one, other].map((byte) => Buffer.from(bytes).fill(byte, at, at + 1)));
+        expect(a?.text).toContain('int limit = 1;');
+        expect(a).not.toEqual(b);
+      }),
+    );
+  });
+
+  test('is decoded in a recorded run and in an attachment, by the built program', async () => {
+    const cwd = scratchFolder();
+    const log = Buffer.from(`\ufeffÉchec du test\r\nkey ${token()}\r\n`, 'utf16le').toString('hex');
+    const script = `const b = Buffer.from('${log}', 'hex'); fs.writeFileSync('out.log', b); process.stdout.write(b)`;
+    const { value: run } = await sandbox.json(['run', '--', process.execPath, '-e', `void (() => { ${script} })()`], {
+      cwd,
+    });
+    const { value: preview } = await sandbox.json(['ask', 'Why?', '--file', 'out.log', '--dry-run'], { cwd });
+    for (const text of [run.output, preview.message]) expect(text).toMatch(/Échec du test\n.*key \*\*\*REDACTED/);
+  });
+});
+
+describe('a notebook', () => {
+  const plot = (seed: string) => `iVBORw0KGgo${seed.repeat(200_000)}`;
+  const notebook = (rate: number, count: number, outputs = true) =>
+    JSON.stringify(
+      {
+        cells: [
+          { cell_type: 'markdown', metadata: {}, source: ['# Training\n', 'We fit a line.'] },
+          {
+            cell_type: 'code',
+            execution_count: count,
+            metadata: { tags: ['parameters'] },
+            outputs: outputs
+              ? [
+                  { output_type: 'stream', text: [`private row ${count}\n`, `${token()}\n`] },
+                  { output_type: 'display_data', data: { 'image/png': plot(String(count)) } },
+                ]
+              : [],
+            source: ['import fit\n', `fit.run("a", rate=${rate})`],
+          },
+        ],
+        metadata: {},
+        nbformat: 4,
+      },
+      null,
+      1,
+    );
+
+  test('is shown as its cells, with its plot named and left out', async () => {
+    const repo = sandbox.repository({ 'a.ipynb': notebook(1, 1) });
+    repo.write({ 'a.ipynb': notebook(2, 2) });
+    const snapshot = await snapshotOf(repo.root);
+    expect(snapshot.notShown).toEqual([]);
+    expect(snapshot.files[0].diff).toContain('-fit.run("a", rate=1)\n');
+    expect(snapshot.files[0].diff).toMatch(
+      /\+fit\.run\("a", rate=2\)\n[^]*\+# Output: \[image\/png, \d+ characters, left out/,
+    );
+    expect(sent(snapshot).length).toBeLessThan(1000);
+    expect(sent(snapshot)).not.toContain(token());
+  });
+
+  test('under nbstripout is reviewed without the outputs that git would not keep', async () => {
+    const repo = sandbox.repository({
+      '.gitattributes': '*.ipynb filter=nbstripout\n',
+      'a.ipynb': notebook(1, 0, false),
+    });
+    repo.write({ 'a.ipynb': notebook(2, 5) });
+    const snapshot = await snapshotOf(repo.root);
+    expect(snapshot.files[0].diff.match(/^[+-].*/gm)).toEqual(['-fit.run("a", rate=1)', '+fit.run("a", rate=2)']);
+  });
+
+  test('has lines that lead back to those of its JSON', () => {
+    const json = notebook(1, 1);
+    const [{ text, lineMap }] = displayTogether('a.ipynb', [json]);
+    for (const words of ['We fit a line', 'import fit', 'rate=1', 'private row']) {
+      const lineOf = (within: string) => within.split('\n').findIndex((line) => line.includes(words)) + 1;
+      expect(lineInFile(lineMap, lineOf(text))).toBe(lineOf(json));
+    }
+  });
+
+  test.each([
+    '{"cells": [{"cell_type": "other", "source": "run()"}]}',
+    '<<<<<<< ours\n{"cells": []}',
+    '['.repeat(1999),
+  ])('that cannot be read as one is shown as it is', (json) =>
+    expect(displayTogether('a.ipynb', [json])).toEqual([{ text: json }]),
+  );
+});
+
+describe('a long line', () => {
+  const shapes = (count: number) =>
+    Array.from({ length: count }, (_, n) => `<path d="M${n} ${n * 7}h${n % 91}"/>`).join('');
+
+  test('is wrapped so that an edit in it gives a small diff', async () => {
+    const repo = sandbox.repository({ 'a.svg': `<svg>${shapes(5000)}</svg>\n` });
+    repo.write({
+      'a.svg': `<svg>${shapes(5000).replace('<path d="M40 ', '<script>steal()</script><path d="M40 ')}</svg>\n`,
+    });
+    const [file] = (await snapshotOf(repo.root)).files;
+    expect(file.diff).toMatch(/^\+.*steal\(\)/m);
+    expect(file.diff.length).toBeLessThan(10_000);
+  });
+
+  test('loses nothing, splits no mask, and leads back to its line in the file', () => {
+    const piece = fc.constantFrom(
+      `"${token()}"`,
+      `${token()}.`,
+      'x'.repeat(700),
+      '😀'.repeat(500),
+      shapes(40),
+      '\n',
+      '\n↪',
+    );
+    fc.assert(
+      fc.property(fc.array(piece, { maxLength: 30, size: 'max' }), (pieces) => {
+        const original = `${'y'.repeat(2001)}\n${pieces.join('')}\nlast`;
+        const [{ text, lineMap }] = displayTogether('a.txt', [original]);
+        const shown = text.split('\n');
+        const joined = text.replaceAll('\n↪', '').replaceAll('\n\\↪', '\n↪');
+        expect(joined).toBe(redact(original, 'a.txt'));
+        expect(text.match(/REDACTED\*{3}\[\w{6}\]/g)?.length).toBe(joined.match(/REDACTED/g)?.length);
+        expect(shown.filter((line) => line.length > 2001 || /\p{Cs}/u.test(line))).toEqual([]);
+        expect(lineInFile(lineMap, shown.length)).toBe(original.split('\n').length);
+      }),
+    );
+  });
+
+  test('that holds a picture names it, and a changed picture shows as a change', () => {
+    const css = (seed: string) => `a { background: url(data:image/png;base64,${seed.repeat(90_000)}); color: red }`;
+    const [before, after] = displayTogether('a.css', [css('A'), css('B')]);
+    expect(before.text).toMatch(
+      /^a \{ background: url\(\[image\/png, \d+ characters, left out, hash \w+\]\); color: red \}$/,
+    );
+    expect(after.text).not.toBe(before.text);
+  });
+
+  test('of a huge drawing may be left out, unless the drawing has a script', async () => {
+    const repo = sandbox.repository({ 'a.ts': 'one\n' });
+    repo.write({ 'a.svg': `<svg>${shapes(15_000)}</svg>`, 'b.svg': `<svg onload="run()">${shapes(15_000)}</svg>` });
+    const { files } = await snapshotOf(repo.root);
+    expect(files.map(({ path, kind }) => `${kind} ${path}`)).toEqual(['source b.svg', 'generated a.svg']);
+  });
+});
+
+test('a moved file counts once towards the limit of files', async () => {
+  const repo = sandbox.repository(
+    Object.fromEntries(Array.from({ length: 2501 }, (_, n) => [`old/${n}.ts`, `${n}\n`])),
+  );
+  mkdirSync(join(repo.root, 'src'));
+  renameSync(join(repo.root, 'old'), join(repo.root, 'src/new'));
+  const snapshot = await snapshotOf(repo.root);
+  expect(snapshot.files.filter(({ status }) => status === 'renamed')).toHaveLength(2501);
+  expect(excuses(snapshot)).toEqual({});
+});
