@@ -34,6 +34,8 @@ export type AnswerView = {
   markdown: string;
   /** What may yet change it: a reveal that still runs, several messages, or code that is empty or not mounted. */
   unsettled?: 'reveal' | 'parts' | 'empty-code' | 'missing-code';
+  /** It shows a picture or a diagram, which the Markdown lacks. */
+  hasPictures?: boolean;
 };
 
 /** The turn that holds the watched marker. */

@@ -1,10 +1,11 @@
 // What stands in the way outside the turns. The facts about these states are weak, so each needs positive evidence.
 import { placeOf } from '../../shared/chat-url.ts';
 import { type Blocker, blocksSending } from '../../shared/page-messages.ts';
-import { all, isDisplayed, textNodes, textOf } from './dom.ts';
+import { all, isDisplayed, textOf } from './dom.ts';
 import { type Page, shown } from './page.ts';
 import { CHALLENGE_TITLE, CHAT, KNOWN_LANGUAGE, noticeIn, PREFER, WORK } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
+import { textNodes } from './tree.ts';
 
 export function pageBlocker(page: Page): Blocker | undefined {
   const { selectors, generation } = page;

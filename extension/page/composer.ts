@@ -1,7 +1,8 @@
 import { canonical, fingerprint } from '../../shared/fingerprint.ts';
 import type { AttachmentState, ComposerText, ComposerView, Insertion } from '../../shared/page-messages.ts';
-import { all, isEnabled, linesOf, outermost, within } from './dom.ts';
+import { all, isEnabled, outermost, within } from './dom.ts';
 import { type Page, shown } from './page.ts';
+import { linesOf } from './tree.ts';
 
 export function readComposer(page: Page): ComposerView | undefined {
   const { editor, selectors } = page;
@@ -27,7 +28,10 @@ function chipState({ selectors }: Page, chip: Element): AttachmentState {
 export function composerText({ editor, selectors }: Page): string {
   if (!editor) return '';
   if (editor instanceof HTMLTextAreaElement) return editor.value;
-  return linesOf(editor, { line: 'p, div, pre, h1, h2, h3', skip: selectors.editorFurniture });
+  return linesOf(editor, {
+    isLine: (element) => element === editor || /^(?:p|div|pre|li|h\d)$/.test(element.localName),
+    skip: (element) => element.matches(selectors.editorFurniture),
+  });
 }
 
 export function readDraft(page: Page): ComposerText {

@@ -33,6 +33,7 @@ export const WORK = /^(?:work|工作)$/i;
 export const CHAT = /^(?:chat|聊天|对话)$/i;
 /** Buttons that show only on an answer that is not whole. */
 export const RETRY = /^(?:retry|try again|continue generating|重试|继续生成)$/i;
+export const COPY = /^(?:copy\b|复制)/i;
 export const PREFER = /^(?:i prefer this (?:option|response)|我更喜欢这个(?:选项|回复|回答))$/i;
 /** Shown all through Pro's reasoning. */
 export const ANSWER_NOW = /^(?:answer now|立即回答)$/i;

@@ -2,9 +2,10 @@
 import { type Effort, effortNamed, EFFORTS, modelKey } from '../../shared/efforts.ts';
 import type { Choice } from '../../shared/page-messages.ts';
 import { Blocked } from './blocked.ts';
-import { all, follows, isEnabled, outermost, textNodes, textOf } from './dom.ts';
+import { all, follows, isEnabled, outermost, textOf } from './dom.ts';
 import { type Page, shown } from './page.ts';
 import type { Probe } from './selectors.ts';
+import { textNodes } from './tree.ts';
 import { pause, waitFor } from './waiting.ts';
 
 const STEP_MS = 2500;

@@ -3,6 +3,9 @@
 import type { Generation, SelectorOverrides } from '../../shared/page-messages.ts';
 import { Blocked } from './blocked.ts';
 
+/** For a probe that a generation has no counterpart of. */
+const NOTHING = ':not(*)';
+
 /** What holds in both generations, and in all their renderers. */
 const COMMON = {
   inactivePage: '[data-app-shell-active-page="false"]',
@@ -33,10 +36,13 @@ const COMMON = {
   alert: '[role="alert"], [data-testid="regenerate-thread-error-button"]',
   approval: '[data-codex-approval-surface="true"]',
   picture: 'img[alt]:not([alt=""], a *)',
+  gallery: '[data-testid="generated-image-gallery"]',
   choice: '[data-testid="paragen-prefer-response-button"]',
 
   codeBlock:
-    'pre, [data-markdown-copy="code-block"], [data-client-defined-widget="code_block"], [data-code-block="true"], .cm-editor',
+    'pre, [data-markdown-copy="code-block"], [data-client-defined-widget="code_block"], [data-code-block="true"], [data-chatgpt-mermaid-preview], .cm-editor',
+  /** A drawing in place of the code, whose source may then be nowhere in the page. */
+  codePreview: '[data-code-block-preview-pane], [data-code-block-preview]',
   codeSource: '.cm-content, code',
   codeLine: '.cm-line',
   /** CodeMirror's stand-in for lines that it has not mounted. */
@@ -44,12 +50,14 @@ const COMMON = {
   inlineCode: 'code, [data-markdown-copy="inline-code"]',
   bold: 'strong, b, [data-d-default-strong]',
   italic: 'em, i, [data-d-font-style="italic"]',
-  /** One level below its Markdown: `##` is drawn as `h3`. */
-  loweredHeading: '[data-d-component="title"]',
+  struck: 'del, s, [data-d-text-decoration="line-through"]',
+  checkbox: 'input[type="checkbox"], [role="checkbox"]',
+  /** For a renderer that draws `##` as `h3`. */
+  loweredHeading: NOTHING,
   divider: '[data-d-component="divider"]',
-  table: 'table, [data-d-component="table"]:not(:has(table))',
-  tableRow: 'tr, [data-d-component="table-row"]',
-  tableCell: 'th, td, [data-d-component="table-cell"]',
+  table: 'table, :is([role="table"], [data-d-component="table"]):not(:has(table))',
+  tableRow: 'tr, [role="row"], [data-d-component="table-row"]',
+  tableCell: 'th, td, [role="cell"], [role="columnheader"], [data-d-component="table-cell"]',
   math: '.katex-display, .katex, [data-d-component="math"], [data-math-source]',
   displayMath: '.katex-display, [data-d-block]',
   tex: 'annotation[encoding="application/x-tex"]',
@@ -57,9 +65,7 @@ const COMMON = {
   citation:
     '[data-testid="webpage-citation-pill"], [data-testid="chatgpt-citation"], [data-d-component="popover-trigger"]:not(a[href], [role="link"], :has(a[href]))',
   writingBlock: '[data-testid="chatgpt-writing-block"], [data-testid="writing-block-container"]',
-  /** A button within a sentence, such as a file's name, is part of it. */
-  notContent:
-    '[data-markdown-copy="exclude"], .sr-only, button:not(p *, [data-d-component="text"] *, li > *, td > *), svg, style, script, [data-d-component="svg"]',
+  notContent: '[data-markdown-copy="exclude"], .sr-only, svg, style, script, [data-d-component="svg"]',
 };
 
 /** From September 2026, with or without the `data-d-component` renderer. One turn holds a question and its answer. */
@@ -78,7 +84,7 @@ const SHELL = {
   answer: '[data-markdown-text-style="assistant-message"], [data-dil-response], [data-testid="chatgpt-writing-block"]',
   /** Of these, only the last is the answer. */
   message:
-    '[data-local-conversation-final-assistant], [data-content-search-unit-key$=":assistant"], [data-chatgpt-search-unit-key$=":assistant"]',
+    '[data-response-body], [data-local-conversation-final-assistant], [data-content-search-unit-key$=":assistant"], [data-chatgpt-search-unit-key$=":assistant"]',
   /** A tone marks a summary or commentary, but the answer in its own unit may have the primary one. */
   interim:
     '[data-markdown-text-tone]:not([data-markdown-text-tone="primary"]:is([data-content-search-unit-key$=":assistant"] *, [data-chatgpt-search-unit-key$=":assistant"] *)), [class~="group/activity-header"], [data-local-conversation-item-target-ids]:not([data-local-conversation-final-assistant], [data-local-conversation-final-assistant] *, :has([data-local-conversation-final-assistant]))',
@@ -103,9 +109,6 @@ const SHELL = {
 
 export type Probe = keyof typeof SHELL;
 export type Selectors = Record<Probe, string>;
-
-/** For a probe that a generation has no counterpart of. */
-const NOTHING = ':not(*)';
 
 const REPLY = '[data-message-author-role="assistant"] .markdown';
 const BEFORE_REPLY = `[data-turn] :has(~ ${REPLY}, ~ * ${REPLY})`;

@@ -23,7 +23,7 @@ type Handlers = { [Name in OrderName]: (order: OrderOf<Name>) => ReplyOf<Name> |
 export class Session {
   readonly #post: (message: PageToWorker) => void;
   readonly #ended = new AbortController();
-  readonly #observer = observePage((changes) => this.#onChange(changes));
+  readonly #stopObserving = observePage((changes) => this.#onChange(changes));
   #tables = selectorTables({});
   #watcher?: TurnWatcher;
   #marker?: string;
@@ -63,7 +63,7 @@ export class Session {
   /** A message that was typed and never sent must not stay behind as the person's draft. */
   end(): void {
     this.#ended.abort();
-    this.#observer.disconnect();
+    this.#stopObserving();
     const page = this.#read();
     if (!this.#marker || this.#clicked) return;
     if (holdsMarker(composerText(page), this.#marker)) clearComposer(page);

@@ -2,7 +2,7 @@ import { countEscapes } from '../../shared/marker.ts';
 import type { AnswerView, ComposerView, TurnView } from '../../shared/page-messages.ts';
 import { all, isDisplayed, textOf } from './dom.ts';
 import { answerRoots, type Exchange, findByMarker, isFinished, replyRoots } from './exchanges.ts';
-import { unmountedCode } from './markdown/code.ts';
+import { findCode } from './markdown/code.ts';
 import { toMarkdown } from './markdown/to-markdown.ts';
 import { Preambles } from './preambles.ts';
 import type { Selectors } from './selectors.ts';
@@ -60,7 +60,7 @@ export class TurnWatcher {
       stopped: this.stopped,
       blocker: isLast && awaitsChoice ? { code: 'choice_needed' } : this.#blocker(selectors, exchange, stopShows),
       oddCard: !working && hasOddCard(selectors, exchange),
-      answer: ended ? readAnswer(selectors, roots, holds(selectors.revealing)) : undefined,
+      answer: ended ? readAnswer(selectors, roots, holds) : undefined,
     };
   }
 
@@ -91,8 +91,16 @@ export class TurnWatcher {
   }
 }
 
-function readAnswer(selectors: Selectors, roots: Element[], revealing: boolean): AnswerView {
-  // Commentary is sometimes marked as such only a moment later.
-  const unsettled = unmountedCode(selectors, roots) ?? (revealing ? 'reveal' : roots.length > 1 ? 'parts' : undefined);
-  return { markdown: toMarkdown(selectors, roots), unsettled };
+function readAnswer(selectors: Selectors, roots: Node[], holds: (selector: string) => boolean): AnswerView {
+  const code = findCode(selectors, roots);
+  const blocks = [...code.values()];
+  // A block's frame can be on the page before its code is.
+  const sources = blocks.flatMap(({ source, preview }) => (preview === undefined ? [source] : []));
+  const unmounted = sources.includes(undefined) ? 'missing-code' : sources.includes('') ? 'empty-code' : undefined;
+  return {
+    markdown: toMarkdown(selectors, roots, code),
+    // Commentary is sometimes marked as such only a moment later.
+    unsettled: unmounted ?? (holds(selectors.revealing) ? 'reveal' : roots.length > 1 ? 'parts' : undefined),
+    hasPictures: sources.length < blocks.length || holds(selectors.gallery),
+  };
 }

@@ -10,17 +10,36 @@ export function nextTask(): Promise<void> {
   });
 }
 
-export function observePage(onChange: MutationCallback): MutationObserver {
-  const observer = new MutationObserver(onChange);
-  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
-  return observer;
+type Listener = (changes: MutationRecord[]) => void;
+
+const listeners = new Set<Listener>();
+const observer = new MutationObserver((changes) => [...listeners].forEach((listener) => listener(changes)));
+let observed = new WeakSet<Node>();
+
+/** Gives a function that stops listening. */
+export function observePage(listener: Listener): () => void {
+  listeners.add(listener);
+  observeRoot(document);
+  return () => {
+    listeners.delete(listener);
+    if (listeners.size > 0) return;
+    observer.disconnect();
+    observed = new WeakSet();
+  };
+}
+
+/** Changes inside a shadow root do not reach an observer of the document. */
+export function observeRoot(root: Node): void {
+  if (listeners.size === 0 || observed.has(root)) return;
+  observed.add(root);
+  observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
 }
 
 /** Waits for `find` to give something. A hidden tab may stretch `ms`, so the worker keeps a deadline of its own. */
 export function waitFor<T>(find: () => T | undefined | null | false, ms: number): Promise<T | undefined> {
   return new Promise((resolve) => {
     const end = (value?: T): void => {
-      observer.disconnect();
+      stopObserving();
       clearTimeout(timer);
       resolve(value);
     };
@@ -28,7 +47,7 @@ export function waitFor<T>(find: () => T | undefined | null | false, ms: number)
       const found = find();
       if (found) end(found);
     };
-    const observer = observePage(check);
+    const stopObserving = observePage(check);
     const timer = setTimeout(() => end(find() || undefined), ms);
     check();
   });

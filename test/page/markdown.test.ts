@@ -26,7 +26,13 @@ describe.concurrent('code keeps its language and exact white space', () => {
     fenced('markdown', fenced('sh', 'ls'), '````'),
   ];
   const answer = `Like so:\n\n${blocks.join('\n\n')}\n\nDone.`;
-  const markups = { pre: 'classic', 'pre-codemirror': 'classic', widget: 'dil', source: 'dil' } as const;
+  const markups = {
+    pre: 'classic',
+    'pre-codemirror': 'classic',
+    widget: 'dil',
+    source: 'dil',
+    'div-lines': 'dil',
+  } as const;
 
   it.each(CODE_SHAPES)('in the %s shape', async (codeShape) => {
     // In bare text, a blank last line cannot be told from the line break that some renderers add.
@@ -34,6 +40,22 @@ describe.concurrent('code keeps its language and exact white space', () => {
     const script = isBare ? answer : `${answer}\n\n${fenced('python', 'pass\n')}`;
     expectAnswer(await ask({ page: { markup: markups[codeShape] ?? 'shell', codeShape }, script }), script);
   });
+
+  it("where the page's copy of the source is padded with line breaks", async () => {
+    expectAnswer(await ask({ page: { markup: 'dil', padsCopy: true }, script: answer }), answer);
+  });
+
+  it.each(['shell', 'dil'] as const)(
+    'on %s, where a preview takes its place, or else a note says so',
+    async (markup) => {
+      const latex = fenced('latex', '\\frac{a_1}{');
+      const script = `${latex}\n\n${fenced('mermaid', 'graph TD; A[Parse] --> B[Check]')}\n\nDone.`;
+      const outcome = await ask({ page: { markup, previews: true }, script });
+      const diagram = '*(A mermaid preview, whose source shows only in the chat. It reads: Parse, Check)*';
+      expectAnswer(outcome, `${latex}\n\n${diagram}\n\nDone.`);
+      expect(outcome.job.notes.join()).toMatch(/diagram/);
+    },
+  );
 
   it.each(['zh', 'xx'] as const)('where the header of plain text is in locale %s', async (locale) => {
     expectAnswer(await ask({ page: { markup: 'classic', locale }, script: answer }), answer);
@@ -65,11 +87,13 @@ describe.concurrent.each(MARKUPS)('on %s markup', (markup) => {
     expect(meaning(await answerOn({ markup }, prose))).toEqual(meaning(prose));
   });
 
-  it('tables, TeX, citations and writing blocks come back as Markdown', async () => {
-    const table = '| Name | Use |\n| --- | --- |\n| `a_b` | one \\| two |\n| **c** | |';
+  it('tables, tasks, TeX, citations and writing blocks come back as Markdown', async () => {
+    const table = '| Name | Use |\n| :---: | ---: |\n| `a_b` | one \\| two |\n| **c** | |';
+    const tasks = '- [x] Done, ~~or not~~\n- [ ] Open';
     const tex = ['\\frac{a_1}{b_2} \\, x^*', '\\sum_{i=1}^n \\left[ x_i \\right] \\\\ y_j'];
     const script = [
       table,
+      tasks,
       `Inline \\(${tex[0]}\\) and shown:`,
       `\\[\n${tex[1]}\n\\]`,
       'A claim. [[cite Example|https://example.com/doc?id=7]]',
@@ -79,6 +103,7 @@ describe.concurrent.each(MARKUPS)('on %s markup', (markup) => {
     const answer = await answerOn({ markup }, script);
 
     expect(answer.replaceAll(/ +/g, ' ')).toContain(table);
+    expect(answer).toContain(tasks);
     for (const formula of tex) expect(answer.split(formula)).toHaveLength(2);
     expect(answer).toContain('Look in src/a.ts first.');
     expect(answer).toContain('Dear **team**,\n\nthanks.');

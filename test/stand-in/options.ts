@@ -2,7 +2,15 @@ import type { Blocker } from './protocol.ts';
 
 export const MARKUPS = ['classic', 'shell', 'dil'] as const;
 export const DESIGNS = ['ledger', 'utility', 'components', 'feed', 'studio'] as const;
-export const CODE_SHAPES = ['pre', 'pre-codemirror', 'div-code', 'div-codemirror', 'widget', 'source'] as const;
+export const CODE_SHAPES = [
+  'pre',
+  'pre-codemirror',
+  'div-code',
+  'div-codemirror',
+  'widget',
+  'source',
+  'div-lines',
+] as const;
 
 /** How the page looks and behaves. A page reads these when it loads. Times are the page's own timers, in milliseconds. */
 export type PageOptions = {
@@ -128,6 +136,10 @@ export type PageOptions = {
   codeLines: number;
   /** The first code block has only its header for this long, while the code view loads. */
   codeMountMs: number;
+  /** The `widget` shape's copy of the source has a line break at each end. */
+  padsCopy: boolean;
+  /** Mermaid and LaTeX blocks show a preview in place of their code. */
+  previews: boolean;
   /** Where a formula keeps its source. */
   texSource: 'annotation' | 'attribute';
   /** `dil` only: whether the shell's Markdown root surrounds the answer. */
@@ -213,6 +225,8 @@ const CLASSIC: PageOptions = {
   codeShape: 'pre-codemirror',
   codeLines: 1_000_000,
   codeMountMs: 0,
+  padsCopy: false,
+  previews: false,
   texSource: 'annotation',
   outerRoot: true,
   revealMs: 250,

@@ -1,52 +1,127 @@
-import type { AnswerView } from '../../../shared/page-messages.ts';
 import { fenceFor } from '../../../shared/text.ts';
-import { all, attributeWithin, linesOf, outermost, textNodes, textOf, within } from '../dom.ts';
+import { all, attributeWithin, within } from '../dom.ts';
+import { isButton, isConcealed } from '../looks.ts';
+import { COPY } from '../phrases.ts';
 import type { Selectors } from '../selectors.ts';
-import { languageOfLabel } from './languages.ts';
+import { ancestors, childrenOf, descendants, isUnwritten, textNodes, wordsOf } from '../tree.ts';
+import { codeIn, type Frame, frameAt, frameWithin, isHeader, labelOf } from './code-frames.ts';
+import { escapeMarkdown } from './inline.ts';
+import { isLanguageName, languageOfLabel } from './languages.ts';
 import { unfoldedSource } from './unfold.ts';
 
-export function fencedCode(selectors: Selectors, block: Element): string {
-  const source = sourceOf(selectors, block) ?? '';
+export type CodeBlock = {
+  language: string;
+  /** Missing if the page has not drawn all of it, or shows a preview in its place. */
+  source?: string;
+  /** The words in the preview. */
+  preview?: string;
+  /** It was found by how it is drawn, and by no selector. */
+  isInferred: boolean;
+  /** A header that stands before the block, with no frame around the two. */
+  header?: Element;
+};
+
+/** By the element that each takes the place of. */
+export type CodeBlocks = Map<Element, CodeBlock>;
+
+/** An empty stretch of this many pixels stands in for lines that are not mounted. */
+const GAP_PX = 80;
+
+export function findCode(selectors: Selectors, roots: Node[]): CodeBlocks {
+  const blocks: CodeBlocks = new Map();
+  const visit = (node: Node): void => {
+    // The newest renderer has a span for each word.
+    if (
+      !(node instanceof Element) ||
+      (node.localName === 'span' && !node.firstElementChild && !node.textContent.includes('\n'))
+    )
+      return;
+    if (isUnwritten(node) || isConcealed(node)) return;
+    const frame = frameAt(selectors, node);
+    if (frame) blocks.set(node, readBlock(selectors, node, frame));
+    else childrenOf(node).forEach(visit);
+  };
+  roots.forEach(visit);
+  for (const { header } of blocks.values()) if (header) blocks.delete(header);
+  return blocks;
+}
+
+export function codeMarkdown({ language, source = '', preview }: CodeBlock): string {
+  if (preview !== undefined) {
+    const words = preview && ` It reads: ${escapeMarkdown(preview)}`;
+    return `*(A ${language || 'code'} preview, whose source shows only in the chat.${words})*`;
+  }
   const fence = fenceFor(source);
-  return `${fence}${languageOf(selectors, block)}\n${source}\n${fence}`;
+  return `${fence}${language}\n${source}\n${fence}`;
 }
 
-/** A block's frame can be on the page before its code is. */
-export function unmountedCode(selectors: Selectors, roots: Element[]): AnswerView['unsettled'] {
-  const sources = codeBlocks(selectors, roots).map((block) => sourceOf(selectors, block));
-  if (sources.includes(undefined)) return 'missing-code';
-  return sources.includes('') ? 'empty-code' : undefined;
+function readBlock(selectors: Selectors, element: Element, { body, label }: Frame): CodeBlock {
+  const header = label === undefined ? headerBefore(selectors, element) : undefined;
+  const isKnown = body?.matches(selectors.codeBlock) ?? false;
+  const pane = within(element, selectors.codePreview);
+  const source = body && (isKnown ? knownSource(selectors, body) : mountedSource(body));
+  const preview = pane && !source ? previewWords(pane) : undefined;
+  const language =
+    statedLanguage(element, body) ??
+    languageOfLabel(label ?? (header ? labelOf(header) : isKnown ? innerLabel(selectors, body as Element) : ''));
+  return { language, source, preview, header, isInferred: !isKnown };
 }
 
-function codeBlocks(selectors: Selectors, roots: Element[]): Element[] {
-  return outermost(roots.flatMap((root) => all(root, selectors.codeBlock)));
+function headerBefore(selectors: Selectors, { previousElementSibling: before }: Element): Element | undefined {
+  const isCopy = (one: Element): boolean => isButton(one) && COPY.test(one.ariaLabel ?? wordsOf(one));
+  const isBar = before && !within(before, selectors.codeBlock) && descendants(before).some(isCopy) && isHeader(before);
+  return isBar ? before : undefined;
 }
 
-function sourceOf(selectors: Selectors, block: Element): string | undefined {
-  const exact = attributeWithin(block, 'data-chatgpt-copy-code');
-  if (exact) return exact;
+function knownSource(selectors: Selectors, block: Element): string | undefined {
   const body = bodyOf(selectors, block);
-  if (!body) return undefined;
-  if (body.querySelector(selectors.codeGap)) return unfoldedSource(block);
-  const text = linesOf(body, { line: selectors.codeLine, skip: 'button, style' });
-  // Markdown renderers end plain code with a line break of their own.
-  return body.querySelector(`${selectors.codeLine}, br`) ? text : text.replace(/\n$/, '');
+  const shown = body?.querySelector(selectors.codeGap) ? unfoldedSource(block) : body && mountedSource(body);
+  const stated = attributeWithin(block, 'data-chatgpt-copy-code') || attributeWithin(block, 'data-markdown-copy-text');
+  if (!stated) return shown;
+  // The page's copy of the source may have a line break at either end that the code lacks.
+  if (shown && [`\n${shown}`, `${shown}\n`, shown].includes(stated)) return shown;
+  return stated.replace(/^\n([^]*)\n$/, '$1');
+}
+
+function mountedSource(body: Element): string | undefined {
+  const isGap = (one: Element): boolean =>
+    !one.hasChildNodes() && one.clientHeight > GAP_PX && getComputedStyle(one).position === 'static';
+  return all(body, 'div').some(isGap) ? undefined : codeIn(body);
 }
 
 function bodyOf(selectors: Selectors, block: Element): Element | undefined {
-  const isBare = block.localName === 'pre' && block.childElementCount === 0;
-  return block.querySelector(selectors.codeSource) ?? (isBare ? block : undefined);
+  const sources = all(block, selectors.codeSource).filter((one) => !one.closest(selectors.codePreview));
+  if (sources.length === 1) return sources[0];
+  if (within(block, selectors.codePreview)) return undefined;
+  const pre = within(block, 'pre');
+  if (!pre) return sources[0] ?? frameWithin(selectors, block)?.body;
+  const frame = frameWithin(selectors, pre);
+  return frame ? frame.body : pre;
 }
 
-function languageOf(selectors: Selectors, block: Element): string {
-  const byClass = /(?:^|\s)language-([\w+#.-]+)/.exec(within(block, '[class*="language-"]')?.className ?? '')?.[1];
-  const stated = byClass ?? attributeWithin(block, 'data-language');
-  if (stated && /^[\w+#.-]+$/.test(stated)) return stated;
+function previewWords(pane: Element): string {
+  const texts = textNodes(pane, (part) => part.matches('style, script, button'));
+  return texts.map(({ data }) => data.trim()).join(', ');
+}
+
+function statedLanguage(frame: Element, body = frame): string | undefined {
+  const around = ancestors(body);
+  for (const element of [...around.slice(0, around.indexOf(frame) + 1), ...all(body, ':not(span)')]) {
+    for (const { name, value } of element.attributes) {
+      const isNamed =
+        /^(?:data-)?(?:[\w-]+-)?(?:lang|language|syntax|preview-pane)$/.test(name) &&
+        (name !== 'lang' || isLanguageName(value));
+      const stated = name === 'class' ? /(?:^|\s)lang(?:uage)?-(\S+)/.exec(value)?.[1] : isNamed ? value : undefined;
+      if (stated && /^[\w+#.-]+$/.test(stated)) return stated;
+    }
+  }
+  return undefined;
+}
+
+/** In a known block, the first words outside the code. */
+function innerLabel(selectors: Selectors, block: Element): string {
   const body = bodyOf(selectors, block);
   if (body === block) return '';
-  const [label] = textNodes(
-    block,
-    (part) => part === body || part.matches('button, style, svg, .sr-only, .cm-gutters'),
-  );
-  return languageOfLabel(textOf(label));
+  const skipped = `button, style, svg, .sr-only, .cm-gutters, ${selectors.codePreview}`;
+  return textNodes(block, (part) => part === body || part.matches(skipped))[0]?.data.trim() ?? '';
 }

@@ -1,5 +1,6 @@
-import { attributeWithin, textNodes, textOf, within } from '../dom.ts';
+import { attributeWithin, textOf, within } from '../dom.ts';
 import type { Selectors } from '../selectors.ts';
+import { textNodes } from '../tree.ts';
 
 /** The TeX source. The Copy button's version of it has altered escapes. */
 export function math(selectors: Selectors, element: Element): { markdown: string; isBlock: boolean } {

@@ -16,6 +16,11 @@ const KNOWN = new Set(
   wasm xml yaml zig zsh`.split(/\s+/),
 );
 
+export function isLanguageName(label: string): boolean {
+  const name = label.toLowerCase();
+  return KNOWN.has(name) || Object.hasOwn(RENAMED, name) || /^(?:(?:plain ?)?text|code|[jt]s|py|纯文本)$/.test(name);
+}
+
 /**
  * A code block's header shows a display name, the fence's own word, or "plain text" in the page's language.
  * Only the first two name a language.

@@ -1,13 +1,14 @@
 import TurndownService from 'turndown';
-import { textNodes } from '../dom.ts';
+import { textNodes } from '../tree.ts';
 import type { Selectors } from '../selectors.ts';
+import type { CodeBlocks } from './code.ts';
 import { escapeMarkdown, link } from './inline.ts';
 import { FINISHED, simplify } from './simplify.ts';
 
-const ALIGNMENTS: Record<string, string> = { left: ':---', center: ':---:', right: '---:' };
+const ALIGNMENTS: Record<string, string> = { left: ':---', center: ':---:', right: '---:', end: '---:' };
 
-export function toMarkdown(selectors: Selectors, roots: Element[]): string {
-  const body = simplify(selectors, roots);
+export function toMarkdown(selectors: Selectors, roots: Node[], code: CodeBlocks): string {
+  const body = simplify(selectors, roots, code);
   keepSoftBreaks(body);
   return createConverter().turndown(body);
 }

@@ -1,6 +1,7 @@
 // CodeMirror mounts only the lines near the viewport, and a block may mount only once it is scrolled to.
-import { all, linesOf, outermost } from '../dom.ts';
+import { all, outermost } from '../dom.ts';
 import type { Selectors } from '../selectors.ts';
+import { linesOf } from '../tree.ts';
 import { waitFor } from '../waiting.ts';
 
 const MOUNT_MS = 1500;
@@ -64,7 +65,7 @@ function rowsOf(selectors: Selectors, body: Element | null): Row[] {
   for (const node of [...(body?.childNodes ?? []), undefined]) {
     const element = node instanceof Element ? node : undefined;
     if (element?.matches(selectors.codeLine))
-      add(element, linesOf(element, { line: selectors.codeLine, skip: 'button' }));
+      add(element, linesOf(element, { isLine: (one) => one === element, skip: (one) => one.matches('button') }));
     else if (element?.localName === 'br') add(element, text);
     else if (node && !element?.matches(selectors.codeGap)) {
       text += node.textContent;

@@ -23,6 +23,7 @@ const ADDRESS_MS = 30_000;
 export const ESCAPED_NOTE =
   'The sent message shows Markdown escapes that were not in it, so the model may have read altered text.';
 const TOO_SLOW = 'The message was sent, but no whole answer came within `answer_timeout_minutes`.';
+const PICTURES_NOTE = 'The answer has a picture or a diagram that shows only in the chat.';
 const UNMARKED_NOTE = 'The answer lacks its end marker, so only the page vouches that it is whole.';
 
 type AnswerText = Pick<Answer, 'text' | 'marked'>;
@@ -83,6 +84,7 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
     if (step.do === 'fail') throw blockedBy(step.blocker);
     if (step.do === 'accept') {
       if (!step.marked) progress.note(UNMARKED_NOTE);
+      if (view.turn.answer?.hasPictures) progress.note(PICTURES_NOTE);
       await awaitAddress(tab, collecting);
       return { text: step.text, marked: step.marked };
     }

@@ -1,7 +1,7 @@
 import type { PageOptions } from '../options.ts';
 import { button, element, escape, when } from './html.ts';
 import { t } from './labels.ts';
-import { options } from './setup.ts';
+import { isDil, options } from './setup.ts';
 import { after } from './timing.ts';
 
 const LINE_HEIGHT = 20;
@@ -66,9 +66,28 @@ const SHAPES: Record<PageOptions['codeShape'], (code: string, language: string) 
     return `<div data-markdown-copy="code-block">${header(language, EXCLUDED)}${codeMirror(code, editor)}</div>`;
   },
   widget: (code, language) =>
-    `<div data-client-defined-widget="code_block"><div data-chatgpt-copy-code="${escape(code)}">${header(language, EXCLUDED)}${codeMirror(code, 'contenteditable="true" role="textbox"')}</div></div>`,
+    `<div data-client-defined-widget="code_block"><div data-chatgpt-copy-code="${escape(options.padsCopy ? `\n${code}\n` : code)}">${header(language, EXCLUDED)}${codeMirror(code, 'contenteditable="true" role="textbox"')}</div></div>`,
   source: (code, language) =>
     `<div data-code-block="true">${header(language)}<div data-code-block-source="">${plainCode(code)}</div></div>`,
+  'div-lines': (code, language) => {
+    const lines = code.split('\n').map((line) => `<div>${highlight(line)}</div>`);
+    return `<div data-code-block="true">${header(language)}<code class="whitespace-pre">${lines.join('')}</code></div>`;
+  },
+};
+
+const PREVIEWS: Record<string, (code: string) => string> = {
+  // Only the labels are in the page, inside the drawing.
+  mermaid(code) {
+    const labels = [...code.matchAll(/\[(.+?)\]/g)].map(([, label]) => `<text>${escape(label!)}</text>`);
+    const preview = `<div data-chatgpt-mermaid-preview=""><div data-code-block-preview-pane="mermaid"><div data-mermaid-render-status="ready">
+      <svg role="img"><style>.node { fill: white }</style>${labels.join('')}</svg></div></div></div>`;
+    return isDil
+      ? `<div data-client-defined-widget="code_block">${header('mermaid', EXCLUDED)}${preview}</div>`
+      : preview;
+  },
+  latex: (code) => `<div data-code-block="true" data-markdown-copy-text="${escape(code)}">${header('latex')}
+    <div data-code-block-preview=""><aside role="alert">${t('This formula cannot be drawn')}</aside></div>
+    <div data-code-block-source=""></div></div>`,
 };
 
 let viewLoaded = options.codeMountMs === 0;
@@ -82,6 +101,7 @@ function loadView(): void {
 }
 
 export function codeBlock(code: string, language: string): string {
+  if (options.previews && PREVIEWS[language]) return PREVIEWS[language](code);
   const html = SHAPES[options.codeShape](code, language);
   if (viewLoaded) return html;
   loadView();

@@ -28,7 +28,7 @@ const dil: RendererObject = {
     return `<div data-d-component="text">${this.parser.parseInline(tokens)}</div>`;
   },
   heading({ tokens, depth }) {
-    const tag = `h${Math.min(depth + 1, 6)}`;
+    const tag = `h${depth}`;
     return `<${tag} data-d-component="title">${this.parser.parseInline(tokens)}</${tag}>`;
   },
   hr: () => '<div data-d-component="divider"></div>',
@@ -38,14 +38,23 @@ const dil: RendererObject = {
   em({ tokens }) {
     return `<span data-d-font-style="italic">${this.parser.parseInline(tokens)}</span>`;
   },
+  del({ tokens }) {
+    return `<span data-d-text-decoration="line-through">${this.parser.parseInline(tokens)}</span>`;
+  },
+  checkbox: ({ checked }) => `<button type="button" role="checkbox" aria-checked="${checked}"></button>`,
+  listitem({ tokens, task }) {
+    const content = this.parser.parse(tokens);
+    const labelled = task ? content.replace(/(?<=<\/button>)[^]*/, '<label>$&</label>') : content;
+    return `<li><div><div data-d-list-item-content="">${labelled}</div></div></li>`;
+  },
   text(token) {
     if ('tokens' in token && token.tokens) return false;
     const withEntities = escape(token.text).replaceAll(/&amp;(?=#?\w+;)/g, '&');
     return withEntities.replaceAll(/\S+\s*/g, '<span data-d-stream-word="">$&</span>');
   },
   table({ header, rows }) {
-    const cell = ({ tokens }: Tokens.TableCell) =>
-      `<td data-d-component="table-cell"><div data-d-component="text">${this.parser.parseInline(tokens)}</div></td>`;
+    const cell = ({ tokens, align }: Tokens.TableCell) =>
+      `<td data-d-component="table-cell" data-d-align="${{ left: 'start', center: 'center', right: 'end' }[align ?? 'left']}"><div data-d-component="text">${this.parser.parseInline(tokens)}</div></td>`;
     const body = [header, ...rows].map((row) => `<tr data-d-component="table-row">${row.map(cell).join('')}</tr>`);
     const tools = `<div data-markdown-copy="exclude">${button(t('Copy table'))}<span>${t('Table')}</span></div>`;
     return `<div data-d-component="box"><table data-d-component="table"><tbody>${body.join('')}</tbody></table>${tools}</div>`;

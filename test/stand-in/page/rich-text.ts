@@ -64,12 +64,8 @@ export function richText(render: (markdown: string) => string): TokenizerAndRend
     extension('displayTex', 'block', '\n\\[\n', /^\\\[\n([^]+?)\n\\\](?:\n|$)/, (tex) => formula(tex, true)),
     extension('inlineTex', 'inline', '\\(', /^\\\((.+?)\\\)/, (tex) => formula(tex, false)),
     extension('citation', 'inline', '[[cite ', /^\[\[cite (.+?)\|(.+?)\]\]/, citation),
-    extension(
-      'file',
-      'inline',
-      '[[file ',
-      /^\[\[file (.+?)\]\]/,
-      (name) => `<button type="button">${escape(name)}</button>`,
+    extension('file', 'inline', '[[file ', /^\[\[file (.+?)\]\]/, (name) =>
+      isDil ? `<span role="link">${escape(name)}</span>` : `<button type="button">${escape(name)}</button>`,
     ),
     extension('writing', 'block', '\n:::writing', /^:::writing\n([^]+?)\n:::(?:\n|$)/, (source) =>
       writingBlock(source, render(source)),

@@ -39,7 +39,10 @@ function failureMarkup({ failure }: Turn): string {
 export function extras(turn: Turn): string {
   const approval = `<div data-codex-approval-surface="true"><p>${t('Allow ChatGPT to use this tool?')}</p>${textButton('Allow')}${textButton('Deny')}</div>`;
   return [
-    when(turn.image, `<img alt="${t('Generated image')}" width="256" height="256" src="data:,">`),
+    when(
+      turn.image,
+      `<div data-testid="generated-image-gallery"><img alt="${t('Generated image')}" width="256" height="256" src="data:,"></div>`,
+    ),
     when(turn.approval, approval),
     when(turn.cutOff, textButton('Continue generating')),
     failureMarkup(turn),

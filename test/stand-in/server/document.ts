@@ -13,6 +13,8 @@ form .ProseMirror { max-height: 200px; min-height: 24px; overflow-y: auto; borde
 .ProseMirror p { margin: 0; }
 .whitespace-pre-wrap { white-space: pre-wrap; overflow-wrap: anywhere; }
 .cm-content, .whitespace-pre { white-space: pre; font: 13px/20px monospace; }
+[data-d-default-strong] { font-weight: 600; } [data-d-font-style] { font-style: italic; }
+[data-d-text-decoration] { text-decoration: line-through; } .InlineCode-x7Gq2a { font-family: monospace; }
 .clamped { max-height: 120px; overflow: hidden; }
 .sr-only, .katex-mathml { position: absolute; width: 1px; height: 1px; overflow: hidden; clip: rect(0, 0, 0, 0); }
 .invisible { visibility: hidden; position: absolute; }

@@ -1,0 +1,114 @@
+// Finds code in an answer by how it is drawn, and tells it from what surrounds it: a header, line numbers, buttons.
+import { isBlock, isButton, isConcealed, isControl, isInRow, isMonospace, namesOf, PROSE } from '../looks.ts';
+import type { Selectors } from '../selectors.ts';
+import { childrenOf, descendants, isUnwritten, linesOf, parentOf, textNodes, wordsOf } from '../tree.ts';
+import { isLanguageName } from './languages.ts';
+
+/** `body` holds the code, and is missing while the page has drawn only the header. */
+export type Frame = { body?: Element; label?: string };
+
+const MAX_LABEL = 60;
+
+/** The frame that `element` is, if it holds one block of code and nothing else to read. */
+export function frameAt(selectors: Selectors, element: Element): Frame | undefined {
+  if (element.matches(selectors.codeBlock)) return { body: element };
+  if (element.matches(`${PROSE}, ${selectors.math}`) && !isDrawnAsCode(element)) return undefined;
+  return isBody(selectors, element) ? { body: element } : frameWithin(selectors, element);
+}
+
+export function frameWithin(selectors: Selectors, element: Element): Frame | undefined {
+  let header: Element | undefined;
+  let content: Element | undefined;
+  for (const node of childrenOf(element)) {
+    if (node instanceof Text && /\S/.test(node.data)) return undefined;
+    if (!(node instanceof Element) || isFurniture(node)) continue;
+    if (!node.matches(selectors.codeBlock) && !wordsOf(node)) {
+      if (node.matches('img, iframe, hr') || node.querySelector('img[alt]:not([alt=""]), iframe')) return undefined;
+    } else if (isHeader(node)) header ??= node;
+    else if (content) return undefined;
+    else content = node;
+  }
+  const label = header && labelOf(header);
+  if (!content) return label && isLanguageName(label) && hasControl(header as Element) ? { label } : undefined;
+  const inner = frameAt(selectors, content);
+  return inner && { body: inner.body, label: inner.label ?? label };
+}
+
+/** A bar with a few words and a button, or with nothing but a language's name. */
+export function isHeader(element: Element): boolean {
+  const label = wordsOf(element, isControl);
+  if (label.length > MAX_LABEL) return false;
+  // A short block of code has few words and a button too.
+  const startsCode = (one: Element): boolean => isPreformatted(one) && !isPreformatted(parentOf(one) ?? one);
+  const parts = [element, ...descendants(element, isControl)];
+  if (parts.some((one) => one.matches(`${PROSE}, pre, code, table, br`) || startsCode(one))) return false;
+  if (textNodes(element, (one) => isControl(one) || isUnwritten(one)).length > 2) return false;
+  if (element.matches('figcaption, header, caption') || hasControl(element)) return true;
+  return isLanguageName(label) && !isPreformatted(element);
+}
+
+export const labelOf = (header: Element): string => textNodes(header, isFurniture)[0]?.data.trim() ?? '';
+export const hasControl = (element: Element): boolean => descendants(element, isUnwritten).some(isControl);
+
+/** The code's own characters. */
+export function codeIn(body: Element): string {
+  if (body instanceof HTMLTextAreaElement) return body.value;
+  let hasLines = false;
+  const isLine = (element: Element): boolean => element !== body && isBlock(element) && (hasLines = true);
+  const skip = (element: Element): boolean =>
+    isFurniture(element) || (isBlock(element) && hasControl(element) && isHeader(element) && isFirst(element));
+  const text = linesOf(body, { isLine, skip });
+  // Where white space collapses, an indent can only be drawn with no-break spaces.
+  const spaced = isPreformatted(body) ? text : text.replaceAll('\u00a0', ' ');
+  // Markdown renderers end plain code with a line break of their own.
+  return hasLines || body.querySelector('br') ? spaced : spaced.replace(/\n$/, '');
+}
+
+function isBody(selectors: Selectors, element: Element): boolean {
+  const isInline = !isBlock(element) && !isInRow(element);
+  if (isInline && !element.textContent.trim().includes('\n')) return false;
+  const texts = textNodes(element, isFurniture);
+  if (texts.length === 0 || !texts.every((text) => isDrawnAsCode(parentOf(text) as Element, element))) return false;
+
+  const inner = descendants(element, isFurniture);
+  if (inner.some((one) => one.matches(`${PROSE}, td, th`) && wordsOf(one) && !isDrawnAsCode(one))) return false;
+  const children = childrenOf(element).filter((node) => inner.includes(node as Element) && wordsOf(node)) as Element[];
+  if (children.some((child) => (isBlock(child) || isInRow(child)) && isHeader(child) && children.length > 1))
+    return false;
+  // Two blocks side by side are not two lines of one.
+  const isManyLines = (one: Element): boolean => codeIn(one).includes('\n');
+  if (children.length > 1 && children.some((child) => isBlock(child) && isManyLines(child))) return false;
+  const known = inner.filter((one) => one.matches(selectors.codeBlock));
+  if (known.length > 0) return known.length > 1 && known.every((one) => one.matches('pre:not(:has(code))'));
+  // A paragraph may be nothing but inline code.
+  const isCodeBox = (one: Element): boolean => (isBlock(one) || isInRow(one)) && isDrawnAsCode(one);
+  return [element, ...inner].some(isCodeBox) || isManyLines(element);
+}
+
+function isDrawnAsCode(element: Element, frame = element): boolean {
+  if (getComputedStyle(element).whiteSpace === 'pre') return true;
+  if (isMonospace(element) && !isMonospace(document.body)) return true;
+  return isPreformatted(element) && /\bcode\b/.test(namesOf(frame));
+}
+
+function isPreformatted(element: Element): boolean {
+  return /^(?:preserve|break-spaces)$/.test(getComputedStyle(element).whiteSpaceCollapse);
+}
+
+function isFurniture(element: Element): boolean {
+  return isUnwritten(element) || isButton(element) || isConcealed(element) || isGutter(element);
+}
+
+/** Line numbers, for one line or for all. A number in the code is set apart in none of these ways. */
+function isGutter(element: Element): boolean {
+  if (!/^\s*\d[\d\s.:|]*$/.test(element.textContent)) return false;
+  const { userSelect, display } = getComputedStyle(element);
+  const parent = parentOf(element) as Element;
+  if (userSelect === 'none' && getComputedStyle(parent).userSelect !== 'none') return true;
+  if (element.ariaHidden === 'true' || /gutter|line-?n[ou]/.test(namesOf(element))) return true;
+  const isColumn =
+    isInRow(element) || display === 'inline-block' || / /.test(getComputedStyle(parent).gridTemplateColumns);
+  return isColumn && isFirst(element) && element.nextSibling !== null;
+}
+
+const isFirst = (element: Element): boolean => element.previousElementSibling === null;
