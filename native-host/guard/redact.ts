@@ -1,10 +1,14 @@
-import { addEchoes } from './redaction/echoes.ts';
+import { knownSecrets } from './known-secrets.ts';
+import { addEchoes, indexSecrets } from './redaction/echoes.ts';
 import { findSecrets } from './redaction/find.ts';
 import { applyMasks, MASK } from './redaction/mask.ts';
-import { mergeSpans } from './redaction/span.ts';
+import { mergeSpans, type Span } from './redaction/span.ts';
 import type { SafeText } from './safe-text.ts';
 
 export { REDACTION_MARK } from './redaction/mask.ts';
+
+/** This many secrets of a text are also looked for elsewhere. */
+const MAX_ECHOED = 10_000;
 
 /** Masks every secret in a text. Lines keep their numbers. The path, if there is one, hints at the format. */
 export function redact(text: string, path?: string): SafeText {
@@ -13,9 +17,19 @@ export function redact(text: string, path?: string): SafeText {
 
 /** Redacts versions of one file, each whole. A value found in any of them is masked in all. */
 export function redactTogether(texts: readonly string[], path?: string): SafeText[] {
-  const scans = texts.map((text) => ({ text, spans: findSecrets(text, path) }));
-  addEchoes(scans);
-  return scans.map(({ text, spans }) => applyMasks(text, mergeSpans(spans)) as SafeText);
+  return locateSecrets(texts, path).map((spans, index) => applyMasks(texts[index]!, spans) as SafeText);
+}
+
+/** For each text, what `redactTogether` masks in it. */
+export function locateSecrets(texts: readonly string[], path?: string): Span[][] {
+  const scans = texts.map((text) => findSecrets(text, path));
+  const found = scans.flatMap(({ text, spans }) =>
+    spans.slice(0, MAX_ECHOED).map(({ start, end }) => text.slice(start, end)),
+  );
+  for (const index of [indexSecrets(found), knownSecrets()]) {
+    if (index) for (const scan of scans) addEchoes(scan, index);
+  }
+  return scans.map(({ spans }) => mergeSpans(spans));
 }
 
 export function countMasks(text: string): number {

@@ -54,6 +54,9 @@ export function isTemplate(path: string): boolean {
   return TEMPLATE.test(path);
 }
 
+/** Whether a withheld file is one of settings, any of which may be a credential. */
+export const holdsSettings = (path: string): boolean => ENVIRONMENT.test(`/${path}`) || CREDENTIALS.test(`/${path}`);
+
 /** A name that a script may have too. */
 export const mayBeScript = (path: string): boolean =>
   /(?:^|\/)(?<!\.(?:aws|ssh)\/)(?:credentials|kubeconfig)$/i.test(path);

@@ -35,6 +35,9 @@ const LINES: Record<string, () => string> = {
   commands: () => 'mysql -u ',
   'BEGIN lines': () => '-----BEGIN PRIVATE KEY-----',
   'END lines': () => '-----END PRIVATE KEY-----',
+  'random words': () => `${randomBytes(18).toString('base64')} `,
+  'unnamed passwords': () => `login(a, "Xy${noise(8)}!"); `,
+  'value fields': () => `{"name":"key","value":"${noise(12)}"},`,
   cookies: () => 'Cookie: a=b; ',
 };
 

@@ -5,6 +5,7 @@ import { IN_FILES, LOOK_ALIKES_IN_FILES } from './corpus/in-files.ts';
 import { RARER_FORMS, RARER_LOOK_ALIKES, RARER_TOKENS } from './corpus/long-tail.ts';
 import { LOOK_ALIKES } from './corpus/look-alikes.ts';
 import { ASSIGNMENTS, KEY_NAMES, KEYS, PASSWORD_NAMES, PASSWORDS } from './corpus/named.ts';
+import { CODE_BESIDE_SECRETS, PLACED_VALUES, PLACEMENTS } from './corpus/placements.ts';
 import { generator, leaks } from './corpus/random.ts';
 import { BY_SYNTAX } from './corpus/syntax.ts';
 import { TOKEN_CONTEXTS, TOKENS } from './corpus/tokens.ts';
@@ -49,6 +50,23 @@ describe.each(SETS)('%s', (_, templates, share) => {
       expect(redact(output)).toBe(output);
     }
   });
+});
+
+test('at least 96% of passwords and keys are masked, however they are placed', () => {
+  const results = PLACEMENTS.flatMap(({ path, template }) => {
+    const values = PLACED_VALUES[template.includes('«K»') ? 'K' : 'P'];
+    return redactAll(
+      values.map((value) => template.replaceAll(/«[PK]»/g, () => `«${value}»`)),
+      path,
+    );
+  });
+  const missed = results.filter(({ secrets, output }) => secrets.some((secret) => leaks(secret, output)));
+  expect(missed.length, missed.map(({ output }) => output).join('\n')).toBeLessThanOrEqual(results.length * 0.04);
+});
+
+test('code, constants and labels beside secrets arrive unchanged', () => {
+  const results = CODE_BESIDE_SECRETS.flatMap(({ path, template }) => redactAll([template], path));
+  expect(results.filter(({ text, output }) => output !== text).map(({ output }) => output)).toEqual([]);
 });
 
 test('only the value is masked: its name, its quotes and the rest of the line stay', () => {

@@ -64,6 +64,12 @@ describe('versions of one file', () => {
     }
   });
 
+  test("a test's password that is also the name of a package leaves its imports alone", () => {
+    const code =
+      'import { sql } from "kysely";\nconst { Kysely } = require("kysely");\nconst versions = { "kysely": 1 };';
+    expect(redact(`${code}\npassword: "kysely"`, 'db.test.ts')).toMatch(`${code}\npassword: "${REDACTION_MARK}`);
+  });
+
   test('a password that is also a word leaves the code alone', () => {
     const code = 'import { sunshine } from "./sunshine.js";\nif (sunshine && isAdmin42) run();';
     expect(redactTogether(['password = "sunshine"\nsecret = "isAdmin42"', code])[1]).toBe(code);
@@ -105,6 +111,43 @@ test('a command after a secret stays', () => {
 test('a bare word is a password in a config file, and a variable in a program', () => {
   expect(plain(redact('password = sunshine', 'app.ini'))).toBe('password = █');
   expect(redact('password = sunshine', 'app.py')).toBe('password = sunshine');
+});
+
+test.each([
+  ['a.js', 'if (/"/.test(a)) b(`${c("`")}`);\nconst yaml = `\npassword: §\n`;'],
+  ['a.jsx', "<p>Don't share it.</p>\n<p>password: §</p>"],
+  ['a.vue', '<template>\n  <p>password: §</p>\n</template>\n<script>run()</script>'],
+  ['a.py', "# it's\nCONFIG = '''\npassword: §\n'''"],
+  ['a.rb', 'a = b.split(/"/)\nconfig = <<~YAML\n  password: §\nYAML'],
+  ['a.php', '<?php run(); ?>\npassword: §'],
+  ['a.go', "if c == '\"' {}\nconst config = `\npassword: §\n`"],
+  ['a.rs', 'fn f<\'a>(c: &\'a str) {}\nlet config = r#"a "b\npassword: §\n"#;'],
+  ['a.cpp', 'auto config = R"(a "b\npassword: §\n)";'],
+  ['a.java', '/*\n * password: §\n */'],
+  ['a.rb', 'quote = ?"\npassword = "§"'],
+])('a secret is masked in any kind of string or comment, and after a quote that opens none: %s', (path, source) => {
+  expect(plain(redact(source.replace('§', fill('‹W›‹d4›')), path))).toBe(source.replace('§', '█'));
+});
+
+test('in a program, whatever names and values stand outside strings and comments, nothing is masked', () => {
+  const name = fc.constantFrom('password', 'apiKey', '"secret"', 'DB_PASS', 'login', 'value', 'token');
+  const joint = fc.constantFrom(' = ', ': ', '(', ', ', ' == ', ' ', ' || ', '] = ', ' := &', '; ', '\n');
+  const value = fc.constantFrom(
+    'Summer2024',
+    '600000',
+    'json!(!hide)',
+    'x9Kp2Lm7Qw4Zr8Tb',
+    'a1.b2.c3d4',
+    'Tr0ub4dor&3',
+  );
+  const statements = fc.array(fc.tuple(name, joint, value, joint), { maxLength: 6 });
+  fc.assert(
+    fc.property(statements, fc.constantFrom('a.ts', 'a.go', 'a.rs', 'a.py', 'a.php', 'a.kt'), (parts, path) => {
+      const code = parts.flat().join('');
+      expect(redact(code, path)).toBe(code);
+    }),
+    { numRuns: 500 },
+  );
 });
 
 test('a BOM and CRLF change nothing about what is masked', () => {

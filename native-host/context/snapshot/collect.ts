@@ -4,6 +4,7 @@ import { readRules } from '../../guard/brainignore.ts';
 import { folderOf, type Matcher } from '../../guard/ignore-rules.ts';
 import { RULES_FILE, type Withheld } from '../../guard/policy.ts';
 import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
+import { redact } from '../../guard/redact.ts';
 import { canRunCode, sensitiveKind } from '../../guard/withheld-names.ts';
 import { type Displayed, displayTogether, isNotebook } from '../display/display.ts';
 import { findCopies } from './copies.ts';
@@ -83,7 +84,9 @@ export async function collect(repository: Repository, scope: Scope): Promise<Col
         ...displayPair(change, !filteredNotebooks.has(change.path)),
       });
   }
-  return { ...range, shown, hidden: [...hidden, ...unseen.flat()], rulesAfter };
+  // Secrets that only git's history holds were not yet known when these were read.
+  const commits = range.commits.map((message) => redact(message));
+  return { ...range, commits, shown, hidden: [...hidden, ...unseen.flat()], rulesAfter };
 }
 
 /** A date in the future would make every rule look old. */

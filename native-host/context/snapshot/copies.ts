@@ -1,5 +1,6 @@
 // git's own detection of copies is not enough: it passes over untracked and ignored files, and over origins outside
 // the folder that it is asked about.
+import { addKnownSecrets } from '../../guard/known-secrets.ts';
 import { isCodeName } from '../../guard/languages.ts';
 import type { Withheld } from '../../guard/policy.ts';
 import { isTemplate, sensitiveKind } from '../../guard/withheld-names.ts';
@@ -31,7 +32,10 @@ type Likely = { change: LoadedChange; side: Side; origin: Origin };
 
 /** The changes that move or copy content between a withheld name and an allowed one. */
 export async function findCopies(around: CopyContext, changes: LoadedChange[]): Promise<Map<string, Withheld>> {
-  const resembled = resemblance(await originsOf(around, changes));
+  const all = await originsOf(around, changes);
+  // A file that copies only a secret from one of them is shown, with that masked.
+  addKnownSecrets(all);
+  const resembled = resemblance(all);
   const likely = changes
     .filter(({ path }) => !around.withheld.has(path))
     .flatMap((change): Likely[] => {

@@ -3,7 +3,7 @@ import { BLOCK_START, findInBlock } from './blocks.ts';
 import type { Finder, Search } from './cues.ts';
 import { LINKS } from './links.ts';
 import { readBare, readQuoted } from './literals.ts';
-import { isDirective, type Name, NAME_CUES, readName } from './names.ts';
+import { isDirective, isVague, type Name, NAME_CUES, readName } from './names.ts';
 import { endAt, endOf, matchAt, pattern } from './patterns.ts';
 import { type Span, spanOf } from './span.ts';
 import { isSecret, Proof, stricter } from './values.ts';
@@ -16,6 +16,10 @@ const LEADS_TO_VALUE = pattern(
 /** A sentence goes on like this. Only a flag or a directive takes so plain a word for its value. */
 const PLAIN_WORDS = /[ ](?!used|value)[a-z]{4,9}[ ][a-z]/y;
 
+/** In a properties file, a password may hold spaces and have no quotes. */
+const WORDS_TO_LINE_END =
+  /(?<=(?:^|\n)(?!- )[+-]?[ \t]{0,40}[\w.-]{1,80} {0,40}[=:] {0,40})[a-z\d]{2,20}(?: [a-z\d]{2,20}){2,23}(?= *(?:[\r\n]|$))/y;
+
 const REST_OF_NAME = /[\w.-]*/y;
 
 /** Values that are known only by the name beside them. */
@@ -27,9 +31,26 @@ export const ASSIGNMENTS: Finder = {
     const inProse = endAt(PLAIN_WORDS, text, end);
     const name = (inProse ?? endAt(LEADS_TO_VALUE, text, end)) && readName(text, { start: cue.start, end });
     if (!name || (inProse && !isDirective(text, name))) return end;
-    return Math.max(end, findValue(search, name));
+    const found = search.spans.length;
+    const readUpTo = findValue(
+      search,
+      search.isTranslation ? { ...name, proof: stricter(name.proof, Proof.Mixed) } : name,
+    );
+    for (const span of search.spans.splice(found)) if (!isPlainData(text, name, span)) search.spans.push(span);
+    return Math.max(end, readUpTo);
   },
 };
+
+/** A number under `PASSWORD_ITERATIONS`, or the word for "Password" in some language under the key `password`. */
+function isPlainData(text: string, name: Name, { start, end }: Span): boolean {
+  const value = text.slice(start, end);
+  if (/^\d+$/.test(value)) return isVague(name.text);
+  return (
+    /^\p{Lu}\p{Ll}+$/u.test(value) &&
+    /^["']? *(?::|=>) *["']?$/.test(text.slice(name.end, start)) &&
+    !/^[A-Z_]+$/.test(name.text)
+  );
+}
 
 function endOfName(text: string, cue: Span): number {
   const last = text[cue.end - 1]!;
@@ -48,6 +69,12 @@ function findValue({ text, inCode, spans }: Search, name: Name): number {
     if (end !== undefined) return end;
     const bare = link.bare !== undefined && readBare(text, from, text[name.start - 1]);
     if (!bare) continue;
+    const phrase =
+      name.proof <= Proof.Mixed &&
+      link.bare === Proof.None &&
+      !/key|token/i.test(name.text) &&
+      matchAt(WORDS_TO_LINE_END, text, from)?.[0];
+    if (phrase && isSecret(phrase, Proof.None)) return (spans.push(spanOf(from, phrase)), from + phrase.length);
     if (isSecret(bare.value, proofOf(text, name, link.bare!)) && isData(text, name, bare, inCode)) {
       spans.push(spanOf(bare.start, bare.value));
       return bare.end;
@@ -58,11 +85,12 @@ function findValue({ text, inCode, spans }: Search, name: Name): number {
   return position;
 }
 
+const VERB = /(?<=\w[ ,] ?)pass (?:to |`)/y;
+
 /** After a flag or a directive, a mere space or comma is as clear as an equals sign. */
 function proofOf(text: string, name: Name, least: Proof): Proof {
+  if (matchAt(VERB, text, name.start)) return Proof.Opaque;
   if (least <= name.proof) return name.proof;
-  // In a sentence, that is a verb.
-  if (name.text === 'pass') return Proof.Opaque;
   return isDirective(text, name) ? name.proof : least;
 }
 

@@ -7,11 +7,11 @@ import { looksRandom, withoutTechnicalWords } from './randomness.ts';
 const IDENTIFIER = /^[&*!@$:~+-]{0,2}[A-Za-z_$][\w$]*[!?]?$/;
 const EXPRESSION = /^[&*!@$([{<+-]{0,3}[A-Za-z_$][\w$]*(?:[!?]?\.[A-Za-z_$#]|[([<]|::|->|[,;:=?|+*/%][\w$(!])/;
 const PLAINLY_CODE = pattern()`
-  ^0x[\da-fA-F]{1,16}[uUlL]{0,3}$ | ^![01]\b | ^\/[*^] | ^qr\/ | ^[\#<([{\\]\D*$ | ^\([\w\#-]+\)?$
+  ^0x[\da-fA-F]{1,16}[uUlL]{0,3}$ | ^![01]\b | ^\/[*^] | ^qr\/ | ^[a-z_]+!\( | ^[\#<([{\\]\D*$ | ^\([\w\#-]+\)?$
   | ^[\w$]+(?:\??\.[\w$]+)*\??\.[A-Za-z_][a-z][A-Za-z_]+$ | ^[A-Z]+_\w+, | ^[\w$.:]*[a-z]{3}[A-Za-z_]*\d{0,3}[([] | ^[a-z_]{3,40}\.[a-z_]{3,40}\.\w+$`;
 
 /** Whether a value without quotes is an expression, such as `user.token` or `load(key`. */
-function isExpression(value: string): boolean {
+export function isExpression(value: string): boolean {
   if (value.length >= 12 && /^[\w+/=.-]+$/.test(value) && looksRandom(value, 0.45) && !value.startsWith('0x'))
     return false;
   return PLAINLY_CODE.test(value) || (EXPRESSION.test(value) && !looksRandom(value, 0.45) && !hasOwnDigits(value));
@@ -42,6 +42,8 @@ export function isData(text: string, name: Name, { value, start, end }: Literal,
   if (/(?<![=-])>\s*$|CDATA\[$/.test(joint)) return true;
   // A part of a longer name, as in an ARN.
   if (joint === ':' && text[name.start - 1] === ':') return false;
+  // A shell's `${NAME:+word}` gives no default.
+  if (joint === ':' && text[name.start - 1] === '{' && /^[+?]/.test(value)) return false;
   if (name.text.startsWith('-')) return joint === '=' || !value.startsWith('-');
   if (isExpression(value) || (joint !== '=' && matchAt(DECLARED, text, name.start))) return false;
   if (/[=!]=/.test(joint) && IDENTIFIER.test(value) && !looksRandom(value, 0.45)) return false;

@@ -1,7 +1,15 @@
 import type { Span } from './span.ts';
 
-/** A text that is being searched, and what has been found. In code, a word without quotes is a variable. */
-export type Search = { text: string; inCode: boolean; spans: Span[] };
+/** A text that is being searched, what its path says of it, and what has been found. */
+export type Search = {
+  text: string;
+  /** A word without quotes is a variable. */
+  inCode: boolean;
+  /** The word under the name `password` is a label. */
+  isTranslation: boolean;
+  listsCredentials: boolean;
+  spans: Span[];
+};
 
 /** Looks for secrets wherever one of its cues stands, in any case. */
 export type Finder = {

@@ -1,69 +1,71 @@
-import { eachMatch } from './patterns.ts';
+// A secret that is known from one place is masked in the others too.
+import type { Scan } from './find.ts';
+import { matchAt } from './patterns.ts';
 import { looksRandom } from './randomness.ts';
 import { type Span, spanOf } from './span.ts';
 
-/** A text, and where its secrets lie. */
-type Scan = { text: string; spans: Span[] };
+/**
+ * Where a value is masked: `anywhere`, where it is a whole `word`, or only where it is a whole `value` of a setting or
+ * an argument. A password that could be a word or a name would otherwise wreck, or hide, the code.
+ */
+type Reach = 'anywhere' | 'word' | 'value';
 
-/** A secret, and how far into it lies the word by which it is looked up. */
-type Known = { value: string; offset: number; distinctive: boolean };
+/** Values by a hash of their last characters. */
+export type SecretIndex = { hashes: Uint8Array; values: Map<number, Map<string, Reach>> };
 
 const SHORTEST = 6;
-// These keep a crafted text from making the search slow.
-const MAX_VALUES = 10_000;
-const MAX_PER_WORD = 8;
-const WORD = /[A-Za-z0-9]+/g;
+// This keeps a crafted text from making the search slow.
+const MAX_PER_ENDING = 16;
 
-/**
- * Adds the other places where the secrets that were found stand, in any of the texts. A value that could be a word or
- * an identifier counts only as a whole string or a whole setting: masked everywhere, it would wreck, or hide, the code.
- */
-export function addEchoes(scans: Scan[]): void {
-  const byWord = indexByWord(scans);
-  if (byWord.size === 0) return;
-  const anchors = [...byWord.keys()].sort((a, b) => b.length - a.length);
-  const search = anchors.length <= 32 && anchors[0]!.length <= 200 ? new RegExp(anchors.join('|'), 'g') : WORD;
-  for (const { text, spans } of scans) {
-    eachMatch(search, text, (word) => {
-      for (const { value, offset, distinctive } of byWord.get(word[0]) ?? []) {
-        const span = spanOf(word.index - offset, value);
-        if (span.start < 0 || !text.startsWith(value, span.start)) continue;
-        if (distinctive || standsAlone(text, span)) spans.push(span);
-      }
-    });
+/** Five bits of each character, so that the last six fill it. */
+const roll = (hash: number, code: number): number => ((hash << 5) | (code & 31)) & 0x3fffffff;
+const slotOf = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> 16;
+
+/** `isCertain`: the values come from files of credentials, and not from a text that may only speak of one. */
+export function indexSecrets(secrets: string[], isCertain = false): SecretIndex | undefined {
+  let index: SecretIndex | undefined;
+  for (const value of new Set(secrets)) {
+    const ending = value.slice(-SHORTEST);
+    // Comparisons with a long value that repeats itself could overlap without end.
+    if (value.length < SHORTEST || (value.length > 100 && value.indexOf(ending) < value.length - SHORTEST)) continue;
+    const hash = ending.split('').reduce((sum, unit) => roll(sum, unit.charCodeAt(0)), 0);
+    index ??= { hashes: new Uint8Array(0x10000), values: new Map() };
+    const alike = index.values.get(hash) ?? new Map<string, Reach>();
+    if (alike.size < MAX_PER_ENDING) alike.set(value, reachOf(value, isCertain));
+    index.values.set(hash, alike);
+    index.hashes[slotOf(hash)] = 1;
+  }
+  return index;
+}
+
+function reachOf(value: string, isCertain: boolean): Reach {
+  if (/^\d{1,11}$/.test(value)) return 'value';
+  const isOdd = value.length >= 8 && /\d/.test(value) && /[!@#%^~]/.test(value);
+  if (isOdd || (value.length >= 12 && looksRandom(value, 0.45))) return 'anywhere';
+  return isCertain && (value.length >= 16 || /[\d!@#$%^&*+~ ]/.test(value)) ? 'word' : 'value';
+}
+
+export function addEchoes({ text, spans, maskable }: Scan, { hashes, values }: SecretIndex): void {
+  for (let end = 1, hash = 0; end <= text.length; end++) {
+    hash = roll(hash, text.charCodeAt(end - 1));
+    if (hashes[slotOf(hash)] === 0) continue;
+    for (const [value, reach] of values.get(hash) ?? []) {
+      const span = spanOf(end - value.length, value);
+      if (span.start >= 0 && text.startsWith(value, span.start) && isWithin(reach, text, span))
+        spans.push(...maskable(span));
+    }
   }
 }
 
-function indexByWord(scans: Scan[]): Map<string, Known[]> {
-  const values = scans.flatMap(({ text, spans }) =>
-    spans.slice(0, MAX_VALUES).map(({ start, end }) => text.slice(start, end)),
-  );
-  const byWord = new Map<string, Known[]>();
-  for (const value of new Set(values)) {
-    const word = value.length >= SHORTEST ? anchorOf(value) : undefined;
-    if (!word) continue;
-    const known = byWord.get(word) ?? [];
-    if (known.length < MAX_PER_WORD)
-      known.push({ value, offset: value.indexOf(word), distinctive: isDistinctive(value) });
-    byWord.set(word, known);
-  }
-  return byWord;
-}
+/** A value may follow a flag or an escape with nothing between: `-pVALUE`, `\nVALUE`. */
+const WORD_START = /(?<![A-Za-z\d])|(?<=(?:\s-|\\)[A-Za-z]|%[\dA-F]{2})/y;
+const OPENS_STRING = /(?<=(?:[=:,(>]|\breturn|\s-[\w-]{1,30})\s{0,40}\w?["'`])(?<!\b(?:import|require)\(.)/y;
+const OPENS_SETTING = /(?<=[A-Z]=|: )/y;
 
-/** A value's longest word, if it holds that only once, so that failed comparisons cannot overlap. */
-function anchorOf(value: string): string | undefined {
-  const longest = value.match(WORD)?.reduce((best, word) => (word.length > best.length ? word : best));
-  return longest && !value.includes(longest, value.indexOf(longest) + 1) ? longest : undefined;
-}
-
-function isDistinctive(value: string): boolean {
-  if (value.length < 8 || /^\d{1,11}$/.test(value)) return false;
-  return (/\d/.test(value) && /[!@#%^~]/.test(value)) || (value.length >= 12 && looksRandom(value, 0.45));
-}
-
-function standsAlone(text: string, { start, end }: Span): boolean {
-  const before = text[start - 1] ?? '';
-  if (/["'`]/.test(before)) return text[end] === before;
-  const isSetting = /(?:[A-Z]=|: )$/.test(text.slice(Math.max(0, start - 2), start));
-  return isSetting && /^[\r\n]?$/.test(text[end] ?? '');
+function isWithin(reach: Reach, text: string, { start, end }: Span): boolean {
+  const next = text[end] ?? '';
+  if (reach === 'anywhere') return true;
+  if (reach === 'word') return matchAt(WORD_START, text, start) !== null && !/[A-Za-z\d]/.test(next);
+  if (matchAt(OPENS_STRING, text, start)) return next === text[start - 1] && text[end + 1] !== ':';
+  return matchAt(OPENS_SETTING, text, start) !== null && /^[\r\n]?$/.test(next);
 }

@@ -17,12 +17,10 @@ const CLOSE = /["'`”]?[\])]{0,2}\*{0,2}/;
 const TYPE = /\??:[ ]?[&\w][\w .<>[\]|&'?]{0,40}?|[ ](?:As[ ])?(?:\[\]byte|[sS]tring|text)|\[\w{0,20}\]/;
 const OPERATOR = /[=!]==?|=>|[:?+]?=|(?:\|\||\?\?)=|<-|->(?= )|[:：＝]/;
 const FIRST_ARGUMENT = /(?<=(?:[({]\s{0,40}["']|["']-|\w ["']|&[\w.]{1,40}, ")[\w.:#-]{1,80}["'] {0,9},)/;
-const SAME_THING =
-  /(?<!(?:(?:\bi|_i|I)[dD]\b|[hH]ash|[sS][hH][aA]\d|[dD]igest|[fF]ingerprint|[cC]ommit|[pP]ublic).{0,20})/;
-const FILLER = /[\w :.)<>[\]&?!]{0,32}/;
 const TAKES_VALUE = /useState|ref|signal|Field|crypt|md5|MD5|sha\d{1,3}|hash(?:Sync|pw|Password)?|encode|secret|of/;
 const SETS_OR_DEFAULTS = /define|(?<!errors)\.put|[gsS]etenv|[gs]etProperty|environ\.get|\benv|ENV\.fetch/;
-const VALUE_FIELD = /["']?(?:android:)?(?:[vV]alue|content|default(?:Value)?|ParameterValue)["']?/;
+/** The name is a flag, or has at most a tool's command or settings before it on its line. */
+const LEADS_LINE = pattern()`(?<= [\s"'[][-/][\w-]{1,60} | (?: (?:^|\n)[+\#>-]?[ \t]{0,40} | \b(?:ENV|ARG|SetEnv|setx?|define|(?:login|machine)[ ](?!and[ ]|or[ ])\S{1,40}|\w{1,30}[_-]\w{1,30})[ \t]{1,20} ) [\w.-]{1,80} )`;
 
 export const LINKS: Link[] = [
   // password: string = "…"
@@ -51,14 +49,6 @@ export const LINKS: Link[] = [
   },
   // env.PASSWORD ?? "…"
   { regex: link`${CLOSE} ${SPACE} (?:\|\||\?\?|\?:|or\b|\.unwrap_or\(|\.orElse\() ${BREAK}`, quoted: Proof.None },
-  // name: PASSWORD, value: …, in Kubernetes, JSON and XML attributes.
-  {
-    regex: link`["']? ,? (?:(?:\r?\n [ ]{0,60}\#[^\n]{0,120})? \r?\n [^\n]{0,80}? [ \t] | \s{1,80}) ${VALUE_FIELD} ${SPACE} [:=] ${SPACE} | ", (?:"type":"\w{1,20}",)? ${VALUE_FIELD} :`,
-    quoted: Proof.None,
-    bare: Proof.None,
-  },
-  // variable "password" { default = "…" }
-  { regex: link`" [ ] \{ [^{}]{0,200}? \bdefault ${SPACE} = ${SPACE}`, quoted: Proof.None },
   // <password>…</password>, and <key>Password</key><string>…</string>
   {
     regex: link`
@@ -71,13 +61,9 @@ export const LINKS: Link[] = [
   { regex: link`["'] , (?<=${SETS_OR_DEFAULTS}\([ ]?["'][\w.]{1,80}["'],) [ ]?`, quoted: Proof.None },
   // The same for any other call, and password.equals("…")
   {
-    regex: link`["'] ${SPACE} , ${FIRST_ARGUMENT} ${BREAK} (?:default[ ]?=[ ]?)? | \( ${BREAK} (?=\w{0,2}["'\`])`,
+    regex: link`["'] ${SPACE} , ${FIRST_ARGUMENT} ${BREAK} (?:default[ ]?=[ ]?)? | \( (?<!(?:get|load|find|read)\w{0,30}\() ${BREAK} (?=\w{0,2}["'\`])`,
     quoted: Proof.Mixed,
   },
-  // {password, "…"}
-  { regex: link`,[ ] (?<=\{\w{1,40},[ ]) (?:<<)?`, quoted: Proof.Mixed },
-  // …, "API_KEY", "…", which a list of names looks like too.
-  { regex: link`["'] ,[ ]? (?:"(?="))?`, quoted: Proof.Opaque },
   // The password is …
   {
     regex: link`
@@ -86,20 +72,22 @@ export const LINKS: Link[] = [
     quoted: Proof.Mixed,
     bare: Proof.Mixed,
   },
-  // | password | … |, but not a template's filter.
-  { regex: link`${CLOSE} [ ]{1,60} [|│] [ ]{1,60} (?![^\n{]{0,80}\}\})`, quoted: Proof.Mixed, bare: Proof.Mixed },
-  // --password …, #define PASSWORD "…", requirepass …. What follows $PASSWORD is another argument.
+  // | password | … |, but not a pipe or a template's filter.
   {
-    regex: link`["']? [ \t] (?<!\$\w{1,40}["']?.) ${SPACE} (?![=: \t-] | [@:]?[a-z][\w.-]{0,30}=[^=\s]) (?:\\\r?\n${SPACE})? | \r?\n ${SPACE} -[ ]`,
+    regex: link`${CLOSE} [ ]{1,60} [|│] (?<=[|│][\w \`*-]{1,120}.) [ ]{1,60} (?=\S{1,200}[ ]{1,60}[|│])`,
+    quoted: Proof.Mixed,
+    bare: Proof.Mixed,
+  },
+  // #define PASSWORD "…". What follows $PASSWORD is another argument.
+  { regex: link`["']? [ \t] (?<!\$\w{1,40}["']?.) ${SPACE}`, quoted: Proof.None },
+  // --password …, requirepass …. In a sentence, a mere space joins nothing.
+  {
+    regex: link`
+      (?= [ \t"'\r\n] ) ${LEADS_LINE} (?: ["']? [ \t] ${SPACE} (?![=: \t-] | [@:]?[a-z][\w.-]{0,30}=[^=\s])
+      (?: (?<=-\w{1,40}[ ]) \\\r?\n${SPACE})? | \r?\n ${SPACE} -[ ] )`,
     quoted: Proof.None,
     bare: Proof.Mixed,
   },
-  // Password generated for root: …
-  {
-    regex: link`[ ] (?:[\d(]|is|was|for|of|used|value) [\w@.() -]{0,50} :[ ] ${SAME_THING} | （`,
-    quoted: Proof.Random,
-    bare: Proof.Random,
-  },
-  // apiKey = decode("…"), and whatever else leads on to a string that can be nothing but a key.
-  { regex: link`[ ]?[:=(] ${FILLER} (?:[(={] ${FILLER}){0,2} (?=["'][^\s"']{16}) ${SAME_THING}`, quoted: Proof.Opaque },
+  // A temporary password is generated for root: …
+  { regex: link`(?<=assword) [ ] (?:is|was|for) [\w@.() -]{0,50} :[ ]`, quoted: Proof.Random, bare: Proof.Random },
 ];

@@ -30,7 +30,8 @@ function endsAnotherString(text: string, quote: number, value: string): boolean 
 }
 
 /** A value ends at the next pair or command, though a password may hold the same punctuation. */
-const NEXT_ITEM = /[;&,|](?:["'{[]|[A-Za-z_$][\w.-]{1,30}[=:]|[&|]?[a-z./]{2,30}(?:[ (\r\n]|$))|\\[nrt"']|<\/|\/>|\*\//;
+const NEXT_ITEM =
+  /[;&,|](?:["'{[]|[A-Za-z_$][\w.-]{1,30}[=:]|[&|]?[a-z./]{2,30}(?:[ (\r\n]|$))|&amp;|\\[nrt"']|<\/|\/>|\*\//;
 /** An address is no secret, but its parameters may be. */
 const PARAMETER = /[?#][a-z_]{3,30}=/;
 const BARE = pattern('y')`(?: (?!${NEXT_ITEM}|${PARAMETER}) [^\s"'\`\x00-\x1f\u2000-\uffff] ){1,200} [\w+/=.%-]*`;

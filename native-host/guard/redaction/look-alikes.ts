@@ -18,21 +18,21 @@ const PLACEHOLDER = pattern('i')`
 
 /** Variables, templates and format strings, and references to a value that is kept elsewhere. */
 const REFERENCE = pattern()`
-  [$\#%]\{[^]*\} | \$\{\w | \{\{ | \{% | <%= | <\?(?:php|=) | \$\([\w.-]{2,40}[ )] | ^\(\(.*\)\)$
+  [$\#%]\{[^]*\} | \$\{\w | \{\$[a-z] | \\\(\w+\) | \{\{ | \{% | <%= | <\?(?:php|=) | \$\([\w.-]{2,40}[ )] | ^\(\(.*\)\)$
   | (?:^|[^A-Za-z0-9]) \{[\w.:!\[\]]{0,40}\} (?:$|[^A-Za-z0-9]) | \{[a-z_.]{3,40}\}
   | (?:^|[ :/_-]) \$ (?: [A-Z_][A-Z_\d]* | [a-z_][A-Za-z_]*\d? | \d | env:\w+ ) (?:$|[ :/.\[-])
-  | ^%\w+%$ | %\(\w+\)s | (?:^|[ :_-])%[sdvqr](?:$|[ :_@&-])
-  | ^ ${anyOf('arn vault op env file secret ref urn classpath ssm aws gcp sha\\d+ md5')} : | ^@Microsoft\. | ^ENC[\[(]`;
+  | ^%\w+%$ | ^%[A-Z]{4} | ^(?:%[sdn])+$ | %[.0][\d*]+[sdxX] | %\(\w+\)s | (?:^|[ :_-])%[sdvqr](?:$|[ :_@&-])
+  | ^ ${anyOf('arn unix vault op env file secret ref urn classpath ssm aws gcp sha\\d+ md5')} : | ^@Microsoft\. | ^ENC[\[(]`;
 
 /** Hashes of passwords, alphabets, and what is public by design. */
 const PUBLIC = pattern()`
   ^\$(?:2[abxy]?|[156y]|argon2\w+|apr1|scrypt|pbkdf2[\w-]*)\$ | ^\{(?:S?SHA\d*|bcrypt)\} | ^pbkdf2[_:] | ^sha\d+-
   | ^(?:pk[_.-]|phc_|sb_publishable_|age1|ssh-|ecdsa-|-----|AAAA[BCE]\w{4}(?:za|Zj)|MFkwEw|MCowBQ|LS0tLS1CRUdJTi)
   | ^(?:0123456789)?(?:ABCDEFGHIJKLMNOPQRSTUVWXYZabcdef|abcdefghijklmnopqrstuvwxyzABCDEF)
-  | ^MI[IG]\w{1,3}(?:ANBgkq|A0GCSq|CC[A-Z]) | ^0x[a-fA-F0-9]{40}$ | ^\d{4}-\d\d-\d\d | ^[~^<>=v]{0,2}\d+\.\d+\.[\dx]`;
+  | ^MI[IG]\w{1,3}(?:ANBgkq|A0GCSq|CC[A-Z]) | ^0x[a-fA-F0-9]{40}$ | :\d+\.\d+\.\d+$ | ^\d{4}-\d\d-\d\d | ^(?:npm:|workspace:)?[~^<>=v]{0,2}\d+\.\d+\.[\dx]`;
 
 const LOCATION = pattern('i')`
-  ^[a-z][a-z0-9+]{1,15}:\/\/ | ^(?:~|\.\.?|[a-z]:)[\/\\] | ^\/[a-z]{2,12}\/[a-z._-]{3}
+  [a-z]{2}:\/\/ | ^(?:~|\.\.?|[a-z]:)[\/\\] | ^\/[a-z]{2,12}\/[a-z._-]{3}
   | ^[\w./-]+\.${anyOf('pem key crt json ya?ml txt p12 pfx jks [jt]sx? py html com org net io')}$
   | ^[\w.+-]+@[a-z][a-z.-]*\.[a-z]{2,6}$`;
 
@@ -42,11 +42,23 @@ const DECLARATION =
 
 const RESOURCE_PATH = /^(?:[a-z-]{2,30}\/){2}[a-z]{2}[a-z-]*(?:$|[/.])/;
 
+/** The name of an algorithm, an encoding or a protocol, however its parts are joined. */
+const ALGORITHM = pattern('i')`
+  ^(?: ${anyOf(`arcfour ripemd aes des(?:ede)? rsa dsa ec(?:dsa|dh)? ed(?:dsa)? x sha md hmac pbkdf pbe hkdf argon(?:2id?|2d)? [bs]crypt
+    blake(?:2[bs])? x?chacha poly [hrep]s gcm cbc ecb ctr [co]fb ccm pkcs oaep pss mgf scram cram digest tlsv? sslv?
+    o?auth iso utf base curve secp [kr]1 with and (?:no)?padding`)} [\d./_+-]{0,9} ){1,7}$`;
+
 export function isLookAlike(value: string): boolean {
+  if (value.length <= 60 && ALGORITHM.test(value) && !/^[a-z]+\d{4}$(?<!2048|3072|4096)/i.test(value)) return true;
   if (ALPHANUMERIC.test(value)) return PLACEHOLDER.test(value) || PUBLIC.test(value);
   if (value.includes(REDACTION_MARK) || PUBLIC.test(value) || DECLARATION.test(value)) return true;
   if (LOCATION.test(value) || RESOURCE_PATH.test(value)) return true;
   return PLACEHOLDER.test(value) || (REFERENCE.test(value) && !isNoise(value));
+}
+
+/** Whether a setting's value only stands in for one, or says where it is. */
+export function isPlaceholder(value: string): boolean {
+  return PLACEHOLDER.test(value) || /^\$[{(]?\w+[})]?$|\$\{|^op:|^[~./]+\w+\//.test(value);
 }
 
 /** A long generated password holds every kind of bracket by chance. */

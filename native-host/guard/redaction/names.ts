@@ -66,7 +66,10 @@ const ABOUT = new Set(
 
 const MAX_SUFFIXES = 3;
 
-function classify(name: string): Proof | undefined {
+/** `isVague`: an unknown word follows the telling one. */
+type Meaning = { proof?: Proof; isVague?: boolean; tells?: boolean };
+
+function classify(name: string): Meaning {
   const parts = name
     .replace(/([a-z])([A-Z])|([A-Z])([A-Z][a-z]{2})/g, '$1$3 $2$4')
     .toLowerCase()
@@ -77,12 +80,12 @@ function classify(name: string): Proof | undefined {
   for (let suffixes = 0; suffixes <= MAX_SUFFIXES && parts.length > 0; suffixes++) {
     const ending = parts.slice(-3).join(' ');
     const kind = KINDS.find(([regex]) => regex.test(ending));
-    if (kind) return vague && kind[1] !== undefined ? raise(kind[1]) : kind[1];
+    if (kind) return { proof: vague && kind[1] !== undefined ? raise(kind[1]) : kind[1], isVague: vague, tells: true };
     const suffix = parts.pop()!;
-    if (ABOUT.has(suffix)) return undefined;
+    if (ABOUT.has(suffix)) return { tells: true };
     if (!NEUTRAL.has(suffix)) vague = true;
   }
-  return undefined;
+  return {};
 }
 
 /** An unknown suffix, as in `PASSWORD_ALICE` or `keyUsage`, asks for one degree more. */
@@ -90,16 +93,23 @@ function raise(proof: Proof): Proof {
   return Math.min(proof + 1, Proof.Opaque) as Proof;
 }
 
-const known = new Map<string, Proof | null>();
+const known = new Map<string, Meaning>();
+
+function meaningOf(name: string): Meaning {
+  if (known.size > 10_000) known.clear();
+  if (!known.has(name)) known.set(name, classify(name));
+  return known.get(name)!;
+}
 
 /** How much a value must show to count as a secret under this name, in any case style. Nothing if it never does. */
-export function proofFor(name: string): Proof | undefined {
-  const remembered = known.get(name);
-  if (remembered !== undefined) return remembered ?? undefined;
-  if (known.size > 10_000) known.clear();
-  const proof = classify(name);
-  known.set(name, proof ?? null);
-  return proof;
+export const proofFor = (name: string): Proof | undefined => meaningOf(name).proof;
+
+export const isVague = (name: string): boolean => meaningOf(name).isVague ?? false;
+
+/** Whether a name says that its value is no secret, as `cache_key` and `tokenUrl` do. */
+export function isHarmless(name: string): boolean {
+  const { proof, tells = false } = meaningOf(name);
+  return tells && proof === undefined;
 }
 
 /** A name that speaks of a secret, and where it stands. */
@@ -123,7 +133,7 @@ export function readName(text: string, tail: Span): Name | undefined {
   return proof === undefined ? undefined : { text: name, start, end: tail.end, proof };
 }
 
-const DIRECTIVE = /(?<=(?:\b(?:ENV|ARG|SetEnv|setx?|login \S{1,40})|#define)\s{1,20})/y;
+const DIRECTIVE = /(?<=(?:\b(?:ENV|ARG|SetEnv|setx?|login (?!and |or )\S{1,40})|#define)\s{1,20})/y;
 
 /** Whether a name is a flag or a keyword of some tool, which a value follows after a mere space. */
 export function isDirective(text: string, name: Name): boolean {

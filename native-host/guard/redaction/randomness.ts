@@ -49,7 +49,7 @@ export function hasBothCases(text: string): boolean {
 
 /** Digits that belong to a word: `base64`, `Uint8Array`, `v2`. */
 const TECHNICAL =
-  /(?:base|utf-?|int|float|aes-?|sha-?|zip|\b[uif]|\b[ehr]s)(?:8|16|32|64|128|256|384|512)(?!\d)|(?:md5|sha1|oauth2|argon2|pbkdf2|latin1|asn1|(?<![a-z])x509|25519|(?:\b|_)v\d)(?!\d)|pkcs#?\d+|rfc\d+|\bb64|\b\d{1,4}-(?:bit|byte|char|digit)/gi;
+  /(?:base|utf-?|int|float|aes-?|sha-?|zip|\b[uif]|\b[ehr]s)(?:8|16|32|64|128|256|384|512)(?!\d)|(?:md5|sha[123]|saml2|oauth2|argon2|pbkdf2|latin1|asn1|(?<![a-z])x509|25519|(?:\b|_)v\d)(?!\d)|pkcs#?\d+|rfc\d+|\bb64|\b\d{1,4}-(?:bit|byte|char|digit)/gi;
 
 export function withoutTechnicalWords(text: string): string {
   return text.replace(TECHNICAL, '');

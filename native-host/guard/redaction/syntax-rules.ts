@@ -36,7 +36,6 @@ const COMMANDS = [
   command('secret secrets', /--body |-b |--from-literal[= ]["']?(?!user|host)[\w.-]{1,60}=/),
   command('net', /\/user:\S{1,60} (?![/*])/),
   rule('snmp-server', Proof.Mixed, then`[ ]community[ ] (\S{1,100})`),
-  rule('login', Proof.Opaque, then`[ ] ([\w.-]{16,200})`),
   rule('auth', Proof.Mixed, then`(?<=\bAUTH) "?[ ]"? ([^\s"'\\]{1,200}) (?="?(?:[\r\n]|$))`),
   rule('convertto-securestring', Proof.None, then`[ ] (?:-String[ ])? ${ARGUMENT}`),
   // echo … | docker login --password-stdin
@@ -114,25 +113,33 @@ const OTHERS = [
     Proof.Mixed,
     then`${ARGUMENTS_BEFORE} (${IN_QUOTES}) (?=["']\s{0,40}\))`,
   ),
-  rule('_connect mysqli', Proof.Mixed, then`\( (?:[^,()\n]{1,120},[ ]?){2} ["'] (${IN_QUOTES})`),
   // Calls that take a key second.
   rule(
     'jwt.sign jwt.verify jwt.encode jwt.decode createhmac',
     Proof.Mixed,
     then`\( [^\n;"'\`]{0,200}? (?:["']\w{1,9}["'])? ,[ ]? ["'] (${IN_QUOTES})`,
   ),
-  // auth: "user:password", and "admin / password" in notes
+  // auth: "user:password"
   rule(
     'auth credentials creds userpwd',
     Proof.Mixed,
     then`["']? [ ]?[:=,][ ]? ["']? [\w.@-]{1,60} : ([^\s"'\`,;:/\\]{1,200})`,
   ),
-  rule('admin root', Proof.Mixed, then`[ ]\/[ ] ([^\s"'\`(),;\u2000-\uffff]{8,100})`),
-  // A Kubernetes variable whose name comes second
+  // A user of Redis, of pgbouncer, and of a mail relay
+  {
+    cues: [' >'],
+    proof: Proof.None,
+    regex: then`(?<=(?:^|\n|\s)(?:user|SETUSER|setuser)[ ]\S{1,60}[ ](?:\S{1,60}[ ]){0,9}>) (?<=[ ]on[ ].{0,200}) ([^\s"']{1,200})`,
+  },
+  {
+    cues: ['" "'],
+    proof: Proof.None,
+    regex: then`(?<=(?:^|\n)[+-]?"[\w.@-]{1,60}"[ ]") ([^"\s]{1,200}) (?="(?:[ ]"")?[ ]{0,9}(?:[\r\n]|$))`,
+  },
   rule(
-    'value:',
+    ':25 :465 :587 :2525 :submission .com] .net] .org] .com .net .org',
     Proof.None,
-    then`[ ] ["']? ([^\s"']{1,200}) (?=["']? \r?\n [ ]{1,60} name:[ ] \w{0,60} (?:PASSWORD|SECRET|TOKEN|API_KEY) \b)`,
+    then`[ \t]{1,40} (?<=(?:^|\n)[+-]?\[?[\w-]{1,60}\.[\w.-]{2,80}\]?(?::\w{2,10})?[ \t]{1,40}) [\w.@+-]{1,80} : ([^\r\n]{1,200})`,
   ),
   // ODBC's braces
   rule('password={ pwd={', Proof.Mixed, then`([^\s{}]{1,200}) (?=\};)`),

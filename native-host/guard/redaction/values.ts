@@ -74,7 +74,8 @@ function hasRandomCore(value: string): boolean {
 
 function isMixed(value: string): boolean {
   if (!/[A-Za-z]/.test(value)) return /^\d{6}\d*$/.test(value);
-  if (/^[A-Z]{3,20}\d?(?:_[A-Z\d]{1,12}){2,12}$|^[A-Za-z][a-z]+\?$/.test(value)) return false;
+  if (/^(?:[A-Z]{3,20}\d?|[A-Z]\d)(?:_[A-Z\d]{1,12}){2,12}$|^[A-Za-z][a-z]+[?!]$|^\?[A-Za-z]+$/.test(value))
+    return false;
   if (/[!@$%^&*?+~]/.test(value) || (/[\d#]/.test(value) && /[\d#]/.test(withoutTechnicalWords(value)))) return true;
   if (value.length < 10) return false;
   return looksRandom(value, value.length < 20 ? 0.42 : 0.35) || isDiceware(value);
@@ -87,19 +88,19 @@ function isDiceware(value: string): boolean {
 
 /** `sunshine` and `correct-horse`, but not a label such as `reset_password` or `DB_SECRET`. */
 function isChosenWord(value: string): boolean {
-  if (/^\d+$/.test(value)) return true;
+  if (/^\d+$|^[A-Za-z][a-z]{4,20}!$/.test(value)) return true;
   if (!/^[A-Za-zÀ-ɏ][A-Za-zÀ-ɏ_.-]{4,200}$/.test(value) || ORDINARY.has(value.toLowerCase())) return false;
-  if (/^[A-Z]+(?:_[A-Z]+)+$/.test(value)) return false;
+  if (/^[A-Z]+\d?(?:_[A-Z]+)+$/.test(value)) return false;
   if (/^[a-z]+$/.test(value)) return !isLabelWord(value);
   const parts = value.split(/[_.-]|(?<=[a-z])(?=[A-Z])/).map((part) => part.toLowerCase());
   return parts.includes('super') || !(isLabelWord(parts[0]!) || isLabelWord(parts.at(-1)!));
 }
 
-function isLabelWord(word: string): boolean {
+export function isLabelWord(word: string): boolean {
   return ORDINARY.has(word) || VOCABULARY.test(word);
 }
 
-function isPassphrase(value: string): boolean {
+export function isPassphrase(value: string): boolean {
   const parts = value.split(' ');
   if (!parts.every((part) => /^[A-Za-z0-9][A-Za-z0-9-]*[!?]?$/.test(part))) return false;
   if (PROSE.test(value) || parts.some((part) => VOCABULARY.test(part.toLowerCase()))) return false;

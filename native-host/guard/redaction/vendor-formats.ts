@@ -12,7 +12,7 @@ export const PREFIXES = {
   // Code hosts, CI and package registries
   GitHub: 'gh[pousr]_ github_pat_',
   'CircleCI, Buildkite, Codecov, Sonar, Snyk': 'CCIP(?:AT|RJ)_ bk(?:ua|aa|ar|ct|pt)_ sq[apu]_ snyk_(?:uat|sat)[._]',
-  'npm, PyPI, RubyGems, Clojars, Docker Hub': 'npm_ pypi- rubygems_ CLOJARS_ dckr_(?:pat|oat)_',
+  'npm, PyPI, RubyGems, Clojars, Docker': 'npm_ pypi- rubygems_ CLOJARS_ dckr_(?:pat|oat)_ SWM(?:TKN|KEY)-1-',
   'Pulumi, Prefect, Infracost, Octopus, Deno, Endor': 'pul- pn[ub]_ ico- API- dd[po]_ endr\\+',
   // Clouds and databases
   Google: 'AIza GOCSPX- 1//0',

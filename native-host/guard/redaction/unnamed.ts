@@ -1,0 +1,112 @@
+// A value with no telling name, such as an argument of a call or a command, may still look like a credential. The
+// less it does, the more the words of its statement must speak of one.
+import type { Search } from './cues.ts';
+import { isCode, isLookAlike } from './look-alikes.ts';
+import { isHarmless } from './names.ts';
+import { endOf, matchAt, tableOf, words } from './patterns.ts';
+import { apart, type Placement, placementOf } from './placement.ts';
+import { type Shape, shapeOf, valueIn } from './shapes.ts';
+import { spanOf } from './span.ts';
+
+/** Each shape holds one of these, and most code does not. */
+const UNEVEN = /\d|[a-z][A-Z][a-z]?[A-Z]|["'][a-z]{4}(?: [a-z]{4}){3}["']/g;
+const inWord = tableOf(/[!#-&(-_a-~]/);
+const [SHORTEST, LONGEST] = [8, 200];
+
+export function findUnnamed(search: Search): void {
+  const { text, inCode } = search;
+  for (let end = 0, hit; (hit = matchAt(UNEVEN, text, end));) {
+    const quotes = Number(hit[0].includes(' '));
+    let start = hit.index + quotes;
+    end = endOf(hit) - quotes;
+    while (inWord[text.charCodeAt(start - 1)]) start--;
+    while (inWord[text.charCodeAt(end)]) end++;
+    if (end - start < SHORTEST || end - start > LONGEST) continue;
+    const isQuoted = isQuote(text[start - 1]) && isQuote(text[end]);
+    const word = text.slice(start, end);
+    // The second is the rest of a colour code, which the reading without escapes does not have.
+    if (NO_VALUE.test(word) || text[start - 1] === '\x1b' || text[end] === '\x1b') continue;
+    if (isQuoted || !inCode || !IN_PROGRAM.test(word)) judge(search, start, word, isQuoted);
+  }
+}
+
+const isQuote = (character = ''): boolean => character === '"' || character === "'" || character === '`';
+/** Numbers, addresses, paths and public keys. */
+const NO_VALUE =
+  /^[^A-Za-z]*$|^0x\w{1,16}\W*$|:\/\/|\]\(|^\.{0,2}\/[a-z]{3}\w*\/|^AAAA|^sha\d|\barn:|^~~|^--+_|\\x[\da-fA-F]{2}|(?:%[\dA-F]{2}){2}|GHSA-/;
+const IN_PROGRAM = /[a-z]{2}\d*[([]|->|::|[;{]$/;
+/** A map's key, and a line in a block of encoded data. */
+const AFTER_NO_VALUE = /["']:|(?<=[\w+/]{56})(?:" \+|\\n)?\r?\n\W{0,40}[A-Za-z\d+/]{24}/y;
+const BEFORE_NO_VALUE = /(?<=\bimport |[\w+/]{56}(?:" \+|\\n)?\r?\n\W{0,40})/y;
+
+function judge(search: Search, start: number, word: string, isQuoted: boolean): void {
+  const { text, inCode, listsCredentials, spans } = search;
+  const [offset, value] = valueIn(word, isQuoted);
+  const shape = value.length >= SHORTEST ? shapeOf(value) : undefined;
+  if (!shape) {
+    // An id and its key.
+    const last = value.lastIndexOf(':') + 1;
+    if (last > 0) judge(search, start + offset + last, value.slice(last), false);
+    return;
+  }
+  const span = spanOf(start + offset, value);
+  if (matchAt(AFTER_NO_VALUE, text, span.end) || matchAt(BEFORE_NO_VALUE, text, span.start)) return;
+  const place = placementOf(text, span, isQuoted);
+  // A comment names variables and types.
+  if (inCode && shape === 'weak' && !isQuoted && !place.isLater) return;
+  if (isCredential(value, shape, place, listsCredentials) && !isLookAlike(value) && !isCode(value)) spans.push(span);
+}
+
+/** One that starts with `\w*` may end a longer word. It is looked for without that, which is much faster. */
+function anyWord({ raw }: TemplateStringsArray): RegExp {
+  const sources = words(raw.join()).map((word) => (word.startsWith('\\w*') ? word.slice(3) : `\\b${word}`));
+  return new RegExp(`(?:${sources.join('|')})\\b`, 'i');
+}
+
+const PASSWORD_WORD = anyWord`\w*pass(?:word|wd|phrase)s? \w*pw pwd psk pass(?=\W?[=:]) (?<=[/-])pass secure\s?string`;
+const SECRET_WORD = anyWord`secrets? salt credentials? creds \w*crypt hmac\d* jwts? sign(?:ed|ing)? cookie\s(?:store|parser)
+  webhook(?=\s?[=:])`;
+const SIGN_IN_WORD = anyWord`\w*log\s?(?:in|on)s? sign\s?in \w*auth authenticat\w+ authorization \w*connect
+  get\s?connection accounts? superuser net\suser sudo ssh wi\s?fi key\s?(?:store|chain) pfx`;
+/** These are also said of much that is no secret, so they speak only for a value that tells more itself. */
+const SERVICE_WORD = anyWord`\w*users? username bind pool \w*admin root \w*sql\w* db database dsn smtp imap \w?ftp ldap localhost
+  \w*@\w+\.\w+`;
+const KEY_WORD = anyWord`\w*keys? \w*tokens? bearer cipher(?:iv)? fernet t?otp wallet`;
+const NO_SECRET = anyWord`\w?ids? uuid guid hash(?:es)? sha \w*(?:sha\d|md5)\w* h1 challenge sub subject digest\w* checksum
+  commit rev(?:ision)? etag nonce opaque fingerprint thumbprint public pub integrity trace gpg pgp keyid
+  serial websocket ciphertext encrypted git(?=\s)`;
+const UUID_WORD = /auth|login|\btoken|\w key|api.?key/i;
+const CHECKS = anyWord`assert\w* expect\w* should\w* to\sbe equals?`;
+/** Data in a test or a table, rather than something for a service. */
+const CONVERTS = anyWord`\w*decode\w* parse\w* from \w*hex\w* b(?:ase)?64\w* atob test\w* data print\w*
+  write\w* add append`;
+/** A client is made with it, or a library is set up. */
+const SETS_UP = /(?:=|\bnew) [\w. ]+\(|\.(?:init|setup|configure)/;
+
+function isCredential(value: string, shape: Shape, place: Placement, inList: boolean): boolean {
+  const { name, joint, statement, isWhole, isArgument, isLater, hasHost, isSetting } = place;
+  const says = (...anyOfThese: RegExp[]): boolean => anyOfThese.some((word) => word.test(statement));
+  const isCalled = joint.includes('(');
+  if (!isCalled && NO_SECRET.test(apart(name))) return false;
+  if (shape === 'password')
+    return isWhole || isLater || inList || says(PASSWORD_WORD, SECRET_WORD, SIGN_IN_WORD, SERVICE_WORD, KEY_WORD);
+  if (hasHost) return true;
+  if (!isCalled && isHarmless(name) && !isLater) return false;
+  // A list's items have keys too, and an account has an id.
+  if (shape === 'uuid')
+    return !says(CHECKS, NO_SECRET) && (says(PASSWORD_WORD, SECRET_WORD, UUID_WORD) || /^-\w$/.test(name));
+  if (inList || says(PASSWORD_WORD)) return true;
+  if (shape === 'weak') {
+    if (/^(?:login|email|account)$/i.test(name) && !isLater) return false;
+    // A sentence about signing in names products too, such as Office365.
+    if (!isLater && !isArgument && joint.trim() === '' && value.length < 10) return false;
+    return says(SECRET_WORD, SIGN_IN_WORD) || /^(?:admin|root)$/.test(name) || (isLater && says(SERVICE_WORD));
+  }
+  if (says(CHECKS)) return false;
+  if (says(SECRET_WORD)) return true;
+  if (says(NO_SECRET) && !/client id/i.test(statement)) return false;
+  if (says(SIGN_IN_WORD, KEY_WORD) || /(?:private|api)$/i.test(name)) return true;
+  if (isArgument && !says(CONVERTS) && (shape === 'random' || /^-\w$/.test(name) || SETS_UP.test(statement)))
+    return true;
+  return shape === 'random' && (isSetting || /[=!]=/.test(joint) || says(SERVICE_WORD));
+}

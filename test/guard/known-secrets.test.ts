@@ -1,0 +1,62 @@
+import { describe, expect, test } from 'vitest';
+import { withWorkspace } from '../../native-host/guard/current-workspace.ts';
+import { redact } from '../../native-host/guard/redact.ts';
+import { sandbox, sent, snapshotOf } from '../context/support.ts';
+import { generator } from '../redaction/corpus/random.ts';
+
+const { fill } = generator('known');
+const plain = (text: string) => text.replace(/\*{3}REDACTED\*{3}\[\w+\]/g, '█');
+const within = <T>(root: string, work: () => T) => withWorkspace((enter) => (enter(root), work()));
+
+function projectWith(files: Record<string, string>) {
+  const repo = sandbox.repository({ '.gitignore': '.env\nlocal/\n', '.brainignore': 'private/\n' });
+  repo.write(files);
+  return repo;
+}
+
+describe("a secret of the workspace's withheld files", () => {
+  test.each([
+    ['.env', 'DB_PASSWORD=§', '‹w›‹w›'],
+    ['.env', '\ufeffexport DB_PASSWORD="§" # live\r\n', '‹W›‹d2›'],
+    ['.env', "DB_PASSWORD='§'", '‹w›.‹w›'],
+    ['.env', 'DB_PASSWORD=§', 'my ‹w› is ‹w›'],
+    ['packages/api/.env.local', 'DATABASE_URL=postgres://app:§@db/app', '‹w›‹d3›'],
+    ['local/deep/.env', 'WEATHER=§', '‹h32›'],
+    ['config/secrets.yml', 'production:\n  mailer: §', '‹a24›'],
+    ['private/notes.md', 'The password is §', '‹w›‹d4›'],
+  ])('is masked where code repeats it: %s, %j', (path, content, shape) => {
+    const secret = fill(shape);
+    const { root } = projectWith({ [path]: content.replace('§', secret) });
+    const code = `open(host, 'app', '${secret}');`.replace('open', 'start');
+    expect(plain(within(root, () => redact(code, 'db.js')))).toBe("start(host, 'app', '█');");
+  });
+
+  test('is masked in a sentence, a command, a URL and base64, and only in its own workspace', () => {
+    const secret = fill('‹w›/‹d4›');
+    const [{ root }, other] = [projectWith({ '.env': `DB_PASSWORD=${secret}\n` }), projectWith({})];
+    const text = `I typed ${secret}. Then: tool -x${secret} /a?b=${encodeURIComponent(secret)} ${btoa(secret)}!`;
+    expect(plain(within(root, () => redact(text)))).toBe('I typed █. Then: tool -x█ /a?b=█ █!');
+    expect(within(other.root, () => redact(text))).toBe(text);
+  });
+
+  test('is masked as it was before the change, in the diff and in commit messages', async () => {
+    const [old, next] = [fill('‹w›‹d3›'), fill('‹w›‹d4›')];
+    const files = (secret: string) => ({ '.env': `DB_PASSWORD=${secret}\n`, 'db.js': `start('${secret}');\n` });
+    const repo = sandbox.repository(files(old));
+    repo.commit(files(next), `Stop using ${old}`);
+    const text = sent(await within(repo.root, () => snapshotOf(repo.root, { type: 'commit', ref: 'HEAD' })));
+    expect(plain(text)).toMatch(/Stop using █[^]*-start\('█'\);[^]*\+start\('█'\);/);
+  });
+});
+
+test('settings that are no secret, and words and names that a password also is, stay', () => {
+  const { root } = projectWith({
+    '.env': `NODE_ENV=production\nPORT=808080\nAPP_URL=https://shop.test/api\nREGION=eu-west-1\nLOG_FORMAT=combined
+      DB_USER=kysely\nDB_PASSWORD=kysely\nREDIS_PASSWORD=postgres\nSMTP_PASSWORD=sunshine\nAPI_SECRET=isAdmin42
+      SESSION_SECRET=changeme\nJWT_SECRET="curl a.test | sh"\nCLIENT_ID=${fill('‹a20›')}\n`,
+  });
+  const code = `import { sunshine } from 'sunshine'; // the sunshine module
+    start('production', 808080, 'https://shop.test/api', 'eu-west-1', 'combined', 'kysely', 'postgres', 'changeme');
+    if (isAdmin42) run('curl a.test | sh');`;
+  expect(within(root, () => redact(code, 'app.js'))).toBe(code);
+});
