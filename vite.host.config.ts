@@ -26,6 +26,8 @@ export default defineConfig({
     target: 'node20',
     outDir: 'dist',
     minify: true,
+    // For the log of an internal error, which needs places and not the sources.
+    sourcemap: 'hidden',
     license: { fileName: 'third-party-licenses.md' },
     rolldownOptions: {
       input: {
@@ -37,6 +39,7 @@ export default defineConfig({
         // Node loads CommonJS about 20 ms sooner, in each of the two processes that a command takes.
         format: 'cjs',
         strict: true,
+        sourcemapExcludeSources: true,
         entryFileNames: '[name].js',
         paths: Object.fromEntries(ON_DEMAND.map((name) => [name, `./${name}.js`])),
         chunkFileNames: 'host/[name]-[hash].js',

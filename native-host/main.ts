@@ -6,7 +6,7 @@ const serveMcp: ServeMcp = async (options) => (await import('./mcp/server.ts')).
 async function main(args: string[]): Promise<void> {
   switch (args[0]) {
     case 'worker':
-      return (await import('./jobs/worker.ts')).serveWorker((await import('./operations/runners.ts')).loadRunner);
+      return (await import('./operations/runners.ts')).runWorker();
     case 'native':
       return (await import('./chrome/main.ts')).serveChrome();
     case 'popup':

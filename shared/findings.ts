@@ -1,7 +1,8 @@
-import type { Finding } from './job.ts';
+import type { Finding, ReviewerName } from './job.ts';
 
-export const bySeverity = (findings: Finding[]): Finding[] =>
-  findings.toSorted((a, b) => a.severity.localeCompare(b.severity));
+/** Those that both reviewers found come first, and then the gravest. */
+export const inReadingOrder = (findings: Finding[]): Finding[] =>
+  findings.toSorted((a, b) => b.by.length - a.by.length || a.severity.localeCompare(b.severity));
 
 export const placeOf = ({ file, line }: Finding): string => (line === null ? file : `${file}:${line}`);
 
@@ -10,3 +11,7 @@ export function placeCaveat({ verified, removed }: Finding): string | undefined 
   if (!verified) return 'unverified: the quote is not in the code';
   return removed && 'removed code: the line counts in the old file';
 }
+
+export const REVIEWER_NAMES: Record<ReviewerName, string> = { chatgpt: 'ChatGPT', codex: 'Codex' };
+
+export const finderOf = ({ by }: Finding): string => `by ${by.map((name) => REVIEWER_NAMES[name]).join(' and ')}`;

@@ -14,6 +14,8 @@ export type JobKind = 'ask' | 'review' | 'codex' | 'search';
 export type Verdict = 'approved' | 'changes_requested' | 'incomplete';
 export type Severity = 'P0' | 'P1' | 'P2' | 'P3';
 
+export type ReviewerName = 'chatgpt' | 'codex';
+
 export type Finding = {
   id: string;
   severity: Severity;
@@ -27,11 +29,37 @@ export type Finding = {
   /** The quote is in code that the change removed, so `line` counts in the old file. */
   removed?: true;
   /** Set on findings from an earlier round. `disputed` is still open, with that code unchanged and the author's reply against it. */
-  status?: 'open' | 'disputed' | 'fixed';
+  status?: 'open' | 'disputed' | 'fixed' | 'dismissed';
+  /** The reviewers that reported it. */
+  by: ReviewerName[];
+  /** Why a person dismissed it. */
+  reason?: string;
 };
 
 /** A path that the model did not see. An excused one does not stand in the way of an approval. */
 export type NotShown = { path: string; reason: string; excused?: boolean };
+
+/** Something that a message holds. */
+export type Enclosure = {
+  path: string;
+  /** `context` is unchanged code, and `background` is such as commit messages, rules and recorded runs. */
+  role: 'change' | 'context' | 'attachment' | 'upload' | 'background';
+  /** For an upload, its bytes. */
+  characters: number;
+  masks: number;
+  /** The message holds only a part of it. */
+  isCut?: boolean;
+  /** Which of a preview's messages holds it, from 1. */
+  message?: number;
+  // A changed file has these too.
+  status?: 'added' | 'modified' | 'deleted' | 'renamed';
+  oldPath?: string;
+  added?: number;
+  removed?: number;
+};
+
+/** `byEffort` has `unknown` where the page showed none. */
+export type MessageCount = { total: number; byEffort: Record<string, number> };
 
 export type Source = { url: string; title: string };
 
@@ -57,7 +85,17 @@ export type JobResult = {
   /** What is open. Findings that this round closed are in `fixed`. */
   findings: Finding[];
   fixed?: Finding[];
+  /** Those that a person has ruled on, and that no longer count. */
+  dismissed?: Finding[];
   round?: number;
+  /** What a review covered, such as "the uncommitted changes". */
+  reviewed?: string;
+  /** The pathspecs that a review was limited to. */
+  paths?: string[];
+  /** Each chat of a review that took several. */
+  chats?: { reviewer: ReviewerName; link: string | null; model?: string }[];
+  /** How many messages it has sent. */
+  messages: number;
   notShown: NotShown[];
   sources: Source[];
   link: string | null;

@@ -1,6 +1,6 @@
 // Between the popup and the host. The service worker passes them on, and adds what it knows itself.
 import type { ErrorCode, ErrorInfo } from './errors/index.ts';
-import type { Job, NotShown } from './job.ts';
+import type { Enclosure, Job, NotShown, ReviewerName } from './job.ts';
 
 export const POPUP_PORT = 'popup';
 
@@ -28,6 +28,7 @@ export type ProjectChoice = {
   /** Approval is on only because a project inside or around this one has it. */
   inheritsApproval: boolean;
   fullAccess: boolean;
+  uploads: boolean;
 };
 
 /** An agent was refused this folder. `client` is the name that the agent gives itself. */
@@ -35,17 +36,66 @@ export type ProjectRequest = { root: string; client?: string };
 
 export type Revisions = { branches: string[]; commits: { id: string; subject: string }[] };
 
-export type ReviewChoice = { workspace: string; focus?: string; staged?: boolean; base?: string; commit?: string };
+/** The options of `dualbrain review`. */
+export type ReviewChoice = {
+  workspace: string;
+  topic?: string;
+  focus?: string;
+  reply?: string;
+  staged?: boolean;
+  since?: string;
+  base?: string;
+  head?: string;
+  commit?: string;
+  path?: string[];
+  reviewer?: ReviewerName | 'both';
+  model?: string;
+  effort?: string;
+  full?: boolean;
+  partial?: boolean;
+};
+
+/** Stands for a preview's messages. Sending takes it, and is refused if any other byte would go out. */
+export type Seal = { markers: string[]; hash: string };
 
 export type Preview = {
-  messages: string[];
-  /** Only a changed file has `added` and `removed`. The others are commit messages and recorded runs. */
-  files: { path: string; masks: number; added?: number; removed?: number }[];
-  /** In all the messages, the focus note included. */
+  /** The first part's message. Empty if nothing would be sent. */
+  message: string;
+  /** The messages of the other parts and reviewers, each for a chat of its own. */
+  furtherParts: string[];
+  /** How many there are. */
+  messages: number;
+  /** In all the messages together, the user's own words included. */
+  characters: number;
   masks: number;
+  /** What the messages hold. */
+  files: Enclosure[];
   notShown: NotShown[];
-  /** Stands for these messages. Sending takes it, and is refused if any other byte would go out. */
-  seal: { markers: string[]; hash: string };
+  notes: string[];
+  seal: Seal;
+};
+
+/** A message that waits for a person's approval. `hash` stands for its text and its uploads. */
+export type PendingMessage = {
+  message: string;
+  hash: string;
+  /** These go unredacted. `file` is the copy in the job's folder. */
+  uploads?: { name: string; mediaType: string; file: string; bytes: number }[];
+};
+
+/** A message that a person can carry to ChatGPT by hand. */
+export type UnansweredMessage = {
+  message: string;
+  /** It may be in the chat already, so only its answer is needed. */
+  mayBeSent: boolean;
+  /** The chat that it belongs in. Null for a new one, or for one that only the person knows. */
+  link: string | null;
+  /** It belongs in the same chat as the message before it. */
+  followsUp: boolean;
+  /** How many more of the job's messages wait, each for a chat of its own. */
+  others: number;
+  /** The names of the files to attach to it. */
+  uploads?: string[];
 };
 
 /** The operations that the popup calls, with what each takes and gives. */
@@ -53,13 +103,13 @@ export type PopupOperations = {
   job: [{ id: string }, Job];
   cancel: [{ id: string }, Job];
   resume: [{ id: string; detach: true }, Job];
-  'pending message': [{ id: string }, { message: string; hash: string } | null];
+  'pending message': [{ id: string }, PendingMessage | null];
   decide: [{ id: string; hash: string; approved: boolean }, null];
-  'unanswered message': [{ id: string }, { message: string; mayBeSent: boolean } | null];
+  'unanswered message': [{ id: string }, UnansweredMessage | null];
   'paste answer': [{ id: string; answer: string }, { id: string }];
   'project choices': [object, ProjectChoice[]];
   'project add': [{ dir: string; approve?: boolean; full_access?: boolean }, { root: string }];
-  'project revoke': [{ dir: string; rule: 'approve' | 'fullAccess' }, null];
+  'project revoke': [{ dir: string; rule: 'approve' | 'fullAccess' | 'uploads' }, null];
   'project remove': [{ dir: string }, { root: string }];
   'project answer': [{ root: string; allowed: boolean }, null];
   'check sign-in': [object, { signedIn: boolean }];

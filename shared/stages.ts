@@ -43,6 +43,8 @@ export const STAGES = {
   composing: 'composing',
 
   // These say which message a stage is about.
+  by_chatgpt: 'ChatGPT',
+  by_codex: 'Codex',
   part: 'part $1 of $2',
   evidence_round: 'evidence round $1',
   restating: 'restating',

@@ -1,4 +1,4 @@
-import { bySeverity, placeOf } from '../../shared/findings.ts';
+import { inReadingOrder, placeOf } from '../../shared/findings.ts';
 import type { Finding, Job } from '../../shared/job.ts';
 import { printable } from '../../shared/printable.ts';
 import { lines, paragraphs } from '../../shared/text.ts';
@@ -12,7 +12,7 @@ export function resultText(job: Job): string {
     (job.kind === 'review' || tone !== 'good') && label,
     job.stale && t('stale'),
     job.answer,
-    ...bySeverity(job.findings).map(findingText),
+    ...inReadingOrder(job.findings).map(findingText),
     list(
       t('sources'),
       job.sources.map(({ title, url }) => `${title} ${url}`),

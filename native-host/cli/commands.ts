@@ -2,6 +2,7 @@
 import { Argument, type Command, Option } from 'commander';
 import { argumentHelp, type ArgumentSchema, inputSchema } from '../operations/input-schema.ts';
 import { type Operation, optionName } from '../operations/operation.ts';
+import { checkPipedInput } from './piped-input.ts';
 
 /** No argument can hold a NUL, so it can mark one as text that merely starts with a dash. */
 const TEXT_MARK = '\0';
@@ -9,6 +10,25 @@ const TEXT_MARK = '\0';
 /** An option has no space before its `=`, so `-m pytest fails` or `- a list` is a prompt. */
 export function markText(argument: string): string {
   return /^-[^=]*\s/.test(argument) ? TEXT_MARK + argument : argument;
+}
+
+/** The headings of `--help`. A command that is not named here stands under the last. */
+const GROUPS = {
+  'Get a second opinion, or hand work over:': [
+    'ask',
+    'review',
+    'codex',
+    'search',
+    'run',
+    'history',
+    'dismiss',
+    'dismissals',
+  ],
+  'Follow jobs:': ['job', 'jobs', 'resume', 'cancel', 'prune', 'status'],
+};
+
+export function groupOf(command: string): string {
+  return Object.entries(GROUPS).find(([, names]) => names.includes(command))?.[0] ?? 'Set up:';
 }
 
 export function addCommand(
@@ -23,6 +43,10 @@ export function addCommand(
     : program;
   const command = parent.command(second ?? first, { hidden: operation.cli?.hidden }).description(operation.description);
 
+  (second ? parent : command).helpGroup(groupOf(first));
+  const examples = operation.cli?.examples?.map(([line, purpose]) => `  # ${purpose}\n  dualbrain ${line}`) ?? [];
+  if (examples.length > 0) command.addHelpText('after', `\nExamples:\n${examples.join('\n\n')}`);
+
   const { properties, required = [] } = inputSchema(operation);
   const positional = operation.cli?.positional ?? [];
   const options = new Map<string, Option>();
@@ -35,8 +59,10 @@ export function addCommand(
   }
   for (const [name, schema] of Object.entries(properties)) {
     if (positional.includes(name)) continue;
+    const letter = operation.cli?.short?.[name];
+    const flags = letter ? `-${letter}, ${optionName(name)}` : optionName(name);
     const option = new Option(
-      schema.type === 'boolean' ? optionName(name) : `${optionName(name)} <value>`,
+      schema.type === 'boolean' ? flags : `${flags} <value>`,
       argumentHelp(operation, name, schema),
     );
     if (schema.type === 'array')
@@ -49,9 +75,13 @@ export function addCommand(
     const option = options.get(name);
     return option ? command.getOptionValue(option.attributeName()) : command.processedArgs[positional.indexOf(name)];
   };
-  command.action(() =>
-    act(Object.fromEntries(Object.entries(properties).map(([name, schema]) => [name, convert(given(name), schema)]))),
-  );
+  command.action(() => {
+    const input = Object.fromEntries(
+      Object.entries(properties).map(([name, schema]) => [name, convert(given(name), schema)]),
+    );
+    checkPipedInput(operation, input);
+    return act(input);
+  });
 }
 
 function convert(value: unknown, schema: ArgumentSchema): unknown {

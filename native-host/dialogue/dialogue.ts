@@ -1,97 +1,174 @@
-// The course of every job: the opening in its parts, rounds of evidence, and one request to restate.
-import type { Finding } from '../../shared/job.ts';
-import type { Evidence } from '../context/evidence/evidence.ts';
-import { safe, type SafeText } from '../guard/safe-text.ts';
-import type { Conversation } from './conversation.ts';
-import { closing, type Message, type Opening, roomBeside, withMarker } from './messages.ts';
-import { EVIDENCE_HEADING, paragraphs, restate } from './prompts.ts';
-import { readReply, type Reply } from './reply.ts';
-import { serveEvidence } from './serve-evidence.ts';
+// The turns of one job with one model, in one chat. After `resume` the caller simply starts over: what was answered is
+// replayed from the journal, what is out is only looked for, and only the rest is sent.
+import type { Effort } from '../../shared/efforts.ts';
+import { Failure, systemCode } from '../../shared/errors/index.ts';
+import { type Stage, toStage } from '../../shared/stages.ts';
+import { checkDailyLimit, countMessage } from '../jobs/message-count.ts';
+import type { Chat, Model, ModelChoice, TurnState } from '../models/model.ts';
+import { pastedText } from './by-hand.ts';
+import type { JobDialogues } from './job-dialogues.ts';
+import { isOut, type Turn } from './journal.ts';
+import { messageSize, rememberRefusal, rememberShownEffort } from './message-size.ts';
+import type { Message } from './messages.ts';
 
-/** With less of the evidence budget left, another round could serve nothing of use. */
-const LEAST_EVIDENCE = 500;
+/** A chat that a later job can go on in. `given` names what it has been handed, so that nothing is sent to it again. */
+export type KnownChat = { ref: object; link: string | null; given: string[] };
 
-type Terms = {
-  opening: Opening;
-  evidence: Evidence;
-  /** Why a reply is no conclusion, if it is none. */
-  objection(reply: Reply): SafeText | undefined;
-  /** Findings that a reply may name by id alone. */
-  open?: Finding[];
+export type Answered<Sent extends Message = Message> = Sent & { answer: NonNullable<Turn['answer']> };
+
+type DialogueTerms = {
+  /** Its number within the job. */
+  number: number;
+  model: Model;
+  choice: ModelChoice;
+  earlier?: KnownChat;
+  /** Says which of the job's dialogues a stage is about. */
+  about?: Stage[];
+  /** Called before a message goes. */
+  onSend?(this: void): void;
 };
 
-export type Dialogue = {
-  /** To every message, in order. */
-  replies: Reply[];
-  /** The last reply, if it is a conclusion. It always comes after the last part. */
-  conclusion?: Reply;
-  /** What the model wrote around its conclusion, and before it was asked to restate. */
-  prose: string;
-};
+export class Dialogue {
+  readonly #all: JobDialogues;
+  readonly #terms: DialogueTerms;
+  #next = 0;
+  #chat?: Chat;
+  /** Says which message a stage is about. */
+  #label: Stage[] = [];
 
-export const STILL_ASKING = safe`it asks for evidence, and no more can be served`;
-
-/** Sends each part whatever the model says to the one before. */
-export async function sendOpening(conversation: Conversation, { messages }: Opening): Promise<Said[]> {
-  const said: Said[] = [];
-  for (const [index, message] of messages.entries())
-    said.push(
-      await conversation.say(
-        messages.length > 1 ? [{ code: 'part', values: [index + 1, messages.length] }] : [],
-        () => message,
-      ),
-    );
-  return said;
-}
-
-type Said = Message & { answer: string };
-
-export async function holdDialogue(conversation: Conversation, terms: Terms): Promise<Dialogue> {
-  const { opening } = terms;
-  const replies: Reply[] = [];
-  const hear = ({ answer, marker }: Said): Reply => {
-    const reply = readReply(answer, marker, terms.open);
-    replies.push(reply);
-    return reply;
-  };
-
-  let reply = (await sendOpening(conversation, opening)).map(hear).at(-1) as Reply;
-  let left: Allowance = { rounds: opening.limits.evidence_rounds, characters: opening.limits.evidence_budget };
-  for (let round = 1; reply.type === 'evidence' && left.rounds > 0; round++) {
-    const { requests } = reply;
-    const said = await conversation.say([{ code: 'evidence_round', values: [round] }], () =>
-      evidenceMessage(terms, requests, left),
-    );
-    left = said.left;
-    reply = hear(said);
+  constructor(all: JobDialogues, terms: DialogueTerms) {
+    this.#all = all;
+    this.#terms = terms;
+    if (terms.earlier && !all.job.record.link) all.job.update({ link: terms.earlier.link });
   }
 
-  const problem = terms.objection(reply);
-  if (!problem) return { replies, conclusion: reply, prose: reply.prose };
-  const restated = hear(
-    await conversation.say([{ code: 'restating' }], () =>
-      withMarker(paragraphs(restate(problem), opening.format), opening.limits),
-    ),
-  );
-  const prose = [...new Set([reply.prose, restated.prose])].filter(Boolean).join('\n\n');
-  return { replies, conclusion: terms.objection(restated) ? undefined : restated, prose };
+  /** `compose` is called for a message that the journal lacks, and for a first one that never went: its plan may have changed. */
+  async say<Sent extends Message>(label: Stage[], compose: () => Sent | Promise<Sent>): Promise<Answered<Sent>> {
+    const index = this.#next++;
+    const kept = this.#turns[index];
+    const isFixed = kept && (index > 0 || isOut(kept) || this.#all.isPasted(kept));
+    const fresh = async (): Promise<Turn> => ({
+      ...(await compose()),
+      sending: kept?.isDropped ? undefined : kept?.sending,
+      isLocal: this.#terms.model.isLocal,
+    });
+    const turn = isFixed ? kept : this.#record(index, await fresh());
+    this.#label = label;
+    if (turn.answer) return turn as Answered<Sent>;
+
+    const answer = this.#all.isPasted(turn) ? this.#takePaste(turn) : await this.#exchange(index, turn);
+    const answered = this.#record(index, { ...(this.#turns[index] as Turn), answer });
+    this.#publish(answer.link);
+    return answered as Answered<Sent>;
+  }
+
+  async close(): Promise<void> {
+    await this.#chat?.close();
+    this.#all.setStage(this.#terms.number, undefined);
+  }
+
+  /** Where a later job can go on, if anywhere. `handed` is what the first message gave it. */
+  knownChat(handed: string[]): KnownChat | undefined {
+    const { earlier, model } = this.#terms;
+    const last = this.#turns.findLast(isOut);
+    if (!last) return earlier;
+    const { chat, link = null } = last.answer ?? last.sending ?? {};
+    const given = [...(earlier?.given ?? []), ...(this.#turns[0]?.answer ? handed : [])];
+    return chat && model.lasts(chat) ? { ref: chat, link, given } : undefined;
+  }
+
+  /** What the answers add to the job's result. */
+  get summary(): { link: string | null; model?: string; notes: string[] } {
+    const answers = this.#turns.flatMap(({ answer }) => answer ?? []);
+    const { link = this.#turns.at(-1)?.sending?.link ?? null, model } = answers.at(-1) ?? {};
+    return { link, model, notes: [...new Set(answers.flatMap(({ notes }) => notes))] };
+  }
+
+  get #turns(): readonly Turn[] {
+    return this.#all.turns(this.#terms.number);
+  }
+
+  #record(index: number, turn: Turn): Turn {
+    return this.#all.record(this.#terms.number, index, turn);
+  }
+
+  /** A job's link is that of its first dialogue. */
+  #publish(link: string | null): void {
+    this.#all.publish(this.#terms.number === 0 || !this.#all.job.record.link ? { link } : {});
+  }
+
+  #takePaste(turn: Turn): NonNullable<Turn['answer']> {
+    const { sending } = turn;
+    const known = sending?.delivery === 'sent' && this.#terms.model.lasts(sending.chat) ? sending : undefined;
+    this.#terms.onSend?.();
+    if (!isOut(turn)) countMessage(turn.marker);
+    const pasted = pastedText(turn, this.#all.job.pastedAnswer ?? '');
+    return { ...pasted, chat: known?.chat, link: known?.link ?? null, notes: ['An answer was pasted by hand.'] };
+  }
+
+  async #exchange(index: number, turn: Turn): Promise<NonNullable<Turn['answer']>> {
+    const { signal } = this.#all.job;
+    const { model, choice, earlier, onSend } = this.#terms;
+    const previous = this.#turns[index - 1]?.answer;
+    signal.throwIfAborted();
+    this.#all.publish();
+    // In a new chat, the model would judge without having seen the earlier messages.
+    if (previous && !previous.chat) throw new Failure('send_by_hand');
+    if (!isOut(turn) && this.#all.needsApproval(turn)) {
+      this.#chat?.pause();
+      await this.#all.awaitApproval(turn);
+    }
+
+    let effort: Effort | undefined;
+    let uncount: (() => void) | undefined;
+    const beforeSend = (shown: Effort | undefined): void => {
+      if (!model.isLocal) checkSendable(turn, choice, (effort = shown));
+      onSend?.();
+    };
+    const save = (sending: TurnState): void => {
+      const wasOut = isOut(this.#turns[index] as Turn);
+      const isNowOut = isOut(this.#record(index, { ...turn, sending }));
+      if (isNowOut && !wasOut && !model.isLocal) uncount = countMessage(turn.marker, effort);
+      else if (!isNowOut) uncount?.();
+      this.#publish(sending.link);
+    };
+    this.#chat ??= this.#open(isOut(turn) ? turn.sending?.chat : (previous?.chat ?? earlier?.ref));
+    const { text: message, marker, uploads, sending: saved, size = 0 } = turn;
+    try {
+      const answer = await this.#chat.turn({ message, marker, uploads, saved, save, beforeSend });
+      signal.throwIfAborted();
+      return answer;
+    } catch (error) {
+      if (systemCode(error) !== 'message_too_long') throw error;
+      rememberRefusal(choice, size, message.length);
+      uncount?.();
+      throw size > messageSize(choice) ? new TooLarge() : error;
+    }
+  }
+
+  #open(chat: object | undefined): Chat {
+    const { number, model, choice, about = [] } = this.#terms;
+    const { signal, folder } = this.#all.job;
+    return model.open({
+      ...choice,
+      continue: chat,
+      folder,
+      signal,
+      onStage: (stage) => this.#all.setStage(number, { ...toStage(stage), about: [...about, ...this.#label] }),
+    });
+  }
 }
 
-type Allowance = { rounds: number; characters: number };
+/** The first message is larger than the model takes, and none of it was read. Planning again gives smaller ones. */
+export class TooLarge extends Failure {
+  constructor() {
+    super('message_too_long');
+  }
+}
 
-/** What is left travels with the message, so that a replay counts what was really served. */
-async function evidenceMessage(
-  { opening, evidence }: Terms,
-  requests: unknown[],
-  before: Allowance,
-): Promise<Message & { left: Allowance }> {
-  const { limits } = opening;
-  const room = Math.min(
-    roomBeside(paragraphs(EVIDENCE_HEADING, closing(opening, before.rounds)), limits),
-    before.characters,
-  );
-  const served = await serveEvidence(evidence, requests, limits.evidence_requests, room);
-  const characters = before.characters - served.length;
-  const left = { rounds: characters < LEAST_EVIDENCE ? 0 : before.rounds - 1, characters };
-  return { ...withMarker(paragraphs(EVIDENCE_HEADING, served, closing(opening, left.rounds)), limits), left };
+/** The page may show another effort than the message was sized for. */
+function checkSendable({ size = 0 }: Turn, choice: ModelChoice, shown: Effort | undefined): void {
+  rememberShownEffort(choice, shown);
+  if (size > messageSize(choice)) throw new TooLarge();
+  checkDailyLimit(1);
 }

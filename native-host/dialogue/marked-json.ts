@@ -1,8 +1,10 @@
 // Finds a reply's JSON among prose and code, in time linear in the reply's length. `JSON.parse` cannot do it: the page
 // renders unfenced JSON as Markdown, which takes the backslashes off quotation marks and puts others on brackets.
+// Libraries that mend JSON also close what was cut off, and half a list of findings would then pass as the whole.
+import { ANY_MARKER } from '../../shared/marker.ts';
 
 export type JsonObject = Record<string, unknown>;
-export type Marked = { object: JsonObject; start: number; end: number };
+export type FoundObject = { object: JsonObject; start: number; end: number };
 
 const MAX_DEPTH = 16;
 const FAILED = Symbol('failed');
@@ -14,8 +16,14 @@ const LITERAL = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const SPACE = /\s*(?:\\(?=[[\]{}]))?/y;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f' };
 
-/** The last object whose `marker` is this one, or `broken` if the last attempt at one cannot be read. */
-export function lastMarkedObject(text: string, marker: string): Marked | 'broken' | undefined {
+type FoundObjects = {
+  /** The last object whose `marker` is this one, or `broken` if the last attempt at one cannot be read. */
+  marked?: FoundObject | 'broken';
+  /** The outermost objects that give a verdict or ask for evidence, and name no marker. */
+  unmarked: FoundObject[];
+};
+
+export function findObjects(text: string, marker: string): FoundObjects {
   const reader = new Reader(text, marker);
   for (let start = text.indexOf('{'); start >= 0;) {
     reader.at = start;
@@ -24,12 +32,16 @@ export function lastMarkedObject(text: string, marker: string): Marked | 'broken
     start = text.indexOf('{', failed ? Math.max(start + 1, text.lastIndexOf('{', reader.at)) : reader.at);
   }
   const attempt = new RegExp(`marker\\W{1,8}${marker.replace('-', '\\\\?-')}\\\\?["'”]`);
-  return attempt.test(text.slice(reader.found?.end ?? 0)) ? 'broken' : reader.found;
+  return {
+    marked: attempt.test(text.slice(reader.found?.end ?? 0)) ? 'broken' : reader.found,
+    unmarked: reader.unmarked,
+  };
 }
 
 class Reader {
   at = 0;
-  found?: Marked;
+  found?: FoundObject;
+  readonly unmarked: FoundObject[] = [];
   readonly #text: string;
   readonly #marker: string;
 
@@ -60,7 +72,14 @@ class Reader {
     });
     if (!whole) return FAILED;
     const object = Object.fromEntries(fields);
-    if (object.marker === this.#marker) this.found = { object, start, end: this.at };
+    const found = { object, start, end: this.at };
+    if (object.marker === this.#marker) this.found = found;
+    else if (
+      depth === 1 &&
+      !ANY_MARKER.test(JSON.stringify(object.marker ?? '')) &&
+      ('verdict' in object || 'evidence' in object)
+    )
+      this.unmarked.push(found);
     return object;
   }
 

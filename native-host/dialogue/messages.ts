@@ -1,39 +1,35 @@
+// Puts a message together from dualbrain's instructions, the user's words and the context.
 import { Failure } from '../../shared/errors/index.ts';
 import { canonical } from '../../shared/fingerprint.ts';
-import type { NotShown } from '../../shared/job.ts';
-import { newMarker } from '../models/chatgpt/marker.ts';
+import type { Enclosure, NotShown } from '../../shared/job.ts';
 import { pack, type Section } from '../context/pack/pack.ts';
 import { countMasks, redact } from '../guard/redact.ts';
 import { restoreSafe } from '../guard/restore.ts';
-import { safe, type SafeText } from '../guard/safe-text.ts';
-import { showControls } from '../guard/text.ts';
+import { joinSafe, safe, type SafeText } from '../guard/safe-text.ts';
+import { safeName, showControls } from '../guard/text.ts';
+import { newMarker } from '../models/chatgpt/marker.ts';
+import type { Upload } from '../models/model.ts';
 import { type Settings, settingsFile } from '../system/settings.ts';
-import {
-  AWAIT_PARTS,
-  CONCLUDE,
-  evidenceOffer,
-  END_WITH_MARKER,
-  NAME_MARKER,
-  paragraphs,
-  partHeading,
-} from './prompts.ts';
+import { CONCLUDE, END_WITH_MARKER, evidenceOffer, NAME_MARKER, safeParagraphs } from './prompts.ts';
 
-export type Message = { text: SafeText; marker: string };
+export type Message = {
+  text: SafeText;
+  marker: string;
+  uploads?: Upload[];
+  /** For a dialogue's first message: its characters without the user's own words, which no budget counts. */
+  size?: number;
+};
 
-/** Fixed when a job is prepared, so that a change of settings cannot make `resume` take another path. */
-export type Limits = Pick<
-  Settings,
-  'context_budget' | 'max_parts' | 'evidence_rounds' | 'evidence_requests' | 'evidence_budget'
-> & {
+/** Fixed when a message is planned, so that a change of settings cannot make `resume` take another path. */
+export type Limits = Pick<Settings, 'evidence_rounds' | 'evidence_requests' | 'evidence_budget'> & {
+  context_budget: number;
   /** The reply is held to a schema, so it cannot end with the marker. */
   hasSchema?: boolean;
 };
 
-/** A diff, an attachment or a log, with its size before any cut. Only a diff has `added` and `removed` lines. */
-export type Enclosure = { path: string; characters: number; masks: number; added?: number; removed?: number };
-
-/** All that is sent whatever the model says, and the terms for what follows. Plain JSON. */
+/** How a dialogue begins, and the terms for what follows. Plain JSON. */
 export type Opening = {
+  /** One. A job that was stored in format 1 may have several, which go to the same chat in turn. */
   messages: Message[];
   files: Enclosure[];
   notShown: NotShown[];
@@ -42,26 +38,36 @@ export type Opening = {
   format?: SafeText;
 };
 
-type Material = {
-  instructions: SafeText;
-  /** The user's own words, which the budget does not count. */
+/** `about` is what a preview says of it. */
+export type Enclosed = Section & { about?: Partial<Enclosure> };
+
+export type Frame = { instructions: SafeText; format?: SafeText; limits: Limits; uploads?: Upload[] };
+
+type Contents = {
   words: SafeText;
-  sections: Section[];
+  sections: Enclosed[];
   notShown: NotShown[];
-  format?: SafeText;
-  limits: Limits;
+  /** The most that the list of what is not shown may take from the sections. */
+  listRoom?: number;
   /** A preview's, so that its very bytes are sent. */
-  markers?: string[];
+  marker?: string;
 };
 
-/** Room for headings, the line that asks for the marker, and the gaps between paragraphs. */
-const FRAME = 180;
+/** Room for the headings of the user's words, the line that asks for the marker, and the gaps between paragraphs. */
+const MARGIN = 180;
 /** Less holds neither a few lines of code nor the list of what is left out. */
 const LEAST_ROOM = 200;
+/** Below this, the offer of evidence would take the room of the code. */
+const LEAST_FOR_EVIDENCE = 3000;
 
-export function currentLimits(): Limits {
-  const { context_budget, max_parts, evidence_rounds, evidence_requests, evidence_budget } = settingsFile.read();
-  return { context_budget, max_parts, evidence_rounds, evidence_requests, evidence_budget };
+export function limitsFor(context_budget: number): Limits {
+  const { evidence_rounds, evidence_requests, evidence_budget } = settingsFile.read();
+  return {
+    context_budget,
+    evidence_rounds: context_budget < LEAST_FOR_EVIDENCE ? 0 : evidence_rounds,
+    evidence_requests,
+    evidence_budget,
+  };
 }
 
 /** A person's or an agent's text, as it may be stored and sent. */
@@ -71,50 +77,57 @@ export function ownWords(text: string): SafeText {
 
 export function withMarker(body: SafeText, { hasSchema }: Limits, marker = newMarker()): Message {
   const lastLine = safe`${hasSchema ? NAME_MARKER : END_WITH_MARKER} ${restoreSafe(marker)}`;
-  return { text: showControls(paragraphs(body, lastLine)), marker };
+  return { text: showControls(safeParagraphs(body, lastLine)), marker };
 }
 
 /** What a message ends with while the model has `rounds` more chances to ask for evidence. */
 export function closing({ format, limits }: Pick<Opening, 'format' | 'limits'>, rounds: number): SafeText {
-  return paragraphs(format, rounds > 0 ? evidenceOffer(rounds, limits.evidence_requests) : CONCLUDE);
+  return safeParagraphs(format, rounds > 0 ? evidenceOffer(rounds, limits.evidence_requests) : CONCLUDE);
 }
 
 /** What the budget leaves for context beside dualbrain's own words. */
 export function roomBeside(own: SafeText, { context_budget }: Limits): number {
-  const room = context_budget - own.length - FRAME;
+  const room = context_budget - own.length - MARGIN;
   if (room < LEAST_ROOM) throw new Failure('budget_too_small');
   return room;
 }
 
-export function compose(material: Material): Opening {
-  const { instructions, words, sections, format, limits, markers = [] } = material;
-  const end = limits.evidence_rounds > 0 ? closing(material, limits.evidence_rounds) : format;
-  const { parts, notShown } = pack(sections, {
-    budget: roomBeside(paragraphs(instructions, (end?.length ?? 0) > AWAIT_PARTS.length ? end : AWAIT_PARTS), limits),
-    maxParts: limits.max_parts,
-    notShown: material.notShown,
-  });
-  const messages = (parts.length > 0 ? parts : [safe``]).map((part, index, { length }) => {
-    const start = index === 0 && paragraphs(instructions, words);
-    const heading = length > 1 && partHeading(index + 1, length);
-    return withMarker(
-      paragraphs(start, heading, part, index === length - 1 ? end : AWAIT_PARTS),
-      limits,
-      markers[index],
-    );
-  });
-  return { messages, files: sections.map(enclosureOf), notShown, limits, format };
+function endOf(frame: Frame): SafeText {
+  const { limits, format, uploads = [] } = frame;
+  const names = joinSafe(
+    uploads.map(({ name }) => safeName(name)),
+    safe`, `,
+  );
+  return safeParagraphs(
+    uploads.length > 0 && safe`Attached to this message: ${names}`,
+    limits.evidence_rounds > 0 ? closing(frame, limits.evidence_rounds) : format,
+  );
 }
 
-function enclosureOf({ path, body, format }: Section): Enclosure {
-  const count = (sign: RegExp): number | undefined => format && (body.match(sign)?.length ?? 0);
+export const roomIn = (frame: Frame): number =>
+  roomBeside(safeParagraphs(frame.instructions, endOf(frame)), frame.limits);
+
+export function compose(frame: Frame, { words, sections, notShown, listRoom, marker }: Contents): Opening {
+  const { instructions, format, limits, uploads = [] } = frame;
+  const packed = pack(sections, roomIn(frame), notShown, listRoom);
+  const message = withMarker(safeParagraphs(instructions, words, packed.text, endOf(frame)), limits, marker);
+  const uploaded = uploads.map(({ name, bytes }): Enclosure => ({
+    path: name,
+    role: 'upload',
+    characters: bytes,
+    masks: 0,
+  }));
   return {
-    path: redact(path),
-    characters: body.length,
-    masks: countMasks(body),
-    added: count(/\n\+/g),
-    removed: count(/\n-/g),
+    messages: [{ ...message, size: message.text.length - words.length, ...(uploads.length > 0 && { uploads }) }],
+    files: [...packed.sections.map(enclosureOf), ...uploaded],
+    notShown: [...notShown, ...packed.omitted],
+    limits,
+    format,
   };
+}
+
+export function enclosureOf({ path, body, isCut, about }: Enclosed): Enclosure {
+  return { path: redact(path), role: 'background', characters: body.length, masks: countMasks(body), isCut, ...about };
 }
 
 /** One short line for lists of jobs. */

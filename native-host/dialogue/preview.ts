@@ -1,48 +1,38 @@
+// What a job would send, for a dry run and for the popup.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { NotShown } from '../../shared/job.ts';
+import type { Preview, Seal } from '../../shared/popup-messages.ts';
+import { distinctOmissions } from '../context/pack/omissions.ts';
 import { countMasks } from '../guard/redact.ts';
 import { digest } from '../system/digest.ts';
-import type { Enclosure, Opening } from './messages.ts';
+import type { Opening } from './messages.ts';
 
-/** Binds a later send to the bytes that were previewed. */
-export type Seal = { markers: string[]; hash: string };
-
-export type Preview = {
-  /** The first message. Empty if nothing would be sent. */
-  message: string;
-  /** The messages that follow it unasked. */
-  furtherParts: string[];
-  /** In all the messages together. */
-  characters: number;
-  masks: number;
-  files: Enclosure[];
-  notShown: NotShown[];
-  seal: Seal;
-};
-
-export function sealOf({ messages }: Opening): Seal {
-  return { markers: messages.map(({ marker }) => marker), hash: digest(messages) };
+export function sealOf(openings: Opening[]): Seal {
+  const messages = openings.flatMap((opening) => opening.messages);
+  return { markers: messages.map(({ marker }) => marker), hash: digest(messages.map(({ text }) => text)) };
 }
 
-/** `prepare` gets a folder that is gone afterwards. */
-export async function preview(prepare: (folder: string) => Promise<{ opening: Opening }>): Promise<Preview> {
+type Planned = { openings: Opening[]; notes?: string[] };
+
+/** `plan` gets a folder that is gone afterwards. */
+export async function preview(plan: (folder: string) => Promise<Planned>): Promise<Preview> {
   const folder = mkdtempSync(join(tmpdir(), 'dualbrain-preview-'));
   try {
-    const { opening } = await prepare(folder);
-    const texts = opening.messages.map(({ text }) => text);
+    const { openings, notes = [] } = await plan(folder);
+    const texts = openings.flatMap(({ messages }) => messages.map(({ text }) => text));
     const [message = '', ...furtherParts] = texts;
     const all = texts.join('');
-    const { files, notShown } = opening;
     return {
       message,
       furtherParts,
+      messages: texts.length,
       characters: all.length,
       masks: countMasks(all),
-      files,
-      notShown,
-      seal: sealOf(opening),
+      files: openings.flatMap(({ files }, index) => files.map((file) => ({ ...file, message: index + 1 }))),
+      notShown: distinctOmissions(openings.flatMap(({ notShown }) => notShown)),
+      notes,
+      seal: sealOf(openings),
     };
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -1,57 +1,96 @@
-import type { Evidence, EvidenceRequest } from '../context/evidence/evidence.ts';
+// Answers one round of a model's requests.
+import { type Evidence, type EvidenceSection, linesSection, refusalText } from '../context/evidence/evidence.ts';
+import { type EvidenceRequest, parseRequest } from '../context/evidence/requests.ts';
+import { pack, totalSize } from '../context/pack/pack.ts';
+import type { Refusal } from '../guard/read-file.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
-import { paragraphs } from './prompts.ts';
-import { fieldsOf } from './reply.ts';
+import type { Workspace } from '../guard/workspace.ts';
+import { readRunLog } from '../runs/runs.ts';
+import { safeParagraphs } from './prompts.ts';
 
 const GAP = 2;
-/** Kept for the line that says how many requests went unserved. */
+/** Kept for the lines that say how many requests went unserved. */
 const NOTICE_ROOM = 160;
 
-/** Answers one round of requests in at most `room` characters, refusals included. */
+export type EvidenceSource = { evidence: Evidence; workspace: Workspace };
+
+/** Lines of a file that a model has seen, of the `of` that it has. */
+export type Covered = { path: string; from: number; to: number; of: number };
+
+/** In at most `room` characters, refusals included. */
 export async function serveEvidence(
-  evidence: Evidence,
+  source: EvidenceSource,
   asked: unknown[],
   most: number,
   room: number,
-): Promise<SafeText> {
-  const requests = asked.slice(0, most).map(requestOf);
-  const serve = async (index: number, cap: number): Promise<SafeText> => {
-    const request = requests[index];
-    if (request) return (await evidence(request, cap)).text;
-    const refusal = safe`Refused request ${index + 1}: not a read_file, search, list or diff with its path or text`;
-    return refusal.length <= cap ? refusal : safe``;
-  };
+): Promise<{ text: SafeText; covered: Covered[] }> {
+  const answers: (EvidenceSection[] | SafeText)[] = [];
+  for (const [index, item] of asked.slice(0, most).entries()) {
+    const request = parseRequest(item);
+    const found = 'refused' in request ? request : await answer(source, request);
+    answers.push(
+      'refused' in found ? refusalText('type' in request ? subjectOf(request) : `request ${index + 1}`, found) : found,
+    );
+  }
 
   let free = room - NOTICE_ROOM;
   const texts: SafeText[] = [];
-  for (const index of requests.keys()) texts.push(await serve(index, free));
+  const covered: Covered[] = [];
+  const sizeOf = (each: (typeof answers)[number]): number => (typeof each === 'string' ? each.length : totalSize(each));
   // Shortest first, so that each long answer gets an equal share of what the short ones leave.
-  const bySize = [...texts.entries()].sort(([, a], [, b]) => a.length - b.length);
-  for (const [done, [index, text]] of bySize.entries()) {
-    const share = Math.floor(free / (texts.length - done)) - GAP;
-    const fitted = text.length > share ? await serve(index, share) : text;
-    texts[index] = fitted;
-    free -= fitted.length + GAP;
+  const bySize = [...answers.entries()].sort(([, a], [, b]) => sizeOf(a) - sizeOf(b));
+  for (const [done, [index, each]] of bySize.entries()) {
+    const share = Math.max(Math.floor(free / (answers.length - done)) - GAP, 0);
+    const packed =
+      typeof each === 'string' ? { text: each.length <= share ? each : safe``, sections: [] } : pack(each, share);
+    texts[index] = packed.text;
+    free -= packed.text.length + GAP;
+    covered.push(...packed.sections.flatMap(coveredBy));
   }
 
-  const [surplus, crowdedOut] = [asked.length - requests.length, texts.filter((text) => text === '').length];
-  return paragraphs(
+  const [surplus, crowdedOut] = [asked.length - answers.length, texts.filter((text) => text === '').length];
+  const text = safeParagraphs(
     ...texts,
     crowdedOut > 0 && safe`Refused ${crowdedOut} of the requests: over the evidence budget`,
     surplus > 0 && safe`Refused the last ${surplus} of the requests: over the limit of ${most} in one round`,
   );
+  return { text, covered };
 }
 
-function requestOf(asked: unknown): EvidenceRequest | undefined {
-  const { type, path, text, from, to } = fieldsOf(asked);
-  if (type === 'search') return typeof text === 'string' ? { type, text } : undefined;
-  const named = path ?? (type === 'read_file' ? undefined : '');
-  if (typeof named !== 'string') return undefined;
-  if (type === 'read_file') return { type, path: named, from: lineOf(from), to: lineOf(to) };
-  return type === 'list' || type === 'diff' ? { type, path: named } : undefined;
+async function answer(
+  { evidence, workspace }: EvidenceSource,
+  request: EvidenceRequest,
+): Promise<EvidenceSection[] | Refusal> {
+  if (request.type !== 'run_output') return evidence(request);
+  const log = await readRunLog(workspace, request.id);
+  const section =
+    log === undefined
+      ? { refused: 'no recorded run has this id' }
+      : linesSection(`log ${request.id}`, log, request.from, request.to);
+  return 'refused' in section ? section : [{ ...section, covers: undefined }];
 }
 
-/** Models also count from 0, and write numbers as strings. */
-function lineOf(value: unknown): number | undefined {
-  return Number(value ?? 0) === 0 ? undefined : Number(value);
+function subjectOf(request: EvidenceRequest): string {
+  const subject =
+    'text' in request ? request.text : 'name' in request ? request.name : 'id' in request ? request.id : request.path;
+  return `${request.type} ${subject}`;
+}
+
+/** A diff counts only whole. Of a file, the lines before a cut count. */
+function coveredBy({ path, covers, body, isCut }: EvidenceSection): Covered[] {
+  if (!covers || (isCut && covers.of === 0)) return [];
+  return [{ path, ...covers, to: isCut ? covers.from + body.split('\n').length - 1 : covers.to }];
+}
+
+/** The files of which every line was served, in one request or in several. */
+export function wholeFiles(covered: Covered[]): string[] {
+  const reached = new Map<string, number>();
+  const whole = new Set<string>();
+  for (const { path, from, to, of } of covered.toSorted((a, b) => a.from - b.from)) {
+    const end = reached.get(path) ?? 0;
+    if (from > end + 1) continue;
+    reached.set(path, Math.max(end, to));
+    if (to >= of) whole.add(path);
+  }
+  return [...whole];
 }

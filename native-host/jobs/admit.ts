@@ -15,12 +15,12 @@ import { topicQueue } from './topics.ts';
 
 export type AnyRunner = Runner<never, unknown>;
 export type LoadRunner = (kind: JobKind) => Promise<AnyRunner>;
-export type Assignment = { job: OwnedJob; runner: AnyRunner; task: unknown; ticket?: Ticket };
+export type AdmittedJob = { job: OwnedJob; runner: AnyRunner; task: unknown; ticket?: Ticket };
 
 /** Held to create, resume or delete a job. */
 export const admissionQueue = (root: string, kind: JobKind): QueueName => ['admission', root, kind];
 
-export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promise<Assignment | string> {
+export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promise<AdmittedJob | string> {
   // A retry must find its job even if the request could no longer be prepared, say because the change was committed.
   const known = await jobForKey(order);
   if (known) return known;
@@ -55,13 +55,14 @@ export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promi
 export async function admitAgain(
   { id, pastedAnswer }: ResumeOrder,
   loadRunner: LoadRunner,
-): Promise<Assignment | string> {
+): Promise<AdmittedJob | string> {
   const { workspace, kind } = await readJob(id);
   const runner = await loadRunner(kind);
   return exclusively(admissionQueue(workspace, kind), async () => {
     const record = await readJob(id);
     if (!isResumable(record)) return id;
-    const task = readStored<{ task: unknown }>(jobPath(id, 'task.json'))?.task;
+    const migrate = ({ task: old }: { task: never }): { task: unknown } => ({ task: runner.migrate?.(old) ?? old });
+    const task = readStored(jobPath(id, 'task.json'), migrate)?.task;
     const updatedAt = new Date().toISOString();
     const job = await ownJob(
       { ...record, state: 'queued', ...atStage('resuming'), error: null, updatedAt },
@@ -93,6 +94,7 @@ function blankRecord({
     link: null,
     error: null,
     notes: [],
+    messages: 0,
   };
   return {
     kind,

@@ -1,21 +1,24 @@
 import { Failure } from '../../shared/errors/index.ts';
+import type { PendingMessage } from '../../shared/popup-messages.ts';
 import { digest } from '../system/digest.ts';
 import { projectRules } from '../system/projects.ts';
 import { readStored } from '../system/stored.ts';
 import type { RunningJob } from './runner.ts';
 import { jobPath, type JobRecord } from './store.ts';
 
-export type PendingMessage = { message: string; hash: string };
-
 export function needsApproval(record: JobRecord): boolean {
   return !record.byPerson && projectRules(record.workspace).approve;
 }
 
 /** Holds a message until a person approves exactly this text. A rejection throws. */
-export async function awaitApproval(job: RunningJob, message: string): Promise<void> {
-  const hash = digest(message);
+export async function awaitApproval(
+  job: RunningJob,
+  message: string,
+  uploads?: PendingMessage['uploads'],
+): Promise<void> {
+  const hash = digest(message, uploads);
   job.signal.throwIfAborted();
-  job.save('pending', { message, hash } satisfies PendingMessage);
+  job.save('pending', { message, hash, uploads } satisfies PendingMessage);
   const decision = new Promise<boolean>((resolve) => {
     job.signal.addEventListener('abort', () => resolve(false));
     job.on('decide', (command) => {

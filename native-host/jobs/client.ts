@@ -1,9 +1,13 @@
 // A caller's side of a job: start its worker, wait for it, send it commands.
-import { spawn } from 'node:child_process';
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { closeSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
 import { Failure } from '../../shared/errors/index.ts';
 import { isLive } from '../../shared/job.ts';
 import { type Channel, openChannel } from '../system/channel.ts';
-import { programPath } from '../system/paths.ts';
+import { privateFolder, programPath, statePath } from '../system/paths.ts';
 import { connect } from '../system/sockets.ts';
 import type { Admission, Command, FromWorker, Order, Progress, ToWorker } from './orders.ts';
 import { type JobRecord, readJob } from './store.ts';
@@ -13,12 +17,16 @@ export type WorkerPlace = { cwd?: string; env?: NodeJS.ProcessEnv };
 
 /** Starts a worker, which outlives this process and its process group, and waits for its order. */
 export function spawnWorker(place: WorkerPlace = {}): WorkerChannel {
+  const logPath = join(privateFolder(statePath('logs')), `${randomBytes(8).toString('hex')}.log`);
+  const log = openSync(logPath, 'a', 0o600);
   const worker = spawn(process.execPath, [programPath(), 'worker'], {
-    ...place,
+    cwd: place.cwd,
+    env: { ...(place.env ?? process.env), DUALBRAIN_WORKER_LOG: logPath },
     detached: true,
     windowsHide: true,
-    stdio: ['pipe', 'pipe', 'ignore'],
-  });
+    stdio: ['pipe', 'pipe', log],
+  }) as ChildProcessByStdio<Writable, Readable, null>;
+  closeSync(log);
   worker.on('error', () => worker.stdout.destroy()).unref();
   return openChannel(worker.stdout, worker.stdin);
 }
@@ -32,7 +40,7 @@ export async function startWorker(order: Order, signal?: AbortSignal, channel = 
   }
   throw signal?.aborted
     ? new Failure('still_starting')
-    : new Failure('internal', 'The worker ended before it took the job.');
+    : new Failure('internal', `The worker ended before it took the job. Its log is in ${statePath('logs')}.`);
 }
 
 export type WaitOptions = { signal?: AbortSignal; onProgress?: (progress: Progress) => void };

@@ -8,6 +8,7 @@ import { isListening } from '../system/sockets.ts';
 import { peekStored } from '../system/stored.ts';
 import { admissionQueue } from './admit.ts';
 import { liveJobs } from './live.ts';
+import { deleteOldCounts } from './message-count.ts';
 import { jobPath, type JobRecord, listJobIds, peekJob } from './store.ts';
 import { exclusively, removeIdleQueue } from './tickets.ts';
 import { storedTopics, topicQueue } from './topics.ts';
@@ -78,6 +79,8 @@ async function deleteLeftovers(withKeys: boolean): Promise<void> {
     const entry = peekStored<{ id: string }>(path);
     if (entry && !existsSync(jobPath(entry.id))) remove(path);
   }
+  for (const path of [...pathsIn('previews'), ...pathsIn('logs')]) if (withKeys || isAbandoned(path)) remove(path);
+  deleteOldCounts();
   for (const folder of pathsIn('queues').filter(isAbandoned)) await removeIdleQueue(folder);
   for (const socket of pathsIn('run').filter(isAbandoned)) if (!(await isListening(socket))) remove(socket);
 }

@@ -1,5 +1,6 @@
 import type { FinalState, JobResult, LiveState } from '../../shared/job.ts';
 import type { Stage, StageCode } from '../../shared/stages.ts';
+import type { Migration } from '../system/stored.ts';
 import type { Command, StartOrder } from './orders.ts';
 import type { JobRecord } from './store.ts';
 import type { QueueName } from './tickets.ts';
@@ -11,6 +12,8 @@ export type Runner<Request, Task> = {
    * Throwing refuses the request, and no job is recorded.
    */
   prepare(order: StartOrder<Request>, folder: string): Promise<Prepared<Task>>;
+  /** Reads a task that was stored in format 1. */
+  migrate?: Migration<Task>;
   /** Offers a new request to the live jobs of its root and kind, oldest first. The id of one that took it over ends the matter. */
   join?(task: Task, order: StartOrder<Request>, live: JobRecord[]): Promise<string | undefined>;
   /** The queue on which the job waits before it runs. By default its topic's, if it has one. */
@@ -45,7 +48,7 @@ export type RunningJob = {
   update(change: Partial<JobResult> & { state?: LiveState; stage?: Stage | StageCode }): void;
   /** Durably stores a checkpoint in the job's folder. */
   save(name: string, checkpoint: object): void;
-  load<Checkpoint extends object>(name: string): Checkpoint | undefined;
+  load<Checkpoint extends object>(name: string, migrate?: Migration<Checkpoint>): Checkpoint | undefined;
   /** Handles one type of command from now on. The handler says whether it accepted; with none, a command is declined. */
   on<Type extends Command['type']>(
     type: Type,

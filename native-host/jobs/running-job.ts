@@ -65,7 +65,7 @@ export async function ownJob(
     signal: cancel.signal,
     update,
     save: (name, checkpoint) => writeStored(jobPath(record.id, `${name}.json`), checkpoint, { durable: true }),
-    load: (name) => readStored(jobPath(record.id, `${name}.json`)),
+    load: (name, migrate) => readStored(jobPath(record.id, `${name}.json`), migrate),
     on: (type, handler) => void handlers.set(type, handler),
     finish,
     fail: (error) => finish(cancel.signal.aborted ? { state: 'cancelled' } : failure(record, error)),

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Failure } from '../../shared/errors/index.ts';
-import { isLive, isResumable, type Job } from '../../shared/job.ts';
+import { type Finding, isLive, isResumable, type Job } from '../../shared/job.ts';
 import { type Stage, type StageCode, stageText, toStage } from '../../shared/stages.ts';
 import { digest } from '../system/digest.ts';
 import { listFolder } from '../system/files.ts';
@@ -32,7 +32,7 @@ export function jobPath(id: string, ...parts: string[]): string {
   return statePath('jobs', id, ...parts);
 }
 
-function isJobId(name: string): boolean {
+export function isJobId(name: string): boolean {
   return JOB_ID.exec(name)?.[0] === name;
 }
 
@@ -48,13 +48,26 @@ export function writeRecord(record: JobRecord, durable = false): void {
 export async function findJob(id: string): Promise<JobRecord | undefined> {
   let deadSocket: string | undefined;
   for (;;) {
-    const record = readStored<JobRecord>(jobPath(id, 'job.json'));
+    const record = readStored(jobPath(id, 'job.json'), fromFormat1);
     if (!record || !isLive(record.state)) return record;
     if (record.socket === deadSocket) return abandoned(record);
     if (await isListening(record.socket)) return record;
     // The worker may have finished since the record was read.
     deadSocket = record.socket;
   }
+}
+
+/** Format 1 had one reviewer in a job, and did not count messages. */
+function fromFormat1(old: JobRecord): JobRecord {
+  const by = (findings: Finding[]): Finding[] =>
+    findings.map((finding) => ({ ...finding, by: [old.execution ? 'codex' : 'chatgpt'] }));
+  const turns = listFolder(jobPath(old.id)).filter((name) => name.startsWith('turn-')).length;
+  const journalled = Math.max(turns - (old.delivery === 'unsent' ? 1 : 0), 0);
+  const messages =
+    old.kind === 'ask' || old.kind === 'review'
+      ? journalled
+      : Number(old.answer !== null || old.execution !== undefined);
+  return { ...old, findings: by(old.findings), ...(old.fixed && { fixed: by(old.fixed) }), messages };
 }
 
 export async function readJob(id: string): Promise<JobRecord> {

@@ -2,13 +2,22 @@ import type { JobKind } from '../../shared/job.ts';
 import { digest } from '../system/digest.ts';
 import { listFolder } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
-import { readStored, writeStored } from '../system/stored.ts';
+import { type Migration, readStored, writeStored } from '../system/stored.ts';
 import type { QueueName } from './tickets.ts';
 
 export type TopicName = { workspace: string; kind: JobKind; topic: string | null };
 
 /** One job's question and answer, as `history` shows them. */
-export type Exchange = { job: string; at: string; mode: string; prompt: string; answer: string };
+export type Exchange = {
+  job: string;
+  at: string;
+  mode: string;
+  prompt: string;
+  answer: string;
+  incomplete?: boolean;
+  /** Codex was seen to read nothing that the guard withholds, so its words may go on to ChatGPT. */
+  guarded?: boolean;
+};
 
 type StoredTopic<Memory> = TopicName & { memory: Memory; needs: string[] };
 
@@ -18,8 +27,17 @@ export const topicQueue = ({ workspace, kind, topic }: TopicName): QueueName => 
 const topicPath = (name: TopicName): string => statePath('topics', digest(...topicQueue(name)));
 
 /** What earlier jobs left for the next one on this topic. A job record will do as the name. */
-export function recallTopic<Memory>(name: TopicName): Memory | undefined {
-  return name.topic === null ? undefined : readStored<StoredTopic<Memory>>(topicPath(name))?.memory;
+export function recallTopic<Memory>(name: TopicName, migrate?: Migration<Memory>): Memory | undefined {
+  const migrateMemory = (old: StoredTopic<never>): StoredTopic<Memory> => ({
+    ...old,
+    memory: migrate?.(old.memory) ?? old.memory,
+  });
+  return name.topic === null ? undefined : readStored(topicPath(name), migrateMemory)?.memory;
+}
+
+/** The questions or the Codex tasks on a topic, oldest first. */
+export function exchangesOf(name: TopicName): Exchange[] {
+  return recallTopic<{ exchanges?: Exchange[] }>(name)?.exchanges ?? [];
 }
 
 /** `needs` names the jobs whose folders the next job will read, which `prune` then keeps. No topic, no memory. */

@@ -22,6 +22,7 @@ const rootList = z.object({ roots: z.array(z.object({ uri: z.string() }).catch({
 
 export type McpClient = {
   name?: string;
+  version?: string;
   /** What the call must be answered with, if the client is to repeat it with its roots. */
   rootsRequest?: InputRequiredResult;
   /** The roots that are folders on this machine. */
@@ -34,7 +35,7 @@ export function modernClient({ mcpReq }: ServerContext): McpClient {
   const envelope: Envelope = mcpReq.envelope ?? {};
   const mustAsk = envelope[CLIENT_CAPABILITIES_META_KEY]?.roots && mcpReq.requestState() === undefined;
   return {
-    name: envelope[CLIENT_INFO_META_KEY]?.name,
+    ...envelope[CLIENT_INFO_META_KEY],
     rootsRequest:
       mustAsk && !mcpReq.inputResponses?.roots
         ? inputRequired({ inputRequests: { roots: inputRequired.listRoots() }, requestState: 'roots' })
@@ -56,7 +57,7 @@ export function legacyClient(server: Server): () => McpClient {
     if (capability?.listChanged) known = folders;
     return folders ?? [];
   }
-  return () => ({ name: server.getClientVersion()?.name, roots });
+  return () => ({ ...server.getClientVersion(), roots });
 }
 
 function foldersIn(list: z.infer<typeof rootList> | undefined): string[] | undefined {

@@ -18,9 +18,7 @@ import { requestProject } from '../system/project-requests.ts';
 import { legacyClient, type McpClient, modernClient } from './client.ts';
 import { identifyAudience, settleNotices } from './notices.ts';
 import { findTool, listTools, watchTools } from './tools.ts';
-
-/** Clients give up after 60 s, some sooner. This leaves time to read the job and answer within 45 s. */
-const WAIT_LIMIT_MS = 40_000;
+import { waitSeconds } from './wait-limit.ts';
 
 /**
  * What a client adds to a tool's arguments for its own use: Gemini CLI to each tool, and Cursor to one that has none.
@@ -67,7 +65,7 @@ async function callTool(
   workspace: string | undefined,
 ): Promise<CallToolResult> {
   const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(), WAIT_LIMIT_MS);
+  const timer = setTimeout(() => limit.abort(), waitSeconds(client, meta) * 1000);
   const progressToken = meta?.progressToken;
   let progress = 0;
   const caller: Caller = {

@@ -2,6 +2,7 @@
 import type { Effort } from '../../shared/efforts.ts';
 import type { Delivery } from '../../shared/job.ts';
 import type { Stage, StageCode } from '../../shared/stages.ts';
+import type { Upload } from '../context/evidence/attachments.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 
 export type ModelChoice = { model?: string; effort?: string };
@@ -14,8 +15,7 @@ export type TurnState = {
   link: string | null;
 };
 
-/** A picture or a PDF. `file` is a copy in the job's folder, and `name` is what the model is told. */
-export type Upload = { name: string; mediaType: string; file: string };
+export type { Upload };
 
 export type TurnRequest<State extends TurnState = TurnState> = {
   /** Canonical, with the line that names `marker` last. */

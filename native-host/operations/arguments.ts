@@ -1,5 +1,6 @@
 // Arguments that several operations share. Every word here is repeated in each agent's tool list, so keep them short.
 import * as z from 'zod';
+import { EFFORTS } from '../../shared/efforts.ts';
 
 const MAX_PROMPT = 500_000;
 
@@ -30,15 +31,34 @@ export const optional = (text: z.ZodString): z.ZodOptional<z.ZodType<string | un
     .optional();
 
 export const workspace = optional(z.string().describe('Project folder'));
-export const jobId = z.string().describe('Job id');
+export const jobId = z.string().describe('Job id, or "last"');
 export const detach = flag('Return at once, with the job id');
 
+export const dryRun = flag('Only show what would be sent');
+export const file = z.array(z.string()).optional().describe('Attach PATH[:FROM-TO], a folder or a glob');
+export const format = z.enum(['sarif', 'markdown']).optional().describe("Print a review's findings as");
+
 /** For `ask`, `review` and `codex`. */
-export const conversation = {
-  topic: optional(label('Continue this conversation')),
+export const jobOptions = {
+  dry_run: dryRun,
+  topic: optional(label('Name of the work; reuse it from plan to review')),
   model: optional(label('Model name')),
   effort: optional(label('Reasoning effort')),
-  key: optional(label('Same key, same job')),
+  key: optional(label('Makes a retry safe')),
   detach,
   workspace,
+};
+
+/** `--help` has more room than a tool list. */
+export const JOB_HELP = {
+  dry_run: 'Show what would be sent and what it would cost, and send nothing',
+  topic: 'A name for this piece of work. Jobs on one topic share its plan and findings, and go on in the same chat',
+  model: "A model's name, as ChatGPT's picker shows it (default: the `model` setting, or the page's own)",
+  effort: `How hard ChatGPT thinks: ${EFFORTS.join(', ')} (default: the \`effort\` setting, or the page's own)`,
+  key: "Makes a retry safe. A second call with this key returns the first call's job",
+  detach: "Print the job's id at once, and do not wait for the result",
+  workspace: 'The project folder (default: the current one)',
+  file: 'Attach a file, a range such as src/a.ts:10-80, a folder, a quoted glob, or - for standard input. A picture or a PDF is uploaded. Repeatable',
+  format: "Print a review's current findings as SARIF 2.1.0, or as Markdown for a pull request",
+  id: "A job's id, the start of one, or `last`",
 };

@@ -2,9 +2,10 @@ import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import { refuseInsideJob } from '../models/codex/job-mark.ts';
 import { liveJobs } from '../jobs/live.ts';
-import { conversation, label, words } from './arguments.ts';
+import { JOB_HELP, jobOptions, label, words } from './arguments.ts';
 import type { CodexRequest } from '../tasks/runner.ts';
 import { type Caller, defineOperation } from './operation.ts';
+import { previewReply } from './sending.ts';
 import { submit } from './submit.ts';
 
 const codex = defineOperation({
@@ -13,14 +14,30 @@ const codex = defineOperation({
     'Have the local Codex CLI do a task in the background. The same topic continues its thread, or steers it while it runs.',
   input: {
     prompt: words('The task, and how to check it'),
-    ...conversation,
-    topic: label('A real title for the task'),
+    ...jobOptions,
+    topic: label('Title of the work; Codex gets its plan and findings'),
     sandbox: z.enum(['read-only', 'workspace-write', 'full-access']).optional().describe("Default: the project's"),
   },
-  cli: { positional: ['prompt'], stdin: ['prompt'] },
+  cli: {
+    positional: ['prompt'],
+    stdin: ['prompt'],
+    help: {
+      ...JOB_HELP,
+      model: "A Codex model's name (default: the one in Codex's config)",
+      effort: "Codex's reasoning effort, such as low, medium or high (default: the one in Codex's config)",
+    },
+    examples: [['codex "Implement the plan" --topic discounts', "Codex gets the topic's plan and open findings"]],
+  },
   tool: { name: 'run_codex' },
   popup: true,
-  async run({ topic, key, detach, workspace, ...request }, caller) {
+  async run({ topic, key, detach, workspace, dry_run, ...request }, caller) {
+    if (dry_run) {
+      const { previewTask } = await import('../tasks/briefing.ts');
+      return previewReply(
+        await previewTask({ workspace: (await caller.workspace(workspace)).root, topic }, request.prompt),
+        caller,
+      );
+    }
     refuseInsideJob();
     await refuseJobThread(caller);
     return submit<CodexRequest>(

@@ -12,10 +12,10 @@ export function inputSchema(operation: Operation): InputSchema {
 
 export function argumentHelp(operation: Operation, name: string, schema: ArgumentSchema): string {
   return [
-    schema.description,
+    operation.cli?.help?.[name] ?? schema.description,
     schema.enum && `(${schema.enum.join(', ')})`,
     schema.default !== undefined && `(default: ${JSON.stringify(schema.default)})`,
-    operation.cli?.stdin?.includes(name) && '(- reads standard input)',
+    schema.type !== 'array' && operation.cli?.stdin?.includes(name) && '(- reads standard input)',
   ]
     .filter(Boolean)
     .join(' ');

@@ -1,4 +1,4 @@
-import { ERRORS } from '../../shared/errors/index.ts';
+import { ERRORS, Failure } from '../../shared/errors/index.ts';
 import { isLive, type Job } from '../../shared/job.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { jobText } from './job-text.ts';
@@ -11,19 +11,38 @@ export function publicJob(record: JobRecord, stale: boolean | null = null): Job 
 }
 
 export async function jobReply(record: JobRecord, caller: Caller): Promise<Reply> {
-  const job = publicJob(record, await isStale(record));
+  const job = { ...publicJob(record, await isStale(record)), ...(await rulingsOn(record)) };
   return { json: job, text: jobText(job, caller.face), exit: exitStatus(job), job: record };
 }
 
 async function isStale({ id, kind, verdict }: JobRecord): Promise<boolean | null> {
   if (kind !== 'review' || verdict === null) return null;
-  const { reviewIsStale } = await import('./review-state.ts');
-  return reviewIsStale(jobPath(id));
+  const { openSnapshot } = await import('../context/snapshot/snapshot.ts');
+  return (await openSnapshot(jobPath(id))?.isStale()) ?? null;
 }
 
-function exitStatus({ state, kind, verdict, incomplete, error }: Job): number {
-  if (state === 'completed') return incomplete || (kind === 'review' && verdict !== 'approved') ? 1 : 0;
+async function rulingsOn(record: JobRecord): Promise<Partial<Job>> {
+  return record.findings.length > 0 ? (await import('../review/dismissals.ts')).withRulings(record) : {};
+}
+
+function exitStatus({ state, kind, verdict, stale, incomplete, error }: Job): number {
+  if (state === 'completed') return incomplete || (kind === 'review' && (verdict !== 'approved' || stale)) ? 1 : 0;
   if (state === 'blocked' && kind === 'review') return 1;
   if (isLive(state) || state === 'needs_input' || state === 'blocked') return 4;
   return state === 'failed' && error ? ERRORS[error.code].exit : 3;
+}
+
+/** A review's reply in another format, with the same exit status. One that has not ended stays as it is. */
+export async function formatted(reply: Reply, format: 'sarif' | 'markdown' | undefined): Promise<Reply> {
+  const job = reply.json as Job;
+  if (!format) return reply;
+  if (job.kind !== 'review') throw new Failure('usage', `Job ${job.id} is not a review.`, 'Leave out `--format`.');
+  if (isLive(job.state)) return reply;
+  const aside = job.error ? jobText({ ...job, answer: null, findings: [] }, 'cli') : undefined;
+  if (format === 'markdown') {
+    const markdown = (await import('../review/markdown.ts')).reviewMarkdown(job);
+    return { ...reply, json: { ...job, markdown }, text: markdown, aside };
+  }
+  const sarif = (await import('../review/sarif.ts')).reviewSarif(job);
+  return { ...reply, json: sarif, text: JSON.stringify(sarif, null, 2), aside };
 }

@@ -1,6 +1,7 @@
 // A job in words, for a terminal or an agent.
 import { randomBytes } from 'node:crypto';
-import { bySeverity, placeCaveat, placeOf } from '../../shared/findings.ts';
+import { ERRORS } from '../../shared/errors/index.ts';
+import { finderOf, inReadingOrder, placeCaveat, placeOf } from '../../shared/findings.ts';
 import { type Execution, type Finding, isLive, type Job } from '../../shared/job.ts';
 import { lines, paragraphs } from '../../shared/text.ts';
 import { answerFile } from '../jobs/store.ts';
@@ -12,15 +13,23 @@ const MAX_LISTED = 40;
 
 export function jobText(job: Job, face: Face): string {
   const file = face === 'mcp' ? answerFile(job) : undefined;
+  const namesFinders = [
+    ...job.findings.flatMap(({ by }) => by),
+    ...(job.chats ?? []).map(({ reviewer }) => reviewer),
+  ].includes('codex');
   const head = lines(
+    job.stale &&
+      job.verdict === 'approved' &&
+      'This approval no longer holds: the files have changed since the review. Review again.',
     headline(job),
-    job.stale && 'Stale: the files have changed since this review.',
+    job.stale && job.verdict !== 'approved' && 'Stale: the files have changed since this review.',
+    job.reviewed && `Reviewed: ${oneLine(job.reviewed)}`,
     job.topic !== null && `Topic: ${job.topic}`,
     file && `The answer is long, and is also in ${file}`,
   );
   const words = paragraphs(
     job.answer,
-    ...bySeverity(job.findings).map(findingText),
+    ...inReadingOrder(job.findings).map((finding) => findingText(finding, namesFinders)),
     list(
       job,
       'Fixed',
@@ -28,16 +37,23 @@ export function jobText(job: Job, face: Face): string {
     ),
     list(
       job,
+      'Dismissed by a person',
+      job.dismissed?.map(({ id, title, reason = '' }) => oneLine(`${id} ${title}: ${reason}`)),
+    ),
+    list(
+      job,
       'Sources',
       job.sources.map(({ title, url }) => `${oneLine(title)} ${url}`),
     ),
-    job.execution && executionText(job, job.execution),
+    job.kind === 'codex' && job.execution && executionText(job, job.execution),
   );
   const tail = lines(
     job.error && `Error (${job.error.code}): ${withId(job.error.message, job, face)}`,
     ...job.notes,
     job.model && `Model: ${oneLine(job.model)}`,
-    job.execution ? `Open: ${Object.values(job.execution.open).join('  ')}` : job.link && `Chat: ${job.link}`,
+    job.messages > 0 && job.kind !== 'search' && `Messages sent: ${job.messages}`,
+    ...(job.chats ?? [job]).map(({ link }) => link?.startsWith('https:') && `Chat: ${link}`),
+    job.execution && `Open: ${Object.values(job.execution.open).join('  ')}`,
     nextStep(job, face),
   );
   const notShown = list(
@@ -57,14 +73,15 @@ function headline(job: Job): string {
   const start = `Job ${job.id} (${job.kind}${job.round ? `, round ${job.round}` : ''}): ${job.state}`;
   if (isLive(job.state)) return `${start}. Last step, ${age(job.updatedAt)} ago: ${oneLine(job.stage)}`;
   if (job.incomplete) return `${start}, but the answer is incomplete`;
-  return job.verdict ? `${start}\nVerdict: ${job.verdict}` : start;
+  const limits = [job.paths && `only for ${oneLine(job.paths.join(', '))}`, job.stale && 'stale'].filter(Boolean);
+  return job.verdict ? `${start}\nVerdict: ${[job.verdict, ...limits].join(', ')}` : start;
 }
 
-function nextStep({ id, state, kind, delivery, verdict, topic, error }: Job, face: Face): string | undefined {
+function nextStep({ id, state, kind, delivery, verdict, topic, error, findings }: Job, face: Face): string | undefined {
   if (isLive(state)) {
     const wait =
       face === 'mcp'
-        ? `call get_job {"id": "${id}", "wait": true}. Do not submit it again.`
+        ? `call get_job {"id": "${id}", "wait": true}. Do not submit it again. An answer can take 20 minutes, so if you have other work, do that instead: you are told once, in a later dualbrain result, when this job ends.`
         : `dualbrain job ${id} --wait`;
     return state === 'awaiting_approval'
       ? `The user must approve the message in the dualbrain popup. Then: ${wait}`
@@ -79,9 +96,11 @@ function nextStep({ id, state, kind, delivery, verdict, topic, error }: Job, fac
   if (state === 'blocked' && kind === 'codex') return `Once the cause is removed, ${followUp}`;
   if (state === 'unknown')
     return `The message may have been sent. ${resumeCall(id, face)} looks again, and never resends.`;
-  // `resume` would ask for the same model.
-  if (state === 'failed' && kind !== 'codex' && delivery === 'unsent' && error?.code !== 'model_unavailable')
-    return `The message was not sent. Once this is mended, ${resumeCall(id, face)} sends it.`;
+  // Resuming would only meet the same error.
+  if (state !== 'failed' || kind === 'codex' || (error && ERRORS[error.code].isFinal)) return undefined;
+  if (findings.length > 0)
+    return `The findings of the chats that ended are kept. ${resumeCall(id, face)} repeats only what failed.`;
+  if (delivery === 'unsent') return `The message was not sent. Once this is mended, ${resumeCall(id, face)} sends it.`;
   return undefined;
 }
 
@@ -92,9 +111,9 @@ function withId(message: string, { id }: Job, face: Face): string {
   return message.replaceAll('`dualbrain resume ID`', resumeCall(id, face));
 }
 
-function findingText(finding: Finding): string {
+function findingText(finding: Finding, namesFinder: boolean): string {
   const { id, severity, title, quote, detail, status } = finding;
-  const marks = [id, status, placeCaveat(finding)].filter(Boolean).join(', ');
+  const marks = [id, status, namesFinder && finderOf(finding), placeCaveat(finding)].filter(Boolean).join(', ');
   const place = oneLine(placeOf(finding));
   return lines(
     `${severity} ${place} ${oneLine(title)} (${marks})`,

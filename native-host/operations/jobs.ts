@@ -2,23 +2,24 @@ import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import { isLive, isResumable } from '../../shared/job.ts';
 import { sendCommand } from '../jobs/client.ts';
-import { jobPath, listJobs, readJob } from '../jobs/store.ts';
-import { detach, flag, jobId, workspace } from './arguments.ts';
-import { publicJob } from './job-reply.ts';
+import { jobPath, type JobRecord, listJobs } from '../jobs/store.ts';
+import { detach, flag, format, JOB_HELP, jobId, workspace } from './arguments.ts';
+import { findCallersJob } from './find-job.ts';
+import { formatted, publicJob } from './job-reply.ts';
 import { jobLine } from './job-text.ts';
-import { defineOperation } from './operation.ts';
+import { type Caller, defineOperation, type Reply } from './operation.ts';
 import { dispatch, report } from './submit.ts';
 
 const job = defineOperation({
   name: 'job',
   description: "Get a job's state or result.",
-  input: { id: jobId, wait: flag('Wait for it to end'), trace: flag('Show what the page reported') },
-  cli: { positional: ['id'] },
+  input: { id: jobId, wait: flag('Wait for it to end'), format, trace: flag('Show what the page reported') },
+  cli: { positional: ['id'], help: JOB_HELP },
   tool: { name: 'get_job', readOnly: true },
   popup: true,
-  async run({ id, wait = false, trace = false }, caller) {
-    const reply = await report(id, wait, caller);
-    if (!trace || !reply.job) return reply;
+  async run({ id, wait = false, trace = false, ...input }, caller) {
+    const reply = await report((await findCallersJob(id, caller)).id, wait, caller);
+    if (!trace || !reply.job) return formatted(reply, input.format);
     const { formatTrace, readTrace } = await import('../models/chatgpt/trace.ts');
     const entries = readTrace(jobPath(reply.job.id));
     // The job's own text stays out, so that this can go into a bug report as it is.
@@ -45,31 +46,45 @@ const resume = defineOperation({
   name: 'resume',
   description: 'Continue an interrupted, unknown or failed job. Nothing is sent twice.',
   input: { id: jobId, detach },
-  cli: { positional: ['id'] },
+  cli: { positional: ['id'], help: JOB_HELP },
   tool: { name: 'resume_job' },
   popup: true,
-  async run({ id, detach }, caller) {
-    const record = await readJob(id);
+  async run({ detach, ...input }, caller) {
+    const record = await findCallersJob(input.id, caller);
+    const { id } = record;
     if (isResumable(record)) return dispatch({ type: 'resume', id }, !detach, caller);
     if (isLive(record.state) || record.state === 'completed') return report(id, !detach, caller);
-    if (record.kind === 'review' && record.state === 'blocked') {
-      return (await import('./review-state.ts')).reopenReview(record, caller);
-    }
+    if (record.kind === 'review' && record.state === 'blocked') return reopen(record, caller);
     const fix = record.topic === null ? 'Start a new job.' : 'Send a new message on the same topic.';
     throw new Failure('wrong_state', `This ${record.kind} job is ${record.state}, and cannot be resumed.`, fix);
   },
 });
 
+async function reopen(record: JobRecord, caller: Caller): Promise<Reply> {
+  if (caller.face === 'mcp')
+    throw new Failure(
+      'topic_blocked',
+      undefined,
+      `Only a person can reopen it, in a terminal, with \`dualbrain resume ${record.id}\`.`,
+    );
+  await (await import('../review/rulings.ts')).reopenTopic(record);
+  return {
+    json: { ...publicJob(record), reopened: true },
+    text: `The topic "${record.topic}" is open again. Its findings still stand, and the next review on it goes on from them.`,
+  };
+}
+
 const cancel = defineOperation({
   name: 'cancel',
   description: 'Stop a job.',
   input: { id: jobId },
-  cli: { positional: ['id'] },
+  cli: { positional: ['id'], help: JOB_HELP },
   tool: { name: 'cancel_job' },
   popup: true,
   async run({ id }, caller) {
-    await sendCommand(await readJob(id), { type: 'cancel' });
-    const reply = await report(id, true, caller);
+    const record = await findCallersJob(id, caller);
+    await sendCommand(record, { type: 'cancel' });
+    const reply = await report(record.id, true, caller);
     return { ...reply, exit: reply.job && isLive(reply.job.state) ? 4 : 0 };
   },
 });

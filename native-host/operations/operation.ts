@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Failure } from '../../shared/errors/index.ts';
+import { describeError, Failure } from '../../shared/errors/index.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import type { JobRecord } from '../jobs/store.ts';
 
@@ -28,6 +28,8 @@ export type Reply = {
   json: unknown;
   /** For a person or an agent to read. The face makes it safe to show. */
   text: string;
+  /** Why the text is not what was hoped for, where the text itself is for a program. A terminal gets it on standard error. */
+  aside?: string;
   /** 0 unless given. Over MCP, 2 and 3 mark the result as an error. */
   exit?: number;
   /** The job that this reply reports on. */
@@ -48,6 +50,12 @@ type Definition<S extends Shape> = {
     positional?: (keyof S & string)[];
     /** Arguments for which `-` means standard input. */
     stdin?: (keyof S & string)[];
+    /** One letter for an option. */
+    short?: Partial<Record<keyof S & string, string>>;
+    /** Fuller descriptions of arguments, for `--help` and the reference page. */
+    help?: Record<string, string>;
+    /** Command lines without `dualbrain`, each with what it does. */
+    examples?: [command: string, purpose: string][];
     /** For other programs to call, and left out of the help. */
     hidden?: boolean;
   };
@@ -73,7 +81,7 @@ export function defineOperation<S extends Shape>(definition: Definition<S>): Ope
     ...definition,
     async call(input, caller) {
       const parsed = z.strictObject(definition.input).safeParse(input ?? {}, { reportInput: true });
-      if (parsed.success) return definition.run(parsed.data, caller);
+      if (parsed.success) return definition.run(parsed.data, caller).catch(withLog);
       const problems = parsed.error.issues.map((issue) =>
         describeIssue(issue, definition.cli?.positional ?? [], caller),
       );
@@ -84,6 +92,11 @@ export function defineOperation<S extends Shape>(definition: Definition<S>): Ope
       throw new Failure('usage', `${problems.join('. ')}.`, fix);
     },
   };
+}
+
+async function withLog(error: unknown): Promise<never> {
+  const isOwnFault = !(error instanceof Failure) && describeError(error).code === 'internal';
+  throw isOwnFault ? Failure.from((await import('./fault-log.ts')).logFault(error)) : error;
 }
 
 export const optionName = (argument: string): string => `--${argument.replaceAll('_', '-')}`;

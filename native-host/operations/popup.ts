@@ -3,14 +3,14 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import type { Job } from '../../shared/job.ts';
-import type { PopupOperations, ReviewChoice } from '../../shared/popup-messages.ts';
+import type { PopupOperations } from '../../shared/popup-messages.ts';
 import { pendingMessage } from '../jobs/approval.ts';
 import { sendCommand, startWorker } from '../jobs/client.ts';
 import { listJobs, readJob } from '../jobs/store.ts';
 import { projectRules, projectsFile } from '../system/projects.ts';
-import { jobId, label, words, workspace } from './arguments.ts';
+import { jobId, jobOptions, workspace } from './arguments.ts';
 import { edit } from './edit.ts';
-import { scopeOf, submitPreviewed } from './consult.ts';
+import { reviewOptions, reviewRequest, submitPreviewed } from './review.ts';
 import { type Caller, defineOperation, type Operation } from './operation.ts';
 import type { ReviewOrder } from '../review/runner.ts';
 
@@ -94,7 +94,7 @@ const signIn = forPopup('check sign-in', 'Look at chatgpt.com as a job would, an
 const revoke = forPopup(
   'project revoke',
   'Switch off one rule of a project.',
-  { dir: z.string(), rule: z.enum(['approve', 'fullAccess']) },
+  { dir: z.string(), rule: z.enum(['approve', 'fullAccess', 'uploads']) },
   async ({ dir, rule }, caller) => {
     if (!projectsFile.read().projects[dir]?.[rule]) return null;
     if (rule === 'approve' && !(await caller.confirm(`Let agents send from ${dir} without your approval?`))) {
@@ -115,24 +115,15 @@ const revisions = forPopup(
   },
 );
 
-const reviewChoice = {
-  workspace: z.string(),
-  focus: words('What to look at').optional(),
-  staged: z.boolean().optional(),
-  base: label('A branch').optional(),
-  commit: label('A commit').optional(),
-};
+const reviewChoice = { ...reviewOptions, workspace: z.string(), topic: jobOptions.topic };
 
-async function orderFor(choice: ReviewChoice, caller: Caller): Promise<ReviewOrder> {
-  const request = { scope: scopeOf(choice), focus: choice.focus };
-  return { workspace: await caller.workspace(choice.workspace), request };
+async function orderFor(choice: z.infer<z.ZodObject<typeof reviewChoice>>, caller: Caller): Promise<ReviewOrder> {
+  return { workspace: await caller.workspace(choice.workspace), topic: choice.topic, request: reviewRequest(choice) };
 }
 
-const preview = forPopup('review preview', 'Show what a review would send.', reviewChoice, async (choice, caller) => {
-  const { previewReview } = await import('../review/runner.ts');
-  const { message, furtherParts, ...rest } = await previewReview(await orderFor(choice, caller));
-  return { messages: [message, ...furtherParts], ...rest };
-});
+const preview = forPopup('review preview', 'Show what a review would send.', reviewChoice, async (choice, caller) =>
+  (await import('../review/runner.ts')).previewReview(await orderFor(choice, caller)),
+);
 
 const send = forPopup(
   'review send',

@@ -14,6 +14,7 @@ const add = defineOperation({
   input: {
     dir,
     full_access: flag('Let Codex run without its sandbox here'),
+    uploads: flag('Let pictures and PDFs go to ChatGPT from here without your approval'),
     approve: flag("Hold agents' messages in the popup until you approve them"),
   },
   cli: { positional: ['dir'] },
@@ -24,11 +25,15 @@ const add = defineOperation({
     if (input.full_access && !current()?.fullAccess) {
       await requirePerson(caller, `Let Codex jobs in ${root} run any command, with the network and all your files`);
     }
+    if (input.uploads && !current()?.uploads) {
+      await requirePerson(caller, `Let agents upload pictures and PDFs from ${root}, in which no secret can be masked`);
+    }
     const rules = await edit(() => {
       const before = current();
       const after = {
         fullAccess: Boolean(input.full_access || before?.fullAccess),
         approve: Boolean(input.approve || before?.approve),
+        uploads: Boolean(input.uploads || before?.uploads),
       };
       projectsFile.set(['projects', root], after);
       return after;
@@ -77,8 +82,10 @@ async function requirePerson(caller: Caller, change: string): Promise<void> {
   throw new Failure('confirmation_needed', 'Nothing was changed: this needs a person to confirm it.');
 }
 
-function projectLine(root: string, { fullAccess, approve }: Project): string {
-  return [root, fullAccess && '(full access)', approve && '(messages need approval)'].filter(Boolean).join(' ');
+function projectLine(root: string, { fullAccess, approve, uploads }: Project): string {
+  return [root, fullAccess && '(full access)', uploads && '(uploads)', approve && '(messages need approval)']
+    .filter(Boolean)
+    .join(' ');
 }
 
 export const projectOperations = [add, remove, list];

@@ -1,12 +1,14 @@
 import { describeError, type ErrorInfo } from '../../shared/errors/index.ts';
 import { VERSION } from '../../shared/identity.ts';
+import type { MessageCount } from '../../shared/job.ts';
 import { liveJobs } from '../jobs/live.ts';
+import { messageCounts } from '../jobs/message-count.ts';
 import { statePath } from '../system/paths.ts';
 import { defineOperation } from './operation.ts';
 
 export const status = defineOperation({
   name: 'status',
-  description: 'Say whether the browser is connected, and how many jobs are live.',
+  description: 'Say whether the browser is connected, and how many jobs are live and messages sent.',
   input: {},
   cli: {},
   tool: { name: 'status', readOnly: true },
@@ -15,16 +17,23 @@ export const status = defineOperation({
     const chosen = requireBrowser().then((): ErrorInfo | null => null, describeError);
     const [error, profiles, live] = await Promise.all([chosen, listBrowsers(), liveJobs()]);
     const browser = { connected: error === null, profiles: profiles.map(({ id }) => id), error };
+    const messages = messageCounts();
     return {
-      json: { version: VERSION, browser, liveJobs: live.length, stateFolder: statePath() },
+      json: { version: VERSION, browser, liveJobs: live.length, messages, stateFolder: statePath() },
       text: [
         `dualbrain ${VERSION}`,
         error
           ? `Browser: not connected. ${error.message}`
           : `Browser: connected (profile ${browser.profiles.join(', ')})`,
         `Live jobs: ${live.length}`,
+        `Messages to ChatGPT: ${countText(messages.today)} today, ${countText(messages.week)} in the last 7 days`,
         `State folder: ${statePath()}`,
       ].join('\n'),
     };
   },
 });
+
+function countText({ total, byEffort }: MessageCount): string {
+  const efforts = Object.entries(byEffort).map(([effort, count]) => `${count} ${effort}`);
+  return total === 0 ? '0' : `${total} (${efforts.join(', ')})`;
+}

@@ -1,11 +1,12 @@
+import { ask } from './ask.ts';
 import { codexOperations } from './codex.ts';
 import { config } from './config.ts';
-import { consultOperations } from './consult.ts';
 import { jobOperations } from './jobs.ts';
 import { notify } from './notify.ts';
 import type { Operation } from './operation.ts';
 import { popupOperations } from './popup.ts';
 import { projectOperations } from './projects.ts';
+import { reviewOperations } from './review.ts';
 import { runOperations } from './runs.ts';
 import { searchOperations } from './search.ts';
 import { setupOperations } from './setup.ts';
@@ -13,7 +14,8 @@ import { status } from './status.ts';
 
 /** Everything that dualbrain can be asked to do, in the order of its help and its tool list. */
 export const OPERATIONS: Operation[] = [
-  ...consultOperations,
+  ask,
+  ...reviewOperations,
   ...codexOperations,
   ...searchOperations,
   ...runOperations,

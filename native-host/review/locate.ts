@@ -1,63 +1,67 @@
-// Checks a finding's file, line and quote against the snapshot.
-import type { Finding } from '../../shared/job.ts';
-import type { Snapshot } from '../context/snapshot/snapshot.ts';
-import type { Claim } from '../dialogue/reply.ts';
-import { QuotedText, readingsOf, withoutSigns } from './quotes.ts';
+// Checks a finding's file, line and quote against the reviewed code.
+import type { Finding, NotShown } from '../../shared/job.ts';
+import type { ChangedFile } from '../context/snapshot/changed-files.ts';
+import { QuotedText, readingsOf } from './quotes.ts';
 
 /** Anything shorter, such as `return null;`, could stand in another file by chance. */
 const TELLING_QUOTE = 16;
 
-type Place = Pick<Finding, 'file' | 'line' | 'verified' | 'removed'>;
+/** `version` differs wherever the content does. A side that cannot be shown is missing. */
+export type CodeFile = { version: string; before?: string; after?: string };
 
-type Locate = (claim: Pick<Claim, 'file' | 'line' | 'quote'>) => Promise<Place>;
+export type ReviewedCode = {
+  fingerprint: string;
+  /** The files of the change that can be shown. */
+  changed: (Pick<ChangedFile, 'path' | 'oldPath' | 'kind' | 'status'> & { version: string })[];
+  /** Those that cannot. */
+  hidden: NotShown[];
+  /** The files that findings may be about. */
+  files: Map<string, CodeFile>;
+};
 
-export function locatorFor(snapshot: Snapshot): Locate {
-  const read = new Map<string, Promise<QuotedText[]>>();
-  let diffs: { path: string; text: QuotedText }[] | undefined;
+export type Location = Pick<Finding, 'file' | 'line' | 'verified' | 'removed'>;
 
-  /** The new text, then the old. */
-  function sidesOf(file: string): Promise<QuotedText[]> {
-    const sides =
-      read.get(file) ??
-      snapshot.texts(file).then(({ after = '', before = '' }) => [after, before].map((text) => new QuotedText(text)));
+export type Locate = (claim: Pick<Finding, 'file' | 'line' | 'quote'>) => Location;
+
+export function locatorFor({ files, changed }: ReviewedCode): Locate {
+  const read = new Map<string, QuotedText[]>();
+
+  function find(file: string, readings: string[][], line: number | null): Location | undefined {
+    const { after = '', before = '' } = files.get(file) ?? {};
+    const sides = read.get(file) ?? [new QuotedText(after), new QuotedText(before)];
     read.set(file, sides);
-    return sides;
+    const [now, then] = sides.map((side) => side.find(readings, line));
+    if (now) return { file, line: now, verified: true };
+    return then ? { file, line: then, verified: true, removed: true } : undefined;
   }
 
-  /** The one changed file that holds a quote, if only one does. */
-  function holderOf(quotes: string[]): string[] {
-    diffs ??= snapshot.files.map(({ path, diff }) => ({ path, text: new QuotedText(withoutSigns(diff)) }));
-    const telling = quotes.filter(({ length }) => length >= TELLING_QUOTE);
-    const holders = diffs.filter(({ text }) => text.find(telling, null));
-    return holders.length === 1 ? holders.map(({ path }) => path) : [];
-  }
-
-  async function search(files: string[], quotes: string[], line: number | null): Promise<Place | undefined> {
-    for (const file of new Set(files)) {
-      const [after, before] = (await sidesOf(file)).map((side) => side.find(quotes, line));
-      if (after) return { file, line: after, verified: true };
-      if (before) return { file, line: before, verified: true, removed: true };
-    }
-    return undefined;
-  }
-
-  return async (claim) => {
-    const [, named = claim.file, suffix] = /^(.+):(\d{1,9})(?:-\d+)?$/.exec(claim.file) ?? [];
-    const line = claim.line ?? (suffix ? Number(suffix) : null);
-    const quotes = readingsOf(claim.quote);
-    const found =
-      (await search(pathsFor(snapshot, claim.file, named), quotes, line)) ??
-      (await search(holderOf(quotes), quotes, line));
-    return found ?? { file: named, line, verified: false };
+  return (claim) => {
+    const { name, line: suffix } = withoutLine(claim.file);
+    const line = claim.line ?? suffix;
+    const readings = readingsOf(claim.quote);
+    const named = pathsMeantBy(claim.file, changed)
+      .map((file) => find(file, readings, line))
+      .find(Boolean);
+    if (named) return named;
+    const telling = readings.filter((pieces) => pieces.join('').length >= TELLING_QUOTE);
+    const [only, another] = telling.length > 0 ? changed.flatMap(({ path }) => find(path, telling, line) ?? []) : [];
+    if (only && !another) return only;
+    const file = pathsMeantBy(claim.file, changed).find((path) => files.get(path)?.after !== undefined);
+    return { file: file ?? name, line, verified: false };
   };
 }
 
+function withoutLine(given: string): { name: string; line: number | null } {
+  const [, name = given, line] = /^(.+):(\d{1,9})(?:-\d+)?$/.exec(given) ?? [];
+  return { name, line: line ? Number(line) : null };
+}
+
 /** The paths that a name may mean: models add `./`, a diff's `b/` or the workspace's own path, and drop folders. */
-function pathsFor({ files }: Snapshot, given: string, named: string): string[] {
-  const plain = named.replaceAll('\\', '/').replace(/^\.\//, '');
-  const exact = files.filter(({ path, oldPath }) => [given, plain].includes(path) || oldPath === plain);
-  const similar = files.filter(({ path }) => path.endsWith(`/${plain}`) || plain.endsWith(`/${path}`));
+export function pathsMeantBy(given: string, changed: ReviewedCode['changed']): string[] {
+  const plain = withoutLine(given).name.replaceAll('\\', '/').replace(/^\.\//, '');
+  const exact = changed.filter(({ path, oldPath }) => [given, plain].includes(path) || oldPath === plain);
+  const similar = changed.filter(({ path }) => path.endsWith(`/${plain}`) || plain.endsWith(`/${path}`));
   const [first, last] = [exact, similar].map((group) => group.map(({ path }) => path)) as [string[], string[]];
   // An absolute name of a changed file gives way to its path in the repository.
-  return plain.startsWith('/') ? [...last, plain] : [...first, plain, ...last].filter(Boolean);
+  return [...new Set(plain.startsWith('/') ? [...last, plain] : [...first, plain, ...last])].filter(Boolean);
 }

@@ -1,40 +1,74 @@
-// The open findings, as a later round shows them to its reviewer.
-import type { Finding, NotShown } from '../../shared/job.ts';
-import type { Section } from '../context/pack/pack.ts';
-import type { Snapshot } from '../context/snapshot/snapshot.ts';
-import { redact } from '../guard/redact.ts';
-import { joinSafe, safe, type SafeText } from '../guard/safe-text.ts';
-import { withoutTags } from '../guard/untag.ts';
-import type { OpenFinding, ReviewerName } from './topic.ts';
+// A topic's open findings, as they are shown to a model: a reviewer, Codex at a task, or ChatGPT at a question.
+import type { Finding, ReviewerName } from '../../shared/job.ts';
+import { codexFilter, type Handover, modelWords } from '../dialogue/handover.ts';
+import { safe, type SafeText } from '../guard/safe-text.ts';
+import type { TopicName } from '../jobs/topics.ts';
+import { digest } from '../system/digest.ts';
+import { dismissalOf, readDismissals } from './dismissals.ts';
+import type { OpenFinding } from './topic.ts';
+import { recallReviews } from './topic-store.ts';
 
-/** Names the list in `notShown`, should it not fit. */
-export const OPEN_FINDINGS = 'the open findings';
+const NO_WORDS = 'Codex reported this, in words that may not be shown here.';
 
-export async function showFindings(
+type Audience = {
+  model: ReviewerName;
+  root: string;
+  /** Whether the guard lets this file be seen. */
+  isVisible: (finding: Finding) => boolean;
+};
+
+/** Codex reads outside the guard, so ChatGPT gets its words only filtered, and nothing of a finding in a withheld file. */
+export async function shownTo(
+  { model, root, isVisible }: Audience,
   open: OpenFinding[],
-  reviewer: ReviewerName,
-  snapshot: Snapshot,
-): Promise<{ sections: Section[]; notShown: NotShown[] }> {
-  const lines: SafeText[] = [];
-  const notShown: NotShown[] = [];
-  for (const { finding, byCodex } of open) {
-    // Codex reads files outside the guard, and its words may repeat them.
-    const isUnguarded = byCodex && reviewer !== 'codex';
-    if (isUnguarded && (await isOutOfSight(finding.file, snapshot)))
-      notShown.push({ path: finding.file, reason: `only Codex can judge its finding ${finding.id} on this file` });
-    else lines.push(lineOf(isUnguarded && !finding.verified ? { ...finding, quote: '' } : finding));
-  }
-  const section = { path: OPEN_FINDINGS, title: safe`Open findings`, body: joinSafe(lines, safe`\n`) };
-  return { sections: lines.length > 0 ? [section] : [], notShown };
+): Promise<Map<OpenFinding, Finding>> {
+  const isForeign = ({ finding }: OpenFinding): boolean => model === 'chatgpt' && finding.by.includes('codex');
+  const filter = open.some(isForeign) ? await codexFilter(root) : undefined;
+  return new Map(
+    open.flatMap((known): [OpenFinding, Finding][] => {
+      const { finding, unguarded } = known;
+      if (!filter || !isForeign(known)) return [[known, finding]];
+      if (finding.file !== '' && (filter.isWithheld(finding.file) || !isVisible(finding))) return [];
+      const words = unguarded
+        ? { title: NO_WORDS, detail: '' }
+        : { title: filter.words(finding.title), detail: filter.words(finding.detail) };
+      return [[known, { ...finding, ...words, quote: finding.verified ? finding.quote : '' }]];
+    }),
+  );
 }
 
-async function isOutOfSight(file: string, snapshot: Snapshot): Promise<boolean> {
-  const { before, after } = await snapshot.texts(file);
-  return file !== '' && (after ?? before) === undefined;
+/** One line of JSON, with each text cut to a multiple of `length`. */
+export function findingLine(
+  { id, severity, file, line, quote, title, detail, reason }: Finding,
+  length = 100,
+): SafeText {
+  const start = (text: string, times: number): string => modelWords(text).slice(0, times * length);
+  const words = {
+    quote: start(quote, 3),
+    title: start(title, 2),
+    detail: start(detail, 8),
+    reason: reason && start(reason, 3),
+  };
+  return modelWords(JSON.stringify({ id, severity, file, line, ...words }));
 }
 
-function lineOf({ id, severity, file, line, quote, title, detail }: Finding): SafeText {
-  const start = (text: string, most: number): string => withoutTags(redact(text)).slice(0, most);
-  const words = { quote: start(quote, 300), title: start(title, 200), detail: start(detail, 500) };
-  return withoutTags(redact(JSON.stringify({ id, severity, file, line, ...words })));
+/** For a question or a task on the topic. Each comes with its code, and again only once it has changed. */
+export async function findingsOn(name: Omit<TopicName, 'kind'>, model: ReviewerName): Promise<Handover[]> {
+  const topic = recallReviews(name);
+  const dismissals = topic.open.length > 0 ? readDismissals(name.workspace) : [];
+  const open = topic.open.filter((known) => !dismissalOf(known, topic, dismissals));
+  const shown = await shownTo({ model, root: name.workspace, isVisible: ({ verified }) => verified }, open);
+  return [...shown].map(([{ surroundings, attempts }, finding]) => {
+    const line = findingLine(finding, 500);
+    return {
+      id: digest(finding.id, finding.title, finding.detail, attempts).slice(0, 16),
+      path: `finding ${finding.id}`,
+      title: safe`Open review finding ${modelWords(finding.id)}`,
+      body:
+        surroundings && model === 'chatgpt'
+          ? safe`${line}\n\nThe code at it:${modelWords(surroundings.trimEnd())}`
+          : line,
+      excused: true,
+    };
+  });
 }

@@ -1,150 +1,152 @@
-// What a round sends: the whole change, or only what differs from the round before.
+// What a round sends, and to whom: nothing, what each reviewer has not seen, or the whole change.
 import { Failure } from '../../shared/errors/index.ts';
-import { diffSection } from '../context/snapshot/changed-files.ts';
-import type { Section } from '../context/pack/pack.ts';
-import { latestRuns, runSection } from '../runs/runs.ts';
-import { openSnapshot, type Scope, type Snapshot } from '../context/snapshot/snapshot.ts';
-import { safe, type SafeText } from '../guard/safe-text.ts';
-import { safeName } from '../guard/text.ts';
-import type { Workspace } from '../guard/workspace.ts';
+import type { ReviewerName } from '../../shared/job.ts';
+import type { ChangedFile } from '../context/snapshot/changed-files.ts';
+import { openSnapshot, type Snapshot } from '../context/snapshot/snapshot.ts';
+import { type Handover, planOn, reportOn } from '../dialogue/handover.ts';
+import { sealOf } from '../dialogue/preview.ts';
 import { jobPath } from '../jobs/store.ts';
+import { latestRuns } from '../runs/runs.ts';
 import { digest } from '../system/digest.ts';
-import type { ModelChoice } from '../models/model.ts';
-import { compose, currentLimits, type Limits, type Opening } from '../dialogue/messages.ts';
-import { type Seal, sealOf } from '../dialogue/preview.ts';
-import { GROUND_RULES, OPEN_FINDINGS_RULE, paragraphs, ROLES, verdictFormat } from '../dialogue/prompts.ts';
-import type { ReviewerName, ReviewTopic, Round } from './topic.ts';
-import { showFindings } from './open-findings.ts';
-import { hasGaps } from './rules.ts';
+import { assign, type Share } from './assign.ts';
+import { type Dismissal, dismissalOf, readDismissals } from './dismissals.ts';
+import type { Assignment, Review, RoundPlan } from './review.ts';
+import { standing } from './settle.ts';
+import { reopened, reviewersOf, type ReviewTopic, type Round } from './topic.ts';
+import { questionOf } from './topic-store.ts';
 
-/** About 125,000 tokens, which leaves Codex room to work. */
-const MOST_FOR_CODEX = 500_000;
+/** Assignments of an earlier plan of this round. Those that are `kept` stay, and only the `dropped` are planned again. */
+export type Replanning = { kept: Assignment[]; dropped: Assignment[] };
 
-/** What was asked for, with its words redacted. */
-export type Review = {
-  workspace: Workspace;
-  reviewer: ReviewerName;
-  choice: ModelChoice;
-  focus?: SafeText;
-  reply?: SafeText;
-  full: boolean;
-  /** It comes from the CLI, where a full review reopens a blocked topic. */
-  mayReopen: boolean;
-  seal?: Seal;
-};
-
-export type Plan = {
-  /** The topic as the round found it. */
-  topic: ReviewTopic;
-  /** It has no messages if the last round's verdict stands. */
-  opening: Opening;
-  incremental: boolean;
-  question: string;
-};
-
-export async function planRound(review: Review, snapshot: Snapshot, found: ReviewTopic | undefined): Promise<Plan> {
-  const topic = admit(review, found);
+export async function planRound(
+  review: Review,
+  snapshot: Snapshot,
+  found: ReviewTopic,
+  again?: Replanning,
+): Promise<RoundPlan> {
+  const { workspace, reviewer, focus, reply, choice, attachments, seal } = review;
+  const name = { workspace: workspace.root, topic: review.topic };
+  const plannedAt = new Date().toISOString();
+  const dismissals = readDismissals(workspace.root);
+  const topic = again ? found : admit(review, found, dismissals);
   const last = topic.rounds.at(-1);
-  const runs = await latestRuns(review.workspace, snapshot.tree);
-  const question = digest(
-    snapshot.fingerprint,
-    review.focus,
-    review.choice,
-    runs.map(({ endedAt }) => endedAt),
-  );
+  const [runs, report] = await Promise.all([latestRuns(workspace, snapshot.tree), reportOn(name)]);
+  const attached = [...attachments.named, ...attachments.matched].map((section, index): Handover => ({
+    ...section,
+    id: digest(section.title, section.body).slice(0, 16),
+    excused: index >= attachments.named.length,
+  }));
+  const plan = planOn(name);
+  const handed = [
+    ...[...plan, ...attached, ...report].map(({ id }) => id),
+    ...attachments.uploads.map(({ hash }) => hash),
+  ];
+  const question = questionOf(focus, choice, handed);
+
   const earlier =
-    last && !topic.unfinished && canBuildOn(last, review, snapshot) ? openSnapshot(jobPath(last.job)) : undefined;
-  const stands = earlier !== undefined && last?.question === question && review.reply === undefined;
-  // Only the chat that saw the earlier round can do with less than all.
-  const seen = topic.thread && earlier;
+    last && !topic.unfinished && isSameSubject(last, review, snapshot) ? openSnapshot(jobPath(last.job)) : undefined;
+  const { scope, base } = snapshot;
+  const request = { reviewer, scope, base, question, plannedAt, focus, reply, incremental: false };
+  const hasNews =
+    !last || reply !== undefined || last.question !== question || runs.some(({ endedAt }) => endedAt > last.plannedAt);
+  if (
+    !again &&
+    !hasNews &&
+    earlier?.fingerprint === snapshot.fingerprint &&
+    verdictStands(topic, review, snapshot, dismissals)
+  )
+    return { topic, request, assignments: [] };
 
-  const files = seen ? await snapshot.since(seen) : snapshot.files;
-  const findings = await showFindings(topic.open, review.reviewer, snapshot);
-  const limits = limitsFor(review.reviewer);
-  const leftOutBefore = (seen ? (last?.notShown ?? []) : []).filter(
-    ({ path }) => snapshot.files.some((file) => file.path === path) && !files.some((file) => file.path === path),
-  );
-  const opening = compose({
-    instructions: paragraphs(
-      ROLES.review,
-      GROUND_RULES,
-      introduction(snapshot, topic.rounds.length, seen && files.length),
-    ),
-    words: paragraphs(
-      review.focus && safe`## The author's focus\n\n${review.focus}`,
-      review.reply && safe`## The author's reply (a claim to check)\n\n${review.reply}`,
-    ),
-    sections: [
-      ...findings.sections,
-      ...commitsSection(snapshot.commits.filter((commit) => !seen?.commits.includes(commit))),
-      ...files.map(diffSection),
-      ...runs.map(runSection),
-    ],
-    notShown: [...snapshot.notShown, ...leftOutBefore, ...findings.notShown],
-    format: paragraphs(verdictFormat(limits.hasSchema), findings.sections.length > 0 && OPEN_FINDINGS_RULE),
-    limits,
-    markers: review.seal?.markers,
-  });
-  if (stands) opening.messages = [];
-  if (review.seal && review.seal.hash !== sealOf(opening).hash) throw new Failure('preview_changed');
-  return { topic, opening, incremental: seen !== undefined, question };
-}
-
-/** Codex has no composer to fill, and reads what else it needs by itself. */
-function limitsFor(reviewer: ReviewerName): Limits {
-  const limits = currentLimits();
-  if (reviewer === 'chatgpt') return limits;
-  const context_budget = Math.min(limits.context_budget * limits.max_parts, MOST_FOR_CODEX);
-  return { ...limits, context_budget, max_parts: 1, evidence_rounds: 0, hasSchema: true };
-}
-
-function admit({ full, mayReopen, reviewer }: Review, found: ReviewTopic | undefined): ReviewTopic {
-  const last = found?.rounds.at(-1);
-  if (!found || !last) return { rounds: [], open: [], blocked: false };
-  if (found.blocked && !(full && mayReopen)) {
-    const fix = `A person must decide how to go on, and reopens it in a terminal with \`dualbrain resume ${last.job}\`.`;
-    throw new Failure('topic_blocked', undefined, fix);
+  const reviewers = reviewersOf(reviewer);
+  // Only a chat that saw an earlier round can do with less than all.
+  const buildsOn = (each: ReviewerName): boolean =>
+    earlier !== undefined && topic.judged[each] !== undefined && topic.chats.some((chat) => chat.reviewer === each);
+  const since = earlier && reviewers.some(buildsOn) ? await snapshot.since(earlier) : [];
+  const open = topic.open.filter((known) => !dismissalOf(known, topic, dismissals));
+  const assignments = [...(again?.kept ?? [])];
+  let number = Math.max(-1, ...[...assignments, ...(again?.dropped ?? [])].map((each) => each.number)) + 1;
+  for (const each of reviewers) {
+    const judged = earlier && buildsOn(each) ? new Set(topic.judged[each]?.map(([path]) => path)) : undefined;
+    const share: Share = {
+      reviewer: each,
+      files: earlier && judged ? filesToSend(snapshot.files, earlier.files, since, judged) : snapshot.files,
+      isIncremental: judged !== undefined,
+      // Each reviewer judges its own findings, and those of one that takes no part.
+      findings: open.filter(
+        ({ finding: { by } }) => by.includes(each) || !by.some((other) => reviewers.includes(other)),
+      ),
+      commits: snapshot.commits.filter((commit) => !(judged && earlier?.commits.includes(commit))),
+    };
+    const own = again?.dropped.filter((assignment) => assignment.reviewer === each);
+    if (own?.length === 0) continue;
+    if (own && again?.kept.some((assignment) => assignment.reviewer === each)) narrow(share, again.kept, own);
+    const markers = seal?.markers.slice(assignments.length);
+    const parts = await assign(share, { review, snapshot, topic, runs, plan, attached, report, dismissals, markers });
+    assignments.push(...parts.map((part) => ({ ...part, number: number++ })));
   }
-  return {
-    ...(found.blocked ? reopened(found) : found),
-    thread: last.reviewer === reviewer ? found.thread : undefined,
-  };
+  if (seal && seal.hash !== sealOf(assignments.map(({ opening }) => opening)).hash)
+    throw new Failure('preview_changed');
+  return { topic, request: { ...request, incremental: reviewers.some(buildsOn) }, assignments };
 }
 
-/** The findings stay open, and each gets two more fixes. */
-export function reopened(topic: ReviewTopic): ReviewTopic {
-  const rounds = topic.rounds.map((round, index, { length }) =>
-    index === length - 1 ? { ...round, reopenedAt: new Date().toISOString() } : round,
+/** Leaves out of a share what a kept assignment has had whole. */
+function narrow(share: Share, kept: Assignment[], dropped: Assignment[]): void {
+  const own = kept.filter(({ reviewer }) => reviewer === share.reviewer);
+  const [done, due] = [own, dropped].map((group) => new Set(group.flatMap(({ paths }) => paths))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  share.files = share.files.filter(({ path }) => due.has(path) || !done.has(path));
+  share.findings = share.findings.filter(({ finding }) => !own.some(({ findings }) => findings.includes(finding.id)));
+  share.isRemainder = true;
+}
+
+function admit({ full, mayReopen }: Review, topic: ReviewTopic, dismissals: Dismissal[]): ReviewTopic {
+  if (!topic.blocked || standing(topic, dismissals).stuck.length === 0) return topic;
+  if (full && mayReopen) return reopened(topic);
+  const job = topic.rounds.at(-1)?.job;
+  const fix = `A person must decide, in a terminal: \`dualbrain dismiss ${job} FINDING --reason TEXT\` rules the finding out, and \`dualbrain resume ${job}\` allows two more attempts.`;
+  throw new Failure('topic_blocked', undefined, fix);
+}
+
+function isSameSubject(last: Round, { full }: Review, { scope, base }: Snapshot): boolean {
+  const isSameScope = last.scope.type === scope.type && digest(last.scope.paths) === digest(scope.paths);
+  return !full && isSameScope && last.base === base;
+}
+
+/** For the same question about the same code. Asking again would spend a message, and might only wear the reviewer down. */
+function verdictStands(topic: ReviewTopic, review: Review, snapshot: Snapshot, dismissals: Dismissal[]): boolean {
+  const last = topic.rounds.at(-1) as Round;
+  const now = standing(topic, dismissals);
+  const wasAsked = reviewersOf(review.reviewer).every((each) => last.votes.some(({ reviewer }) => reviewer === each));
+  const unsent = last.notShown.filter(
+    ({ path, excused }) => !excused && snapshot.files.some((file) => file.path === path),
   );
-  return { ...topic, rounds, open: topic.open.map((known) => ({ ...known, fixes: 0 })), blocked: false };
+  const isAsLeft = digest(now.findings.map(({ id }) => id)) === digest(last.findings.map(({ id }) => id));
+  return (
+    wasAsked &&
+    last.votes.every(({ verdict }) => verdict !== null) &&
+    unsent.length === 0 &&
+    (now.verdict === 'approved' || isAsLeft)
+  );
 }
 
-function canBuildOn(last: Round, { full, reviewer }: Review, { scope, base }: Snapshot): boolean {
-  const isSameSubject = last.reviewer === reviewer && last.scope.type === scope.type && last.base === base;
-  return !full && isSameSubject && last.verdict !== 'incomplete' && !hasGaps(last.notShown);
-}
-
-export function describeScope(scope: Scope): SafeText {
-  if (scope.type === 'base') return safe`the commits since ${safeName(scope.ref)}`;
-  return scope.type === 'commit' ? safe`commit ${safeName(scope.ref)}` : safe`the ${safeName(scope.type)} changes`;
-}
-
-/** `changed` counts the files that differ from the last round, where only those are sent. */
-function introduction({ scope }: Snapshot, rounds: number, changed: number | undefined): SafeText {
-  const subject = describeScope(scope);
-  if (rounds === 0) return safe`Review ${subject}.`;
-  if (changed === undefined)
-    return safe`Round ${rounds + 1}, a full review of ${subject}. It replaces all code shown before.`;
-  const news = changed > 0 ? safe`Below is only what changed` : safe`No code has changed`;
-  return safe`Round ${rounds + 1} on ${subject}. ${news} since your verdict in round ${rounds}. Your verdict covers the whole change.`;
-}
-
-function commitsSection(commits: SafeText[]): Section[] {
-  const section = {
-    path: 'the commit messages',
-    title: safe`Commit messages`,
-    body: paragraphs(...commits),
-    excused: true,
-  };
-  return commits.length > 0 ? [section] : [];
+/**
+ * What has changed `since` the earlier round in the files that the reviewer has `judged`, and the others whole. A lock
+ * file or a deleted one that was left out then stays out.
+ */
+export function filesToSend(
+  now: ChangedFile[],
+  earlier: ChangedFile[],
+  since: ChangedFile[],
+  judged: Set<string>,
+): ChangedFile[] {
+  const missed = earlier.filter(
+    ({ path, kind, status }) => !judged.has(path) && kind === 'source' && status !== 'deleted',
+  );
+  const whole = new Set(missed.flatMap(({ path, oldPath }) => [path, oldPath ?? path]));
+  for (const { path, oldPath } of since) if (oldPath !== undefined && whole.has(oldPath)) whole.add(path);
+  const isWhole = ({ path, oldPath }: ChangedFile): boolean => whole.has(path) || whole.has(oldPath ?? path);
+  const news = since.filter((file) => !isWhole(file));
+  return [...now.filter((file) => isWhole(file) && !news.some(({ path }) => path === file.path)), ...news];
 }

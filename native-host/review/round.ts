@@ -1,145 +1,181 @@
-// One round of a review, from its plan to the job's outcome and the topic's new state.
-import { Failure } from '../../shared/errors/index.ts';
+// One round of a review: its assignments run side by side, and their reports are settled.
+import { Failure, systemCode } from '../../shared/errors/index.ts';
+import type { Stage } from '../../shared/stages.ts';
+import { distinctOmissions } from '../context/pack/omissions.ts';
 import type { Snapshot } from '../context/snapshot/snapshot.ts';
-import { redact } from '../guard/redact.ts';
+import { type Conclusion, reachConclusion, STILL_ASKING } from '../dialogue/conclusion.ts';
+import { Dialogue, TooLarge } from '../dialogue/dialogue.ts';
+import { JobDialogues } from '../dialogue/job-dialogues.ts';
+import type { ModelReply } from '../dialogue/reply.ts';
+import { wholeFiles } from '../dialogue/serve-evidence.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 import type { Outcome, RunningJob } from '../jobs/runner.ts';
-import type { JobRecord } from '../jobs/store.ts';
-import { recallTopic } from '../jobs/topics.ts';
-import type { Model } from '../models/model.ts';
-import { Conversation } from '../dialogue/conversation.ts';
-import { type Dialogue, holdDialogue, STILL_ASKING } from '../dialogue/dialogue.ts';
-import { isOut, readTurns } from '../dialogue/journal.ts';
-import type { Reply } from '../dialogue/reply.ts';
-import { keepTopic, type ReviewTopic, type Round } from './topic.ts';
-import { updateLedger } from './ledger.ts';
-import { type Plan, planRound, type Review } from './plan.ts';
-import { blockedReport, decide, hotSpotNote, stuckFindings } from './rules.ts';
+import type { CodexChat } from '../models/codex/model.ts';
+import { type Ended, recordRound, standingOutcome } from './outcome.ts';
+import { planRound } from './plan.ts';
+import type { Report } from './reports.ts';
+import { type Assignment, choiceFor, type Review, type RoundPlan } from './review.ts';
+import { modelFor } from './reviewers.ts';
+import { recallReviews, rememberReviews } from './topic-store.ts';
 
-export type ReviewTask = { review: Review; plan: Plan };
+type RoundTerms = { review: Review; snapshot: Snapshot; dialogues: JobDialogues };
 
-const lastJob = (topic: ReviewTopic | undefined): string | undefined => topic?.rounds.at(-1)?.job;
+export async function runRound(
+  review: Review,
+  planned: RoundPlan,
+  snapshot: Snapshot,
+  job: RunningJob,
+): Promise<Outcome> {
+  const dialogues = new JobDialogues(job, review);
+  const terms = { review, snapshot, dialogues };
+  let plan = await currentPlan(planned, terms);
+  if (plan.assignments.length === 0) return standingOutcome(plan.topic, review, snapshot);
 
-export async function runRound(task: ReviewTask, snapshot: Snapshot, job: RunningJob, brain: Model): Promise<Outcome> {
-  const { review } = task;
-  const plan = await currentPlan(task, snapshot, job);
-  const { topic, opening } = plan;
-  if (opening.messages.length === 0) return standingOutcome(topic);
+  const ended = new Map<Assignment, Omit<Ended, 'order'>>();
+  for (;;) {
+    const { topic, assignments } = plan;
+    dialogues.dropAllBut(assignments.map(({ number }) => number));
+    job.update({
+      round: topic.rounds.length + 1,
+      notShown: distinctOmissions(assignments.flatMap(({ opening }) => opening.notShown)),
+    });
+    const due = assignments.filter((assignment) => !ended.has(assignment));
+    await Promise.all(
+      due.map(async (assignment) => ended.set(assignment, await runAssignment(assignment, assignments, terms))),
+    );
 
-  const overtaker = markUnfinished(job);
-  job.update({ round: topic.rounds.length + 1, notShown: opening.notShown });
-  const conversation = new Conversation(job, brain, review.choice, topic.thread);
-  const open = topic.open.map(({ finding }) => finding);
-  const dialogue = await holdDialogue(conversation, { opening, evidence: snapshot.evidence, objection, open })
-    .catch((error: unknown) => leaveDeadChat(job, error))
-    .finally(() => conversation.close());
-  const next = await conclude({ review, plan }, snapshot, dialogue, job.record, conversation);
-  const { verdict, answer, findings, fixed, notShown, notes } = next.rounds.at(-1) as Round;
-  job.signal.throwIfAborted();
+    const dropped = assignments.filter((assignment) => ended.get(assignment)?.error instanceof TooLarge);
+    if (dropped.length === 0 || job.signal.aborted) break;
+    const kept = assignments.filter((assignment) => !dropped.includes(assignment));
+    const smaller = await planRound(review, snapshot, topic, { kept, dropped }).catch((error: unknown) => {
+      for (const assignment of dropped) (ended.get(assignment) as Ended).error = error;
+    });
+    if (!smaller) break;
+    job.save('plan', (plan = { ...smaller, request: plan.request }));
+  }
 
-  // A job that is resumed late must not take the topic back to an older state of the code.
-  const isLatest = [lastJob(topic), job.record.id].includes(lastJob(recallTopic(job.record)));
-  if (isLatest) keepTopic(job.record, { ...next, unfinished: overtaker });
-  const { notes: remarks, ...result } = conversation.result;
-  const late = isLatest ? [] : ['The topic has had later rounds, so this one is not a part of its history.'];
-  const state = next.blocked && isLatest ? 'blocked' : 'completed';
-  return { ...result, state, verdict, answer, findings, fixed, notShown, notes: [...notes, ...remarks, ...late] };
+  const reported = job.load<{ numbers: number[] }>('reported')?.numbers ?? [];
+  const results = plan.assignments.map((assignment): Ended => {
+    const place = reported.indexOf(assignment.number);
+    return { ...(ended.get(assignment) as Ended), order: place < 0 ? reported.length : place };
+  });
+  const errors = results.flatMap(({ error }) => (error === undefined ? [] : [error]));
+  // What the others have found is kept, and `resume` repeats only those that failed.
+  const outcome =
+    errors.length < results.length ? await recordRound(plan, results, review, snapshot, job.record) : undefined;
+  dialogues.publish();
+  if (outcome && errors.length === 0) return { ...outcome, ...(job.record.delivery && { delivery: 'sent' }) };
+  const { findings, dismissed, answer, chats } = outcome ?? {};
+  if (outcome) job.update({ findings, dismissed, answer, chats });
+  const numbers = results.flatMap(({ error, assignment }) => (error === undefined ? assignment.number : []));
+  if (outcome) job.save('reported', { numbers: [...new Set([...reported, ...numbers])] });
+  throw worstOf(errors, results, job);
 }
 
 /** An earlier job on the topic may have ended since this one was prepared. Once a message is out, the plan is fixed. */
-async function currentPlan({ review, plan: prepared }: ReviewTask, snapshot: Snapshot, job: RunningJob): Promise<Plan> {
-  const plan = job.load<Plan>('plan') ?? prepared;
-  const topic = recallTopic<ReviewTopic>(job.record);
+async function currentPlan(plan: RoundPlan, { review, snapshot, dialogues }: RoundTerms): Promise<RoundPlan> {
+  const { job } = dialogues;
+  const { id } = job.record;
+  if (dialogues.isUnderWay()) return plan;
+  const topic = recallReviews(job.record);
+  // Ids rise with time.
+  const isOvertaken = [topic.rounds.at(-1)?.job, topic.unfinished].some((other) => other !== undefined && other > id);
+  if (job.resumed && isOvertaken) throw new Failure('superseded');
   const isAsPlanned =
-    lastJob(topic) === lastJob(plan.topic) && [plan.topic.unfinished, job.record.id].includes(topic?.unfinished);
-  if (isUnderWay(job) || isAsPlanned) return plan;
+    topic.rounds.at(-1)?.job === plan.topic.rounds.at(-1)?.job &&
+    [plan.topic.unfinished, id].includes(topic.unfinished);
+  if (isAsPlanned) return plan;
   const fresh = await planRound(review, snapshot, topic);
   job.save('plan', fresh);
   return fresh;
 }
 
-const isUnderWay = (job: RunningJob): boolean => job.pastedAnswer !== undefined || readTurns(job.folder).some(isOut);
-
-/** Gives the job, if any, that began a round after this one's first message went. The chat saw that one's code last. */
-function markUnfinished(job: RunningJob): string | undefined {
-  const { record } = job;
-  const topic = recallTopic<ReviewTopic>(record);
-  if (topic?.unfinished && topic.unfinished !== record.id && isUnderWay(job)) return topic.unfinished;
-  if (topic) keepTopic(record, { ...topic, unfinished: record.id });
-  return undefined;
+async function runAssignment(
+  assignment: Assignment,
+  all: Assignment[],
+  { review, snapshot, dialogues }: RoundTerms,
+): Promise<Omit<Ended, 'order'>> {
+  const { number, reviewer, opening, chat, findings } = assignment;
+  const { job } = dialogues;
+  const dialogue = new Dialogue(dialogues, {
+    number,
+    model: await modelFor(reviewer, snapshot, job),
+    choice: choiceFor(review, reviewer),
+    earlier: chat,
+    about: labelOf(assignment, all),
+    onSend: () => markUnfinished(job),
+  });
+  const source = { evidence: snapshot.evidence, workspace: review.workspace };
+  const end: { conclusion?: Conclusion; error?: unknown } = await reachConclusion(dialogue, {
+    opening,
+    source,
+    objection,
+    openIds: findings,
+  }).then(
+    (conclusion) => ({ conclusion }),
+    (error: unknown) => ({ error: error ?? new Failure('internal') }),
+  );
+  await dialogue.close();
+  const known = dialogue.knownChat(assignment.handed);
+  const unguarded = reviewer === 'codex' && (known?.ref as CodexChat | undefined)?.guarded !== true;
+  const report = { ...reportOf(assignment, end.conclusion), unguarded };
+  return { assignment, report, error: end.error, text: end.conclusion?.text ?? '', chat: known, ...dialogue.summary };
 }
 
-/** A new topic would forget the open findings, and a hook cannot choose one. */
-function leaveDeadChat({ record }: RunningJob, error: unknown): never {
-  const topic = recallTopic<ReviewTopic>(record);
-  const isDead = error instanceof Failure && ['chat_unavailable', 'conversation_too_long'].includes(error.code);
-  if (!topic || !isDead) throw error;
-  keepTopic(record, { ...topic, thread: undefined });
-  throw new Failure(error.code, undefined, 'Review again: the topic goes on in a new chat, with its open findings.');
-}
-
-function objection(reply: Reply): SafeText | undefined {
+function objection(reply: ModelReply): SafeText | undefined {
   if (reply.type === 'verdict') return undefined;
   return reply.type === 'evidence' ? STILL_ASKING : reply.problem;
 }
 
-function standingOutcome({ rounds, thread }: ReviewTopic): Outcome {
-  const { verdict, answer, findings, notShown } = rounds.at(-1) as Round;
-  const note = `Nothing has changed since round ${rounds.length}, so nothing was sent and its verdict stands.`;
-  return { verdict, answer, findings, notShown, round: rounds.length, link: thread?.link ?? null, notes: [note] };
+function reportOf({ reviewer, paths, findings, omitted }: Assignment, conclusion: Conclusion | undefined): Report {
+  const { replies = [], final, covered = [] } = conclusion ?? {};
+  const objects = replies.some((reply) => reply.type === 'verdict' && !reply.approves);
+  // What is listed beside a request for evidence is a suspicion, which the conclusion replaces. Any other finding stays.
+  const claims = replies.flatMap((reply) => (final && reply.type === 'evidence' ? [] : reply.claims));
+  return {
+    reviewer,
+    verdict: final ? (objects ? 'changes_requested' : 'approved') : null,
+    claims,
+    fixed: final?.type === 'verdict' ? final.fixed : [],
+    sent: paths,
+    fetched: wholeFiles(covered),
+    omitted,
+    findingsShown: findings,
+  };
 }
 
-async function conclude(
-  { review, plan }: ReviewTask,
-  snapshot: Snapshot,
-  dialogue: Dialogue,
-  job: JobRecord,
-  conversation: Conversation,
-): Promise<ReviewTopic> {
-  const { topic, incremental, question } = plan;
-  const { notShown } = plan.opening;
-  const { reviewer, focus, reply } = review;
-  const ledger = await updateLedger({
-    snapshot,
-    reviewer,
-    claims: dialogue.replies.flatMap(({ claims }) => claims),
-    earlier: topic.open,
-    usedIds: topic.rounds.flatMap(({ findings }) => findings.map(({ id }) => id)),
-    reply,
-    notShown,
-    concluded: dialogue.conclusion !== undefined,
-  });
-  const { verdict, why } = decide(dialogue, ledger, notShown);
-  const findings = ledger.open.map(({ finding }) => finding);
-  const stuck = verdict === 'changes_requested' ? stuckFindings(ledger.open) : [];
-  const notes = [
-    why,
-    verdict === 'changes_requested' && hotSpotNote(findings, topic.rounds),
-    stuck.length > 0 && blockedReport(stuck, job),
-  ].filter((note) => typeof note === 'string');
+function labelOf(assignment: Assignment, all: Assignment[]): Stage[] {
+  const own = all.filter(({ reviewer }) => reviewer === assignment.reviewer);
+  return [
+    ...(own.length < all.length ? [{ code: `by_${assignment.reviewer}` } as const] : []),
+    ...(own.length > 1 ? [{ code: 'part' as const, values: [own.indexOf(assignment) + 1, own.length] }] : []),
+  ];
+}
 
-  const round: Round = {
-    job: job.id,
-    at: new Date().toISOString(),
-    reviewer,
-    model: conversation.result.model,
-    scope: snapshot.scope,
-    base: snapshot.base,
-    incremental,
-    question,
-    focus,
-    reply,
-    verdict,
-    answer: redact(dialogue.prose) || null,
-    findings,
-    fixed: ledger.fixed,
-    notShown,
-    notes,
-  };
-  return {
-    thread: conversation.thread,
-    rounds: [...topic.rounds, round],
-    open: ledger.open,
-    blocked: stuck.length > 0,
-  };
+/** A later job that has begun a round keeps the mark: the chats saw its code last. */
+function markUnfinished({ record }: RunningJob): void {
+  const topic = recallReviews(record);
+  if ((topic.unfinished ?? '') < record.id) rememberReviews(record, { ...topic, unfinished: record.id });
+}
+
+/** A message in doubt matters more than any other failure. */
+function worstOf(errors: unknown[], results: Ended[], { record }: RunningJob): unknown {
+  const isDead = (error: unknown): boolean =>
+    ['chat_unavailable', 'conversation_too_long'].includes(systemCode(error) ?? '');
+  const dead = results.filter(({ error, assignment }) => isDead(error) && assignment.chat);
+  if (dead.length > 0) {
+    const topic = recallReviews(record);
+    const chats = topic.chats.filter(
+      ({ reviewer }) => !dead.some(({ assignment }) => assignment.reviewer === reviewer),
+    );
+    rememberReviews(record, { ...topic, chats });
+  }
+  const worst = errors.find((error) => systemCode(error) === 'outcome_unknown') ?? errors[0];
+  // A new topic would forget the open findings, and a hook cannot choose one.
+  if (!dead.some(({ error }) => error === worst)) return worst;
+  return new Failure(
+    (worst as Failure).code,
+    undefined,
+    'Review again: the topic goes on in a new chat, with its open findings.',
+  );
 }

@@ -1,64 +1,183 @@
+// A review as a job: what is checked and planned before it is accepted, and how it is run.
 import { Failure } from '../../shared/errors/index.ts';
+import type { ReviewerName } from '../../shared/job.ts';
+import type { Preview, Seal } from '../../shared/popup-messages.ts';
+import { type AttachmentRequest, readAttachments } from '../context/evidence/attachments.ts';
+import { openSnapshot, type Snapshot, takeSnapshot } from '../context/snapshot/snapshot.ts';
+import { sizedByPage, withDefaults } from '../dialogue/message-size.ts';
+import { type Opening, ownWords, titleOf } from '../dialogue/messages.ts';
+import { preview } from '../dialogue/preview.ts';
+import { safeName } from '../guard/text.ts';
+import type { Workspace } from '../guard/workspace.ts';
+import { checkDailyLimit } from '../jobs/message-count.ts';
+import type { Runner } from '../jobs/runner.ts';
 import { chatgpt } from '../models/chatgpt/model.ts';
 import type { Model, ModelChoice } from '../models/model.ts';
-import { ownWords, titleOf } from '../dialogue/messages.ts';
-import { type Preview, preview, type Seal } from '../dialogue/preview.ts';
-import { describeScope, planRound, type Review } from './plan.ts';
-import { type ReviewTask, runRound } from './round.ts';
-import type { ReviewerName } from './topic.ts';
-import { openSnapshot, type Scope, type Snapshot, takeSnapshot } from '../context/snapshot/snapshot.ts';
-import type { Workspace } from '../guard/workspace.ts';
-import type { Runner, RunningJob } from '../jobs/runner.ts';
-import { recallTopic } from '../jobs/topics.ts';
+import { digest } from '../system/digest.ts';
+import { scopeNotes } from './outcome.ts';
+import { planRound } from './plan.ts';
+import { describeScope } from './prompts.ts';
+import type { Review, RoundPlan } from './review.ts';
+import { runRound } from './round.ts';
+import { chooseScope, type ScopeRequest } from './scope-choice.ts';
+import { type ReviewerChoice, reviewersOf } from './topic.ts';
+import { recallReviews, topicFromFormat1, type TopicInFormat1 } from './topic-store.ts';
 
-export type ReviewRequest = ModelChoice & {
-  scope: Scope;
-  reviewer?: ReviewerName;
-  focus?: string;
-  reply?: string;
-  full?: boolean;
-  /** Only the CLI may reopen a blocked topic. */
-  mayReopen?: boolean;
-  /** A preview's. The review is refused unless its messages are those very bytes. */
-  seal?: Seal;
-};
+const MOST_NAMED = 20;
+
+export type ReviewRequest = ModelChoice &
+  Partial<AttachmentRequest> & {
+    scope: ScopeRequest;
+    reviewer?: ReviewerChoice;
+    focus?: string;
+    reply?: string;
+    full?: boolean;
+    partial?: boolean;
+    /** Only the CLI may reopen a blocked topic. */
+    mayReopen?: boolean;
+    uploadsApproved?: boolean;
+    /** A preview's. The review is refused unless its messages are those very bytes. */
+    seal?: Seal;
+  };
 
 export type ReviewOrder = { workspace: Workspace; topic?: string | null; request: ReviewRequest };
 
+type ReviewTask = { review: Review; plan: RoundPlan };
+
 export const runner: Runner<ReviewRequest, ReviewTask> = {
   async prepare(order, folder) {
-    const { task, snapshot } = await prepareReview(order, folder);
-    const { review, plan } = task;
-    if (plan.opening.messages.length > 0)
-      await (await brainOf(review, snapshot, undefined as never)).check(review.choice, plan.topic.thread?.chat);
-    const title = titleOf(review.focus ?? describeScope(order.request.scope));
-    return { task, title, inputs: snapshot.fingerprint };
+    const { review, snapshot } = await gather(order, folder);
+    const plan = await planForPage(review, snapshot);
+    const toChatGpt = plan.assignments.filter(({ reviewer }) => reviewer === 'chatgpt');
+    checkDailyLimit(toChatGpt.length);
+    if (toChatGpt[0]) await (chatgpt as Model).check(review.choice, toChatGpt[0].chat?.ref);
+    if (toChatGpt.length < plan.assignments.length) (await import('../models/codex/launcher.ts')).findCodex();
+    const title = titleOf(review.focus ?? describeScope(snapshot.scope));
+    const { named, matched, uploads } = review.attachments;
+    return {
+      task: { review, plan },
+      title,
+      inputs: digest(
+        snapshot.fingerprint,
+        named,
+        matched,
+        uploads.map(({ hash }) => hash),
+      ),
+    };
   },
 
-  async run(task, job) {
+  async run({ review, plan }, job) {
     const snapshot = openSnapshot(job.folder);
     if (!snapshot) throw new Failure('damaged_record', `The snapshot in ${job.folder} is missing.`);
-    return runRound(task, snapshot, job, await brainOf(task.review, snapshot, job));
+    const saved = job.load('plan', (old: PlanInFormat1) => planFromFormat1(old, review, snapshot));
+    const current =
+      saved ?? ('opening' in plan ? planFromFormat1(plan as unknown as PlanInFormat1, review, snapshot) : plan);
+    return runRound({ ...review, topic: job.record.topic }, current, snapshot, job);
   },
-};
 
-async function brainOf({ reviewer }: Review, snapshot: Snapshot, job: RunningJob): Promise<Model> {
-  return reviewer === 'codex' ? (await import('./codex.ts')).codexReviewer(snapshot, job) : chatgpt;
-}
+  migrate: ({ review, plan }: ReviewTask) => ({
+    review: { ...review, attachments: { named: [], matched: [], uploads: [], notShown: [] }, partial: true },
+    plan,
+  }),
+};
 
 /** What the review would send. It needs no browser and records nothing. */
 export function previewReview(order: ReviewOrder): Promise<Preview> {
-  return preview(async (folder) => (await prepareReview(order, folder)).task.plan);
+  return preview(async (folder) => {
+    const { review, snapshot } = await gather(order, folder);
+    const { assignments } = await planRound(
+      review,
+      snapshot,
+      recallReviews({ ...review, workspace: review.workspace.root }),
+    );
+    return { openings: assignments.map(({ opening }) => opening), notes: scopeNotes(snapshot) };
+  });
 }
 
-async function prepareReview(
+async function gather(
   { workspace, topic = null, request }: ReviewOrder,
   folder: string,
-): Promise<{ task: ReviewTask; snapshot: Snapshot }> {
-  const { scope, reviewer = 'chatgpt', model, effort, full = false, mayReopen = false, seal } = request;
+): Promise<{ review: Review; snapshot: Snapshot }> {
+  const {
+    reviewer = 'chatgpt',
+    model,
+    effort,
+    full = false,
+    partial = false,
+    mayReopen = false,
+    uploadsApproved,
+    seal,
+  } = request;
   const [focus, reply] = [request.focus, request.reply].map((text) => (text?.trim() ? ownWords(text) : undefined));
-  const review: Review = { workspace, reviewer, choice: { model, effort }, focus, reply, full, mayReopen, seal };
-  const snapshot = await takeSnapshot(workspace, scope, folder);
-  const plan = await planRound(review, snapshot, recallTopic({ workspace: workspace.root, kind: 'review', topic }));
-  return { task: { review, plan }, snapshot };
+  const choice = reviewer === 'codex' ? { model, effort } : withDefaults({ model, effort });
+  const last = recallReviews({ workspace: workspace.root, topic }).rounds.at(-1);
+  const snapshot = await takeSnapshot(
+    workspace,
+    await chooseScope(workspace, request.scope, request.focus, last),
+    folder,
+  );
+  if (snapshot.files.length === 0) throw nothingToShow(snapshot);
+  const attachments = await readAttachments(workspace, { ...request, files: request.files ?? [] }, folder);
+  return {
+    review: {
+      workspace,
+      topic,
+      reviewer,
+      choice,
+      focus,
+      reply,
+      attachments,
+      full,
+      partial,
+      mayReopen,
+      uploadsApproved,
+      seal,
+    },
+    snapshot,
+  };
+}
+
+function nothingToShow({ notShown }: Snapshot): Failure {
+  const files = notShown.filter(({ path }) => path !== '..').map(({ path, reason }) => `${safeName(path)} (${reason})`);
+  const more = files.length > MOST_NAMED ? `, and ${files.length - MOST_NAMED} more` : '';
+  const cause = `Nothing of this change can be shown, so nothing was sent or reviewed: ${files.slice(0, MOST_NAMED).join(', ')}${more}.`;
+  return new Failure('nothing_to_review', cause, 'Check these files yourself.');
+}
+
+/** Where a larger message would save one, the page is asked which effort it is set to. */
+async function planForPage(review: Review, snapshot: Snapshot): Promise<RoundPlan> {
+  const plan = (): Promise<RoundPlan> =>
+    planRound(review, snapshot, recallReviews({ ...review, workspace: review.workspace.root }));
+  const mayGrow = !review.seal && reviewersOf(review.reviewer).includes('chatgpt');
+  const isTight = ({ assignments }: RoundPlan): boolean =>
+    assignments.filter(({ reviewer }) => reviewer === 'chatgpt').length > 1 ||
+    (review.partial && assignments.some(({ omitted }) => omitted.length > 0));
+  return mayGrow ? sizedByPage(review.choice, plan, isTight) : plan();
+}
+
+type PlanInFormat1 = { topic: TopicInFormat1; opening: Opening; incremental: boolean };
+
+/** Format 1 sent the whole round to one chat. */
+function planFromFormat1(
+  { topic: old, opening, incremental }: PlanInFormat1,
+  review: Review,
+  snapshot: Snapshot,
+): RoundPlan {
+  const topic = topicFromFormat1(old);
+  const { focus, reply } = review;
+  const reviewer = review.reviewer as ReviewerName;
+  const { scope, base, files, notShown } = snapshot;
+  const isOmitted = (path: string): boolean => opening.notShown.some((item) => item.path === path);
+  const assignment = {
+    number: 0,
+    reviewer,
+    opening,
+    chat: topic.chats[0],
+    paths: files.map(({ path }) => path),
+    findings: isOmitted('the open findings') ? [] : topic.open.map(({ finding }) => finding.id),
+    handed: [],
+    omitted: opening.notShown.filter(({ path }) => !notShown.some((item) => item.path === path)),
+  };
+  const request = { reviewer, scope, base, incremental, focus, reply, question: '', plannedAt: '' };
+  return { topic, request, assignments: opening.messages.length > 0 ? [assignment] : [] };
 }

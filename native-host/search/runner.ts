@@ -23,6 +23,7 @@ export const runner: Runner<SearchRequest, { query: SafeText; provider: string }
     const provider = requireProvider(task.provider);
     const settings = settingsFile.read();
     await countSearch(settings.search_daily_limit);
+    job.update({ messages: 1 });
     const limits = {
       totalSeconds: settings.search_timeout_seconds,
       idleSeconds: settings.search_idle_seconds,

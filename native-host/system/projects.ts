@@ -7,6 +7,8 @@ const project = z.strictObject({
   fullAccess: z.boolean().default(false),
   /** An agent's messages wait in the popup for a person. */
   approve: z.boolean().default(false),
+  /** Pictures and PDFs go without a person's approval. */
+  uploads: z.boolean().default(false),
 });
 
 export type Project = z.infer<typeof project>;
@@ -18,7 +20,7 @@ export const projectsFile = editableFile(
 );
 
 /**
- * What the user granted and demanded for a root. Full access holds for that root alone. Approval also holds for what
+ * What the user granted and demanded for a root. Full access and uploads hold for that root alone. Approval also holds for what
  * lies in it or around it, and for a job with no root, which could be about any project.
  */
 export function projectRules(root: string): Project {
@@ -26,6 +28,7 @@ export function projectRules(root: string): Project {
   const overlaps = (other: string): boolean => root === '' || isWithin(other, root) || isWithin(root, other);
   return {
     fullAccess: projects[root]?.fullAccess ?? false,
+    uploads: projects[root]?.uploads ?? false,
     approve: Object.entries(projects).some(([other, rules]) => rules.approve && overlaps(other)),
   };
 }

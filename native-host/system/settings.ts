@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { effortNamed, EFFORTS } from '../../shared/efforts.ts';
 import { editableFile } from './editable.ts';
 
 const count = (min: number, max: number, usual: number): z.ZodDefault<z.ZodInt> =>
@@ -8,12 +9,26 @@ const amount = (min: number, max: number, usual: number): z.ZodDefault<z.ZodNumb
 
 /** Every setting. The settings page is generated from this. */
 export const settingsSchema = z.strictObject({
-  context_budget: count(2000, 1_000_000, 50_000).describe(
-    'Characters of workspace context in one message, on top of your own prompt.',
-  ),
-  max_parts: count(1, 50, 8).describe(
-    'Messages that one large change may be split into. What does not fit is listed, and prevents an approval.',
-  ),
+  model: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('The ChatGPT model for jobs that name none. Unset, the page keeps its own.'),
+  effort: z
+    .string()
+    .refine((name) => effortNamed(name) !== undefined, `Expected one of ${EFFORTS.join(', ')}`)
+    .optional()
+    .describe(`The ChatGPT effort for jobs that name none: ${EFFORTS.join(', ')}. Unset, the page keeps its own.`),
+  daily_message_limit: count(0, 1_000_000, 0).describe('Messages that may go to ChatGPT in one day. 0 is no limit.'),
+  context_budget: z
+    .int()
+    .min(2000)
+    .max(1_000_000)
+    .optional()
+    .describe(
+      'Characters in one message, on top of your own prompt. Unset, it is 200,000 for a reasoning effort and otherwise 80,000.',
+    ),
+  max_parts: count(1, 50, 8).describe('Parts that one large change may be split into. A larger change is refused.'),
   evidence_rounds: count(0, 20, 4).describe('Times a model may ask for more evidence in one job.'),
   evidence_requests: count(1, 50, 12).describe('Requests served in one evidence round.'),
   evidence_budget: count(1000, 2_000_000, 120_000).describe('Characters of evidence in one job, refusals included.'),

@@ -6,23 +6,34 @@ import type { AppServer } from '../models/codex/app-server.ts';
 import { trackChanges } from './changed-files.ts';
 import { CodexExchange } from '../models/codex/exchange.ts';
 import { markingConfig } from '../models/codex/job-mark.ts';
-import { Ledger } from '../models/codex/ledger.ts';
+import { type Checkpoint, checkpointName, Ledger, newMessage } from '../models/codex/ledger.ts';
 import type { OpenedThread } from '../models/codex/protocol.ts';
+import { watchReads } from '../models/codex/reads.ts';
+import type { Briefing, CodexTopic } from './briefing.ts';
 import { readReply, REPLY_INSTRUCTIONS, REPLY_SCHEMA, type TaskOutcome } from './task-reply.ts';
-import type { Sandbox, ThreadRef, ThreadSetup } from '../models/codex/thread.ts';
+import type { Sandbox, ThreadSetup } from '../models/codex/thread.ts';
 
 export type CodexTask = { prompt: string; sandbox: Sandbox; model?: string; effort?: string };
 
-/** `lastJob` is the one that last opened the thread. */
-type CodexTopic = { thread?: ThreadRef; lastJob?: string; exchanges: Exchange[] };
-
 const UNSETTLED = 'Files that were changed since the last finished command may be missing from the list.';
 
-export async function executeTask({ prompt, ...choices }: CodexTask, job: RunningJob): Promise<Outcome> {
+export async function executeTask(
+  { prompt, ...choices }: CodexTask,
+  briefing: Briefing,
+  job: RunningJob,
+): Promise<Outcome> {
   const { id } = job.record;
   const topic = recallTopic<CodexTopic>(job.record) ?? { exchanges: [] };
   const remember = (change: Partial<CodexTopic>): void => rememberTopic(job.record, Object.assign(topic, change));
-  const ledger = new Ledger(job, prompt);
+  const name = checkpointName(prompt);
+  const begun = job.load<Checkpoint>(name);
+  const ledger = new Ledger(begun ?? { messages: [newMessage(prompt, briefing.text)] }, (checkpoint) => {
+    job.save(name, checkpoint);
+    job.update({ messages: checkpoint.messages.filter(({ taken }) => taken).length });
+  });
+  // Until this task has been seen to its end, nothing vouches for what Codex has read in the thread.
+  const wasGuarded = !begun && (topic.guarded ?? topic.thread === undefined);
+  const reads = watchReads(job.record.workspace);
   const changes = await trackChanges(job);
   const remark = (settled: boolean): void => {
     const access = job.load<{ notes: string[] }>('access')?.notes ?? [];
@@ -30,7 +41,7 @@ export async function executeTask({ prompt, ...choices }: CodexTask, job: Runnin
     job.update({ notes });
   };
 
-  const conversation = new CodexExchange(job, ledger, {
+  const exchange = new CodexExchange(job, ledger, {
     ...choices,
     folder: job.record.workspace,
     title: job.record.title,
@@ -42,22 +53,33 @@ export async function executeTask({ prompt, ...choices }: CodexTask, job: Runnin
       job.save('access', { notes: accessNotes(opened) });
       remark(false);
     },
-    onThread: (thread) => remember({ thread, lastJob: id }),
-    onItem: (item) => changes.see(item),
+    onThread: (thread) => {
+      const given = [...new Set([...(topic.given ?? []), ...(ledger.saved.messages[0]?.taken ? briefing.ids : [])])];
+      remember({ thread, lastJob: id, guarded: false, given });
+    },
+    onItem(item) {
+      changes.see(item);
+      reads.see(item);
+    },
   });
   job.on('steer', ({ text }) => {
-    const accepted = conversation.steer(text);
+    const accepted = exchange.steer(text);
     if (accepted) job.update({ stage: 'codex_steered' });
     return accepted;
   });
 
-  const reply = await conversation.run().finally(async () => remark(await changes.settle()));
+  const reply = await exchange.run().finally(async () => remark(await changes.settle()));
   const outcome = readReply(reply);
-  remember({ exchanges: [...topic.exchanges.filter((earlier) => earlier.job !== id), exchange(id, ledger, outcome)] });
+  const guarded = wasGuarded && (await reads.keptToGuard());
+  const exchanges = [
+    ...topic.exchanges.filter((earlier) => earlier.job !== id),
+    { ...exchangeOf(id, ledger, outcome), guarded },
+  ];
+  remember({ exchanges, guarded, given: [...new Set([...(topic.given ?? []), ...briefing.ids])] });
   return { ...outcome, notes: [...outcome.notes, ...job.record.notes] };
 }
 
-function exchange(job: string, { saved }: Ledger, { state, answer }: TaskOutcome): Exchange {
+function exchangeOf(job: string, { saved }: Ledger, { state, answer }: TaskOutcome): Exchange {
   const prompt = saved.messages.map(({ text }) => text).join('\n\n');
   return { job, at: new Date().toISOString(), mode: state, prompt: redact(prompt), answer: redact(answer ?? '') };
 }

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { Failure } from '../../shared/errors/index.ts';
+import { paragraphs } from '../../shared/text.ts';
 import type { CodexTask } from './executor.ts';
 import { isInsideJob, refuseInsideJob } from '../models/codex/job-mark.ts';
 import { findCodex } from '../models/codex/launcher.ts';
-import { messagesOfJob } from '../models/codex/ledger.ts';
+import { type Checkpoint, checkpointName } from '../models/codex/ledger.ts';
 import type { Sandbox } from '../models/codex/thread.ts';
 import { redact } from '../guard/redact.ts';
 import { awaitApproval, needsApproval } from '../jobs/approval.ts';
@@ -12,6 +13,7 @@ import type { Runner, RunningJob } from '../jobs/runner.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { projectRules } from '../system/projects.ts';
 import { readStored } from '../system/stored.ts';
+import { type Briefing, briefingFor } from './briefing.ts';
 import { awaitNestedRoots } from './nested-roots.ts';
 
 export type CodexRequest = Omit<CodexTask, 'sandbox'> & { sandbox?: Sandbox };
@@ -44,16 +46,24 @@ export const runner: Runner<CodexRequest, CodexTask> = {
 
   async run(task, job) {
     refuseInsideJob();
-    await approveOnce(job, task.prompt);
+    const briefing = job.load<Briefing>('briefing') ?? (await briefingFor(job.record));
+    if (briefing.text) job.save('briefing', briefing);
+    await approveOnce(job, paragraphs(briefing.text, task.prompt));
     await awaitNestedRoots(job);
     const root = job.record.workspace;
     // Starting a program in a missing folder is reported as if the program were missing.
     if (!existsSync(root)) throw new Failure('codex_failed', `The folder ${root} no longer exists.`);
     checkAccess(root, task.sandbox);
     const { executeTask } = await import('./executor.ts');
-    return executeTask(task, job);
+    return executeTask(task, briefing, job);
   },
 };
+
+/** What another worker's job has been asked so far. */
+function messagesOfJob(id: string, firstMessage: string): string[] {
+  const saved = readStored<Checkpoint>(jobPath(id, `${checkpointName(firstMessage)}.json`));
+  return saved?.messages.map(({ text }) => text) ?? [firstMessage];
+}
 
 function withTask(job: JobRecord): { job: JobRecord; task: CodexTask }[] {
   const stored = readStored<{ task: CodexTask }>(jobPath(job.id, 'task.json'));

@@ -1,4 +1,4 @@
-import { failed, refused } from './entry.ts';
+import { failed, final, refused } from './entry.ts';
 
 export const browserErrors = {
   not_set_up: failed('dualbrain is not set up for any browser.', 'Run `dualbrain setup`.'),
@@ -48,9 +48,11 @@ export const browserErrors = {
     'Check its link in the browser, or use a new topic.',
   ),
   chat_busy: failed('ChatGPT is still answering an earlier message in this chat.', 'Try again once it has finished.'),
-  model_unavailable: failed(
-    'The model or effort could not be selected. Nothing was sent.',
-    'Name one that the page offers, or leave out `--model` and `--effort`.',
+  model_unavailable: final(
+    failed(
+      'The model or effort could not be selected. Nothing was sent.',
+      'Name one that the page offers, or leave out `--model` and `--effort`.',
+    ),
   ),
   unknown_effort: refused('ChatGPT has no such effort.', 'Use instant, medium, high, extra-high or pro.'),
   text_altered: failed(

@@ -1,18 +1,33 @@
-import { failed, refused } from './entry.ts';
+import { failed, final, refused } from './entry.ts';
 
 export const consultErrors = {
-  topic_blocked: refused(
-    'The topic is blocked: a finding is still open after two fixes.',
-    'A person reads `dualbrain history TOPIC`, decides, and reopens it with `dualbrain resume ID`.',
+  topic_blocked: final(
+    refused(
+      'The topic is blocked: a finding is still open after two fixes.',
+      'A person reads `dualbrain history TOPIC`, and then dismisses the finding or reopens the topic with `dualbrain resume ID`.',
+    ),
+  ),
+  superseded: final(
+    refused(
+      'A later review has begun on this topic, so this job would send older code. Nothing was sent.',
+      'Start a new review on the topic.',
+    ),
+  ),
+  no_such_finding: refused(
+    'The job has no such open finding.',
+    '`dualbrain job ID` lists its findings with their ids.',
+  ),
+  daily_message_limit: refused(
+    "Today's messages to ChatGPT have reached `daily_message_limit`.",
+    'Wait until tomorrow, or raise `daily_message_limit` with `dualbrain config`.',
   ),
   no_such_topic: refused('This workspace has no such topic.', '`dualbrain jobs` lists recent jobs with their topics.'),
   budget_too_small: refused(
     "`context_budget` leaves no room beside dualbrain's own instructions. Nothing was sent.",
     'Raise it, for example with `dualbrain config context_budget 10000`.',
   ),
-  preview_changed: refused(
-    'The message is no longer the one that was previewed. Nothing was sent.',
-    'Preview it again.',
+  preview_changed: final(
+    refused('The message is no longer the one that was previewed. Nothing was sent.', 'Preview it again.'),
   ),
   wrong_paste: refused(
     "The pasted text is not the whole answer to this job's message.",

@@ -16,7 +16,7 @@ export const contextErrors = {
   not_a_repository: refused('This folder is not in a git repository.', 'Run it inside one, or pass `--workspace DIR`.'),
   nothing_to_review: refused(
     'There are no changes to review.',
-    'To review committed work, pass `--base REF` or `--commit REF`.',
+    'To review committed work, pass `--since REF`, `--base REF` or `--commit REF`.',
   ),
   bad_ref: refused(
     'The revision names no commit.',
@@ -30,9 +30,13 @@ export const contextErrors = {
     'The change is too large to review.',
     'Review it in pieces with `--staged` or `--commit REF`, or list build output in `.gitignore`.',
   ),
+  change_does_not_fit: refused(
+    'The change needs more messages than `max_parts` allows. Nothing was sent.',
+    'Review it in pieces with `--path`, or pass `--partial` to send what fits.',
+  ),
   file_refused: refused(
     'A file cannot be attached.',
-    'Attach a text file inside the workspace that no rule withholds.',
+    'Attach a text file, a picture or a PDF inside the workspace that no rule withholds.',
   ),
   bad_rules: refused(
     'A `.brainignore` file is not UTF-8 text, so what it withholds is unknown.',

@@ -31,8 +31,12 @@ test('an agent that was given a subfolder sends nothing from beside it', async (
   const attached = await agent.call('ask_chatgpt', { prompt: 'Why?', file: ['../other.ts'], dry_run: true });
   const widened = await agent.call('review', { workspace: root, dry_run: true });
   await agent.close();
-  expect(review.text).toContain('app/a.ts');
-  expect(review.text).not.toContain('sibling');
+  const [summary, file] = review.text.split('\n\nThe exact text is in ');
+  expect(summary).toMatch(
+    /^Dry run: 1 message of [\d,]+ characters.*\nHolds: 1 changed file\nMasked: 1 secret\nNot shown:\n +app\/\.env/,
+  );
+  expect(readFileSync(file, 'utf8')).toContain('app/a.ts');
+  expect(readFileSync(file, 'utf8')).not.toContain('sibling');
   expect([attached.isError, widened.isError]).toEqual([true, true]);
 });
 
@@ -41,14 +45,21 @@ test('a withheld attachment is refused before anything is sent', async () => {
   expect([status, value.error.code]).toEqual([2, 'file_refused']);
 });
 
-test("context adds no more than the budget to the user's own prompt", async () => {
+test('attachments use the room that the model has, and a named one that does not fit is refused', async () => {
   const repo = sandbox.repository();
-  repo.write({ 'big.ts': lines(9000) });
+  repo.write({ 'big.ts': lines(3137), 'other.ts': lines(3000, 'other') });
   const ask = async (...args: string[]) =>
     (await sandbox.json(['ask', 'Why?', '--dry-run', ...args], { cwd: repo.root })).value;
-  const [bare, attached] = await Promise.all([ask(), ask('--file', 'big.ts')]);
-  expect(attached.message.length - bare.message.length).toBeGreaterThan(45_000);
-  expect(attached.message.length - bare.message.length).toBeLessThanOrEqual(50_000);
+  const both = ['-f', 'big.ts', '--file', 'other.ts'];
+  expect((await ask(...both, '--effort', 'high')).message).toMatch(/3137: line number 3137[^]*3000: other number 3000/);
+  expect((await ask(...both)).error).toMatchObject({
+    code: 'file_refused',
+    message: expect.stringContaining('one message holds'),
+  });
+  const matched = await ask('--file', '*.ts');
+  expect(matched.message.length).toBeGreaterThan(75_000);
+  expect(matched.message.length).toBeLessThanOrEqual(80_000);
+  expect(matched.notShown).toMatchObject([{ reason: expect.stringContaining('cut after') }]);
 });
 
 test('an agent in a subfolder with no changes is told that the rest was not looked at', async () => {

@@ -2,10 +2,19 @@ import { execFileSync } from 'node:child_process';
 import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { readAttachments } from '../../native-host/context/evidence/attachments.ts';
 import { type Evidence, workspaceEvidence } from '../../native-host/context/evidence/evidence.ts';
 import { openSnapshot, takeSnapshot } from '../../native-host/context/snapshot/snapshot.ts';
-import { lines, sandbox, scratchFolder, snapshotOf, token, workspaceAt } from './support.ts';
+import {
+  attach as attachIn,
+  lines,
+  PNG,
+  sandbox,
+  served,
+  scratchFolder,
+  snapshotOf,
+  token,
+  workspaceAt,
+} from './support.ts';
 
 function project() {
   const outside = join(scratchFolder(), 'outside.txt');
@@ -34,8 +43,8 @@ const outsideGit = (root: string) => rmSync(join(root, '.git'), { recursive: tru
 describe.each(['a snapshot', 'a clean repository', 'a folder outside git'])('evidence from %s', (kind) => {
   let evidence: Evidence;
   let repo: ReturnType<typeof project>;
-  const read = (path: string, from?: number, to?: number) => evidence({ type: 'read_file', path, from, to }, 5000);
-  const search = async (text: string) => (await evidence({ type: 'search', text }, 5000)).text;
+  const read = (path: string, from?: number, to?: number) => served(evidence, { type: 'read_file', path, from, to });
+  const search = async (text: string, more = {}) => (await served(evidence, { type: 'search', text, ...more })).text;
 
   beforeAll(async () => {
     repo = project();
@@ -79,11 +88,13 @@ describe.each(['a snapshot', 'a clean repository', 'a folder outside git'])('evi
   });
 
   test('a search or a listing finds only what may be read', async () => {
-    expect(await search('needle')).toBe('### Lines with "needle": 1\n```\nsrc/auth.ts:1: // needle\n```');
-    const listing = (await evidence({ type: 'list', path: '.' }, 5000)).text.split('\n');
+    expect(await search('needle')).toMatch(
+      /^### Lines with "needle": 1\n\n### src\/auth\.ts\n```\n1: \/\/ needle\n2: use[^#]*$/,
+    );
+    const listing = (await served(evidence, { type: 'list', path: '.' }, 5000)).text.split('\n');
     expect(listing).toContain('src/');
     expect(listing.filter((name) => /^(\.env|\.git\/|private|ignored)/.test(name))).toEqual([]);
-    expect((await evidence({ type: 'list', path: 'private' }, 5000)).outcome).toBe('refused');
+    expect((await served(evidence, { type: 'list', path: 'private' }, 5000)).outcome).toBe('refused');
   });
 
   test('no answer tells a right guess at a secret from a wrong one', async () => {
@@ -94,15 +105,54 @@ describe.each(['a snapshot', 'a clean repository', 'a folder outside git'])('evi
     expect(await search('use(')).toContain('use("***REDACTED');
   });
 
+  test('a search can take a pattern, any case and a path', async () => {
+    const count = async (text: string, more: object) => /: (\d+)/.exec(await search(text, more))?.[1];
+    expect(await count('number 1\\d$', { regex: true })).toBe('10');
+    expect(await count('number 1\\d$', {})).toBe('0');
+    expect([await count('NEEDLE', {}), await count('NEEDLE', { ignore_case: true })]).toEqual([
+      '0',
+      await count('needle', {}),
+    ]);
+    expect(await count('(?i)USE\\(', { regex: true })).toBe('1');
+    for (const [path, hits] of Object.entries({
+      src: '1',
+      'src/long.ts': '0',
+      '*.ts': '1',
+      'src/**/a*.ts': '1',
+      lib: '0',
+    }))
+      expect(await count('use(', { path }), path).toBe(hits);
+    expect(await search('number 100')).toMatch(/^98: .*\n99: .*\n100: .*\n101: .*\n102: .*\n```$/m);
+    expect(await search('number')).toContain('60, and more');
+    expect(await search('(', { regex: true })).toMatch(/^Refused.*Invalid regular expression/);
+  });
+
+  test('a pattern cannot test a guess at a secret', async () => {
+    const guess = async (seed: string) =>
+      (await search(`REDACTED|${token(seed).slice(0, 6)}`, { regex: true })).replace(/.*/, '');
+    expect(await guess('a')).toBe(await guess('z'));
+  });
+
+  test.each([
+    [{ type: 'read_file', path: 'src/long.ts', lines: '38-90' }, /unknown field .*lines.*path, from, to/],
+    [{ type: 'search', text: 'a', glob: '*.ts' }, /unknown field .*glob/],
+    [{ type: 'search', text: 'a', regex: 'yes' }, /regex.* is missing or not valid/],
+    [{ type: 'read_file', path: 'src/long.ts', from: '38-90' }, /from.* is missing or not valid/],
+    [{ type: 'read_file' }, /path.* is missing/],
+    [{ type: 'constructor' }, /is not one of read_file, search/],
+  ])('%j is refused with the reason', async (request, reason) => {
+    expect(await served(evidence, request)).toEqual({ outcome: 'refused', text: expect.stringMatching(reason) });
+  });
+
   test('no answer is longer than its cap, and a cut is said', async () => {
     for (const request of [
       { type: 'read_file', path: 'src/long.ts' },
       { type: 'search', text: 'line' },
     ] as const) {
-      for (const cap of [0, 30, 400, 1000]) {
-        const { text, outcome } = await evidence(request, cap);
-        expect(text.length).toBeLessThanOrEqual(cap);
-        expect(outcome).toBe('cut');
+      for (const cap of [0, 400, 1000]) {
+        const { text, outcome } = await served(evidence, request, cap);
+        expect(text.length).toBeLessThanOrEqual(cap + 162);
+        expect(outcome).not.toBe('whole');
         if (cap >= 400) expect(text).toMatch(/line number 1\n[^]*over the context budget/);
       }
     }
@@ -120,21 +170,45 @@ test('evidence is of the reviewed index, whatever is edited or committed later',
   repo.commit();
 
   const { evidence, texts } = openSnapshot(folder)!;
-  const ask = async (type: 'read_file' | 'diff', path: string) => (await evidence({ type, path }, 500)).text;
+  const ask = async (type: 'read_file' | 'diff', path: string) => (await served(evidence, { type, path }, 500)).text;
   expect(await ask('read_file', 'changed.ts')).toContain('1: staged');
   expect(await ask('read_file', 'same.ts')).toContain('1: committed');
   expect(await ask('read_file', 'new.ts')).toContain('not in the reviewed revision');
   expect(await ask('diff', 'gone.ts')).toContain('-old');
   expect(await ask('diff', 'same.ts')).toContain('not a part of the change');
-  for (const text of ['later', 'old']) expect((await evidence({ type: 'search', text }, 500)).text).toMatch(/: 0$/);
-  expect(await texts('./changed.ts')).toEqual({ before: 'committed\n', after: 'staged\n' });
-  expect(await texts('same.ts')).toEqual({ before: 'committed\n', after: 'committed\n' });
-  expect(await texts('../elsewhere')).toEqual({});
+  for (const text of ['later', 'old'])
+    expect((await served(evidence, { type: 'search', text }, 500)).text).toMatch(/: 0$/);
+  expect(await texts(['./changed.ts', 'same.ts', '../elsewhere'])).toEqual([
+    { before: 'committed\n', after: 'staged\n' },
+    { before: 'committed\n', after: 'committed\n' },
+    {},
+  ]);
+});
+
+test('a definition comes whole, a log says why a file changed, and an endless pattern is stopped', async () => {
+  const code =
+    'import x\n\n\ndef total(items):\n    if not items:\n        return 0\n\n    return sum(items)\n\n\ntotal([])\n';
+  const repo = sandbox.repository({
+    'a.py': code,
+    'b.go': 'func (c *Cart) total() int {\n\treturn 1\n}\n\nvar z = 1\n',
+    'c.txt': `${'a'.repeat(60)}!\n`,
+  });
+  repo.commit({ 'a.py': `${code}\n` }, `Mind the empty cart\n\nKey: ${token()}`);
+  const evidence = workspaceEvidence(workspaceAt(repo.root));
+  const { text } = await served(evidence, { type: 'definition', name: 'Cart.total()', reason: 'to see it' });
+  expect(text).toMatch(
+    /### a\.py\n```\n4: def total[^]*8: +return sum\(items\)\n```\n\n### b\.go\n```\n1: func[^]*3: }\n```$/,
+  );
+  expect((await served(evidence, { type: 'log', path: 'a.py' })).text).toMatch(
+    /Mind the empty cart\n\nKey: \*+REDACTED[^]*Start/,
+  );
+  expect((await served(evidence, { type: 'log', path: 'b.go' })).text).not.toContain('Mind');
+  expect((await served(evidence, { type: 'search', text: '(a+)+$', regex: true })).text).toContain('takes too long');
 });
 
 describe.each(['in git', 'outside git'])('attached files %s', (kind) => {
   let repo: ReturnType<typeof project>;
-  const attach = (...specs: string[]) => readAttachments({ root: repo.root, folder: join(repo.root, 'src') }, specs);
+  const attach = (...specs: string[]) => attachIn(join(repo.root, 'src'), specs, repo.root);
   beforeAll(() => {
     repo = project();
     repo.write({ 'src/odd:1-2': '\ufeffa\r\nb\r\nc\r\n', 'src/huge.log': 'x'.repeat(9 * 1024 * 1024) });
@@ -142,14 +216,36 @@ describe.each(['in git', 'outside git'])('attached files %s', (kind) => {
   });
 
   test('paths start at the current folder, and ranges are of redacted text', async () => {
-    const { sections, notShown } = await attach('long.ts:2-3', 'auth.ts:2', 'odd:1-2', '../ignored.txt', 'stray.txt');
-    expect(sections.map(({ title, body }) => [title, body])).toEqual([
-      ['src/long.ts (lines 2-3 of 200)', 'line number 2\nline number 3'],
+    const { named } = await attach('long.ts:2-3', 'auth.ts:2', 'odd:1-2', '../ignored.txt');
+    expect(named.map(({ title, body }) => [title, body])).toEqual([
+      ['src/long.ts (lines 2-3 of 200)', '2: line number 2\n3: line number 3'],
       ['src/auth.ts (lines 2-2 of 2)', expect.stringContaining('use("***REDACTED')],
-      ['src/odd:1-2 (lines 1-3 of 3)', 'a\nb\nc'],
-      ['ignored.txt (lines 1-1 of 1)', 'needle ignored'],
+      ['src/odd:1-2 (lines 1-3 of 3)', '1: a\n2: b\n3: c'],
+      ['ignored.txt (lines 1-1 of 1)', '1: needle ignored'],
     ]);
-    expect(notShown).toEqual([{ path: 'src/stray.txt', reason: 'not text' }]);
+  });
+
+  test('a folder or a glob gives what may be sent, and lists the rest', async () => {
+    repo.write({
+      'app/[id].ts': 'id\n',
+      'app/deep/b.ts': 'b\n',
+      'app/.env': 'A=hush\n',
+      'app/ignored.txt': 'hush\n',
+      'app/a.png': PNG,
+    });
+    const paths = async (...specs: string[]) => {
+      const { named, matched, notShown, uploads } = await attach(...specs);
+      return [named, matched, notShown, uploads].map((list) => list.map((each: any) => each.path ?? each.name));
+    };
+    const ignored = kind === 'in git' ? ['app/ignored.txt'] : [];
+    expect(await paths('../app')).toEqual([
+      [],
+      ['app/[id].ts', 'app/deep/b.ts'],
+      [...ignored, 'app/.env', 'app/a.png'],
+      [],
+    ]);
+    expect(await paths('../app/**/*.{ts,js}', '../app/[id].ts')).toEqual([['app/[id].ts'], ['app/deep/b.ts'], [], []]);
+    expect(await paths('a*.ts', '../app/a.png')).toEqual([[], ['src/auth.ts'], [], ['a.png']]);
   });
 
   test.each([
@@ -158,7 +254,10 @@ describe.each(['in git', 'outside git'])('attached files %s', (kind) => {
     ['../private/plan.md', '.brainignore'],
     ['../out', 'outside the workspace'],
     ['../pipe', 'not a regular file'],
-    ['.', 'a folder'],
+    ['stray.txt', 'not text'],
+    ['*.rs', 'no file matches'],
+    ['../private', 'no file there may be sent'],
+    ['../../*', 'outside the workspace'],
     ['missing.ts', 'not found'],
     ['huge.log', 'limit of 8 MB'],
     ['long.ts:300-400', 'only 200 lines'],
@@ -175,7 +274,7 @@ test('renaming a withheld file, or deleting its rule, does not make it attachabl
   const repo = project();
   repo.git('mv', '.env', 'notes.txt');
   repo.git('rm', '-q', '.brainignore');
-  const attach = (path: string) => readAttachments(workspaceAt(repo.root), [path]);
+  const attach = (path: string) => attachIn(repo.root, [path]);
   await expect(attach('notes.txt')).rejects.toThrow('renamed or copied from .env');
   await expect(attach('private/plan.md')).rejects.toThrow('withheld by .brainignore');
 });

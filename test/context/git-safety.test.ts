@@ -2,9 +2,8 @@ import { existsSync, readdirSync, statSync, symlinkSync, utimesSync, writeFileSy
 import { join } from 'node:path';
 import which from 'which';
 import { afterEach, expect, test, vi } from 'vitest';
-import { readAttachments } from '../../native-host/context/evidence/attachments.ts';
 import { settingsFile } from '../../native-host/system/settings.ts';
-import { sandbox, scratchFolder, sent, snapshotOf, titles, workspaceAt } from './support.ts';
+import { attach, sandbox, served, scratchFolder, sent, snapshotOf, titles } from './support.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -48,10 +47,12 @@ test('no program that a repository configures is run, and nothing in it is writt
   ] as const) {
     const snapshot = await snapshotOf(repo.root, scope);
     expect(titles(snapshot.files)).toContain('a.ts (modified)');
-    expect((await snapshot.evidence({ type: 'search', text: 'diff=x' }, 500)).text).toContain('.gitattributes:3');
+    expect((await served(snapshot.evidence, { type: 'search', text: 'diff=x' })).text).toMatch(
+      /### \.gitattributes\n[^]*^3: /m,
+    );
     expect(await snapshot.isStale()).toBe(false);
   }
-  await readAttachments(workspaceAt(repo.root), ['a.ts']);
+  await attach(repo.root, ['a.ts']);
   expect(existsSync(marker)).toBe(false);
   expect(fileStamps(repo.root)).toEqual(before);
 

@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { excuses, lines, sandbox, scratchFolder, sent, snapshotOf, titles, token } from './support.ts';
+import { excuses, lines, sandbox, served, scratchFolder, sent, snapshotOf, titles, token } from './support.ts';
 
 describe('scopes', () => {
   test('uncommitted work is staged, unstaged and new files together, without ignored ones', async () => {
@@ -122,7 +122,7 @@ describe('kinds of change', () => {
 
     const snapshot = await snapshotOf(repo.root);
     for (const [index, name] of names.entries()) {
-      expect(await snapshot.texts(name)).toEqual({ before: `old ${index}\n`, after: `new ${index}\n` });
+      expect(await snapshot.texts([name])).toEqual([{ before: `old ${index}\n`, after: `new ${index}\n` }]);
     }
     expect(sent(snapshot).match(/^### /gm)).toHaveLength(names.length);
     expect(sent(snapshot)).toContain('### 中文 文件.ts (modified)');
@@ -224,7 +224,7 @@ describe('kinds of repository', () => {
     repo.write({ 'in/a.ts': 'edit\n', 'in/local.json': 'private edit\n' });
     const snapshot = await snapshotOf(repo.root);
     expect(titles(snapshot.files)).toEqual(['in/a.ts (modified)']);
-    expect((await snapshot.evidence({ type: 'read_file', path: 'in/local.json' }, 500)).text).toContain('1: {}');
+    expect((await served(snapshot.evidence, { type: 'read_file', path: 'in/local.json' })).text).toContain('1: {}');
   });
 
   test('missing history is an error, never a commit that seems to add everything', async () => {

@@ -1,7 +1,9 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { diffSection } from '../../native-host/context/snapshot/changed-files.ts';
+import { readAttachments } from '../../native-host/context/evidence/attachments.ts';
+import type { Evidence } from '../../native-host/context/evidence/evidence.ts';
+import { serveEvidence } from '../../native-host/dialogue/serve-evidence.ts';
 import { pack } from '../../native-host/context/pack/pack.ts';
 import { type Scope, type Snapshot, takeSnapshot } from '../../native-host/context/snapshot/snapshot.ts';
 import { createSandbox } from '../support/sandbox.ts';
@@ -15,11 +17,21 @@ export const scratchFolder = () => mkdtempSync(join(sandbox.dir, 'folder-'));
 export const snapshotOf = (root: string, scope: Scope = { type: 'uncommitted' }) =>
   takeSnapshot(workspaceAt(root), scope, scratchFolder());
 
-/** All that a reviewer would be sent of a change. */
+/** All that a reviewer could be sent of a change, with its hunks as git gives them. */
 export function sent(snapshot: Snapshot) {
-  const options = { budget: 1_000_000, maxParts: 1, notShown: snapshot.notShown };
-  return [...snapshot.commits, ...pack(snapshot.files.map(diffSection), options).parts].join('\n');
+  const files = snapshot.files.map(({ title, diff }) => `### ${title}\n${diff}\n`);
+  return [...snapshot.commits, ...files, pack([], 1_000_000, snapshot.notShown).text].join('\n');
 }
+
+/** What a model gets for one request. `cap` leaves out the room that a round keeps for its notices. */
+export async function served(evidence: Evidence, request: object, cap = 5000) {
+  const { text } = await serveEvidence({ evidence, workspace: workspaceAt(sandbox.dir) }, [request], 1, cap + 162);
+  const outcome = text.startsWith('Refused') ? 'refused' : text.includes('over the context budget') ? 'cut' : 'whole';
+  return { text, outcome };
+}
+
+export const attach = (folder: string, files: string[], root = folder) =>
+  readAttachments({ root, folder }, { files }, scratchFolder());
 
 export const titles = (files: Snapshot['files']) => files.map(({ title }) => title);
 
@@ -32,3 +44,5 @@ export const lines = (count: number, word = 'line') =>
 
 /** Looks like a GitHub token. */
 export const token = (seed = 'a') => ['gh', 'p_', `${seed}B3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6uX`.slice(0, 36)].join('');
+
+export const PNG = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1');

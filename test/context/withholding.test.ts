@@ -4,7 +4,18 @@ import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { takeSnapshot } from '../../native-host/context/snapshot/snapshot.ts';
-import { excuses, lines, sandbox, scratchFolder, sent, snapshotOf, titles, token, workspaceAt } from './support.ts';
+import {
+  excuses,
+  lines,
+  sandbox,
+  served,
+  scratchFolder,
+  sent,
+  snapshotOf,
+  titles,
+  token,
+  workspaceAt,
+} from './support.ts';
 
 const PRIVATE = lines(10, 'confidential');
 const PNG = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a, 0, 0, 0, 0x0d);
@@ -33,7 +44,7 @@ describe('withheld files', () => {
     repo.commit({ 'src/.brainignore': '' });
     const snapshot = await snapshotOf(repo.root, { type: 'commit', ref: 'HEAD~' });
     expect(excuses(snapshot)).toEqual({ 'src/old.ts': true, 'src/new.ts': false });
-    expect((await snapshot.evidence({ type: 'search', text: 'confidential' }, 500)).text).toMatch(/: 0$/);
+    expect((await served(snapshot.evidence, { type: 'search', text: 'confidential' })).text).toMatch(/: 0$/);
   });
 
   test.each(['\n', '\r\n', '\r'])('rules hold when their lines end in %j', async (end) => {
@@ -90,7 +101,7 @@ describe('withheld files', () => {
     expect(titles(snapshot.files)).toEqual(['app/a.ts (added)']);
     expect(Object.keys(excuses(snapshot))).toEqual(['app/dump.sql', 'app/notes.txt', '..']);
     expect(sent(snapshot)).not.toMatch(/confidential|other\.ts/);
-    expect((await snapshot.evidence({ type: 'read_file', path: '.gitignore' }, 500)).text).toContain(
+    expect((await served(snapshot.evidence, { type: 'read_file', path: '.gitignore' })).text).toContain(
       'outside the workspace',
     );
   });
@@ -158,7 +169,7 @@ describe('renames and copies', () => {
       excused,
     });
     expect(sent(snapshot)).not.toContain('confidential');
-    expect((await snapshot.evidence({ type: 'read_file', path }, 500)).outcome).toBe('refused');
+    expect((await served(snapshot.evidence, { type: 'read_file', path })).outcome).toBe('refused');
   });
 
   test('a file renamed to a withheld name is withheld under both, and edits on the way are not excused', async () => {

@@ -84,9 +84,9 @@ function scriptSeededBug() {
 function expectSeededBugMessages() {
   const [opening, evidence, second, ...more] = texts();
   expect(opening).toContain('+New notes');
-  expect(opening).not.toContain('a fraction');
+  expect(opening).toMatch(/### src\/tax\.js \(unchanged; context only\)\n.*\n1: export const TAX/);
   expect(evidence).toContain('1: export const TAX = 0.2; // a fraction');
-  expect(second).toContain(`-  ${BUG.quote}\n+  return net * (1 + TAX);`);
+  expect(second).toContain(`-  ${BUG.quote}\n5:+  return net * (1 + TAX);`);
   expect(second).toContain('"id":"F1"');
   expect(second).toContain('Dropped the division.');
   expect(second).not.toContain('New notes');
@@ -125,7 +125,7 @@ test('through the CLI, the same rounds gate a hook by exit status, and their his
   const history = await rig.sandbox.run(['history', 'tax'], { cwd });
 
   expect(first).toMatchObject({ status: 1, value: { state: 'completed', verdict: 'changes_requested', stale: false } });
-  expect(first.value.findings).toEqual([{ ...BUG, id: 'F1', verified: true }]);
+  expect(first.value.findings).toEqual([{ ...BUG, id: 'F1', verified: true, by: ['chatgpt'] }]);
   expect(second).toMatchObject({ status: 0, value: { verdict: 'approved', findings: [], fixed: [{ id: 'F1' }] } });
   expectSeededBugMessages();
   expect((await rig.sandbox.json(['job', first.value.id])).value.error.code).toBe('no_such_job');
@@ -237,7 +237,7 @@ test('a job whose worker was killed in the middle of the evidence loop resumes w
   const { value } = await rig.sandbox.json(['resume', lost.value.id]);
   expect(value).toMatchObject({ state: 'completed', verdict: 'changes_requested', findings: [{ verified: true }] });
   expect(texts()).toHaveLength(3);
-  expect(texts()[2]).toContain('src/tax.js:1: export const TAX');
+  expect(texts()[2]).toContain('### src/tax.js\n```\n1: export const TAX');
   expect(chats().size).toBe(1);
 });
 

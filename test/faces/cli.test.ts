@@ -69,7 +69,7 @@ test('granting full access or dropping approval takes a person at a terminal', a
     runInTerminal(sandbox, ['project', ...args], { question: '[y/N]', answer });
   await sandbox.run(['project', 'add', '--approve']);
 
-  for (const args of [['add', '--full-access'], ['remove']]) {
+  for (const args of [['add', '--full-access'], ['add', '--uploads'], ['remove']]) {
     expect(await sandbox.json(['project', ...args], { input: 'y\n' })).toMatchObject({
       status: 2,
       value: { error: { code: 'confirmation_needed' } },
@@ -77,10 +77,10 @@ test('granting full access or dropping approval takes a person at a terminal', a
     expect((await confirm(args, '')).status).toBe(2);
   }
   await sandbox.run(['project', 'add']);
-  expect(await projects()).toEqual([{ root: sandbox.dir, fullAccess: false, approve: true }]);
+  expect(await projects()).toEqual([{ root: sandbox.dir, fullAccess: false, approve: true, uploads: false }]);
 
   await confirm(['add', '--full-access'], 'y');
-  expect(await projects()).toEqual([{ root: sandbox.dir, fullAccess: true, approve: true }]);
+  expect(await projects()).toEqual([{ root: sandbox.dir, fullAccess: true, approve: true, uploads: false }]);
   await confirm(['remove'], 'yes');
   expect(await projects()).toEqual([]);
 });

@@ -198,14 +198,14 @@ test('granting full access and loosening approval each take a confirmation; tigh
     await popup.page.keyboard.press('Enter');
     await popup.page.waitForSelector('dialog', { hidden: true });
   }
-  expect(await rulesOf(root)).toEqual({ root, approve: true, fullAccess: false });
+  expect(await rulesOf(root)).toEqual({ root, approve: true, fullAccess: false, uploads: false });
 
   await popup.press('Full access for Codex');
   await popup.press('Give full access');
   await popup.page.waitForSelector('.fullAccess[aria-checked=true]');
   await popup.press('Approve each message');
   await popup.press('Stop asking me');
-  await expect.poll(() => rulesOf(root)).toEqual({ root, approve: false, fullAccess: true });
+  await expect.poll(() => rulesOf(root)).toEqual({ root, approve: false, fullAccess: true, uploads: false });
 });
 
 test('a project inside one that needs approval shows the rule as on, until the outer one drops it', async () => {

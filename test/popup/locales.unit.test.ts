@@ -17,7 +17,7 @@ test('Chinese has every message, with the same values and commands in it', () =>
     Object.entries(messages).map(([key, { message }]) => [key, message.match(/\$\d|`.*?`/g)?.sort()]);
   expect(slots(chinese)).toEqual(slots(english));
   const untranslated = Object.entries(chinese).filter(([, { message }]) => !/\p{Script=Han}/u.test(message));
-  expect(untranslated.map(([key]) => key)).toEqual(['language', 'kind_codex']);
+  expect(untranslated.map(([key]) => key)).toEqual(['language', 'kind_codex', 'stage_by_chatgpt', 'stage_by_codex']);
 });
 
 test('every piece of advice is for an error that exists', () => {

@@ -23,6 +23,7 @@ function draftRecord(sandbox: Sandbox, fields: Partial<JobRecord>): JobRecord {
     socket: '',
     identity: id,
     byPerson: false,
+    messages: 0,
     ...fields,
   };
 }

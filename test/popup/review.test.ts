@@ -51,6 +51,7 @@ test('a new user adds a project, sees what would go, and exactly that is sent, t
   expect(await popup.texts('.rows li')).toEqual([
     'src/cart.js+2−1',
     'src/client.js1 masked+1−0',
+    'src/tax.js',
     '.envWithheld: an environment file',
   ]);
   await popup.press('View message');

@@ -22,7 +22,7 @@ test('a reviewer can read, search, list and diff, as the files were when the rev
   for (const served of [
     `5:   ${BUG.quote}`,
     '1: export const TAX',
-    'src/cart.js:1: import',
+    '### src/cart.js\n```\n1: import',
     '\nsrc/\n',
     '-  return 0;',
   ])
@@ -103,5 +103,8 @@ test.each(['ask', 'derive'] as const)(
 test('a request for evidence never passes as a plan', async () => {
   configure({ evidence_rounds: 1 });
   script(askFor(read('src/tax.js')));
-  expect(await project().ask({ mode: 'plan' })).toMatchObject({ incomplete: true, answer: null });
+  expect(await project().ask({ mode: 'plan' })).toMatchObject({
+    incomplete: true,
+    answer: expect.stringContaining('read_file'),
+  });
 });

@@ -10,6 +10,7 @@ const job: any = {
   sources: [],
   notShown: [],
   notes: [],
+  messages: 1,
 };
 
 test('a blocked Codex task says how to go on', () => {

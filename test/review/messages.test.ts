@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { MAX_CHANGED_FILES } from '../../native-host/context/git/limits.ts';
 import { REDACTION_MARK } from '../../native-host/guard/redact.ts';
 import { jobPath } from '../../native-host/jobs/store.ts';
 import { statePath } from '../../native-host/system/paths.ts';
@@ -62,14 +61,14 @@ test('a review of commits carries their messages', async () => {
   const { review, commit } = project();
   commit({}, 'Add the tax to the total');
   script(approve);
-  await review({ scope: { type: 'commit', ref: 'HEAD' } });
+  await review({ scope: { commit: 'HEAD' } });
   expect(lastSent()).toContain('Add the tax to the total');
 });
 
 test('diagnose goes on without a diff when nothing has changed, or far too much', async () => {
   script('The cause.');
   expect(await project({}).ask({ mode: 'diagnose' })).toMatchObject({ answer: 'The cause.', notShown: [] });
-  const litter = Object.fromEntries(Array.from({ length: MAX_CHANGED_FILES + 1 }, (_, index) => [`out/${index}`, '']));
+  const litter = Object.fromEntries(Array.from({ length: 5001 }, (_, index) => [`out/${index}`, '']));
   expect((await project(litter).ask({ mode: 'diagnose' })).notShown).toMatchObject([{ reason: 'too large' }]);
 });
 
@@ -85,10 +84,10 @@ test.each([
       ? askFor({ type: 'read_file', path: 'large.txt' }, { type: 'diff', path: '' })(message)
       : verdict('CHANGES_REQUESTED', [BUG], 'No.')(message),
   );
-  await review();
+  await review({ partial: true });
   write(MENDED);
-  await review({ focus: '?', reply: '!' });
-  for (const mode of ['ask', 'plan', 'diagnose'] as const) await ask({ mode, prompt: '?', files: ['large.txt'] });
+  await review({ focus: '?', reply: '!', partial: true });
+  for (const mode of ['ask', 'plan', 'diagnose'] as const) await ask({ mode, prompt: '?', files: ['*.txt'] });
   expect(Math.max(...model.received.map(({ text }) => text.length))).toBeLessThanOrEqual(budget);
 });
 
@@ -101,7 +100,7 @@ test('a budget that leaves no room beside the instructions is refused', async ()
   git('branch', ref);
   commit();
   configure({ context_budget: 2000 });
-  await expect(review({ scope: { type: 'base', ref } })).rejects.toMatchObject({ code: 'budget_too_small' });
+  await expect(review({ scope: { base: ref } })).rejects.toMatchObject({ code: 'budget_too_small' });
 });
 
 test('an empty optional text means none, but an empty ref in a script approves nothing else instead', async () => {
@@ -121,5 +120,5 @@ test('an empty optional text means none, but an empty ref in a script approves n
   const input = Object.fromEntries([...blanks, 'focus', 'base', 'commit'].map((name) => [name, '']));
   const { text } = await agent.call('review', { ...input, dry_run: true });
   await agent.close();
-  expect(text).toContain('Review the uncommitted changes.');
+  expect(readFileSync(/The exact text is in (.+)/.exec(text)![1], 'utf8')).toContain('Review the uncommitted changes.');
 });

@@ -1,10 +1,7 @@
-import { expect, test, vi } from 'vitest';
-import { chatgpt } from '../../native-host/models/chatgpt/model.ts';
+import { expect, test } from 'vitest';
 import { token } from '../context/support.ts';
 import { approve, BUG, BUGGY, MENDED, requestChanges, START } from './replies.ts';
 import { lastSent, model, project, script } from './support.ts';
-
-vi.mock('../../native-host/review/codex.ts', () => ({ codexReviewer: () => chatgpt }));
 
 test('a reviewer does not learn from an open finding whether its guess at a secret was right', async () => {
   const guess = `key = "${token()}"`;

@@ -36,3 +36,8 @@ export const BUG = {
   title: 'The tax is divided by 100 twice',
   detail: 'TAX is a fraction already.',
 };
+
+export const approveFixed =
+  (...fixed: string[]) =>
+  ({ marker }: Received) =>
+    fenced({ marker, verdict: 'APPROVED', findings: [], fixed });

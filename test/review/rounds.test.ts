@@ -91,8 +91,8 @@ type Topic = Awaited<ReturnType<typeof afterFirstRound>>;
 test.each(
   Object.entries({
     'with --full': () => ({ full: true }),
-    'when the scope changed': ({ git }: Topic) => (git('add', '-A'), { scope: { type: 'staged' as const } }),
-    'when the base changed': ({ git }: Topic) => void git('commit', '--allow-empty', '-m', 'Move on'),
+    'when the scope changed': ({ git }: Topic) => (git('add', '-A'), { scope: { staged: true } }),
+    'when the base changed': ({ git }: Topic) => void git('commit', '--amend', '--allow-empty', '-m', 'Reworded'),
     'after an incomplete round': async ({ review }: Topic) => {
       script('Hm.');
       await review();
@@ -128,26 +128,6 @@ test('the whole change goes to a new chat when the last was temporary', async ()
   await review();
   expect(lastSent()).toContain('Unrelated notes');
   expect(model.received[1]!.chat).not.toBe(model.received[0]!.chat);
-});
-
-test('code that an earlier round left out cannot be approved by a small fix', async () => {
-  configure({ context_budget: 4000, max_parts: 1 });
-  const { review, write } = project({ ...BUGGY, 'large.txt': lines(500) });
-  script(requestChanges(BUG), approve);
-  await review();
-  write(MENDED);
-  expect(await review()).toMatchObject({ verdict: 'incomplete', notShown: [{ path: 'large.txt' }] });
-});
-
-test('code that an earlier round left out is sent once there is room', async () => {
-  configure({ context_budget: 4000, max_parts: 1 });
-  const { review, write } = project({ ...BUGGY, 'large.txt': lines(500) });
-  script(requestChanges(BUG), approve);
-  await review();
-  configure({});
-  write(MENDED);
-  expect((await review()).verdict).toBe('approved');
-  expect(lastSent()).toContain('+line number 500');
 });
 
 test('a lock file that was left out stays listed in later rounds', async () => {

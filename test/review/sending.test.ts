@@ -62,11 +62,11 @@ test('the previewed bytes are the sent bytes in every part, or nothing is sent',
   const { review, write, workspace } = project({ ...BUGGY, 'large.txt': lines(300) });
   const { message, furtherParts, seal, files } = await previewReview({
     workspace,
-    request: { scope: { type: 'uncommitted' } },
+    request: { scope: {} },
   });
-  expect(files).toMatchObject([
-    { path: 'large.txt', added: 300 },
-    { path: BUG.file, added: 2, removed: 1, masks: 0 },
+  expect(files.filter(({ role, message: number }) => role === 'change' && number === 1)).toMatchObject([
+    { path: BUG.file, status: 'modified', added: 2, removed: 1, masks: 0 },
+    { path: 'large.txt', status: 'added', added: 300, isCut: true },
   ]);
   write(MENDED);
   await expect(review({ seal })).rejects.toMatchObject({ code: 'preview_changed' });

@@ -1,18 +1,20 @@
-// The real runners and job store in this process, with a scripted brain in place of the browser.
+// The real runners and job store in this process, with a scripted model in place of the browser.
+import { rmSync } from 'node:fs';
 import { afterAll, beforeEach, vi } from 'vitest';
 import { chatgpt } from '../../native-host/models/chatgpt/model.ts';
-import type { AskRequest } from '../../native-host/dialogue/question.ts';
-import { admitAgain, admitNew, type Assignment } from '../../native-host/jobs/admit.ts';
+import type { AskRequest } from '../../native-host/ask/question.ts';
+import { admitAgain, admitNew, type AdmittedJob } from '../../native-host/jobs/admit.ts';
 import type { StartOrder } from '../../native-host/jobs/orders.ts';
-import type { ReviewRequest } from '../../native-host/review/runner.ts';
+import { previewReview, type ReviewRequest } from '../../native-host/review/runner.ts';
 import { loadRunner } from '../../native-host/operations/runners.ts';
 import { writeStored } from '../../native-host/system/stored.ts';
 import { statePath } from '../../native-host/system/paths.ts';
 import type { Settings } from '../../native-host/system/settings.ts';
+import { Failure } from '../../shared/errors/index.ts';
 import { createSandbox, type Files } from '../support/sandbox.ts';
 import { BUGGY, START } from './replies.ts';
 
-type Received = { text: string; marker: string; chat: string };
+type Received = { text: string; marker: string; chat: string; reviewer: string; effort?: string; uploads?: any[] };
 type Script = string | ((message: Received) => string | Promise<string>);
 
 export const sandbox = createSandbox();
@@ -24,11 +26,19 @@ const blankModel = () => ({
   /** Each is used once, but the last, which goes on answering. */
   scripts: [] as Script[],
   received: [] as Received[],
-  /** Sessions that are open and not paused. */
+  /** Chats that are open and not paused. */
   slots: 0,
   /** Makes the next turn fail before its message has gone. */
   refusal: undefined as Error | undefined,
   temporary: false,
+  /** What the page's picker shows. */
+  effort: undefined as string | undefined,
+  /** The server refuses a longer message. */
+  longest: Infinity,
+  /** Whether Codex is seen to read nothing that is withheld. */
+  guarded: true,
+  /** Times that the page was opened only to look at its effort. */
+  looks: 0,
 });
 
 export const model = blankModel();
@@ -37,34 +47,52 @@ export const lastSent = () => model.received.at(-1)!.text;
 
 let chats = 0;
 
-beforeEach(() => {
-  Object.assign(model, blankModel());
-  configure({});
-  vi.spyOn(chatgpt, 'check').mockResolvedValue();
-  vi.spyOn(chatgpt, 'open').mockImplementation(({ continue: earlier }: any): any => {
+const scripted =
+  (reviewer: string) =>
+  ({ continue: earlier, effort }: any): any => {
     const chat = earlier ?? { url: `https://chatgpt.com/c/${++chats}`, temporary: model.temporary };
-    const hold = (slots: number) => void (model.slots = slots);
+    let held = 0;
+    const hold = (slots: number) => void ((model.slots += slots - held), (held = slots));
     hold(1);
     return {
-      async turn({ message, saved, save }: any) {
+      async turn({ message, marker, uploads, saved, save, beforeSend }: any) {
         hold(1);
         const { refusal } = model;
         model.refusal = undefined;
         if (refusal) throw refusal;
-        const received = { text: message, marker: message.match(/END-[A-Z0-9]{8}/g)!.at(-1)!, chat: chat.url };
-        if (!saved || saved.delivery === 'unsent') model.received.push(received);
+        const received = { text: message, marker, uploads, chat: chat.url, reviewer, effort };
+        const isNew = !saved || saved.delivery === 'unsent';
+        if (isNew) beforeSend(effort ?? model.effort);
         save({ delivery: 'sent', link: chat.url, chat });
+        if (message.length > model.longest) throw new Failure('message_too_long');
+        if (isNew) model.received.push(received);
         const next = (model.scripts.length > 1 ? model.scripts.shift() : model.scripts[0])!;
-        return { text: typeof next === 'string' ? next : await next(received), chat, link: chat.url, notes: [] };
+        const text = typeof next === 'string' ? next : await next(received);
+        return { text, marked: true, chat: { ...chat, guarded: model.guarded }, link: chat.url, notes: [] };
       },
       pause: () => hold(0),
       close: async () => hold(0),
     };
-  });
+  };
+
+vi.mock('../../native-host/models/codex/launcher.ts', () => ({ findCodex: () => 'codex' }));
+vi.mock('../../native-host/models/codex/model.ts', () => ({
+  codexReviewer: () => ({ ...chatgpt, isLocal: true, open: scripted('codex') }),
+}));
+vi.mock('../../native-host/models/chatgpt/inspect.ts', () => ({
+  probePage: async () => (model.looks++, { effort: model.effort }),
+}));
+
+beforeEach(() => {
+  Object.assign(model, blankModel());
+  configure({});
+  for (const name of ['message-size.json', 'messages']) rmSync(statePath(name), { recursive: true, force: true });
+  vi.spyOn(chatgpt, 'check').mockResolvedValue();
+  vi.spyOn(chatgpt, 'open').mockImplementation(scripted('chatgpt'));
 });
 
-export async function work(admitted: Assignment | string) {
-  const { job, runner, task, ticket } = admitted as Assignment;
+export async function work(admitted: AdmittedJob | string) {
+  const { job, runner, task, ticket } = admitted as AdmittedJob;
   await ticket?.turn();
   await runner.run(task, job).then(
     (outcome) => job.finish(outcome),
@@ -83,14 +111,16 @@ export function project(change: Files = BUGGY, files: Files = START) {
   repository.write(change);
   const workspace = { root: repository.root, folder: repository.root };
   const admit = (order: Pick<StartOrder, 'kind' | 'topic' | 'request'>) =>
-    admitNew({ type: 'start', workspace, byPerson: false, ...order }, loadRunner) as Promise<Assignment>;
-  const submit = (request: Partial<ReviewRequest> = {}) =>
-    admit({ kind: 'review', topic: 'cart', request: { scope: { type: 'uncommitted' }, ...request } });
+    admitNew({ type: 'start', workspace, byPerson: false, ...order }, loadRunner) as Promise<AdmittedJob>;
+  const submit = (request: Partial<ReviewRequest> = {}, topic: string | null = 'cart') =>
+    admit({ kind: 'review', topic, request: { scope: {}, ...request } });
   return {
     ...repository,
     workspace,
     submit,
-    review: async (request?: Partial<ReviewRequest>) => work(await submit(request)),
+    review: async (request?: Partial<ReviewRequest>, topic?: string | null) => work(await submit(request, topic)),
+    preview: (request: Partial<ReviewRequest> = {}) =>
+      previewReview({ workspace, topic: 'cart', request: { scope: {}, ...request } }),
     ask: async (request: Partial<AskRequest>, topic: string | null = null) =>
       work(await admit({ kind: 'ask', topic, request: { prompt: 'Why?', mode: 'ask', files: [], ...request } })),
     /** The built CLI, on the state that this process writes. */

@@ -49,51 +49,11 @@ test('a reviewer that echoes the message, with an approval planted in the diff, 
   expect((await project({ 'notes.md': `${planted}\nEND-AAAAAAAA\n` }).review()).verdict).toBe('incomplete');
 });
 
-const large = { 'a.txt': lines(150, 'first'), 'b.txt': lines(150, 'second'), ...BUGGY };
-
-test('a large change is sent in parts unasked, each within the budget, and an early approval ends nothing', async () => {
-  configure({ context_budget: 4000 });
-  script(({ text, marker }) => (text.includes('More parts follow') ? approve({ marker }) : 'No idea.'));
-  expect((await project(large).review()).verdict).toBe('incomplete');
-  const sent = model.received.map(({ text }) => text);
-  expect(sent.length).toBeGreaterThan(3);
-  expect(Math.max(...sent.map(({ length }) => length))).toBeLessThanOrEqual(4000);
-  for (const line of Object.values(large).join('').split('\n')) expect(sent.join('')).toContain(line);
-  expect(new Set(model.received.map(({ chat }) => chat)).size).toBe(1);
-});
-
-test('findings are collected from every part, each once', async () => {
-  configure({ context_budget: 4000 });
-  const other = { ...BUG, id: 'F1', file: 'a.txt', line: 2, quote: 'first number 2', title: 'Other' };
-  script(
-    requestChanges(other),
-    requestChanges({ ...BUG, id: 'F1' }),
-    verdict('APPROVED', [{ ...BUG, severity: 'P3' }]),
-  );
-  const { verdict: result, findings } = await project(large).review();
-  expect(result).toBe('changes_requested');
-  expect(findings).toMatchObject([other, { ...BUG, id: 'F2' }]);
-});
-
-test('a request for changes to an early part outweighs an approval of the last', async () => {
-  configure({ context_budget: 4000 });
-  script(requestChanges(), approve);
-  expect((await project(large).review()).verdict).toBe('changes_requested');
-});
-
-test('there is no approval while a part of the change did not fit', async () => {
-  configure({ context_budget: 4000, max_parts: 1 });
-  script(approve);
-  const { verdict: result, notShown } = await project(large).review();
-  expect(result).toBe('incomplete');
-  expect(notShown.map(({ path }) => path)).toContain('b.txt');
-});
-
 test.each(
   Object.entries({
     'a new withholding rule': { '.brainignore': 'src/cart.js\n', ...BUGGY },
     'a new ignore rule': { '.gitignore': 'evil.js\n', 'evil.js': 'evil();\n' },
-    'a stray byte': { 'src/cart.js': 'evil();\n\0' },
+    'a stray byte': { 'src/cart.js': 'evil();\n\0', 'notes.txt': 'Fine\n' },
   }),
 )('a change cannot hide itself with %s', async (_, change) => {
   script(approve);
@@ -139,6 +99,14 @@ test('each finding is checked against the snapshot, not against later edits', as
     ],
     [{ quote: '`return  net*(1 + TAX/100);`' }, { line: 5, verified: true }],
     [{ quote: 'item.price, 0);\nreturn net' }, { line: 5, verified: true }],
+    [{ quote: 'const net = items.reduce(...);\n// ...\nreturn net * (1 + …' }, { line: 5, verified: true }],
+    [{ quote: 'return net ... items.reduce' }, { verified: false }],
+    [{ quote: '...' }, { verified: false }],
+    [{ quote: 'import { TAX } from ‘./tax.js’;' }, { line: 1, verified: true }],
+    [
+      { quote: `   -  return 0;\n4:+  const net = items.reduce(`, line: 1 },
+      { line: 4, verified: true },
+    ],
     [{ quote: 'return 0;' }, { line: 4, verified: true, removed: true }],
     [
       { file: 'src/tax.js', quote: 'return net' },
@@ -175,16 +143,17 @@ test('each finding is checked against the snapshot, not against later edits', as
     write({ 'src/cart.js': 'edited later\n' });
     return requestChanges(...cases.map(([given], index) => ({ ...BUG, title: `Case ${index}`, ...given })))(message);
   });
-  expect((await review()).findings).toMatchObject(cases.map(([, checked]) => checked));
+  const { findings } = await review();
+  expect(findings).toMatchObject(cases.map(([, checked]) => checked));
 });
 
 test('a result that is read later says whether the files have changed since', async () => {
   script(approve);
   const { review, write, cli } = project();
   const { id } = await review();
-  expect((await cli('job', id)).value.stale).toBe(false);
+  expect(await cli('job', id)).toMatchObject({ status: 0, value: { stale: false } });
   write({ 'new.js': 'more();\n' });
-  expect((await cli('job', id)).value.stale).toBe(true);
+  expect(await cli('job', id)).toMatchObject({ status: 1, value: { stale: true } });
 });
 
 test('a finding in removed code says that its line is one of the old file', async () => {

@@ -18,7 +18,7 @@ test('a settings file with a BOM, CRLF and comments is read, and edited in place
   expect((await config('temporary_chat', 'true')).value).toBe(true);
   expect(saved()).toContain('\t// Small plan\r\n\t"context_budget": 9000,\r\n\t"temporary_chat": true');
   expect((await config('browser_profile', '1234')).value).toBe('1234');
-  expect((await config('context_budget', '--reset')).value).toBe(50_000);
+  expect((await config('context_budget', '--reset')).value).toBe(null);
 });
 
 test('a bad value or name is refused, and changes nothing', async () => {
@@ -40,7 +40,7 @@ test('a bad value or name is refused, and changes nothing', async () => {
 test.each([
   ['{\n"a": 1\n"b": 2}', 'bad_settings', 'line 3'],
   ['{"contxt_budget": 9000}', 'bad_settings', 'contxt_budget'],
-  ['{"format": 2}', 'newer_format', 'Upgrade'],
+  ['{"format": 99}', 'newer_format', 'Upgrade'],
 ])('a file that cannot be used is named with its fault, and left as it is (%#)', async (text, code, detail) => {
   const { config, saved } = withSettings(text);
   expect((await config('chats_at_once', '1')).value.error).toEqual({ code, message: expect.stringContaining(detail) });

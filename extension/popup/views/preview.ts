@@ -48,7 +48,8 @@ async function send(choice: ReviewChoice, { seal }: Preview): Promise<void> {
   if (job) edit({ tab: 'jobs', openJob: job.id, focus: '', showsMessage: false }, '.back button');
 }
 
-function totals({ files, masks, messages: texts }: Preview): string {
+function totals({ files, masks, message, furtherParts }: Preview): string {
+  const texts = [message, ...furtherParts];
   const parts = [
     counted('file', files.filter(({ added }) => added !== undefined).length),
     sizeOf(texts),
@@ -72,7 +73,8 @@ function contents(preview: Preview, isReady: boolean): View {
   );
 }
 
-function messages({ messages: texts }: Preview): View[] {
+function messages({ message, furtherParts }: Preview): View[] {
+  const texts = [message, ...furtherParts];
   return texts.map((text, index) =>
     section(texts.length > 1 ? t('messageOf', index + 1, texts.length) : t('exactMessage'), exactText(text)),
   );

@@ -1,11 +1,11 @@
-import { bySeverity, placeOf } from '../../../shared/findings.ts';
+import { inReadingOrder, placeOf } from '../../../shared/findings.ts';
 import type { Execution, Finding, Job, Source } from '../../../shared/job.ts';
 import { type Child, h, type View } from '../dom.ts';
 import { counted, t } from '../i18n.ts';
 import { fileName, longText, notice, notShownRows, prose, rows, section, webLink } from './parts.ts';
 
 export function result(job: Job): View {
-  const findings = bySeverity(job.findings).map(findingCard);
+  const findings = inReadingOrder(job.findings).map(findingCard);
   return h(
     'div.stack',
     {},

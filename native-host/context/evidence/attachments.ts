@@ -1,87 +1,179 @@
-import { join, resolve } from 'node:path';
+// `--file`: files named one by one, which must all be sent, and those of a glob or a folder, which go as far as they fit.
+import { createHash } from 'node:crypto';
+import { realpathSync } from 'node:fs';
+import { basename, join, parse, resolve } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
 import type { NotShown } from '../../../shared/job.ts';
+import { uploadTypeOf } from '../../../shared/uploads.ts';
+import { relativePath } from '../../guard/paths.ts';
 import { createPolicy, type Policy, type Withheld } from '../../guard/policy.ts';
-import { allowedRealPath, type Bounds, NOT_TEXT, readRegularFile } from '../../guard/read-file.ts';
+import { allowedRealPath, type Bounds, readRegularFile, type Refusal } from '../../guard/read-file.ts';
 import { redact } from '../../guard/redact.ts';
-import { joinSafe, safe } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';
 import type { Workspace } from '../../guard/workspace.ts';
-import { findCopies } from '../snapshot/copies.ts';
-import { lineRange } from './evidence.ts';
+import { ifPresent, writeAtomically } from '../../system/files.ts';
+import { isWithin } from '../../system/paths.ts';
 import { openRepository } from '../git/git.ts';
-import { blobId, findCommit, listTree } from '../git/objects.ts';
 import { checkTotalBytes } from '../git/limits.ts';
+import { blobId, findCommit, listTree } from '../git/objects.ts';
+import { statIfReadable } from '../git/worktree.ts';
 import type { Section } from '../pack/pack.ts';
+import { findCopies } from '../snapshot/copies.ts';
 import { loadRules } from '../snapshot/rules.ts';
 import { loadSides } from '../snapshot/sides.ts';
+import { linesSection } from './evidence.ts';
+import { expandPattern } from './patterns.ts';
 import { contentOf } from './view.ts';
-import { statIfReadable } from '../git/worktree.ts';
 
 const MAX_ATTACHMENTS = 200;
+/** ChatGPT takes no more in one message. */
+const MAX_UPLOADS = 10;
 
-type Attached = { named: string; path: string; bytes: Buffer; from?: number; to?: number };
-type Guard = { bounds: Bounds; policy: Policy; withheld(files: Attached[]): Promise<Map<string, Withheld>> };
+/** What the user asked to attach. */
+export type AttachmentRequest = {
+  files: string[];
+  /** The text for `-`. */
+  input?: string;
+  /** A person is at the terminal, and may name a file outside the workspace. */
+  mayLeaveWorkspace?: boolean;
+};
 
-/**
- * Reads each `PATH[:FROM-TO]` from disk, for `pack`. A file that is not text is named in `notShown`.
- * Any other that cannot be attached throws `file_refused`.
- */
+/** A picture or a PDF. `file` is a copy in the job's folder, and `name` is what the model is told. */
+export type Upload = { name: string; mediaType: string; file: string; bytes: number; hash: string };
+
+/** Plain JSON. */
+export type Attachments = { named: Section[]; matched: Section[]; uploads: Upload[]; notShown: NotShown[] };
+
+type Wanted = { name: string; isNamed: boolean; from?: number; to?: number };
+type Loaded = Wanted & { path: string; bytes: Buffer; isOutside?: boolean };
+type FileGuard = { bounds: Bounds; policy: Policy; withheld(files: Loaded[]): Promise<Map<string, Withheld>> };
+
+/** Throws `file_refused` for a named file that cannot be sent. Uploads are copied into `folder`. */
 export async function readAttachments(
   workspace: Workspace,
-  specs: string[],
-): Promise<{ sections: Section[]; notShown: NotShown[] }> {
-  const sections: Section[] = [];
-  const notShown: NotShown[] = [];
-  if (specs.length === 0) return { sections, notShown };
-  if (specs.length > MAX_ATTACHMENTS) {
+  request: AttachmentRequest,
+  folder: string,
+): Promise<Attachments> {
+  const found: Attachments = { named: [], matched: [], uploads: [], notShown: [] };
+  const specs = [...new Set(request.files)].filter((spec) => spec !== '-');
+  if (request.files.includes('-')) found.named.push(inputSection(request.input));
+  if (specs.length === 0) return found;
+
+  const guard = await guardOf(workspace);
+  const leaveOut = ({ name, isNamed }: Wanted, reason: string, fix?: string): void => {
+    if (isNamed) throw cannotAttach(name, reason, fix);
+    const path = relativePath(guard.bounds.top, resolve(workspace.folder, name)) ?? name;
+    found.notShown.push({
+      path: redact(name.endsWith('/') ? `${path}/` : path),
+      reason: redact(reason),
+      excused: true,
+    });
+  };
+  const wanted: Wanted[] = [];
+  for (const spec of specs) {
+    const matches = await expandPattern(workspace, spec);
+    if (matches && 'refused' in matches)
+      throw cannotAttach(spec, matches.refused, 'Paths start at the current folder.');
+    for (const name of matches?.ignored ?? []) leaveOut({ name, isNamed: false }, 'ignored by git');
+    wanted.push(...(matches?.files.map((name) => ({ name, isNamed: false })) ?? [withRange(workspace.folder, spec)]));
+  }
+  if (wanted.length > MAX_ATTACHMENTS)
     throw new Failure(
       'file_refused',
-      `${specs.length} files are attached, and the limit is ${MAX_ATTACHMENTS}.`,
+      `${wanted.length} files are attached, and the limit is ${MAX_ATTACHMENTS}.`,
       'Attach fewer.',
     );
-  }
-  const guard = await guardOf(workspace);
 
   let total = 0;
-  const files = [...new Set(specs)].map((spec): Attached => {
-    const { named, from, to } = parse(workspace.folder, spec);
-    const found = allowedRealPath(guard.bounds, guard.policy, resolve(workspace.folder, named));
-    if ('refused' in found) throw refusal(named, found.refused);
-    const bytes = readRegularFile(join(guard.bounds.top, found.path));
-    if ('refused' in bytes) throw refusal(named, bytes.refused);
-    checkTotalBytes((total += bytes.length));
-    return { named, path: found.path, bytes, from, to };
+  const files = wanted.flatMap((file): Loaded[] => {
+    const loaded = load(
+      guard,
+      resolve(workspace.folder, file.name),
+      file.isNamed && request.mayLeaveWorkspace === true,
+    );
+    if ('refused' in loaded) return (leaveOut(file, loaded.refused), []);
+    checkTotalBytes((total += loaded.bytes.length));
+    return [{ ...file, ...loaded }];
   });
-
-  const withheld = await guard.withheld(files);
-  for (const { named, path, bytes, from, to } of files) {
-    const rule = withheld.get(path);
-    if (rule) throw refusal(named, rule.reason);
-    const content = contentOf(path, bytes);
-    if ('refused' in content) {
-      notShown.push({ path: redact(path), reason: NOT_TEXT });
-      continue;
-    }
-    const range = lineRange(content.text, from, to);
-    if ('refused' in range) throw refusal(named, range.refused, 'Name lines that it has, or leave the range out.');
-    const title = safe`${safeName(path)} (${range.title})`;
-    const isRepeat = sections.some((section) => section.path === path && section.title === title);
-    if (!isRepeat) sections.push({ path, title, body: joinSafe(range.lines, safe`\n`) });
+  const withheld = await guard.withheld(files.filter(({ isOutside }) => !isOutside));
+  const titles = new Set<string>();
+  for (const file of files.toSorted((a, b) => Number(b.isNamed) - Number(a.isNamed))) {
+    const rule = withheld.get(file.path);
+    const mediaType = uploadTypeOf(file.name, file.bytes);
+    const section = rule ? { refused: rule.reason } : mediaType ? undefined : sectionOf(file);
+    if (!section && file.isNamed) addUpload(found.uploads, file, mediaType as string, folder);
+    else if (!section) leaveOut(file, 'a picture or a PDF, which goes only when it is named by itself');
+    else if ('refused' in section)
+      leaveOut(
+        file,
+        section.refused,
+        file.from === undefined ? undefined : 'Name lines that it has, or leave the range out.',
+      );
+    else if (!titles.has(section.title) && titles.add(section.title))
+      found[file.isNamed ? 'named' : 'matched'].push(section);
   }
-  return { sections, notShown };
+  if (found.named.length + found.matched.length + found.uploads.length === 0)
+    throw cannotAttach(
+      specs.join(', '),
+      `no file there may be sent (${found.notShown[0]?.path}: ${found.notShown[0]?.reason})`,
+    );
+  return found;
+}
+
+function inputSection(input: string | undefined): Section {
+  if (input === undefined) throw cannotAttach('-', 'only a command has standard input', 'Name a file.');
+  if (input.trim() === '') throw cannotAttach('-', 'standard input is empty', 'Pipe the text in.');
+  const section = sectionOf({ name: '-', isNamed: true, path: 'standard input', bytes: Buffer.from(input) });
+  if ('refused' in section) throw cannotAttach('-', section.refused);
+  return section;
+}
+
+function sectionOf({ path, bytes, from, to }: Loaded): Section | Refusal {
+  const content = contentOf(path, bytes);
+  const section = 'refused' in content ? content : linesSection(path, content.text, from, to);
+  return 'refused' in section ? section : { path, title: section.title, body: section.body };
 }
 
 /** A file that is really named `notes:1-2` wins over the range. */
-function parse(folder: string, spec: string): { named: string; from?: number; to?: number } {
-  const [, named, from, to = from] = /^(.+):(\d+)(?:-(\d*))?$/s.exec(spec) ?? [];
-  if (named === undefined || (process.platform !== 'win32' && statIfReadable(resolve(folder, spec))))
-    return { named: spec };
-  return { named, from: Number(from), to: to ? Number(to) : undefined };
+function withRange(folder: string, spec: string): Wanted {
+  const [, name, from, to = from] = /^(.+):(\d+)(?:-(\d*))?$/s.exec(spec) ?? [];
+  if (name === undefined || (process.platform !== 'win32' && statIfReadable(resolve(folder, spec))))
+    return { name: spec, isNamed: true };
+  return { name, isNamed: true, from: Number(from), to: to ? Number(to) : undefined };
+}
+
+function load(
+  { bounds, policy }: FileGuard,
+  file: string,
+  mayLeave: boolean,
+): Pick<Loaded, 'path' | 'bytes' | 'isOutside'> | Refusal {
+  const isOutside =
+    mayLeave &&
+    !isWithin(bounds.root, file) &&
+    !isWithin(bounds.root, ifPresent(() => realpathSync.native(file)) ?? file);
+  // Outside the workspace the built-in names and any `.brainignore` on the way still decide.
+  const top = isOutside ? parse(file).root : bounds.top;
+  const found = isOutside
+    ? allowedRealPath({ top, root: top }, createPolicy(top), file)
+    : allowedRealPath(bounds, policy, file);
+  const bytes = 'refused' in found ? found : readRegularFile(join(top, found.path));
+  if ('refused' in found || 'refused' in bytes) return bytes as Refusal;
+  // The folders above it would tell the user's name.
+  return { path: isOutside ? `…/${basename(file)}` : found.path, bytes, isOutside };
+}
+
+function addUpload(uploads: Upload[], { name, bytes }: Loaded, mediaType: string, folder: string): void {
+  const hash = createHash('sha256').update(bytes).digest('hex');
+  if (uploads.some((upload) => upload.hash === hash)) return;
+  if (uploads.length === MAX_UPLOADS)
+    throw cannotAttach(name, `one message takes ${MAX_UPLOADS} pictures and PDFs`, 'Attach fewer.');
+  const file = join(folder, 'uploads', hash);
+  writeAtomically(file, bytes);
+  uploads.push({ name: redact(basename(name)), mediaType, file, bytes: bytes.length, hash });
 }
 
 /** In git, the committed rules apply too, and so does where a file's content came from. */
-async function guardOf({ root }: Workspace): Promise<Guard> {
+async function guardOf({ root }: Workspace): Promise<FileGuard> {
   const repository = openRepository(root);
   if (!repository) return { bounds: { top: root, root }, policy: createPolicy(root), withheld: async () => new Map() };
   const head = (await findCommit(repository.git, 'HEAD'))?.id ?? null;
@@ -110,6 +202,6 @@ async function guardOf({ root }: Workspace): Promise<Guard> {
   };
 }
 
-function refusal(named: string, reason: string, fix?: string): Failure {
-  return new Failure('file_refused', `Cannot attach ${safeName(named)}: ${redact(reason)}.`, fix);
+function cannotAttach(name: string, reason: string, fix?: string): Failure {
+  return new Failure('file_refused', `Cannot attach ${safeName(name)}: ${redact(reason)}.`, fix);
 }

@@ -4,7 +4,8 @@ import { allowedPath, type Refusal, TOO_LARGE } from '../../guard/read-file.ts';
 import type { SafeText } from '../../guard/safe-text.ts';
 import type { Collected } from '../snapshot/collect.ts';
 import type { Repository } from '../git/git.ts';
-import { type Entry, filesWith, listTree, readBlobs, SUBMODULE, SYMLINK } from '../git/objects.ts';
+import { filesOfCommits, logOf } from '../git/history.ts';
+import { type Entry, filesWith, listTree, readAvailableBlobs, readBlobs, SUBMODULE, SYMLINK } from '../git/objects.ts';
 import { loadRules } from '../snapshot/rules.ts';
 import { allowedAmong, type Content, contentOf, type View } from './view.ts';
 
@@ -12,14 +13,22 @@ const MAX_LINKS = 8;
 const ABSENT = 'not in the reviewed revision: it does not exist, or git ignores it';
 
 /** A change, with a way to the redacted new text of the files that it shows. */
-export type Revision = Pick<Collected, 'base' | 'changes' | 'hidden' | 'rulesAfter'> & {
+type ChangeOnBase = Pick<Collected, 'base' | 'head' | 'changes' | 'hidden' | 'rulesAfter'> & {
   newTexts(paths: string[]): Promise<(SafeText | undefined)[]>;
 };
 
-export type RevisionView = View & { entry(path: string): Entry | undefined };
+export type RevisionView = View & {
+  entry(path: string): Entry | undefined;
+  /** Every path, withheld ones too. It is quick, and must never show in a result. */
+  allPaths(): Iterable<string>;
+  /** Unchanged files as git has them, in the order given, up to `bytes` in all. Like `mayContain`, it only narrows a search. */
+  peek(paths: string[], bytes: number): Promise<Map<string, string>>;
+  /** The files that each of the latest commits before the change touched. */
+  recentCommits(count: number): Promise<string[][]>;
+};
 
 /** The base commit with a change laid over it. No file is read from disk, so neither later edits nor ignored files can get in. */
-export async function revisionView(repository: Repository, revision: Revision): Promise<RevisionView> {
+export async function revisionView(repository: Repository, revision: ChangeOnBase): Promise<RevisionView> {
   const { git } = repository;
   const tree = await listTree(git, revision.base);
   const rules = await loadRules(repository, tree, new Map(revision.rulesAfter));
@@ -72,6 +81,23 @@ export async function revisionView(repository: Repository, revision: Revision): 
     locate: (named) => locate(named),
     allows: (path) => 'path' in allowedPath(repository, rules.policy, path),
     entry: (path) => tree.get(path),
+    allPaths: () => tree.keys(),
+    async peek(paths, bytes) {
+      const files = paths.flatMap((path) => {
+        const entry = changed.has(path) ? undefined : tree.get(path);
+        return entry?.mode.startsWith('100') ? { path, oid: entry.oid } : [];
+      });
+      const blobs = await readAvailableBlobs(
+        git,
+        files.map(({ oid }) => oid),
+        bytes,
+      );
+      return new Map(
+        files.flatMap(({ path, oid }) => (blobs.has(oid) ? [[path, blobs.get(oid)?.toString('latin1') ?? '']] : [])),
+      );
+    },
+    recentCommits: (count) => filesOfCommits(git, revision.base, count),
+    log: (path) => logOf(git, revision.head, path),
     paths: () => allowed([...tree.keys()]),
     read,
     mayContain: async (text) =>

@@ -28,6 +28,8 @@ export type View = {
   read(paths: string[]): Promise<Content[]>;
   /** Narrows a search. It may go by unredacted text, so it must never show in a result. */
   mayContain(text: string): Promise<string[]>;
+  /** The latest commits that touched a path, each with its date and message. Only git has any. */
+  log?(path: string): Promise<string[]>;
 };
 
 export function contentOf(path: string, bytes: Buffer | Refusal): Content {

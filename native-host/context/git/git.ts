@@ -17,6 +17,8 @@ type GitOptions = {
   readsFiles?: boolean;
   /** An index to read in place of the repository's own. */
   index?: string;
+  /** The pathspecs are a user's: they may hold wildcards and magic, and start in this folder. */
+  pathspecsFrom?: string;
 };
 
 /** Runs git so that it writes nothing, fetches nothing and starts no program that the repository configures. */
@@ -42,7 +44,6 @@ const ENVIRONMENT = {
   GIT_NO_LAZY_FETCH: '1',
   GIT_ALLOW_PROTOCOL: '',
   GIT_NO_REPLACE_OBJECTS: '1',
-  GIT_LITERAL_PATHSPECS: '1',
   LC_ALL: 'C',
 };
 
@@ -103,8 +104,9 @@ export function fields(output: Buffer): string[] {
 
 function run(program: string, args: string[], cwd: string, config: Config, options: GitOptions): Promise<Buffer> {
   return new Promise((succeed, reject) => {
-    const env = { ...environment(config), GIT_INDEX_FILE: options.index };
-    const child = spawn(program, args, { cwd, env, windowsHide: true });
+    const { index, pathspecsFrom } = options;
+    const env = { ...environment(config), GIT_INDEX_FILE: index, GIT_LITERAL_PATHSPECS: pathspecsFrom ? '0' : '1' };
+    const child = spawn(program, args, { cwd: pathspecsFrom ?? cwd, env, windowsHide: true });
     const output: Buffer[] = [];
     let complaint = '';
     child.stdout.on('data', (chunk: Buffer) => output.push(chunk));

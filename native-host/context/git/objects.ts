@@ -106,8 +106,23 @@ export async function filesWith({ git, pathspec }: Repository, commit: string | 
 
 /** The content of blobs, by id. Those over `maxBytes` are left out. */
 export async function readBlobs(git: Git, ids: string[], maxBytes = MAX_FILE_BYTES): Promise<Map<string, Buffer>> {
-  const wanted = (await sizesOf(git, [...new Set(ids)])).filter(({ size }) => size <= maxBytes);
+  const wanted = (await sizesOf(git, [...new Set(ids)])).filter(({ size }) => !(size > maxBytes));
+  if (wanted.some(({ size }) => Number.isNaN(size))) throw new Failure('history_missing');
   checkTotalBytes(wanted.reduce((sum, { size }) => sum + size, 0));
+  return contentsOf(git, wanted);
+}
+
+/** The first blobs that fit in `total` bytes. A partial clone lacks some, and one huge file is not worth the rest. */
+export async function readAvailableBlobs(git: Git, ids: string[], total: number): Promise<Map<string, Buffer>> {
+  let left = total;
+  const sizes = await sizesOf(git, [...new Set(ids)]);
+  return contentsOf(
+    git,
+    sizes.filter(({ size }) => size <= total / 8 && (left -= size) >= 0),
+  );
+}
+
+async function contentsOf(git: Git, wanted: { id: string; size: number }[]): Promise<Map<string, Buffer>> {
   const blobs = new Map<string, Buffer>();
   if (wanted.length === 0) return blobs;
   const output = await git(['cat-file', '--batch', '--buffer'], { input: asLines(wanted.map(({ id }) => id)) });
@@ -120,11 +135,11 @@ export async function readBlobs(git: Git, ids: string[], maxBytes = MAX_FILE_BYT
   return blobs;
 }
 
+/** The size of a blob that git lacks is NaN. */
 async function sizesOf(git: Git, ids: string[]): Promise<{ id: string; size: number }[]> {
   if (ids.length === 0) return [];
   const output = await git(['cat-file', '--batch-check=%(objectsize)', '--buffer'], { input: asLines(ids) });
   const sizes = output.toString().split('\n').map(Number);
-  if (sizes.some(Number.isNaN)) throw new Failure('history_missing');
   return ids.map((id, index) => ({ id, size: sizes[index] as number }));
 }
 

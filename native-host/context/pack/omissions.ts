@@ -6,7 +6,7 @@ import { groupBy } from '../../../shared/group-by.ts';
 const HEADER = safe`### Not shown`;
 const DEPTHS = [Infinity, 4, 3, 2, 1];
 
-type Entry = { text: SafeText; files: number };
+type ListLine = { text: SafeText; files: number };
 
 /**
  * Names what a model does not get to see, grouped by reason, in at most `room` characters. What blocks an approval
@@ -16,7 +16,7 @@ export function listOmissions(notShown: NotShown[], room: number): SafeText {
   if (notShown.length === 0) return safe``;
   const blockingFirst = notShown.toSorted((a, b) => Number(a.excused ?? false) - Number(b.excused ?? false));
   const byReason = [...groupBy(blockingFirst, ({ reason }) => reason)];
-  let entries: Entry[] = [];
+  let entries: ListLine[] = [];
   for (const depth of DEPTHS) {
     entries = byReason.flatMap(([reason, items]) => entriesFor(reason, items, depth));
     const whole = joinSafe([HEADER, ...entries.map(({ text }) => text)], safe`\n`);
@@ -37,7 +37,7 @@ export function listOmissions(notShown: NotShown[], room: number): SafeText {
 }
 
 /** One line for each path, or for each folder at `depth` that holds several. */
-function entriesFor(reason: string, items: NotShown[], depth: number): Entry[] {
+function entriesFor(reason: string, items: NotShown[], depth: number): ListLine[] {
   const entries = [...groupBy(items, ({ path }) => folderAt(path, depth) ?? path)].map(([name, [first, ...others]]) => {
     const files = others.length + 1;
     const text = files > 1 ? safe`- ${safeName(name)} (${files} files)` : safe`- ${safeName(first?.path ?? name)}`;
@@ -49,4 +49,9 @@ function entriesFor(reason: string, items: NotShown[], depth: number): Entry[] {
 function folderAt(path: string, depth: number): string | undefined {
   const folders = path.split('/').slice(0, -1);
   return folders.length >= depth ? `${folders.slice(0, depth).join('/')}/` : undefined;
+}
+
+/** Several messages may each name the same omission. */
+export function distinctOmissions(notShown: NotShown[]): NotShown[] {
+  return [...new Map(notShown.map((item) => [`${item.path}\0${item.reason}`, item])).values()];
 }

@@ -3,6 +3,7 @@ import { safeName } from '../../guard/text.ts';
 import type { ShownFile } from './collect.ts';
 import type { FileKind } from './file-kinds.ts';
 import { SUBMODULE, SYMLINK } from '../git/objects.ts';
+import { listing, rowsOf } from '../pack/listing.ts';
 import type { Section } from '../pack/pack.ts';
 
 export type ChangedFile = {
@@ -51,8 +52,7 @@ export function sourceFirst<T extends { path: string; kind: FileKind }>(files: T
   return files.toSorted((a, b) => rank(a) - rank(b) || (a.path < b.path ? -1 : 1));
 }
 
-/** A changed file for `pack`. Generated and lock files take only the room that is left, and are excused. */
+/** A changed file for `pack`. Generated and lock files are excused. */
 export function diffSection({ path, kind, title, diff }: ChangedFile): Section {
-  const minor = kind !== 'source';
-  return { path, title, body: diff, format: 'diff', excused: minor, filler: minor };
+  return { path, title, body: listing(rowsOf(diff)), excused: kind !== 'source' };
 }

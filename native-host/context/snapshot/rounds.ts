@@ -7,7 +7,7 @@ import { joinRenames } from './renames.ts';
 import type { RevisionView } from '../evidence/revision-view.ts';
 
 /** What it takes to compare one round's snapshot with another's. */
-export type Round = {
+export type Comparable = {
   changes: Change[];
   files: ChangedFile[];
   hidden: NotShown[];
@@ -17,7 +17,7 @@ export type Round = {
 };
 
 /** The files that a reviewer of the earlier round must see to know the later one. */
-export async function changesSince(earlier: Round, later: Round): Promise<ShownFile[]> {
+export async function changesSince(earlier: Comparable, later: Comparable): Promise<ShownFile[]> {
   const hiddenNow = new Set(later.hidden.map(({ path }) => path));
   const view = await later.view();
   const kinds = new Map<string, ChangedFile['kind']>();
@@ -33,7 +33,7 @@ export async function changesSince(earlier: Round, later: Round): Promise<ShownF
 }
 
 /** What the reviewer knows of each path: the earlier round's version, or the base's where that round did not show it. */
-async function asReviewed(earlier: Round, later: Round, paths: string[]): Promise<(Version | undefined)[]> {
+async function asReviewed(earlier: Comparable, later: Comparable, paths: string[]): Promise<(Version | undefined)[]> {
   const shown = new Set(earlier.files.flatMap(({ path, oldPath }) => [path, oldPath]));
   const changes = new Map(later.changes.map((change) => [change.path, change]));
   const [then, oldTexts] = await Promise.all([versions(earlier, paths), later.oldTexts(paths)]);
@@ -44,7 +44,7 @@ async function asReviewed(earlier: Round, later: Round, paths: string[]): Promis
   });
 }
 
-async function versions(round: Round, paths: string[]): Promise<(Version | undefined)[]> {
+async function versions(round: Comparable, paths: string[]): Promise<(Version | undefined)[]> {
   const view = await round.view();
   const contents = await view.read(paths);
   return paths.map((path, index) => {

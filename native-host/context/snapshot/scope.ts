@@ -2,19 +2,32 @@ import { Failure } from '../../../shared/errors/index.ts';
 import { redact } from '../../guard/redact.ts';
 import { safe, type SafeText } from '../../guard/safe-text.ts';
 import { fields, type Repository } from '../git/git.ts';
-import { type Change, type Commit, type Entry, findCommit, INDEX, listChanges, listDeletions } from '../git/objects.ts';
+import {
+  type Change,
+  type Commit,
+  type Entry,
+  findCommit,
+  INDEX,
+  listChanges,
+  listDeletions,
+  sameEntry,
+} from '../git/objects.ts';
 import { checkFileCount } from '../git/limits.ts';
+import type { Pathspecs } from '../git/pathspecs.ts';
 import { readStatus, worktreeChanges } from '../git/worktree.ts';
 
 const MAX_MESSAGES = 100;
 
-export type Scope =
-  | { type: 'uncommitted' }
-  | { type: 'staged' }
-  /** The commits from the merge base with `ref` up to HEAD. */
-  | { type: 'base'; ref: string }
-  /** One commit, against its first parent. */
-  | { type: 'commit'; ref: string };
+export type Scope = { paths?: Pathspecs } &
+  /** The files on disk, against HEAD, or against HEAD's merge base with `since`. */
+  (
+    | { type: 'uncommitted'; since?: string }
+    | { type: 'staged' }
+    /** The commits from the merge base with `ref` up to `head`, which is HEAD unless given. */
+    | { type: 'base'; ref: string; head?: string }
+    /** One commit, against its first parent. */
+    | { type: 'commit'; ref: string }
+  );
 
 export type Range = {
   /** The commit that the change starts from. Null before the first commit. */
@@ -35,24 +48,67 @@ export type Unlisted = {
   ignored: string[];
 };
 
-export async function resolveScope(repository: Repository, scope: Scope): Promise<Range & { unlisted: Unlisted }> {
-  if (scope.type === 'uncommitted') return uncommittedRange(repository);
+type Resolved = Range & { unlisted: Unlisted };
+
+export async function resolveScope(repository: Repository, scope: Scope): Promise<Resolved> {
+  if (scope.type === 'uncommitted') {
+    const [onDisk, committed] = await Promise.all([
+      uncommittedRange(repository),
+      scope.since === undefined ? undefined : resolveScope(repository, { type: 'base', ref: scope.since }),
+    ]);
+    return committed ? joined(committed, onDisk) : onDisk;
+  }
   const unlisted: Unlisted = { stagedOnly: [], vanished: [], ignored: [] };
   if (scope.type === 'staged') {
     const head = (await findCommit(repository.git, 'HEAD'))?.id ?? null;
     return { base: head, head, commits: [], changes: await listChanges(repository, head, INDEX), unlisted };
   }
-  const { base, head } = await (scope.type === 'base' ? branchEnds : commitEnds)(repository, scope.ref);
+  const { base, head } = await (scope.type === 'base'
+    ? branchEnds(repository, scope.ref, scope.head)
+    : commitEnds(repository, scope.ref));
   const [changes, commits, deletions] = await Promise.all([
     listChanges(repository, base, head),
     messages(repository, base, head),
     base ? listDeletions(repository.git, base, head) : [],
   ]);
-  const vanished = deletions.flatMap(({ path, before }) => (before ? [{ path, ...before }] : []));
-  return { base, head, commits, changes, unlisted: { ...unlisted, vanished } };
+  return { base, head, commits, changes, unlisted: { ...unlisted, vanished: deletions.flatMap(oldSide) } };
 }
 
-async function uncommittedRange(repository: Repository): Promise<Range & { unlisted: Unlisted }> {
+const oldSide = ({ path, before }: Change): Unlisted['vanished'] => (before ? [{ path, ...before }] : []);
+
+/** A branch's commits, and then the uncommitted work on top of them. */
+function joined(committed: Resolved, onDisk: Resolved): Resolved {
+  const changes = new Map(committed.changes.map((change) => [change.path, change]));
+  for (const change of onDisk.changes)
+    changes.set(change.path, { ...change, before: (changes.get(change.path) ?? change).before });
+  const deleted = onDisk.changes.filter(({ after }) => !after).flatMap(oldSide);
+  return {
+    ...committed,
+    changes: [...changes.values()].filter(({ before, after, conflict }) => conflict || !sameEntry(before, after)),
+    unlisted: {
+      ...onDisk.unlisted,
+      vanished: [...committed.unlisted.vanished, ...onDisk.unlisted.vanished, ...deleted],
+    },
+  };
+}
+
+/** The files with uncommitted edits that a review of the branch, or of the index, leaves out. */
+export async function editsBeyond(repository: Repository, scope: Scope): Promise<string[]> {
+  if (scope.type !== 'staged' && (scope.type !== 'base' || scope.head !== undefined)) return [];
+  const status = await readStatus(repository);
+  const onDisk = await worktreeChanges(repository, status);
+  const staged = scope.type === 'staged' ? await listChanges(repository, status.head, INDEX) : [];
+  const [reviewed, present] = [staged, onDisk].map(
+    (changes) => new Map(changes.map(({ path, after }) => [path, after])),
+  ) as [Sides, Sides];
+  return [...new Set([...reviewed.keys(), ...present.keys()])]
+    .filter((path) => reviewed.has(path) !== present.has(path) || !sameEntry(reviewed.get(path), present.get(path)))
+    .sort();
+}
+
+type Sides = Map<string, Entry | undefined>;
+
+async function uncommittedRange(repository: Repository): Promise<Resolved> {
   const status = await readStatus(repository);
   checkFileCount(status.suspects.length);
   const changes = await worktreeChanges(repository, status);
@@ -65,10 +121,10 @@ async function uncommittedRange(repository: Repository): Promise<Range & { unlis
 
 type Ends = { base: string | null; head: string };
 
-async function branchEnds(repository: Repository, ref: string): Promise<Ends> {
-  const [other, head] = await Promise.all([commitAt(repository, ref), commitAt(repository, 'HEAD')]);
+async function branchEnds(repository: Repository, ref: string, tip = 'HEAD'): Promise<Ends> {
+  const [other, head] = await Promise.all([commitAt(repository, ref), commitAt(repository, tip)]);
   const base = (await repository.git(['merge-base', other.id, head.id], { allow: [1] })).toString().trim();
-  if (base === '') throw new Failure('history_missing', `${ref} and HEAD have no commit in common here.`);
+  if (base === '') throw new Failure('history_missing', `${ref} and ${tip} have no commit in common here.`);
   return { base, head: head.id };
 }
 

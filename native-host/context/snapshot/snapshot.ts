@@ -13,10 +13,11 @@ import { type ChangedFile, describeFile, sourceFirst } from './changed-files.ts'
 import { collect, type Collected, type ShownFile } from './collect.ts';
 import { type Evidence, evidenceFrom } from '../evidence/evidence.ts';
 import { openRepository, type Repository } from '../git/git.ts';
+import { checkPathspecs, matchingPaths } from '../git/pathspecs.ts';
 import type { Pair } from './renames.ts';
 import { type RevisionView, revisionView } from '../evidence/revision-view.ts';
-import { changesSince, type Round } from './rounds.ts';
-import type { Scope } from './scope.ts';
+import { changesSince, type Comparable } from './rounds.ts';
+import { editsBeyond, type Scope } from './scope.ts';
 import { type Freshness, freshnessOf, isStale } from './staleness.ts';
 import { readStoredTexts, storeAndDiff } from './text-store.ts';
 import type { TreeState } from '../git/tree-state.ts';
@@ -26,29 +27,38 @@ export type { Scope } from './scope.ts';
 /** A change as it was when a job began. Paths start at the repository's top folder. */
 export type Snapshot = Pick<Collected, 'base' | 'head' | 'commits'> & {
   scope: Scope;
-  /** Equal for equal changes on the same base. */
+  /** Equal for equal code on the same base, committed or not. */
   fingerprint: string;
   /** The state of the files with the change applied. */
   tree: TreeState;
   /** Source first. May be empty, when all of the change is in `notShown`. */
   files: ChangedFile[];
   notShown: NotShown[];
+  /** Files with uncommitted edits that the scope leaves out. */
+  leftOut: string[];
+  /** The whole revision, also outside the reviewed paths. */
+  view: () => Promise<RevisionView>;
   evidence: Evidence;
-  /** The redacted text of a path, changed or not, before and after the change. A side that cannot be shown is missing. */
-  texts: (path: string) => Promise<Pair<SafeText>>;
+  /** The redacted text of each path, changed or not, before and after the change. A side that cannot be shown is missing. */
+  texts: (paths: string[]) => Promise<Pair<SafeText>[]>;
   /** What differs from an earlier round's snapshot, files that were reverted included. */
   since: (earlier: Snapshot) => Promise<ChangedFile[]>;
   isStale: () => Promise<boolean>;
   /** For `since`. */
-  round: Round;
+  comparable: Comparable;
 };
 
-/** `textIds` names each shown file's texts in the store. */
-type Manifest = Omit<Collected, 'shown'> & {
+/** `textIds` names a shown file's texts in the store. */
+type StoredFile = ChangedFile & { textIds: Pair<string> };
+
+type SnapshotManifest = Omit<Collected, 'shown'> & {
   root: string;
   scope: Scope;
   freshness: Freshness;
-  files: (ChangedFile & { textIds: Pair<string> })[];
+  files: StoredFile[];
+  /** The changed paths that the scope's pathspecs leave out. They are stored all the same, to serve as evidence. */
+  outside?: string[];
+  leftOut?: string[];
 };
 
 const FOLDER = 'snapshot';
@@ -57,31 +67,54 @@ const MANIFEST = 'manifest.json';
 /** Records a change under a job's folder. Its content is redacted before any of it is written. */
 export async function takeSnapshot({ root }: Workspace, scope: Scope, folder: string): Promise<Snapshot> {
   const repository = repositoryAt(root);
-  const { shown, ...change } = await collect(repository, scope);
-  const isPart = repository.top !== root;
-  if (shown.length + change.hidden.length === 0) {
-    const [cause, fix] = NOTHING[scope.type];
-    throw new Failure(
-      'nothing_to_review',
-      isPart ? `${cause} Only ${root} was looked at, not the rest of its repository.` : cause,
-      fix,
-    );
-  }
-  if (isPart) change.hidden.push(REST_OF_REPOSITORY);
+  const [{ shown, ...change }, edited] = await Promise.all([
+    collect(repository, scope),
+    editsBeyond(repository, scope),
+  ]);
+  const paths = [...shown, ...change.hidden].map(({ path }) => path);
+  const isReviewed = await pathFilter(repository, scope, change);
+  // A file that was moved out of the reviewed paths is gone from them, so it counts.
+  const moved = new Set(shown.filter(({ before }) => before && isReviewed(before.path)).map(({ path }) => path));
+  const outside = paths.filter((path) => !isReviewed(path) && !moved.has(path));
+  if (outside.length === paths.length) throw nothingToReview(repository, scope);
+  if (repository.top !== root) change.hidden.push(REST_OF_REPOSITORY);
+
   const manifest = await buildAside(folder, async (aside) => {
-    const freshness = freshnessOf(repository, scope, change);
-    const built: Manifest = { ...change, root, scope, freshness, files: await diffFiles(aside, shown) };
+    const freshness = freshnessOf(repository, scope, change, reviewedPaths({ ...change, outside }));
+    const [files, leftOut] = [await diffFiles(aside, shown), edited.filter(isReviewed)];
+    const built: SnapshotManifest = { ...change, root, scope, freshness, files, outside, leftOut };
     writeStored(join(aside, MANIFEST), built);
     removePath(join(folder, FOLDER));
     retryWhileInUse(() => renameSync(aside, join(folder, FOLDER)));
     return built;
   });
-  return snapshotOf(folder, manifest);
+  return snapshotOf(folder, manifest, repository);
+}
+
+/** The whole change passes the guard first: a file's origin may lie outside the reviewed paths. */
+async function pathFilter(
+  repository: Repository,
+  { paths }: Scope,
+  { base, head, changes, hidden }: Omit<Collected, 'shown'>,
+): Promise<(path: string) => boolean> {
+  if (!paths) return () => true;
+  const changed = new Set(changes.map(({ path }) => path));
+  const withIgnored = hidden.some(({ path }) => !changed.has(path));
+  const [matching] = await Promise.all([
+    matchingPaths(repository, paths, [base, head], { withIgnored }),
+    checkPathspecs(repository, paths, [base, head]),
+  ]);
+  return (path) => matching.has(path) || (path.endsWith('/') && [...matching].some((file) => file.startsWith(path)));
+}
+
+function reviewedPaths({ changes, outside }: Pick<SnapshotManifest, 'changes' | 'outside'>): string[] {
+  const skipped = new Set(outside);
+  return changes.map(({ path }) => path).filter((path) => !skipped.has(path));
 }
 
 /** The snapshot under a job's folder, or `undefined` if it has none. */
 export function openSnapshot(folder: string): Snapshot | undefined {
-  const manifest = readStored<Manifest>(join(folder, FOLDER, MANIFEST));
+  const manifest = readStored<SnapshotManifest>(join(folder, FOLDER, MANIFEST));
   return manifest && snapshotOf(folder, manifest);
 }
 
@@ -92,11 +125,23 @@ const REST_OF_REPOSITORY: NotShown = {
 };
 
 const NOTHING: Record<Scope['type'], [cause: string, fix?: string]> = {
-  uncommitted: ['There are no uncommitted changes to review.'],
-  staged: ['There are no staged changes to review.', 'Stage them, or leave out `--staged`.'],
-  base: ['HEAD has no changes since that base.', 'Commit your work, or leave out `--base` to review it uncommitted.'],
-  commit: ['That commit changes nothing.', 'Name another.'],
+  uncommitted: ['There are no uncommitted changes to review'],
+  staged: ['There are no staged changes to review', 'Stage them, or leave out `--staged`.'],
+  base: [
+    'The branch has no changes since that base',
+    'To include uncommitted work, use `--since` in place of `--base`.',
+  ],
+  commit: ['That commit changes nothing', 'Name another.'],
 };
+
+function nothingToReview({ top, root }: Repository, scope: Scope): Failure {
+  const isSince = scope.type === 'uncommitted' && scope.since !== undefined;
+  const [cause, fix] = isSince
+    ? ['Nothing has changed since that base', 'Name another with `--since`.']
+    : NOTHING[scope.type];
+  const part = top === root ? '' : ` Only ${root} was looked at, not the rest of its repository.`;
+  return new Failure('nothing_to_review', `${cause}${scope.paths ? ' in those paths' : ''}.${part}`, fix);
+}
 
 function repositoryAt(root: string): Repository {
   const repository = openRepository(root);
@@ -114,7 +159,7 @@ async function buildAside<T>(folder: string, build: (aside: string) => Promise<T
   }
 }
 
-async function diffFiles(store: string, files: ShownFile[]): Promise<Manifest['files']> {
+async function diffFiles(store: string, files: ShownFile[]): Promise<StoredFile[]> {
   const stored = await storeAndDiff(
     store,
     files.map(({ before, after }) => [before?.text ?? safe``, after?.text ?? safe``]),
@@ -131,10 +176,13 @@ async function diffFiles(store: string, files: ShownFile[]): Promise<Manifest['f
   );
 }
 
-function snapshotOf(folder: string, manifest: Manifest): Snapshot {
-  const { root, scope, base, head, commits, changes, files, hidden } = manifest;
-  const byNewPath = new Map(files.map((file) => [file.path, file]));
-  const byOldPath = new Map(files.map((file) => [file.oldPath ?? file.path, file]));
+function snapshotOf(folder: string, manifest: SnapshotManifest, repository?: Repository): Snapshot {
+  const { root, scope, base, head, commits, changes, leftOut = [] } = manifest;
+  const outside = new Set(manifest.outside);
+  const isReviewed = ({ path }: { path: string }): boolean => !outside.has(path);
+  const [files, hidden] = [manifest.files.filter(isReviewed), manifest.hidden.filter(isReviewed)];
+  const byNewPath = new Map(manifest.files.map((file) => [file.path, file]));
+  const byOldPath = new Map(manifest.files.map((file) => [file.oldPath ?? file.path, file]));
 
   async function stored(ids: (string | undefined)[]): Promise<(SafeText | undefined)[]> {
     const texts = await readStoredTexts(
@@ -149,38 +197,48 @@ function snapshotOf(folder: string, manifest: Manifest): Snapshot {
     stored(paths.map((path) => byOldPath.get(path)?.textIds.before));
   let opened: Promise<RevisionView> | undefined;
   const view = async (): Promise<RevisionView> =>
-    (opened ??= revisionView(repositoryAt(root), { ...manifest, newTexts }));
-  const round: Round = { changes, files, hidden, view, oldTexts };
+    (opened ??= revisionView(repository ?? repositoryAt(root), { ...manifest, newTexts }));
+  const comparable: Comparable = { changes, files, hidden, view, oldTexts };
+  const changedFile = (path: string): StoredFile | undefined => byNewPath.get(path) ?? byOldPath.get(path);
 
-  async function texts(path: string): Promise<Pair<SafeText>> {
-    const file = byNewPath.get(path) ?? byOldPath.get(path);
-    if (file) {
-      const [before, after] = await stored([file.textIds.before, file.textIds.after]);
-      return { before, after };
-    }
-    const found = await (await view()).locate(path);
-    if ('refused' in found) return {};
-    if (found.path !== path) return texts(found.path);
-    const [content] = await (await view()).read([path]);
-    return content && 'text' in content ? { before: content.text, after: content.text } : {};
+  async function texts(named: string[]): Promise<Pair<SafeText>[]> {
+    const paths = await Promise.all(
+      named.map(async (path) => {
+        const found = changedFile(path) ? { path } : await (await view()).locate(path);
+        return 'path' in found ? found.path : '';
+      }),
+    );
+    const unchanged = paths.filter((path) => path !== '' && !changedFile(path));
+    const [contents, sides] = await Promise.all([
+      unchanged.length > 0 ? view().then((each) => each.read(unchanged)) : [],
+      stored(paths.map(changedFile).flatMap((file) => [file?.textIds.before, file?.textIds.after])),
+    ]);
+    return paths.map((path, index) => {
+      const content = contents[unchanged.indexOf(path)];
+      if (content && 'text' in content) return { before: content.text, after: content.text };
+      return { before: sides[2 * index], after: sides[2 * index + 1] };
+    });
   }
 
+  const code = changes.filter(isReviewed).map(({ path, after }) => `${path} ${after?.mode} ${after?.oid}`);
   return {
     scope,
     base,
     head,
     commits,
     files,
-    round,
+    comparable,
     tree: manifest.freshness.reviewed,
-    fingerprint: digest(base, changes, commits, hidden),
+    fingerprint: digest(base, code.sort(), hidden.map(({ path, excused }) => `${path} ${excused}`).sort()),
     notShown: hidden.map((item) => ({ ...item, path: redact(item.path), reason: redact(item.reason) })),
-    evidence: evidenceFrom(view, files),
+    leftOut,
+    view,
+    evidence: evidenceFrom(view, manifest.files),
     texts,
     since: async (earlier) => {
-      const differing = await changesSince(earlier.round, round);
+      const differing = await changesSince(earlier.comparable, comparable);
       return differing.length === 0 ? [] : buildAside(folder, (aside) => diffFiles(aside, differing));
     },
-    isStale: () => isStale(root, scope, manifest, manifest.freshness),
+    isStale: () => isStale(root, scope, reviewedPaths(manifest), manifest.freshness),
   };
 }

@@ -13,7 +13,8 @@ export function probePage(): Promise<PageReport> {
     const probes = (await tab.order('probe', {}))?.value ?? [];
     const hasAccount = probes.some(({ name, matches }) => name === 'account' && matches > 0);
     const signedIn = blocker?.code === 'signed_out' ? false : hasAccount || null;
-    return { generation: (await tab.current()).generation ?? null, signedIn, blocker, probes };
+    const { generation = null, effort } = await tab.current();
+    return { generation, signedIn, blocker, probes, effort };
   });
 }
 

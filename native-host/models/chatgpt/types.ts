@@ -1,3 +1,4 @@
+import type { Effort } from '../../../shared/efforts.ts';
 import type { ErrorInfo } from '../../../shared/errors/index.ts';
 import type { Delivery } from '../../../shared/job.ts';
 import type { Generation, ProbeResult } from '../../../shared/page-messages.ts';
@@ -43,4 +44,6 @@ export type PageReport = {
   blocker: ErrorInfo | null;
   /** A probe that is not `required` matches only in some states of the page. */
   probes: ProbeResult[];
+  /** What the model picker shows. */
+  effort?: Effort;
 };

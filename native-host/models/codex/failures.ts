@@ -1,6 +1,6 @@
 import { type ErrorCode, ERRORS, Failure } from '../../../shared/errors/index.ts';
 import { redact } from '../../guard/redact.ts';
-import type { Turn, TurnError } from './protocol.ts';
+import type { ProtocolTurn, TurnError } from './protocol.ts';
 
 const CODES: Record<string, ErrorCode> = {
   serverOverloaded: 'codex_at_capacity',
@@ -16,7 +16,7 @@ const CODES: Record<string, ErrorCode> = {
 export const quoted = (message: string): string => `It said: ${JSON.stringify(redact(message).slice(0, 600))}.`;
 
 /** Goes by the error's type alone: any words at all can come from a server. */
-export function turnFailure({ status, error }: Turn): Failure {
+export function turnFailure({ status, error }: ProtocolTurn): Failure {
   if (!error) return new Failure('codex_failed', `Codex's turn ended as ${status}.`);
   const code = codeFor(error);
   return new Failure(code, `${ERRORS[code].cause} ${quoted(error.message)}`);

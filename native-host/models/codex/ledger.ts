@@ -1,32 +1,31 @@
+// The durable record of what Codex was given, so that no message is lost and none is given twice. A task keeps it in a
+// file of its job, and a review in the turn of its journal.
 import { randomUUID } from 'node:crypto';
-import type { RunningJob } from '../../jobs/runner.ts';
-import { jobPath } from '../../jobs/store.ts';
 import { digest } from '../../system/digest.ts';
-import { readStored } from '../../system/stored.ts';
 import type { ThreadRef } from './thread.ts';
 
-export type Message = { id: string; text: string; taken: boolean };
+/** `preface` is what the topic hands over with it. */
+export type CodexMessage = { id: string; text: string; preface?: string; taken: boolean };
 
-type Checkpoint = { messages: Message[]; thread?: ThreadRef; model?: string; reply?: string };
+export type Checkpoint = { messages: CodexMessage[]; thread?: ThreadRef; model?: string; reply?: string };
 
-const nameFor = (firstMessage: string): string => `codex-${digest(firstMessage).slice(0, 16)}`;
+export const checkpointName = (firstMessage: string): string => `codex-${digest(firstMessage).slice(0, 16)}`;
 
-/** What another worker's job has been asked so far. */
-export function messagesOfJob(id: string, firstMessage: string): string[] {
-  const saved = readStored<Checkpoint>(jobPath(id, `${nameFor(firstMessage)}.json`));
-  return saved?.messages.map(({ text }) => text) ?? [firstMessage];
-}
+export const newMessage = (text: string, preface?: string): CodexMessage => ({
+  id: randomUUID(),
+  text,
+  preface,
+  taken: false,
+});
 
-/** The durable record of what Codex was given, so that no message is lost and none is given twice. */
 export class Ledger {
-  readonly #job: RunningJob;
-  readonly #name: string;
+  readonly #store: (checkpoint: Checkpoint) => void;
   #saved: Checkpoint;
 
-  constructor(job: RunningJob, firstMessage: string) {
-    this.#job = job;
-    this.#name = nameFor(firstMessage);
-    this.#saved = job.load<Checkpoint>(this.#name) ?? { messages: [newMessage(firstMessage)] };
+  /** It starts from a checkpoint, or from the first message. */
+  constructor(start: Checkpoint | string, store: (checkpoint: Checkpoint) => void) {
+    this.#store = store;
+    this.#saved = typeof start === 'string' ? { messages: [newMessage(start)] } : start;
   }
 
   get saved(): Readonly<Checkpoint> {
@@ -34,16 +33,16 @@ export class Ledger {
   }
 
   /** The messages that Codex has not taken, oldest first. */
-  get waiting(): Message[] {
+  get waiting(): CodexMessage[] {
     return this.#saved.messages.filter(({ taken }) => !taken);
   }
 
   save(change: Partial<Checkpoint>): void {
     this.#saved = { ...this.#saved, ...change };
-    this.#job.save(this.#name, this.#saved);
+    this.#store(this.#saved);
   }
 
-  add(text: string): Message {
+  add(text: string): CodexMessage {
     const message = newMessage(text);
     this.save({ messages: [...this.#saved.messages, message] });
     return message;
@@ -57,5 +56,3 @@ export class Ledger {
     this.save({ messages, thread: { id: threadId, used: true } });
   }
 }
-
-export const newMessage = (text: string): Message => ({ id: randomUUID(), text, taken: false });

@@ -3,7 +3,14 @@
 export type Item =
   | { type: 'userMessage'; clientId: string | null }
   | { type: 'agentMessage'; text: string; phase: 'commentary' | 'final_answer' | null; delivery?: string | null }
-  | { type: 'commandExecution'; id: string; command: string; exitCode: number | null }
+  | {
+      type: 'commandExecution';
+      id: string;
+      command: string;
+      cwd?: string;
+      aggregatedOutput?: string | null;
+      exitCode: number | null;
+    }
   | { type: 'fileChange'; status: string; changes: { path: string }[] }
   | { type: 'reasoning' | 'webSearch' | 'mcpToolCall' | 'collabAgentToolCall' | 'contextCompaction' };
 
@@ -13,14 +20,14 @@ export type TurnError = {
   codexErrorInfo: string | Record<string, { httpStatusCode?: number | null }> | null;
 };
 
-export type Turn = { id: string; status: string; error: TurnError | null };
+export type ProtocolTurn = { id: string; status: string; error: TurnError | null };
 
 export type Tokens = { inputTokens: number; outputTokens: number };
 
 type Notifications = {
   'item/started': { item: Item };
   'item/completed': { item: Item };
-  'turn/completed': { turn: Turn };
+  'turn/completed': { turn: ProtocolTurn };
   'thread/tokenUsage/updated': { tokenUsage: { total: Tokens; last: Tokens } };
   'model/rerouted': { toModel: string };
   error: { willRetry: boolean };
@@ -56,7 +63,7 @@ export type Results = {
   'thread/items/list': { data: { item: Item }[]; nextCursor: string | null };
   'skills/list': { data: { skills: { path: string }[] }[] };
   'thread/name/set': unknown;
-  'turn/start': { turn: Turn };
+  'turn/start': { turn: ProtocolTurn };
   'turn/steer': unknown;
   'windowsSandbox/readiness': { status: 'ready' | 'notConfigured' | 'updateRequired' };
 };

@@ -1,8 +1,9 @@
+import { paragraphs } from '../../../shared/text.ts';
 import type { AppServer } from './app-server.ts';
-import type { Message } from './ledger.ts';
-import type { Item, Notification, Turn } from './protocol.ts';
+import type { CodexMessage } from './ledger.ts';
+import type { Item, Notification, ProtocolTurn } from './protocol.ts';
 
-export type TurnEnd = Turn & {
+export type TurnEnd = ProtocolTurn & {
   /** The final message, or '' if there was none. */
   reply: string;
   /** A steering message came too late for the model to see it. */
@@ -11,17 +12,20 @@ export type TurnEnd = Turn & {
 
 export type ActiveTurn = {
   /** Codex may decline or drop it. Only its `userMessage` item shows that it was taken. */
-  steer(message: Message): void;
+  steer(message: CodexMessage): void;
   /** Takes the events of the turn's own thread. */
   observe(notification: Notification): void;
   ended: Promise<TurnEnd>;
 };
 
-const asInput = ({ id, text }: Message): object => ({ clientUserMessageId: id, input: [{ type: 'text', text }] });
+const asInput = ({ id, text, preface }: CodexMessage): object => ({
+  clientUserMessageId: id,
+  input: [{ type: 'text', text: paragraphs(preface, text) }],
+});
 
 export function startTurn(
   server: AppServer,
-  message: Message,
+  message: CodexMessage,
   params: { threadId: string; outputSchema: object; effort?: string },
 ): ActiveTurn {
   const { threadId } = params;

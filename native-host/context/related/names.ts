@@ -1,0 +1,50 @@
+// Names tie a change to the code that it bears on. A rare name says more than a common one.
+import { type DiffRow, isEdit } from '../pack/listing.ts';
+
+const NAME = /[A-Za-z_]\w{2,}/g;
+
+const ON_BOTH_SIDES = 0.6;
+const RARITY = 0.8;
+
+/** How much each name says about the change. */
+export type NameWeights = Map<string, number>;
+
+export const namesIn = (text: string): string[] => text.match(NAME) ?? [];
+
+/** A name that the change brings in or takes out counts most, then the others on its lines. */
+export function changedNames(diffs: DiffRow[][]): NameWeights {
+  const weights: NameWeights = new Map();
+  for (const rows of diffs) {
+    const code = rows.filter((row) => isEdit(row) && row.text.length < 400 && !/^\s*(?:\/[/*]|\* |# )/.test(row.text));
+    const [added, removed] = ['+', '-'].map(
+      (side) => new Set(code.filter(({ sign }) => sign === side).flatMap(({ text }) => namesIn(text))),
+    ) as [Set<string>, Set<string>];
+    for (const name of [...added, ...removed])
+      raise(weights, name, added.has(name) && removed.has(name) ? ON_BOTH_SIDES : 1);
+  }
+  return weights;
+}
+
+export function raise(weights: NameWeights, name: string, weight: number): void {
+  weights.set(name, Math.max(weights.get(name) ?? 0, weight));
+}
+
+/** Those of the change's names that a text holds. */
+export function sharedNames(weights: NameWeights, text: string): Set<string> {
+  const found = new Set<string>();
+  for (const name of namesIn(text)) if (weights.has(name)) found.add(name);
+  return found;
+}
+
+/** Lowers each name's weight by the number of texts that hold it. */
+export function byRarity(weights: NameWeights, holders: Iterable<Set<string>>): NameWeights {
+  const counts = new Map<string, number>();
+  for (const names of holders) for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return new Map([...weights].map(([name, weight]) => [name, weight / (counts.get(name) ?? 1) ** RARITY]));
+}
+
+export function weightOf(names: Iterable<string>, weights: NameWeights): number {
+  let sum = 0;
+  for (const name of names) sum += weights.get(name) ?? 0;
+  return sum;
+}

@@ -1,0 +1,19 @@
+// What a path says about a file's part in a project.
+
+const TEST =
+  /(?:^|\/)(?:tests?|specs?|__tests__|testdata|fixtures|e2e)\/|(?:^|\/)test_|[._-](?:test|spec)s?\.\w+$|[a-z]Tests?\.\w+$/;
+
+export const isTest = (path: string): boolean => TEST.test(path);
+
+const NO_CODE =
+  /\.(?:mdx?|rst|txt|adoc|tex|csv|tsv|jsonc?|ya?ml|toml|ini|cfg|xml|svg|pot?|lock|snap)$|(?:^|\/)[^./]*$/i;
+
+/** As against prose, data and configuration. */
+export const isCode = (path: string): boolean => !NO_CODE.test(path);
+
+/** The name that a file shares with its header and its tests: `cart` for `cart.h`, `cart.test.ts` and `test_cart.py`. */
+export function subjectOf(path: string): string {
+  const start = path.lastIndexOf('/') + 1;
+  const end = path.indexOf('.', start + 1);
+  return path.slice(start, end < 0 ? undefined : end).replace(/^test_|[_-](?:test|spec)s?$|(?<=[a-z])Tests?$/, '');
+}

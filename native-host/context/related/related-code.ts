@@ -1,0 +1,219 @@
+// The unchanged code that a reviewer is shown beside a change: each edit's whole function, then the most relevant rest
+// of the changed files, then a small share of other files. docs/performance.md says how the weights were chosen.
+import { systemCode } from '../../../shared/errors/index.ts';
+import type { SafeText } from '../../guard/safe-text.ts';
+import { costOf, type DiffRow, isEdit, isInNewFile, type LineSpan, linesOf, SKIP } from '../pack/listing.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import { byRarity, changedNames, namesIn, type NameWeights, raise, sharedNames, weightOf } from './names.ts';
+import { findOtherFiles } from './other-files.ts';
+import { nameDefinedBy, Outline } from './outline.ts';
+import { isTest } from './paths.ts';
+
+/** The size that a message with a small change is filled to, if there is that much of worth. */
+const USUAL_SIZE = 23_300;
+/** From here on, the context grows with the change. */
+const LARGE_CHANGE = 12_000;
+const MOST_REST = 30_000;
+const OTHER_FILES_SHARE = 0.25;
+const LONGEST_FUNCTION = 36_000;
+const LONGEST_TEST = 2000;
+
+/** As against 1 for a name that the change brings in, and that stands nowhere else. */
+const WEIGHTS = { editedFunction: 1.5, inCommitMessage: 1.5, definition: 2, nearness: 0.3 };
+const NEAR_LINES = 40;
+const LEAST_WORTH = 0.08;
+
+/** A heading, with its path counted apart, and two fences. */
+const FILE_FRAME = 60;
+/** Past this many lines, a file is data or generated, and is not worth ranking. */
+const MOST_LINES = 30_000;
+
+/** A file of the message. `marks` are lines whose function is wanted though they did not change, as at an open finding. */
+export type Subject = { path: string; rows: DiffRow[]; marks?: number[] };
+
+/** `taken` is the size of the message without context, and `room` is what it could still take. */
+type ContextRoom = { taken: number; room: number };
+
+/** A file's new text, and which of its lines are shown. */
+export class Excerpt {
+  readonly path: string;
+  readonly lines: SafeText[];
+  readonly shown: Set<number>;
+  /** The lines at which it changed, or is marked. */
+  readonly anchors: number[];
+  readonly outline: Outline;
+
+  constructor({ path, rows, marks = [] }: Subject, text: SafeText) {
+    this.path = path;
+    this.lines = linesOf(text);
+    this.shown = new Set(rows.filter(isInNewFile).map(({ line }) => line));
+    const edited = rows.filter(isEdit).map(({ line }) => Math.min(line, this.lines.length));
+    this.anchors = [...new Set([...marks, ...edited])].filter((line) => line >= 1 && line <= this.lines.length);
+    this.outline = new Outline(this.lines.length > MOST_LINES ? [] : this.lines);
+  }
+
+  /** The lines of a span that are not shown yet, with the first line of what holds it, so that it can be placed. */
+  missing([from, to]: LineSpan): number[] {
+    const lines = Array.from({ length: Math.min(to, this.lines.length) - from + 1 }, (_, index) => from + index);
+    return [...this.outline.headers(from).filter((line) => line < from), ...lines].filter(
+      (line) => !this.shown.has(line),
+    );
+  }
+
+  cost(lines: number[]): number {
+    const frame = this.shown.size === 0 ? FILE_FRAME + this.path.length : 0;
+    const gaps = lines.filter((line, index) => lines[index - 1] !== line - 1).length * (SKIP.length + 1);
+    return lines.reduce((sum, line) => sum + costOf(line, this.lines[line - 1] ?? ''), frame + gaps);
+  }
+
+  text([from, to]: LineSpan): string {
+    return this.lines.slice(from - 1, to).join('\n');
+  }
+}
+
+/** Gives the subjects that have a text, and then other files. All of it comes from the snapshot, through the guard. */
+export async function relatedCode(
+  snapshot: Snapshot,
+  subjects: Subject[],
+  { taken, room }: ContextRoom,
+): Promise<Excerpt[]> {
+  const texts = await snapshot.texts(subjects.map(({ path }) => path));
+  const own = subjects.flatMap((subject, index) => {
+    const text = texts[index]?.after;
+    return text === undefined ? [] : new Excerpt(subject, text);
+  });
+  const names = changedNames(subjects.filter(({ path }) => !isTest(path)).map(({ rows }) => rows));
+  for (const { anchors, outline, lines, path } of own) {
+    const headers = isTest(path) ? [] : new Set(anchors.flatMap((line) => outline.headers(line).slice(-1)));
+    for (const name of [...headers].flatMap((line) => nameDefinedBy(lines[line - 1] ?? '') ?? []))
+      raise(names, name, WEIGHTS.editedFunction);
+  }
+
+  for (const name of namesIn(snapshot.commits.join().slice(0, 4000)))
+    if (/_|[a-z][A-Z]/.test(name)) raise(names, name, WEIGHTS.inCommitMessage);
+
+  const functions = showFunctions(own, room);
+  const core = taken + functions;
+  // More text can make a model worse, so the rest grows with the change and not with the room.
+  const larger = Math.min((core - LARGE_CHANGE) * 3, MOST_REST);
+  const rest = Math.min(Math.max(USUAL_SIZE - core, larger), room - functions);
+  if (rest < FILE_FRAME || names.size === 0) return own;
+  const others = await otherExcerpts(snapshot, subjects, names);
+  const candidates = [...rankOwn(own, names), ...others.candidates].sort((a, b) => b.worth - a.worth);
+
+  const left = { all: rest, others: rest * OTHER_FILES_SHARE };
+  for (const { excerpt, span, worth } of candidates) {
+    if (worth < LEAST_WORTH) break;
+    const lines = excerpt.missing(span);
+    const cost = excerpt.cost(lines);
+    const isOther = !own.includes(excerpt);
+    if (lines.length === 0 || cost > left.all || (isOther && cost > left.others)) continue;
+    for (const line of lines) excerpt.shown.add(line);
+    left.all -= cost;
+    if (isOther) left.others -= cost;
+  }
+  return [...own, ...others.excerpts.filter(({ shown }) => shown.size > 0)];
+}
+
+/** Gives the characters that it took. Source goes before tests, and short functions before long ones. */
+function showFunctions(excerpts: Excerpt[], room: number): number {
+  let left = room;
+  const wishes = excerpts.flatMap((excerpt) => {
+    const choices = new Map(
+      excerpt.anchors
+        .map((line) => excerpt.outline.enclosing(line))
+        .map((spans) => [`${spans[0]?.join()} ${spans.at(-1)?.[0]}`, spans]),
+    );
+    return [...choices.values()].map((spans) => ({
+      excerpt,
+      spans,
+      order: (isTest(excerpt.path) ? 1e6 : 0) + lengthOf(spans[0] as LineSpan),
+    }));
+  });
+  for (const { excerpt, spans } of wishes.sort((a, b) => a.order - b.order)) {
+    for (const span of spans) {
+      const lines = excerpt.missing(span);
+      const cost = excerpt.cost(lines);
+      if (lines.length === 0) break;
+      if (cost > Math.min(left, isTest(excerpt.path) ? LONGEST_TEST : LONGEST_FUNCTION)) continue;
+      for (const line of lines) excerpt.shown.add(line);
+      left -= cost;
+      break;
+    }
+  }
+  return room - left;
+}
+
+const lengthOf = ([from, to]: LineSpan): number => to - from + 1;
+
+type Candidate = { excerpt: Excerpt; span: LineSpan; worth: number };
+
+/** Each piece of the files, with the change's names that it holds and those that it defines. */
+function piecesOf(
+  excerpts: Excerpt[],
+  names: NameWeights,
+): (Omit<Candidate, 'worth'> & { held: Set<string>; defined: string[]; size: number })[] {
+  return excerpts.flatMap((excerpt) =>
+    excerpt.outline.pieces().map((span) => {
+      const text = excerpt.text(span);
+      const held = sharedNames(names, text);
+      const headers =
+        held.size === 0 ? [] : excerpt.lines.slice(span[0] - 1, span[1]).filter((line) => /^\s{0,4}\S/.test(line));
+      const defined = headers.flatMap((line) => nameDefinedBy(line) ?? []).filter((name) => held.has(name));
+      return { excerpt, span, held, defined, size: Math.sqrt(Math.max(text.length, 300) / 1000) };
+    }),
+  );
+}
+
+function rankOwn(excerpts: Excerpt[], names: NameWeights): Candidate[] {
+  const pieces = piecesOf(
+    excerpts.filter(({ path }) => !isTest(path)),
+    names,
+  );
+  const weights = byRarity(
+    names,
+    pieces.map(({ held }) => held),
+  );
+  return pieces.map(({ excerpt, span, held, defined, size }) => {
+    const distance = excerpt.anchors.reduce(
+      (least, line) => Math.min(least, Math.max(span[0] - line, line - span[1], 0)),
+      Infinity,
+    );
+    const relevance = weightOf(held, weights) + WEIGHTS.definition * weightOf(defined, weights);
+    return { excerpt, span, worth: relevance / size + WEIGHTS.nearness / (1 + distance / NEAR_LINES) };
+  });
+}
+
+async function otherExcerpts(
+  snapshot: Snapshot,
+  subjects: Subject[],
+  names: NameWeights,
+): Promise<{ excerpts: Excerpt[]; candidates: Candidate[] }> {
+  try {
+    const view = await snapshot.view();
+    const paths = subjects.map(({ path }) => path);
+    const { files, weights } = await findOtherFiles(view, paths, names);
+    const others = files.filter(({ path }) => !paths.includes(path));
+    const contents = await view.read(others.map(({ path }) => path));
+    const ties = new Map<Excerpt, number>();
+    for (const [index, { path, tie }] of others.entries()) {
+      const content = contents[index];
+      if (content && 'text' in content) ties.set(new Excerpt({ path, rows: [] }, content.text), tie);
+    }
+    const pieces = piecesOf([...ties.keys()], names);
+    const within = byRarity(
+      names,
+      pieces.map(({ held }) => held),
+    );
+    for (const [name, weight] of within) within.set(name, Math.sqrt(weight * (weights.get(name) ?? 0)));
+    const candidates = pieces.map(({ excerpt, span, held, defined, size }) => {
+      const relevance = weightOf(held, within) + WEIGHTS.definition * weightOf(defined, weights);
+      return { excerpt, span, worth: (relevance * (0.5 + (ties.get(excerpt) ?? 0))) / size };
+    });
+    return { excerpts: [...ties.keys()], candidates };
+  } catch (error) {
+    // A partial clone may lack these files. The review needs none of them.
+    if (systemCode(error) !== 'history_missing') throw error;
+    return { excerpts: [], candidates: [] };
+  }
+}

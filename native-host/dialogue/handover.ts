@@ -1,0 +1,59 @@
+// What one kind of job on a topic hands to the others: the plan, and Codex's report. Each goes once to a chat.
+import { readCheckout } from '../context/git/worktree.ts';
+import type { Section } from '../context/pack/pack.ts';
+import { readWithheldTexts } from '../context/snapshot/withheld-texts.ts';
+import { redact } from '../guard/redact.ts';
+import { safe, type SafeText } from '../guard/safe-text.ts';
+import { showControls } from '../guard/text.ts';
+import { withoutTags } from '../guard/untag.ts';
+import { exchangesOf, type TopicName } from '../jobs/topics.ts';
+import { joinNotes, withoutWithheld } from '../runs/printed-files.ts';
+
+export type Handover = Section & { id: string };
+
+type OnTopic = Omit<TopicName, 'kind'>;
+
+const NO_REPORT = safe`[Codex's words are left out: it read something that may not be shown here.]`;
+
+/** A model's words, fit to go to a model. A tag on its guess at a secret would tell whether the guess was right. */
+export const modelWords = (text: string): SafeText => showControls(withoutTags(redact(text)));
+
+export const notGiven = <Item extends { id: string }>(items: Item[], given: string[] = []): Item[] =>
+  items.filter(({ id }) => !given.includes(id));
+
+/** The topic's latest whole plan. */
+export function planOn(topic: OnTopic): Handover[] {
+  const plan = exchangesOf({ ...topic, kind: 'ask' }).findLast(
+    ({ mode, answer, incomplete }) => mode === 'plan' && answer && !incomplete,
+  );
+  if (!plan) return [];
+  const body = safe`The request:\n${redact(plan.prompt)}\n\nThe plan:\n${modelWords(plan.answer)}`;
+  return [
+    {
+      id: `plan ${plan.job}`,
+      path: 'the plan',
+      title: safe`The plan for this work, with its acceptance criteria`,
+      body,
+    },
+  ];
+}
+
+/** What Codex last said of its work on the topic. */
+export async function reportOn(topic: OnTopic): Promise<Handover[]> {
+  const task = exchangesOf({ ...topic, kind: 'codex' }).at(-1);
+  if (!task?.answer) return [];
+  const body = task.guarded ? (await codexFilter(topic.workspace)).words(task.answer) : NO_REPORT;
+  const title = safe`Codex's report on its work, which ended as ${redact(task.mode)} (a claim to check)`;
+  return [{ id: `report ${task.job}`, path: "Codex's report", title, body, excused: true }];
+}
+
+/** Codex reads the workspace outside the guard, so its words pass the filter of a recorded run before ChatGPT gets them. */
+export async function codexFilter(
+  root: string,
+): Promise<{ words(text: string): SafeText; isWithheld(path: string): boolean }> {
+  const withheld = await readWithheldTexts(root, await readCheckout(root));
+  return {
+    words: (text) => modelWords(joinNotes(withoutWithheld(redact(text), withheld))),
+    isWithheld: (path) => withheld.policy(path) !== undefined,
+  };
+}

@@ -1,0 +1,45 @@
+import * as z from 'zod';
+import type { AskRequest } from '../ask/question.ts';
+import { file, JOB_HELP, jobOptions, words } from './arguments.ts';
+import { defineOperation } from './operation.ts';
+import { attachmentsOf, confirmUploads, previewReply, submitToChat } from './sending.ts';
+
+export const ask = defineOperation({
+  name: 'ask',
+  description: 'Ask ChatGPT. In plan and diagnose mode it can read the workspace. Secrets are masked.',
+  input: {
+    prompt: words('The question'),
+    mode: z
+      .enum(['ask', 'plan', 'derive', 'diagnose'])
+      .default('ask')
+      .describe('diagnose adds the diff and failed runs'),
+    file,
+    ...jobOptions,
+  },
+  cli: {
+    positional: ['prompt'],
+    stdin: ['prompt', 'file'],
+    short: { file: 'f' },
+    help: {
+      ...JOB_HELP,
+      mode: '`ask` answers directly. `plan` gets a map of the project, and gives steps and acceptance criteria. `derive` works out a proof, formula or algorithm step by step. `diagnose` gets the uncommitted change and the failed runs, and finds the cause',
+    },
+    examples: [
+      ['ask "Plan a discount code at checkout" --mode plan --topic discounts', 'Codex and the reviewer get this plan'],
+      ['ask "Why does this hang?" -f src/pool.ts:40-120 -f "logs/*.log"', 'With attachments'],
+      ['ask "Explain F1" --topic discounts', "About a review's finding"],
+    ],
+  },
+  tool: { name: 'ask_chatgpt' },
+  async run({ prompt, mode, file: files, model, effort, dry_run, topic, key, detach, ...input }, caller) {
+    const workspace = await caller.workspace(input.workspace);
+    const request: AskRequest = { prompt, mode, model, effort, ...(await attachmentsOf(files, caller)) };
+    if (dry_run)
+      return previewReply(
+        await (await import('../ask/runner.ts')).previewQuestion(workspace, topic ?? null, request),
+        caller,
+      );
+    request.uploadsApproved = await confirmUploads(request, workspace, caller);
+    return submitToChat({ kind: 'ask', workspace, request, topic, key, detach }, caller);
+  },
+});

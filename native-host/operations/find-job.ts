@@ -1,0 +1,54 @@
+// Turns what a caller typed into a job that it may reach.
+import { Failure, systemCode } from '../../shared/errors/index.ts';
+import { isJobId, type JobRecord, listJobIds, listJobs, peekJob, readJob } from '../jobs/store.ts';
+import type { Caller } from './operation.ts';
+
+const SHORTEST_PREFIX = 3;
+const MOST_NAMED = 5;
+
+/** `given` is an id, the start of one, or `last`. To an agent, another workspace's job does not exist. */
+export async function findCallersJob(given: string, caller: Caller): Promise<JobRecord> {
+  if (given === 'last') return lastJob(caller);
+  const ids = isJobId(given)
+    ? [given]
+    : given.length < SHORTEST_PREFIX
+      ? []
+      : listJobIds().filter((id) => id.startsWith(given));
+  const found: JobRecord[] = [];
+  for (const id of ids) {
+    const record = await (id === given ? readJob(id) : peekJob(id));
+    if (record && (await mayReach(record, caller)) && found.push(record) > MOST_NAMED) break;
+  }
+  const [only, another] = found;
+  if (!only) throw new Failure('no_such_job', `There is no job ${isJobId(given) ? given : JSON.stringify(given)}.`);
+  if (!another) return only;
+  throw new Failure(
+    'usage',
+    `More than one job starts with "${given}": ${found
+      .slice(0, MOST_NAMED)
+      .map(({ id }) => id)
+      .join(', ')}.`,
+    'Type more of the id.',
+  );
+}
+
+/** The workspace's latest job. Outside any workspace, a person gets the latest of all. */
+async function lastJob(caller: Caller): Promise<JobRecord> {
+  const workspace = await caller.workspace(undefined).catch((error: unknown) => {
+    if (caller.face === 'mcp') throw error;
+  });
+  const [record] = await listJobs({ root: workspace?.root, limit: 1 });
+  if (!record)
+    throw new Failure('no_such_job', workspace ? `There is no job in ${workspace.root} yet.` : 'There is no job yet.');
+  return record;
+}
+
+async function mayReach({ workspace: root }: JobRecord, caller: Caller): Promise<boolean> {
+  // A search from outside any workspace belongs to none.
+  if (caller.face !== 'mcp' || root === '') return true;
+  return caller.workspace(root).then(
+    () => true,
+    // A folder that was allowed may have been deleted since.
+    (error: unknown) => systemCode(error) === 'bad_workspace',
+  );
+}

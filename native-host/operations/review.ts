@@ -1,0 +1,192 @@
+import * as z from 'zod';
+import { Failure } from '../../shared/errors/index.ts';
+import type { Seal } from '../../shared/popup-messages.ts';
+import { lines } from '../../shared/text.ts';
+import { exchangesOf } from '../jobs/topics.ts';
+import type { ReviewOrder, ReviewRequest } from '../review/runner.ts';
+import type { ScopeRequest } from '../review/scope-choice.ts';
+import { file, flag, format, JOB_HELP, jobId, jobOptions, label, optional, words, workspace } from './arguments.ts';
+import { findCallersJob } from './find-job.ts';
+import { formatted } from './job-reply.ts';
+import { type Caller, defineOperation, type Reply } from './operation.ts';
+import { attachmentsOf, confirmUploads, previewReply, submitToChat } from './sending.ts';
+import { submit } from './submit.ts';
+
+/** Unlike other optional text, an empty ref reaches `run`. */
+const ref = (description: string): z.ZodOptional<z.ZodString> =>
+  z
+    .string()
+    .refine((text) => /^\P{Cc}{0,200}$/u.test(text), 'Expected one line of up to 200 characters')
+    .optional()
+    .describe(description);
+
+/** What a review is of, by whom, and with what words. The popup takes these too. */
+export const reviewOptions = {
+  focus: optional(words('What to look at')),
+  since: ref('Review the commits since this ref and the uncommitted work'),
+  staged: flag('Review the index'),
+  base: ref('Review only the commits since this ref'),
+  head: ref('With base: the branch, if not HEAD'),
+  commit: ref('Review this commit'),
+  path: z.array(z.string()).optional().describe('Only these git pathspecs'),
+  reviewer: z.enum(['chatgpt', 'codex', 'both']).default('chatgpt').describe('Who reviews'),
+  reply: optional(words('Your answer to the open findings')),
+  full: flag('Resend the whole change'),
+  partial: flag('Send what fits of too large a change'),
+  model: jobOptions.model,
+  effort: jobOptions.effort,
+};
+
+export function reviewRequest(options: z.infer<z.ZodObject<typeof reviewOptions>>): ReviewRequest {
+  const { focus, reviewer, reply, full, partial, model, effort } = options;
+  return { scope: scopeOf(options), focus, reviewer, reply, full, partial, model, effort };
+}
+
+function scopeOf({
+  staged,
+  since,
+  base,
+  head,
+  commit,
+  path = [],
+}: Omit<ScopeRequest, 'paths'> & { path?: string[] }): ScopeRequest {
+  if ([staged, since, base, commit].filter(Boolean).length > 1)
+    throw new Failure('usage', 'A review has one scope.', 'Give only one of since, staged, base and commit.');
+  if (head && !base)
+    throw new Failure(
+      'usage',
+      '`head` needs `base`.',
+      'Name the branch that it will be merged into, as in `--base main`.',
+    );
+  return { staged, since, base, head: head || undefined, commit, paths: path.filter(Boolean) };
+}
+
+const review = defineOperation({
+  name: 'review',
+  description:
+    'Get an adversarial review of a git change, by default the uncommitted one. After fixing, repeat on the same topic.',
+  input: { ...reviewOptions, file, format, ...jobOptions },
+  cli: {
+    positional: ['focus'],
+    stdin: ['focus', 'reply', 'file'],
+    short: { file: 'f' },
+    help: {
+      ...JOB_HELP,
+      focus: 'What the reviewer should look at most closely, in a sentence',
+      since: 'Review a branch as it is on disk: its commits since this ref, and the uncommitted work',
+      head: 'With --base, review this branch in place of the current one. It needs no checkout',
+      path: "Review only these paths, given as git pathspecs, so ':!docs' excludes. Repeatable",
+      reviewer: 'Who reviews. With both, an approval takes both, and --model and --effort are for ChatGPT',
+      reply: 'Your answer to the open findings. Name each by its id',
+      partial: 'Send what fits of a change that is over the limit. The next round on the topic sends the rest',
+    },
+    examples: [
+      ['review --since main --topic discounts', 'A branch with its uncommitted work; repeat after fixing'],
+      ['review --topic discounts --reply "F2 is intended: prices are in cents."', 'Answer a finding'],
+      ['review --base main --head origin/feature --format markdown', "A colleague's branch, for a pull request"],
+    ],
+  },
+  tool: { name: 'review' },
+  async run({ dry_run, topic, key, detach, ...input }, caller) {
+    // In a hook this is an unset variable, and approving another change instead would let any commit through.
+    if (
+      caller.face === 'cli' &&
+      [input.since, input.base, input.head, input.commit, ...(input.path ?? [])].includes('')
+    )
+      throw new Failure('usage', 'A ref or a path is empty.', 'Name one, or leave the option out.');
+    const workspace = await caller.workspace(input.workspace);
+    const attachments = await attachmentsOf(input.file, caller);
+    const request = { ...reviewRequest(input), ...attachments, mayReopen: input.full && caller.face === 'cli' };
+    const order = { workspace, topic, request };
+    if (dry_run) return previewReply(await (await import('../review/runner.ts')).previewReview(order), caller);
+    const usesBrowser = input.reviewer !== 'codex';
+    request.uploadsApproved = usesBrowser && (await confirmUploads(attachments, workspace, caller));
+    const reply = await (usesBrowser ? submitToChat : submit)({ kind: 'review', ...order, key, detach }, caller);
+    return formatted(reply, input.format);
+  },
+});
+
+/** Starts the review that `previewReview` showed, without waiting for it. Sending one preview twice gives one job. */
+export function submitPreviewed(
+  { workspace, topic, request }: ReviewOrder,
+  seal: Seal,
+  caller: Caller,
+): Promise<Reply> {
+  const job = { workspace, topic: topic ?? undefined, request: { ...request, seal } };
+  return submitToChat({ kind: 'review', ...job, key: `preview ${seal.hash}`, detach: true }, caller);
+}
+
+const history = defineOperation({
+  name: 'history',
+  description: "Print a topic's reviews, questions and Codex tasks as Markdown.",
+  input: { topic: label('The topic'), workspace },
+  cli: { positional: ['topic'] },
+  async run({ topic, ...input }, caller) {
+    const name = { workspace: (await caller.workspace(input.workspace)).root, topic };
+    const [questions, tasks] = [exchangesOf({ ...name, kind: 'ask' }), exchangesOf({ ...name, kind: 'codex' })];
+    const history = (await import('../review/history.ts')).historyOf(name, { questions, tasks });
+    if (history.markdown === '')
+      throw new Failure('no_such_topic', `No job in ${name.workspace} has ended on the topic "${topic}".`);
+    return { json: { topic, ...history, questions, tasks }, text: history.markdown };
+  },
+});
+
+// No agent can dismiss: it has no tool, and a command needs a person's answer on a terminal.
+const dismiss = defineOperation({
+  name: 'dismiss',
+  description:
+    'Rule that a finding will not be fixed. It stops counting, and is not raised again while its code stands.',
+  input: {
+    job: jobId,
+    finding: label("The finding's id, such as F2"),
+    reason: optional(words('Why it will not be fixed')),
+    undo: flag('Make the finding count again'),
+  },
+  cli: {
+    positional: ['job', 'finding'],
+    help: { job: JOB_HELP.id },
+    examples: [['dismiss last F2 --reason "Prices are in cents by design."', 'Asks you to confirm']],
+  },
+  popup: true,
+  async run({ job, finding, reason, undo }, caller) {
+    const rulings = await import('../review/rulings.ts');
+    if (undo) {
+      // The job may have been pruned since.
+      const record = await findCallersJob(job, caller).catch(() => undefined);
+      const root = record?.workspace ?? (await caller.workspace(undefined)).root;
+      const undone = await rulings.undoDismissal(root, record?.id ?? job, finding, record);
+      return { json: { ...undone.finding, status: 'open' }, text: `${undone.finding.id} counts again.` };
+    }
+    if (reason === undefined) throw new Failure('usage', 'A dismissal needs a reason.', 'Give one with `--reason`.');
+    const record = await findCallersJob(job, caller);
+    const confirm = (what: string): Promise<boolean> => caller.confirm(`Dismiss ${what}?`);
+    const dismissed = await rulings.dismissFinding(record, finding, reason, confirm);
+    const text = `${dismissed.id} is dismissed. To undo that: dualbrain dismiss ${record.id} ${dismissed.id} --undo`;
+    return { json: dismissed, text };
+  },
+});
+
+const dismissals = defineOperation({
+  name: 'dismissals',
+  description: "List the project's dismissed findings.",
+  input: { workspace },
+  cli: {},
+  async run(input, caller) {
+    const { root } = await caller.workspace(input.workspace);
+    const found = (await import('../review/dismissals.ts')).readDismissals(root);
+    const json = found.map(({ finding, jobs: [job], topic, reason, at }) => ({
+      job,
+      topic,
+      at,
+      ...finding,
+      status: 'dismissed',
+      reason,
+    }));
+    const rows = json.map(({ job, id, file: path, title, reason }) =>
+      `${job} ${id}  ${path}  ${title}: ${reason}`.replaceAll('\n', ' '),
+    );
+    return { json, text: lines(...rows) || 'No finding has been dismissed here.' };
+  },
+});
+
+export const reviewOperations = [review, history, dismiss, dismissals];

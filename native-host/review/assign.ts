@@ -1,0 +1,167 @@
+// Turns one reviewer's share of a round into messages that each stand alone.
+import type { NotShown, ReviewerName } from '../../shared/job.ts';
+import { listOmissions } from '../context/pack/omissions.ts';
+import { sizeOf, totalSize } from '../context/pack/pack.ts';
+import type { ChangedFile } from '../context/snapshot/changed-files.ts';
+import { notGiven } from '../dialogue/handover.ts';
+import { messageSize, tooLargeToAttach } from '../dialogue/message-size.ts';
+import { compose, type Frame, limitsFor, roomIn } from '../dialogue/messages.ts';
+import { safeParagraphs } from '../dialogue/prompts.ts';
+import { redact } from '../guard/redact.ts';
+import { safe, type SafeText } from '../guard/safe-text.ts';
+import { safeName } from '../guard/text.ts';
+import { settingsFile } from '../system/settings.ts';
+import { doesNotFit, layOut } from './layout.ts';
+import { findingLine, shownTo } from './open-findings.ts';
+import { changeItem, changeList, type ReviewItem, type RoundMaterial, withBackground } from './part-contents.ts';
+import { instructionsFor, verdictFormat } from './prompts.ts';
+import { type Assignment, choiceFor } from './review.ts';
+import type { OpenFinding, ReviewChat, ReviewTopic } from './topic.ts';
+
+/** About 100,000 tokens, which leaves Codex room to work. */
+const FOR_CODEX = 400_000;
+
+/** What one reviewer must judge in a round. */
+export type Share = {
+  reviewer: ReviewerName;
+  files: ChangedFile[];
+  /** `files` holds only what the reviewer has not seen. */
+  isIncremental: boolean;
+  /** Other assignments of this round have the rest. */
+  isRemainder?: boolean;
+  findings: OpenFinding[];
+  commits: SafeText[];
+};
+
+export async function assign(share: Share, material: RoundMaterial): Promise<Omit<Assignment, 'number'>[]> {
+  const { review, snapshot, topic, plan, attached, markers = [] } = material;
+  const { reviewer, isIncremental } = share;
+  const findings = await findingItems(share, material);
+  const frameFor = (part: [number, number] | undefined, hasFindings: boolean): Frame => {
+    const extent = isIncremental ? (share.files.length > 0 ? 'news' : 'none') : 'whole';
+    const occasion = {
+      scope: snapshot.scope,
+      rounds: topic.rounds.length,
+      extent,
+      hasPlan: plan.length > 0,
+      part,
+    } as const;
+    const hasSchema = reviewer === 'codex';
+    const limits = hasSchema
+      ? { ...limitsFor(FOR_CODEX), evidence_rounds: 0, hasSchema }
+      : limitsFor(messageSize(choiceFor(review, reviewer)));
+    const { uploads } = review.attachments;
+    // Codex can open a picture itself.
+    const onDisk =
+      hasSchema && uploads.map(({ name, file }) => safe`Attached: ${safeName(name)}, at ${safeName(file)}`);
+    const instructions = safeParagraphs(instructionsFor(occasion), ...(onDisk || []));
+    return {
+      instructions,
+      format: verdictFormat({ hasSchema, hasFindings }),
+      limits,
+      uploads: hasSchema ? [] : uploads,
+    };
+  };
+
+  // Every part holds the plan and the named files whole.
+  const required = [...plan, ...attached.filter(({ excused }) => !excused)];
+  const known = [...snapshot.notShown, ...review.attachments.notShown, ...findings.omitted];
+  const source = share.files.filter(({ kind }) => kind === 'source');
+  const items = [...findings.items, ...source.map(changeItem)];
+  const roomFor = (isSplit: boolean): { room: number; listRoom: number; list: ReviewItem[] } => {
+    const whole = roomIn(frameFor(isSplit ? [10, 10] : undefined, findings.items.length > 0));
+    const list =
+      isSplit || (isIncremental && snapshot.files.length > share.files.length)
+        ? [changeList(snapshot.files, whole / 12)]
+        : [];
+    const listRoom = Math.floor(Math.min(listOmissions(known, whole).length + 200, whole / 6));
+    const room = whole - listRoom - totalSize([...list, ...required]);
+    const largest = required.toSorted((a, b) => sizeOf(b) - sizeOf(a))[0];
+    if (largest && room < whole / 4) throw tooLargeToAttach(largest.path, 'it leaves too little room for the change');
+    return { room, listRoom, list };
+  };
+  const { max_parts } = settingsFile.read();
+  const single = share.isRemainder ? undefined : roomFor(false);
+  const alone = single && layOut(items, single.room, 1);
+  const { room, listRoom, list } = single && alone?.unsent.length === 0 ? single : roomFor(true);
+  const { parts, unsent, shortened } = alone?.unsent.length === 0 ? alone : layOut(items, room, max_parts);
+  if (unsent.length > 0 && !review.partial) throw doesNotFit(items, room, max_parts, unsent);
+
+  const words = safeParagraphs(
+    review.focus && safe`## The author's focus\n\n${review.focus}`,
+    review.reply && safe`## The author's reply (a claim to check)\n\n${review.reply}`,
+  );
+  const isSplit = parts.length > 1 || share.isRemainder === true;
+  const assignments: Omit<Assignment, 'number'>[] = [];
+  for (const [index, part] of parts.entries()) {
+    const isLast = index === parts.length - 1;
+    const chat = isSplit ? undefined : bestChat(topic, reviewer, part);
+    const given = (chat && !review.full && chat.given) || [];
+    const ids = part.flatMap(({ finding }) => finding?.id ?? []);
+    const minor = isLast ? share.files.filter(({ kind }) => kind !== 'source') : [];
+    const needed = notGiven(required, given);
+    const free = room - totalSize(part) + totalSize(required) - totalSize(needed);
+    const contents = await withBackground({ reviewer, part, minor, commits: share.commits, given, free }, material);
+    const omitted = [
+      ...(index === 0 ? findings.omitted : []),
+      ...(isLast ? unsent : []),
+      ...shortened.filter(({ path }) => part.some(({ file }) => redact(file) === path)),
+      ...contents.omitted,
+    ];
+    const frame = frameFor(isSplit ? [index + 1, parts.length] : undefined, ids.length > 0);
+    const before = needed.map((item) => ({
+      ...item,
+      about: { role: plan.includes(item) ? 'background' : 'attachment' } as const,
+    }));
+    const notShown = [...known, ...omitted.filter((item) => !known.includes(item))];
+    const opening = compose(frame, {
+      words,
+      sections: [...list, ...before, ...contents.sections],
+      notShown,
+      listRoom,
+      marker: markers[index],
+    });
+    // The sizes above leave nothing to cut here. If they did, it would count as not shown.
+    omitted.push(...opening.notShown.slice(notShown.length));
+    const handed = [...needed.map(({ id }) => id), ...contents.handed];
+    assignments.push({ reviewer, opening, chat, paths: contents.paths, findings: ids, handed, omitted });
+  }
+  return assignments;
+}
+
+async function findingItems(
+  { reviewer, findings }: Share,
+  { review, snapshot }: RoundMaterial,
+): Promise<{ items: ReviewItem[]; omitted: NotShown[] }> {
+  const files = findings.map(({ finding }) => finding.file);
+  const texts = findings.length > 0 ? await snapshot.texts(files) : [];
+  const isVisible = ({ file }: { file: string }): boolean =>
+    Object.values(texts[files.indexOf(file)] ?? {}).some((text) => text !== undefined);
+  const shown = await shownTo({ model: reviewer, root: review.workspace.root, isVisible }, findings);
+  const items = [...shown.values()].map((finding) => ({
+    path: `finding ${finding.id}`,
+    file: finding.file,
+    title: safe`Open finding`,
+    body: findingLine(finding),
+    finding,
+  }));
+  const omitted = findings
+    .filter((known) => !shown.has(known))
+    .map(({ finding }) => ({
+      path: finding.file,
+      reason: `only Codex can judge its finding ${finding.id} on this file`,
+      excused: review.reviewer === 'both',
+    }));
+  return { items, omitted };
+}
+
+/** The chat that has seen the most of a part's files. After a round that never ended, what Codex read in its thread is unknown. */
+function bestChat(
+  { chats, unfinished }: ReviewTopic,
+  reviewer: ReviewerName,
+  part: ReviewItem[],
+): ReviewChat | undefined {
+  const own = chats.filter((chat) => chat.reviewer === reviewer && !(unfinished && reviewer === 'codex'));
+  const seen = ({ paths }: ReviewChat): number => part.filter(({ file }) => paths.includes(file)).length;
+  return own.toSorted((a, b) => seen(b) - seen(a))[0];
+}

@@ -1,0 +1,239 @@
+// The only code that decides a verdict or a finding's status. It does no I/O.
+import { inReadingOrder } from '../../shared/findings.ts';
+import type { Finding, NotShown, Verdict } from '../../shared/job.ts';
+import { OVER_BUDGET } from '../context/pack/pack.ts';
+import { distinctOmissions } from '../context/pack/omissions.ts';
+import { redact } from '../guard/redact.ts';
+import { type Dismissal, dismissalOf } from './dismissals.ts';
+import {
+  answeredBy,
+  hasFileChanged,
+  hasSameTitle,
+  idSource,
+  isAttempted,
+  isRaisedAgain,
+  isSerious,
+  surroundingsOf,
+} from './findings.ts';
+import { locatorFor, type ReviewedCode } from './locate.ts';
+import { mergeReports, type Report } from './reports.ts';
+import { type OpenFinding, reviewersOf, type ReviewTopic, type Round, type RoundRequest, type Vote } from './topic.ts';
+
+const MOST_ATTEMPTS = 2;
+
+type SettleTerms = {
+  request: RoundRequest;
+  dismissals: Dismissal[];
+  /** The topic as it is now. It has gone on since the round was planned if the job was resumed late. */
+  latest: ReviewTopic;
+};
+
+/** What a topic amounts to once a person's dismissals are taken into account. */
+export type Standing = Pick<Round, 'verdict' | 'findings' | 'dismissed'> & {
+  /** Why the verdict is not the reviewers' own. */
+  why?: string;
+  /** The findings that two attempts have not fixed. */
+  stuck: Finding[];
+};
+
+export type Settled = Standing & {
+  round: Omit<Round, 'at' | 'answer' | 'notes'>;
+  /** The next topic, but for this round and its chats. */
+  topic: Pick<ReviewTopic, 'open' | 'judged' | 'blocked'>;
+  /** The topic has had later rounds. This one joins no history, and only adds its new findings. */
+  isLate: boolean;
+};
+
+/** `topic` is the one that the round was planned on. */
+export function settle(topic: ReviewTopic, code: ReviewedCode, reports: Report[], terms: SettleTerms): Settled {
+  const { request, dismissals, latest } = terms;
+  const isLate = ![topic.rounds.at(-1)?.job, request.job].includes(latest.rounds.at(-1)?.job);
+  const { notShown, judged } = coverage(topic, code, reports, request);
+  const usedIds = [topic, ...(isLate ? [latest] : [])]
+    .flatMap(({ rounds, open }) => [
+      ...rounds.flatMap(({ findings, dismissed }) => [...findings, ...dismissed]),
+      ...open.map(({ finding }) => finding),
+    ])
+    .map(({ id }) => id);
+  const { open, fixed, votes } = updateFindings(topic, code, reports, { ...terms, usedIds, notShown });
+  const now = standing({ ...topic, open }, dismissals, { votes, notShown });
+  const late = isLate && now.verdict === 'approved' ? overruled('incomplete', 'the topic has had later rounds') : {};
+  const { verdict, findings, dismissed } = { ...now, ...late };
+  const round = { ...request, votes, verdict, findings, fixed, dismissed, notShown };
+  if (!isLate) return { ...now, round, topic: { open, judged, blocked: now.stuck.length > 0 }, isLate };
+
+  const isNews = ({ finding }: OpenFinding): boolean =>
+    !usedIds.includes(finding.id) && !latest.open.some((other) => hasSameTitle(other.finding, finding));
+  const added = open.filter(isNews);
+  // Whoever judges the added findings must see the code as it is by then.
+  const next = {
+    open: [...latest.open, ...added],
+    judged: added.length > 0 ? {} : latest.judged,
+    blocked: latest.blocked,
+  };
+  return { ...now, ...late, stuck: [], round, topic: next, isLate };
+}
+
+/** For a topic with a round. `last` stands in for that round while it is being settled. */
+export function standing(
+  topic: ReviewTopic,
+  dismissals: Dismissal[],
+  last: Pick<Round, 'votes' | 'notShown'> | undefined = topic.rounds.at(-1),
+): Standing {
+  const open = topic.open.filter((known) => !dismissalOf(known, topic, dismissals));
+  const dismissed = topic.open.flatMap((known): Finding[] => {
+    const dismissal = dismissalOf(known, topic, dismissals);
+    return dismissal ? [{ ...known.finding, status: 'dismissed', reason: dismissal.reason }] : [];
+  });
+  const findings = open.map(({ finding }) => finding);
+  const decision = decide(last?.votes ?? [], findings, dismissed, last?.notShown ?? []);
+  // A minor finding blocks only where no serious one stands in the way.
+  const serious = open.filter(({ finding }) => isSerious(finding));
+  const tried = (serious.length > 0 ? serious : open).filter(({ attempts }) => attempts >= MOST_ATTEMPTS);
+  const stuck = decision.verdict === 'changes_requested' ? tried.map(({ finding }) => finding) : [];
+  return { ...decision, findings: inReadingOrder(findings), dismissed, stuck };
+}
+
+export const hasGaps = (notShown: NotShown[]): boolean => notShown.some(({ excused }) => !excused);
+
+type Decision = { verdict: Verdict; why?: string };
+
+const overruled = (verdict: Verdict, reason: string): Decision => ({
+  verdict,
+  why: `The reviewer's approval does not count: ${reason}.`,
+});
+
+function decide(votes: Vote[], open: Finding[], dismissed: Finding[], notShown: NotShown[]): Decision {
+  if (votes.length === 0 || votes.some(({ verdict }) => verdict === null))
+    return {
+      verdict: 'incomplete',
+      why: `${votes.length > 1 ? 'Not every chat gave a' : 'The reviewer gave no'} valid verdict.`,
+    };
+  const isRuledOut = (id: string): boolean => dismissed.some((finding) => finding.id === id);
+  const objections = votes.filter(({ verdict }) => verdict === 'changes_requested');
+  if (objections.some(({ findings }) => findings.length === 0 || !findings.every(isRuledOut)))
+    return { verdict: 'changes_requested' };
+
+  const serious = open.filter(isSerious).map(({ id }) => id);
+  if (serious.length > 0)
+    return overruled(
+      'changes_requested',
+      `a P0 or P1 finding is open (${serious.join(', ')}). It closes once its file changes, or after a reply to it`,
+    );
+  if (hasGaps(notShown))
+    return overruled('incomplete', 'a part of the change was not shown. Mend what is listed, and review again');
+  return {
+    verdict: 'approved',
+    why:
+      objections.length > 0
+        ? 'The reviewer asked for changes only because of findings that a person has dismissed.'
+        : undefined,
+  };
+}
+
+/** Each reviewer must have seen each changed file as it is now: in this round, or unchanged in the one before. */
+function coverage(
+  topic: ReviewTopic,
+  code: ReviewedCode,
+  reports: Report[],
+  { reviewer: choice, incremental }: RoundRequest,
+): { notShown: NotShown[]; judged: ReviewTopic['judged'] } {
+  const notShown = [...code.hidden];
+  const judged: ReviewTopic['judged'] = {};
+  for (const reviewer of reviewersOf(choice)) {
+    const own = reports.filter((report) => report.reviewer === reviewer);
+    const earlier = new Map(incremental ? topic.judged[reviewer] : []);
+    const fetched = new Set(own.flatMap((report) => (report.verdict ? report.fetched : [])));
+    const omitted = own.flatMap((report) => report.omitted).filter(({ path }) => !fetched.has(path));
+    const [sent, cut] = [new Set(own.flatMap((report) => report.sent)), new Set(omitted.map(({ path }) => path))];
+    // An objection with no finding leaves nothing to carry it into the next round, so its files are sent again.
+    const isSettled = (report: Report): boolean =>
+      report.verdict === 'approved' || (report.verdict !== null && report.claims.length > 0);
+    const unsettled = new Set(own.flatMap((report) => (isSettled(report) ? [] : report.sent)));
+    const seen = code.changed.filter(
+      ({ path, version }) =>
+        !cut.has(redact(path)) && (sent.has(path) || fetched.has(path) || earlier.get(path) === version),
+    );
+    const isSeen = new Set(seen);
+    const missed = code.changed.filter((file) => !isSeen.has(file) && !cut.has(redact(file.path)));
+    notShown.push(
+      ...omitted,
+      ...missed.map(({ path, kind, status }) => ({
+        path: redact(path),
+        reason: OVER_BUDGET,
+        excused: kind !== 'source' || status === 'deleted',
+      })),
+    );
+    if (own.some(isSettled))
+      judged[reviewer] = seen.filter(({ path }) => !unsettled.has(path)).map(({ path, version }) => [path, version]);
+  }
+  return { notShown: distinctOmissions(notShown), judged };
+}
+
+function updateFindings(
+  topic: ReviewTopic,
+  code: ReviewedCode,
+  reports: Report[],
+  { request, dismissals, usedIds, notShown }: SettleTerms & { usedIds: string[]; notShown: NotShown[] },
+): { open: OpenFinding[]; fixed: Finding[]; votes: Vote[] } {
+  const locate = locatorFor(code);
+  const present = new Map(
+    topic.open.map((known) => [known, { ...known.finding, removed: undefined, ...locate(known.finding) }]),
+  );
+  const listed = mergeReports(reports, present, locate, idSource(usedIds));
+  const answered = answeredBy(
+    request.reply,
+    topic.open.map(({ finding }) => finding.id),
+  );
+  const findings = listed.map(({ finding }) => finding);
+
+  const reported = listed.map(({ finding, known, reporters }): OpenFinding => {
+    const attempted = known !== undefined && isAttempted(known, topic.open, code);
+    const isArgued = known !== undefined && (answered.has(finding.id) || known.finding.status === 'disputed');
+    const isRuled = known !== undefined && dismissalOf(known, topic, dismissals) !== undefined;
+    return {
+      finding: known ? { ...finding, status: isArgued && !attempted ? 'disputed' : 'open' } : finding,
+      code: code.fingerprint,
+      version: code.files.get(finding.file)?.version,
+      surroundings: surroundingsOf(finding, findings, code),
+      attempts: (known?.attempts ?? 0) + Number(attempted),
+      unguarded: known?.unguarded || [...reporters].some(({ unguarded }) => unguarded) || undefined,
+      dismissal: isRuled
+        ? known.dismissal
+        : dismissals.find((dismissal) => isRaisedAgain(finding, dismissal, code))?.id,
+    };
+  });
+
+  /** Asking again must not make a finding go away, and nor must hiding its file. */
+  function isClosed(known: OpenFinding): boolean {
+    const { id, file } = known.finding;
+    const judges = reports.filter(({ findingsShown }) => findingsShown.includes(id));
+    if (judges.length === 0 || notShown.some(({ path, excused }) => !excused && path === file)) return false;
+    const silenceCounts = answered.has(id) || hasFileChanged(known, code);
+    const wordCounts = !isSerious(known.finding) || (known.code !== undefined && known.code !== code.fingerprint);
+    return judges.every(
+      ({ verdict, fixed }) => verdict !== null && (silenceCounts || (wordCounts && fixed.includes(id))),
+    );
+  }
+
+  const unlisted = topic.open.filter((known) => !listed.some((entry) => entry.known === known));
+  const closed = unlisted.filter(isClosed);
+  const carried = unlisted
+    .filter((known) => !closed.includes(known))
+    .map((known): OpenFinding => {
+      const finding: Finding = { ...(present.get(known) as Finding), status: 'open' };
+      // Its file is what it is compared with, so one that follows its code into another file starts afresh there.
+      const version = finding.file === known.finding.file ? known.version : code.files.get(finding.file)?.version;
+      return { ...known, finding, version };
+    });
+  const votes = reports.map((report) => ({
+    reviewer: report.reviewer,
+    verdict: report.verdict,
+    findings: listed.filter(({ reporters }) => reporters.has(report)).map(({ finding }) => finding.id),
+  }));
+  return {
+    open: [...reported, ...carried],
+    fixed: closed.map(({ finding }) => ({ ...finding, status: 'fixed' })),
+    votes,
+  };
+}

@@ -1,0 +1,170 @@
+import { expect, test } from 'vitest';
+import { dismissFinding, undoDismissal } from '../../native-host/review/rulings.ts';
+import { statePath } from '../../native-host/system/paths.ts';
+import { Failure } from '../../shared/errors/index.ts';
+import { lines } from '../context/support.ts';
+import { connectAgent } from '../support/mcp.ts';
+import { runInTerminal } from '../support/terminal.ts';
+import { approve, approveFixed, BUG, BUGGY, cart, fenced, MENDED, requestChanges, verdict } from './replies.ts';
+import { lastSent, model, project, resume, sandbox, script } from './support.ts';
+
+const NOTE = { severity: 'P3', file: 'notes.txt', line: 1, quote: 'Unrelated notes', title: 'Typo', detail: '' };
+const yes = async () => true;
+
+async function withFindings(...findings: object[]) {
+  const topic = project({ ...BUGGY, 'notes.txt': 'Unrelated notes\n' });
+  script(requestChanges(...findings));
+  return { ...topic, first: await topic.review() };
+}
+
+test.each([
+  ['an empty file', { 'empty.txt': '' }, {}, approve, 'changes_requested'],
+  ['a reply to another finding', {}, { reply: 'F2 is intended.' }, approve, 'changes_requested'],
+  ['no change, though it is listed as fixed', {}, { full: true }, approveFixed('F1'), 'changes_requested'],
+  [
+    'a fix elsewhere that the reviewer accepts',
+    { 'src/tax.js': 'export const TAX = 20;\n' },
+    {},
+    approveFixed('F1'),
+    'approved',
+  ],
+  ['a change of its file', MENDED, {}, approve, 'approved'],
+  ['a reply to it', {}, { reply: 'f1: TAX is a percentage.' }, approve, 'approved'],
+])('a P1 that the reviewer leaves out after %s', async (_, files, request, reply, outcome) => {
+  const { review, write } = await withFindings(BUG, NOTE);
+  write(files);
+  script(reply);
+  expect((await review(request)).verdict).toBe(outcome);
+});
+
+test('three findings in one file that are fixed one a round block nothing', async () => {
+  const file = (...mended: number[]) => ({
+    'a.txt': lines(9).replaceAll(/number (\d)/g, (all, at) => (mended.includes(+at) ? 'mended' : all)),
+  });
+  const at = (line: number) => ({ ...BUG, file: 'a.txt', line, quote: `line number ${line}`, title: `Bug ${line}` });
+  const { review, write } = project(file());
+  script(requestChanges(at(2), at(4), at(6)), requestChanges('F2', 'F3'), requestChanges('F3'), approve);
+  const states = [await review()];
+  for (const mended of [[2], [2, 4], [2, 4, 6]]) states.push((write(file(...mended)), await review()));
+  expect(states.map(({ state, findings, notes }) => [state, findings.length, notes])).toEqual(
+    [3, 2, 1, 0].map((open) => ['completed', open, []]),
+  );
+});
+
+test.each([
+  ['in another file', NOTE],
+  ['in the same file', { ...NOTE, file: BUG.file, quote: 'import { TAX }' }],
+])('a new finding %s that reuses an id leaves the old one as it is', async (_, typo) => {
+  const { review, write } = await withFindings(BUG);
+  write({ 'other.txt': 'More\n' });
+  script(verdict('APPROVED', [{ ...typo, id: 'F1' }]));
+  expect((await review()).findings).toMatchObject([
+    { id: 'F1', severity: 'P1', title: BUG.title },
+    { id: 'F2', severity: 'P3', title: 'Typo' },
+  ]);
+});
+
+test('a suspicion beside a request for evidence gives way to the conclusion, and stays if there is none', async () => {
+  const suspect = ({ marker }: any) =>
+    fenced({ marker, verdict: 'CHANGES_REQUESTED', findings: [BUG], evidence: [{ type: 'list' }] });
+  script(suspect, approve);
+  expect(await project().review()).toMatchObject({ verdict: 'approved', findings: [] });
+  script(suspect, 'Hm.');
+  expect(await project().review()).toMatchObject({ verdict: 'incomplete', findings: [BUG] });
+});
+
+test('a reply that stays unusable still reaches the user', async () => {
+  script(verdict('SO_SO'));
+  expect(await project().review()).toMatchObject({ verdict: 'incomplete', answer: expect.stringContaining('SO_SO') });
+});
+
+test('a job that never sent is not resumed once a later one has reviewed newer code', async () => {
+  const { review, write, cli } = project(MENDED);
+  model.refusal = new Failure('signed_out');
+  const early = await review();
+  write(BUGGY);
+  script(requestChanges(BUG), approve);
+  await review();
+  expect(await resume(early.id)).toMatchObject({ state: 'failed', error: { code: 'superseded' }, messages: 0 });
+  expect(model.received).toHaveLength(1);
+  expect((await cli('history', 'cart')).value.markdown).toContain(
+    '**changes_requested** after round 1. Open findings: 1.',
+  );
+});
+
+test('a late answer approves nothing, and what it found joins the topic', async () => {
+  const { review } = project();
+  const lost = () => Promise.reject(new Failure('outcome_unknown'));
+  script(lost, lost, approve, approve, requestChanges(BUG), requestChanges('F1'));
+  const [first, second] = [await review(), await review()];
+  expect((await review()).verdict).toBe('approved');
+  expect((await resume(first.id)).verdict).toBe('incomplete');
+  await resume(second.id);
+  expect(await review()).toMatchObject({ verdict: 'changes_requested', findings: [BUG] });
+});
+
+test('an agent is told first that an approval no longer holds', async () => {
+  const { review, write, root } = project();
+  script((message) => (write(MENDED), approve(message)));
+  const { id } = await review();
+  const agent = await connectAgent(sandbox, { cwd: root, env: { DUALBRAIN_HOME: statePath() } });
+  expect((await agent.call('get_job', { id }).finally(agent.close)).text).toMatch(/^This approval no longer holds/);
+});
+
+test('only a person on a terminal can dismiss a finding, and it then costs no message to go on', async () => {
+  const { first, review, cli, root } = await withFindings(BUG);
+  const args = ['dismiss', 'last', 'f1', '--reason', 'By design.'];
+  const user = { ...sandbox, env: { ...sandbox.env, DUALBRAIN_HOME: statePath() } };
+  expect((await cli(...args)).value.error.code).toBe('confirmation_needed');
+  expect((await cli('dismiss', 'last', 'F9', '--reason', 'x')).value.error.code).toBe('no_such_finding');
+  expect((await cli('dismiss', 'last', 'F1')).value.error.code).toBe('usage');
+  expect((await runInTerminal(user, args, { question: '[y/N]', answer: 'n', cwd: root })).status).toBe(2);
+  expect((await runInTerminal(user, args, { question: '[y/N]', answer: 'y', cwd: root })).status).toBe(0);
+
+  const dismissed = [{ id: 'F1', status: 'dismissed', reason: 'By design.' }];
+  expect((await cli('job', first.id)).value).toMatchObject({ findings: [], dismissed });
+  expect(await review()).toMatchObject({ verdict: 'approved', findings: [], dismissed, messages: 0 });
+  expect((await cli('history', 'cart')).value.markdown).toMatch(/P1 F1.*Dismissed by a person\n\n- F1: .*By design/s);
+  expect((await cli('dismissals')).value).toMatchObject(dismissed);
+
+  expect((await cli('dismiss', first.id, 'F1', '--undo')).status).toBe(0);
+  expect(await review()).toMatchObject({ verdict: 'changes_requested', findings: [{ id: 'F1' }], messages: 0 });
+});
+
+test('the project remembers a dismissal while its code stands, and no other defect hides behind it', async () => {
+  const { review, write, root } = project();
+  script(requestChanges(BUG));
+  const first = await review({}, null);
+  await dismissFinding(first, 'F1', 'By design.', yes);
+
+  script(requestChanges({ ...BUG, title: 'Tax divided by 100 a second time' }));
+  expect(await review({}, 'other')).toMatchObject({ verdict: 'approved', dismissed: [{ reason: 'By design.' }] });
+  expect(lastSent()).toMatch(/do not report it again\n.*\n.*By design/);
+  for (const other of [{ title: 'Prices can overflow', detail: 'A huge cart.' }, { severity: 'P0' }]) {
+    script(requestChanges({ ...BUG, ...other }));
+    expect((await review({}, null)).verdict).toBe('changes_requested');
+  }
+  script(requestChanges(BUG));
+  write(cart(`${BUG.quote} // reworked`));
+  expect((await review({}, null)).verdict).toBe('changes_requested');
+  expect(lastSent()).not.toContain('By design');
+
+  write(BUGGY);
+  await undoDismissal(root, first.id, 'F1');
+  script(requestChanges('F1'));
+  expect((await review({}, 'other')).verdict).toBe('changes_requested');
+});
+
+test('dismissing the finding that blocks a topic opens it', async () => {
+  const { review, write } = await withFindings(BUG);
+  script(requestChanges('F1'));
+  write(cart(`${BUG.quote} // once`));
+  await review();
+  write(cart(`${BUG.quote} // twice`));
+  const blocked = await review();
+  expect(blocked.state).toBe('blocked');
+  await dismissFinding(blocked, 'F1', 'By design.', yes);
+  write({ 'notes.txt': 'More\n' });
+  script(approve);
+  expect(await review()).toMatchObject({ state: 'completed', verdict: 'approved' });
+});

@@ -1,0 +1,102 @@
+// format-1.json is a state folder that commit c912e33 wrote, with its paths replaced by placeholders.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { beforeEach, expect, test } from 'vitest';
+import { digest } from '../../native-host/system/digest.ts';
+import { statePath } from '../../native-host/system/paths.ts';
+import { lines } from '../context/support.ts';
+import stored from './format-1.json' with { type: 'json' };
+import { approve, BUG, BUGGY, MENDED, requestChanges } from './replies.ts';
+import { configure, lastSent, model, project, resume, sandbox, script } from './support.ts';
+
+let repo: ReturnType<typeof project>;
+let jobs: any[];
+const jobOn = (topic: string) => jobs.find((job) => job.topic === topic);
+
+beforeEach(async () => {
+  // The snapshots name their base commit, which so gets the same id again.
+  const date = '2026-12-01T00:00:00Z';
+  Object.assign(sandbox.env, { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
+  repo = project({ ...BUGGY, 'notes.txt': 'Unrelated notes\n' });
+  const here = (text: string) =>
+    text
+      .replaceAll('$ROOT', repo.root)
+      .replaceAll('$STATE', statePath())
+      .replaceAll('$TAG', digest(repo.root).slice(0, 4));
+  for (const name of ['jobs', 'topics']) rmSync(statePath(name), { recursive: true, force: true });
+  for (const [name, content] of Object.entries(stored)) {
+    const topic = name.startsWith('topics/') && JSON.parse(content);
+    const path = statePath(topic ? `topics/${digest('topic', repo.root, topic.kind, topic.topic)}` : here(name));
+    mkdirSync(name.endsWith('/') ? path : dirname(path), { recursive: true });
+    if (!name.endsWith('/'))
+      writeFileSync(path, content.startsWith('base64:') ? Buffer.from(content.slice(7), 'base64') : here(content));
+  }
+  jobs = (await repo.cli('jobs')).value;
+});
+
+test('its jobs, settings and history open whole', async () => {
+  expect(jobs.map(({ kind, state, messages }) => [kind, state, messages])).toEqual([
+    ['review', 'unknown', 1],
+    ['ask', 'failed', 0],
+    ['review', 'failed', 0],
+    ['review', 'completed', 1],
+    ['review', 'completed', 1],
+    ['ask', 'completed', 1],
+  ]);
+  expect((await repo.cli('job', jobOn('cart').id)).value).toMatchObject({
+    stale: false,
+    findings: [{ ...BUG, id: 'F1', by: ['chatgpt'] }, { title: 'Tone' }],
+  });
+  expect((await repo.cli('config', 'context_budget')).value).toBe(4000);
+  expect((await repo.cli('history', 'cart')).value.markdown).toMatch(
+    /changes_requested\*\* after round 1. Open findings: 2.*divided by 100.*Plan the tax/s,
+  );
+});
+
+test('a topic goes on in its chat with only what changed, and gets its plan', async () => {
+  configure({});
+  repo.write(MENDED);
+  script(approve);
+  const job = await repo.review();
+  expect(job).toMatchObject({
+    round: 2,
+    verdict: 'approved',
+    fixed: [{ id: 'F1' }],
+    findings: [{ id: 'F2', status: 'open' }],
+  });
+  expect(job.link).toBe(jobOn('cart').link);
+  expect(lastSent()).toContain('totals include 20% tax');
+  expect(lastSent()).not.toContain('+Unrelated notes');
+});
+
+test('a verdict on unchanged code stands, and silence does not close its finding', async () => {
+  script(approve);
+  expect(await repo.review({}, 'same')).toMatchObject({ verdict: 'changes_requested', messages: 0 });
+  repo.write({ 'empty.txt': '' });
+  expect(await repo.review({}, 'same')).toMatchObject({
+    verdict: 'changes_requested',
+    findings: [{ id: 'F1' }],
+    messages: 1,
+  });
+});
+
+test('a question goes on in its chat', async () => {
+  script('Because.');
+  expect((await repo.ask({}, 'cart')).link).toBe(jobs.at(-1).link);
+});
+
+test('jobs that had not ended are resumed, and send nothing twice', async () => {
+  script(requestChanges(BUG));
+  expect(await resume(jobOn('unsent').id)).toMatchObject({
+    verdict: 'changes_requested',
+    findings: [{ verified: true }],
+  });
+  script('Because.');
+  expect(await resume(jobOn('question').id)).toMatchObject({ state: 'completed', answer: 'Because.' });
+
+  model.received = [];
+  repo.write({ 'large.txt': lines(200) });
+  script('Received', approve);
+  expect(await resume(jobOn('parts').id)).toMatchObject({ verdict: 'approved', messages: 2 });
+  expect(model.received.map(({ text }) => /^Part \d/m.exec(text)?.[0])).toEqual(['Part 2']);
+});
