@@ -23,20 +23,21 @@ export async function observeRun(workspace: Workspace, words: string[], stdout: 
   ]);
   const durationMs = Math.round(performance.now() - start);
 
-  // A command may print a secret of its own arguments or environment with no name beside it.
-  const related = [
-    words.map(quoted).join(' '),
-    ...Object.entries(process.env).map(([name, value]) => `${name}=${value}`),
-  ];
-  const [command] = redactTogether(related) as [SafeText];
-  const errors = err.read(related);
-  const log = joinSafe([out.read(related), errors && safe`${ERRORS_FOLLOW}\n${errors}`].filter(Boolean), safe`\n`);
-  const run = { source: 'observed', command, exitCode, durationMs } as const;
+  const ended = { source: 'observed', exitCode, durationMs } as const;
   try {
-    return await record(workspace, run, log, await before);
+    // A command may print a secret of its own arguments or environment with no name beside it.
+    const related = [
+      words.map(quoted).join(' '),
+      ...Object.entries(process.env).map(([name, value]) => `${name}=${value}`),
+    ];
+    const [command] = redactTogether(related) as [SafeText];
+    const errors = err.read(related);
+    const log = joinSafe([out.read(related), errors && safe`${ERRORS_FOLLOW}\n${errors}`].filter(Boolean), safe`\n`);
+    return await record(workspace, { ...ended, command }, log, await before);
   } catch (error) {
     process.stderr.write(`dualbrain: the run was not recorded: ${describeError(error).message}\n`);
-    return { ...run, output: excerptOf(log), changedMeanwhile: [] };
+    // Redaction itself may be what failed.
+    return { ...ended, command: safe``, output: safe``, changedMeanwhile: [] };
   }
 }
 

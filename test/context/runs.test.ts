@@ -203,6 +203,15 @@ test('a command runs and gives its status even where git cannot read the reposit
   });
 });
 
+test('a command gives its status even where its output cannot be redacted, as the state folder cannot be written', async () => {
+  const repo = changedRepository();
+  expect(await repo.run(`echo ${token()}; exit 7`, { DUALBRAIN_HOME: join(repo.root, 'a.ts/state') })).toEqual({
+    status: 7,
+    stdout: `${token()}\n`,
+    stderr: expect.stringContaining('the run was not recorded'),
+  });
+});
+
 test('a run that passed thanks to an unstaged fix is not taken for a run of what is staged', async () => {
   const repo = changedRepository();
   repo.git('add', '-A');
