@@ -29,7 +29,8 @@ export function logText(text: string): string {
 
 /** For a fault outside a worker. Gives the error with the place of its log. */
 export function logFault(thrown: unknown): ErrorInfo {
-  const { code, message } = describeError(thrown);
+  const { code, message: words } = describeError(thrown);
+  const message = redact(words);
   const path = statePath('logs', `${randomBytes(8).toString('hex')}.log`);
   try {
     writeAtomically(path, logText(`dualbrain ${VERSION}, Node ${process.version}\n${inspect(thrown)}\n`));

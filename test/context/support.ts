@@ -45,4 +45,4 @@ export const lines = (count: number, word = 'line') =>
 /** Looks like a GitHub token. */
 export const token = (seed = 'a') => ['gh', 'p_', `${seed}B3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6uX`.slice(0, 36)].join('');
 
-export const PNG = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1');
+export { PNG } from '../review/replies.ts';

@@ -41,3 +41,5 @@ export const approveFixed =
   (...fixed: string[]) =>
   ({ marker }: Received) =>
     fenced({ marker, verdict: 'APPROVED', findings: [], fixed });
+
+export const PNG = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1');
