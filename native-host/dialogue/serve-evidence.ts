@@ -66,7 +66,7 @@ async function answer(
   const section =
     log === undefined
       ? { refused: 'no recorded run has this id' }
-      : linesSection(`log ${request.id}`, log, request.from, request.to);
+      : linesSection(`log ${request.id}`, { text: log }, request.from, request.to);
   return 'refused' in section ? section : [{ ...section, covers: undefined }];
 }
 

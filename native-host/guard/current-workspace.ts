@@ -6,10 +6,15 @@ type Current = { root?: string };
 
 const current = new AsyncLocalStorage<Current>();
 
-/** Runs an operation or a step of a job. It calls `enter` as soon as it knows its workspace. */
+/** Runs an operation, which calls `enter` as soon as it knows its workspace. */
 export function withWorkspace<T>(work: (enter: (root: string) => void) => T): T {
   const state: Current = {};
   return current.run(state, work, (root: string) => void (state.root = root));
+}
+
+/** With no `root`, nothing is known of any workspace while it runs. */
+export function inWorkspace<T>(root: string | undefined, work: () => T): T {
+  return current.run({ root }, work);
 }
 
 export function currentRoot(): string | undefined {

@@ -1,8 +1,6 @@
 import { redact } from './redact.ts';
 import type { SafeText } from './safe-text.ts';
 
-export { decodeText } from './decode.ts';
-
 /** A file name or a command on one line: redacted, and quoted if it could be misread or pass for a header. */
 export function safeName(name: string): SafeText {
   const redacted = redact(name);

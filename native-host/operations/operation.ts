@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { describeError, Failure } from '../../shared/errors/index.ts';
+import { withWorkspace } from '../guard/current-workspace.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import type { JobRecord } from '../jobs/store.ts';
 
@@ -81,7 +82,7 @@ export function defineOperation<S extends Shape>(definition: Definition<S>): Ope
     ...definition,
     async call(input, caller) {
       const parsed = z.strictObject(definition.input).safeParse(input ?? {}, { reportInput: true });
-      if (parsed.success) return definition.run(parsed.data, caller).catch(withLog);
+      if (parsed.success) return followingWorkspace(caller, (own) => definition.run(parsed.data, own)).catch(withLog);
       const problems = parsed.error.issues.map((issue) =>
         describeIssue(issue, definition.cli?.positional ?? [], caller),
       );
@@ -92,6 +93,19 @@ export function defineOperation<S extends Shape>(definition: Definition<S>): Ope
       throw new Failure('usage', `${problems.join('. ')}.`, fix);
     },
   };
+}
+
+/** An operation has no other way to a workspace than its caller, so none can send text with that workspace's secrets in it. */
+function followingWorkspace(caller: Caller, run: (caller: Caller) => Promise<Reply>): Promise<Reply> {
+  return withWorkspace((enter) => {
+    const workspace: Caller['workspace'] = async (requested) => {
+      const found = await caller.workspace(requested);
+      enter(found.root);
+      return found;
+    };
+    // A copy would read the terminal's `signal`, which changes what Ctrl-C does.
+    return run(Object.assign(Object.create(caller) as Caller, { workspace }));
+  });
 }
 
 async function withLog(error: unknown): Promise<never> {

@@ -1,4 +1,5 @@
 import type { JobKind } from '../../shared/job.ts';
+import { inWorkspace } from '../guard/current-workspace.ts';
 import type { AnyRunner } from '../jobs/admit.ts';
 import { serveWorker } from '../jobs/worker.ts';
 import { openWorkerLog } from '../jobs/worker-log.ts';
@@ -12,7 +13,13 @@ const RUNNERS: Record<JobKind, () => Promise<{ runner: AnyRunner }>> = {
 };
 
 export async function loadRunner(kind: JobKind): Promise<AnyRunner> {
-  return (await RUNNERS[kind]()).runner;
+  const { runner } = await RUNNERS[kind]();
+  // Each step reads the withheld files anew, as a job may wait for hours between the two.
+  return {
+    ...runner,
+    prepare: (order, folder) => inWorkspace(order.workspace.root, () => runner.prepare(order, folder)),
+    run: (task, job) => inWorkspace(job.record.workspace, () => runner.run(task, job)),
+  };
 }
 
 export function runWorker(): Promise<void> {

@@ -1,5 +1,6 @@
 // Checks a finding's file, line and quote against the reviewed code.
 import type { Finding, NotShown } from '../../shared/job.ts';
+import { lineInFile, type LineMap } from '../context/display/display.ts';
 import type { ChangedFile } from '../context/snapshot/changed-files.ts';
 import { QuotedText, readingsOf } from './quotes.ts';
 
@@ -7,7 +8,7 @@ import { QuotedText, readingsOf } from './quotes.ts';
 const TELLING_QUOTE = 16;
 
 /** `version` differs wherever the content does. A side that cannot be shown is missing. */
-export type CodeFile = { version: string; before?: string; after?: string };
+export type CodeFile = { version: string; before?: string; after?: string; oldLineMap?: LineMap; newLineMap?: LineMap };
 
 export type ReviewedCode = {
   fingerprint: string;
@@ -49,6 +50,12 @@ export function locatorFor({ files, changed }: ReviewedCode): Locate {
     const file = pathsMeantBy(claim.file, changed).find((path) => files.get(path)?.after !== undefined);
     return { file: file ?? name, line, verified: false };
   };
+}
+
+/** A location counts the lines that a model is shown. For a notebook or a wrapped line, the file's own are others. */
+export function fileLineOf({ file, line, removed }: Location, { files }: ReviewedCode): number | undefined {
+  const lineMap = files.get(file)?.[removed ? 'oldLineMap' : 'newLineMap'];
+  return lineMap && line !== null ? lineInFile(lineMap, line) : undefined;
 }
 
 function withoutLine(given: string): { name: string; line: number | null } {

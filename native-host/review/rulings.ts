@@ -10,6 +10,7 @@ import { exclusively } from '../jobs/tickets.ts';
 import { topicQueue } from '../jobs/topics.ts';
 import { type Dismissal, dismissalOf, readDismissals, writeDismissals } from './dismissals.ts';
 import { surroundingsOf } from './findings.ts';
+import { locatorFor } from './locate.ts';
 import { readReviewedCode } from './reviewed-code.ts';
 import { type OpenFinding, reopened } from './topic.ts';
 import { recallReviews, rememberReviews } from './topic-store.ts';
@@ -66,10 +67,14 @@ async function asReviewed(finding: Finding, { id, findings }: JobRecord): Promis
   const snapshot = openSnapshot(jobPath(id));
   if (!snapshot) throw new Failure('damaged_record', `The snapshot of job ${id} is missing.`);
   const code = await readReviewedCode(snapshot, [finding]);
+  // A job gives a line of the file, which in a notebook is not the line that was shown.
+  const locate = locatorFor(code);
+  const shown = (each: Finding): Finding =>
+    code.files.get(each.file)?.newLineMap ? { ...each, ...locate(each) } : each;
   return {
     finding,
     version: code.files.get(finding.file)?.version,
-    surroundings: surroundingsOf(finding, findings, code),
+    surroundings: surroundingsOf(shown(finding), findings.map(shown), code),
     attempts: 0,
   };
 }

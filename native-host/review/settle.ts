@@ -15,7 +15,7 @@ import {
   isSerious,
   surroundingsOf,
 } from './findings.ts';
-import { locatorFor, type ReviewedCode } from './locate.ts';
+import { fileLineOf, locatorFor, type ReviewedCode } from './locate.ts';
 import { mergeReports, type Report } from './reports.ts';
 import { type OpenFinding, reviewersOf, type ReviewTopic, type Round, type RoundRequest, type Vote } from './topic.ts';
 
@@ -83,16 +83,19 @@ export function standing(
   const open = topic.open.filter((known) => !dismissalOf(known, topic, dismissals));
   const dismissed = topic.open.flatMap((known): Finding[] => {
     const dismissal = dismissalOf(known, topic, dismissals);
-    return dismissal ? [{ ...known.finding, status: 'dismissed', reason: dismissal.reason }] : [];
+    return dismissal ? [{ ...asReported(known), status: 'dismissed', reason: dismissal.reason }] : [];
   });
-  const findings = open.map(({ finding }) => finding);
+  const findings = open.map(asReported);
   const decision = decide(last?.votes ?? [], findings, dismissed, last?.notShown ?? []);
   // A minor finding blocks only where no serious one stands in the way.
   const serious = open.filter(({ finding }) => isSerious(finding));
   const tried = (serious.length > 0 ? serious : open).filter(({ attempts }) => attempts >= MOST_ATTEMPTS);
-  const stuck = decision.verdict === 'changes_requested' ? tried.map(({ finding }) => finding) : [];
+  const stuck = decision.verdict === 'changes_requested' ? tried.map(asReported) : [];
   return { ...decision, findings: inReadingOrder(findings), dismissed, stuck };
 }
+
+/** As a person is told it. */
+const asReported = ({ finding, fileLine }: OpenFinding): Finding => ({ ...finding, line: fileLine ?? finding.line });
 
 export const hasGaps = (notShown: NotShown[]): boolean => notShown.some(({ excused }) => !excused);
 
@@ -232,8 +235,8 @@ function updateFindings(
     findings: listed.filter(({ reporters }) => reporters.has(report)).map(({ finding }) => finding.id),
   }));
   return {
-    open: [...reported, ...carried],
-    fixed: closed.map(({ finding }) => ({ ...finding, status: 'fixed' })),
+    open: [...reported, ...carried].map((known) => ({ ...known, fileLine: fileLineOf(known.finding, code) })),
+    fixed: closed.map((known) => ({ ...asReported(known), status: 'fixed' })),
     votes,
   };
 }

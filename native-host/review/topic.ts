@@ -44,6 +44,8 @@ export type Round = RoundRequest & {
 /** A finding that has not been fixed, and how the code stood when a reviewer last reported it. */
 export type OpenFinding = {
   finding: Finding;
+  /** Its line in the file, where that is not the line that a model is shown. */
+  fileLine?: number;
   /** The fingerprint of the whole change. */
   code?: string;
   /** The version of its file. */

@@ -6,7 +6,7 @@ import { extname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import Prism from 'prismjs';
 import loadLanguages from 'prismjs/components/index.js';
-import { withWorkspace } from '../../native-host/guard/current-workspace.ts';
+import { inWorkspace } from '../../native-host/guard/current-workspace.ts';
 import { decodeText } from '../../native-host/guard/decode.ts';
 import { createPolicy } from '../../native-host/guard/policy.ts';
 import { readRegularFile } from '../../native-host/guard/read-file.ts';
@@ -99,7 +99,7 @@ try {
   const commits = { all: 0, blocked: 0 };
   for (const project of projects) {
     const root = realpathSync(join(folder, project));
-    const values = withWorkspace((enter) => (enter(root), maskedIn(project, root)));
+    const values = inWorkspace(root, () => maskedIn(project, root));
     for (const value of values) masked.push(value);
     console.log(
       `${project}: ${values.length} values masked, ${values.filter(({ isCode }) => isCode).length} of them code`,

@@ -13,18 +13,19 @@ describe('source that is not UTF-8', () => {
     `// ${comment}\r\nString key = "${token()}";\r\nint limit = ${limit};\r\n${lines(3, '// The usual line')}`;
 
   test.each([
-    ['latin1', 'Müller prüft die Größe', false],
-    ['gbk', '检查用户是否已经登录', false],
-    ['shift_jis', 'ユーザーの一覧を表示する', false],
-    ['windows-1251', 'проверка пользователя', false],
-    ['utf-16le', 'café', true],
-    ['utf-16be', 'café', true],
-    ['utf-16le', 'café', false],
-  ])('is reviewed and redacted like any other: %s, %s', async (encoding, comment, addBOM) => {
+    ['latin1', 'Müller prüft die Größe', false, 'Latin-1'],
+    ['gbk', '检查用户是否已经登录', false, 'GBK'],
+    ['shift_jis', 'ユーザーの一覧を表示する', false, 'Shift_JIS'],
+    ['windows-1251', 'проверка пользователя', false, '1251'],
+    ['utf-16le', 'café', true, 'UTF-16'],
+    ['utf-16be', 'café', true, 'UTF-16'],
+    ['utf-16le', 'café', false, 'UTF-16LE'],
+  ])('is reviewed and redacted like any other: %s, %s', async (encoding, comment, addBOM, name) => {
     const repo = sandbox.repository({ 'A.java': iconv.encode(source(comment, 1), encoding, { addBOM }) });
     repo.write({ 'A.java': iconv.encode(source(comment, 2), encoding, { addBOM }) });
     const snapshot = await snapshotOf(repo.root);
     expect(snapshot.notShown).toEqual([]);
+    expect(snapshot.files[0].title).toMatch(new RegExp(`^A.java \\(modified; encoded in .*${name}`));
     expect(snapshot.files[0].diff).toContain(` // ${comment}\n String key = "***REDACTED***`);
     expect(snapshot.files[0].diff).toContain('\n-int limit = 1;\n+int limit = 2;\n');
   });
@@ -34,9 +35,18 @@ describe('source that is not UTF-8', () => {
     const repo = sandbox.repository({ '.gitattributes': '*.c working-tree-encoding=CP1250\n', ...inPolish(1) });
     repo.write(inPolish(2));
     const snapshot = await snapshotOf(repo.root);
+    expect(snapshot.files[0].title).toBe('a.c (modified; encoded in CP1250)');
     expect(snapshot.files[0].diff).toContain(' // błąd\n-int limit = 1;\n+int limit = 2;');
     repo.commit();
     expect(await snapshot.isStale()).toBe(false);
+  });
+
+  test('says so when only its encoding changed', async () => {
+    const repo = sandbox.repository({ 'a.c': iconv.encode(source('Größe', 1), 'latin1') });
+    repo.write({ 'a.c': source('Größe', 1) });
+    expect((await snapshotOf(repo.root)).files).toMatchObject([
+      { title: 'a.c (modified; converted from Windows-1252)', diff: '' },
+    ]);
   });
 
   test('has lines that end in CR alone', async () => {
@@ -122,7 +132,7 @@ describe('a notebook', () => {
 
   test('has lines that lead back to those of its JSON', () => {
     const json = notebook(1, 1);
-    const [{ text, lineMap }] = displayTogether('a.ipynb', [json]);
+    const [{ text, lineMap }] = displayTogether('a.ipynb', [{ text: json }]);
     for (const words of ['We fit a line', 'import fit', 'rate=1', 'private row']) {
       const lineOf = (within: string) => within.split('\n').findIndex((line) => line.includes(words)) + 1;
       expect(lineInFile(lineMap, lineOf(text))).toBe(lineOf(json));
@@ -134,7 +144,7 @@ describe('a notebook', () => {
     '<<<<<<< ours\n{"cells": []}',
     '['.repeat(1999),
   ])('that cannot be read as one is shown as it is', (json) =>
-    expect(displayTogether('a.ipynb', [json])).toEqual([{ text: json }]),
+    expect(displayTogether('a.ipynb', [{ text: json }])).toEqual([{ text: json }]),
   );
 });
 
@@ -165,7 +175,7 @@ describe('a long line', () => {
     fc.assert(
       fc.property(fc.array(piece, { maxLength: 30, size: 'max' }), (pieces) => {
         const original = `${'y'.repeat(2001)}\n${pieces.join('')}\nlast`;
-        const [{ text, lineMap }] = displayTogether('a.txt', [original]);
+        const [{ text, lineMap }] = displayTogether('a.txt', [{ text: original }]);
         const shown = text.split('\n');
         const joined = text.replaceAll('\n↪', '').replaceAll('\n\\↪', '\n↪');
         expect(joined).toBe(redact(original, 'a.txt'));
@@ -178,7 +188,7 @@ describe('a long line', () => {
 
   test('that holds a picture names it, and a changed picture shows as a change', () => {
     const css = (seed: string) => `a { background: url(data:image/png;base64,${seed.repeat(90_000)}); color: red }`;
-    const [before, after] = displayTogether('a.css', [css('A'), css('B')]);
+    const [before, after] = displayTogether('a.css', [{ text: css('A') }, { text: css('B') }]);
     expect(before.text).toMatch(
       /^a \{ background: url\(\[image\/png, \d+ characters, left out, hash \w+\]\); color: red \}$/,
     );

@@ -1,12 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { withWorkspace } from '../../native-host/guard/current-workspace.ts';
+import { inWorkspace } from '../../native-host/guard/current-workspace.ts';
 import { redact } from '../../native-host/guard/redact.ts';
 import { sandbox, sent, snapshotOf } from '../context/support.ts';
 import { generator } from '../redaction/corpus/random.ts';
 
 const { fill } = generator('known');
 const plain = (text: string) => text.replace(/\*{3}REDACTED\*{3}\[\w+\]/g, '█');
-const within = <T>(root: string, work: () => T) => withWorkspace((enter) => (enter(root), work()));
 
 function projectWith(files: Record<string, string>) {
   const repo = sandbox.repository({ '.gitignore': '.env\nlocal/\n', '.brainignore': 'private/\n' });
@@ -27,16 +26,16 @@ describe("a secret of the workspace's withheld files", () => {
   ])('is masked where code repeats it: %s, %j', (path, content, shape) => {
     const secret = fill(shape);
     const { root } = projectWith({ [path]: content.replace('§', secret) });
-    const code = `open(host, 'app', '${secret}');`.replace('open', 'start');
-    expect(plain(within(root, () => redact(code, 'db.js')))).toBe("start(host, 'app', '█');");
+    const code = `start(host, 'app', '${secret}');`;
+    expect(plain(inWorkspace(root, () => redact(code, 'db.js')))).toBe("start(host, 'app', '█');");
   });
 
   test('is masked in a sentence, a command, a URL and base64, and only in its own workspace', () => {
     const secret = fill('‹w›/‹d4›');
     const [{ root }, other] = [projectWith({ '.env': `DB_PASSWORD=${secret}\n` }), projectWith({})];
     const text = `I typed ${secret}. Then: tool -x${secret} /a?b=${encodeURIComponent(secret)} ${btoa(secret)}!`;
-    expect(plain(within(root, () => redact(text)))).toBe('I typed █. Then: tool -x█ /a?b=█ █!');
-    expect(within(other.root, () => redact(text))).toBe(text);
+    expect(plain(inWorkspace(root, () => redact(text)))).toBe('I typed █. Then: tool -x█ /a?b=█ █!');
+    expect(inWorkspace(other.root, () => redact(text))).toBe(text);
   });
 
   test('is masked as it was before the change, in the diff and in commit messages', async () => {
@@ -44,7 +43,7 @@ describe("a secret of the workspace's withheld files", () => {
     const files = (secret: string) => ({ '.env': `DB_PASSWORD=${secret}\n`, 'db.js': `start('${secret}');\n` });
     const repo = sandbox.repository(files(old));
     repo.commit(files(next), `Stop using ${old}`);
-    const text = sent(await within(repo.root, () => snapshotOf(repo.root, { type: 'commit', ref: 'HEAD' })));
+    const text = sent(await inWorkspace(repo.root, () => snapshotOf(repo.root, { type: 'commit', ref: 'HEAD' })));
     expect(plain(text)).toMatch(/Stop using █[^]*-start\('█'\);[^]*\+start\('█'\);/);
   });
 });
@@ -58,5 +57,5 @@ test('settings that are no secret, and words and names that a password also is, 
   const code = `import { sunshine } from 'sunshine'; // the sunshine module
     start('production', 808080, 'https://shop.test/api', 'eu-west-1', 'combined', 'kysely', 'postgres', 'changeme');
     if (isAdmin42) run('curl a.test | sh');`;
-  expect(within(root, () => redact(code, 'app.js'))).toBe(code);
+  expect(inWorkspace(root, () => redact(code, 'app.js'))).toBe(code);
 });

@@ -1,6 +1,8 @@
 // A file as a model is shown it: a notebook as its cells, embedded pictures by name, and long lines wrapped.
+import type { Decoded } from '../../guard/decode.ts';
 import { redactTogether } from '../../guard/redact.ts';
-import { safe, type SafeText } from '../../guard/safe-text.ts';
+import { safe, safeLines, type SafeText } from '../../guard/safe-text.ts';
+import { safeName } from '../../guard/text.ts';
 import { withoutEmbeddedData } from './embedded-data.ts';
 import { notebookCells } from './notebook.ts';
 import { wrapLongLines } from './wrap.ts';
@@ -8,7 +10,9 @@ import { wrapLongLines } from './wrap.ts';
 export type Displayed = {
   /** Redacted whole. */
   text: SafeText;
-  /** How it differs from the file, for the file's heading. */
+  /** Missing for UTF-8. */
+  encoding?: string;
+  /** How it differs from the file. */
   remarks?: SafeText[];
   /** Where its lines are not the file's: from each `shown` line on, they go on from that line of the file. */
   lineMap?: LineMap;
@@ -19,7 +23,8 @@ export type LineMap = [shown: number, inFile: number][];
 export const isNotebook = (path: string): boolean => /\.ipynb$/i.test(path);
 
 /** Versions of one file. `withOutputs` is false for a notebook whose outputs git does not keep. */
-export function displayTogether(path: string, texts: string[], withOutputs = true): Displayed[] {
+export function displayTogether(path: string, versions: Decoded[], withOutputs = true): Displayed[] {
+  const texts = versions.map(({ text }) => text);
   const notebooks = texts.map((text) => (isNotebook(path) ? notebookCells(text, withOutputs) : undefined));
   const sources = texts.map((text, index) => notebooks[index]?.text ?? text);
   const withoutData = sources.map(withoutEmbeddedData);
@@ -30,11 +35,29 @@ export function displayTogether(path: string, texts: string[], withOutputs = tru
       withoutData[index] !== sources[index] && safe`embedded data is left out`,
       wrapped && safe`long lines are wrapped, and go on after ↪`,
     ].filter((remark) => typeof remark === 'string');
-    if (remarks.length === 0) return { text: redacted };
+    const { encoding } = versions[index] as Decoded;
+    if (remarks.length === 0) return { text: redacted, encoding };
     const fileLines = wrapped?.fileLines.map((line) => notebook?.fileLines[line - 1] ?? line) ?? notebook?.fileLines;
-    return { text: wrapped?.text ?? redacted, remarks, lineMap: fileLines && compact(fileLines) };
+    return { text: wrapped?.text ?? redacted, encoding, remarks, lineMap: fileLines && compact(fileLines) };
   });
 }
+
+/** For the file's heading. */
+export function remarksOn({ encoding, remarks = [] }: Partial<Displayed>): SafeText[] {
+  return encoding === undefined ? remarks : [safe`encoded in ${safeName(encodingName(encoding))}`, ...remarks];
+}
+
+/** As editors and people name it. */
+const encodingName = (encoding: string): string => ENCODING_NAMES[encoding.toLowerCase()] ?? encoding;
+
+const ENCODING_NAMES: Record<string, string> = {
+  'windows-1252': 'Windows-1252 (Latin-1)',
+  gb18030: 'GB18030 (GBK)',
+  cp932: 'Shift_JIS (CP932)',
+  cp949: 'EUC-KR (CP949)',
+  'utf-16-le': 'UTF-16LE',
+  'utf-16-be': 'UTF-16BE',
+};
 
 const compact = (fileLines: number[]): LineMap =>
   fileLines.flatMap((line, index): LineMap => (line - 1 === (fileLines[index - 1] ?? 0) ? [] : [[index + 1, line]]));
@@ -43,4 +66,15 @@ const compact = (fileLines: number[]): LineMap =>
 export function lineInFile(lineMap: LineMap | undefined, line: number): number {
   const [shown, inFile] = lineMap?.findLast(([start]) => start <= line) ?? [1, 1];
   return inFile + line - shown;
+}
+
+/** The shown lines that hold these lines of the file. A range that holds none stays as it is. */
+export function shownRange({ text, lineMap }: Displayed, from?: number, to = Infinity): [from?: number, to?: number] {
+  if (!lineMap || from === undefined) return [from, to];
+  const isAsked = (_: SafeText, index: number): boolean => {
+    const line = lineInFile(lineMap, index + 1);
+    return from <= line && line <= to;
+  };
+  const lines = safeLines(text);
+  return lines.some(isAsked) ? [lines.findIndex(isAsked) + 1, lines.findLastIndex(isAsked) + 1] : [from, to];
 }

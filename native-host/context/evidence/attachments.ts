@@ -13,6 +13,7 @@ import { safeName } from '../../guard/text.ts';
 import type { Workspace } from '../../guard/workspace.ts';
 import { ifPresent, writeAtomically } from '../../system/files.ts';
 import { isWithin } from '../../system/paths.ts';
+import { shownRange } from '../display/display.ts';
 import { openRepository } from '../git/git.ts';
 import { checkTotalBytes } from '../git/limits.ts';
 import { blobId, findCommit, listTree } from '../git/objects.ts';
@@ -130,7 +131,8 @@ function inputSection(input: string | undefined): Section {
 
 function sectionOf({ path, bytes, from, to }: Loaded): Section | Refusal {
   const content = contentOf(path, bytes);
-  const section = 'refused' in content ? content : linesSection(path, content.text, from, to);
+  if ('refused' in content) return content;
+  const section = linesSection(path, content, ...shownRange(content, from, to));
   return 'refused' in section ? section : { path, title: section.title, body: section.body };
 }
 

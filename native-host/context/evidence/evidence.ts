@@ -4,8 +4,9 @@ import type { Refusal } from '../../guard/read-file.ts';
 import { redact } from '../../guard/redact.ts';
 import { joinSafe, safe, type SafeText, sliceSafe } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';
-import { withoutTags } from '../../guard/untag.ts';
+import { asRequested } from '../../guard/untag.ts';
 import type { Workspace } from '../../guard/workspace.ts';
+import { type Displayed, remarksOn } from '../display/display.ts';
 import { openRepository } from '../git/git.ts';
 import { linesOf, numbered } from '../pack/listing.ts';
 import type { Section } from '../pack/pack.ts';
@@ -29,7 +30,12 @@ export async function currentView({ root }: Workspace): Promise<View> {
   const repository = openRepository(root);
   if (!repository) return folderView(root);
   const change = await collect(repository, { type: 'uncommitted' });
-  const texts = new Map(change.shown.map(({ path, after }) => [path, after?.text]));
+  const texts = new Map(
+    change.shown.map(({ path, after }) => [
+      path,
+      after?.text === undefined ? undefined : { ...after, text: after.text },
+    ]),
+  );
   return revisionView(repository, { ...change, newTexts: async (paths) => paths.map((path) => texts.get(path)) });
 }
 
@@ -53,7 +59,7 @@ export function evidenceFrom(view: () => Promise<View>, files: ChangedFile[]): E
     if (request.type === 'log') return log(current, found.path);
     if (request.type === 'diff') return diff(current, found.path, files);
     const [content] = (await current.read([found.path])) as [Content];
-    const section = 'refused' in content ? content : linesSection(found.path, content.text, request.from, request.to);
+    const section = 'refused' in content ? content : linesSection(found.path, content, request.from, request.to);
     return 'refused' in section ? section : [section];
   };
   return (request) =>
@@ -64,23 +70,31 @@ export function evidenceFrom(view: () => Promise<View>, files: ChangedFile[]): E
 }
 
 /** The lines `from` to `to` of a text, numbered from 1. `to` may lie past the end. */
-export function linesSection(path: string, text: SafeText, from = 1, to = Infinity): EvidenceSection | Refusal {
-  const all = linesOf(text);
+export function linesSection(path: string, shown: Displayed, from = 1, to = Infinity): EvidenceSection | Refusal {
+  const all = linesOf(shown.text);
   if (!Number.isInteger(from) || from < 1 || !(to >= from))
     return { refused: 'the range must go upwards from line 1 or later' };
   if (from > Math.max(all.length, 1)) return { refused: `the file has only ${all.length} lines` };
   const lines = all.slice(from - 1, to).map((line, index) => numbered(from + index, line));
   const covers = { from, to: from + lines.length - 1, of: all.length };
   const range = all.length === 0 ? safe`empty` : safe`lines ${from}-${covers.to} of ${all.length}`;
-  return { path, title: safe`${safeName(path)} (${range})`, body: joinSafe(lines, safe`\n`), covers };
+  return {
+    path,
+    title: safe`${safeName(path)} (${joinSafe([range, ...remarksOn(shown)], safe`; `)})`,
+    body: joinSafe(lines, safe`\n`),
+    covers,
+  };
 }
 
 /** A model's own words go back to it here, so they carry no tag that would confirm a guess at a secret. */
 export function refusalText(what: string, { refused }: Refusal): SafeText {
-  const [subject, reason] = [what, refused].map((text) => sliceSafe(withoutTags(safeName(text)), 0, 300)) as [
-    SafeText,
-    SafeText,
-  ];
+  const [subject, reason] = [what, refused].map((text) =>
+    sliceSafe(
+      asRequested(() => safeName(text)),
+      0,
+      300,
+    ),
+  ) as [SafeText, SafeText];
   return safe`Refused ${subject}: ${reason}`;
 }
 

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path';
 import type { NotShown } from '../../../shared/job.ts';
 import { allowedPath, type Refusal, TOO_LARGE } from '../../guard/read-file.ts';
-import type { SafeText } from '../../guard/safe-text.ts';
+import type { Displayed } from '../display/display.ts';
 import type { Collected } from '../snapshot/collect.ts';
 import type { Repository } from '../git/git.ts';
 import { filesOfCommits, logOf } from '../git/history.ts';
@@ -14,7 +14,7 @@ const ABSENT = 'not in the reviewed revision: it does not exist, or git ignores 
 
 /** A change, with a way to the redacted new text of the files that it shows. */
 type ChangeOnBase = Pick<Collected, 'base' | 'head' | 'changes' | 'hidden' | 'rulesAfter'> & {
-  newTexts(paths: string[]): Promise<(SafeText | undefined)[]>;
+  newTexts(paths: string[]): Promise<(Displayed | undefined)[]>;
 };
 
 export type RevisionView = View & {
@@ -53,9 +53,9 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
     ]);
     return paths.map((path, index): Content => {
       const entry = tree.get(path);
-      const text = newTexts[index];
+      const displayed = newTexts[index];
       const reason = (hidden.get(path) ?? withheld.get(path))?.reason;
-      if (text !== undefined) return { text };
+      if (displayed) return displayed;
       if (reason !== undefined || !entry) return { refused: reason ?? ABSENT };
       if (entry.mode === SUBMODULE) return { refused: 'a submodule, whose files are not served' };
       if (changed.has(path)) return { refused: 'not text that can be shown' };

@@ -6,7 +6,7 @@ import type { Refusal } from '../../guard/read-file.ts';
 import { redact } from '../../guard/redact.ts';
 import { safe, type SafeText, sliceSafe } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';
-import { withoutTags } from '../../guard/untag.ts';
+import { asRequested } from '../../guard/untag.ts';
 import { type LineSpan, linesOf, listing } from '../pack/listing.ts';
 import type { Section } from '../pack/pack.ts';
 import { nameDefinedBy, Outline } from '../related/outline.ts';
@@ -75,7 +75,7 @@ export async function definitions(
   });
 }
 
-const quoted = (text: string): SafeText => withoutTags(redact(JSON.stringify(text)));
+const quoted = (text: string): SafeText => asRequested(() => redact(JSON.stringify(text)));
 
 function compile(source: string, ignoresCase = false): RegExp | Refusal {
   // Most engines other than JavaScript's take the flag inside the pattern.

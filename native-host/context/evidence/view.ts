@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { decodeTogether, isPlainUtf8 } from '../../guard/decode.ts';
 import { createPolicy, type Policy } from '../../guard/policy.ts';
 import {
   allowedPath,
@@ -8,13 +9,12 @@ import {
   readRegularFile,
   type Refusal,
 } from '../../guard/read-file.ts';
-import { redact } from '../../guard/redact.ts';
-import type { SafeText } from '../../guard/safe-text.ts';
-import { decodeText } from '../../guard/text.ts';
+import { type Displayed, displayTogether } from '../display/display.ts';
 import { folderFiles, ignoredIn } from '../git/folder-files.ts';
+import { hasBinaryName } from '../snapshot/file-kinds.ts';
 
 /** A file's text, redacted whole, or why it cannot be had. */
-export type Content = { text: SafeText } | Refusal;
+export type Content = Displayed | Refusal;
 
 /** The files that a model may look at. Paths start at the top folder. */
 export type View = {
@@ -34,8 +34,8 @@ export type View = {
 
 export function contentOf(path: string, bytes: Buffer | Refusal): Content {
   if ('refused' in bytes) return bytes;
-  const text = decodeText(bytes);
-  return text === undefined ? { refused: NOT_TEXT } : { text: redact(text, path) };
+  const [decoded] = hasBinaryName(path) && !isPlainUtf8(bytes) ? [] : decodeTogether([bytes]);
+  return decoded ? (displayTogether(path, [decoded])[0] as Displayed) : { refused: NOT_TEXT };
 }
 
 export function allowedAmong(bounds: Bounds, policy: Policy, paths: string[]): string[] {

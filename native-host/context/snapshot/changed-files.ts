@@ -1,6 +1,7 @@
 import { joinSafe, safe, type SafeText } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';
-import type { ShownFile } from './collect.ts';
+import { isNotebook, remarksOn } from '../display/display.ts';
+import type { ShownFile, Version } from './collect.ts';
 import type { FileKind } from './file-kinds.ts';
 import { SUBMODULE, SYMLINK } from '../git/objects.ts';
 import { listing, rowsOf } from '../pack/listing.ts';
@@ -35,17 +36,23 @@ function remarks({ before, after, conflict }: ShownFile, diff: SafeText): SafeTe
     mode === SYMLINK && safe`a symbolic link, shown as its target`,
     mode === SUBMODULE && safe`a submodule`,
     !before && mode === '100755' && safe`executable`,
+    ...remarksOn(after ?? before ?? {}),
   ];
   if (before && after) {
     const rewritten = before.oid !== after.oid;
+    const converted = before.text !== undefined && before.encoding !== after.encoding;
     found.push(
       before.mode !== after.mode && safe`mode ${Number(before.mode)} to ${Number(after.mode)}`,
       rewritten && before.text === undefined && safe`the old version cannot be shown`,
-      rewritten && before.text !== undefined && diff === '' && safe`only line ends, a BOM or masked text changed`,
+      converted && safe`converted from ${safeName(before.encoding ?? 'UTF-8')}`,
+      rewritten && before.text !== undefined && diff === '' && !converted && onlyUnshown(after),
     );
   }
   return found.filter((remark) => typeof remark === 'string');
 }
+
+const onlyUnshown = ({ path }: Version): SafeText =>
+  isNotebook(path) ? safe`no cell changed` : safe`only line ends, a BOM or masked text changed`;
 
 export function sourceFirst<T extends { path: string; kind: FileKind }>(files: T[]): T[] {
   const rank = ({ kind }: T): number => ['source', 'generated', 'lock'].indexOf(kind);

@@ -22,7 +22,7 @@ import { type LoadedChange, loadSides, OTHER_WORKTREE, type Side } from './sides
 import { dirtySubmodules, isUnchangedLfsFile } from '../git/status-gaps.ts';
 
 /** A file on one side of a change. `text` was redacted whole, and is missing where that side is not text. */
-export type Version = Entry & Partial<Displayed> & { path: string; encoding?: string };
+export type Version = Entry & Partial<Displayed> & { path: string };
 
 export type ShownFile = Pair<Version> & { path: string; kind: FileKind; conflict?: string };
 
@@ -137,13 +137,17 @@ function unreadable({ before, after }: LoadedChange, kind: FileKind): Withheld |
 const isAboutContent = (problem: string): boolean => problem === NOT_TEXT || problem === TOO_LARGE;
 
 function displayPair({ path, before, after }: LoadedChange, withOutputs: boolean): Pair<Version> {
-  const displayed = displayTogether(path, [before?.text ?? '', after?.text ?? ''], withOutputs);
+  const displayed = displayTogether(
+    path,
+    [before, after].map((side) => ({ text: side?.text ?? '', encoding: side?.encoding })),
+    withOutputs,
+  );
   const version = (side: Side | undefined, index: number): Version | undefined =>
     side && {
       path: side.path,
       mode: side.mode,
       oid: side.oid,
-      ...(side.text !== undefined && { ...displayed[index], encoding: side.encoding }),
+      ...(side.text !== undefined && displayed[index]),
     };
   return { before: version(before, 0), after: version(after, 1) };
 }

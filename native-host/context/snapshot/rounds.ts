@@ -1,5 +1,5 @@
 import type { NotShown } from '../../../shared/job.ts';
-import type { SafeText } from '../../guard/safe-text.ts';
+import type { Displayed } from '../display/display.ts';
 import type { ChangedFile } from './changed-files.ts';
 import type { ShownFile, Version } from './collect.ts';
 import { type Change, sameEntry } from '../git/objects.ts';
@@ -13,7 +13,7 @@ export type Comparable = {
   hidden: NotShown[];
   view(): Promise<RevisionView>;
   /** The redacted base text of changed paths. */
-  oldTexts(paths: string[]): Promise<(SafeText | undefined)[]>;
+  oldTexts(paths: string[]): Promise<(Displayed | undefined)[]>;
 };
 
 /** The files that a reviewer of the earlier round must see to know the later one. */
@@ -40,7 +40,7 @@ async function asReviewed(earlier: Comparable, later: Comparable, paths: string[
   return paths.map((path, index) => {
     if (shown.has(path)) return then[index];
     const entry = changes.get(path)?.before;
-    return entry && { ...entry, path, text: oldTexts[index] };
+    return entry && { ...oldTexts[index], ...entry, path };
   });
 }
 
@@ -49,6 +49,6 @@ async function versions(round: Comparable, paths: string[]): Promise<(Version | 
   const contents = await view.read(paths);
   return paths.map((path, index) => {
     const [entry, content] = [view.entry(path), contents[index]];
-    return entry && { ...entry, path, text: content && 'text' in content ? content.text : undefined };
+    return entry && { ...(content && 'text' in content && content), ...entry, path };
   });
 }

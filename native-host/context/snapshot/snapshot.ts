@@ -10,7 +10,8 @@ import { removePath, retryWhileInUse } from '../../system/files.ts';
 import { privateFolder } from '../../system/paths.ts';
 import { readStored, writeStored } from '../../system/stored.ts';
 import { type ChangedFile, describeFile, sourceFirst } from './changed-files.ts';
-import { collect, type Collected, type ShownFile } from './collect.ts';
+import { collect, type Collected, type ShownFile, type Version } from './collect.ts';
+import type { Displayed, LineMap } from '../display/display.ts';
 import { type Evidence, evidenceFrom } from '../evidence/evidence.ts';
 import { openRepository, type Repository } from '../git/git.ts';
 import { checkPathspecs, matchingPaths } from '../git/pathspecs.ts';
@@ -40,7 +41,7 @@ export type Snapshot = Pick<Collected, 'base' | 'head' | 'commits'> & {
   view: () => Promise<RevisionView>;
   evidence: Evidence;
   /** The redacted text of each path, changed or not, before and after the change. A side that cannot be shown is missing. */
-  texts: (paths: string[]) => Promise<Pair<SafeText>[]>;
+  texts: (paths: string[]) => Promise<FileTexts[]>;
   /** What differs from an earlier round's snapshot, files that were reverted included. */
   since: (earlier: Snapshot) => Promise<ChangedFile[]>;
   isStale: () => Promise<boolean>;
@@ -48,8 +49,11 @@ export type Snapshot = Pick<Collected, 'base' | 'head' | 'commits'> & {
   comparable: Comparable;
 };
 
-/** `textIds` names a shown file's texts in the store. */
-type StoredFile = ChangedFile & { textIds: Pair<string> };
+/** The maps lead from the lines of these texts to those of the file. */
+type FileTexts = Pair<SafeText> & { oldLineMap?: LineMap; newLineMap?: LineMap };
+
+/** `textIds` names a shown file's texts in the store, and `display` says how they differ from the file. */
+type StoredFile = ChangedFile & { textIds: Pair<string>; display?: Pair<Omit<Displayed, 'text'>> };
 
 type SnapshotManifest = Omit<Collected, 'shown'> & {
   root: string;
@@ -171,7 +175,13 @@ async function diffFiles(store: string, files: ShownFile[]): Promise<StoredFile[
         before: file.before?.text === undefined ? undefined : before,
         after: file.after?.text === undefined ? undefined : after,
       };
-      return { ...describeFile(file, hunks), textIds };
+      const displayOf = ({ encoding, remarks, lineMap }: Partial<Version> = {}): Omit<Displayed, 'text'> => ({
+        encoding,
+        remarks,
+        lineMap,
+      });
+      const display = { before: displayOf(file.before), after: displayOf(file.after) };
+      return { ...describeFile(file, hunks), textIds, display };
     }),
   );
 }
@@ -191,17 +201,21 @@ function snapshotOf(folder: string, manifest: SnapshotManifest, repository?: Rep
     );
     return ids.map((id) => texts.get(id ?? ''));
   }
-  const newTexts = (paths: string[]): Promise<(SafeText | undefined)[]> =>
-    stored(paths.map((path) => byNewPath.get(path)?.textIds.after));
-  const oldTexts = (paths: string[]): Promise<(SafeText | undefined)[]> =>
-    stored(paths.map((path) => byOldPath.get(path)?.textIds.before));
+  const sideOf =
+    (side: 'before' | 'after', byPath: Map<string, StoredFile>) =>
+    async (paths: string[]): Promise<(Displayed | undefined)[]> => {
+      const found = paths.map((path) => byPath.get(path));
+      const texts = await stored(found.map((file) => file?.textIds[side]));
+      return texts.map((text, index) => (text === undefined ? undefined : { ...found[index]?.display?.[side], text }));
+    };
+  const [oldTexts, newTexts] = [sideOf('before', byOldPath), sideOf('after', byNewPath)];
   let opened: Promise<RevisionView> | undefined;
   const view = async (): Promise<RevisionView> =>
     (opened ??= revisionView(repository ?? repositoryAt(root), { ...manifest, newTexts }));
   const comparable: Comparable = { changes, files, hidden, view, oldTexts };
   const changedFile = (path: string): StoredFile | undefined => byNewPath.get(path) ?? byOldPath.get(path);
 
-  async function texts(named: string[]): Promise<Pair<SafeText>[]> {
+  async function texts(named: string[]): Promise<FileTexts[]> {
     const paths = await Promise.all(
       named.map(async (path) => {
         const found = changedFile(path) ? { path } : await (await view()).locate(path);
@@ -215,8 +229,20 @@ function snapshotOf(folder: string, manifest: SnapshotManifest, repository?: Rep
     ]);
     return paths.map((path, index) => {
       const content = contents[unchanged.indexOf(path)];
-      if (content && 'text' in content) return { before: content.text, after: content.text };
-      return { before: sides[2 * index], after: sides[2 * index + 1] };
+      if (content && 'text' in content)
+        return {
+          before: content.text,
+          after: content.text,
+          oldLineMap: content.lineMap,
+          newLineMap: content.lineMap,
+        };
+      const { before, after } = changedFile(path)?.display ?? {};
+      return {
+        before: sides[2 * index],
+        after: sides[2 * index + 1],
+        oldLineMap: before?.lineMap,
+        newLineMap: after?.lineMap,
+      };
     });
   }
 
