@@ -1,8 +1,9 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
-import { text } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
+import { Failure } from '../../shared/errors/index.ts';
 import { resolveWorkspace } from '../guard/workspace.ts';
+import { MAX_PROMPT } from '../operations/arguments.ts';
 import type { Caller } from '../operations/operation.ts';
 import { printable } from '../../shared/printable.ts';
 
@@ -27,9 +28,22 @@ export function openTerminal(wantsJson: boolean): Terminal {
     progress: progress.show,
     clearProgress: progress.clear,
     confirm: async (question) => isPerson && /^y(es)?$/i.test((await prompt(`${question} [y/N] `, true)).trim()),
-    readInput: async ({ secret } = {}) =>
-      secret && isPerson ? prompt('Paste it, then press Enter: ', false) : text(process.stdin),
+    readInput: async ({ secret, limit = MAX_PROMPT } = {}) =>
+      secret && isPerson ? prompt('Paste it, then press Enter: ', false) : readStandardInput(limit),
   };
+}
+
+async function readStandardInput(limit: number): Promise<string> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    chunks.push(chunk);
+    // No character takes more than four.
+    if ((bytes += chunk.length) > 4 * limit) break;
+  }
+  const text = (await import('../guard/decode.ts')).decodeOutput(Buffer.concat(chunks));
+  if (bytes <= 4 * limit && text.length <= limit) return text;
+  throw new Failure('usage', `Standard input is longer than the limit of ${limit} characters.`, 'Send less of it.');
 }
 
 async function prompt(question: string, echo: boolean): Promise<string> {

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { EFFORTS } from '../../shared/efforts.ts';
 
-const MAX_PROMPT = 500_000;
+export const MAX_PROMPT = 500_000;
 
 export const flag = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().describe(description);
 

@@ -11,7 +11,7 @@ export const notify = defineOperation({
     const { wakeAntigravity, wakeClaude } = await import('./wake-agent.ts');
     const exit =
       agent === 'claude'
-        ? await wakeClaude(await caller.readInput(), caller.signal)
+        ? await wakeClaude(await caller.readInput({ limit: Infinity }), caller.signal)
         : await wakeAntigravity(caller.signal);
     return { json: null, text: '', exit };
   },

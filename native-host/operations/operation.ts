@@ -21,8 +21,8 @@ export type Caller = {
   progress(stage: string, options?: { needsPerson?: boolean }): void;
   /** Asks a person. False where there is none. */
   confirm(question: string): Promise<boolean>;
-  /** All of standard input. Only the CLI has any. */
-  readInput(options?: { secret?: boolean }): Promise<string>;
+  /** All of standard input, up to `limit` characters, by default a prompt's. Only the CLI has any. */
+  readInput(options?: { secret?: boolean; limit?: number }): Promise<string>;
 };
 
 export type Reply = {

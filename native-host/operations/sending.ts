@@ -5,6 +5,7 @@ import { lines, paragraphs } from '../../shared/text.ts';
 import { isUploadName } from '../../shared/uploads.ts';
 import { warmBrowser } from '../browser/warm.ts';
 import type { AttachmentRequest } from '../context/evidence/attachments.ts';
+import { MAX_FILE_BYTES } from '../guard/read-file.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { recallTopic } from '../jobs/topics.ts';
 import { writeAtomically } from '../system/files.ts';
@@ -18,7 +19,7 @@ const MOST_LISTED = 20;
 export async function attachmentsOf(given: string[] = [], caller: Caller): Promise<AttachmentRequest> {
   const files = given.filter(Boolean);
   const isTerminal = caller.face === 'cli';
-  const input = isTerminal && files.includes('-') ? await caller.readInput() : undefined;
+  const input = isTerminal && files.includes('-') ? await caller.readInput({ limit: MAX_FILE_BYTES }) : undefined;
   return { files, input, mayLeaveWorkspace: isTerminal && caller.isPerson };
 }
 
