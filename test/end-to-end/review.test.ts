@@ -4,7 +4,7 @@ import { join, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { FAULTS } from '../browser/faults.ts';
-import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START, verdict } from '../review/replies.ts';
+import { approve, askFor, BUG, BUGGY, MENDED, PNG, requestChanges, START, verdict } from '../review/replies.ts';
 import { token } from '../context/support.ts';
 import { Gate, NO_DELAYS } from '../stand-in/index.ts';
 import { type Rig, startRig } from '../support/browser.ts';
@@ -189,13 +189,16 @@ test("the manual's pre-push hook stops a bug, and lets its fix through", async (
   );
   commit();
   await expect(push()).rejects.toMatchObject({ stdout: expect.stringContaining(finding.detail) });
-  git('checkout', '-q', 'origin/main');
-  await expect(push()).rejects.toMatchObject({ stderr: expect.stringContaining('Check out refs/heads/main') });
-  git('checkout', '-q', 'main');
   commit(MENDED);
   expect((await push()).stdout).toContain('Verdict: approved');
   git('-C', remote, 'branch', '-D', 'feature');
   expect((await push()).stdout).toContain('nothing was sent');
+
+  git('checkout', '-qb', 'logo', 'origin/main');
+  commit({ 'logo.png': PNG });
+  git('checkout', '-q', 'main');
+  const { stderr } = await promisify(execFile)('git', ['push', 'origin', 'logo'], { cwd, env: rig.sandbox.env });
+  expect(stderr).toMatch(/logo\.png \(binary\)[^]*without a review/);
   expect(texts()).toHaveLength(2);
 });
 
