@@ -2,7 +2,7 @@
 import { type Evidence, type EvidenceSection, linesSection, refusalText } from '../context/evidence/evidence.ts';
 import { type EvidenceRequest, parseRequest } from '../context/evidence/requests.ts';
 import { pack, totalSize } from '../context/pack/pack.ts';
-import type { Refusal } from '../guard/read-file.ts';
+import type { Refused } from '../guard/read-file.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { readRunLog } from '../runs/runs.ts';
@@ -60,7 +60,7 @@ export async function serveEvidence(
 async function answer(
   { evidence, workspace }: EvidenceSource,
   request: EvidenceRequest,
-): Promise<EvidenceSection[] | Refusal> {
+): Promise<EvidenceSection[] | Refused> {
   if (request.type !== 'run_output') return evidence(request);
   const log = await readRunLog(workspace, request.id);
   const section =

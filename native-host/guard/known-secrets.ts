@@ -19,7 +19,7 @@ type WithheldText = { path: string; text?: string };
 type KnownSecrets = { texts: Set<string | undefined>; values: string[]; index?: SecretIndex };
 
 const secretsOf = cachedForWorkspace((root) =>
-  learn({ texts: new Set(), values: [] }, withheldOnDisk(root, MAX_FILE_BYTES)),
+  learn({ texts: new Set(), values: [] }, withheldOnDisk(root, MAX_FILE_BYTES, MAX_CHARACTERS)),
 );
 
 export function knownSecrets(): SecretIndex | undefined {

@@ -20,13 +20,13 @@ export const TOO_LARGE = `larger than the limit of ${MAX_FILE_BYTES / 1024 / 102
 export const NOT_TEXT = 'not text';
 const OUTSIDE = 'outside the workspace';
 
-export type Refusal = { refused: string };
+export type Refused = { refused: string };
 
 /** Paths start at `top`, and only those within `root` may be read. They differ where a part of a repository was granted. */
 export type Bounds = { top: string; root: string };
 
 /** A path by name alone: where it lies from `top`, if the workspace and the policy allow it. */
-export function allowedPath({ top, root }: Bounds, policy: Policy, named: string): { path: string } | Refusal {
+export function allowedPath({ top, root }: Bounds, policy: Policy, named: string): { path: string } | Refused {
   const path = relativePath(top, named);
   if (path === undefined || !isWithin(root, join(top, path))) return { refused: OUTSIDE };
   const withheld = path === '' ? undefined : policy(path);
@@ -34,7 +34,7 @@ export function allowedPath({ top, root }: Bounds, policy: Policy, named: string
 }
 
 /** Follows links to the real path. Both that and the name as given must be allowed. */
-export function allowedRealPath(bounds: Bounds, policy: Policy, named: string): { path: string } | Refusal {
+export function allowedRealPath(bounds: Bounds, policy: Policy, named: string): { path: string } | Refused {
   const byName = allowedPath(bounds, policy, named);
   // An absolute name may reach the workspace through a link, as `/tmp` does on macOS. Opening a share would contact it.
   const mayLeadIn = 'refused' in byName && byName.refused === OUTSIDE && process.platform !== 'win32';
@@ -48,7 +48,7 @@ export function allowedRealPath(bounds: Bounds, policy: Policy, named: string): 
 }
 
 /** Reads a regular file, and never what a link, a device or a FIFO in its place would give. */
-export function readRegularFile(path: string, maxBytes = MAX_FILE_BYTES): Buffer | Refusal {
+export function readRegularFile(path: string, maxBytes = MAX_FILE_BYTES): Buffer | Refused {
   let handle: number | undefined;
   try {
     const stats = lstatSync(path);
@@ -74,7 +74,7 @@ export function entriesOf(folder: string): Dirent[] {
   }
 }
 
-function refusalFor(error: unknown): Refusal {
+function refusalFor(error: unknown): Refused {
   const code = systemCode(error);
   return { refused: code === 'ENOENT' || code === 'ENOTDIR' ? 'not found' : `unreadable (${code})` };
 }

@@ -19,10 +19,10 @@ const MAX_BYTES = 32 * 1024 * 1024;
 export type WithheldFile = Withheld & { path: string; text: string };
 
 /** The text of a workspace's withheld files on disk, be they tracked, untracked or ignored. Built-in names come first. */
-export function withheldOnDisk(root: string, maxFileBytes?: number): WithheldFile[] {
+export function withheldOnDisk(root: string, maxFileBytes?: number, maxBytes = MAX_BYTES): WithheldFile[] {
   const { top, files } = listWithheld(root);
   const found: WithheldFile[] = [];
-  let room = MAX_BYTES;
+  let room = maxBytes;
   for (const file of files) {
     const bytes = readRegularFile(join(top, file.path), maxFileBytes);
     if ('refused' in bytes) continue;

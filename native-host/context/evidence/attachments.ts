@@ -7,7 +7,7 @@ import type { NotShown } from '../../../shared/job.ts';
 import { uploadTypeOf } from '../../../shared/uploads.ts';
 import { relativePath } from '../../guard/paths.ts';
 import { createPolicy, type Policy, type Withheld } from '../../guard/policy.ts';
-import { allowedRealPath, type Bounds, readRegularFile, type Refusal } from '../../guard/read-file.ts';
+import { allowedRealPath, type Bounds, readRegularFile, type Refused } from '../../guard/read-file.ts';
 import { redact } from '../../guard/redact.ts';
 import { safeName } from '../../guard/text.ts';
 import type { Workspace } from '../../guard/workspace.ts';
@@ -129,7 +129,7 @@ function inputSection(input: string | undefined): Section {
   return section;
 }
 
-function sectionOf({ path, bytes, from, to }: Loaded): Section | Refusal {
+function sectionOf({ path, bytes, from, to }: Loaded): Section | Refused {
   const content = contentOf(path, bytes);
   if ('refused' in content) return content;
   const section = linesSection(path, content, ...shownRange(content, from, to));
@@ -148,7 +148,7 @@ function load(
   { bounds, policy }: FileGuard,
   file: string,
   mayLeave: boolean,
-): Pick<Loaded, 'path' | 'bytes' | 'isOutside'> | Refusal {
+): Pick<Loaded, 'path' | 'bytes' | 'isOutside'> | Refused {
   const isOutside =
     mayLeave &&
     !isWithin(bounds.root, file) &&
@@ -159,7 +159,7 @@ function load(
     ? allowedRealPath({ top, root: top }, createPolicy(top), file)
     : allowedRealPath(bounds, policy, file);
   const bytes = 'refused' in found ? found : readRegularFile(join(top, found.path));
-  if ('refused' in found || 'refused' in bytes) return bytes as Refusal;
+  if ('refused' in found || 'refused' in bytes) return bytes as Refused;
   // The folders above it would tell the user's name.
   return { path: isOutside ? `…/${basename(file)}` : found.path, bytes, isOutside };
 }

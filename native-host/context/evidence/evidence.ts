@@ -1,6 +1,6 @@
 // Answers a model's requests to see more.
 import { Failure } from '../../../shared/errors/index.ts';
-import type { Refusal } from '../../guard/read-file.ts';
+import type { Refused } from '../../guard/read-file.ts';
 import { redact } from '../../guard/redact.ts';
 import { joinSafe, safe, type SafeText, sliceSafe } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';
@@ -23,7 +23,7 @@ export type EvidenceSection = Section & { covers?: { from: number; to: number; o
 /** Answers one request. A bad one is refused, never thrown. Recorded runs are served by whoever attached them. */
 export type Evidence = (
   request: Exclude<EvidenceRequest, { type: 'run_output' }>,
-) => Promise<EvidenceSection[] | Refusal>;
+) => Promise<EvidenceSection[] | Refused>;
 
 /** The workspace as it is now, in git or outside it. */
 export async function currentView({ root }: Workspace): Promise<View> {
@@ -63,14 +63,14 @@ export function evidenceFrom(view: () => Promise<View>, files: ChangedFile[]): E
     return 'refused' in section ? section : [section];
   };
   return (request) =>
-    answer(request).catch((error: unknown): Refusal => {
+    answer(request).catch((error: unknown): Refused => {
       if (error instanceof Failure) return { refused: error.message };
       throw error;
     });
 }
 
 /** The lines `from` to `to` of a text, numbered from 1. `to` may lie past the end. */
-export function linesSection(path: string, shown: Displayed, from = 1, to = Infinity): EvidenceSection | Refusal {
+export function linesSection(path: string, shown: Displayed, from = 1, to = Infinity): EvidenceSection | Refused {
   const all = linesOf(shown.text);
   if (!Number.isInteger(from) || from < 1 || !(to >= from))
     return { refused: 'the range must go upwards from line 1 or later' };
@@ -87,7 +87,7 @@ export function linesSection(path: string, shown: Displayed, from = 1, to = Infi
 }
 
 /** A model's own words go back to it here, so they carry no tag that would confirm a guess at a secret. */
-export function refusalText(what: string, { refused }: Refusal): SafeText {
+export function refusalText(what: string, { refused }: Refused): SafeText {
   const [subject, reason] = [what, refused].map((text) =>
     sliceSafe(
       asRequested(() => safeName(text)),
@@ -98,7 +98,7 @@ export function refusalText(what: string, { refused }: Refusal): SafeText {
   return safe`Refused ${subject}: ${reason}`;
 }
 
-function list(view: View, path: string): Section[] | Refusal {
+function list(view: View, path: string): Section[] | Refused {
   const folder = path === '' ? '' : `${path}/`;
   const below = view.paths().filter((file) => file.startsWith(folder));
   const names = new Set(below.map((file) => file.slice(folder.length).replace(/\/.*/s, '/')));
@@ -107,7 +107,7 @@ function list(view: View, path: string): Section[] | Refusal {
   return [{ path: folder || './', title: safe`Files in ${safeName(folder || './')}`, body }];
 }
 
-async function log(view: View, path: string): Promise<Section[] | Refusal> {
+async function log(view: View, path: string): Promise<Section[] | Refused> {
   const commits = (await view.log?.(path)) ?? [];
   if (commits.length === 0) return { refused: 'no commit has touched it' };
   const body = joinSafe(
@@ -117,7 +117,7 @@ async function log(view: View, path: string): Promise<Section[] | Refusal> {
   return [{ path: `the log of ${path}`, title: safe`The latest commits to ${safeName(path || './')}`, body }];
 }
 
-async function diff(view: View, path: string, files: ChangedFile[]): Promise<EvidenceSection[] | Refusal> {
+async function diff(view: View, path: string, files: ChangedFile[]): Promise<EvidenceSection[] | Refused> {
   const isAsked = (name?: string): boolean => path === '' || `${name}/`.startsWith(`${path}/`);
   const asked = files.filter((file) => (isAsked(file.path) || isAsked(file.oldPath)) && view.allows(file.path));
   if (asked.length > 0) return asked.map((file) => ({ ...diffSection(file), covers: { from: 1, to: 0, of: 0 } }));

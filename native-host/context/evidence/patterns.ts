@@ -2,7 +2,7 @@
 import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { relativePath } from '../../guard/paths.ts';
-import type { Refusal } from '../../guard/read-file.ts';
+import type { Refused } from '../../guard/read-file.ts';
 import type { Workspace } from '../../guard/workspace.ts';
 import { ifPresent } from '../../system/files.ts';
 import { folderFiles } from '../git/folder-files.ts';
@@ -13,7 +13,7 @@ import { statIfReadable } from '../git/worktree.ts';
 type Matches = { files: string[]; ignored: string[] };
 
 /** Nothing, if `spec` names one file. A file that is really named `[id].tsx` wins over the glob. */
-export async function expandPattern({ root, folder }: Workspace, spec: string): Promise<Matches | Refusal | undefined> {
+export async function expandPattern({ root, folder }: Workspace, spec: string): Promise<Matches | Refused | undefined> {
   const stats = statIfReadable(resolve(folder, spec)) ?? statIfReadable(resolve(folder, spec.replace(/:[\d-]+$/, '')));
   if (!stats?.isDirectory() && (stats || !/[*?[{]/.test(spec))) return undefined;
   const { default: picomatch } = await import('picomatch');

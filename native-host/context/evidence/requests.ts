@@ -1,6 +1,6 @@
 // What a model may ask to see. A field that is not known is refused: passing over it would answer another question.
 import * as z from 'zod';
-import type { Refusal } from '../../guard/read-file.ts';
+import type { Refused } from '../../guard/read-file.ts';
 
 const name = z.string().max(1000);
 /** Models also count from 0, and write numbers as strings. */
@@ -27,7 +27,7 @@ export type EvidenceRequest = {
 /** These only say why the model asks. */
 const REMARKS = ['reason', 'why'];
 
-export function parseRequest(asked: unknown): EvidenceRequest | Refusal {
+export function parseRequest(asked: unknown): EvidenceRequest | Refused {
   const { type, ...rest } = (typeof asked === 'object' ? { ...asked } : {}) as Record<string, unknown>;
   if (typeof type !== 'string' || !Object.hasOwn(REQUESTS, type))
     return { refused: `its "type" is not one of ${Object.keys(REQUESTS).join(', ')}` };

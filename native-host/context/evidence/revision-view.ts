@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import type { NotShown } from '../../../shared/job.ts';
-import { allowedPath, type Refusal, TOO_LARGE } from '../../guard/read-file.ts';
+import { allowedPath, type Refused, TOO_LARGE } from '../../guard/read-file.ts';
 import type { Displayed } from '../display/display.ts';
 import type { Collected } from '../snapshot/collect.ts';
 import type { Repository } from '../git/git.ts';
@@ -64,7 +64,7 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
   }
 
   /** Follows links as the revision has them. Each name on the way must be allowed. */
-  async function locate(named: string, links = 0): Promise<{ path: string } | Refusal> {
+  async function locate(named: string, links = 0): Promise<{ path: string } | Refused> {
     const found = allowedPath(repository, rules.policy, named);
     if ('refused' in found) return found;
     const names = found.path.split('/');

@@ -2,7 +2,7 @@
 // was right.
 import { Script } from 'node:vm';
 import { groupBy } from '../../../shared/group-by.ts';
-import type { Refusal } from '../../guard/read-file.ts';
+import type { Refused } from '../../guard/read-file.ts';
 import { redact } from '../../guard/redact.ts';
 import { safe, type SafeText, sliceSafe } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';
@@ -29,7 +29,7 @@ type Hits = { hits: Hit[]; /** Why there may be more. */ cut?: SafeText };
 export async function search(
   view: View,
   request: Extract<EvidenceRequest, { type: 'search' }>,
-): Promise<Section[] | Refusal> {
+): Promise<Section[] | Refused> {
   const { text, regex, ignore_case: ignoresCase, path } = request;
   if (text.trim() === '' || /[\0\r\n]/.test(text)) return { refused: 'the text must be one line that is not empty' };
   const pattern = compile(regex ? text : text.replaceAll(/[^\w\s]/g, '\\$&'), ignoresCase);
@@ -54,7 +54,7 @@ export async function search(
 export async function definitions(
   view: View,
   request: Extract<EvidenceRequest, { type: 'definition' }>,
-): Promise<Section[] | Refusal> {
+): Promise<Section[] | Refused> {
   // Models write `Cart.total` and `total()`.
   const name = request.name.match(/[\w$]+/g)?.at(-1);
   if (!name) return { refused: 'not a name' };
@@ -77,7 +77,7 @@ export async function definitions(
 
 const quoted = (text: string): SafeText => asRequested(() => redact(JSON.stringify(text)));
 
-function compile(source: string, ignoresCase = false): RegExp | Refusal {
+function compile(source: string, ignoresCase = false): RegExp | Refused {
   // Most engines other than JavaScript's take the flag inside the pattern.
   const bare = source.replace(/^\(\?i\)/, '');
   try {
@@ -88,7 +88,7 @@ function compile(source: string, ignoresCase = false): RegExp | Refusal {
 }
 
 /** `where` is a file, a folder or a glob. */
-async function within(where: string | undefined, paths: string[]): Promise<string[] | Refusal> {
+async function within(where: string | undefined, paths: string[]): Promise<string[] | Refused> {
   const wanted = where?.replace(/^\.?\/|^\.$/, '').replace(/\/$/, '');
   if (!wanted) return paths;
   const { default: picomatch } = await import('picomatch');
@@ -104,7 +104,7 @@ async function scan(
   paths: string[],
   matches: (line: string) => boolean,
   most: number,
-): Promise<Hits | Refusal> {
+): Promise<Hits | Refused> {
   const hits: Hit[] = [];
   const deadline = performance.now() + SEARCH_MS;
   for (let start = 0; start < paths.length && hits.length <= most; start += FILES_AT_ONCE) {

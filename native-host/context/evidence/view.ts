@@ -7,19 +7,19 @@ import {
   type Bounds,
   NOT_TEXT,
   readRegularFile,
-  type Refusal,
+  type Refused,
 } from '../../guard/read-file.ts';
 import { type Displayed, displayTogether } from '../display/display.ts';
 import { folderFiles, ignoredIn } from '../git/folder-files.ts';
 import { hasBinaryName } from '../snapshot/file-kinds.ts';
 
 /** A file's text, redacted whole, or why it cannot be had. */
-export type Content = Displayed | Refusal;
+export type Content = Displayed | Refused;
 
 /** The files that a model may look at. Paths start at the top folder. */
 export type View = {
   /** The path that a name leads to, if the guard allows it. */
-  locate(named: string): Promise<{ path: string } | Refusal>;
+  locate(named: string): Promise<{ path: string } | Refused>;
   /** Whether the guard allows a path by name, be there a file or not. */
   allows(path: string): boolean;
   /** Every file that it allows. */
@@ -32,7 +32,7 @@ export type View = {
   log?(path: string): Promise<string[]>;
 };
 
-export function contentOf(path: string, bytes: Buffer | Refusal): Content {
+export function contentOf(path: string, bytes: Buffer | Refused): Content {
   if ('refused' in bytes) return bytes;
   const [decoded] = hasBinaryName(path) && !isPlainUtf8(bytes) ? [] : decodeTogether([bytes]);
   return decoded ? (displayTogether(path, [decoded])[0] as Displayed) : { refused: NOT_TEXT };
@@ -52,8 +52,8 @@ export function folderView(root: string): View {
   const policy: Policy = (path) =>
     guarded(path) ?? (ignored(path) ? { reason: 'an ignored file', excused: true } : undefined);
   const paths = (): string[] => allowedAmong(bounds, policy, folderFiles(root));
-  const read = (path: string): Buffer | Refusal => readRegularFile(join(root, path));
-  const holds = (bytes: Buffer | Refusal, text: string): boolean => !('refused' in bytes) && bytes.includes(text);
+  const read = (path: string): Buffer | Refused => readRegularFile(join(root, path));
+  const holds = (bytes: Buffer | Refused, text: string): boolean => !('refused' in bytes) && bytes.includes(text);
   return {
     locate: async (named) => allowedRealPath(bounds, policy, named),
     allows: (path) => 'path' in allowedPath(bounds, policy, path),

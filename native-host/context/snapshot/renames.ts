@@ -4,10 +4,10 @@ import { likeness, similarityIndex } from './similarity.ts';
 /** One file across a change. A side is missing where it was added or deleted. */
 export type Pair<Side> = { before?: Side; after?: Side };
 
-type Comparable = { oid: string; mode: string; text?: string; bytes?: Buffer };
+type RenameSide = { oid: string; mode: string; text?: string; bytes?: Buffer };
 
 /** Joins each added file with the deleted one that it came from, if any. */
-export function joinRenames<P extends Pair<Comparable>>(pairs: P[]): P[] {
+export function joinRenames<P extends Pair<RenameSide>>(pairs: P[]): P[] {
   const deleted = pairs.filter(({ before, after }) => before && !after);
   const added = pairs.filter(({ before, after }) => after && !before);
   if (deleted.length === 0 || added.length === 0) return pairs;
@@ -42,4 +42,4 @@ export function joinRenames<P extends Pair<Comparable>>(pairs: P[]): P[] {
 }
 
 /** A file, a link or a submodule. */
-const typeOf = (side: Comparable | undefined): string | undefined => side?.mode.slice(0, 2);
+const typeOf = (side: RenameSide | undefined): string | undefined => side?.mode.slice(0, 2);

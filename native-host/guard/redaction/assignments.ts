@@ -3,7 +3,7 @@ import { BLOCK_START, findInBlock } from './blocks.ts';
 import type { Finder, Search } from './cues.ts';
 import { LINKS } from './links.ts';
 import { readBare, readQuoted } from './literals.ts';
-import { isDirective, isVague, type Name, NAME_CUES, readName } from './names.ts';
+import { isDirective, isVague, type SecretName, NAME_CUES, readName } from './names.ts';
 import { endAt, endOf, matchAt, pattern } from './patterns.ts';
 import { type Span, spanOf } from './span.ts';
 import { isSecret, Proof, stricter } from './values.ts';
@@ -36,21 +36,14 @@ export const ASSIGNMENTS: Finder = {
       search,
       search.isTranslation ? { ...name, proof: stricter(name.proof, Proof.Mixed) } : name,
     );
-    for (const span of search.spans.splice(found)) if (!isPlainData(text, name, span)) search.spans.push(span);
+    // Under `PASSWORD_ITERATIONS`, a number is a number.
+    if (isVague(name.text)) {
+      for (const span of search.spans.splice(found))
+        if (/\D/.test(text.slice(span.start, span.end))) search.spans.push(span);
+    }
     return Math.max(end, readUpTo);
   },
 };
-
-/** A number under `PASSWORD_ITERATIONS`, or the word for "Password" in some language under the key `password`. */
-function isPlainData(text: string, name: Name, { start, end }: Span): boolean {
-  const value = text.slice(start, end);
-  if (/^\d+$/.test(value)) return isVague(name.text);
-  return (
-    /^\p{Lu}\p{Ll}+$/u.test(value) &&
-    /^["']? *(?::|=>) *["']?$/.test(text.slice(name.end, start)) &&
-    !/^[A-Z_]+$/.test(name.text)
-  );
-}
 
 function endOfName(text: string, cue: Span): number {
   const last = text[cue.end - 1]!;
@@ -60,7 +53,7 @@ function endOfName(text: string, cue: Span): number {
 }
 
 /** Tries each link, and returns the position up to which nothing is left to find. */
-function findValue({ text, inCode, spans }: Search, name: Name): number {
+function findValue({ text, inCode, spans }: Search, name: SecretName): number {
   let position = findInBlock(text, name, spans);
   for (const link of LINKS) {
     const from = endAt(link.regex, text, name.end);
@@ -88,7 +81,7 @@ function findValue({ text, inCode, spans }: Search, name: Name): number {
 const VERB = /(?<=\w[ ,] ?)pass (?:to |`)/y;
 
 /** After a flag or a directive, a mere space or comma is as clear as an equals sign. */
-function proofOf(text: string, name: Name, least: Proof): Proof {
+function proofOf(text: string, name: SecretName, least: Proof): Proof {
   if (matchAt(VERB, text, name.start)) return Proof.Opaque;
   if (least <= name.proof) return name.proof;
   return isDirective(text, name) ? name.proof : least;

@@ -1,6 +1,6 @@
 // A value without quotes is data in a config file, a log or a command, and code in a program.
 import type { Literal } from './literals.ts';
-import { isDirective, type Name } from './names.ts';
+import { isDirective, type SecretName } from './names.ts';
 import { matchAt, pattern } from './patterns.ts';
 import { looksRandom, withoutTechnicalWords } from './randomness.ts';
 
@@ -37,7 +37,7 @@ const ENDS_LINE = /[ \t]{0,40}(?:[\r\n\u3000-\uffff]|$|# )/y;
 const ENDS_PAIR = /["']|[ &][\w-]{1,30}=|;[A-Z]/y;
 
 /** Whether what follows a name, without quotes, is data. `inCode` says that the file is a program. */
-export function isData(text: string, name: Name, { value, start, end }: Literal, inCode: boolean): boolean {
+export function isData(text: string, name: SecretName, { value, start, end }: Literal, inCode: boolean): boolean {
   const joint = text.slice(name.end, start);
   if (/(?<![=-])>\s*$|CDATA\[$/.test(joint)) return true;
   // A part of a longer name, as in an ARN.

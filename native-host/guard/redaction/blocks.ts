@@ -1,6 +1,6 @@
 // Values that YAML and its like set on lines of their own.
 import { readsAsCode } from './bare-values.ts';
-import type { Name } from './names.ts';
+import type { SecretName } from './names.ts';
 import { endOf, matchAt, pattern } from './patterns.ts';
 import { type Span, spanAtEnd } from './span.ts';
 import { isSecret, Proof, stricter } from './values.ts';
@@ -15,7 +15,7 @@ const ENTRY = pattern('y')`[+-]?[ \t]{1,60} [\w.@-]{1,60} (?<![iI][dD]|[nN]ame) 
 const LINE_END = /[^\n]*\n?/y;
 
 /** Finds the lines of a block scalar, here-document, list or map that follows a name. Returns where they end. */
-export function findInBlock(text: string, { text: name, end: nameEnd, proof }: Name, spans: Span[]): number {
+export function findInBlock(text: string, { text: name, end: nameEnd, proof }: SecretName, spans: Span[]): number {
   const opening = matchAt(BLOCK_START, text, nameEnd);
   if (!opening) return nameEnd;
   let needed = opening[1] ? proof : stricter(proof, Proof.Mixed);

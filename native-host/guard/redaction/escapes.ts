@@ -21,13 +21,13 @@ function decode(escape: string): string {
 }
 
 /** A second reading of a text, and the way back from a span in it to the original. */
-type Reading = { text: string; locate: (span: Span) => Span };
+type Unescaped = { text: string; locate: (span: Span) => Span };
 
 /**
  * The lines that hold colour codes or escapes (JSON's at any depth, a URL's, HTML's), as they read without them.
  * Running the rules over this too spares each rule from knowing any encoding.
  */
-export function unescapeLines(original: string): Reading {
+export function unescapeLines(original: string): Unescaped {
   let text = '';
   // From offsets[i] of the reading on, the original lies shifts[i] further.
   const offsets: number[] = [];

@@ -77,6 +77,7 @@ const WORD_IN_USE = pattern('g')`
   | (?<![A-Za-z\d]) ([a-z_]{2}[A-Za-z_]+) (?:[-+|&]?=[^=]|\+\+|--[;,])
   | \(["'].*["']\) | \*\/.*\/[*/] | ^["'\`][;,)+].*["'\`]$`;
 const OPERATOR = /[\w$][([](?!\d+[)\]]).*[)\]]|&&(?!\d)|\|\|(?!\d)|=>|->|::|[=!<>]=[\w'"!$]|\+\+|\$\(|`.*`/;
+const CHARACTER_CLASS = /\[\^?(?:a-z|A-Z|0-9)|\(\\[dws][)+*]/;
 const PATTERN_SYNTAX = /\\[dwsb][+*{]|\[\^|\w-\w\]|\(\?[:=!i<]|\.[*+][?)$]|^\^.*\$$|[a-z]{3}\|[a-z]{3}/;
 
 /**
@@ -85,6 +86,7 @@ const PATTERN_SYNTAX = /\\[dwsb][+*{]|\[\^|\w-\w\]|\(\?[:=!i<]|\.[*+][?)$]|^\^.*
  */
 export function isCode(value: string): boolean {
   if (ALPHANUMERIC.test(value)) return false;
+  if (CHARACTER_CLASS.test(value)) return true;
   for (let use = matchAt(WORD_IN_USE, value, 0); use; use = matchAt(WORD_IN_USE, value, use.index + 1)) {
     if (!looksRandom(use[1] ?? use[2] ?? use[3] ?? use[4] ?? '')) return true;
   }

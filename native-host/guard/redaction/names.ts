@@ -113,7 +113,7 @@ export function isHarmless(name: string): boolean {
 }
 
 /** A name that speaks of a secret, and where it stands. */
-export type Name = { text: string; start: number; end: number; proof: Proof };
+export type SecretName = { text: string; start: number; end: number; proof: Proof };
 
 const inName = tableOf(/[\w.-]/);
 /** In `a ? "password" : "text"` the colon joins nothing. */
@@ -121,7 +121,7 @@ const IN_CONDITIONAL = /(?<= \? ["'])/y;
 const WORD_BEFORE = /(?<=\b((?:api|access|secret|private|license|account|public|primary|foreign|cache) ))/iy;
 
 /** Reads the whole name, given its tail from a cue on. */
-export function readName(text: string, tail: Span): Name | undefined {
+export function readName(text: string, tail: Span): SecretName | undefined {
   if (tail.end - tail.start > 80) return undefined;
   let { start } = tail;
   while (start > 0 && tail.start - start < 40 && inName[text.charCodeAt(start - 1)]) start--;
@@ -136,7 +136,7 @@ export function readName(text: string, tail: Span): Name | undefined {
 const DIRECTIVE = /(?<=(?:\b(?:ENV|ARG|SetEnv|setx?|login (?!and |or )\S{1,40})|#define)\s{1,20})/y;
 
 /** Whether a name is a flag or a keyword of some tool, which a value follows after a mere space. */
-export function isDirective(text: string, name: Name): boolean {
+export function isDirective(text: string, name: SecretName): boolean {
   return (
     /^--|^-\w*pass|^(?:requirepass|masterauth|bindpw|rootpw)$/.test(name.text) ||
     matchAt(DIRECTIVE, text, name.start) !== null

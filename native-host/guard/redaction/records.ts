@@ -40,9 +40,9 @@ export const RECORDS: Finder = {
 const isData = ({ value, quoted }: Literal): boolean => isSecret(value, Proof.None) && (quoted || !isExpression(value));
 
 /** `head` is the line or the words that open the record, and `fields` holds its other fields. */
-type Surroundings = { head: string; fields: string };
+type FieldRecord = { head: string; fields: string };
 
-function proofOfRecord({ head, fields }: Surroundings): Proof | undefined {
+function proofOfRecord({ head, fields }: FieldRecord): Proof | undefined {
   const proofs = (head.match(/[\w.-]{2,80}(?=["'>]|\s{0,9}[:=({[]|\s*$)/g) ?? []).slice(-2).map(proofFor);
   eachMatch(NAMING_FIELD, `${head}\n${fields}`, ([field, name]) => {
     const proof = proofFor(name!.replaceAll(/[:/#]/g, '.'));
@@ -58,7 +58,7 @@ const GROUP = /\{[^{}]*\}|\([^()]*\)/g;
 const MARGIN = /^([+-](?= {2})|\s*(?:\/\/|#)|\S{1,40} \|)?[ \t]*(?:- +)?/;
 
 /** The brackets around the field if they open on its line, and otherwise the lines that are indented as it is. */
-function recordAround(before: string, after: string): Surroundings {
+function recordAround(before: string, after: string): FieldRecord {
   const [above, below] = [before.split('\n'), after.split('\n')];
   const [start, end] = [above.pop()!, below.shift()!];
   const flat = (line: string): string => line.replace(GROUP, ' ').replace(GROUP, ' ');

@@ -9,7 +9,7 @@ import { isLabelWord } from './values.ts';
  * - `hex`: or any other random text in one case, as in a hash too.
  * - `weak`: `dragon482`, `Sup3rS3cr3t`, `purple-tiger-rocket-42`, as in a name too.
  */
-export type Shape = 'password' | 'random' | 'hex' | 'uuid' | 'weak';
+export type ValueShape = 'password' | 'random' | 'hex' | 'uuid' | 'weak';
 
 const SEPARATOR = /([=:,;/<>()[\]{}|]+|@(?=[a-z\d-]+\.[a-z])|\\[nr]|^-p(?=\w)|[.?]$)/;
 
@@ -39,7 +39,7 @@ const NAME_AND_NUMBER = pattern()`
 /** Digits stand for letters. */
 const LEET = /^(?=(?:.*[a-z][013457]+[a-zA-Z]){2}|[Pp]a[s5]{2}w0rd)[A-Za-z\d]{8,30}$/;
 
-export function shapeOf(value: string): Shape | undefined {
+export function shapeOf(value: string): ValueShape | undefined {
   if (value.includes(' ')) return looksRandom(value, 0.3) ? 'weak' : undefined;
   if (/^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(value)) return 'uuid';
   if (/[!@#$%^&*?~]/.test(value)) return value.length <= 64 ? shapeWithSymbols(value) : undefined;
@@ -71,7 +71,7 @@ const OTHER_USE = pattern()`
   %.*% (?<!\w[!@\#^&*].*) | %\d\$ | ^[\w.!-]*%(?:[\dA-F]{2}|[sd]\b|[A-Z]{2}$) [\w.!-]*$ | \\ | &\#\d+;?$ | &\w+; | [?&][a-z]{2}\w*= | \$[A-Z]{3}[A-Z_\d]*$ | \$[A-Za-z]{4,40}\$ | \.[a-z]{3}$ | \$[A-Z][a-z]{3}[A-Za-z]{4,60}\d?$
   | @[\d^~v]+\. | [a-z]{2}[@$\#]\d$ | ^[a-z]+![01]$ | =[\dA-F]{2}= | ^=?\? | \^A | \#[A-Za-z][a-z]+(?:[A-Z][a-z]+)*$ | ^\#[A-Z]: | a-z | A-Z | 0-9 | \?$ (?<!\d\d\?) | \$[a-z]{4}[A-Za-z]*(?:$|\$) | ^[\#$@%&*!~][\w.-]+$ | [[\]{}|<>;,/] | \..*\.`;
 
-function shapeWithSymbols(value: string): Shape | undefined {
+function shapeWithSymbols(value: string): ValueShape | undefined {
   if (OTHER_USE.test(value) || !/[A-Za-z].*[A-Za-z].*[A-Za-z]/.test(value)) return undefined;
   if (CHOSEN.test(withoutTechnicalWords(value))) return /^[A-Z]/.test(value) ? 'password' : 'weak';
   if (!hasBothCases(value) || !looksRandom(value.replaceAll(/[\W_]/g, ''), 0.45)) return undefined;

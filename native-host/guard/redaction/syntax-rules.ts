@@ -3,11 +3,11 @@ import { anyOf, pattern, words } from './patterns.ts';
 import { Proof } from './values.ts';
 
 /** `regex` is tried where one of the cues ends. Its only group is the value, and nothing is consumed after that. */
-export type Rule = { cues: string[]; proof: Proof; regex: RegExp };
+export type SyntaxRule = { cues: string[]; proof: Proof; regex: RegExp };
 
 const then = pattern('y');
 const anyCase = pattern('iy');
-const rule = (cues: string, proof: Proof, regex: RegExp): Rule => ({ cues: words(cues), proof, regex });
+const rule = (cues: string, proof: Proof, regex: RegExp): SyntaxRule => ({ cues: words(cues), proof, regex });
 
 const IN_QUOTES = /(?<=')[^'\r\n]{1,200}(?=')|(?<=")[^"\r\n]{1,200}(?=")/;
 const ARGUMENT = pattern()`["']? ( ${IN_QUOTES} | (?<!["'])[^\s"'\`;|\\-][^\s"'\`;|\\]{0,200} )`;
@@ -15,7 +15,7 @@ const AFTER_USER = pattern()`["']? [\w.@\\/$-]{0,60} [:%] ( [^\s"'\`\\]{1,200} )
 const HEADER_VALUE = /[\w.~+/=%:|!@#$-]+/;
 
 /** An argument of one of some commands. The search ends at the next such command, so that it stays linear. */
-function command(names: string, lead: RegExp, value = ARGUMENT): Rule {
+function command(names: string, lead: RegExp, value = ARGUMENT): SyntaxRule {
   const name = pattern()`\b ${anyOf(names)}`;
   const between = pattern()`(?: (?!${name}\b) [^\n|;] | \\\r?\n ){0,300}?`;
   return rule(names, Proof.None, then`(?<=${name}) (?:\.exe)? (?=[ "']) ${between} [ "'] ${lead} ${value}`);
@@ -150,4 +150,4 @@ const OTHERS = [
   rule('<d> <p> <q> <dp> <dq> <inverseq>', Proof.Opaque, then`(?<=[DPQ]>) ([A-Za-z0-9+/]{40}[A-Za-z0-9+/=]*)`),
 ];
 
-export const RULES: Rule[] = [...COMMANDS, ...ADDRESSES, ...HEADERS, ...SQL, ...OTHERS];
+export const RULES: SyntaxRule[] = [...COMMANDS, ...ADDRESSES, ...HEADERS, ...SQL, ...OTHERS];

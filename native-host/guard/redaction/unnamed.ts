@@ -5,13 +5,16 @@ import { isCode, isLookAlike } from './look-alikes.ts';
 import { isHarmless } from './names.ts';
 import { endOf, matchAt, tableOf, words } from './patterns.ts';
 import { apart, type Placement, placementOf } from './placement.ts';
-import { type Shape, shapeOf, valueIn } from './shapes.ts';
+import { type ValueShape, shapeOf, valueIn } from './shapes.ts';
 import { spanOf } from './span.ts';
 
 /** Each shape holds one of these, and most code does not. */
 const UNEVEN = /\d|[a-z][A-Z][a-z]?[A-Z]|["'][a-z]{4}(?: [a-z]{4}){3}["']/g;
 const inWord = tableOf(/[!#-&(-_a-~]/);
-const [SHORTEST, LONGEST] = [8, 200];
+const SHORTEST = 8;
+/** Past this, only a word for a secret tells a key from encoded data. */
+const LONG = 200;
+const LONGEST = 4000;
 
 export function findUnnamed(search: Search): void {
   const { text, inCode } = search;
@@ -46,7 +49,7 @@ function judge(search: Search, start: number, word: string, isQuoted: boolean): 
   if (!shape) {
     // An id and its key.
     const last = value.lastIndexOf(':') + 1;
-    if (last > 0) judge(search, start + offset + last, value.slice(last), false);
+    if (last > 0 && word.length <= LONG) judge(search, start + offset + last, value.slice(last), false);
     return;
   }
   const span = spanOf(start + offset, value);
@@ -54,7 +57,12 @@ function judge(search: Search, start: number, word: string, isQuoted: boolean): 
   const place = placementOf(text, span, isQuoted);
   // A comment names variables and types.
   if (inCode && shape === 'weak' && !isQuoted && !place.isLater) return;
-  if (isCredential(value, shape, place, listsCredentials) && !isLookAlike(value) && !isCode(value)) spans.push(span);
+  if (
+    isCredential(value, shape, place, listsCredentials) &&
+    !isLookAlike(value.slice(0, LONG)) &&
+    !isCode(value.slice(0, LONG))
+  )
+    spans.push(span);
 }
 
 /** One that starts with `\w*` may end a longer word. It is looked for without that, which is much faster. */
@@ -83,7 +91,7 @@ const CONVERTS = anyWord`\w*decode\w* parse\w* from \w*hex\w* b(?:ase)?64\w* ato
 /** A client is made with it, or a library is set up. */
 const SETS_UP = /(?:=|\bnew) [\w. ]+\(|\.(?:init|setup|configure)/;
 
-function isCredential(value: string, shape: Shape, place: Placement, inList: boolean): boolean {
+function isCredential(value: string, shape: ValueShape, place: Placement, inList: boolean): boolean {
   const { name, joint, statement, isWhole, isArgument, isLater, hasHost, isSetting } = place;
   const says = (...anyOfThese: RegExp[]): boolean => anyOfThese.some((word) => word.test(statement));
   const isCalled = joint.includes('(');
@@ -103,6 +111,7 @@ function isCredential(value: string, shape: Shape, place: Placement, inList: boo
     return says(SECRET_WORD, SIGN_IN_WORD) || /^(?:admin|root)$/.test(name) || (isLater && says(SERVICE_WORD));
   }
   if (says(CHECKS)) return false;
+  if (value.length > LONG) return says(SECRET_WORD, KEY_WORD) && !says(NO_SECRET);
   if (says(SECRET_WORD)) return true;
   if (says(NO_SECRET) && !/client id/i.test(statement)) return false;
   if (says(SIGN_IN_WORD, KEY_WORD) || /(?:private|api)$/i.test(name)) return true;

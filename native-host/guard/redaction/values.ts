@@ -28,7 +28,8 @@ const ORDINARY = new Set(
   test testing demo local development production anonymous foobar something whatever function await yield this self
   too short long weak strong tls cert config str field type data buffer error option name
   options flag flags argument arguments parameter instead requires should
-  passwort kennwort contraseña senha wachtwoord hasło lösenord salasana adgangskode passord parola heslo`),
+  passwort kennwort contraseña senha wachtwoord hasło lösenord salasana adgangskode passord parola heslo
+  parool parole geslo lozinka zaporka pasahitza contrasenya contrasinal cyfrinair nenosiri wagwoord pasvorto kodeord sandi`),
 );
 
 const VOCABULARY =
@@ -90,6 +91,8 @@ function isDiceware(value: string): boolean {
 function isChosenWord(value: string): boolean {
   if (/^\d+$|^[A-Za-z][a-z]{4,20}!$/.test(value)) return true;
   if (!/^[A-Za-zÀ-ɏ][A-Za-zÀ-ɏ_.-]{4,200}$/.test(value) || ORDINARY.has(value.toLowerCase())) return false;
+  // "Password" in another language.
+  if (/^\p{Lu}\p{Ll}+$/u.test(value) && /[^ -~]/.test(value)) return false;
   if (/^[A-Z]+\d?(?:_[A-Z]+)+$/.test(value)) return false;
   if (/^[a-z]+$/.test(value)) return !isLabelWord(value);
   const parts = value.split(/[_.-]|(?<=[a-z])(?=[A-Z])/).map((part) => part.toLowerCase());

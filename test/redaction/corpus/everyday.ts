@@ -39,6 +39,8 @@ note: token=«‹a8›‹d4›»
 <!-- password: «‹W›#‹d3›» -->
 -- pwd «‹W›‹d4›!»
 password:«‹W›‹d4›»
+password: «Swordfish»
+signingKey = decode("«‹b300›»")
 PASSWORD := «‹W›‹d4›»
 password	«‹W›‹d4›»
 "password" : "«‹p20›»"
@@ -97,6 +99,8 @@ sqlserver://db:1433;user=sa;password=«‹W›‹d4›»;encrypt=true
 pg_dump --dbname=app --password «‹w›‹w›»
 tool -password «‹w›‹w›»
 tool /password:«‹W›‹d4›»
+password: «Swordfish»
+signingKey = decode("«‹b300›»")
 tool --api-key «‹h32›»
 ARG NPM_TOKEN=«‹uuid›»
 ENV A=1 DB_PASS=«‹w›‹w›» B=2

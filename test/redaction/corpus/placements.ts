@@ -512,5 +512,6 @@ versions.toml ¦ fuzzy = "com.acme.password-store:fuzzy-search:2.3.4"
 nginx.conf ¦     fastcgi_pass unix:/run/php/php7.0-fpm.sock;
 guide.md ¦ The form handles login and password parameters. The format to pass to Time#strftime.
 guide.md ¦ To turn it off, pass ´NO_BUILTIN_HOOK=1´ to it.
+auth_spec.rb ¦ expect(uri.match(/access_token=([a-zA-Z0-9\-_]+)&?/)[1]).to eq(token)
 video.py ¦ 'id': '‹a22›',
 `);
