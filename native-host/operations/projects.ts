@@ -20,7 +20,9 @@ const add = defineOperation({
   cli: { positional: ['dir'] },
   popup: true,
   async run(input, caller) {
-    const { root } = await caller.workspace(input.dir);
+    const found = await caller.workspace(input.dir);
+    // A folder that is named opens no more of its repository to agents.
+    const root = input.dir === undefined ? found.root : found.folder;
     const current = (): Project | undefined => projectsFile.read().projects[root];
     if (input.full_access && !current()?.fullAccess) {
       await requirePerson(caller, `Let Codex jobs in ${root} run any command, with the network and all your files`);

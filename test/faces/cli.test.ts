@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { completed, delta, stream } from '../support/gateway.ts';
 import { CLI } from '../support/sandbox.ts';
@@ -113,4 +114,14 @@ test('a terminal alone lifts no approval, and a command without one says what it
   expect(String(await once(waiter.stderr, 'data'))).toBe(`dualbrain: job ${id} is waiting for approval in the popup\n`);
   await Promise.all([once(waiter, 'exit'), sandbox.run(['cancel', id])]);
   expect(gateway.requests).toEqual([]);
+});
+
+test('adding one package of a repository opens only that package to agents', async () => {
+  const { sandbox, agent } = await startSearchJobs();
+  const { root } = sandbox.repository({ 'pkg/web/a.js': '', 'pkg/api/b.js': '' });
+  const web = join(root, 'pkg/web');
+  expect((await sandbox.json(['project', 'add', web])).value.root).toBe(web);
+  const { call } = await agent({ cwd: sandbox.home });
+  expect((await call('list_jobs', { workspace: web })).isError).toBe(false);
+  expect((await call('list_jobs', { workspace: join(root, 'pkg/api') })).text).toContain('workspace_not_allowed');
 });
