@@ -1,7 +1,8 @@
 // An agent that leaves a job running is owed one notice of its end. The debt is a file. Whoever deletes it, and only
-// they, may tell the agent, so a crash can lose a notice but never repeat one.
+// they, may tell the agent, so a crash can lose a notice but never repeat one. If a person goes on with a job that has
+// failed, its agent is owed a notice again.
 import { join } from 'node:path';
-import { isLive } from '../../shared/job.ts';
+import { isLive, isResumable } from '../../shared/job.ts';
 import { claimByDeleting, listFolder } from '../system/files.ts';
 import { privateFolder, statePath } from '../system/paths.ts';
 import { peekStored, writeStored } from '../system/stored.ts';
@@ -17,7 +18,8 @@ export type Notice = {
 
 export const noticeFolder = (): string => privateFolder(statePath('notices'));
 
-const noticePath = ({ id, audience }: Notice): string => join(noticeFolder(), `${id}.${audience}`);
+const fileName = ({ id, audience }: Notice): string => `${id}.${audience}`;
+const noticePath = (notice: Notice): string => join(noticeFolder(), fileName(notice));
 
 export function oweNotice(notice: Notice): void {
   writeStored(noticePath(notice), notice);
@@ -28,8 +30,9 @@ export function claimNotice(notice: Notice): boolean {
 }
 
 /** The notices still owed whose job id or audience is `match`, or all of them. */
-export function owedNotices(match = ''): Notice[] {
-  const folder = noticeFolder();
+export const owedNotices = (match = ''): Notice[] => noticesIn(noticeFolder(), match);
+
+function noticesIn(folder: string, match: string): Notice[] {
   const names = listFolder(folder).filter((name) => name.includes(match));
   return names.flatMap((name) => peekStored<Notice>(join(folder, name)) ?? []);
 }
@@ -38,9 +41,23 @@ export function owedNotices(match = ''): Notice[] {
 export async function takeNotice(notice: Notice): Promise<string | undefined> {
   const record = await peekJob(notice.id);
   if (record && isLive(record.state)) return undefined;
-  return claimNotice(notice) && record && record.state !== 'cancelled' ? noticeText(record) : undefined;
+  if (!claimNotice(notice) || !record) return undefined;
+  keepForResume(notice, record);
+  // The person is between two messages of finishing it by hand.
+  return record.error?.code === 'send_by_hand' ? undefined : noticeText(record);
 }
 
-function noticeText({ id, state }: JobRecord): string {
-  return `dualbrain: job ${id} has ended as ${state}. Call get_job with this id for the result.`;
+/** Remembers who has heard that this job failed. */
+export function keepForResume(notice: Notice, record: JobRecord): void {
+  if (isResumable(record)) writeStored(statePath('told', fileName(notice)), notice);
+}
+
+/** For a job that a person has just resumed. */
+export function oweNoticesAgain(id: string): void {
+  noticesIn(statePath('told'), id).forEach(oweNotice);
+}
+
+function noticeText({ id, state, error }: JobRecord): string {
+  const ending = error?.code === 'rejected' ? `${state}: the user rejected its message` : state;
+  return `dualbrain: job ${id} has ended as ${ending}. Call get_job with this id for the result.`;
 }

@@ -75,7 +75,7 @@ function answeredJobs(newestFirst: JobRecord[]): Set<string> {
 
 /** What belonged to jobs that are gone, and to processes that were killed. */
 async function deleteLeftovers(withKeys: boolean): Promise<void> {
-  for (const path of [...(withKeys ? pathsIn('keys') : []), ...pathsIn('notices')]) {
+  for (const path of [...(withKeys ? pathsIn('keys') : []), ...pathsIn('notices'), ...pathsIn('told')]) {
     const entry = peekStored<{ id: string }>(path);
     if (entry && !existsSync(jobPath(entry.id))) remove(path);
   }

@@ -1,5 +1,5 @@
 import { isLive } from '../../shared/job.ts';
-import { claimNotice, type Notice, owedNotices, oweNotice, takeNotice } from '../jobs/notices.ts';
+import { claimNotice, keepForResume, type Notice, owedNotices, oweNotice, takeNotice } from '../jobs/notices.ts';
 import type { JobRecord } from '../jobs/store.ts';
 import type { Operation } from '../operations/operation.ts';
 import { digest } from '../system/digest.ts';
@@ -38,7 +38,8 @@ export async function settleNotices(
     const startedHere = !operation.tool?.readOnly;
     if (job && startedHere && (isLive(job.state) || dropped)) oweNotice({ ...audience, id: job.id });
     if (dropped) return [];
-    if (job && !isLive(job.state)) claimNotice({ ...audience, id: job.id });
+    if (job && !isLive(job.state) && (claimNotice({ ...audience, id: job.id }) || startedHere))
+      keepForResume({ ...audience, id: job.id }, job);
     const others = owedNotices(audience.audience).filter(({ id }) => id !== job?.id);
     return (await Promise.all(others.map(takeNotice))).filter((text) => text !== undefined);
   } catch (error) {

@@ -55,6 +55,7 @@ export function jobText(job: Job, face: Face): string {
     ...(job.chats ?? [job]).map(({ link }) => link?.startsWith('https:') && `Chat: ${link}`),
     job.execution && `Open: ${Object.values(job.execution.open).join('  ')}`,
     nextStep(job, face),
+    byHandHint(job, face),
   );
   const notShown = list(
     job,
@@ -102,6 +103,14 @@ function nextStep({ id, state, kind, delivery, verdict, topic, error, findings }
     return `The findings of the chats that ended are kept. ${resumeCall(id, face)} repeats only what failed.`;
   if (delivery === 'unsent') return `The message was not sent. Once this is mended, ${resumeCall(id, face)} sends it.`;
   return undefined;
+}
+
+/** Only a message that goes through the browser has a delivery state. */
+function byHandHint({ error, delivery }: Job, face: Face): string | undefined {
+  if (!delivery || (error?.code !== 'page_changed' && error?.code !== 'send_by_hand')) return undefined;
+  return face === 'mcp'
+    ? "The user can finish this job by hand, by copy and paste in dualbrain's browser popup. Tell them so. You are told once, in a later dualbrain result, when it ends."
+    : "You can finish this job by hand, by copy and paste in dualbrain's browser popup.";
 }
 
 const resumeCall = (id: string, face: Face): string =>

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import { isLive, isResumable } from '../../shared/job.ts';
 import { sendCommand } from '../jobs/client.ts';
+import { claimNotice, owedNotices } from '../jobs/notices.ts';
 import { jobPath, type JobRecord, listJobs } from '../jobs/store.ts';
 import { detach, flag, format, JOB_HELP, jobId, workspace } from './arguments.ts';
 import { findCallersJob } from './find-job.ts';
@@ -83,6 +84,8 @@ const cancel = defineOperation({
   popup: true,
   async run({ id }, caller) {
     const record = await findCallersJob(id, caller);
+    // An agent that stops a job needs no notice of that.
+    if (isLive(record.state) && !caller.isPerson) owedNotices(record.id).forEach(claimNotice);
     await sendCommand(record, { type: 'cancel' });
     const reply = await report(record.id, true, caller);
     return { ...reply, exit: reply.job && isLive(reply.job.state) ? 4 : 0 };

@@ -5,13 +5,14 @@ import { Failure } from '../../shared/errors/index.ts';
 import type { Job } from '../../shared/job.ts';
 import type { PopupOperations } from '../../shared/popup-messages.ts';
 import { pendingMessage } from '../jobs/approval.ts';
-import { sendCommand, startWorker } from '../jobs/client.ts';
+import { sendCommand } from '../jobs/client.ts';
 import { listJobs, readJob } from '../jobs/store.ts';
 import { projectRules, projectsFile } from '../system/projects.ts';
 import { jobId, jobOptions, workspace } from './arguments.ts';
 import { edit } from './edit.ts';
 import { reviewOptions, reviewRequest, submitPreviewed } from './review.ts';
 import { type Caller, defineOperation, type Operation } from './operation.ts';
+import { dispatch } from './submit.ts';
 import type { ReviewOrder } from '../review/runner.ts';
 
 const RECENT_JOBS = 100;
@@ -67,7 +68,8 @@ const paste = forPopup(
   { id: jobId, answer: z.string() },
   async ({ id, answer }, caller) => {
     (await import('../dialogue/by-hand.ts')).checkPastedAnswer(await readJob(id), answer);
-    return { id: await startWorker({ type: 'resume', id, pastedAnswer: answer }, caller.signal) };
+    await dispatch({ type: 'resume', id, pastedAnswer: answer }, false, caller);
+    return { id };
   },
 );
 

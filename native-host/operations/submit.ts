@@ -1,6 +1,7 @@
 import type { JobKind } from '../../shared/job.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { startWorker, waitForJob } from '../jobs/client.ts';
+import { oweNoticesAgain } from '../jobs/notices.ts';
 import type { Order } from '../jobs/orders.ts';
 import { readJob } from '../jobs/store.ts';
 import { projectRules } from '../system/projects.ts';
@@ -32,6 +33,7 @@ export async function dispatch(order: Order, wait: boolean, caller: Caller): Pro
   const isHosted = process.platform === 'win32' && caller.face === 'mcp';
   const worker = isHosted ? await (await import('../browser/hosted-worker.ts')).hostedWorker() : undefined;
   const id = await startWorker(order, caller.signal, worker);
+  if (order.type === 'resume' && caller.isPerson) oweNoticesAgain(id);
   return report(id, wait, caller, { untilApproval: caller.face === 'mcp' });
 }
 

@@ -131,3 +131,12 @@ test('where agentapi fails, the conversation hears on its next result instead', 
     .toContain(notice(id, 'completed'));
   expect(calls()).toHaveLength(1);
 });
+
+test('a job that an agent stops wakes nobody', async () => {
+  const { gateway, agent } = await startSearchJobs();
+  gateway.hold();
+  const { call } = await agent();
+  const { id } = await call('web_search', background);
+  await (await agent({ name: 'another-agent' })).call('cancel_job', { id });
+  expect((await call('status')).text).not.toContain(id);
+});
