@@ -81,11 +81,14 @@ export type PendingMessage = {
   hash: string;
   /** These go unredacted. `file` is the copy in the job's folder. */
   uploads?: { name: string; mediaType: string; file: string; bytes: number }[];
+  files?: Enclosure[];
+  notShown?: NotShown[];
 };
 
 /** A message that a person can carry to ChatGPT by hand. */
 export type UnansweredMessage = {
   message: string;
+  marker: string;
   /** It may be in the chat already, so only its answer is needed. */
   mayBeSent: boolean;
   /** The chat that it belongs in. Null for a new one, or for one that only the person knows. */

@@ -15,10 +15,11 @@ export function unansweredMessage(record: JobRecord): UnansweredMessage | undefi
   const [turn, ...others] = waitingTurns(journals);
   if (!turn) return undefined;
   const own = [...journals.values()].find((turns) => turns.includes(turn)) ?? [];
-  const link = turn.sending?.link ?? own.at(-2)?.answer?.link ?? (journals.size === 1 ? record.link : null);
+  const link = turn.sending?.link ?? turn.link ?? (journals.size === 1 ? record.link : null);
   const uploads = turn.uploads?.map(({ name }) => name);
   return {
     message: turn.text,
+    marker: turn.marker,
     mayBeSent: isOut(turn),
     link,
     followsUp: own.length > 1,

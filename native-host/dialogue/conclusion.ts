@@ -31,9 +31,9 @@ export type Conclusion = {
 
 export const STILL_ASKING = safe`it asks for evidence, and no more can be served`;
 
-export async function sendOpening(dialogue: Dialogue, { messages }: Opening): Promise<Answered[]> {
+export async function sendOpening(dialogue: Dialogue, { messages, files, notShown }: Opening): Promise<Answered[]> {
   const answered: Answered[] = [];
-  for (const message of messages) answered.push(await dialogue.say([], () => message));
+  for (const message of messages) answered.push(await dialogue.say([], () => ({ ...message, files, notShown })));
   return answered;
 }
 
@@ -83,12 +83,13 @@ async function evidenceMessage(
     roomBeside(safeParagraphs(EVIDENCE_HEADING, closing(opening, before.rounds)), limits),
     before.characters,
   );
-  const { text, covered } = await serveEvidence(source, requests, limits.evidence_requests, room);
+  const { text, covered, files } = await serveEvidence(source, requests, limits.evidence_requests, room);
   const characters = before.characters - text.length;
   const left = { rounds: characters < LEAST_EVIDENCE ? 0 : before.rounds - 1, characters };
   return {
     ...withMarker(safeParagraphs(EVIDENCE_HEADING, text, closing(opening, left.rounds)), limits),
     left,
     covered,
+    files,
   };
 }

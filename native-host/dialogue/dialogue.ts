@@ -49,6 +49,7 @@ export class Dialogue {
     const isFixed = kept && (index > 0 || isOut(kept) || this.#all.isPasted(kept));
     const fresh = async (): Promise<Turn> => ({
       ...(await compose()),
+      link: index === 0 ? this.#terms.earlier?.link : this.#turns[index - 1]?.answer?.link,
       sending: kept?.isDropped ? undefined : kept?.sending,
       isLocal: this.#terms.model.isLocal,
     });
@@ -103,7 +104,8 @@ export class Dialogue {
     this.#terms.onSend?.();
     if (!isOut(turn)) countMessage(turn.marker);
     const pasted = pastedText(turn, this.#all.job.pastedAnswer ?? '');
-    return { ...pasted, chat: known?.chat, link: known?.link ?? null, notes: ['An answer was pasted by hand.'] };
+    const link = this.#all.job.pastedLink ?? known?.link ?? turn.link ?? null;
+    return { ...pasted, chat: known?.chat, link, notes: ['An answer was pasted by hand.'] };
   }
 
   async #exchange(index: number, turn: Turn): Promise<NonNullable<Turn['answer']>> {

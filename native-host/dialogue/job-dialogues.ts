@@ -91,10 +91,10 @@ export class JobDialogues {
   }
 
   /** Once a person has rejected one message, those that wait behind it are rejected too. */
-  awaitApproval({ text, uploads }: Turn): Promise<unknown> {
+  awaitApproval({ text, uploads, files, notShown }: Turn): Promise<unknown> {
     return (this.#approvals = this.#approvals.then(async () => {
       this.#isApproving = true;
-      await awaitApproval(this.job, text, uploads).finally(() => (this.#isApproving = false));
+      await awaitApproval(this.job, text, { uploads, files, notShown }).finally(() => (this.#isApproving = false));
     }));
   }
 }

@@ -16,6 +16,9 @@ export type Message = {
   text: SafeText;
   marker: string;
   uploads?: Upload[];
+  /** What it holds and leaves out, for the person who approves it. */
+  files?: Enclosure[];
+  notShown?: NotShown[];
   /** For a dialogue's first message: its characters without the user's own words, which no budget counts. */
   size?: number;
 };

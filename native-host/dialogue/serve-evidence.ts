@@ -1,4 +1,5 @@
 // Answers one round of a model's requests.
+import type { Enclosure } from '../../shared/job.ts';
 import { type Evidence, type EvidenceSection, linesSection, refusalText } from '../context/evidence/evidence.ts';
 import { type EvidenceRequest, parseRequest } from '../context/evidence/requests.ts';
 import { pack, totalSize } from '../context/pack/pack.ts';
@@ -6,6 +7,7 @@ import type { Refused } from '../guard/read-file.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { readRunLog } from '../runs/runs.ts';
+import { enclosureOf } from './messages.ts';
 import { safeParagraphs } from './prompts.ts';
 
 const GAP = 2;
@@ -23,7 +25,7 @@ export async function serveEvidence(
   asked: unknown[],
   most: number,
   room: number,
-): Promise<{ text: SafeText; covered: Covered[] }> {
+): Promise<{ text: SafeText; covered: Covered[]; files: Enclosure[] }> {
   const answers: (EvidenceSection[] | SafeText)[] = [];
   for (const [index, item] of asked.slice(0, most).entries()) {
     const request = parseRequest(item);
@@ -35,7 +37,7 @@ export async function serveEvidence(
 
   let free = room - NOTICE_ROOM;
   const texts: SafeText[] = [];
-  const covered: Covered[] = [];
+  const sections: EvidenceSection[] = [];
   const sizeOf = (each: (typeof answers)[number]): number => (typeof each === 'string' ? each.length : totalSize(each));
   // Shortest first, so that each long answer gets an equal share of what the short ones leave.
   const bySize = [...answers.entries()].sort(([, a], [, b]) => sizeOf(a) - sizeOf(b));
@@ -45,7 +47,7 @@ export async function serveEvidence(
       typeof each === 'string' ? { text: each.length <= share ? each : safe``, sections: [] } : pack(each, share);
     texts[index] = packed.text;
     free -= packed.text.length + GAP;
-    covered.push(...packed.sections.flatMap(coveredBy));
+    sections.push(...packed.sections);
   }
 
   const [surplus, crowdedOut] = [asked.length - answers.length, texts.filter((text) => text === '').length];
@@ -54,7 +56,8 @@ export async function serveEvidence(
     crowdedOut > 0 && safe`Refused ${crowdedOut} of the requests: over the evidence budget`,
     surplus > 0 && safe`Refused the last ${surplus} of the requests: over the limit of ${most} in one round`,
   );
-  return { text, covered };
+  const files = sections.map((section) => enclosureOf({ ...section, about: { role: 'attachment' } }));
+  return { text, covered: sections.flatMap(coveredBy), files };
 }
 
 async function answer(

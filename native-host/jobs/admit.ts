@@ -53,7 +53,7 @@ export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promi
 }
 
 export async function admitAgain(
-  { id, pastedAnswer }: ResumeOrder,
+  { id, pastedAnswer, pastedLink }: ResumeOrder,
   loadRunner: LoadRunner,
 ): Promise<AdmittedJob | string> {
   const { workspace, kind } = await readJob(id);
@@ -66,7 +66,7 @@ export async function admitAgain(
     const updatedAt = new Date().toISOString();
     const job = await ownJob(
       { ...record, state: 'queued', ...atStage('resuming'), error: null, updatedAt },
-      { resumed: true, pastedAnswer },
+      { resumed: true, pastedAnswer, pastedLink },
     );
     return { job, runner, task, ticket: await joinQueue(runner, record) };
   });

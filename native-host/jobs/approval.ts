@@ -14,11 +14,11 @@ export function needsApproval(record: JobRecord): boolean {
 export async function awaitApproval(
   job: RunningJob,
   message: string,
-  uploads?: PendingMessage['uploads'],
+  contents: Omit<PendingMessage, 'message' | 'hash'> = {},
 ): Promise<void> {
-  const hash = digest(message, uploads);
+  const hash = digest(message, contents.uploads);
   job.signal.throwIfAborted();
-  job.save('pending', { message, hash, uploads } satisfies PendingMessage);
+  job.save('pending', { message, hash, ...contents } satisfies PendingMessage);
   const decision = new Promise<boolean>((resolve) => {
     job.signal.addEventListener('abort', () => resolve(false));
     job.on('decide', (command) => {

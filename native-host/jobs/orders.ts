@@ -18,6 +18,8 @@ export type ResumeOrder = {
   id: string;
   /** An answer that a person copied from ChatGPT by hand, for the message that the job could not send or read. */
   pastedAnswer?: string;
+  /** The chat that they copied it from, if that is known. */
+  pastedLink?: string;
 };
 
 /** The one message on a new worker's standard input. */

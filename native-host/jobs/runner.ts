@@ -44,6 +44,7 @@ export type RunningJob = {
   readonly signal: AbortSignal;
   readonly resumed: boolean;
   readonly pastedAnswer?: string;
+  readonly pastedLink?: string;
   /** Stores progress and pushes it to whoever waits. */
   update(change: Partial<JobResult> & { state?: LiveState; stage?: Stage | StageCode }): void;
   /** Durably stores a checkpoint in the job's folder. */

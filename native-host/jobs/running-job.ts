@@ -18,7 +18,7 @@ export type OwnedJob = RunningJob & { finish(outcome: Outcome): void; fail(error
 /** Makes this process the job's one writer, and serves its socket until the job ends. */
 export async function ownJob(
   draft: Omit<JobRecord, 'socket'>,
-  start: Pick<RunningJob, 'resumed' | 'pastedAnswer'>,
+  start: Pick<RunningJob, 'resumed' | 'pastedAnswer' | 'pastedLink'>,
 ): Promise<OwnedJob> {
   const cancel = new AbortController();
   const watchers = new Set<Channel<ToWorker, FromWorker>>();

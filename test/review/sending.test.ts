@@ -113,3 +113,15 @@ test('a follow-up is refused when its topic was in a temporary chat', async () =
   await ask({}, 'why');
   await expect(ask({}, 'why')).rejects.toMatchObject({ code: 'chat_unavailable' });
 });
+
+test("each message that is carried by hand names its chat: the topic's, or the one that the last answer came from", async () => {
+  const { review, write } = project();
+  script(requestChanges(BUG));
+  const { link } = await review();
+  write(MENDED);
+  model.refusal = new Failure('page_changed');
+  const failed = await review();
+  expect(unansweredMessage(failed)).toMatchObject({ link, followsUp: false });
+  const waiting = await resume(failed.id, askForTax(unansweredMessage(failed)!));
+  expect(unansweredMessage(waiting)).toMatchObject({ link, followsUp: true });
+});
