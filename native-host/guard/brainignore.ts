@@ -2,7 +2,7 @@
 // withhold, so each rule counts both as git reads it and as people type it, or stops the job.
 import { dirname } from 'node:path';
 import { Failure } from '../../shared/errors/index.ts';
-import { decodeTogether } from './decode.ts';
+import { decodeTogether } from '../system/decode.ts';
 
 /** A word that can only be a rule, unlike the first half of `customer data/`. */
 const WHOLE_RULE = /\*|\/$|\.\w+$/;

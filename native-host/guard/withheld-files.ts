@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { ATTRIBUTES_FILE, ENCRYPTED, ENCRYPTS, hasAttribute } from './attributes.ts';
 import { cachedForWorkspace } from './current-workspace.ts';
-import { decodeText } from './decode.ts';
+import { decodeText } from '../system/decode.ts';
 import { folderOf, nestedRules, rulesOnDisk } from './ignore-rules.ts';
 import { relativePath } from './paths.ts';
 import { createPolicy, type Withheld } from './policy.ts';

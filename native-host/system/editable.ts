@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { prettifyError, type ZodType } from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
-import { readText, writeAtomically } from './files.ts';
+import { decodeLeniently } from './decode.ts';
+import { ifPresent, retryWhileInUse, writeAtomically } from './files.ts';
 import { editJsonc, parseJsonc } from './jsonc.ts';
 import { statePath } from './paths.ts';
 import { checkFormat, FORMAT } from './stored.ts';
@@ -14,7 +16,10 @@ export type EditableFile<T> = {
 };
 
 export function editableFile<T>(name: string, schema: ZodType<T>): EditableFile<T> {
-  const load = (): string => readText(statePath(name)) ?? `{\n  "format": ${FORMAT}\n}\n`;
+  function load(): string {
+    const bytes = ifPresent(() => retryWhileInUse(() => readFileSync(statePath(name))));
+    return bytes ? decodeLeniently(bytes) : `{\n  "format": ${FORMAT}\n}\n`;
+  }
 
   function validate(text: string, fix?: string): T {
     const path = statePath(name);

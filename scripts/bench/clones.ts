@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 import Prism from 'prismjs';
 import loadLanguages from 'prismjs/components/index.js';
 import { inWorkspace } from '../../native-host/guard/current-workspace.ts';
-import { decodeText } from '../../native-host/guard/decode.ts';
+import { decodeText } from '../../native-host/system/decode.ts';
 import { createPolicy } from '../../native-host/guard/policy.ts';
 import { readRegularFile } from '../../native-host/guard/read-file.ts';
 import { locateSecrets } from '../../native-host/guard/redact.ts';

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { displayTogether, lineInFile } from '../../native-host/context/display/display.ts';
-import { decodeTogether } from '../../native-host/guard/decode.ts';
+import { decodeTogether } from '../../native-host/system/decode.ts';
 import { redact } from '../../native-host/guard/redact.ts';
 import { excuses, lines, sandbox, scratchFolder, sent, snapshotOf, token } from './support.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createSandbox } from '../support/sandbox.ts';
 
-function withSettings(text: string) {
+function withSettings(text: string | Buffer) {
   const sandbox = createSandbox();
   onTestFinished(() => sandbox.dispose());
   const path = join(sandbox.state, 'settings.json');
@@ -19,6 +19,12 @@ test('a settings file with a BOM, CRLF and comments is read, and edited in place
   expect(saved()).toContain('\t// Small plan\r\n\t"context_budget": 9000,\r\n\t"temporary_chat": true');
   expect((await config('browser_profile', '1234')).value).toBe('1234');
   expect((await config('context_budget', '--reset')).value).toBe(null);
+});
+
+test('a settings file that PowerShell saved in UTF-16 is read, and can be changed', async () => {
+  const { config } = withSettings(Buffer.from('\uFEFF{ "context_budget": 9000 }\r\n', 'utf16le'));
+  await config('temporary_chat', 'true');
+  expect((await config()).value).toMatchObject({ context_budget: 9000, temporary_chat: true });
 });
 
 test('a bad value or name is refused, and changes nothing', async () => {

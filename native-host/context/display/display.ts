@@ -1,5 +1,5 @@
 // A file as a model is shown it: a notebook as its cells, embedded pictures by name, and long lines wrapped.
-import type { Decoded } from '../../guard/decode.ts';
+import type { Decoded } from '../../system/decode.ts';
 import { redactTogether } from '../../guard/redact.ts';
 import { safe, safeLines, type SafeText } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { decodeTogether, isPlainUtf8 } from '../../guard/decode.ts';
+import { decodeTogether, isPlainUtf8 } from '../../system/decode.ts';
 import { createPolicy, type Policy } from '../../guard/policy.ts';
 import {
   allowedPath,

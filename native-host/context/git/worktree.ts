@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
-import { isPlainUtf8 } from '../../guard/decode.ts';
+import { isPlainUtf8 } from '../../system/decode.ts';
 import { readRegularFile, type Refused } from '../../guard/read-file.ts';
 import { fields, openRepository, type Repository } from './git.ts';
 import {

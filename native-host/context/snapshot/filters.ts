@@ -2,7 +2,7 @@
 // which of them keep content out of the repository.
 import { join } from 'node:path';
 import { ENCRYPTS } from '../../guard/attributes.ts';
-import { isPlainUtf8 } from '../../guard/decode.ts';
+import { isPlainUtf8 } from '../../system/decode.ts';
 import { readRegularFile } from '../../guard/read-file.ts';
 import { fields, type Repository } from '../git/git.ts';
 import { readBlobs } from '../git/objects.ts';

@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { type Decoded, decodeTogether, isPlainUtf8 } from '../../guard/decode.ts';
+import { type Decoded, decodeTogether, isPlainUtf8 } from '../../system/decode.ts';
 import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
 import { gitFolder, type Repository } from '../git/git.ts';
 import { type Change, type Entry, readBlobs, SUBMODULE } from '../git/objects.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { ENCRYPTED } from '../../guard/attributes.ts';
 import { createPolicy, type Policy, type Withheld } from '../../guard/policy.ts';
 import { readRegularFile } from '../../guard/read-file.ts';
-import { decodeText } from '../../guard/decode.ts';
+import { decodeText } from '../../system/decode.ts';
 import { withheldOnDisk } from '../../guard/withheld-files.ts';
 import type { Repository } from '../git/git.ts';
 import { type Entry, listTree, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';

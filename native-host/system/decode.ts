@@ -32,8 +32,8 @@ export function decodeTogether(versions: Buffer[], declared?: string): (Decoded 
   });
 }
 
-/** A command's output, in which stray bytes are replaced. */
-export function decodeOutput(bytes: Buffer): string {
+/** For a command's output, or a file of settings. Stray bytes are replaced, and line ends stay as they are. */
+export function decodeLeniently(bytes: Buffer): string {
   const [encoding = 'utf-8'] = isPlainUtf8(bytes) ? [] : guesses([bytes]);
   return encoding === 'utf-8' ? new TextDecoder().decode(bytes) : libraries().iconv.decode(bytes, encoding);
 }
