@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { recordJob } from '../../test/popup/records.ts';
 import { startRig, type Rig } from '../../test/support/browser.ts';
 import { completed, delta, type Gateway, startGateway, stream } from '../../test/support/gateway.ts';
 import { CLI, type Sandbox } from '../../test/support/sandbox.ts';
@@ -11,7 +12,7 @@ import { repositoryOf } from './repositories.ts';
 
 const ROUNDS = 5;
 
-type Command = { args: string[]; cwd: string; before?: () => void };
+type Command = { args: string[]; cwd: string; before?: () => void; state?: string };
 type Cost = { ms: number; MiB: number };
 
 /** Loaded into each Node process. Ours note their peak in KiB as they exit. `maxRSS` would include the parent's. */
@@ -21,12 +22,12 @@ const PROBE = `const fs = require('node:fs');
     process.on('exit', () => fs.appendFileSync(__filename + '.log', peak() + ' '));`;
 
 /** Memory is that of the command or of its worker, whichever is larger. */
-async function costOf(sandbox: Sandbox, { args, cwd, before }: Command): Promise<Cost> {
+async function costOf(sandbox: Sandbox, { args, cwd, before, state = sandbox.state }: Command): Promise<Cost> {
   const probe = join(sandbox.dir, 'probe.cjs');
   writeFileSync(probe, PROBE);
   writeFileSync(`${probe}.log`, '');
   before?.();
-  const env = { ...sandbox.env, NODE_OPTIONS: `--require ${JSON.stringify(probe)}` };
+  const env = { ...sandbox.env, DUALBRAIN_HOME: state, NODE_OPTIONS: `--require ${JSON.stringify(probe)}` };
   const ms = await milliseconds(async () => {
     const child = spawn(process.execPath, [CLI, ...args], { cwd, env, stdio: 'ignore' });
     await once(child, 'exit');
@@ -50,10 +51,13 @@ const section = (n: number): string =>
   `## Step ${n}\n\nCheck **both** ends of \`range_${n}\` first.\n\n- One\n- Two\n\n\`\`\`ts\ncheck(${n});\n\`\`\`\n`;
 
 /** Each input's command, given 1 for the usual size or 10. */
-function inputs({ sandbox, site }: Rig, gateway: Gateway): Record<string, (scale: number) => Command> {
+function inputs(
+  { sandbox, site }: Rig,
+  gateway: Gateway,
+): Record<string, (scale: number) => Command | Promise<Command>> {
   const cwd = repositoryOf(sandbox, 10, 1, 1).root;
   const review = (files: number, changed: number, lines: number): Command => ({
-    args: ['review', '--dry-run'],
+    args: ['review', '--dry-run', '--effort', 'pro', '--partial'],
     cwd: repositoryOf(sandbox, files, changed, lines).root,
   });
   const printLines = (lines: number): string =>
@@ -62,6 +66,34 @@ function inputs({ sandbox, site }: Rig, gateway: Gateway): Record<string, (scale
     'diff of 24,000 lines': (scale) => review(120, 120, 200 * scale),
     '120 changed files': (scale) => review(5000, 120 * scale, 5),
     'repository of 5,000 files': (scale) => review(5000 * scale, 120, 5),
+    'attachment of 14 KB': (scale) => {
+      writeFileSync(
+        join(cwd, `notes-${scale}.md`),
+        Array.from({ length: 200 * scale }, (_, n) => section(n))
+          .join('')
+          .slice(0, 14_000 * scale),
+      );
+      return { args: ['ask', 'Why?', '--file', `notes-${scale}.md`, '--effort', 'pro'], cwd };
+    },
+    'topic of 10 rounds': async (scale) => {
+      const { root, write } = repositoryOf(sandbox, 10, 1, 1);
+      const args = ['review', '--topic', 'long'];
+      let round = 0;
+      const before = (): void => {
+        write({ 'round.ts': `export const round = ${++round};\n` });
+        const findings = [
+          { severity: 'P3', file: 'round.ts', quote: 'round', title: `Nit ${round}`, detail: 'word '.repeat(100) },
+        ];
+        site.reply(({ marker }) => `\`\`\`\n${JSON.stringify({ marker, verdict: 'APPROVED', findings })}\n\`\`\``);
+      };
+      while (round < 10 * scale) await (before(), sandbox.run(args, { cwd: root }));
+      return { args, cwd: root, before };
+    },
+    '1,000 jobs': (scale) => {
+      const state = join(sandbox.dir, `state-${scale}`);
+      for (let count = 0; count < 1000 * scale; count++) recordJob({ ...sandbox, state }, { workspace: cwd });
+      return { args: ['jobs'], cwd, state };
+    },
     'log of 20 MB': (scale) => ({ args: ['run', '--', process.execPath, '-e', printLines(8e5 * scale)], cwd }),
     'ChatGPT answer of 17 KB': (scale) => ({
       args: ['ask', 'How?'],
@@ -86,7 +118,7 @@ export async function run(): Promise<void> {
     await rig.sandbox.run(['provider', 'set', 'local', '--base-url', gateway.url, '--model', 'm']);
     const table: Record<string, object> = {};
     for (const [name, command] of Object.entries(inputs(rig, gateway)))
-      table[name] = await compare(rig.sandbox, command(1), command(10));
+      table[name] = await compare(rig.sandbox, await command(1), await command(10));
     console.log(`From each input to ten times as much (median of ${ROUNDS})`);
     console.table(table);
   } finally {

@@ -1,13 +1,19 @@
-// `npm run bench -- [NAME...] [--oracle PATH] [--oracle-node PATH] [--rounds N]`
+// `npm run bench -- [NAME...] [--repository PATH] [--oracle PATH] [--oracle-node PATH] [--rounds N]`
 import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { oracle: { type: 'string' }, 'oracle-node': { type: 'string' }, rounds: { type: 'string', default: '5' } },
+  options: {
+    oracle: { type: 'string' },
+    'oracle-node': { type: 'string' },
+    repository: { type: 'string' },
+    rounds: { type: 'string', default: '5' },
+  },
 });
 
 const BENCHMARKS: Record<string, () => Promise<void>> = {
+  reviews: async () => (await import('./reviews.ts')).run(values.repository),
   overhead: async () =>
     (await import('./overhead.ts')).run({
       oracle: values.oracle,
@@ -20,6 +26,9 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
   growth: async () => (await import('./growth.ts')).run(),
   redaction: async () => (await import('./redaction.ts')).run(),
 };
+
+// It slows the start of every Node process, which would flatter each ratio to one.
+delete process.env.NODE_EXTRA_CA_CERTS;
 
 await import('../build.mjs' as string);
 const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);

@@ -57,7 +57,8 @@ export function createSandbox() {
   /** A new repository, with `files` as its first commit if there are any. */
   function repository(files: Files = {}, name = 'repo-') {
     const root = mkdtempSync(join(dir, name));
-    const git = (...args: string[]) => execFileSync('git', args, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' });
+    const git = (...args: string[]) =>
+      execFileSync('git', args, { cwd: root, env, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 });
     const write = (contents: Files) => {
       for (const [path, content] of Object.entries(contents)) {
         mkdirSync(dirname(join(root, path)), { recursive: true });
