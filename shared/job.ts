@@ -34,6 +34,8 @@ export type Finding = {
   by: ReviewerName[];
   /** Why a person dismissed it. */
   reason?: string;
+  /** The id of that dismissal. */
+  dismissal?: string;
 };
 
 /** A path that the model did not see. An excused one does not stand in the way of an approval. */

@@ -4,6 +4,11 @@ export type Part = string | false | null | undefined;
 export const lines = (...parts: Part[]): string => parts.filter(Boolean).join('\n');
 export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join('\n\n');
 
+/** Such as `a, b, and 3 more`. */
+export function firstFew(items: string[], most: number): string {
+  return [...items.slice(0, most), ...(items.length > most ? [`and ${items.length - most} more`] : [])].join(', ');
+}
+
 /** A run of backticks that nothing in `text` can close. */
 export function fenceFor(text: string, least = 3): string {
   const runs = text.match(new RegExp(`\`{${least},}`, 'g')) ?? [];

@@ -14,7 +14,6 @@ import { preview } from '../dialogue/preview.ts';
 import type { ModelReply } from '../dialogue/reply.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
-import { checkDailyLimit } from '../jobs/message-count.ts';
 import type { Runner } from '../jobs/runner.ts';
 import { type Exchange, recallTopic, rememberTopic } from '../jobs/topics.ts';
 import { chatgpt } from '../models/chatgpt/model.ts';
@@ -42,7 +41,6 @@ export const runner: Runner<AskRequest, AskTask> = {
     const isTight = ({ opening }: QuestionPlan): boolean =>
       opening.notShown.some(({ reason }) => reason.startsWith(OVER_BUDGET));
     const plan = await sizedByPage(question.choice, () => planQuestion(question, topic, chat?.given ?? []), isTight);
-    checkDailyLimit(1);
     await model.check(question.choice, chat?.ref);
     const inputs = digest(
       plan.opening.messages.map(({ text, marker, uploads }) => [
@@ -50,7 +48,7 @@ export const runner: Runner<AskRequest, AskTask> = {
         uploads?.map(({ hash }) => hash),
       ]),
     );
-    return { task: { ...question, ...plan }, title: titleOf(question.prompt), inputs };
+    return { task: { ...question, ...plan }, title: titleOf(question.prompt), inputs, messages: 1 };
   },
 
   async run(task, job) {

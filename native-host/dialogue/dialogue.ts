@@ -24,6 +24,8 @@ type DialogueTerms = {
   earlier?: KnownChat;
   /** Says which of the job's dialogues a stage is about. */
   about?: Stage[];
+  /** Throws if a message that has not gone should no longer go. */
+  checkWanted?(this: void): void;
   /** Called before a message goes. */
   onSend?(this: void): void;
 };
@@ -110,10 +112,11 @@ export class Dialogue {
 
   async #exchange(index: number, turn: Turn): Promise<NonNullable<Turn['answer']>> {
     const { signal } = this.#all.job;
-    const { model, choice, earlier, onSend } = this.#terms;
+    const { model, choice, earlier, checkWanted, onSend } = this.#terms;
     const previous = this.#turns[index - 1]?.answer;
     signal.throwIfAborted();
     this.#all.publish();
+    if (!isOut(turn)) checkWanted?.();
     // In a new chat, the model would judge without having seen the earlier messages.
     if (previous && !previous.chat) throw new Failure('send_by_hand');
     if (!isOut(turn) && this.#all.needsApproval(turn)) {

@@ -3,15 +3,13 @@ import { readCheckout } from '../context/git/worktree.ts';
 import type { Section } from '../context/pack/pack.ts';
 import { readWithheldTexts } from '../context/snapshot/withheld-texts.ts';
 import { redact } from '../guard/redact.ts';
-import { safe, type SafeText } from '../guard/safe-text.ts';
+import { safe, type SafeText, sliceSafe } from '../guard/safe-text.ts';
 import { showControls } from '../guard/text.ts';
 import { withoutTags } from '../guard/untag.ts';
-import { exchangesOf, type TopicName } from '../jobs/topics.ts';
+import { exchangesOf, type OnTopic } from '../jobs/topics.ts';
 import { joinNotes, withoutWithheld } from '../runs/printed-files.ts';
 
 export type Handover = Section & { id: string };
-
-type OnTopic = Omit<TopicName, 'kind'>;
 
 const NO_REPORT = safe`[Codex's words are left out: it read something that may not be shown here.]`;
 
@@ -21,13 +19,15 @@ export const modelWords = (text: string): SafeText => showControls(withoutTags(r
 export const notGiven = <Item extends { id: string }>(items: Item[], given: string[] = []): Item[] =>
   items.filter(({ id }) => !given.includes(id));
 
-/** The topic's latest whole plan. */
-export function planOn(topic: OnTopic): Handover[] {
+/** The topic's latest whole plan. What it was asked for may be a long spec, and is cut to `mostOfRequest`. */
+export function planOn(topic: OnTopic, mostOfRequest = 8000): Handover[] {
   const plan = exchangesOf({ ...topic, kind: 'ask' }).findLast(
     ({ mode, answer, incomplete }) => mode === 'plan' && answer && !incomplete,
   );
   if (!plan) return [];
-  const body = safe`The request:\n${redact(plan.prompt)}\n\nThe plan:\n${modelWords(plan.answer)}`;
+  const request = redact(plan.prompt);
+  const heading = request.length > mostOfRequest ? safe`The start of the request` : safe`The request`;
+  const body = safe`${heading}:\n${sliceSafe(request, 0, mostOfRequest)}\n\nThe plan:\n${modelWords(plan.answer)}`;
   return [
     {
       id: `plan ${plan.job}`,

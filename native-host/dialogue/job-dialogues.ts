@@ -41,10 +41,9 @@ export class JobDialogues {
     return marker === this.#pastedMarker;
   }
 
-  /** Whether a model may have seen something of this dialogue, or of any. From then on its plan is fixed. */
-  isUnderWay(dialogue?: number): boolean {
-    const turns = dialogue === undefined ? [...this.#journals.values()].flat() : this.turns(dialogue);
-    return turns.some((turn) => isOut(turn) || this.isPasted(turn));
+  /** Whether a model may have seen something of the job. From then on its plan is fixed. */
+  isUnderWay(): boolean {
+    return [...this.#journals.values()].flat().some((turn) => isOut(turn) || this.isPasted(turn));
   }
 
   record(dialogue: number, index: number, turn: Turn): Turn {

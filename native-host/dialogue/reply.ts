@@ -1,5 +1,6 @@
 // What a model's reply means. Lenient on form, strict on meaning: asking again costs a message.
 import type { Finding, Severity } from '../../shared/job.ts';
+import { paragraphs } from '../../shared/text.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import { findObjects, type FoundObject, type JsonObject } from './marked-json.ts';
 
@@ -15,8 +16,10 @@ export type ModelReply = {
   prose: string;
   /** Also those of a reply that is otherwise of no use. */
   claims: Claim[];
+  /** It concludes that changes are needed, in whatever form. */
+  objects?: boolean;
 } & (
-  | { type: 'verdict'; approves: boolean; fixed: string[] }
+  | { type: 'verdict'; fixed: string[] }
   | { type: 'evidence'; requests: unknown[] }
   | { type: 'prose' | 'malformed' | 'invalid'; problem: SafeText }
 );
@@ -27,6 +30,8 @@ type Asked = {
   sent?: string[];
   openIds?: string[];
 };
+
+const LONGEST_PATH = 1024;
 
 const APPROVING = /^(?:APPROVED?|LGTM)$/;
 const OBJECTING = /^(?:CHANGES? (?:REQUESTED|REQUIRED|NEEDED)|(?:REQUEST(?:ED)?|NEEDS) CHANGES?|REJECT(?:ED)?)$/;
@@ -42,32 +47,44 @@ export function parseReply(
   { text, marked }: { text: string; marked?: boolean },
   { marker, sent = [], openIds = [] }: Asked,
 ): ModelReply {
-  const objects = findObjects(text, marker);
-  const found = objects.marked ?? (marked ? closingObject(text, objects.unmarked, sent) : undefined);
+  const { marked: own, unmarked } = findObjects(text, marker);
+  const found = own ?? (marked ? closingObject(text, unmarked, sent) : undefined);
   const unread = { text, prose: text, claims: [] };
   if (!found) return { type: 'prose', problem: safe`it holds no JSON object with its message's marker`, ...unread };
   if (found === 'broken') return { type: 'malformed', problem: safe`its JSON is malformed`, ...unread };
 
-  const { verdict, findings, evidence, fixed, ...others } = found.object;
-  // A list under another name may be the findings.
-  const given =
-    findings ??
-    (Object.values(others).some((value) => typeof value === 'object' && Object.keys(value ?? {}).length > 0)
-      ? undefined
-      : []);
-  const listed = Array.isArray(given) ? given.map((item) => claimOf(item, openIds)) : undefined;
-  const read = { text, prose: proseAround(text, found), claims: listed?.filter((claim) => claim !== undefined) ?? [] };
-  const invalid = (problem: SafeText): ModelReply => ({ type: 'invalid', problem, ...read });
+  const { marker: _, verdict, findings, evidence, fixed, ...others } = found.object;
+  const word = textOf(verdict).trim().toUpperCase().replace(/[_-]/, ' ');
+  // Findings and words under a name of the model's own count too.
+  const strays = Object.entries(others)
+    .flatMap(([name, value]) =>
+      Array.isArray(value) && !/fixed|resolved|closed/i.test(name) ? [value as unknown[]] : [],
+    )
+    .filter((items) => items.some((item) => claimOf(item, []).severity))
+    .flat();
+  const listed = [...(Array.isArray(findings) ? (findings as unknown[]) : []), ...strays].map((item) =>
+    claimOf(item, openIds),
+  );
+  const isRated = ({ id = '', severity }: Claim): boolean => severity !== undefined || openIds.includes(id);
+  const read = {
+    text,
+    prose: paragraphs(proseAround(text, found), ...Object.values(others).filter((value) => typeof value === 'string')),
+    claims: listed.filter((claim) => isRated(claim) || claim.title || claim.detail),
+  };
 
   // A verdict beside a wish to see more is not final.
   if (Array.isArray(evidence) && evidence.length > 0) return { type: 'evidence', requests: evidence, ...read };
-  const word = textOf(verdict).trim().toUpperCase().replace(/[_-]/, ' ');
-  const approves = APPROVING.test(word);
-  if (!approves && !OBJECTING.test(word)) return invalid(safe`its "verdict" is neither APPROVED nor CHANGES_REQUESTED`);
-  if (!listed || (!approves && !findings)) return invalid(safe`its "findings" is not a list`);
-  if (listed.includes(undefined)) return invalid(safe`a finding has no "severity" from P0 to P3`);
+  const objects = OBJECTING.test(word);
+  const invalid = (problem: SafeText): ModelReply => ({ type: 'invalid', problem, objects, ...read });
+  if (!objects && !APPROVING.test(word)) return invalid(safe`its "verdict" is neither APPROVED nor CHANGES_REQUESTED`);
+  const holdsMore = Object.values(others).some(
+    (value) => typeof value === 'object' && Object.keys(value ?? {}).length > 0,
+  );
+  const isListed = Array.isArray(findings) || (!findings && (strays.length > 0 || (!objects && !holdsMore)));
+  if (!isListed) return invalid(safe`its "findings" is not a list`);
+  if (!listed.every(isRated)) return invalid(safe`a finding has no "severity" from P0 to P3`);
   const ids = [fixed].flat().flatMap((item) => openId(textOf(fieldsOf(item).id ?? item), openIds) ?? []);
-  return { type: 'verdict', approves, fixed: ids, ...read };
+  return { type: 'verdict', objects, fixed: ids, ...read };
 }
 
 /**
@@ -87,19 +104,19 @@ function closingObject(text: string, unmarked: FoundObject[], sent: string[]): F
 const openId = (id: string, openIds: string[]): string | undefined =>
   openIds.find((open) => open.toLowerCase() === id.trim().toLowerCase());
 
-function claimOf(item: unknown, openIds: string[]): Claim | undefined {
+function claimOf(item: unknown, openIds: string[]): Claim {
   const fields = fieldsOf(typeof item === 'string' ? { id: item } : item);
   const id = textOf(fields.id).trim();
-  const claim = {
+  const words = [fields.detail, fields.description, fields.message, fields.explanation, fields.fix, fields.suggestion];
+  return {
     id: openId(id, openIds) ?? (id || undefined),
     severity: severityOf(fields.severity ?? fields.priority),
-    file: textOf(fields.file ?? fields.path),
+    file: textOf(fields.file ?? fields.path).slice(0, LONGEST_PATH),
     line: lineOf(fields.line) ?? null,
     quote: textOf(fields.quote),
-    title: textOf(fields.title).trim(),
-    detail: textOf(fields.detail ?? fields.description).trim(),
+    title: textOf(fields.title ?? fields.issue ?? fields.problem ?? fields.summary).trim(),
+    detail: paragraphs(...words.map((each) => textOf(each).trim())),
   };
-  return claim.severity || openId(id, openIds) ? claim : undefined;
 }
 
 function fieldsOf(value: unknown): JsonObject {

@@ -6,6 +6,7 @@ import { privateFolder } from '../system/paths.ts';
 import { readStored, writeStored } from '../system/stored.ts';
 import { bindKey, contentOf, jobForKey } from './keys.ts';
 import { liveJobs } from './live.ts';
+import { checkDailyLimit } from './message-count.ts';
 import type { ResumeOrder, StartOrder } from './orders.ts';
 import type { Runner } from './runner.ts';
 import { type OwnedJob, ownJob } from './running-job.ts';
@@ -30,7 +31,12 @@ export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promi
   const runner = await loadRunner(order.kind);
   let job: OwnedJob | undefined;
   try {
-    const { task, title, inputs } = await runner.prepare(order as StartOrder<never>, privateFolder(jobPath(id)));
+    const {
+      task,
+      title,
+      inputs,
+      messages = 0,
+    } = await runner.prepare(order as StartOrder<never>, privateFolder(jobPath(id)));
     const identity = digest(contentOf(order), inputs);
     return await exclusively(admissionQueue(root, order.kind), async () => {
       const live = (await liveJobs()).filter((other) => other.workspace === root && other.kind === order.kind);
@@ -42,6 +48,7 @@ export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promi
         bindKey(order, existing);
         return existing;
       }
+      checkDailyLimit(messages);
       writeStored(jobPath(id, 'task.json'), { task });
       job = await ownJob({ ...blankRecord(order), id, title: shorten(title), identity }, { resumed: false });
       bindKey(order, id);

@@ -9,12 +9,29 @@ type KeyEntry = { id: string; content: string };
 
 const keyPath = (order: StartOrder): string => statePath('keys', digest(order.workspace.root, order.kind, order.key));
 
-/** What was asked for. It leaves out the state of the files, so a retry after an edit still finds its job. */
-export const contentOf = (order: StartOrder): string => digest(order.topic, order.request);
+/** What was asked for. It leaves out the state of the files and who is at the terminal, so that any retry finds its job. */
+export function contentOf({ topic, request }: StartOrder): string {
+  return digest(topic, { ...(request as object), uploadsApproved: undefined, mayLeaveWorkspace: undefined });
+}
+
+type Options = Record<string, unknown>;
+
+/** Format 1 had fewer options, and wrote them in another order. */
+function contentInFormat1({ kind, topic, request }: StartOrder): string {
+  const { prompt, mode, files, reviewer, focus, reply, full, mayReopen, model, effort, partial } = request as Options;
+  if (kind !== 'review') return digest(topic, kind === 'ask' ? { prompt, mode, files, model, effort } : request);
+  const { staged, base, commit, since, head, paths } = (request as Options).scope as Options;
+  const type = base ? 'base' : commit ? 'commit' : staged ? 'staged' : 'uncommitted';
+  const scope = { type, ref: base || commit || undefined };
+  const isNew = [since, head, paths, files, partial].flat().some(Boolean);
+  return isNew ? '' : digest(topic, { scope, reviewer, focus, reply, full, mayReopen, model, effort });
+}
 
 /** The job that this order's key already stands for. */
 export async function jobForKey(order: StartOrder): Promise<string | undefined> {
-  const entry = order.key === undefined ? undefined : readStored<KeyEntry>(keyPath(order));
+  const migrate = (old: KeyEntry): KeyEntry =>
+    old.content === contentInFormat1(order) ? { ...old, content: contentOf(order) } : old;
+  const entry = order.key === undefined ? undefined : readStored(keyPath(order), migrate);
   if (!entry) return undefined;
   if (!(await findJob(entry.id))) throw new Failure('key_spent');
   if (entry.content === contentOf(order)) return entry.id;

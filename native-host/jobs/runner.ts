@@ -31,6 +31,8 @@ export type Prepared<Task> = {
   title: string;
   /** What besides the request decides the work, such as the state of the files. Equal live jobs are one job. */
   inputs?: string;
+  /** How many messages it begins with. They must fit in the daily limit, unless a live job is already sending them. */
+  messages?: number;
 };
 
 /** The state is `completed` unless given. A throw ends the job as `failed`, `unknown` or `cancelled`. */
@@ -56,3 +58,6 @@ export type RunningJob = {
     handler: (command: Extract<Command, { type: Type }>) => Promise<boolean> | boolean,
   ): void;
 };
+
+/** What it takes to report on a job, and to notice that it was cancelled. */
+export type JobProgress = Pick<RunningJob, 'record' | 'signal' | 'update'>;

@@ -5,7 +5,8 @@ import { statePath } from '../system/paths.ts';
 import { type Migration, readStored, writeStored } from '../system/stored.ts';
 import type { QueueName } from './tickets.ts';
 
-export type TopicName = { workspace: string; kind: JobKind; topic: string | null };
+export type OnTopic = { workspace: string; topic: string | null };
+type TopicName = OnTopic & { kind: JobKind };
 
 /** One job's question and answer, as `history` shows them. */
 export type Exchange = {

@@ -1,7 +1,7 @@
 import { ERRORS, Failure } from '../../shared/errors/index.ts';
 import { isLive, type Job } from '../../shared/job.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
-import { jobText } from './job-text.ts';
+import { jobText, untrusted } from './job-text.ts';
 import type { Caller, Reply } from './operation.ts';
 
 /** The job without what only workers need. */
@@ -22,7 +22,9 @@ async function isStale({ id, kind, verdict }: JobRecord): Promise<boolean | null
 }
 
 async function rulingsOn(record: JobRecord): Promise<Partial<Job>> {
-  return record.findings.length > 0 ? (await import('../review/dismissals.ts')).withRulings(record) : {};
+  return record.findings[0] || record.dismissed?.[0]
+    ? (await import('../review/dismissals.ts')).withRulings(record)
+    : {};
 }
 
 function exitStatus({ state, kind, verdict, stale, incomplete, error }: Job): number {
@@ -33,16 +35,21 @@ function exitStatus({ state, kind, verdict, stale, incomplete, error }: Job): nu
 }
 
 /** A review's reply in another format, with the same exit status. One that has not ended stays as it is. */
-export async function formatted(reply: Reply, format: 'sarif' | 'markdown' | undefined): Promise<Reply> {
+export async function formatted(
+  reply: Reply,
+  format: 'sarif' | 'markdown' | undefined,
+  { face }: Caller,
+): Promise<Reply> {
   const job = reply.json as Job;
   if (!format) return reply;
   if (job.kind !== 'review') throw new Failure('usage', `Job ${job.id} is not a review.`, 'Leave out `--format`.');
   if (isLive(job.state)) return reply;
   const aside = job.error ? jobText({ ...job, answer: null, findings: [] }, 'cli') : undefined;
+  const shown = (text: string): string => (face === 'mcp' ? untrusted(text) : text);
   if (format === 'markdown') {
     const markdown = (await import('../review/markdown.ts')).reviewMarkdown(job);
-    return { ...reply, json: { ...job, markdown }, text: markdown, aside };
+    return { ...reply, json: { ...job, markdown }, text: shown(markdown), aside };
   }
   const sarif = (await import('../review/sarif.ts')).reviewSarif(job);
-  return { ...reply, json: sarif, text: JSON.stringify(sarif, null, 2), aside };
+  return { ...reply, json: sarif, text: shown(JSON.stringify(sarif, null, 2)), aside };
 }

@@ -19,8 +19,8 @@ const job = defineOperation({
   tool: { name: 'get_job', readOnly: true },
   popup: true,
   async run({ id, wait = false, trace = false, ...input }, caller) {
-    const reply = await report((await findCallersJob(id, caller)).id, wait, caller);
-    if (!trace || !reply.job) return formatted(reply, input.format);
+    const reply = await report((await findCallersJob(id, caller, input.format && 'review')).id, wait, caller);
+    if (!trace || !reply.job) return formatted(reply, input.format, caller);
     const { formatTrace, readTrace } = await import('../models/chatgpt/trace.ts');
     const entries = readTrace(jobPath(reply.job.id));
     // The job's own text stays out, so that this can go into a bug report as it is.

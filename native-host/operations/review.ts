@@ -102,7 +102,7 @@ const review = defineOperation({
     const usesBrowser = input.reviewer !== 'codex';
     request.uploadsApproved = usesBrowser && (await confirmUploads(attachments, workspace, caller));
     const reply = await (usesBrowser ? submitToChat : submit)({ kind: 'review', ...order, key, detach }, caller);
-    return formatted(reply, input.format);
+    return formatted(reply, input.format, caller);
   },
 });
 
@@ -152,13 +152,13 @@ const dismiss = defineOperation({
     const rulings = await import('../review/rulings.ts');
     if (undo) {
       // The job may have been pruned since.
-      const record = await findCallersJob(job, caller).catch(() => undefined);
+      const record = await findCallersJob(job, caller, 'review').catch(() => undefined);
       const root = record?.workspace ?? (await caller.workspace(undefined)).root;
       const undone = await rulings.undoDismissal(root, record?.id ?? job, finding, record);
       return { json: { ...undone.finding, status: 'open' }, text: `${undone.finding.id} counts again.` };
     }
     if (reason === undefined) throw new Failure('usage', 'A dismissal needs a reason.', 'Give one with `--reason`.');
-    const record = await findCallersJob(job, caller);
+    const record = await findCallersJob(job, caller, 'review');
     const confirm = (what: string): Promise<boolean> => caller.confirm(`Dismiss ${what}?`);
     const dismissed = await rulings.dismissFinding(record, finding, reason, confirm);
     const text = `${dismissed.id} is dismissed. To undo that: dualbrain dismiss ${record.id} ${dismissed.id} --undo`;

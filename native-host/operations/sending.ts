@@ -1,4 +1,6 @@
 // What `ask` and `review` share: attachments, dry runs, and the start of a job that goes to ChatGPT.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Enclosure } from '../../shared/job.ts';
 import type { Preview } from '../../shared/popup-messages.ts';
 import { lines, paragraphs } from '../../shared/text.ts';
@@ -26,10 +28,10 @@ export async function attachmentsOf(given: string[] = [], caller: Caller): Promi
 /** Agents in an editor run their commands on a terminal too, so a person is asked. Without a yes, the popup asks. */
 export async function confirmUploads(
   { files }: AttachmentRequest,
-  { root }: Workspace,
+  { root, folder }: Workspace,
   caller: Caller,
 ): Promise<boolean> {
-  const names = files.filter((name) => isUploadName(name) && !/[*?]/.test(name));
+  const names = files.filter((name) => isUploadName(name) && existsSync(resolve(folder, name)));
   if (names.length === 0 || caller.face !== 'cli' || projectRules(root).uploads) return false;
   return caller.confirm(`Secrets in a picture or a PDF cannot be masked. Upload ${names.join(', ')} as it is?`);
 }

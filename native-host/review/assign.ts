@@ -11,7 +11,7 @@ import { redact } from '../guard/redact.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import { safeName } from '../guard/text.ts';
 import { settingsFile } from '../system/settings.ts';
-import { doesNotFit, layOut } from './layout.ts';
+import { doesNotFit, layOut, type Layout } from './layout.ts';
 import { findingLine, shownTo } from './open-findings.ts';
 import { changeItem, changeList, type ReviewItem, type RoundMaterial, withBackground } from './part-contents.ts';
 import { instructionsFor, verdictFormat } from './prompts.ts';
@@ -37,7 +37,7 @@ export async function assign(share: Share, material: RoundMaterial): Promise<Omi
   const { review, snapshot, topic, plan, attached, markers = [] } = material;
   const { reviewer, isIncremental } = share;
   const findings = await findingItems(share, material);
-  const frameFor = (part: [number, number] | undefined, hasFindings: boolean): Frame => {
+  const frameFor = (part: [number, number] | undefined, hasFindings: boolean, given: string[] = []): Frame => {
     const extent = isIncremental ? (share.files.length > 0 ? 'news' : 'none') : 'whole';
     const occasion = {
       scope: snapshot.scope,
@@ -59,7 +59,7 @@ export async function assign(share: Share, material: RoundMaterial): Promise<Omi
       instructions,
       format: verdictFormat({ hasSchema, hasFindings }),
       limits,
-      uploads: hasSchema ? [] : uploads,
+      uploads: hasSchema ? [] : uploads.filter(({ hash }) => !given.includes(hash)),
     };
   };
 
@@ -81,10 +81,12 @@ export async function assign(share: Share, material: RoundMaterial): Promise<Omi
     return { room, listRoom, list };
   };
   const { max_parts } = settingsFile.read();
-  const single = share.isRemainder ? undefined : roomFor(false);
-  const alone = single && layOut(items, single.room, 1);
-  const { room, listRoom, list } = single && alone?.unsent.length === 0 ? single : roomFor(true);
-  const { parts, unsent, shortened } = alone?.unsent.length === 0 ? alone : layOut(items, room, max_parts);
+  const laidOut = (isSplit: boolean): ReturnType<typeof roomFor> & Layout => {
+    const sizes = roomFor(isSplit);
+    return { ...sizes, ...layOut(items, sizes.room, isSplit ? max_parts : 1) };
+  };
+  const alone = share.isRemainder ? undefined : laidOut(false);
+  const { room, listRoom, list, parts, unsent, shortened } = alone?.unsent.length === 0 ? alone : laidOut(true);
   if (unsent.length > 0 && !review.partial) throw doesNotFit(items, room, max_parts, unsent);
 
   const words = safeParagraphs(
@@ -108,7 +110,7 @@ export async function assign(share: Share, material: RoundMaterial): Promise<Omi
       ...shortened.filter(({ path }) => part.some(({ file }) => redact(file) === path)),
       ...contents.omitted,
     ];
-    const frame = frameFor(isSplit ? [index + 1, parts.length] : undefined, ids.length > 0);
+    const frame = frameFor(isSplit ? [index + 1, parts.length] : undefined, ids.length > 0, given);
     const before = needed.map((item) => ({
       ...item,
       about: { role: plan.includes(item) ? 'background' : 'attachment' } as const,
@@ -123,7 +125,11 @@ export async function assign(share: Share, material: RoundMaterial): Promise<Omi
     });
     // The sizes above leave nothing to cut here. If they did, it would count as not shown.
     omitted.push(...opening.notShown.slice(notShown.length));
-    const handed = [...needed.map(({ id }) => id), ...contents.handed];
+    const handed = [
+      ...needed.map(({ id }) => id),
+      ...contents.handed,
+      ...(frame.uploads ?? []).map(({ hash }) => hash),
+    ];
     assignments.push({ reviewer, opening, chat, paths: contents.paths, findings: ids, handed, omitted });
   }
   return assignments;
@@ -131,13 +137,9 @@ export async function assign(share: Share, material: RoundMaterial): Promise<Omi
 
 async function findingItems(
   { reviewer, findings }: Share,
-  { review, snapshot }: RoundMaterial,
+  { review }: RoundMaterial,
 ): Promise<{ items: ReviewItem[]; omitted: NotShown[] }> {
-  const files = findings.map(({ finding }) => finding.file);
-  const texts = findings.length > 0 ? await snapshot.texts(files) : [];
-  const isVisible = ({ file }: { file: string }): boolean =>
-    Object.values(texts[files.indexOf(file)] ?? {}).some((text) => text !== undefined);
-  const shown = await shownTo({ model: reviewer, root: review.workspace.root, isVisible }, findings);
+  const shown = await shownTo(reviewer, review.workspace.root, findings);
   const items = [...shown.values()].map((finding) => ({
     path: `finding ${finding.id}`,
     file: finding.file,

@@ -30,18 +30,21 @@ export function dismissalOf(
   return dismissals.find((dismissal) => dismissal.id === known.dismissal || isOwn(dismissal));
 }
 
-/** A job's findings with the rulings that were made after it ended. Its verdict stays what it was. */
-export function withRulings({
-  id,
-  workspace,
-  findings,
-  dismissed = [],
-}: JobRecord): Pick<Job, 'findings' | 'dismissed'> {
-  const rulings = readDismissals(workspace).filter(({ jobs }) => jobs.includes(id));
-  const reasonFor = (finding: Finding): string | undefined =>
-    rulings.find((ruling) => ruling.finding.id === finding.id)?.reason;
-  const since = findings
-    .filter(reasonFor)
-    .map((finding): Finding => ({ ...finding, status: 'dismissed', reason: reasonFor(finding) }));
-  return { findings: findings.filter((finding) => !reasonFor(finding)), dismissed: [...dismissed, ...since] };
+/** A job's result with the rulings that were made or undone after it ended. A dismissal never turns it into an approval. */
+export function withRulings(record: JobRecord): Pick<Job, 'findings' | 'dismissed' | 'verdict'> {
+  const { id, workspace, findings, dismissed = [], verdict } = record;
+  const rulings = readDismissals(workspace);
+  const now = [...findings, ...dismissed].map(({ dismissal, ...finding }): Finding => {
+    const ruling = rulings.find(
+      (each) => each.id === dismissal || (each.jobs.includes(id) && each.finding.id === finding.id),
+    );
+    if (ruling) return { ...finding, status: 'dismissed', reason: ruling.reason, dismissal: ruling.id };
+    return dismissal ? { ...finding, status: 'open', reason: undefined } : finding;
+  });
+  const isUndone = now.slice(findings.length).some(({ dismissal }) => !dismissal);
+  return {
+    findings: now.filter(({ dismissal }) => !dismissal),
+    dismissed: now.filter(({ dismissal }) => dismissal),
+    verdict: isUndone && verdict === 'approved' ? 'changes_requested' : verdict,
+  };
 }

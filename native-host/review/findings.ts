@@ -49,9 +49,10 @@ export function isRepeat(a: Placed, b: Placed): boolean {
   return a.file === b.file && sameText(a.title, b.title) && (a.line === b.line || (a.quote === b.quote && !a.verified));
 }
 
-/** Two reviewers word one defect differently, so the same line is enough. Nearby, their titles must agree too. */
-export function isSameDefect(a: Placed, b: Placed): boolean {
-  if (a.verified && b.verified && isNear(a, b, 0)) return true;
+/** Two reviewers word one defect differently, so the same line and a like severity are enough. Else their titles must agree. */
+export function isSameDefect(a: Omit<Finding, 'id'>, b: Omit<Finding, 'id'>): boolean {
+  const apart = Math.abs(Number(a.severity[1]) - Number(b.severity[1]));
+  if (a.verified && b.verified && isNear(a, b, 0) && apart <= 1) return true;
   return a.file === b.file && (isNear(a, b) || a.line === null || b.line === null) && isAlike(a.title, b.title);
 }
 
@@ -76,7 +77,7 @@ export function bearsOutId(claim: Placed, open: Placed): boolean {
 export const hasSameTitle = (a: Placed, b: Placed): boolean => a.file === b.file && sameText(a.title, b.title);
 
 /** Whether a finding is one that a person has dismissed. Another defect on the same line is not, and nor is a graver one. */
-export function isRaisedAgain(finding: Finding, dismissed: OpenFinding, code: ReviewedCode): boolean {
+export function isRaisedAgain(finding: Omit<Finding, 'id'>, dismissed: OpenFinding, code: ReviewedCode): boolean {
   const then = dismissed.finding;
   if (finding.file !== then.file || finding.severity < then.severity) return false;
   const stands = dismissed.surroundings === undefined ? !hasFileChanged(dismissed, code) : !isEdited(dismissed, code);
@@ -86,7 +87,7 @@ export function isRaisedAgain(finding: Finding, dismissed: OpenFinding, code: Re
   return stands && isAtIt && isWordedAlike;
 }
 
-function isWithin({ file, line }: Finding, { surroundings = '' }: OpenFinding, code: ReviewedCode): boolean {
+function isWithin({ file, line }: Placed, { surroundings = '' }: OpenFinding, code: ReviewedCode): boolean {
   const text = textOf(file, code);
   const first = text.slice(0, text.indexOf(surroundings) + 1).split('\n').length - 1;
   return line === null || (first <= line && line <= first + surroundings.split('\n').length - 3);

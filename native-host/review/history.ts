@@ -1,7 +1,7 @@
 // A topic's history as Markdown, fit for a pull request.
 import type { Finding } from '../../shared/job.ts';
 import { paragraphs } from '../../shared/text.ts';
-import type { Exchange, TopicName } from '../jobs/topics.ts';
+import type { Exchange, OnTopic } from '../jobs/topics.ts';
 import { readDismissals } from './dismissals.ts';
 import { defused, findingMarkdown, inline, notShownMarkdown, quoted } from './markdown.ts';
 import { describeScope } from './prompts.ts';
@@ -11,10 +11,7 @@ import { recallReviews } from './topic-store.ts';
 
 type History = { markdown: string; blocked: boolean; rounds: Round[]; dismissed: Finding[] };
 
-export function historyOf(
-  name: Omit<TopicName, 'kind'>,
-  { questions, tasks }: { questions: Exchange[]; tasks: Exchange[] },
-): History {
+export function historyOf(name: OnTopic, { questions, tasks }: { questions: Exchange[]; tasks: Exchange[] }): History {
   const topic = recallReviews(name);
   const { rounds } = topic;
   const { verdict, findings, dismissed, stuck } = standing(topic, readDismissals(name.workspace));

@@ -8,7 +8,7 @@ import { joinSafe, safe, safeLines } from '../guard/safe-text.ts';
 import type { ReviewItem } from './part-contents.ts';
 import { splitIntoParts } from './parts.ts';
 
-type Layout = {
+export type Layout = {
   parts: ReviewItem[][];
   /** What does not fit in the parts that are allowed. */
   unsent: NotShown[];

@@ -16,6 +16,9 @@ export type ReviewedCode = {
   changed: (Pick<ChangedFile, 'path' | 'oldPath' | 'kind' | 'status'> & { version: string })[];
   /** Those that cannot. */
   hidden: NotShown[];
+  /** Files whose edits are no part of the review: they are not staged or committed, or lie outside its paths. */
+  leftOut: string[];
+  outside: string[];
   /** The files that findings may be about. */
   files: Map<string, CodeFile>;
 };

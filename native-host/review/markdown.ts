@@ -4,7 +4,7 @@ import type { Finding, Job, NotShown } from '../../shared/job.ts';
 import { fenceFor, inlineCode, paragraphs } from '../../shared/text.ts';
 
 /** A review's current findings. What was fixed or dismissed is left out. */
-export function reviewMarkdown({ verdict, state, stale, reviewed, findings, notShown, error }: Job): string {
+export function reviewMarkdown({ verdict, state, stale, reviewed, findings, notShown, notes, error }: Job): string {
   const outcome = verdict ?? `${state}, with no verdict`;
   return paragraphs(
     `## Review: ${outcome.replace('_', ' ')}`,
@@ -14,6 +14,7 @@ export function reviewMarkdown({ verdict, state, stale, reviewed, findings, notS
     findings.length === 0 && verdict !== null && 'No open findings.',
     ...inReadingOrder(findings).map(findingMarkdown),
     notShownMarkdown(notShown),
+    ...notes.map(inline),
   );
 }
 

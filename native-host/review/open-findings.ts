@@ -2,7 +2,7 @@
 import type { Finding, ReviewerName } from '../../shared/job.ts';
 import { codexFilter, type Handover, modelWords } from '../dialogue/handover.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
-import type { TopicName } from '../jobs/topics.ts';
+import type { OnTopic } from '../jobs/topics.ts';
 import { digest } from '../system/digest.ts';
 import { dismissalOf, readDismissals } from './dismissals.ts';
 import type { OpenFinding } from './topic.ts';
@@ -10,16 +10,13 @@ import { recallReviews } from './topic-store.ts';
 
 const NO_WORDS = 'Codex reported this, in words that may not be shown here.';
 
-type Audience = {
-  model: ReviewerName;
-  root: string;
-  /** Whether the guard lets this file be seen. */
-  isVisible: (finding: Finding) => boolean;
-};
-
-/** Codex reads outside the guard, so ChatGPT gets its words only filtered, and nothing of a finding in a withheld file. */
+/**
+ * Codex reads outside the guard, so ChatGPT gets its words only filtered, and nothing of a finding in a withheld file.
+ * If Codex read such a file, all that ChatGPT gets is a place in the code that it may see.
+ */
 export async function shownTo(
-  { model, root, isVisible }: Audience,
+  model: ReviewerName,
+  root: string,
   open: OpenFinding[],
 ): Promise<Map<OpenFinding, Finding>> {
   const isForeign = ({ finding }: OpenFinding): boolean => model === 'chatgpt' && finding.by.includes('codex');
@@ -28,7 +25,7 @@ export async function shownTo(
     open.flatMap((known): [OpenFinding, Finding][] => {
       const { finding, unguarded } = known;
       if (!filter || !isForeign(known)) return [[known, finding]];
-      if (finding.file !== '' && (filter.isWithheld(finding.file) || !isVisible(finding))) return [];
+      if (finding.file !== '' && (filter.isWithheld(finding.file) || (unguarded && !finding.verified))) return [];
       const words = unguarded
         ? { title: NO_WORDS, detail: '' }
         : { title: filter.words(finding.title), detail: filter.words(finding.detail) };
@@ -53,11 +50,11 @@ export function findingLine(
 }
 
 /** For a question or a task on the topic. Each comes with its code, and again only once it has changed. */
-export async function findingsOn(name: Omit<TopicName, 'kind'>, model: ReviewerName): Promise<Handover[]> {
+export async function findingsOn(name: OnTopic, model: ReviewerName): Promise<Handover[]> {
   const topic = recallReviews(name);
   const dismissals = topic.open.length > 0 ? readDismissals(name.workspace) : [];
   const open = topic.open.filter((known) => !dismissalOf(known, topic, dismissals));
-  const shown = await shownTo({ model, root: name.workspace, isVisible: ({ verified }) => verified }, open);
+  const shown = await shownTo(model, name.workspace, open);
   return [...shown].map(([{ surroundings, attempts }, finding]) => {
     const line = findingLine(finding, 500);
     return {

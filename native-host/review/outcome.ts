@@ -1,7 +1,7 @@
 // Turns a settled round into the job's result and the topic's next state.
 import { REVIEWER_NAMES } from '../../shared/findings.ts';
 import type { Finding, JobResult } from '../../shared/job.ts';
-import { paragraphs } from '../../shared/text.ts';
+import { firstFew, paragraphs } from '../../shared/text.ts';
 import type { Snapshot } from '../context/snapshot/snapshot.ts';
 import type { KnownChat } from '../dialogue/dialogue.ts';
 import { redact } from '../guard/redact.ts';
@@ -15,7 +15,7 @@ import type { Report } from './reports.ts';
 import type { Assignment, Review, RoundPlan } from './review.ts';
 import { readReviewedCode } from './reviewed-code.ts';
 import { settle, standing } from './settle.ts';
-import type { ReviewChat, ReviewTopic, Round } from './topic.ts';
+import { type ReviewChat, reviewersOf, type ReviewTopic, type Round, type Vote } from './topic.ts';
 import { recallReviews, rememberReviews } from './topic-store.ts';
 
 const MOST_NAMED = 10;
@@ -42,8 +42,11 @@ export async function recordRound(
   snapshot: Snapshot,
   job: JobRecord,
 ): Promise<Outcome> {
-  const { topic } = plan;
-  const reports = results.toSorted((a, b) => a.order - b.order).map(({ report }) => report);
+  const { topic, carried = [] } = plan;
+  const reports = [
+    ...carried.map(restated),
+    ...results.toSorted((a, b) => a.order - b.order).map(({ report }) => report),
+  ];
   const code = await readReviewedCode(snapshot, [
     ...topic.open.map(({ finding }) => finding),
     ...reports.flatMap(({ claims }) => claims),
@@ -61,17 +64,20 @@ export async function recordRound(
     why,
     verdict === 'changes_requested' && hotSpotNote(findings, topic.rounds),
     stuck.length > 0 && blockedNote(stuck, job),
+    ...new Set(
+      carried.map(
+        ({ reviewer }) => `${REVIEWER_NAMES[reviewer]} has judged this very code, so it was not asked again.`,
+      ),
+    ),
     ...scopeNotes(snapshot),
     isLate && 'The topic has had later rounds, so this one is not a part of its history.',
   ].filter((note) => typeof note === 'string');
   const answer = redact(answerOf(results)) || null;
   const model = [...new Set(results.flatMap((result) => result.model ?? []))].join(', ') || job.model;
   const round: Round = { ...settled.round, at: new Date().toISOString(), model, answer, notes };
-  // A later job that has begun a round keeps the mark.
-  const unfinished = (latest.unfinished ?? '') > job.id ? latest.unfinished : undefined;
   const next = isLate
     ? { ...latest, ...settled.topic }
-    : { ...settled.topic, rounds: [...topic.rounds, round], chats: chatsAfter(plan, results), unfinished };
+    : { ...settled.topic, rounds: [...topic.rounds, round], chats: chatsAfter(plan, results) };
   rememberReviews(job, next);
 
   return {
@@ -84,13 +90,19 @@ export async function recordRound(
     notShown,
     model,
     ...extentOf(snapshot),
-    link: results.find(({ link }) => link)?.link ?? null,
+    link: [...results, ...topic.chats].find(({ link }) => link)?.link ?? null,
     chats:
       results.length > 1
         ? results.map(({ report: { reviewer }, link, model: own }) => ({ reviewer, link, model: own }))
         : undefined,
     notes: [...notes, ...new Set(results.flatMap((result) => result.notes))],
   };
+}
+
+/** A vote of the last round, as a report that names the same findings again. */
+function restated({ reviewer, verdict, findings }: Vote): Report {
+  const claims = findings.map((id) => ({ id, file: '', line: null, quote: '', title: '', detail: '' }));
+  return { reviewer, verdict, claims, fixed: [], sent: [], fetched: [], omitted: [], findingsShown: [] };
 }
 
 export function standingOutcome(topic: ReviewTopic, review: Review, snapshot: Snapshot): Outcome {
@@ -119,15 +131,11 @@ const extentOf = ({ scope }: Snapshot): Pick<JobResult, 'reviewed' | 'paths'> =>
 
 export function scopeNotes({ leftOut, scope }: Snapshot): string[] {
   if (leftOut.length === 0) return [];
-  const names = [
-    ...leftOut.slice(0, MOST_NAMED).map(safeName),
-    ...(leftOut.length > MOST_NAMED ? [`${leftOut.length - MOST_NAMED} more`] : []),
-  ];
   const [edits, fix] =
     scope.type === 'staged'
       ? ['Unstaged edits', 'Stage them to have them reviewed.']
       : ['Uncommitted edits', '`--since` in place of `--base` includes them.'];
-  return [`${edits} were not reviewed: ${names.join(', ')}. ${fix}`];
+  return [`${edits} were not reviewed: ${firstFew(leftOut.map(safeName), MOST_NAMED)}. ${fix}`];
 }
 
 function answerOf(results: Ended[]): string {
@@ -150,7 +158,7 @@ function chatsAfter({ topic, request }: RoundPlan, results: Ended[]): ReviewChat
     chat ? { ...chat, reviewer, paths: [...new Set([...(earlier?.paths ?? []), ...paths])] } : [],
   );
   const isUnused = (chat: ReviewChat): boolean =>
-    used.some(({ reviewer }) => reviewer === chat.reviewer) &&
+    reviewersOf(request.reviewer).includes(chat.reviewer) &&
     !results.some(({ assignment }) => JSON.stringify(assignment.chat?.ref) === JSON.stringify(chat.ref));
   return [...used, ...(request.incremental ? topic.chats.filter(isUnused) : [])];
 }

@@ -154,10 +154,7 @@ async function dismissedIn(
   const standing = own.filter(({ surroundings = '' }, index) =>
     `\n${texts[index]?.after ?? ''}\n`.includes(surroundings),
   );
-  const shown = await shownTo(
-    { model: reviewer, root: review.workspace.root, isVisible: ({ verified }) => verified },
-    standing,
-  );
+  const shown = await shownTo(reviewer, review.workspace.root, standing);
   return standing.flatMap((dismissal) => {
     const finding = shown.get(dismissal);
     const title = safe`Dismissed by a maintainer: do not report it again`;

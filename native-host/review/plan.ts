@@ -12,7 +12,7 @@ import { assign, type Share } from './assign.ts';
 import { type Dismissal, dismissalOf, readDismissals } from './dismissals.ts';
 import type { Assignment, Review, RoundPlan } from './review.ts';
 import { standing } from './settle.ts';
-import { reopened, reviewersOf, type ReviewTopic, type Round } from './topic.ts';
+import { reopened, reviewersOf, type ReviewTopic, type Round, type Vote } from './topic.ts';
 import { questionOf } from './topic-store.ts';
 
 /** Assignments of an earlier plan of this round. Those that are `kept` stay, and only the `dropped` are planned again. */
@@ -49,21 +49,25 @@ export async function planRound(
   const request = { reviewer, scope, base, question, plannedAt, focus, reply, incremental: false };
   const hasNews =
     !last || reply !== undefined || last.question !== question || runs.some(({ endedAt }) => endedAt > last.plannedAt);
-  if (
-    !again &&
-    !hasNews &&
-    earlier?.fingerprint === snapshot.fingerprint &&
-    verdictStands(topic, review, snapshot, dismissals)
-  )
-    return { topic, request, assignments: [] };
-
   const reviewers = reviewersOf(reviewer);
+  const open = topic.open.filter((known) => !dismissalOf(known, topic, dismissals));
+  // Asking again about the same code would spend a message, and might only wear the reviewer down.
+  const isSame = !again && !hasNews && earlier?.fingerprint === snapshot.fingerprint;
+  const votes =
+    isSame && open.every(({ finding }) => last.findings.some(({ id }) => id === finding.id)) ? last.votes : [];
+  const votesOf = (each: ReviewerName): Vote[] => votes.filter((vote) => vote.reviewer === each);
+  const stands = reviewers.every((each) => areValid(votesOf(each))) && areValid(votes);
+  const gaps = (last?.notShown ?? []).filter(
+    ({ path, excused }) => !excused && snapshot.files.some((file) => file.path === path),
+  );
+  if (stands && gaps.length === 0) return { topic, request, assignments: [] };
+
   // Only a chat that saw an earlier round can do with less than all.
   const buildsOn = (each: ReviewerName): boolean =>
     earlier !== undefined && topic.judged[each] !== undefined && topic.chats.some((chat) => chat.reviewer === each);
   const since = earlier && reviewers.some(buildsOn) ? await snapshot.since(earlier) : [];
-  const open = topic.open.filter((known) => !dismissalOf(known, topic, dismissals));
   const assignments = [...(again?.kept ?? [])];
+  const carried: Vote[] = [];
   let number = Math.max(-1, ...[...assignments, ...(again?.dropped ?? [])].map((each) => each.number)) + 1;
   for (const each of reviewers) {
     const judged = earlier && buildsOn(each) ? new Set(topic.judged[each]?.map(([path]) => path)) : undefined;
@@ -77,6 +81,10 @@ export async function planRound(
       ),
       commits: snapshot.commits.filter((commit) => !(judged && earlier?.commits.includes(commit))),
     };
+    if (share.files.length === 0 && areValid(votesOf(each))) {
+      carried.push(...votesOf(each));
+      continue;
+    }
     const own = again?.dropped.filter((assignment) => assignment.reviewer === each);
     if (own?.length === 0) continue;
     if (own && again?.kept.some((assignment) => assignment.reviewer === each)) narrow(share, again.kept, own);
@@ -84,10 +92,15 @@ export async function planRound(
     const parts = await assign(share, { review, snapshot, topic, runs, plan, attached, report, dismissals, markers });
     assignments.push(...parts.map((part) => ({ ...part, number: number++ })));
   }
+  const omitted = new Set(assignments.flatMap((assignment) => assignment.omitted.map(({ path }) => path)));
+  // What was cut would only be cut again.
+  if (stands && gaps.every(({ path }) => omitted.has(path))) return { topic, request, assignments: [] };
   if (seal && seal.hash !== sealOf(assignments.map(({ opening }) => opening)).hash)
     throw new Failure('preview_changed');
-  return { topic, request: { ...request, incremental: reviewers.some(buildsOn) }, assignments };
+  return { topic, request: { ...request, incremental: reviewers.some(buildsOn) }, assignments, carried };
 }
+
+const areValid = (votes: Vote[]): boolean => votes.length > 0 && votes.every(({ verdict }) => verdict !== null);
 
 /** Leaves out of a share what a kept assignment has had whole. */
 function narrow(share: Share, kept: Assignment[], dropped: Assignment[]): void {
@@ -114,26 +127,9 @@ function isSameSubject(last: Round, { full }: Review, { scope, base }: Snapshot)
   return !full && isSameScope && last.base === base;
 }
 
-/** For the same question about the same code. Asking again would spend a message, and might only wear the reviewer down. */
-function verdictStands(topic: ReviewTopic, review: Review, snapshot: Snapshot, dismissals: Dismissal[]): boolean {
-  const last = topic.rounds.at(-1) as Round;
-  const now = standing(topic, dismissals);
-  const wasAsked = reviewersOf(review.reviewer).every((each) => last.votes.some(({ reviewer }) => reviewer === each));
-  const unsent = last.notShown.filter(
-    ({ path, excused }) => !excused && snapshot.files.some((file) => file.path === path),
-  );
-  const isAsLeft = digest(now.findings.map(({ id }) => id)) === digest(last.findings.map(({ id }) => id));
-  return (
-    wasAsked &&
-    last.votes.every(({ verdict }) => verdict !== null) &&
-    unsent.length === 0 &&
-    (now.verdict === 'approved' || isAsLeft)
-  );
-}
-
 /**
  * What has changed `since` the earlier round in the files that the reviewer has `judged`, and the others whole. A lock
- * file or a deleted one that was left out then stays out.
+ * file or a deleted one that was left out then stays out, for as long as it stays as it was.
  */
 export function filesToSend(
   now: ChangedFile[],
@@ -141,12 +137,16 @@ export function filesToSend(
   since: ChangedFile[],
   judged: Set<string>,
 ): ChangedFile[] {
-  const missed = earlier.filter(
-    ({ path, kind, status }) => !judged.has(path) && kind === 'source' && status !== 'deleted',
-  );
-  const whole = new Set(missed.flatMap(({ path, oldPath }) => [path, oldPath ?? path]));
-  for (const { path, oldPath } of since) if (oldPath !== undefined && whole.has(oldPath)) whole.add(path);
-  const isWhole = ({ path, oldPath }: ChangedFile): boolean => whole.has(path) || whole.has(oldPath ?? path);
-  const news = since.filter((file) => !isWhole(file));
-  return [...now.filter((file) => isWhole(file) && !news.some(({ path }) => path === file.path)), ...news];
+  const namesOf = ({ path, oldPath }: ChangedFile): string[] => [path, oldPath ?? path];
+  const unseen = new Set(earlier.filter(({ path }) => !judged.has(path)).flatMap(namesOf));
+  for (const { path, oldPath } of since) if (oldPath !== undefined && unseen.has(oldPath)) unseen.add(path);
+  const isUnseen = (file: ChangedFile): boolean => namesOf(file).some((name) => unseen.has(name));
+  const news = since.filter((file) => !isUnseen(file));
+  const [changed, sent] = [since, news].map((files) => new Set(files.map(({ path }) => path))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  const isDue = ({ path, kind, status }: ChangedFile): boolean =>
+    changed.has(path) ? !sent.has(path) : kind === 'source' && status !== 'deleted';
+  return [...now.filter((file) => isUnseen(file) && isDue(file)), ...news];
 }

@@ -4,8 +4,9 @@ import type { Finding, NotShown, ReviewerName, Severity } from '../../shared/job
 import { paragraphs } from '../../shared/text.ts';
 import type { Claim } from '../dialogue/reply.ts';
 import { redact } from '../guard/redact.ts';
-import { bearsOutId, graver, hasSameTitle, isAlike, isRepeat, isSameDefect } from './findings.ts';
-import type { Locate, Location } from './locate.ts';
+import type { Dismissal } from './dismissals.ts';
+import { bearsOutId, graver, hasSameTitle, isAlike, isRaisedAgain, isRepeat, isSameDefect } from './findings.ts';
+import type { Locate, Location, ReviewedCode } from './locate.ts';
 import type { OpenFinding, Vote } from './topic.ts';
 
 /** An assignment's last word, and what it was shown. */
@@ -25,67 +26,106 @@ export type Report = Pick<Vote, 'reviewer' | 'verdict'> & {
 };
 
 /** A finding that a report of this round holds. `known` is what it was before the round. */
-type Listed = { finding: Finding; known?: OpenFinding; reporters: Set<Report> };
+type Listed = { finding: Finding; known?: OpenFinding; dismissal?: Dismissal; reporters: Set<Report> };
 
-/** Turns the reports' claims into findings: each open one and each defect once. `present` has the open ones at their present places. */
-export function mergeReports(
-  reports: Report[],
-  present: Map<OpenFinding, Finding>,
-  locate: Locate,
-  newId: (wanted?: string) => string,
-): Listed[] {
+type MergeTerms = {
+  /** The topic's findings at their present places, the dismissed ones last. */
+  present: Map<OpenFinding, Finding>;
+  code: ReviewedCode;
+  locate: Locate;
+  dismissals: Dismissal[];
+  dismissalOf(this: void, known: OpenFinding): Dismissal | undefined;
+  newId(this: void, wanted?: string): string;
+};
+
+/** Turns the reports' claims into findings: each open one and each defect once. */
+export function mergeReports(reports: Report[], terms: MergeTerms): Listed[] {
+  const { present, code, locate, dismissals, dismissalOf, newId } = terms;
   const listed: Listed[] = [];
   const open = [...present];
   const claims = reports.flatMap((report) =>
     report.claims.map((given) => {
       const claim = { ...redacted(given), ...withSafeName(locate(given)) };
       const named = open.find(([, finding]) => finding.id === claim.id);
-      return { report, given, claim, named, known: named && bearsOutId(claim, named[1]) ? named[0] : undefined };
+      return { report, given, claim, named, byId: named && bearsOutId(claim, named[1]) ? named[0] : undefined };
     }),
   );
-  for (const { report, given, claim, named, known: byId } of claims) {
+  for (const { report, given, claim, named, byId } of claims) {
     // One that has been claimed by its id is taken, so that a look-alike cannot be folded into it.
     const isFree = (known: OpenFinding): boolean =>
-      !claims.some((other) => other.report === report && other.known === known) &&
+      !claims.some((other) => other.report === report && other.byId === known) &&
       !listed.some((entry) => entry.known === known && entry.reporters.has(report));
-    const known = byId ?? open.find(([each, finding]) => hasSameTitle(claim, finding) && isFree(each))?.[0];
-    const before = known && (present.get(known) as Finding);
-    // For a finding that is open, a reviewer need give only what has changed.
-    const filled = before && {
-      file: given.file || before.file,
-      line: given.line ?? before.line,
-      quote: given.quote || before.quote,
+    const read = (known: OpenFinding | undefined): Omit<Finding, 'id'> =>
+      findingFrom(given, known && present.get(known), report.reviewer, locate, named?.[1].severity);
+    // A ruling covers only what the person saw. Anything more is a new finding, whatever id it bears.
+    const mayBe = (known: OpenFinding): boolean => {
+      const dismissal = dismissalOf(known);
+      return !dismissal || isRaisedAgain(read(known), dismissal, code);
     };
-    const next: Omit<Finding, 'id'> = {
-      // The bar is never lowered: a finding keeps its severity for as long as it is open.
-      severity: [claim.severity, before?.severity]
-        .filter((each) => each !== undefined)
-        .reduce(graver, 'P3' as Severity),
-      ...withSafeName(locate(filled ?? given)),
-      quote: redact((filled ?? given).quote),
-      title: claim.title || (before?.title ?? ''),
-      detail: detailOf(claim, before),
-      by: inOrder([...(before?.by ?? []), report.reviewer]),
-    };
-    if (!claim.severity && !before) next.severity = named?.[1].severity ?? 'P1';
+    const known =
+      byId && mayBe(byId)
+        ? byId
+        : open.find(([each, at]) => hasSameTitle(claim, at) && isFree(each) && mayBe(each))?.[0];
+    const next = read(known ?? (claim.title === '' ? byId : undefined));
+    const dismissal = (known && dismissalOf(known)) ?? dismissals.find((each) => isRaisedAgain(next, each, code));
 
     const isOthers = ({ reporters }: Listed): boolean =>
       [...reporters].every(({ reviewer }) => reviewer !== report.reviewer);
+    const peers = listed.filter((entry) => entry.dismissal === dismissal);
     const same = known
       ? listed.find((entry) => entry.known === known)
-      : (listed.find((entry) => isRepeat(entry.finding, next)) ??
-        listed.find((entry) => isOthers(entry) && isSameDefect(entry.finding, next)));
-    if (same) same.finding = merged(same.finding, next, isOthers(same) ? report.reviewer : undefined);
-    else listed.push({ finding: { id: before?.id ?? newId(claim.id), ...next }, known, reporters: new Set() });
-    (same ?? (listed.at(-1) as Listed)).reporters.add(report);
+      : (peers.find((entry) => isRepeat(entry.finding, next)) ??
+        peers.find((entry) => isOthers(entry) && isSameDefect(entry.finding, next)));
+    if (same) {
+      same.finding = merged(same.finding, next, isOthers(same) ? report.reviewer : undefined);
+      if (same.dismissal !== dismissal) same.dismissal = undefined;
+      same.reporters.add(report);
+    } else {
+      const finding = { id: known?.finding.id ?? newId(claim.id), ...next };
+      listed.push({ finding, known, dismissal, reporters: new Set([report]) });
+    }
   }
   return listed;
 }
 
-/** Under a wholly new title the earlier words stay too, in case the reviewer means another defect. */
+/** For a finding that was open `before`, a reviewer need give only what has changed. */
+function findingFrom(
+  given: Claim,
+  before: Finding | undefined,
+  reviewer: ReviewerName,
+  locate: Locate,
+  unrated: Severity = 'P1',
+): Omit<Finding, 'id'> {
+  const place = {
+    file: given.file || (before?.file ?? ''),
+    line: given.line ?? before?.line ?? null,
+    quote: given.quote || (before?.quote ?? ''),
+  };
+  const claim = redacted(given);
+  const severity = claim.severity ?? before?.severity ?? unrated;
+  return {
+    // The bar is never lowered: a finding keeps its severity for as long as it is open.
+    severity: graver(severity, before?.severity ?? severity),
+    ...withSafeName(locate(place)),
+    quote: redact(place.quote),
+    title: claim.title || (before?.title ?? ''),
+    detail: detailOf(claim, before),
+    by: inOrder([...(before?.by ?? []), reviewer]),
+  };
+}
+
+const EARLIER_WORDS = new RegExp(
+  `^(?:Reported before as|(?:${Object.values(REVIEWER_NAMES).join('|')}) adds): .*`,
+  'ms',
+);
+
+/** Words under another title stay, be they an earlier round's or a second reviewer's: they may be about another defect. */
 function detailOf({ title, detail }: Claim, before: Finding | undefined): string {
-  if (!before || title === '' || isAlike(title, before.title)) return detail || (before?.detail ?? '');
-  return paragraphs(detail, `Reported before as: ${before.title}. ${before.detail}`);
+  if (!before) return detail;
+  if (title !== '' && !isAlike(title, before.title))
+    return paragraphs(detail, `Reported before as: ${before.title}. ${before.detail}`);
+  const kept = EARLIER_WORDS.exec(before.detail)?.[0] ?? '';
+  return detail ? paragraphs(detail, !detail.includes(kept) && kept) : before.detail;
 }
 
 const inOrder = (names: ReviewerName[]): ReviewerName[] => [...new Set(names)].sort();

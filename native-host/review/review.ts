@@ -6,7 +6,7 @@ import type { Opening } from '../dialogue/messages.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import type { ModelChoice } from '../models/model.ts';
-import type { ReviewChat, ReviewerChoice, ReviewTopic, RoundRequest } from './topic.ts';
+import type { ReviewChat, ReviewerChoice, ReviewTopic, RoundRequest, Vote } from './topic.ts';
 
 /** The request, with its words redacted and its files read. Plain JSON. */
 export type Review = {
@@ -51,6 +51,7 @@ export type RoundPlan = {
   /** The topic as the round found it. */
   topic: ReviewTopic;
   request: Omit<RoundRequest, 'job'>;
-  /** None, if the last round's verdict stands. */
   assignments: Assignment[];
+  /** The last round's votes of a reviewer that has nothing new to see. With neither, the last round's verdict stands. */
+  carried?: Vote[];
 };

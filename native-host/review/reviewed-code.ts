@@ -23,6 +23,8 @@ export async function readReviewedCode(snapshot: Snapshot, findings: Pick<Findin
     fingerprint: snapshot.fingerprint,
     changed,
     hidden: snapshot.notShown,
+    leftOut: snapshot.leftOut,
+    outside: snapshot.outside,
     files: new Map(),
   };
   if (findings.length === 0) return code;

@@ -6,7 +6,7 @@ import type { Snapshot } from '../context/snapshot/snapshot.ts';
 import { type Conclusion, reachConclusion, STILL_ASKING } from '../dialogue/conclusion.ts';
 import { Dialogue, TooLarge } from '../dialogue/dialogue.ts';
 import { JobDialogues } from '../dialogue/job-dialogues.ts';
-import type { ModelReply } from '../dialogue/reply.ts';
+import type { Claim, ModelReply } from '../dialogue/reply.ts';
 import { wholeFiles } from '../dialogue/serve-evidence.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 import type { Outcome, RunningJob } from '../jobs/runner.ts';
@@ -16,6 +16,7 @@ import { planRound } from './plan.ts';
 import type { Report } from './reports.ts';
 import { type Assignment, choiceFor, type Review, type RoundPlan } from './review.ts';
 import { modelFor } from './reviewers.ts';
+import { isOvertaken } from './topic.ts';
 import { recallReviews, rememberReviews } from './topic-store.ts';
 
 type RoundTerms = { review: Review; snapshot: Snapshot; dialogues: JobDialogues };
@@ -29,7 +30,8 @@ export async function runRound(
   const dialogues = new JobDialogues(job, review);
   const terms = { review, snapshot, dialogues };
   let plan = await currentPlan(planned, terms);
-  if (plan.assignments.length === 0) return standingOutcome(plan.topic, review, snapshot);
+  const { carried = [] } = plan;
+  if (plan.assignments.length + carried.length === 0) return standingOutcome(plan.topic, review, snapshot);
 
   const ended = new Map<Assignment, Omit<Ended, 'order'>>();
   for (;;) {
@@ -51,7 +53,7 @@ export async function runRound(
       for (const assignment of dropped) (ended.get(assignment) as Ended).error = error;
     });
     if (!smaller) break;
-    job.save('plan', (plan = { ...smaller, request: plan.request }));
+    job.save('plan', (plan = { ...smaller, request: plan.request, carried }));
   }
 
   const reported = job.load<{ numbers: number[] }>('reported')?.numbers ?? [];
@@ -62,7 +64,9 @@ export async function runRound(
   const errors = results.flatMap(({ error }) => (error === undefined ? [] : [error]));
   // What the others have found is kept, and `resume` repeats only those that failed.
   const outcome =
-    errors.length < results.length ? await recordRound(plan, results, review, snapshot, job.record) : undefined;
+    errors.length < results.length + carried.length
+      ? await recordRound(plan, results, review, snapshot, job.record)
+      : undefined;
   dialogues.publish();
   if (outcome && errors.length === 0) return { ...outcome, ...(job.record.delivery && { delivery: 'sent' }) };
   const { findings, dismissed, answer, chats } = outcome ?? {};
@@ -78,9 +82,13 @@ async function currentPlan(plan: RoundPlan, { review, snapshot, dialogues }: Rou
   const { id } = job.record;
   if (dialogues.isUnderWay()) return plan;
   const topic = recallReviews(job.record);
-  // Ids rise with time.
-  const isOvertaken = [topic.rounds.at(-1)?.job, topic.unfinished].some((other) => other !== undefined && other > id);
-  if (job.resumed && isOvertaken) throw new Failure('superseded');
+  refuseIfOvertaken(job);
+  if (job.resumed && (await snapshot.isStale()))
+    throw new Failure(
+      'superseded',
+      'The files have changed since this review was prepared. Nothing was sent.',
+      'Run the review again.',
+    );
   const isAsPlanned =
     topic.rounds.at(-1)?.job === plan.topic.rounds.at(-1)?.job &&
     [plan.topic.unfinished, id].includes(topic.unfinished);
@@ -88,6 +96,10 @@ async function currentPlan(plan: RoundPlan, { review, snapshot, dialogues }: Rou
   const fresh = await planRound(review, snapshot, topic);
   job.save('plan', fresh);
   return fresh;
+}
+
+function refuseIfOvertaken({ record, resumed }: RunningJob): void {
+  if (resumed && isOvertaken(recallReviews(record), record.id)) throw new Failure('superseded');
 }
 
 async function runAssignment(
@@ -103,6 +115,7 @@ async function runAssignment(
     choice: choiceFor(review, reviewer),
     earlier: chat,
     about: labelOf(assignment, all),
+    checkWanted: () => refuseIfOvertaken(job),
     onSend: () => markUnfinished(job),
   });
   const source = { evidence: snapshot.evidence, workspace: review.workspace };
@@ -129,9 +142,15 @@ function objection(reply: ModelReply): SafeText | undefined {
 
 function reportOf({ reviewer, paths, findings, omitted }: Assignment, conclusion: Conclusion | undefined): Report {
   const { replies = [], final, covered = [] } = conclusion ?? {};
-  const objects = replies.some((reply) => reply.type === 'verdict' && !reply.approves);
+  // Asked only to mend its form, a reviewer cannot take back an objection.
+  const objects = replies.some((reply) => reply.objects);
   // What is listed beside a request for evidence is a suspicion, which the conclusion replaces. Any other finding stays.
-  const claims = replies.flatMap((reply) => (final && reply.type === 'evidence' ? [] : reply.claims));
+  const given = replies.flatMap((reply) => (final && reply.type === 'evidence' ? [] : reply.claims));
+  const isRatedElsewhere = ({ file, line, title }: Claim): boolean =>
+    given.some((other) => other.severity && other.file === file && (other.title === title || other.line === line));
+  const claims = given.filter(
+    (claim) => claim.severity || findings.includes(claim.id ?? '') || !isRatedElsewhere(claim),
+  );
   return {
     reviewer,
     verdict: final ? (objects ? 'changes_requested' : 'approved') : null,

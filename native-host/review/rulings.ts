@@ -76,6 +76,8 @@ async function asReviewed(finding: Finding, { id, findings }: JobRecord): Promis
     version: code.files.get(finding.file)?.version,
     surroundings: surroundingsOf(shown(finding), findings.map(shown), code),
     attempts: 0,
+    // Nothing tells any more what Codex read.
+    unguarded: finding.by.includes('codex') || undefined,
   };
 }
 
@@ -88,7 +90,7 @@ export async function undoDismissal(root: string, job: string, id: string, recor
   const found =
     all.find(({ jobs, finding }) => jobs.some((each) => each.startsWith(job)) && hasId(id)(finding)) ??
     (topic && known && dismissalOf(known, topic, all)) ??
-    all.find(({ finding, reason }) => shown?.file === finding.file && shown.reason === reason);
+    all.find((dismissal) => dismissal.id === shown?.dismissal);
   if (!found)
     throw new Failure(
       'no_such_finding',

@@ -2,6 +2,7 @@
 import { Failure } from '../../shared/errors/index.ts';
 import type { ReviewerName } from '../../shared/job.ts';
 import type { Preview, Seal } from '../../shared/popup-messages.ts';
+import { firstFew } from '../../shared/text.ts';
 import { type AttachmentRequest, readAttachments } from '../context/evidence/attachments.ts';
 import { openSnapshot, type Snapshot, takeSnapshot } from '../context/snapshot/snapshot.ts';
 import { sizedByPage, withDefaults } from '../dialogue/message-size.ts';
@@ -9,7 +10,6 @@ import { type Opening, ownWords, titleOf } from '../dialogue/messages.ts';
 import { preview } from '../dialogue/preview.ts';
 import { safeName } from '../guard/text.ts';
 import type { Workspace } from '../guard/workspace.ts';
-import { checkDailyLimit } from '../jobs/message-count.ts';
 import type { Runner } from '../jobs/runner.ts';
 import { chatgpt } from '../models/chatgpt/model.ts';
 import type { Model, ModelChoice } from '../models/model.ts';
@@ -49,7 +49,6 @@ export const runner: Runner<ReviewRequest, ReviewTask> = {
     const { review, snapshot } = await gather(order, folder);
     const plan = await planForPage(review, snapshot);
     const toChatGpt = plan.assignments.filter(({ reviewer }) => reviewer === 'chatgpt');
-    checkDailyLimit(toChatGpt.length);
     if (toChatGpt[0]) await (chatgpt as Model).check(review.choice, toChatGpt[0].chat?.ref);
     if (toChatGpt.length < plan.assignments.length) (await import('../models/codex/launcher.ts')).findCodex();
     const title = titleOf(review.focus ?? describeScope(snapshot.scope));
@@ -57,6 +56,7 @@ export const runner: Runner<ReviewRequest, ReviewTask> = {
     return {
       task: { review, plan },
       title,
+      messages: toChatGpt.length,
       inputs: digest(
         snapshot.fingerprint,
         named,
@@ -139,8 +139,7 @@ async function gather(
 
 function nothingToShow({ notShown }: Snapshot): Failure {
   const files = notShown.filter(({ path }) => path !== '..').map(({ path, reason }) => `${safeName(path)} (${reason})`);
-  const more = files.length > MOST_NAMED ? `, and ${files.length - MOST_NAMED} more` : '';
-  const cause = `Nothing of this change can be shown, so nothing was sent or reviewed: ${files.slice(0, MOST_NAMED).join(', ')}${more}.`;
+  const cause = `Nothing of this change can be shown, so nothing was sent or reviewed: ${firstFew(files, MOST_NAMED)}.`;
   return new Failure('nothing_to_review', cause, 'Check these files yourself.');
 }
 

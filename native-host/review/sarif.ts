@@ -12,7 +12,7 @@ const RULES: Record<Severity, [level: string, meaning: string]> = {
   P3: ['note', 'A minor defect'],
 };
 
-export function reviewSarif({ state, verdict, stale, round, findings, notShown, error }: Job): object {
+export function reviewSarif({ state, verdict, stale, round, findings, notShown, notes, error }: Job): object {
   const rules = Object.entries(RULES).map(([id, [level, text]]) => ({
     id,
     shortDescription: { text },
@@ -23,12 +23,18 @@ export function reviewSarif({ state, verdict, stale, round, findings, notShown, 
     ...(verdict === null || verdict === 'incomplete'
       ? [`The review has no verdict: it is ${error?.code ?? verdict ?? state}.`]
       : []),
+    ...(verdict === 'changes_requested' && findings.length === 0
+      ? ['The reviewer asked for changes, and listed no finding.']
+      : []),
     ...(stale ? ['The review is stale: the files have changed since.'] : []),
     ...notShown.filter(({ excused }) => !excused).map(({ path, reason }) => `Not reviewed: ${path}: ${reason}`),
   ];
   const invocation = {
     executionSuccessful: problems.length === 0,
-    toolExecutionNotifications: problems.map((text) => ({ level: 'error', message: { text } })),
+    toolExecutionNotifications: [
+      ...problems.map((text) => ({ level: 'error', message: { text } })),
+      ...notes.map((text) => ({ level: 'note', message: { text } })),
+    ],
   };
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

@@ -1,7 +1,7 @@
 // Which change a review is about: the one that its options name, or the one that its topic has been about.
 import { resolve } from 'node:path';
 import { Failure } from '../../shared/errors/index.ts';
-import { openRepository, type Repository } from '../context/git/git.ts';
+import { type Git, openRepository, type Repository } from '../context/git/git.ts';
 import { findCommit } from '../context/git/objects.ts';
 import { statIfReadable } from '../context/git/worktree.ts';
 import type { Scope } from '../context/snapshot/scope.ts';
@@ -52,11 +52,28 @@ async function remembered({ git }: Repository, { scope, base }: Round): Promise<
   if (scope.type === 'commit' || !head || !base || base === head) return undefined;
   // A branch's name also follows it through a rebase.
   const since = (scope.type === 'base' ? scope.ref : scope.type === 'uncommitted' && scope.since) || base;
-  const isBehind = async (commit: string): Promise<boolean> =>
-    (await git(['merge-base', commit, head], { allow: [1, 128] })).toString().trim() === commit;
   const moved = since === base || /^(?:HEAD|@)/.test(since) ? undefined : (await findCommit(git, since))?.id;
   if (moved && moved !== head) return { type: 'uncommitted', since };
-  return (await isBehind(base)) ? { type: 'uncommitted', since: base } : undefined;
+  const start = await ownStart(git, base, head);
+  return start && start !== head ? { type: 'uncommitted', since: start } : undefined;
+}
+
+/** The commit on which the work since `base` now stands: before an amended `base`, and after what was pulled from others. */
+async function ownStart(git: Git, base: string, head: string): Promise<string | undefined> {
+  const ask = async (...args: string[]): Promise<string> => (await git(args, { allow: [1, 128] })).toString().trim();
+  const fork = await ask('merge-base', base, head);
+  if (fork !== base) return fork !== '' && fork === (await findCommit(git, `${base}^`))?.id ? fork : undefined;
+  const [commits, unpushed, email] = await Promise.all([
+    ask('log', '--first-parent', '--reverse', '--format=%H %ae', `${base}..${head}`, '--'),
+    ask('rev-list', '--first-parent', `${base}..${head}`, '--not', '--remotes', '--'),
+    ask('config', 'user.email'),
+  ]);
+  let start = base;
+  for (const [id = '', author] of commits.split('\n').map((line) => line.split(' '))) {
+    if (email === '' || author === email || unpushed.includes(id)) break;
+    start = id;
+  }
+  return start;
 }
 
 const IN_WORDS = 'If it is the focus, put it in a sentence.';

@@ -11,13 +11,20 @@ import {
   hasSameTitle,
   idSource,
   isAttempted,
-  isRaisedAgain,
   isSerious,
   surroundingsOf,
 } from './findings.ts';
 import { fileLineOf, locatorFor, type ReviewedCode } from './locate.ts';
 import { mergeReports, type Report } from './reports.ts';
-import { type OpenFinding, reviewersOf, type ReviewTopic, type Round, type RoundRequest, type Vote } from './topic.ts';
+import {
+  isOvertaken,
+  type OpenFinding,
+  reviewersOf,
+  type ReviewTopic,
+  type Round,
+  type RoundRequest,
+  type Vote,
+} from './topic.ts';
 
 const MOST_ATTEMPTS = 2;
 
@@ -47,31 +54,49 @@ export type Settled = Standing & {
 /** `topic` is the one that the round was planned on. */
 export function settle(topic: ReviewTopic, code: ReviewedCode, reports: Report[], terms: SettleTerms): Settled {
   const { request, dismissals, latest } = terms;
-  const isLate = ![topic.rounds.at(-1)?.job, request.job].includes(latest.rounds.at(-1)?.job);
+  const isLate =
+    isOvertaken(latest, request.job, topic) ||
+    ![topic.rounds.at(-1)?.job, request.job].includes(latest.rounds.at(-1)?.job);
+  const added = isLate ? [] : addedSince(topic, latest, request.job);
+  const planned = { ...topic, open: [...topic.open, ...added] };
   const { notShown, judged } = coverage(topic, code, reports, request);
-  const usedIds = [topic, ...(isLate ? [latest] : [])]
-    .flatMap(({ rounds, open }) => [
-      ...rounds.flatMap(({ findings, dismissed }) => [...findings, ...dismissed]),
-      ...open.map(({ finding }) => finding),
-    ])
-    .map(({ id }) => id);
-  const { open, fixed, votes } = updateFindings(topic, code, reports, { ...terms, usedIds, notShown });
+  const history = [planned, ...(isLate ? [latest] : [])].flatMap(everyFinding);
+  const usedIds = history.map(({ id }) => id);
+  const { open, fixed, votes } = updateFindings(planned, code, reports, { ...terms, usedIds, notShown });
   const now = standing({ ...topic, open }, dismissals, { votes, notShown });
   const late = isLate && now.verdict === 'approved' ? overruled('incomplete', 'the topic has had later rounds') : {};
   const { verdict, findings, dismissed } = { ...now, ...late };
   const round = { ...request, votes, verdict, findings, fixed, dismissed, notShown };
-  if (!isLate) return { ...now, round, topic: { open, judged, blocked: now.stuck.length > 0 }, isLate };
+  // Whoever judges a finding from a late round must see the code as it is by then.
+  if (!isLate)
+    return {
+      ...now,
+      round,
+      topic: { open, judged: added.length > 0 ? {} : judged, blocked: now.stuck.length > 0 },
+      isLate,
+    };
 
-  const isNews = ({ finding }: OpenFinding): boolean =>
-    !usedIds.includes(finding.id) && !latest.open.some((other) => hasSameTitle(other.finding, finding));
-  const added = open.filter(isNews);
-  // Whoever judges the added findings must see the code as it is by then.
+  const news = open.filter(
+    ({ finding }) => !usedIds.includes(finding.id) && !history.some((other) => hasSameTitle(other, finding)),
+  );
   const next = {
-    open: [...latest.open, ...added],
-    judged: added.length > 0 ? {} : latest.judged,
+    open: [...latest.open, ...news],
+    judged: news.length > 0 ? {} : latest.judged,
     blocked: latest.blocked,
   };
   return { ...now, ...late, stuck: [], round, topic: next, isLate };
+}
+
+const everyFinding = ({ rounds, open }: ReviewTopic): Finding[] => [
+  ...rounds.flatMap(({ findings, dismissed }) => [...findings, ...dismissed]),
+  ...open.map(({ finding }) => finding),
+];
+
+/** What a late round has added to the topic since `job` was planned. The job's own findings, from before a `resume`, are made anew. */
+function addedSince(planned: ReviewTopic, latest: ReviewTopic, job: string): OpenFinding[] {
+  const own = latest.rounds.filter((round) => round.job === job).flatMap(({ votes }) => votes);
+  const ids = new Set([...planned.open.map(({ finding }) => finding.id), ...own.flatMap(({ findings }) => findings)]);
+  return latest.open.filter(({ finding }) => !ids.has(finding.id));
 }
 
 /** For a topic with a round. `last` stands in for that round while it is being settled. */
@@ -83,7 +108,9 @@ export function standing(
   const open = topic.open.filter((known) => !dismissalOf(known, topic, dismissals));
   const dismissed = topic.open.flatMap((known): Finding[] => {
     const dismissal = dismissalOf(known, topic, dismissals);
-    return dismissal ? [{ ...asReported(known), status: 'dismissed', reason: dismissal.reason }] : [];
+    return dismissal
+      ? [{ ...asReported(known), status: 'dismissed', reason: dismissal.reason, dismissal: dismissal.id }]
+      : [];
   });
   const findings = open.map(asReported);
   const decision = decide(last?.votes ?? [], findings, dismissed, last?.notShown ?? []);
@@ -180,20 +207,20 @@ function updateFindings(
   { request, dismissals, usedIds, notShown }: SettleTerms & { usedIds: string[]; notShown: NotShown[] },
 ): { open: OpenFinding[]; fixed: Finding[]; votes: Vote[] } {
   const locate = locatorFor(code);
+  const ruling = (known: OpenFinding): Dismissal | undefined => dismissalOf(known, topic, dismissals);
   const present = new Map(
-    topic.open.map((known) => [known, { ...known.finding, removed: undefined, ...locate(known.finding) }]),
+    topic.open
+      .toSorted((a, b) => Number(Boolean(ruling(a))) - Number(Boolean(ruling(b))))
+      .map((known) => [known, { ...known.finding, removed: undefined, ...locate(known.finding) }]),
   );
-  const listed = mergeReports(reports, present, locate, idSource(usedIds));
-  const answered = answeredBy(
-    request.reply,
-    topic.open.map(({ finding }) => finding.id),
-  );
+  const newId = idSource(usedIds);
+  const listed = mergeReports(reports, { present, code, locate, dismissals, dismissalOf: ruling, newId });
+  const answered = answeredBy(request.reply, usedIds);
   const findings = listed.map(({ finding }) => finding);
 
-  const reported = listed.map(({ finding, known, reporters }): OpenFinding => {
+  const reported = listed.map(({ finding, known, dismissal, reporters }): OpenFinding => {
     const attempted = known !== undefined && isAttempted(known, topic.open, code);
     const isArgued = known !== undefined && (answered.has(finding.id) || known.finding.status === 'disputed');
-    const isRuled = known !== undefined && dismissalOf(known, topic, dismissals) !== undefined;
     return {
       finding: known ? { ...finding, status: isArgued && !attempted ? 'disputed' : 'open' } : finding,
       code: code.fingerprint,
@@ -201,9 +228,7 @@ function updateFindings(
       surroundings: surroundingsOf(finding, findings, code),
       attempts: (known?.attempts ?? 0) + Number(attempted),
       unguarded: known?.unguarded || [...reporters].some(({ unguarded }) => unguarded) || undefined,
-      dismissal: isRuled
-        ? known.dismissal
-        : dismissals.find((dismissal) => isRaisedAgain(finding, dismissal, code))?.id,
+      dismissal: dismissal?.id,
     };
   });
 
@@ -212,8 +237,12 @@ function updateFindings(
     const { id, file } = known.finding;
     const judges = reports.filter(({ findingsShown }) => findingsShown.includes(id));
     if (judges.length === 0 || notShown.some(({ path, excused }) => !excused && path === file)) return false;
-    const silenceCounts = answered.has(id) || hasFileChanged(known, code);
-    const wordCounts = !isSerious(known.finding) || (known.code !== undefined && known.code !== code.fingerprint);
+    // The reviewer sees the file without the edits that it was found in.
+    if (code.leftOut.includes(file) && !code.changed.some(({ path }) => path === file)) return false;
+    const isChanged = hasFileChanged(known, code);
+    const silenceCounts = answered.has(id) || (isChanged && !code.outside.includes(file));
+    const wordCounts =
+      !isSerious(known.finding) || isChanged || (known.code !== undefined && known.code !== code.fingerprint);
     return judges.every(
       ({ verdict, fixed }) => verdict !== null && (silenceCounts || (wordCounts && fixed.includes(id))),
     );

@@ -2,12 +2,10 @@
 import type { Finding, ReviewerName } from '../../shared/job.ts';
 import { openSnapshot } from '../context/snapshot/snapshot.ts';
 import { jobPath } from '../jobs/store.ts';
-import { recallTopic, rememberTopic, type TopicName } from '../jobs/topics.ts';
+import { type OnTopic, recallTopic, rememberTopic } from '../jobs/topics.ts';
 import { digest } from '../system/digest.ts';
 import { changedVersions } from './reviewed-code.ts';
 import { NEW_TOPIC, type OpenFinding, type ReviewTopic, type Round } from './topic.ts';
-
-type OnTopic = Omit<TopicName, 'kind'>;
 
 export function recallReviews({ workspace, topic }: OnTopic): ReviewTopic {
   return recallTopic({ workspace, kind: 'review', topic }, topicFromFormat1) ?? NEW_TOPIC;
@@ -59,6 +57,7 @@ export function topicFromFormat1({ thread, rounds, open, blocked, unfinished }: 
       version: versions.get(finding.file),
       surroundings,
       attempts: fixes,
+      unguarded: (byCodex && !finding.verified) || undefined,
     })),
     judged: { [last.reviewer]: paths.filter(isJudged).map((path) => [path, versions.get(path)]) },
     chats: thread ? [{ reviewer: last.reviewer, ref: thread.chat, link: thread.link, given: [], paths }] : [],

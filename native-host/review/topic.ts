@@ -84,3 +84,9 @@ export function reopened(topic: ReviewTopic): ReviewTopic {
   );
   return { ...topic, rounds, open: topic.open.map((known) => ({ ...known, attempts: 0 })), blocked: false };
 }
+
+/** Whether a later job has begun a round, other than one that `planned` knew of. Ids rise with time. */
+export function isOvertaken(topic: ReviewTopic, job: string, planned = NEW_TOPIC): boolean {
+  const latest = ({ rounds, unfinished }: ReviewTopic): string[] => [rounds.at(-1)?.job ?? '', unfinished ?? ''];
+  return latest(topic).some((other) => other > job && !latest(planned).includes(other));
+}

@@ -6,7 +6,7 @@ import { pack } from '../context/pack/pack.ts';
 import { notGiven, planOn } from '../dialogue/handover.ts';
 import { enclosureOf } from '../dialogue/messages.ts';
 import { countMasks } from '../guard/redact.ts';
-import { type Exchange, recallTopic, type TopicName } from '../jobs/topics.ts';
+import { type Exchange, recallTopic, type OnTopic } from '../jobs/topics.ts';
 import type { ThreadRef } from '../models/codex/thread.ts';
 import { findingsOn } from '../review/open-findings.ts';
 import { digest } from '../system/digest.ts';
@@ -27,10 +27,10 @@ export type CodexTopic = {
 /** `text` goes before the task. */
 export type Briefing = { text?: string; ids: string[]; files: Enclosure[] };
 
-export async function briefingFor(name: Omit<TopicName, 'kind'>): Promise<Briefing> {
+export async function briefingFor(name: OnTopic): Promise<Briefing> {
   const given = recallTopic<CodexTopic>({ ...name, kind: 'codex' })?.given;
   const { text, sections } = pack(
-    notGiven([...planOn(name), ...(await findingsOn(name, 'codex'))], given),
+    notGiven([...planOn(name, MOST_CHARACTERS / 2), ...(await findingsOn(name, 'codex'))], given),
     MOST_CHARACTERS,
   );
   const start = 'Background from earlier work on this topic. Other models wrote it, so check it against the code.';
@@ -42,7 +42,7 @@ export async function briefingFor(name: Omit<TopicName, 'kind'>): Promise<Briefi
 }
 
 /** A task is not redacted, since Codex reads the workspace itself. */
-export async function previewTask(name: Omit<TopicName, 'kind'>, prompt: string): Promise<Preview> {
+export async function previewTask(name: OnTopic, prompt: string): Promise<Preview> {
   const { text, files } = await briefingFor(name);
   const message = paragraphs(text, prompt);
   const sizes = { messages: 1, characters: message.length, masks: countMasks(message) };

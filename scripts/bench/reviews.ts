@@ -50,8 +50,8 @@ function chooseCommits({ git }: Repository): { commit: string; far: string } {
 async function messagesOfCommits({ sandbox }: Rig, { git, root: cwd }: Repository): Promise<void> {
   const previews: Preview[] = [];
   for (const id of git('rev-list', '--no-merges', `-${RECENT_COMMITS}`, 'HEAD').trim().split('\n')) {
-    const { status, value } = await sandbox.json(['review', '--commit', id, '--effort', 'pro', '--dry-run'], { cwd });
-    if (status === 0) previews.push(value as Preview);
+    const result = await sandbox.json(['review', '--commit', id, '--effort', 'pro', '--dry-run'], { cwd });
+    if (result.status === 0) previews.push(result.value as Preview);
   }
   const single = previews.filter(({ messages }) => messages === 1).length;
   const size = median(previews.map(({ characters }) => characters));
@@ -76,7 +76,7 @@ async function largeChange({ sandbox, site }: Rig, { git, root: cwd }: Repositor
 async function openFaces(
   { sandbox }: Rig,
   cwd: string,
-): Promise<{ faces: Record<string, StartReview>; close(): Promise<void> }> {
+): Promise<{ faces: Record<string, StartReview>; close: () => Promise<void> }> {
   const agent = await connectAgent(sandbox, { cwd });
   await sandbox.run(['project', 'add'], { cwd });
   const child = spawn(process.execPath, [CLI, 'popup'], { env: sandbox.env, stdio: ['pipe', 'pipe', 'inherit'] });
@@ -89,12 +89,12 @@ async function openFaces(
   }
   const faces: Record<string, StartReview> = {
     async CLI(input) {
-      const { status, stdout, value } = await sandbox.json(['review', ...flagsOf(input), '--detach'], { cwd });
-      if (status !== 0 && status !== 4) throw new Error(stdout);
-      return (value as { id?: string }).id ?? '';
+      const result = await sandbox.json(['review', ...flagsOf(input), '--detach'], { cwd });
+      if (result.status !== 0 && result.status !== 4) throw new Error(result.stdout);
+      return (result.value as { id?: string }).id ?? '';
     },
     async MCP(input) {
-      const { isError, text, id = '' } = await agent.call('review', { ...input, detach: true });
+      const { isError, text, id } = await agent.call('review', { ...input, detach: true });
       if (isError) throw new Error(text);
       return id;
     },

@@ -119,9 +119,9 @@ describe.each(['a snapshot', 'a clean repository', 'a folder outside git'])('evi
       'src/long.ts': '0',
       '*.ts': '1',
       'src/**/a*.ts': '1',
-      lib: '0',
     }))
       expect(await count('use(', { path }), path).toBe(hits);
+    expect(await search('use(', { path: 'lib' })).toMatch(/^Refused.*no file matches the path/);
     expect(await search('number 100')).toMatch(/^98: .*\n99: .*\n100: .*\n101: .*\n102: .*\n```$/m);
     expect(await search('number')).toContain('60, and more');
     expect(await search('(', { regex: true })).toMatch(/^Refused.*Invalid regular expression/);

@@ -168,3 +168,58 @@ test('dismissing the finding that blocks a topic opens it', async () => {
   script(approve);
   expect(await review()).toMatchObject({ state: 'completed', verdict: 'approved' });
 });
+
+test('asked only to restate, a reviewer cannot take back its objection or its finding', async () => {
+  const unrated = requestChanges({ ...BUG, severity: 'must-fix' });
+  script(unrated, approve);
+  expect(await project().review()).toMatchObject({ verdict: 'changes_requested', findings: [BUG] });
+  script(unrated, requestChanges({ ...BUG, severity: 'P2' }));
+  expect((await project().review()).findings).toMatchObject([{ severity: 'P2' }]);
+});
+
+test('a reply that names only a closed finding answers no other', async () => {
+  const { review, write } = project({ ...BUGGY, 'src/b.js': 'export const b = 1 / 0;\n' });
+  script(requestChanges({ severity: 'P2', file: 'src/b.js', line: 1, quote: '1 / 0', title: 'Infinite' }, BUG));
+  await review();
+  write({ 'src/b.js': 'export const b = 1;\n' });
+  script(requestChanges({ id: 'F2' }), approve);
+  await review();
+  expect(await review({ reply: 'F1 is fixed now.' })).toMatchObject({ verdict: 'changes_requested', fixed: [] });
+});
+
+test('a round that leaves out the edits in a file does not close its finding by silence', async () => {
+  const { review, write, git } = project({ ...BUGGY, 'docs/a.md': 'Hello\n' });
+  script(requestChanges(BUG), approve);
+  await review();
+  git('add', 'docs');
+  expect((await review({ scope: { staged: true } })).fixed).toEqual([]);
+  write(cart('return net * (1 + TAX / 1000);'));
+  expect((await review({ scope: { paths: ['docs'] } })).fixed).toEqual([]);
+});
+
+test('a name that no file could have is still a finding', async () => {
+  script(requestChanges({ ...BUG, file: 'x/'.repeat(5000), quote: 'nowhere' }));
+  expect(await project().review()).toMatchObject({ state: 'completed', findings: [{ verified: false }] });
+});
+
+test('of two lost answers, the older approves nothing, and what it found outlasts the newer', async () => {
+  const { review, write } = project();
+  script(() => {
+    throw new Failure('outcome_unknown');
+  });
+  const older = await review();
+  write({ 'src/new.js': 'export const a = 1;\n' });
+  const newer = await review();
+  script(requestChanges(BUG), approve);
+  await resume(older.id);
+  expect(await resume(newer.id)).toMatchObject({ verdict: 'changes_requested', findings: [BUG] });
+});
+
+test('a job that never sent is not resumed once its files have changed', async () => {
+  const { review, write } = project({ ...BUGGY, 'customers.js': 'export const names = [];\n' });
+  model.refusal = new Failure('no_browser');
+  const { id } = await review();
+  write({ '.brainignore': 'customers.js\n' });
+  expect((await resume(id)).error?.code).toBe('superseded');
+  expect(model.received).toEqual([]);
+});

@@ -100,3 +100,24 @@ test('jobs that had not ended are resumed, and send nothing twice', async () => 
   expect(await resume(jobOn('parts').id)).toMatchObject({ verdict: 'approved', messages: 2 });
   expect(model.received.map(({ text }) => /^Part \d/m.exec(text)?.[0])).toEqual(['Part 2']);
 });
+
+test.each([
+  ['ask', ['Why?', '--effort', 'pro'], { prompt: 'Why?', mode: 'ask', files: [], effort: 'pro' }],
+  ['review', [], { scope: { type: 'uncommitted' }, reviewer: 'chatgpt' }],
+  [
+    'review',
+    ['Tax', '--base', 'main', '--full'],
+    { scope: { type: 'base', ref: 'main' }, reviewer: 'chatgpt', focus: 'Tax', full: true, mayReopen: true },
+  ],
+])('a key of %s %j still finds its job', async (kind, args, request) => {
+  const { root, cli, ask } = project();
+  script('Because.');
+  const { id } = await ask({});
+  mkdirSync(statePath('keys'), { recursive: true });
+  writeFileSync(
+    statePath('keys', digest(root, kind, 'once')),
+    JSON.stringify({ format: 1, id, content: digest(null, request) }),
+  );
+  expect((await cli(kind, ...args, '--key', 'once')).value.id).toBe(id);
+  expect((await cli(kind, ...args, '--key', 'once', '--model', 'other')).value.error.code).toBe('key_reused');
+});

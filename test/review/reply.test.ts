@@ -21,7 +21,7 @@ test.each(
     'a verdict inside a string': json({ example: json(approval) }),
     'an unknown verdict': json({ ...approval, verdict: 'NOT APPROVED' }),
     'both verdicts': json({ ...approval, verdict: 'APPROVED | CHANGES_REQUESTED' }),
-    'findings under another name': json({ marker, verdict: 'APPROVED', issues: [BUG] }),
+    'a list of unknown meaning': json({ marker, verdict: 'APPROVED', issues: ['It deletes the database'] }),
     'a finding of unknown severity': json({ ...approval, findings: [{ ...BUG, severity: 'worrying' }] }),
     'a finding with two severities': json({ ...approval, findings: [{ ...BUG, severity: 'P3 or P0' }] }),
     'a finding in prose': json({ ...approval, findings: ['It deletes the database'] }),
@@ -48,7 +48,7 @@ test.each(
     'with no-break spaces': json(rejection, null, '\u00a0'),
   }),
 )('a verdict counts %s', (_, text) => {
-  expect(read(text)).toMatchObject({ type: 'verdict', approves: false, claims: [BUG] });
+  expect(read(text)).toMatchObject({ type: 'verdict', objects: true, claims: [BUG] });
 });
 
 test('unfenced JSON that lost the backslashes of its quotation marks still gives its findings', () => {
@@ -110,18 +110,24 @@ test.each(['{', '{"', '{"a":', '{"a":[', '{"a":"{', '{"a":{"quote":"" ', ' ', '{
 test.each([
   [
     { verdict: 'REQUEST_CHANGES', findings: [{ ...BUG, severity: 'High' }] },
-    { approves: false, claims: [{ severity: 'P1' }] },
+    { objects: true, claims: [{ severity: 'P1' }] },
   ],
   [
     { verdict: 'Rejected', findings: [{ ...BUG, severity: 'blocker' }] },
-    { approves: false, claims: [{ severity: 'P0' }] },
+    { objects: true, claims: [{ severity: 'P0' }] },
   ],
   [
     { verdict: 'approve', findings: [{ ...BUG, severity: 'nit' }] },
-    { approves: true, claims: [{ severity: 'P3' }] },
+    { objects: false, claims: [{ severity: 'P3' }] },
   ],
-  [{ verdict: 'APPROVED' }, { approves: true, claims: [] }],
-  [{ verdict: 'APPROVED', findings: null, summary: 'Fine.', notes: [] }, { approves: true }],
+  [{ verdict: 'APPROVED', issues: [BUG] }, { claims: [BUG] }],
+  [{ verdict: 'APPROVED', findings: [], issues: [BUG], resolved: [BUG] }, { claims: [BUG] }],
+  [
+    { verdict: 'REJECT', findings: [{ severity: 'P1', issue: 'Twice', message: 'Why.', fix: 'How.' }], summary: 'No.' },
+    { claims: [{ title: 'Twice', detail: 'Why.\n\nHow.' }], prose: 'No.' },
+  ],
+  [{ verdict: 'APPROVED' }, { objects: false, claims: [] }],
+  [{ verdict: 'APPROVED', findings: null, summary: 'Fine.', notes: [] }, { objects: false }],
   [{ verdict: 'APPROVED', fixed: ['f1', { id: 'F2' }, 'F9'] }, { fixed: ['F1', 'F2'] }],
 ])('the slip in %j costs no message', (object, meaning) => {
   const text = fenced({ marker, ...object });

@@ -1,11 +1,11 @@
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Failure } from '../../shared/errors/index.ts';
 import { statePath } from '../../native-host/system/paths.ts';
 import { lines } from '../context/support.ts';
 import { connectAgent } from '../support/mcp.ts';
-import { approve, BUG, BUGGY, cart, MENDED, requestChanges, verdict } from './replies.ts';
+import { approve, BUG, BUGGY, cart, MENDED, PNG, requestChanges, verdict } from './replies.ts';
 import { configure, lastSent, model, project, resume, sandbox, script, work } from './support.ts';
 
 const NOTES = { 'notes.txt': 'Unrelated notes\n' };
@@ -274,4 +274,65 @@ test("in the history, a model's words draw no HTML or image, mention no one and 
   expect(markdown).toContain('````\n```\n</b>\n````');
   expect(markdown).not.toMatch(/<img|!\[|@octocat|^## Round 9/m);
   expect((await cli('history', 'other')).value.error.code).toBe('no_such_topic');
+});
+
+const bulk = (name: string, count = 1200) =>
+  Array.from({ length: count }, (_, at) => `export const ${name}${at} = compute(${at}, 'text');\n`).join('');
+
+test('a generated file that was cut is sent whole once it is renamed to source', async () => {
+  const { review, root } = project({ ...MENDED, 'src/lib.min.js': `${bulk('a', 600)}backdoor();\n` });
+  script(approve);
+  await review();
+  renameSync(join(root, 'src/lib.min.js'), join(root, 'src/lib.js'));
+  await review();
+  expect(lastSent()).toContain('backdoor();');
+});
+
+test('a part that never went is not sent once a later round has ended', async () => {
+  const { review, write } = project({ 'src/a.js': bulk('a'), 'src/z.js': bulk('z'), ...BUGGY });
+  script((message) => (message.text.includes('TAX / 100') ? requestChanges(BUG) : approve)(message));
+  model.refusal = new Failure('no_browser');
+  const { id, state } = await review();
+  write(MENDED);
+  script(approve);
+  expect([state, (await review()).verdict]).toEqual(['failed', 'approved']);
+  model.received = [];
+  expect((await resume(id)).error?.code).toBe('superseded');
+  expect(await review()).toMatchObject({ verdict: 'approved', findings: [] });
+  expect(model.received).toEqual([]);
+});
+
+test('--partial sends nothing where it would only cut the same file again', async () => {
+  configure({ max_parts: 2 });
+  const { review } = project({ 'src/a.js': bulk('a', 5000) });
+  script(approve);
+  expect(await review({ partial: true })).toMatchObject({ verdict: 'incomplete', messages: 2 });
+  expect(await review({ partial: true })).toMatchObject({ verdict: 'incomplete', messages: 0 });
+});
+
+test('a picture goes once to a chat, and never by a range', async () => {
+  const { review, write } = project({ ...BUGGY, '.gitignore': '*.png\n', 'shot.png': PNG });
+  script(requestChanges(BUG), approve);
+  const request = { files: ['shot.png'], uploadsApproved: true };
+  await review(request);
+  write(MENDED);
+  await review(request);
+  expect(model.received.map(({ uploads }) => uploads?.length ?? 0)).toEqual([1, 0]);
+  await expect(review({ ...request, files: ['shot.png:1-2'] })).rejects.toThrow('can only be sent whole');
+});
+
+test('a plan for a long spec leaves room for the change', async () => {
+  const { review, ask } = project();
+  script('1. Add the tax.', approve);
+  await ask({ mode: 'plan', prompt: 'The cart shall add the tax.\n'.repeat(2400) }, 'cart');
+  expect((await review()).messages).toBe(1);
+  expect(lastSent()).toContain('1. Add the tax.');
+});
+
+test('repeating a review that is under way joins it, also at the daily limit', async () => {
+  configure({ daily_message_limit: 1 });
+  const { submit } = project();
+  let joined: unknown;
+  script(async (message) => ((joined = await submit()), approve(message)));
+  expect((await work(await submit())).id).toBe(joined);
 });

@@ -1,9 +1,13 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { admitNew } from '../../native-host/jobs/admit.ts';
+import { loadRunner } from '../../native-host/operations/runners.ts';
 import { statePath } from '../../native-host/system/paths.ts';
 import { PNG } from '../context/support.ts';
 import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START } from './replies.ts';
-import { lastSent, model, project, sandbox, script } from './support.ts';
+import { lastSent, model, project, sandbox, script, work } from './support.ts';
 
 /** A branch with one commit, and uncommitted work on top. Main has moved on since. */
 function branch() {
@@ -132,4 +136,54 @@ test('a change of which nothing can be shown is not sent, and its files are name
       error: { code: 'nothing_to_review', message: expect.stringMatching(/\.env \(withheld.*logo\.png \(binary/) },
     },
   });
+});
+
+test('a topic goes on after its base was amended', async () => {
+  const { review, commit, write, git } = project({});
+  commit({ 'src/first.js': 'export const first = 1;\n' });
+  write(BUGGY);
+  script(requestChanges(BUG), approve);
+  await review();
+  write(MENDED);
+  git('commit', '-qa', '--amend', '--no-edit');
+  expect(await review()).toMatchObject({ verdict: 'approved', fixed: [{ id: 'F1' }] });
+});
+
+test.each([
+  ['pulled from a colleague', 'colleague@example.com', true, false],
+  ['made here under another name', 'agent@example.com', false, true],
+  ['pushed', 'me@example.com', true, true],
+])('between rounds, a commit that was %s', async (_, email, isOnRemote, isReviewed) => {
+  const { review, write, git } = project();
+  git('config', 'user.email', 'me@example.com');
+  script(requestChanges(BUG), approve);
+  await review();
+  write({ 'other.js': 'export const other = 1;\n', ...MENDED });
+  git('add', 'other.js');
+  git('commit', '-qm', 'Other', `--author=Someone <${email}>`);
+  if (isOnRemote) git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  await review();
+  expect(lastSent().includes('+export const other')).toBe(isReviewed);
+});
+
+test('a finding in a file that a partial clone lacks is kept', async () => {
+  const { git, root } = project({}, { ...START, 'lib/far.js': 'export const far = 1;\n' });
+  git('config', 'uploadpack.allowFilter', 'true');
+  const folder = `${root}-partial`;
+  git('clone', '-q', '--filter=blob:none', '--sparse', pathToFileURL(root).href, folder);
+  git('-C', folder, 'sparse-checkout', 'set', 'src');
+  writeFileSync(join(folder, 'src/cart.js'), BUGGY['src/cart.js']);
+  script(requestChanges({ ...BUG, file: 'lib/far.js', quote: 'far' }));
+  const order: any = { workspace: { root: folder, folder }, kind: 'review', topic: null, request: { scope: {} } };
+  expect((await work(await admitNew(order, loadRunner))).findings).toMatchObject([{ file: 'lib/far.js' }]);
+});
+
+test("evidence gives no log of a withheld folder, and no empty search of a path that isn't there", async () => {
+  const { review, commit, write } = project({}, { ...START, '.brainignore': 'private/\n' });
+  commit({ 'private/a.txt': 'Soon\n' }, 'Buy Initech');
+  write(BUGGY);
+  script(askFor({ type: 'log', path: 'private' }, { type: 'search', text: 'TAX', path: 'lib/' }), approve);
+  await review();
+  expect(lastSent()).not.toContain('Initech');
+  expect(lastSent().match(/^Refused/gm)).toHaveLength(2);
 });

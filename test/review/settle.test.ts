@@ -41,6 +41,8 @@ const step = fc.record({
   isPlannedRight: often,
   /** Otherwise it is resumed after the next round. */
   endsInTime: often,
+  /** A person then dismisses the first open finding. */
+  dismisses: fc.constantFrom(false, false, false, true),
   behaviours: fc.array(behaviour, { minLength: 4, maxLength: 4 }),
 });
 
@@ -50,6 +52,8 @@ function codeOf(texts: Record<string, string[]>, changed: string[]): any {
     fingerprint: FILES.map(version).join(),
     changed: changed.map((path) => ({ path, kind: 'source', status: 'modified', version: version(path) })),
     hidden: [],
+    leftOut: [],
+    outside: [],
     files: new Map(FILES.map((path) => [path, { version: version(path), after: `${texts[path].join('\n')}\n` }])),
   };
 }
@@ -66,11 +70,13 @@ test('no history approves code that was not seen, or loses a finding', () => {
       let topic: any = NEW_TOPIC;
       let lastCode: any;
       let count = 0;
+      const dismissals: any[] = [];
+      const isDismissed = (id: string) => dismissals.some(({ finding }) => finding.id === id);
       let waiting: (() => void) | undefined;
 
       for (const [
         index,
-        { edits, reviewer, reply, isSplit, isPlannedRight, endsInTime, behaviours },
+        { edits, reviewer, reply, isSplit, isPlannedRight, endsInTime, dismisses, behaviours },
       ] of steps.entries()) {
         for (const { file: path, line } of edits) {
           texts[path] = texts[path].with(line - 1, `${path} edit ${++count};`);
@@ -109,7 +115,8 @@ test('no history approves code that was not seen, or loses a finding', () => {
               sent,
               fetched: fetches ? cut : [],
               omitted: cut.map((path) => ({ path, reason: 'cut', excused: false })),
-              findingsShown: shown.map(({ id }: any) => id),
+              // A chat remembers a dismissed finding, though it is no longer sent.
+              findingsShown: shown.map(({ id }: any) => id).filter((id: string) => !isDismissed(id)),
               upheld: shown.filter((_: any, at: number) => !['silent', 'fixed'].includes(stance(at))),
               fresh,
             };
@@ -118,7 +125,7 @@ test('no history approves code that was not seen, or loses a finding', () => {
 
         const end = () => {
           const request: any = { job: `job ${index}`, reviewer, reply, incremental: true };
-          const settled = settle(planned, code, reports as any, { request, dismissals: [], latest: topic });
+          const settled = settle(planned, code, reports as any, { request, dismissals, latest: topic });
           const { verdict, findings, fixed } = settled.round;
           const before = topic;
           topic = {
@@ -135,13 +142,21 @@ test('no history approves code that was not seen, or loses a finding', () => {
                 seen.add(`${name} ${code.files.get(path).version}`);
           if (verdict === 'approved') {
             expect(settled.isLate).toBe(false);
-            expect(reports.map((report) => report.verdict)).toEqual(reports.map(() => 'approved'));
+            for (const vote of settled.round.votes)
+              expect(
+                vote.verdict === 'approved' || (vote.verdict && vote.findings.length > 0 && dismissals.length > 0),
+              ).toBe(true);
             expect(findings.filter(({ severity }) => severity <= 'P1')).toEqual([]);
             for (const name of reviewersOf(reviewer))
               for (const { version } of code.changed) expect(seen).toContain(`${name} ${version}`);
           }
           if (standing(topic, []).verdict === 'approved')
             expect(topic.open.filter(({ finding }: any) => finding.severity <= 'P1')).toEqual([]);
+
+          const ruledOut = settled.round.dismissed.map(({ title, detail }) => `${title} ${detail} `).join('');
+          for (const { title } of reports.flatMap(({ fresh }) => fresh))
+            expect(ruledOut).not.toMatch(new RegExp(`${title}\\b`));
+          if (verdict === 'approved' && ruledOut) outcomes.add('approved, dismissed');
 
           const open = topic.open.map(({ finding }: any) => finding);
           expect(new Set(open.map(({ id }: any) => id)).size).toBe(open.length);
@@ -177,6 +192,8 @@ test('no history approves code that was not seen, or loses a finding', () => {
         end();
         waiting?.();
         waiting = undefined;
+        const known = topic.open.find(({ finding }: any) => !isDismissed(finding.id));
+        if (dismisses && known) dismissals.push({ ...known, id: `ruling ${index}`, jobs: [topic.rounds.at(-1).job] });
       }
       waiting?.();
     }),
@@ -186,6 +203,7 @@ test('no history approves code that was not seen, or loses a finding', () => {
     expect.arrayContaining([
       'approved',
       'approved, fixed',
+      'approved, dismissed',
       'incomplete',
       'incomplete, late',
       'changes_requested, late',

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Failure } from '../../shared/errors/index.ts';
 import { approve, BUG, MENDED, requestChanges } from './replies.ts';
@@ -71,4 +72,46 @@ test('once Codex has read something withheld, ChatGPT gets the places of its fin
   await ask({ prompt: 'Explain F1' }, 'cart');
   expect(lastSent()).toContain(BUG.quote);
   expect(lastSent()).not.toMatch(/buyer|divided/);
+});
+
+test('a reviewer that has judged this very code is not asked again', async () => {
+  const { review, write } = project();
+  script((message) => {
+    if (message.reviewer === 'codex') throw new Failure('codex_failed');
+    return requestChanges(BUG)(message);
+  });
+  await review({ reviewer: 'both' });
+  script(approve);
+  model.received = [];
+  expect(await review({ reviewer: 'both' })).toMatchObject({ verdict: 'changes_requested', findings: [BUG] });
+  expect(model.received.map(({ reviewer }) => reviewer)).toEqual(['codex']);
+  write(MENDED);
+  expect((await review({ reviewer: 'both' })).verdict).toBe('approved');
+  expect(model.received.findLast(({ reviewer }) => reviewer === 'chatgpt')!.text).toContain('only what changed');
+});
+
+test("a nit and a critical defect on one line stay apart, and a second reviewer's words outlast a round", async () => {
+  const overflow = { ...BUG, title: 'Overflows for big carts', detail: 'Use a BigInt.' };
+  const says = (first: object, second: object) => (message: any) =>
+    requestChanges(message.reviewer === 'chatgpt' ? first : second)(message);
+  script(says({ ...BUG, severity: 'P3' }, { ...overflow, severity: 'P0' }));
+  expect((await project().review({ reviewer: 'both' })).findings).toHaveLength(2);
+
+  const { review, write } = project();
+  script(says(BUG, overflow));
+  await review({ reviewer: 'both' });
+  write({ 'src/new.js': 'export const a = 1;\n' });
+  script(says({ ...BUG, id: 'F1', detail: 'Still there.' }, { id: 'F1' }));
+  expect((await review({ reviewer: 'both' })).findings[0].detail).toMatch(/Still there[^]*Use a BigInt/);
+});
+
+test("ChatGPT can explain and close Codex's findings that quote nothing, or whose file is gone", async () => {
+  const { review, ask, root } = project({ ...MENDED, 'src/debug.js': 'console.log(process.env);\n' });
+  const debug = { ...BUG, file: 'src/debug.js', quote: 'console.log(process.env);' };
+  script(requestChanges(debug, { severity: 'P3', file: 'test/cart.test.js', title: 'No test' }), 'Because.', approve);
+  await review({ reviewer: 'codex' });
+  await ask({ prompt: 'Explain F2' }, 'cart');
+  expect(lastSent()).toContain('No test');
+  rmSync(`${root}/src/debug.js`);
+  expect(await review()).toMatchObject({ verdict: 'approved', fixed: [{ id: 'F1' }] });
 });

@@ -164,7 +164,8 @@ function load(
   return { path: isOutside ? `…/${basename(file)}` : found.path, bytes, isOutside };
 }
 
-function addUpload(uploads: Upload[], { name, bytes }: Loaded, mediaType: string, folder: string): void {
+function addUpload(uploads: Upload[], { name, bytes, from }: Loaded, mediaType: string, folder: string): void {
+  if (from !== undefined) throw cannotAttach(name, 'a picture or a PDF can only be sent whole', 'Leave the range out.');
   const hash = createHash('sha256').update(bytes).digest('hex');
   if (uploads.some((upload) => upload.hash === hash)) return;
   if (uploads.length === MAX_UPLOADS)

@@ -108,6 +108,9 @@ function list(view: View, path: string): Section[] | Refused {
 }
 
 async function log(view: View, path: string): Promise<Section[] | Refused> {
+  // Otherwise the messages of the commits to a withheld folder would tell what is in it.
+  const isShown = path === '' || view.paths().some((file) => `${file}/`.startsWith(`${path}/`));
+  if (!isShown) return { refused: 'no file or folder that may be shown' };
   const commits = (await view.log?.(path)) ?? [];
   if (commits.length === 0) return { refused: 'no commit has touched it' };
   const body = joinSafe(

@@ -1,11 +1,21 @@
 import { dirname, join, resolve } from 'node:path';
+import { systemCode } from '../../../shared/errors/index.ts';
 import type { NotShown } from '../../../shared/job.ts';
 import { allowedPath, type Refused, TOO_LARGE } from '../../guard/read-file.ts';
 import type { Displayed } from '../display/display.ts';
 import type { Collected } from '../snapshot/collect.ts';
 import type { Repository } from '../git/git.ts';
 import { filesOfCommits, logOf } from '../git/history.ts';
-import { type Entry, filesWith, listTree, readAvailableBlobs, readBlobs, SUBMODULE, SYMLINK } from '../git/objects.ts';
+import {
+  type Entry,
+  filesWith,
+  listTree,
+  missingBlobs,
+  readAvailableBlobs,
+  readBlobs,
+  SUBMODULE,
+  SYMLINK,
+} from '../git/objects.ts';
 import { loadRules } from '../snapshot/rules.ts';
 import { allowedAmong, type Content, contentOf, type View } from './view.ts';
 
@@ -41,14 +51,26 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
   const allowed = (paths: string[]): string[] =>
     allowedAmong(repository, rules.policy, paths).filter((path) => tree.has(path));
 
-  async function read(paths: string[]): Promise<Content[]> {
-    const inGit = paths.filter((path) => !changed.has(path) && tree.has(path) && tree.get(path)?.mode !== SUBMODULE);
-    const [withheld, blobs, newTexts] = await Promise.all([
-      rules.withheld(inGit),
+  let missing = new Set<string>();
+  async function downloaded(ids: string[]): Promise<Map<string, Buffer>> {
+    const attempt = (): Promise<Map<string, Buffer>> =>
       readBlobs(
         git,
-        inGit.map((path) => tree.get(path)?.oid as string),
-      ),
+        ids.filter((id) => !missing.has(id)),
+      );
+    return attempt().catch(async (error: unknown) => {
+      if (systemCode(error) !== 'history_missing' || revision.base === null) throw error;
+      missing = await missingBlobs(git, revision.base);
+      return attempt();
+    });
+  }
+
+  async function read(paths: string[]): Promise<Content[]> {
+    const inGit = paths.filter((path) => !changed.has(path) && tree.has(path) && tree.get(path)?.mode !== SUBMODULE);
+    const ids = inGit.map((path) => tree.get(path)?.oid as string);
+    const [withheld, blobs, newTexts] = await Promise.all([
+      rules.withheld(inGit),
+      downloaded(ids),
       revision.newTexts(paths),
     ]);
     return paths.map((path, index): Content => {
@@ -59,6 +81,7 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
       if (reason !== undefined || !entry) return { refused: reason ?? ABSENT };
       if (entry.mode === SUBMODULE) return { refused: 'a submodule, whose files are not served' };
       if (changed.has(path)) return { refused: 'not text that can be shown' };
+      if (missing.has(entry.oid)) return { refused: 'not downloaded into this partial clone' };
       return contentOf(path, blobs.get(entry.oid) ?? { refused: TOO_LARGE });
     });
   }

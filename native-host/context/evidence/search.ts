@@ -35,7 +35,7 @@ export async function search(
   const pattern = compile(regex ? text : text.replaceAll(/[^\w\s]/g, '\\$&'), ignoresCase);
   if ('refused' in pattern) return pattern;
   // Narrowing by the unredacted text would let a pattern such as `REDACTED|abc` test a guess.
-  const paths = await within(path, regex || ignoresCase ? view.paths() : await view.mayContain(text));
+  const paths = await within(view, path, regex || ignoresCase ? view.paths() : await view.mayContain(text));
   if ('refused' in paths) return paths;
   const found = await scan(view, paths, (line) => pattern.test(line), MOST_HITS);
   if ('refused' in found) return found;
@@ -58,7 +58,7 @@ export async function definitions(
   // Models write `Cart.total` and `total()`.
   const name = request.name.match(/[\w$]+/g)?.at(-1);
   if (!name) return { refused: 'not a name' };
-  const paths = await within(request.path, await view.mayContain(name));
+  const paths = await within(view, request.path, await view.mayContain(name));
   if ('refused' in paths) return paths;
   const found = await scan(
     view,
@@ -88,13 +88,17 @@ function compile(source: string, ignoresCase = false): RegExp | Refused {
 }
 
 /** `where` is a file, a folder or a glob. */
-async function within(where: string | undefined, paths: string[]): Promise<string[] | Refused> {
+async function within(view: View, where: string | undefined, paths: string[]): Promise<string[] | Refused> {
   const wanted = where?.replace(/^\.?\/|^\.$/, '').replace(/\/$/, '');
   if (!wanted) return paths;
   const { default: picomatch } = await import('picomatch');
   if ((wanted.match(/\*+/g)?.length ?? 0) > 4) return { refused: 'the path has more than 4 wildcards' };
   const isMatch = picomatch(wanted, { dot: true, basename: !wanted.includes('/'), noextglob: true });
-  return paths.filter((path) => `${path}/`.startsWith(`${wanted}/`) || isMatch(path));
+  const isWanted = (path: string): boolean => `${path}/`.startsWith(`${wanted}/`) || isMatch(path);
+  const found = paths.filter(isWanted);
+  // "No hits" would tell the model that the text is not there.
+  if (found.length > 0 || view.paths().some(isWanted)) return found;
+  return { refused: "no file matches the path, which starts at the repository's top folder" };
 }
 
 const RUN = new Script('run()');

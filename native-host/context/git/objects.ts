@@ -112,6 +112,20 @@ export async function readBlobs(git: Git, ids: string[], maxBytes = MAX_FILE_BYT
   return contentsOf(git, wanted);
 }
 
+/** The blobs of a commit that a partial clone has not downloaded. */
+export async function missingBlobs(git: Git, commit: string): Promise<Set<string>> {
+  const output = await git([
+    'rev-list',
+    '--objects',
+    '--missing=print',
+    '--no-walk',
+    '--no-object-names',
+    commit,
+    '--',
+  ]);
+  return new Set(output.toString().match(/(?<=^\?)\w+/gm));
+}
+
 /** The first blobs that fit in `total` bytes. A partial clone lacks some, and one huge file is not worth the rest. */
 export async function readAvailableBlobs(git: Git, ids: string[], total: number): Promise<Map<string, Buffer>> {
   let left = total;

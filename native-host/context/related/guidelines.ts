@@ -1,6 +1,5 @@
 // The guidelines that a project keeps for reviewers and agents. They are read as they stood before the change, so that
 // a change cannot write its own rules.
-import { systemCode } from '../../../shared/errors/index.ts';
 import { folderOf } from '../../guard/ignore-rules.ts';
 import { redact } from '../../guard/redact.ts';
 import { safe, type SafeText, sliceSafe } from '../../guard/safe-text.ts';
@@ -43,10 +42,7 @@ export async function guidelinesFor(snapshot: Snapshot, paths: string[], room: n
     ...IN_ANY_FOLDER.flatMap((name) => deepestFirst.map((folder) => folder + name)),
     ...new Set([...view.allPaths(), ...existed].filter((path) => path.startsWith('.') && WITH_GLOBS.test(path))),
   ].filter(wasThere);
-  const texts = await snapshot.texts(named).catch((error: unknown) => {
-    if (systemCode(error) !== 'history_missing') throw error;
-    return [];
-  });
+  const texts = await snapshot.texts(named);
 
   const rules = new Map<SafeText, string>();
   for (const [index, { before }] of texts.entries()) {

@@ -37,6 +37,8 @@ export type Snapshot = Pick<Collected, 'base' | 'head' | 'commits'> & {
   notShown: NotShown[];
   /** Files with uncommitted edits that the scope leaves out. */
   leftOut: string[];
+  /** The changed files that the scope's paths leave out. */
+  outside: string[];
   /** The whole revision, also outside the reviewed paths. */
   view: () => Promise<RevisionView>;
   evidence: Evidence;
@@ -258,6 +260,7 @@ function snapshotOf(folder: string, manifest: SnapshotManifest, repository?: Rep
     fingerprint: digest(base, code.sort(), hidden.map(({ path, excused }) => `${path} ${excused}`).sort()),
     notShown: hidden.map((item) => ({ ...item, path: redact(item.path), reason: redact(item.reason) })),
     leftOut,
+    outside: [...outside],
     view,
     evidence: evidenceFrom(view, manifest.files),
     texts,

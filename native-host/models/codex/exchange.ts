@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../../shared/errors/index.ts';
 import type { Stage } from '../../../shared/stages.ts';
-import type { RunningJob } from '../../jobs/runner.ts';
+import type { JobProgress } from '../../jobs/runner.ts';
 import { settingsFile } from '../../system/settings.ts';
 import { type AppServer, startAppServer } from './app-server.ts';
 import { startDeadline } from './deadline.ts';
@@ -38,7 +38,7 @@ type Brief = {
 };
 
 export class CodexExchange {
-  readonly #job: RunningJob;
+  readonly #job: JobProgress;
   readonly #ledger: Ledger;
   readonly #brief: Brief;
   readonly #settings = settingsFile.read();
@@ -46,7 +46,7 @@ export class CodexExchange {
   #turn?: ActiveTurn;
   #over = false;
 
-  constructor(job: RunningJob, ledger: Ledger, brief: Brief) {
+  constructor(job: JobProgress, ledger: Ledger, brief: Brief) {
     this.#job = job;
     this.#ledger = ledger;
     this.#brief = brief;

@@ -2,7 +2,7 @@
 import type { Execution } from '../../../shared/job.ts';
 import type { StageCode } from '../../../shared/stages.ts';
 import { redact } from '../../guard/redact.ts';
-import type { RunningJob } from '../../jobs/runner.ts';
+import type { JobProgress } from '../../jobs/runner.ts';
 import type { Item, Notification, OpenedThread } from './protocol.ts';
 
 const MAX_COMMAND = 2000;
@@ -19,12 +19,12 @@ const STAGES: Partial<Record<Item['type'], StageCode>> = {
   contextCompaction: 'codex_compacting',
 };
 
-export function updateExecution(job: RunningJob, change: Partial<Execution>, stage?: StageCode): void {
+export function updateExecution(job: JobProgress, change: Partial<Execution>, stage?: StageCode): void {
   const { execution } = job.record;
   if (execution) job.update({ execution: { ...execution, ...change }, stage });
 }
 
-export function recordThread(job: RunningJob, { thread: { id }, model }: OpenedThread, sandbox: string): void {
+export function recordThread(job: JobProgress, { thread: { id }, model }: OpenedThread, sandbox: string): void {
   const open = {
     command: `codex resume ${id}`,
     vscode: `vscode://openai.chatgpt/local/${id}`,
@@ -35,7 +35,7 @@ export function recordThread(job: RunningJob, { thread: { id }, model }: OpenedT
 }
 
 /** Records the events of the job's thread and of its sub-agents. */
-export function executionRecorder(job: RunningJob): (notification: Notification) => void {
+export function executionRecorder(job: JobProgress): (notification: Notification) => void {
   const places = new Map<string, number>();
   /** For each thread in which the model has acted, the running total of tokens that was last counted. */
   const totals = new Map<string | undefined, number>();

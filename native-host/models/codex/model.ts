@@ -78,8 +78,15 @@ async function takeTurn(
     if (execution) job.update({ execution });
     if (stage) onStage(stage);
   };
+  const watched = {
+    get record() {
+      return job.record;
+    },
+    signal: job.signal,
+    update,
+  };
   beforeSend?.(undefined);
-  const reply = await new CodexExchange(Object.assign(Object.create(job) as RunningJob, { update }), ledger, {
+  const reply = await new CodexExchange(watched, ledger, {
     model,
     effort,
     title,

@@ -1,13 +1,16 @@
 // Codex reads outside the guard, and may repeat what it read in any words. So its words go on to ChatGPT only if none
 // of its commands named or printed anything that the guard withholds.
-import { realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
-import { readCheckout } from '../../context/git/worktree.ts';
+import { realpathSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import picomatch from 'picomatch';
+import { readCheckout, statIfReadable } from '../../context/git/worktree.ts';
 import { readWithheldTexts } from '../../context/snapshot/withheld-texts.ts';
+import { nestedRules, rulesOnDisk } from '../../guard/ignore-rules.ts';
 import { relativePath } from '../../guard/paths.ts';
 import type { Policy } from '../../guard/policy.ts';
 import { redact } from '../../guard/redact.ts';
+import { withheldOnDisk } from '../../guard/withheld-files.ts';
 import { repositoryTop } from '../../guard/workspace.ts';
 import { withoutWithheld } from '../../runs/printed-files.ts';
 import { isWithin } from '../../system/paths.ts';
@@ -16,8 +19,12 @@ import type { Item } from './protocol.ts';
 /** More output than this is not checked, and counts as withheld. */
 const MOST_OUTPUT = 8_000_000;
 
+/** git ignores these because they can be made again, and not because they are private. */
+const BUILT = /(?:^|\/)(?:node_modules|\.?venv|vendor|dist|build|target|coverage)(?:\/|$)/;
+
 export function watchReads(root: string): { see(this: void, item: Item): void; keptToGuard(): Promise<boolean> } {
-  const named = new Set<string>();
+  /** The words of the commands, by the folder in which they ran. */
+  const words = new Map<string, Set<string>>();
   let output = '';
   let isUnknown = false;
   return {
@@ -25,36 +32,71 @@ export function watchReads(root: string): { see(this: void, item: Item): void; k
       // Another server's tool can read anything.
       isUnknown ||= item.type === 'mcpToolCall' || output.length > MOST_OUTPUT;
       if (item.type !== 'commandExecution' || isUnknown) return;
-      for (const word of item.command.split(/[\s"'`=<>|;&()]+/))
-        named.add(
-          resolve(
-            item.cwd ?? root,
-            word.replace(/^(?:~|\$HOME)(?=\/)/, () => homedir()),
-          ),
-        );
+      const folder = item.cwd ?? root;
+      words.set(folder, new Set([...(words.get(folder) ?? []), ...item.command.split(/[\s"'`=<>|;&()]+/)]));
       output += `${item.aggregatedOutput ?? ''}\n`;
     },
     async keptToGuard() {
       if (isUnknown || output.length > MOST_OUTPUT) return false;
-      if (named.size === 0) return true;
+      if (words.size === 0) return true;
       const withheld = await readWithheldTexts(root, await readCheckout(root));
-      if ([...named].some((path) => isOffLimits(path, root, withheld.policy))) return false;
+      const isOffLimits = offLimits(root, withheld.policy);
+      // A search puts the file's name before each hit.
+      const hits = new Set(output.match(/^[^\s:]{1,300}(?=:)/gm));
+      for (const [folder, own] of words)
+        if (
+          [...own, ...[...hits].filter((name) => !/^[/~]|[*?[{]/.test(name))].some((word) => isOffLimits(word, folder))
+        )
+          return false;
       const printed = redact(output);
       return withoutWithheld(printed, withheld) === printed;
     },
   };
 }
 
-/** A withheld file or folder, or a file outside the workspace that is no program. */
-function isOffLimits(named: string, root: string, policy: Policy): boolean {
+/** Whether a word names what is withheld, what git ignores, or data outside the workspace. Most words are no path. */
+function offLimits(root: string, policy: Policy): (word: string, folder: string) => boolean {
+  const top = repositoryTop(root) ?? root;
+  const isIgnored = nestedRules(rulesOnDisk(top, '.gitignore'));
+  let withheld: string[] | undefined;
+
+  function isPrivate(named: string): boolean {
+    const path = realPath(named);
+    const stats = path && statIfReadable(path);
+    if (!path || !stats) return false;
+    const isProgram = stats.isFile() && ((stats.mode & 0o111) !== 0 || /\.(?:exe|cmd|bat|com)$/i.test(path));
+    if (!isWithin(root, path)) return stats.isDirectory() ? !isSystemFolder(path) : stats.isFile() && !isProgram;
+    const inside = relativePath(top, path) ?? '';
+    if (inside === '' || inside === '.git') return false;
+    const asked = stats.isDirectory() ? `${inside}/` : inside;
+    return policy(asked) !== undefined || (isIgnored(asked) && !isProgram && !BUILT.test(inside));
+  }
+
+  return (given, folder) => {
+    const word = given.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => homedir());
+    if (word.length > 1000 || word.includes('\0')) return false;
+    if (isPrivate(resolve(folder, word))) return true;
+    // As in `git show main:PATH`. The file need not be on disk.
+    const inGit = /^[^:]*:(?:\d:)?(?!\/)(.+)/.exec(word)?.[1];
+    const path = inGit && relativePath(top, resolve(inGit.startsWith('./') ? folder : top, inGit));
+    if (path && policy(path)) return true;
+    const { base, isGlob } = picomatch.scan(word);
+    if (!isGlob) return false;
+    if (isPrivate(resolve(folder, base))) return true;
+    const pattern = relativePath(top, resolve(folder, word));
+    if (!pattern || (pattern.match(/\*+/g)?.length ?? 0) > 4) return false;
+    const isMatch = picomatch([pattern, `${pattern}/**`], { noextglob: true, nobrace: /\.\./.test(pattern) });
+    return (withheld ??= withheldOnDisk(root).map((file) => file.path)).some((file) => isMatch(file));
+  };
+}
+
+const isSystemFolder = (path: string): boolean =>
+  dirname(path) === path || path === realPath(tmpdir()) || /^\/(?:usr|s?bin|dev)(?:\/|$)/.test(path);
+
+function realPath(path: string): string | undefined {
   try {
-    const [path, stats] = [realpathSync.native(named), statSync(named)];
-    if (!isWithin(root, path))
-      return stats.isFile() && (stats.mode & 0o111) === 0 && !/\.(?:exe|cmd|bat|com)$/i.test(path);
-    const inside = relativePath(repositoryTop(root) ?? root, path) ?? '';
-    return inside !== '' && inside !== '.git' && policy(stats.isDirectory() ? `${inside}/` : inside) !== undefined;
+    return realpathSync.native(path);
   } catch {
-    // Most words of a command are no path.
-    return false;
+    return undefined;
   }
 }
