@@ -1,6 +1,7 @@
 // The one message of a question, in each of the four modes.
 import { systemCode } from '../../shared/errors/index.ts';
 import type { NotShown } from '../../shared/job.ts';
+import { phrase } from '../../shared/phrases.ts';
 import { type AttachmentRequest, type Attachments, readAttachments } from '../context/evidence/attachments.ts';
 import { currentView } from '../context/evidence/evidence.ts';
 import { listOmissions } from '../context/pack/omissions.ts';
@@ -81,7 +82,7 @@ async function failureIn(
     const code = systemCode(error);
     if (code === 'nothing_to_review' || code === 'not_a_repository') return { files: [], notShown: [] };
     if (code === 'change_too_large')
-      return { files: [], notShown: [{ path: 'the uncommitted changes', reason: 'too large' }] };
+      return { files: [], notShown: [{ path: phrase('whole_change'), reason: phrase('too_large') }] };
     throw error;
   });
   const [{ files, notShown }, runs] = await Promise.all([changeOrWhyNot, latestRuns(workspace)]);

@@ -2,6 +2,7 @@
 // replayed from the journal, what is out is only looked for, and only the rest is sent.
 import type { Effort } from '../../shared/efforts.ts';
 import { Failure, systemCode } from '../../shared/errors/index.ts';
+import { phrase } from '../../shared/phrases.ts';
 import { type Stage, toStage } from '../../shared/stages.ts';
 import { checkDailyLimit, countMessage } from '../jobs/message-count.ts';
 import type { Chat, Model, ModelChoice, TurnState } from '../models/model.ts';
@@ -107,7 +108,7 @@ export class Dialogue {
     if (!isOut(turn)) countMessage(turn.marker);
     const pasted = pastedText(turn, this.#all.job.pastedAnswer ?? '');
     const link = this.#all.job.pastedLink ?? known?.link ?? turn.link ?? null;
-    return { ...pasted, chat: known?.chat, link, notes: ['An answer was pasted by hand.'] };
+    return { ...pasted, chat: known?.chat, link, notes: [phrase('pasted')] };
   }
 
   async #exchange(index: number, turn: Turn): Promise<NonNullable<Turn['answer']>> {

@@ -1,4 +1,5 @@
 // What one kind of job on a topic hands to the others: the plan, and Codex's report. Each goes once to a chat.
+import { phrase } from '../../shared/phrases.ts';
 import { readCheckout } from '../context/git/worktree.ts';
 import type { Section } from '../context/pack/pack.ts';
 import { readWithheldTexts } from '../context/snapshot/withheld-texts.ts';
@@ -31,7 +32,7 @@ export function planOn(topic: OnTopic, mostOfRequest = 8000): Handover[] {
   return [
     {
       id: `plan ${plan.job}`,
-      path: 'the plan',
+      path: phrase('plan'),
       title: safe`The plan for this work, with its acceptance criteria`,
       body,
     },
@@ -44,7 +45,7 @@ export async function reportOn(topic: OnTopic): Promise<Handover[]> {
   if (!task?.answer) return [];
   const body = task.guarded ? (await codexFilter(topic.workspace)).words(task.answer) : NO_REPORT;
   const title = safe`Codex's report on its work, which ended as ${redact(task.mode)} (a claim to check)`;
-  return [{ id: `report ${task.job}`, path: "Codex's report", title, body, excused: true }];
+  return [{ id: `report ${task.job}`, path: phrase('report'), title, body, excused: true }];
 }
 
 /** Codex reads the workspace outside the guard, so its words pass the filter of a recorded run before ChatGPT gets them. */

@@ -1,8 +1,9 @@
+import { phrase } from '../../shared/phrases.ts';
 import { type Matcher, nestedRules, type RuleSource } from './ignore-rules.ts';
 
 export const ATTRIBUTES_FILE = '.gitattributes';
 
-export const ENCRYPTED = 'withheld: git stores it encrypted, through a filter';
+export const ENCRYPTED = phrase('encrypted');
 
 /** In a filter's name or in one of its commands, as with git-crypt, transcrypt, sops, git-agecrypt and strongbox. */
 export const ENCRYPTS =

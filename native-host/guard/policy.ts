@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
+import { phrase, type PhraseText } from '../../shared/phrases.ts';
 import { ifPresent } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { readRules } from './brainignore.ts';
@@ -14,7 +15,7 @@ export const RULES_FILE = '.brainignore';
 export type RuleTexts = Map<string, string>;
 
 export type Withheld = {
-  reason: string;
+  reason: PhraseText;
   /** The rule is older than the change, so the change did not hide this path itself. */
   excused: boolean;
 };
@@ -22,11 +23,8 @@ export type Withheld = {
 /** Decides for diffs, attached files, searches and listings alike. Takes a path from the top folder, `/` between names. */
 export type Policy = (path: string) => Withheld | undefined;
 
-const BY_OLD_RULE: Withheld = { reason: `withheld by ${RULES_FILE}`, excused: true };
-const BY_NEW_RULE: Withheld = {
-  reason: `withheld by a ${RULES_FILE} rule that is no older than this change (only a rule committed before it allows an approval)`,
-  excused: false,
-};
+const BY_OLD_RULE: Withheld = { reason: phrase('by_rule'), excused: true };
+const BY_NEW_RULE: Withheld = { reason: phrase('by_new_rule'), excused: false };
 
 /** The policy is asked about every path of a repository, so the usual case is kept short. */
 const NO_RULES: Matcher = () => false;
@@ -53,8 +51,8 @@ export function createPolicy(top: string, history: RuleHistory = {}): Policy {
   }
 
   return (path) => {
-    const kind = state && path.startsWith(state) ? "dualbrain's own data" : sensitiveKind(path, topName);
-    if (kind && !(mayBeScript(path) && isScript(path))) return { reason: `withheld: ${kind}`, excused: true };
+    const kind = state && path.startsWith(state) ? phrase('own_data') : sensitiveKind(path, topName);
+    if (kind && !(mayBeScript(path) && isScript(path))) return { reason: phrase('withheld', kind), excused: true };
     if (old(path) || above(path)) return BY_OLD_RULE;
     if (!onDisk(path) && !changed(path)) return undefined;
     return longOnDisk(path) ? BY_OLD_RULE : BY_NEW_RULE;

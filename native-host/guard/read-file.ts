@@ -11,22 +11,26 @@ import {
 } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { systemCode } from '../../shared/errors/index.ts';
+import { phrase, type PhraseText } from '../../shared/phrases.ts';
 import { isWithin } from '../system/paths.ts';
 import { relativePath } from './paths.ts';
 import type { Policy } from './policy.ts';
 
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;
-export const TOO_LARGE = `larger than the limit of ${MAX_FILE_BYTES / 1024 / 1024} MB for one file`;
-export const NOT_TEXT = 'not text';
-const OUTSIDE = 'outside the workspace';
+export const TOO_LARGE = phrase('file_too_large', MAX_FILE_BYTES / 1024 / 1024);
+export const NOT_TEXT = phrase('not_text');
+const OUTSIDE = phrase('outside');
 
 export type Refused = { refused: string };
+
+/** Why a file cannot be read, in words that a result may list. */
+export type Unread = { refused: PhraseText };
 
 /** Paths start at `top`, and only those within `root` may be read. They differ where a part of a repository was granted. */
 export type Bounds = { top: string; root: string };
 
 /** A path by name alone: where it lies from `top`, if the workspace and the policy allow it. */
-export function allowedPath({ top, root }: Bounds, policy: Policy, named: string): { path: string } | Refused {
+export function allowedPath({ top, root }: Bounds, policy: Policy, named: string): { path: string } | Unread {
   const path = relativePath(top, named);
   if (path === undefined || !isWithin(root, join(top, path))) return { refused: OUTSIDE };
   const withheld = path === '' ? undefined : policy(path);
@@ -34,7 +38,7 @@ export function allowedPath({ top, root }: Bounds, policy: Policy, named: string
 }
 
 /** Follows links to the real path. Both that and the name as given must be allowed. */
-export function allowedRealPath(bounds: Bounds, policy: Policy, named: string): { path: string } | Refused {
+export function allowedRealPath(bounds: Bounds, policy: Policy, named: string): { path: string } | Unread {
   const byName = allowedPath(bounds, policy, named);
   // An absolute name may reach the workspace through a link, as `/tmp` does on macOS. Opening a share would contact it.
   const mayLeadIn = 'refused' in byName && byName.refused === OUTSIDE && process.platform !== 'win32';
@@ -48,15 +52,15 @@ export function allowedRealPath(bounds: Bounds, policy: Policy, named: string): 
 }
 
 /** Reads a regular file, and never what a link, a device or a FIFO in its place would give. */
-export function readRegularFile(path: string, maxBytes = MAX_FILE_BYTES): Buffer | Refused {
+export function readRegularFile(path: string, maxBytes = MAX_FILE_BYTES): Buffer | Unread {
   let handle: number | undefined;
   try {
     const stats = lstatSync(path);
-    if (!stats.isFile()) return { refused: stats.isDirectory() ? 'a folder, not a file' : 'not a regular file' };
+    if (!stats.isFile()) return { refused: phrase(stats.isDirectory() ? 'folder' : 'irregular') };
     // The flags and the second look cover a swap since the first.
     handle = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     const opened = fstatSync(handle);
-    if (!opened.isFile()) return { refused: 'not a regular file' };
+    if (!opened.isFile()) return { refused: phrase('irregular') };
     return opened.size > maxBytes ? { refused: TOO_LARGE } : readFileSync(handle);
   } catch (error) {
     return refusalFor(error);
@@ -74,7 +78,9 @@ export function entriesOf(folder: string): Dirent[] {
   }
 }
 
-function refusalFor(error: unknown): Refused {
+function refusalFor(error: unknown): Unread {
   const code = systemCode(error);
-  return { refused: code === 'ENOENT' || code === 'ENOTDIR' ? 'not found' : `unreadable (${code})` };
+  return {
+    refused: code === 'ENOENT' || code === 'ENOTDIR' ? phrase('not_found') : phrase('unreadable', String(code)),
+  };
 }

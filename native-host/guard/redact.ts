@@ -1,3 +1,4 @@
+import type { PhraseText } from '../../shared/phrases.ts';
 import { knownSecrets } from './known-secrets.ts';
 import { addEchoes, indexSecrets } from './redaction/echoes.ts';
 import { findSecrets } from './redaction/find.ts';
@@ -35,3 +36,6 @@ export function locateSecrets(texts: readonly string[], path?: string): Span[][]
 export function countMasks(text: string): number {
   return text.match(MASK)?.length ?? 0;
 }
+
+/** Its values may be a file's name. */
+export const redactPhrase = (text: PhraseText): PhraseText => redact(text) as string as PhraseText;

@@ -1,3 +1,5 @@
+import { phrase, type PhraseCode } from '../../shared/phrases.ts';
+
 declare const redacted: unique symbol;
 
 /** Text that may leave this machine. Only `guard/` makes it: by redacting, or out of parts that are safe already. */
@@ -6,6 +8,10 @@ export type SafeText = string & { readonly [redacted]: true };
 /** Tags a template whose literal parts are dualbrain's own words. */
 export function safe(literals: TemplateStringsArray, ...parts: (SafeText | number)[]): SafeText {
   return String.raw({ raw: literals }, ...parts) as SafeText;
+}
+
+export function safePhrase(code: PhraseCode, ...values: SafeText[]): SafeText {
+  return phrase(code, ...values) as string as SafeText;
 }
 
 export function joinSafe(parts: readonly SafeText[], separator: SafeText): SafeText {

@@ -1,3 +1,4 @@
+import { phrase, type PhraseText } from '../../shared/phrases.ts';
 import { isCodeName, isShellName } from './languages.ts';
 
 const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
@@ -71,15 +72,15 @@ export function canRunCode(path: string, newLines: string[]): boolean {
  * What a path with `/` between its names holds, if it is of a kind that never leaves this machine. `topName` is the
  * name of the folder that it starts in, which may be `.ssh`.
  */
-export function sensitiveKind(path: string, topName = ''): string | undefined {
+export function sensitiveKind(path: string, topName = ''): PhraseText | undefined {
   const rooted = `/${topName}/${path}`;
   if (!ANY_NAME.test(rooted)) return undefined;
-  if (GIT_FOLDER.test(rooted)) return "git's own data";
-  if (CREDENTIAL_FOLDERS.test(rooted)) return 'a credential file';
-  if (AWS_FOLDER.test(rooted) && !DEPLOYMENT.test(rooted) && !isCodeName(path)) return 'a credential file';
+  if (GIT_FOLDER.test(rooted)) return phrase('git_data');
+  if (CREDENTIAL_FOLDERS.test(rooted)) return phrase('credential_file');
+  if (AWS_FOLDER.test(rooted) && !DEPLOYMENT.test(rooted) && !isCodeName(path)) return phrase('credential_file');
   if (ABOUT_SECRETS.test(path) || (isCodeName(path) && !isShellName(path))) return undefined;
-  if (CREDENTIALS.test(rooted)) return 'a credential file';
-  if (ENVIRONMENT.test(rooted) && !isTemplate(path)) return 'an environment file';
-  if (KEYS.test(rooted)) return 'a key or keystore';
-  return TERRAFORM_STATE.test(rooted) ? 'Terraform state' : undefined;
+  if (CREDENTIALS.test(rooted)) return phrase('credential_file');
+  if (ENVIRONMENT.test(rooted) && !isTemplate(path)) return phrase('environment_file');
+  if (KEYS.test(rooted)) return phrase('key_file');
+  return TERRAFORM_STATE.test(rooted) ? phrase('terraform_state') : undefined;
 }

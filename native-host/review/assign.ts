@@ -1,5 +1,6 @@
 // Turns one reviewer's share of a round into messages that each stand alone.
 import type { NotShown, ReviewerName } from '../../shared/job.ts';
+import { phrase } from '../../shared/phrases.ts';
 import { listOmissions } from '../context/pack/omissions.ts';
 import { sizeOf, totalSize } from '../context/pack/pack.ts';
 import type { ChangedFile } from '../context/snapshot/changed-files.ts';
@@ -141,7 +142,7 @@ async function findingItems(
 ): Promise<{ items: ReviewItem[]; omitted: NotShown[] }> {
   const shown = await shownTo(reviewer, review.workspace.root, findings);
   const items = [...shown.values()].map((finding) => ({
-    path: `finding ${finding.id}`,
+    path: phrase('finding', finding.id),
     file: finding.file,
     title: safe`Open finding`,
     body: findingLine(finding),
@@ -151,7 +152,7 @@ async function findingItems(
     .filter((known) => !shown.has(known))
     .map(({ finding }) => ({
       path: finding.file,
-      reason: `only Codex can judge its finding ${finding.id} on this file`,
+      reason: phrase('codex_only', finding.id),
       excused: review.reviewer === 'both',
     }));
   return { items, omitted };

@@ -1,6 +1,7 @@
 // Fits a change into the parts that are allowed, and says what does not fit. It does no I/O.
 import type { Failure } from '../../shared/errors/index.ts';
 import type { NotShown } from '../../shared/job.ts';
+import { phrase } from '../../shared/phrases.ts';
 import { OVER_BUDGET, sizeOf, totalSize } from '../context/pack/pack.ts';
 import { DoesNotFit } from '../dialogue/message-size.ts';
 import { redact } from '../guard/redact.ts';
@@ -31,7 +32,7 @@ export function layOut(items: ReviewItem[], room: number, mostParts: number): La
     ))
       unsent.push({
         path: redact(path),
-        reason: begun.has(path) ? `${OVER_BUDGET}: cut` : OVER_BUDGET,
+        reason: phrase(begun.has(path) ? 'cut' : 'over_budget'),
         excused: false,
       });
     return { parts, unsent, count: all.length };
@@ -44,7 +45,7 @@ export function layOut(items: ReviewItem[], room: number, mostParts: number): La
       : whole;
   const saves = short.count < whole.count || short.unsent.length < whole.unsent.length;
   const { parts, unsent } = saves ? short : whole;
-  const reason = 'deleted: only its name and size were sent';
+  const reason = phrase('deleted_by_name');
   const shortened = saves ? deleted.map(({ path }) => ({ path: redact(path), reason, excused: true })) : [];
   return { parts: parts.length > 0 ? parts : [[]], unsent, shortened };
 }
@@ -62,7 +63,7 @@ function withoutOverlongLines(item: ReviewItem, room: number, unsent: NotShown[]
   if (kept.length === lines.length && most > 0) return [item];
   unsent.push({
     path: redact(item.path),
-    reason: `${lines.length - kept.length} of its lines cannot fit in one message`,
+    reason: phrase('overlong_lines', lines.length - kept.length),
     excused: false,
   });
   return kept.length > 0 ? [{ ...item, body: joinSafe(kept, safe`\n`), isCut: true }] : [];

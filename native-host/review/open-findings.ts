@@ -1,5 +1,6 @@
 // A topic's open findings, as they are shown to a model: a reviewer, Codex at a task, or ChatGPT at a question.
 import type { Finding, ReviewerName } from '../../shared/job.ts';
+import { phrase } from '../../shared/phrases.ts';
 import { codexFilter, type Handover, modelWords } from '../dialogue/handover.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import type { OnTopic } from '../jobs/topics.ts';
@@ -59,7 +60,7 @@ export async function findingsOn(name: OnTopic, model: ReviewerName): Promise<Ha
     const line = findingLine(finding, 500);
     return {
       id: digest(finding.id, finding.title, finding.detail, attempts).slice(0, 16),
-      path: `finding ${finding.id}`,
+      path: phrase('finding', finding.id),
       title: safe`Open review finding ${modelWords(finding.id)}`,
       body:
         surroundings && model === 'chatgpt'

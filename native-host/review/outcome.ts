@@ -1,6 +1,7 @@
 // Turns a settled round into the job's result and the topic's next state.
 import { REVIEWER_NAMES } from '../../shared/findings.ts';
 import type { Finding, JobResult } from '../../shared/job.ts';
+import { phrase, type PhraseText } from '../../shared/phrases.ts';
 import { firstFew, paragraphs } from '../../shared/text.ts';
 import type { Snapshot } from '../context/snapshot/snapshot.ts';
 import type { KnownChat } from '../dialogue/dialogue.ts';
@@ -64,13 +65,9 @@ export async function recordRound(
     why,
     verdict === 'changes_requested' && hotSpotNote(findings, topic.rounds),
     stuck.length > 0 && blockedNote(stuck, job),
-    ...new Set(
-      carried.map(
-        ({ reviewer }) => `${REVIEWER_NAMES[reviewer]} has judged this very code, so it was not asked again.`,
-      ),
-    ),
+    ...new Set(carried.map(({ reviewer }) => phrase('not_asked_again', REVIEWER_NAMES[reviewer]))),
     ...scopeNotes(snapshot),
-    isLate && 'The topic has had later rounds, so this one is not a part of its history.',
+    isLate && phrase('late_round'),
   ].filter((note) => typeof note === 'string');
   const answer = redact(answerOf(results)) || null;
   const model = [...new Set(results.flatMap((result) => result.model ?? []))].join(', ') || job.model;
@@ -109,7 +106,7 @@ export function standingOutcome(topic: ReviewTopic, review: Review, snapshot: Sn
   const { answer, notShown } = topic.rounds.at(-1) as Round;
   const { verdict, findings, dismissed, why } = standing(topic, readDismissals(review.workspace.root));
   const round = topic.rounds.length;
-  const note = `Nothing has changed since round ${round}, so nothing was sent and its verdict stands.`;
+  const note = phrase('verdict_stands', round);
   const notes = [note, ...(why ? [why] : []), ...scopeNotes(snapshot)];
   return {
     verdict,
@@ -129,13 +126,14 @@ const extentOf = ({ scope }: Snapshot): Pick<JobResult, 'reviewed' | 'paths'> =>
   paths: scope.paths?.specs,
 });
 
-export function scopeNotes({ leftOut, scope }: Snapshot): string[] {
+export function scopeNotes({ leftOut, scope }: Snapshot): PhraseText[] {
   if (leftOut.length === 0) return [];
-  const [edits, fix] =
-    scope.type === 'staged'
-      ? ['Unstaged edits', 'Stage them to have them reviewed.']
-      : ['Uncommitted edits', '`--since` in place of `--base` includes them.'];
-  return [`${edits} were not reviewed: ${firstFew(leftOut.map(safeName), MOST_NAMED)}. ${fix}`];
+  return [
+    phrase(
+      scope.type === 'staged' ? 'unstaged_edits' : 'uncommitted_edits',
+      firstFew(leftOut.map(safeName), MOST_NAMED),
+    ),
+  ];
 }
 
 function answerOf(results: Ended[]): string {
@@ -166,17 +164,13 @@ function chatsAfter({ topic, request }: RoundPlan, results: Ended[]): ReviewChat
 /** Notes are in dualbrain's voice, so they name only a file that exists. */
 const named = ({ id, file, line, verified }: Finding): string => (verified ? `${id} at ${safeName(file)}:${line}` : id);
 
-function blockedNote(stuck: Finding[], { id, topic }: JobRecord): string {
+function blockedNote(stuck: Finding[], { id, topic }: JobRecord): PhraseText {
   const name = topic !== null && /^\w[\w ./-]*$/.test(topic) ? `"${topic}"` : 'TOPIC';
-  return (
-    `Blocked: still open after two fixes: ${stuck.map(named).join(', ')}. A person must decide whether the approach or ` +
-    `the finding is wrong. In a terminal, \`dualbrain history ${name}\` shows each attempt, ` +
-    `\`dualbrain dismiss ${id} ${stuck[0]?.id} --reason TEXT\` rules a finding out, and \`dualbrain resume ${id}\` reopens the topic.`
-  );
+  return phrase('blocked', stuck.map(named).join(', '), name, id, stuck[0]?.id ?? '', id);
 }
 
 /** Says so when this round and the two before it have all hit one place, and it is still yielding new findings. */
-function hotSpotNote(findings: Finding[], earlier: Round[]): string | undefined {
+function hotSpotNote(findings: Finding[], earlier: Round[]): PhraseText | undefined {
   // A round with no verdict only carries findings over.
   const lastTwo = earlier.filter(({ verdict }) => verdict !== 'incomplete').slice(-2);
   const wasHit = (finding: Finding, { findings: then }: Round): boolean =>
@@ -184,7 +178,5 @@ function hotSpotNote(findings: Finding[], earlier: Round[]): string | undefined 
   const hot = findings.filter(
     (finding) => !finding.status && lastTwo.filter((round) => wasHit(finding, round)).length === 2,
   );
-  return hot.length > 0
-    ? `Three rounds running have hit the same place (${hot.map(named).join(', ')}). The design there wants simplifying, not another patch.`
-    : undefined;
+  return hot.length > 0 ? phrase('hot_spot', hot.map(named).join(', ')) : undefined;
 }

@@ -1,6 +1,7 @@
 // What goes into a part beside its share of the change. None of it displaces the change, and leaving it out never
 // prevents an approval.
 import type { Finding, NotShown, ReviewerName } from '../../shared/job.ts';
+import { phrase } from '../../shared/phrases.ts';
 import { listing, rowsOf } from '../context/pack/listing.ts';
 import { fit, type Section, totalSize } from '../context/pack/pack.ts';
 import { guidelinesFor } from '../context/related/guidelines.ts';
@@ -64,7 +65,7 @@ export function changeList(files: ChangedFile[], room: number): ReviewItem {
   const more = named.length < lines.length ? [safe`(${lines.length - named.length} more)`] : [];
   const title = safe`All files of the change`;
   return {
-    path: 'the list of changed files',
+    path: phrase('change_list'),
     file: '',
     title,
     body: joinSafe([...named, ...more], safe`\n`),
@@ -103,7 +104,7 @@ export async function withBackground(terms: PartTerms, material: RoundMaterial):
     return fitted.sections;
   };
   const messages = {
-    path: 'the commit messages',
+    path: phrase('commit_messages'),
     title: safe`Commit messages`,
     body: safeParagraphs(...commits),
     excused: true,
@@ -159,7 +160,7 @@ async function dismissedIn(
     const finding = shown.get(dismissal);
     const title = safe`Dismissed by a maintainer: do not report it again`;
     const body = finding && findingLine({ ...finding, id: '', detail: '', reason: dismissal.reason });
-    return body ? { id: dismissal.id, path: 'a dismissed finding', title, body, excused: true } : [];
+    return body ? { id: dismissal.id, path: phrase('dismissed_finding'), title, body, excused: true } : [];
   });
 }
 
@@ -192,7 +193,7 @@ async function withRelatedCode(
   const others = [...excerpts.values()]
     .filter(({ path, shown }) => shown.size > 0 && !part.some(({ change }) => change?.path === path))
     .map(({ path, lines, shown }): Enclosed => ({
-      path: `context from ${path}`,
+      path: phrase('context', path),
       title: safe`${safeName(path)} (${changed.has(path) ? safe`context only` : safe`unchanged; context only`})`,
       body: listing([], lines, shown),
       excused: true,

@@ -1,7 +1,7 @@
 // dualbrain's own words to a reviewer.
 import type { Scope } from '../context/snapshot/scope.ts';
 import { GROUND_RULES, safeParagraphs } from '../dialogue/prompts.ts';
-import { joinSafe, safe, type SafeText } from '../guard/safe-text.ts';
+import { joinSafe, safe, safePhrase, type SafeText } from '../guard/safe-text.ts';
 import { safeName } from '../guard/text.ts';
 
 const ROLE = safe`You are an adversarial code reviewer. No flattery. Trust no claim by the author: check correctness, regressions, security and tests independently. Report only defects that this change brings in, and all of them in this one pass, each with the input or state that triggers it.`;
@@ -23,19 +23,19 @@ P0 is critical, P1 must be fixed, P2 should be, P3 is minor. Never approve besid
 
 export function describeScope(scope: Scope): SafeText {
   const paths = scope.paths && joinSafe(scope.paths.specs.map(safeName), safe`, `);
-  return paths ? safe`${describeRange(scope)} in ${paths}` : describeRange(scope);
+  return paths ? safePhrase('in_paths', describeRange(scope), paths) : describeRange(scope);
 }
 
 function describeRange(scope: Scope): SafeText {
   // A topic remembers its base by the full id.
   const name = (ref: string): SafeText => safeName(ref.replace(/^([0-9a-f]{10})[0-9a-f]{30,}$/, '$1'));
-  if (scope.type === 'commit') return safe`commit ${name(scope.ref)}`;
+  if (scope.type === 'commit') return safePhrase('commit', name(scope.ref));
   if (scope.type === 'base')
-    return safe`the commits${scope.head ? safe` of ${name(scope.head)}` : safe``} since ${name(scope.ref)}`;
-  if (scope.type === 'staged') return safe`the staged changes`;
-  return scope.since
-    ? safe`the commits and uncommitted changes since ${name(scope.since)}`
-    : safe`the uncommitted changes`;
+    return scope.head
+      ? safePhrase('commits_of', name(scope.head), name(scope.ref))
+      : safePhrase('commits', name(scope.ref));
+  if (scope.type === 'staged') return safePhrase('staged');
+  return scope.since ? safePhrase('since', name(scope.since)) : safePhrase('uncommitted');
 }
 
 export type Occasion = {

@@ -1,6 +1,7 @@
 // The only code that decides a verdict or a finding's status. It does no I/O.
 import { inReadingOrder } from '../../shared/findings.ts';
 import type { Finding, NotShown, Verdict } from '../../shared/job.ts';
+import { phrase, type PhraseText } from '../../shared/phrases.ts';
 import { OVER_BUDGET } from '../context/pack/pack.ts';
 import { distinctOmissions } from '../context/pack/omissions.ts';
 import { redact } from '../guard/redact.ts';
@@ -64,7 +65,8 @@ export function settle(topic: ReviewTopic, code: ReviewedCode, reports: Report[]
   const usedIds = history.map(({ id }) => id);
   const { open, fixed, votes } = updateFindings(planned, code, reports, { ...terms, usedIds, notShown });
   const now = standing({ ...topic, open }, dismissals, { votes, notShown });
-  const late = isLate && now.verdict === 'approved' ? overruled('incomplete', 'the topic has had later rounds') : {};
+  const late: Partial<Decision> =
+    isLate && now.verdict === 'approved' ? { verdict: 'incomplete', why: phrase('late_approval') } : {};
   const { verdict, findings, dismissed } = { ...now, ...late };
   const round = { ...request, votes, verdict, findings, fixed, dismissed, notShown };
   // Whoever judges a finding from a late round must see the code as it is by then.
@@ -126,39 +128,20 @@ const asReported = ({ finding, fileLine }: OpenFinding): Finding => ({ ...findin
 
 export const hasGaps = (notShown: NotShown[]): boolean => notShown.some(({ excused }) => !excused);
 
-type Decision = { verdict: Verdict; why?: string };
-
-const overruled = (verdict: Verdict, reason: string): Decision => ({
-  verdict,
-  why: `The reviewer's approval does not count: ${reason}.`,
-});
+type Decision = { verdict: Verdict; why?: PhraseText };
 
 function decide(votes: Vote[], open: Finding[], dismissed: Finding[], notShown: NotShown[]): Decision {
   if (votes.length === 0 || votes.some(({ verdict }) => verdict === null))
-    return {
-      verdict: 'incomplete',
-      why: `${votes.length > 1 ? 'Not every chat gave a' : 'The reviewer gave no'} valid verdict.`,
-    };
+    return { verdict: 'incomplete', why: phrase(votes.length > 1 ? 'missing_verdict' : 'no_verdict') };
   const isRuledOut = (id: string): boolean => dismissed.some((finding) => finding.id === id);
   const objections = votes.filter(({ verdict }) => verdict === 'changes_requested');
   if (objections.some(({ findings }) => findings.length === 0 || !findings.every(isRuledOut)))
     return { verdict: 'changes_requested' };
 
   const serious = open.filter(isSerious).map(({ id }) => id);
-  if (serious.length > 0)
-    return overruled(
-      'changes_requested',
-      `a P0 or P1 finding is open (${serious.join(', ')}). It closes once its file changes, or after a reply to it`,
-    );
-  if (hasGaps(notShown))
-    return overruled('incomplete', 'a part of the change was not shown. Mend what is listed, and review again');
-  return {
-    verdict: 'approved',
-    why:
-      objections.length > 0
-        ? 'The reviewer asked for changes only because of findings that a person has dismissed.'
-        : undefined,
-  };
+  if (serious.length > 0) return { verdict: 'changes_requested', why: phrase('serious_open', serious.join(', ')) };
+  if (hasGaps(notShown)) return { verdict: 'incomplete', why: phrase('part_unseen') };
+  return { verdict: 'approved', why: objections.length > 0 ? phrase('only_dismissed') : undefined };
 }
 
 /** Each reviewer must have seen each changed file as it is now: in this round, or unchanged in the one before. */

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { phrase } from '../../shared/phrases.ts';
 import { restoreSafe } from '../guard/restore.ts';
 import { joinSafe, safe, safeLines, type SafeText, sliceSafe } from '../guard/safe-text.ts';
 import { safeName } from '../guard/text.ts';
@@ -139,5 +140,5 @@ export function runSection(run: RecordedRun): Section {
     meanwhile.length > 0 && safe`files that changed while it ran include ${joinSafe(meanwhile, safe`, `)}`,
   ].filter((fact) => fact !== false);
   const title = safe`Recorded run: ${command} (${joinSafe(facts, safe`; `)})`;
-  return { path: `output of ${command}`, title, body: run.output, excused: true };
+  return { path: phrase('run_output', command), title, body: run.output, excused: true };
 }

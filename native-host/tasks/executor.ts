@@ -1,4 +1,5 @@
 // Codex as the one who does the work.
+import { phrase, type PhraseText } from '../../shared/phrases.ts';
 import { redact } from '../guard/redact.ts';
 import type { Outcome, RunningJob } from '../jobs/runner.ts';
 import { type Exchange, recallTopic, rememberTopic } from '../jobs/topics.ts';
@@ -14,8 +15,6 @@ import { readReply, REPLY_INSTRUCTIONS, REPLY_SCHEMA, type TaskOutcome } from '.
 import type { Sandbox, ThreadSetup } from '../models/codex/thread.ts';
 
 export type CodexTask = { prompt: string; sandbox: Sandbox; model?: string; effort?: string };
-
-const UNSETTLED = 'Files that were changed since the last finished command may be missing from the list.';
 
 export async function executeTask(
   { prompt, ...choices }: CodexTask,
@@ -36,8 +35,8 @@ export async function executeTask(
   const reads = watchReads(job.record.workspace);
   const changes = await trackChanges(job);
   const remark = (settled: boolean): void => {
-    const access = job.load<{ notes: string[] }>('access')?.notes ?? [];
-    const notes = [...steeringNotes(ledger), ...access, ...(settled ? [] : [UNSETTLED])];
+    const access = job.load<{ notes: PhraseText[] }>('access')?.notes ?? [];
+    const notes = [...steeringNotes(ledger), ...access, ...(settled ? [] : [phrase('files_unsettled')])];
     job.update({ notes });
   };
 
@@ -93,20 +92,15 @@ async function taskSetup(server: AppServer, { record }: RunningJob): Promise<Thr
   };
 }
 
-function accessNotes({ sandbox }: OpenedThread): string[] {
+function accessNotes({ sandbox }: OpenedThread): PhraseText[] {
   if (sandbox.type === 'dangerFullAccess') return [];
-  const unlisted = 'Codex does not report a command that its sandbox refused.';
-  if (sandbox.type === 'readOnly') return [`Under read-only, commands could not write files. ${unlisted}`];
-  const limits = sandbox.networkAccess ? 'could not commit' : 'had no network and could not commit';
-  return [
-    `Under workspace-write, commands ${limits}. The user can change that by running ` +
-      `\`dualbrain project add --full-access\` in a terminal. ${unlisted}`,
-  ];
+  if (sandbox.type === 'readOnly') return [phrase('read_only')];
+  return [phrase(sandbox.networkAccess ? 'no_commit' : 'no_network')];
 }
 
-function steeringNotes({ saved }: Ledger): string[] {
+function steeringNotes({ saved }: Ledger): PhraseText[] {
   const later = saved.messages.slice(1);
   if (later.length === 0) return [];
   const taken = later.filter((message) => message.taken).length;
-  return [`Further messages to this job: ${later.length}, of which Codex has taken ${taken}.`];
+  return [phrase('steered', later.length, taken)];
 }

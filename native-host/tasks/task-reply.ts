@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { phrase } from '../../shared/phrases.ts';
 import { parseJson } from '../../shared/text.ts';
 import type { Outcome } from '../jobs/runner.ts';
 
@@ -17,7 +18,7 @@ export const REPLY_INSTRUCTIONS =
   'go on, and "blocked" when something that you cannot change stops you. The message says, in the language of the ' +
   'task, what you did and checked and what is left, or asks your question.';
 
-const NOT_VERIFIED = '`completed` means only that Codex ended normally. Check its work by the diff and the tests.';
+const NOT_VERIFIED = phrase('not_verified');
 
 export type TaskOutcome = Required<Pick<Outcome, 'state' | 'answer' | 'notes'>> & Outcome;
 
@@ -28,15 +29,13 @@ export function readReply(text: string): TaskOutcome {
       state: 'completed',
       answer: null,
       incomplete: true,
-      notes: ['Codex gave no final message.', NOT_VERIFIED],
+      notes: [phrase('no_final_message'), NOT_VERIFIED],
     };
   }
   const unfenced = /^```\w*\n(.*)```$/s.exec(text.trim())?.[1] ?? text;
   const { data } = reply.safeParse(parseJson(unfenced));
   if (!data) {
-    const unstructured =
-      'Codex did not say in the structured form how the task stands, so its words are given as they came.';
-    return { state: 'completed', answer: text, notes: [unstructured, NOT_VERIFIED] };
+    return { state: 'completed', answer: text, notes: [phrase('unstructured'), NOT_VERIFIED] };
   }
   return { state: data.status, answer: data.message, notes: data.status === 'completed' ? [NOT_VERIFIED] : [] };
 }

@@ -4,11 +4,12 @@ import { realpathSync } from 'node:fs';
 import { basename, join, parse, resolve } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
 import type { NotShown } from '../../../shared/job.ts';
+import { phrase, type PhraseText } from '../../../shared/phrases.ts';
 import { uploadTypeOf } from '../../../shared/uploads.ts';
 import { relativePath } from '../../guard/paths.ts';
 import { createPolicy, type Policy, type Withheld } from '../../guard/policy.ts';
-import { allowedRealPath, type Bounds, readRegularFile, type Refused } from '../../guard/read-file.ts';
-import { redact } from '../../guard/redact.ts';
+import { allowedRealPath, type Bounds, NOT_TEXT, readRegularFile, type Unread } from '../../guard/read-file.ts';
+import { redact, redactPhrase } from '../../guard/redact.ts';
 import { safeName } from '../../guard/text.ts';
 import type { Workspace } from '../../guard/workspace.ts';
 import { ifPresent, writeAtomically } from '../../system/files.ts';
@@ -61,12 +62,12 @@ export async function readAttachments(
   if (specs.length === 0) return found;
 
   const guard = await guardOf(workspace);
-  const leaveOut = ({ name, isNamed }: Wanted, reason: string, fix?: string): void => {
-    if (isNamed) throw cannotAttach(name, reason, fix);
+  const leaveOut = ({ name, isNamed }: Wanted, reason: PhraseText): void => {
+    if (isNamed) throw cannotAttach(name, reason);
     const path = relativePath(guard.bounds.top, resolve(workspace.folder, name)) ?? name;
     found.notShown.push({
       path: redact(name.endsWith('/') ? `${path}/` : path),
-      reason: redact(reason),
+      reason: redactPhrase(reason),
       excused: true,
     });
   };
@@ -75,7 +76,7 @@ export async function readAttachments(
     const matches = await expandPattern(workspace, spec);
     if (matches && 'refused' in matches)
       throw cannotAttach(spec, matches.refused, 'Paths start at the current folder.');
-    for (const name of matches?.ignored ?? []) leaveOut({ name, isNamed: false }, 'ignored by git');
+    for (const name of matches?.ignored ?? []) leaveOut({ name, isNamed: false }, phrase('ignored_by_git'));
     wanted.push(...(matches?.files.map((name) => ({ name, isNamed: false })) ?? [withRange(workspace.folder, spec)]));
   }
   if (wanted.length > MAX_ATTACHMENTS)
@@ -103,13 +104,8 @@ export async function readAttachments(
     const mediaType = uploadTypeOf(file.name, file.bytes);
     const section = rule ? { refused: rule.reason } : mediaType ? undefined : sectionOf(file);
     if (!section && file.isNamed) addUpload(found.uploads, file, mediaType as string, folder);
-    else if (!section) leaveOut(file, 'a picture or a PDF, which goes only when it is named by itself');
-    else if ('refused' in section)
-      leaveOut(
-        file,
-        section.refused,
-        file.from === undefined ? undefined : 'Name lines that it has, or leave the range out.',
-      );
+    else if (!section) leaveOut(file, phrase('unnamed_upload'));
+    else if ('refused' in section) leaveOut(file, section.refused);
     else if (!titles.has(section.title) && titles.add(section.title))
       found[file.isNamed ? 'named' : 'matched'].push(section);
   }
@@ -124,16 +120,18 @@ export async function readAttachments(
 function inputSection(input: string | undefined): Section {
   if (input === undefined) throw cannotAttach('-', 'only a command has standard input', 'Name a file.');
   if (input.trim() === '') throw cannotAttach('-', 'standard input is empty', 'Pipe the text in.');
-  const section = sectionOf({ name: '-', isNamed: true, path: 'standard input', bytes: Buffer.from(input) });
+  const section = sectionOf({ name: '-', isNamed: true, path: phrase('standard_input'), bytes: Buffer.from(input) });
   if ('refused' in section) throw cannotAttach('-', section.refused);
   return section;
 }
 
-function sectionOf({ path, bytes, from, to }: Loaded): Section | Refused {
+function sectionOf({ name, path, bytes, from, to }: Loaded): Section | Unread {
   const content = contentOf(path, bytes);
-  if ('refused' in content) return content;
+  if ('refused' in content) return { refused: NOT_TEXT };
   const section = linesSection(path, content, ...shownRange(content, from, to));
-  return 'refused' in section ? section : { path, title: section.title, body: section.body };
+  if ('refused' in section)
+    throw cannotAttach(name, section.refused, 'Name lines that it has, or leave the range out.');
+  return { path, title: section.title, body: section.body };
 }
 
 /** A file that is really named `notes:1-2` wins over the range. */
@@ -148,7 +146,7 @@ function load(
   { bounds, policy }: FileGuard,
   file: string,
   mayLeave: boolean,
-): Pick<Loaded, 'path' | 'bytes' | 'isOutside'> | Refused {
+): Pick<Loaded, 'path' | 'bytes' | 'isOutside'> | Unread {
   const isOutside =
     mayLeave &&
     !isWithin(bounds.root, file) &&
@@ -159,7 +157,7 @@ function load(
     ? allowedRealPath({ top, root: top }, createPolicy(top), file)
     : allowedRealPath(bounds, policy, file);
   const bytes = 'refused' in found ? found : readRegularFile(join(top, found.path));
-  if ('refused' in found || 'refused' in bytes) return bytes as Refused;
+  if ('refused' in found || 'refused' in bytes) return bytes as Unread;
   // The folders above it would tell the user's name.
   return { path: isOutside ? `…/${basename(file)}` : found.path, bytes, isOutside };
 }

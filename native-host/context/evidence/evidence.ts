@@ -1,5 +1,6 @@
 // Answers a model's requests to see more.
 import { Failure } from '../../../shared/errors/index.ts';
+import { phrase } from '../../../shared/phrases.ts';
 import type { Refused } from '../../guard/read-file.ts';
 import { redact } from '../../guard/redact.ts';
 import { joinSafe, safe, type SafeText, sliceSafe } from '../../guard/safe-text.ts';
@@ -117,7 +118,9 @@ async function log(view: View, path: string): Promise<Section[] | Refused> {
     commits.map((commit) => sliceSafe(redact(commit), 0, 1500)),
     safe`\n\n`,
   );
-  return [{ path: `the log of ${path}`, title: safe`The latest commits to ${safeName(path || './')}`, body }];
+  return [
+    { path: phrase('file_log', path || './'), title: safe`The latest commits to ${safeName(path || './')}`, body },
+  ];
 }
 
 async function diff(view: View, path: string, files: ChangedFile[]): Promise<EvidenceSection[] | Refused> {

@@ -2,6 +2,7 @@
 // was right.
 import { Script } from 'node:vm';
 import { groupBy } from '../../../shared/group-by.ts';
+import { phrase } from '../../../shared/phrases.ts';
 import type { Refused } from '../../guard/read-file.ts';
 import { redact } from '../../guard/redact.ts';
 import { safe, type SafeText, sliceSafe } from '../../guard/safe-text.ts';
@@ -152,5 +153,5 @@ function sectionsOf(
     return { path, title: safeName(path), body: listing([], lines, numbers) };
   });
   const title = cut ? safe`${what}: ${hits.length}, ${cut}` : safe`${what}: ${hits.length}`;
-  return [{ path: 'the count of matches', title, body: safe`` }, ...files];
+  return [{ path: phrase('match_count'), title, body: safe`` }, ...files];
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { phrase } from '../../../shared/phrases.ts';
 import { decodeTogether, isPlainUtf8 } from '../../system/decode.ts';
 import { createPolicy, type Policy } from '../../guard/policy.ts';
 import {
@@ -50,7 +51,7 @@ export function folderView(root: string): View {
   const guarded = createPolicy(root);
   const ignored = ignoredIn(root);
   const policy: Policy = (path) =>
-    guarded(path) ?? (ignored(path) ? { reason: 'an ignored file', excused: true } : undefined);
+    guarded(path) ?? (ignored(path) ? { reason: phrase('ignored'), excused: true } : undefined);
   const paths = (): string[] => allowedAmong(bounds, policy, folderFiles(root));
   const read = (path: string): Buffer | Refused => readRegularFile(join(root, path));
   const holds = (bytes: Buffer | Refused, text: string): boolean => !('refused' in bytes) && bytes.includes(text);

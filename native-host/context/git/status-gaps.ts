@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import type { NotShown } from '../../../shared/job.ts';
+import { phrase } from '../../../shared/phrases.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Repository } from './git.ts';
 import { SUBMODULE, type Tree } from './objects.ts';
@@ -18,7 +19,7 @@ export async function dirtySubmodules(
 ): Promise<NotShown[]> {
   const paths = new Set(changes.filter(({ after }) => after?.mode === SUBMODULE).map(({ path }) => path));
   for (const [path, { mode }] of base) if (mode === SUBMODULE) paths.add(path);
-  const reason = 'uncommitted edits inside a submodule: review them there';
+  const reason = phrase('dirty_submodule');
   const found = [...paths].map(async (path) => {
     const inner = isWithin(repository.root, join(repository.top, path)) && openSubmodule(repository, path);
     return inner && (await readStatus(inner)).suspects.length > 0 ? [{ path, reason, excused: false }] : [];

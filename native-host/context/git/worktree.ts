@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { isPlainUtf8 } from '../../system/decode.ts';
-import { readRegularFile, type Refused } from '../../guard/read-file.ts';
+import { readRegularFile, type Unread } from '../../guard/read-file.ts';
 import { fields, openRepository, type Repository } from './git.ts';
 import {
   blobId,
@@ -112,7 +112,7 @@ export async function worktreeChanges(repository: Repository, { head, suspects }
 }
 
 /** A file's bytes, or a link's target, as git would store them. */
-export function readOnDisk(file: string): Buffer | Refused {
+export function readOnDisk(file: string): Buffer | Unread {
   return statIfReadable(file)?.isSymbolicLink() ? readlinkSync(file, 'buffer') : readRegularFile(file);
 }
 

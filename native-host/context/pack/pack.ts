@@ -1,5 +1,6 @@
 // Lays sections out in one message, each in a fence that its content cannot close. Cuts fall on whole lines.
 import type { NotShown } from '../../../shared/job.ts';
+import { phrase } from '../../../shared/phrases.ts';
 import { fenceFor } from '../../../shared/text.ts';
 import { redact } from '../../guard/redact.ts';
 import { joinSafe, safe, type SafeText, sliceSafe } from '../../guard/safe-text.ts';
@@ -25,7 +26,7 @@ type Fitted<S extends Section> = {
   omitted: NotShown[];
 };
 
-export const OVER_BUDGET = 'over the context budget';
+export const OVER_BUDGET = phrase('over_budget');
 
 const GAP = safe`\n\n`;
 
@@ -63,7 +64,7 @@ export function fit<S extends Section>(sections: S[], room: number): Fitted<S> {
   }
   for (const section of sections.filter((each) => !fitted.has(each))) {
     const [body] = splitSection(section, free);
-    const reason = body === '' ? OVER_BUDGET : `${OVER_BUDGET}: cut after ${body.split('\n').length} lines`;
+    const reason = body === '' ? OVER_BUDGET : phrase('cut_after', body.split('\n').length);
     omitted.push({ path: redact(section.path), reason, excused: section.excused ?? false });
     if (body === '') continue;
     fitted.set(section, { ...section, body, isCut: true });

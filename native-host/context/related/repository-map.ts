@@ -1,5 +1,6 @@
 // A map of a project for a model that plans work in it: one line for each folder, in a bounded size.
 import { groupBy } from '../../../shared/group-by.ts';
+import { phrase } from '../../../shared/phrases.ts';
 import { folderOf } from '../../guard/ignore-rules.ts';
 import { joinSafe, safe, type SafeText } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';
@@ -36,7 +37,7 @@ export function repositoryMap(paths: string[], room: number): Section {
   const fitting: SafeText[] = lines.filter((line) => (size += line.length + 1) <= room).map(safeName);
   if (fitting.length < lines.length) fitting.push(safe`(${lines.length - fitting.length} more folders)`);
   return {
-    path: 'the map of the project',
+    path: phrase('project_map'),
     title: safe`The project's ${paths.length} files, by folder`,
     body: joinSafe(fitting, safe`\n`),
     excused: true,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { NotShown } from '../../../shared/job.ts';
+import { phrase } from '../../../shared/phrases.ts';
 import { readRules } from '../../guard/brainignore.ts';
 import { folderOf, type Matcher } from '../../guard/ignore-rules.ts';
 import { RULES_FILE, type Withheld } from '../../guard/policy.ts';
@@ -106,12 +107,12 @@ function mayRunCode({ path, before, after }: LoadedChange): boolean {
 }
 
 const runsCode = ({ reason }: Withheld): Withheld => ({
-  reason: `${reason}, and it can run code, so a person must review it`,
+  reason: phrase('runs_code', reason),
   excused: false,
 });
 
-const STAGED_ONLY = { reason: 'staged, then undone on disk: stage it again, or review with --staged', excused: false };
-const UNMERGED = { reason: 'an unresolved conflict, so nothing is staged for it', excused: false };
+const STAGED_ONLY = { reason: phrase('staged_only'), excused: false };
+const UNMERGED = { reason: phrase('unmerged'), excused: false };
 
 const namesOf = ({ path, before }: LoadedChange): string[] => [...new Set([path, before?.path ?? path])];
 
@@ -129,9 +130,11 @@ function unreadable({ before, after }: LoadedChange, kind: FileKind): Withheld |
   const looksBinary = (side: Side | undefined): boolean => !side || isBinary(side.path, side.bytes);
   if (!isAboutContent(problem)) return { reason: problem, excused: problem === OTHER_WORKTREE };
   const binary = looksBinary(before) && looksBinary(after);
-  const reason = binary ? 'binary' : problem;
+  const reason = binary ? phrase('binary') : problem;
   // Nothing unseen is left of a file that is deleted.
-  return after ? { reason, excused: binary || kind !== 'source' } : { reason: `deleted, and ${reason}`, excused: true };
+  return after
+    ? { reason, excused: binary || kind !== 'source' }
+    : { reason: phrase('deleted_and', reason), excused: true };
 }
 
 const isAboutContent = (problem: string): boolean => problem === NOT_TEXT || problem === TOO_LARGE;

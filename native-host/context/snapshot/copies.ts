@@ -1,5 +1,6 @@
 // git's own detection of copies is not enough: it passes over untracked and ignored files, and over origins outside
 // the folder that it is asked about.
+import { phrase } from '../../../shared/phrases.ts';
 import { addKnownSecrets } from '../../guard/known-secrets.ts';
 import { isCodeName } from '../../guard/languages.ts';
 import type { Withheld } from '../../guard/policy.ts';
@@ -129,9 +130,9 @@ function sharedLines({ side, origin }: Likely): string[] {
 }
 
 function ruleFor({ change: { before, after }, side, origin }: Likely): Withheld {
-  const relation = after ? 'renamed or copied from' : 'renamed to';
+  const relation = after ? 'copied_from' : 'renamed_to';
   // Any edit on the way is a part of the change that nobody saw, unless it only turns `.env` into its template.
   const isUnedited = origin.oid === side.oid && !(before && after);
   const excused = origin.excused && (isUnedited || isTemplateOf(origin, side));
-  return { reason: `${relation} ${origin.path}, which is ${origin.reason}`, excused };
+  return { reason: phrase(relation, origin.path, origin.reason), excused };
 }

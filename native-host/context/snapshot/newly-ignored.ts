@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { NotShown } from '../../../shared/job.ts';
+import { phrase } from '../../../shared/phrases.ts';
 import { folderOf, nestedRules } from '../../guard/ignore-rules.ts';
 import { isCodeName } from '../../guard/languages.ts';
 import type { Policy } from '../../guard/policy.ts';
@@ -13,10 +14,10 @@ import { statIfReadable } from '../git/worktree.ts';
 
 const IGNORE_FILE = '.gitignore';
 const CODE = {
-  reason: 'code that a .gitignore rule in this change hides: commit that rule first, or review with --staged',
+  reason: phrase('newly_ignored_code'),
   excused: false,
 };
-const OUTPUT = { reason: 'generated or local files that a new .gitignore rule covers', excused: true };
+const OUTPUT = { reason: phrase('newly_ignored_output'), excused: true };
 
 /** By these a tool marks a folder as its own, whatever a person has named it. */
 const TOOL_MARK = /^(?:pyvenv\.cfg|conda-meta|CACHEDIR\.TAG|CMakeCache\.txt|meson-info|husky\.sh)$/;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { phrase } from '../../../shared/phrases.ts';
 import { ATTRIBUTES_FILE, ENCRYPTED, hasAttribute } from '../../guard/attributes.ts';
 import { readRules } from '../../guard/brainignore.ts';
 import { folderOf, type Matcher } from '../../guard/ignore-rules.ts';
@@ -9,7 +10,7 @@ import { type Entry, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';
 import { hasBinaryName } from './file-kinds.ts';
 import { attributeOf, encrypts, LFS } from './filters.ts';
 
-const IN_LFS = 'withheld: stored in Git LFS';
+const IN_LFS = phrase('in_lfs');
 
 /** A repository's rules around a change. Only those older than it can excuse anything. */
 type Rules = {

@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
+import { phrase, type PhraseText } from '../../../shared/phrases.ts';
 import { type Decoded, decodeTogether, isPlainUtf8 } from '../../system/decode.ts';
 import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
 import { gitFolder, type Repository } from '../git/git.ts';
@@ -9,11 +10,11 @@ import { attributeOf } from './filters.ts';
 import type { Pair } from './renames.ts';
 import { NESTED_REPOSITORY, readOnDisk } from '../git/worktree.ts';
 
-const NESTED = 'a repository of its own: review it there, and list it in .git/info/exclude';
-export const OTHER_WORKTREE = 'another worktree of this repository, and no part of the change';
+const NESTED = phrase('nested_repository');
+export const OTHER_WORKTREE = phrase('other_worktree');
 
 /** A file on one side of a change, not yet redacted. It has either `text`, or in `problem` the reason why not. */
-export type Side = Entry & Partial<Decoded> & { path: string; bytes?: Buffer; problem?: string };
+export type Side = Entry & Partial<Decoded> & { path: string; bytes?: Buffer; problem?: PhraseText };
 
 export type LoadedChange = Pair<Side> & { path: string; conflict?: string };
 
@@ -33,7 +34,7 @@ export async function loadSides(repository: Repository, changes: Change[], onDis
     if (entry.mode === SUBMODULE) return { ...side, text: `Subproject commit ${entry.oid}\n` };
     if (entry.mode === NESTED_REPOSITORY)
       return { ...side, problem: isWorktreeOf(top, path) ? OTHER_WORKTREE : NESTED };
-    if (path.includes('\ufffd')) return { ...side, problem: 'its name is not UTF-8' };
+    if (path.includes('\ufffd')) return { ...side, problem: phrase('bad_name') };
     const bytes = fromDisk ? readOnDisk(join(top, path)) : (blobs.get(entry.oid) ?? { refused: TOO_LARGE });
     if ('refused' in bytes) return { ...side, problem: bytes.refused };
     if (!counted.has(entry.oid)) checkTotalBytes((total += bytes.length));

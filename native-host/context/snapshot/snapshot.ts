@@ -2,6 +2,7 @@ import { mkdtempSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
 import type { NotShown } from '../../../shared/job.ts';
+import { phrase } from '../../../shared/phrases.ts';
 import { redact } from '../../guard/redact.ts';
 import { safe, type SafeText } from '../../guard/safe-text.ts';
 import type { Workspace } from '../../guard/workspace.ts';
@@ -126,7 +127,7 @@ export function openSnapshot(folder: string): Snapshot | undefined {
 
 const REST_OF_REPOSITORY: NotShown = {
   path: '..',
-  reason: 'the rest of the repository is outside the workspace, and was not looked at',
+  reason: phrase('rest_of_repository'),
   excused: true,
 };
 

@@ -1,0 +1,149 @@
+// dualbrain's own words in a result: titles, the reasons why a file was not shown, and notes. Programs and stored jobs
+// have them in English. The host writes them from these templates, and turns them back into codes for the popup.
+// A slot is `{word}`, `{text}`, or `{phrase}` for another entry of the same table. Stored jobs keep their words, so a
+// reworded template leaves theirs untranslated.
+
+export const SCOPE_PHRASES = {
+  uncommitted: 'the uncommitted changes',
+  staged: 'the staged changes',
+  since: 'the commits and uncommitted changes since {word}',
+  commits: 'the commits since {word}',
+  commits_of: 'the commits of {word} since {word}',
+  commit: 'commit {word}',
+  in_paths: '{phrase} in {text}',
+};
+
+/** These stand where a file's path would. */
+export const NAME_PHRASES = {
+  plan: 'the plan',
+  report: "Codex's report",
+  project_map: 'the map of the project',
+  change_list: 'the list of changed files',
+  commit_messages: 'the commit messages',
+  whole_change: 'the uncommitted changes',
+  finding: 'finding {word}',
+  dismissed_finding: 'a dismissed finding',
+  context: 'context from {text}',
+  run_output: 'output of {text}',
+  file_log: 'the log of {text}',
+  match_count: 'the count of matches',
+  standard_input: 'standard input',
+};
+
+export const REASON_PHRASES = {
+  withheld: 'withheld: {phrase}',
+  environment_file: 'an environment file',
+  credential_file: 'a credential file',
+  key_file: 'a key or keystore',
+  terraform_state: 'Terraform state',
+  git_data: "git's own data",
+  own_data: "dualbrain's own data",
+  in_lfs: 'withheld: stored in Git LFS',
+  encrypted: 'withheld: git stores it encrypted, through a filter',
+  by_rule: 'withheld by .brainignore',
+  by_new_rule:
+    'withheld by a .brainignore rule that is no older than this change (only a rule committed before it allows an approval)',
+  runs_code: '{phrase}, and it can run code, so a person must review it',
+  copied_from: 'renamed or copied from {text}, which is {phrase}',
+  renamed_to: 'renamed to {text}, which is {phrase}',
+  ignored: 'an ignored file',
+  ignored_by_git: 'ignored by git',
+  newly_ignored_code:
+    'code that a .gitignore rule in this change hides: commit that rule first, or review with --staged',
+  newly_ignored_output: 'generated or local files that a new .gitignore rule covers',
+  staged_only: 'staged, then undone on disk: stage it again, or review with --staged',
+  unmerged: 'an unresolved conflict, so nothing is staged for it',
+  dirty_submodule: 'uncommitted edits inside a submodule: review them there',
+  nested_repository: 'a repository of its own: review it there, and list it in .git/info/exclude',
+  other_worktree: 'another worktree of this repository, and no part of the change',
+  rest_of_repository: 'the rest of the repository is outside the workspace, and was not looked at',
+  outside: 'outside the workspace',
+  binary: 'binary',
+  not_text: 'not text',
+  bad_name: 'its name is not UTF-8',
+  file_too_large: 'larger than the limit of {word} MB for one file',
+  too_large: 'too large',
+  folder: 'a folder, not a file',
+  irregular: 'not a regular file',
+  not_found: 'not found',
+  unreadable: 'unreadable ({word})',
+  deleted_and: 'deleted, and {phrase}',
+  deleted_by_name: 'deleted: only its name and size were sent',
+  unnamed_upload: 'a picture or a PDF, which goes only when it is named by itself',
+  over_budget: 'over the context budget',
+  cut: 'over the context budget: cut',
+  cut_after: 'over the context budget: cut after {word} lines',
+  overlong_lines: '{word} of its lines cannot fit in one message',
+  codex_only: 'only Codex can judge its finding {word} on this file',
+  // Only release 0.1.0 wrote this.
+  not_utf8: 'not UTF-8 text',
+};
+
+export const NOTE_PHRASES = {
+  no_verdict: 'The reviewer gave no valid verdict.',
+  missing_verdict: 'Not every chat gave a valid verdict.',
+  serious_open:
+    "The reviewer's approval does not count: a P0 or P1 finding is open ({text}). It closes once its file changes, or after a reply to it.",
+  part_unseen:
+    "The reviewer's approval does not count: a part of the change was not shown. Mend what is listed, and review again.",
+  late_approval: "The reviewer's approval does not count: the topic has had later rounds.",
+  only_dismissed: 'The reviewer asked for changes only because of findings that a person has dismissed.',
+  verdict_stands: 'Nothing has changed since round {word}, so nothing was sent and its verdict stands.',
+  not_asked_again: '{word} has judged this very code, so it was not asked again.',
+  late_round: 'The topic has had later rounds, so this one is not a part of its history.',
+  unstaged_edits: 'Unstaged edits were not reviewed: {text}. Stage them to have them reviewed.',
+  uncommitted_edits: 'Uncommitted edits were not reviewed: {text}. `--since` in place of `--base` includes them.',
+  hot_spot:
+    'Three rounds running have hit the same place ({text}). The design there wants simplifying, not another patch.',
+  blocked:
+    'Blocked: still open after two fixes: {text}. A person must decide whether the approach or the finding is wrong. ' +
+    'In a terminal, `dualbrain history {text}` shows each attempt, `dualbrain dismiss {word} {word} --reason TEXT` ' +
+    'rules a finding out, and `dualbrain resume {word}` reopens the topic.',
+
+  pasted: 'An answer was pasted by hand.',
+  links_defused:
+    'The page turned some addresses into links, which would have garbled the message. They were sent with brackets, as in https[:]//.',
+  escaped: 'The sent message shows Markdown escapes that were not in it, so the model may have read altered text.',
+  pictures: 'The answer has a picture or a diagram that shows only in the chat.',
+  unmarked: 'The answer lacks its end marker, so only the page vouches that it is whole.',
+  no_link: 'The page gave this chat no link.',
+  choice_left: "A job's model or effort is still chosen in ChatGPT, because yours could not be put back.",
+  draft_kept: 'An unsent draft was in the composer. It was not sent, and is put back when the job ends.',
+
+  not_verified: '`completed` means only that Codex ended normally. Check its work by the diff and the tests.',
+  no_final_message: 'Codex gave no final message.',
+  unstructured: 'Codex did not say in the structured form how the task stands, so its words are given as they came.',
+  files_unsettled: 'Files that were changed since the last finished command may be missing from the list.',
+  read_only:
+    'Under read-only, commands could not write files. Codex does not report a command that its sandbox refused.',
+  no_commit:
+    'Under workspace-write, commands could not commit. The user can change that by running ' +
+    '`dualbrain project add --full-access` in a terminal. Codex does not report a command that its sandbox refused.',
+  no_network:
+    'Under workspace-write, commands had no network and could not commit. The user can change that by running ' +
+    '`dualbrain project add --full-access` in a terminal. Codex does not report a command that its sandbox refused.',
+  steered: 'Further messages to this job: {word}, of which Codex has taken {word}.',
+
+  tangled_links: "The answer's Markdown is too tangled for its links to be read, so no sources are listed.",
+};
+
+export const PHRASES = { ...SCOPE_PHRASES, ...NAME_PHRASES, ...REASON_PHRASES, ...NOTE_PHRASES };
+
+export type PhraseCode = keyof typeof PHRASES;
+
+export type Phrase = { code: PhraseCode; values: Wording[] };
+
+/** A phrase, or words that are not dualbrain's own. */
+export type Wording = Phrase | string;
+
+export const SLOT = /\{(word|text|phrase)\}/g;
+
+declare const fromTable: unique symbol;
+
+/** English that the popup can translate, since it comes from a template. */
+export type PhraseText = string & { readonly [fromTable]: true };
+
+export function phrase(code: PhraseCode, ...values: (string | number)[]): PhraseText {
+  let next = 0;
+  return PHRASES[code].replaceAll(SLOT, () => String(values[next++])) as PhraseText;
+}
