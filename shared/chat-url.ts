@@ -10,8 +10,13 @@ export type Place = {
   project?: string;
 };
 
+/** Should `/c/` be renamed: a path that ends in a long id, and is neither a project's nor a shared copy's. */
+const OTHER_CHAT_PATH =
+  /^https:\/\/chatgpt\.com\/(?!g\/|share\/)(?:#?\/?[\w-]+\/)+((?=[^/?#]*\d)[\w:%-]{8,})\/?(?:[?#]|$)/;
+const CHAT_PARAMETER = /[?&#](?:c|chat|conversation|thread|id)[\w-]*=([\da-f]{8}-[\da-f-]{27})/i;
+
 export function placeOf(url: string): Place {
-  const id = /\/c\/([^/?#]+)/.exec(url)?.[1];
+  const id = (/\/c\/([^/?#]+)/.exec(url) ?? OTHER_CHAT_PATH.exec(url) ?? CHAT_PARAMETER.exec(url))?.[1];
   const provisional = id !== undefined && /:|%3A/i.test(id);
   return {
     chat: provisional ? undefined : id,

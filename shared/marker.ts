@@ -9,3 +9,8 @@ export function holdsMarker(text: string, marker: string): boolean {
 export function countEscapes(text: string): number {
   return text.match(/\\|&#x(?:20|9);|\]\((?:https?|mailto):/g)?.length ?? 0;
 }
+
+/** What is left of a text however a page renders or escapes it. */
+export function lettersOf(text: string): string {
+  return text.replaceAll(/[^\p{L}\p{N}]/gu, '');
+}

@@ -27,13 +27,20 @@ export type ComposerView = {
   formatted: boolean;
   /** One entry for each attached file. */
   attachments: AttachmentState[];
-  button: 'send' | 'disabled' | 'stop' | 'none';
+  /** `unknown`: the text has brought a control to life, and nothing yet shows that it is Send. */
+  button: 'send' | 'disabled' | 'stop' | 'unknown' | 'none';
+  /** Stop shows, or a control that came with the message and may be a Stop that nothing else gives away. */
+  mayBeBusy: boolean;
+  /** It is not the known editor, which would make a file of a long paste. */
+  takesPaste: boolean;
 };
 
 export type AnswerView = {
   markdown: string;
   /** What may yet change it: a reveal that still runs, several messages, or code that is empty or not mounted. */
   unsettled?: 'reveal' | 'parts' | 'empty-code' | 'missing-code';
+  /** No known signal says that it has ended, so it is whole only once it has kept still. */
+  isUnsignalled?: boolean;
   /** It shows a picture or a diagram, which the Markdown lacks. */
   hasPictures?: boolean;
 };
@@ -45,6 +52,8 @@ export type TurnView = {
   escapes: number;
   /** The page shows that it is at work on this turn. */
   working: boolean;
+  /** The turn's own state says that it has not ended, as it also does after a dead stream. */
+  unfinished: boolean;
   /** A tool's approval card waits for a person. */
   awaitsPerson: boolean;
   /** Stop was pressed in this tab. */
@@ -52,7 +61,7 @@ export type TurnView = {
   blocker?: Blocker;
   /** Something in it is shaped like an error card, though its words are not known. */
   oddCard: boolean;
-  /** Present while the page gives its completion signal. */
+  /** Present while the page gives its completion signal, or the marker ends the reply and nothing is at work. */
   answer?: AnswerView;
 };
 
@@ -64,6 +73,13 @@ export type PageView = {
   changedAt: number;
   generation?: Generation;
   composer?: ComposerView;
+  /** While there is no composer: some editor shows, which `discover` could try. */
+  hasEditors: boolean;
+  /** The probes whose selectors miss, so that their parts were found by behaviour. */
+  inferred: string[];
+  learnt?: Learnt;
+  /** The page says that the chat cannot be opened, or shows its usual frame around nothing. */
+  lacksChat: boolean;
   /** The state of the chat's last turn. */
   history: 'none' | 'unfinished' | 'finished';
   blocker?: Blocker;
@@ -77,7 +93,31 @@ export type PageView = {
   turn?: TurnView;
 };
 
-export type Insertion = 'html' | 'text';
+export type Insertion = 'html' | 'text' | 'paste';
+
+/** What the content script has found out about a changed page, to know it again after a reload. The numbers are hashes. */
+export type Learnt = {
+  editor?: number[];
+  send?: number;
+  /** The `send` probe matches it. */
+  isSendKnown?: boolean;
+  method?: Insertion;
+  /** The controls around one message: there before it, displaced by its text, and come with its answer. */
+  controls?: { idle: number[]; displaced: number[]; added: number[] };
+};
+
+/** A message's first and last letters and digits, which tell it from other text that has its marker. */
+export type MessageEnds = { head: string; tail: string };
+
+export type Watch = {
+  selectors: SelectorOverrides;
+  marker?: string;
+  ends?: MessageEnds;
+  /** Finds the turn again where the page has dropped its bubble. */
+  turnId?: string;
+  learnt?: Learnt;
+};
+
 export type ComposerText = { text: string; links: string[] };
 export type Choice = { model?: string; effort?: Effort };
 export type Commit = {
@@ -94,8 +134,12 @@ export type ProbeResult = { name: string; selector: string; required: boolean; m
 
 /** Each order's arguments and reply. */
 export type Orders = {
-  /** Starts pushing views. `turnId` finds the turn again where the page has dropped its bubble. */
-  watch(order: { selectors: SelectorOverrides; marker?: string; turnId?: string }): void;
+  /** Starts pushing views. */
+  watch(order: Watch): void;
+  /** Types a word into each editor and takes it out again, and gives the number of controls that behaved as Send. */
+  discover(order: { methods: Insertion[] }): number;
+  /** Selectors for the parts that were found by behaviour, by probe. */
+  found(order: object): Record<string, string>;
   /** Does nothing, which proves that the page runs and that its last view is current. */
   look(order: object): void;
   readDraft(order: object): ComposerText;

@@ -1,11 +1,27 @@
 // What stands in the way outside the turns. The facts about these states are weak, so each needs positive evidence.
 import { placeOf } from '../../shared/chat-url.ts';
 import { type Blocker, blocksSending } from '../../shared/page-messages.ts';
+import { ANY_MARKER } from '../../shared/marker.ts';
 import { all, isDisplayed, textOf } from './dom.ts';
+import { isControl, isVisible } from './looks.ts';
 import { type Page, shown } from './page.ts';
-import { CHALLENGE_TITLE, CHAT, KNOWN_LANGUAGE, noticeIn, PREFER, WORK } from './phrases.ts';
+import {
+  CHALLENGE_TITLE,
+  CHAT,
+  COPY,
+  KNOWN_LANGUAGE,
+  LOG_IN,
+  MAX_NOTICE_LENGTH,
+  NO_CHAT,
+  noticeIn,
+  PREFER,
+  SIGN_UP,
+  WORK,
+  WORK_EDITOR,
+} from './phrases.ts';
 import type { Selectors } from './selectors.ts';
-import { textNodes } from './tree.ts';
+import { isAmongMessages, sightMarkers } from './sightings.ts';
+import { ancestors, descendants, parentOf, textNodes, wordsOf } from './tree.ts';
 
 export function pageBlocker(page: Page): Blocker | undefined {
   const { selectors, generation } = page;
@@ -14,9 +30,11 @@ export function pageBlocker(page: Page): Blocker | undefined {
   if (!generation && (document.querySelector(selectors.challenge) || CHALLENGE_TITLE.test(document.title))) {
     return { code: 'challenge' };
   }
-  if (shows(selectors.signedOut) || location.pathname.startsWith('/auth/')) return { code: 'signed_out' };
+  if (shows(selectors.signedOut) || offersSignUp(page) || location.pathname.startsWith('/auth/'))
+    return { code: 'signed_out' };
   if (shows(selectors.rateLimit)) return { code: 'rate_limited' };
-  if (workIsChosen(selectors) || hasWorkBadge(selectors)) return { code: 'work_mode' };
+  if (workIsChosen(selectors) || WORK_EDITOR.test(page.editor?.ariaLabel ?? '') || hasWorkBadge(selectors))
+    return { code: 'work_mode' };
 
   const skipped = [
     selectors.turn,
@@ -25,7 +43,9 @@ export function pageBlocker(page: Page): Blocker | undefined {
     selectors.pickerMenu,
     '[role="menu"], [role="tooltip"]',
   ];
-  const notice = document.body ? findNotice(selectors, document.body, skipped) : undefined;
+  const notice = document.body
+    ? findNotice(selectors, document.body, skipped, (text) => isNotice(page, text))
+    : undefined;
   if (blocksSending(notice)) return notice;
   // A script could type and click under a dialog, though no person could.
   const isCovered = page.editor?.closest('[aria-hidden="true"], [inert]') && shows(selectors.dialog);
@@ -41,14 +61,55 @@ export function offersChoice({ selectors, turns }: Page): boolean {
   );
 }
 
+/** Positive evidence, since a page that has merely changed must not pass for a deleted chat. */
+export function lacksChat({ selectors }: Page, hasEditors: boolean): boolean {
+  const texts = document.body
+    ? textNodes(document.body, (one) => one.matches(`${selectors.titles}, script, style`))
+    : [];
+  if (texts.some((text) => NO_CHAT.test(textOf(text)))) return true;
+  const main = document.querySelector('main');
+  const isBare =
+    main !== null && wordsOf(main).length < MAX_NOTICE_LENGTH && descendants(main).filter(isControl).length === 1;
+  return !hasEditors && isBare && shown(selectors, selectors.account).length > 0;
+}
+
+/** Signed out, the page still has a composer that works. */
+function offersSignUp({ selectors }: Page): boolean {
+  const offers = (words: RegExp): boolean =>
+    all(document, 'button, a, [role="button"]').some(
+      (one) => words.test(textOf(one)) && !one.closest(`${selectors.turn}, ${selectors.chatLink}, p`) && isVisible(one),
+    );
+  return offers(LOG_IN) && offers(SIGN_UP);
+}
+
+/** Where no selector shows the turns, their words must not be taken for the page's. A notice has a role or a button. */
+function isNotice({ selectors, turns, editor }: Page, text: Text): boolean {
+  const around = ancestors(text);
+  if (around.some((one) => one.matches('textarea') || one === editor)) return false;
+  const sightings = turns.length > 0 ? [] : sightMarkers(editor);
+  if (sightings.length === 0 || around.some((one) => one.matches(selectors.dialog))) return true;
+  if (isAmongMessages(text, sightings) || around.some((one) => one.matches('pre, code, blockquote'))) return false;
+  if (around.some((one) => one.matches(selectors.alert))) return true;
+  const isCard = (one: Element): boolean =>
+    wordsOf(one).length < MAX_NOTICE_LENGTH &&
+    !ANY_MARKER.test(wordsOf(one)) &&
+    descendants(one).some((part) => isControl(part) && wordsOf(part) && !COPY.test(wordsOf(part)));
+  return around.slice(0, 2).some(isCard);
+}
+
 /** A notice in known words that a person could read under `root`. */
-export function findNotice(selectors: Selectors, root: Element, skipped: string[]): Blocker | undefined {
+export function findNotice(
+  selectors: Selectors,
+  root: Element,
+  skipped: string[],
+  counts: (text: Text) => boolean = () => true,
+): Blocker | undefined {
   const skip = [...skipped, selectors.inactivePage, selectors.screenReaderOnly, 'script, style, svg'].join();
   let vague: Blocker | undefined;
   for (const node of textNodes(root, (element) => element.matches(skip))) {
     const notice = noticeIn(textOf(node));
-    const holder = node.parentElement as Element;
-    if (!notice || !isReadable(holder)) continue;
+    const holder = parentOf(node) as Element;
+    if (!notice || !isReadable(holder) || !counts(node)) continue;
     // Anywhere else, "Too many requests" is the title of a chat about HTTP.
     const isCommonTitle = notice.code === 'rate_limited' || notice.code === 'signed_out';
     if (isCommonTitle && !holder.closest([selectors.dialog, selectors.alert, selectors.turn].join())) continue;
@@ -74,6 +135,10 @@ function isReadable(element: Element): boolean {
 /** The home page's switch is Chat, then Work. In an unknown language only that order tells them apart. */
 function workIsChosen(selectors: Selectors): boolean {
   const modes = shown(selectors, selectors.modeSwitch).filter((mode) => !mode.closest(selectors.turn));
+  const isWork = (one: Element): boolean =>
+    WORK.test(textOf(one)) && !one.closest(`${selectors.turn}, ${selectors.chatLink}`);
+  if (shown(selectors, '[aria-pressed="true"], [aria-checked="true"], [role="tab"][aria-selected="true"]').some(isWork))
+    return true;
   const chosen = modes.find((mode) => (mode.ariaChecked ?? mode.ariaPressed) === 'true');
   if (!chosen || CHAT.test(textOf(chosen))) return false;
   if (WORK.test(textOf(chosen))) return true;

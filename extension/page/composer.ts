@@ -1,37 +1,198 @@
+// The composer: its editor, Send, Stop and attachments. Each is found by its selector, or else by how it behaves.
 import { canonical, fingerprint } from '../../shared/fingerprint.ts';
-import type { AttachmentState, ComposerText, ComposerView, Insertion } from '../../shared/page-messages.ts';
-import { all, isEnabled, outermost, within } from './dom.ts';
-import { type Page, shown } from './page.ts';
-import { linesOf } from './tree.ts';
+import type { ComposerText, ComposerView, Insertion, Learnt } from '../../shared/page-messages.ts';
+import { Attachments } from './attachments.ts';
+import { awakened, type Control, controlsInForm, controlsNear, isNamedStop, readControl } from './controls.ts';
+import { candidateEditors, discover } from './discovery.ts';
+import { all, isEnabled, outermost } from './dom.ts';
+import { editorText, findEditors, isEditable, isProseMirror, likestEditor, traitsOf } from './editors.ts';
+import { isVisible } from './looks.ts';
+import { inComposer, type Page } from './page.ts';
+import { isBuiltIn, type Selectors } from './selectors.ts';
+import { suggestControlSelector, suggestUniqueSelector } from './suggest.ts';
 
-export function readComposer(page: Page): ComposerView | undefined {
-  const { editor, selectors } = page;
-  if (!editor) return undefined;
-  const send = sendButton(page);
-  return {
-    editable: editor instanceof HTMLTextAreaElement ? !editor.readOnly && !editor.disabled : editor.isContentEditable,
-    print: fingerprint(composerText(page)),
-    formatted: editor.querySelector(`${selectors.editorLink}, ${selectors.formatting}`) !== null,
-    attachments: chips(page).map((chip) => chipState(page, chip)),
-    button: stopButton(page) ? 'stop' : !send ? 'none' : isEnabled(send) ? 'send' : 'disabled',
+/** What shows that an answer is under way. `sure` is false if the controls may only belong to another layout. */
+type Busy = { sure: boolean; stop?: HTMLElement };
+
+/** A control that is switched off counts as another one. */
+const stateOf = ({ face, isLive }: Pick<Control, 'face' | 'isLive'>): number => (isLive ? face : -face);
+
+export class Composer {
+  readonly attachments = new Attachments();
+  /** By probe. A part may have been found and yet have no selector. */
+  readonly found: Record<string, string | undefined> = {};
+  #learnt: Learnt = {};
+  #editor?: HTMLElement;
+  /** The controls as they were before our text went in, and copies of the live ones. */
+  #idle?: { controls: Control[]; copies: Element[] };
+  #sawKnownStop = false;
+
+  /** Starts on a message. */
+  watch(learnt: Learnt = {}): void {
+    this.#learnt = learnt;
+    this.#idle = undefined;
+    this.#sawKnownStop = false;
+    this.attachments.names.length = 0;
+  }
+
+  /** Nothing, on a page where every selector holds. */
+  get learnt(): Learnt | undefined {
+    return this.#learnt.send !== undefined || 'stop' in this.found ? structuredClone(this.#learnt) : undefined;
+  }
+
+  inferred(page: Page): string[] {
+    const parts = {
+      editor: page.isEditorInferred,
+      send: this.#learnt.send !== undefined && !this.#learnt.isSendKnown,
+      stop: 'stop' in this.found,
+      attachment: this.attachments.areInferred,
+    };
+    return Object.entries(parts).flatMap(([probe, isInferred]) => (isInferred ? probe : []));
+  }
+
+  readonly inferEditor = (selectors: Selectors): HTMLElement | undefined => {
+    const traits = this.#learnt.editor;
+    if (!traits) return undefined;
+    if (!this.#editor?.isConnected || !isVisible(this.#editor))
+      this.#editor = likestEditor(findEditors(selectors), traits);
+    return this.#editor;
   };
-}
 
-export function chips(page: Page): HTMLElement[] {
-  return outermost(controls(page, page.selectors.attachment));
-}
+  async discover(page: Page, methods: Insertion[]): Promise<number> {
+    const fits = await discover(page, methods, hasStoredDraft());
+    const [fit] = fits;
+    if (!fit || fits.length > 1) return fits.length;
+    const { editor, send, method, selector, isKnown } = fit;
+    this.#editor = editor;
+    this.#learnt = { editor: traitsOf(editor), send: send.face, isSendKnown: isKnown, method };
+    if (!page.editor) this.found.editor = suggestUniqueSelector(editor);
+    if (!isKnown) this.found.send = selector;
+    return 1;
+  }
 
-function chipState({ selectors }: Page, chip: Element): AttachmentState {
-  return within(chip, selectors.alert) ? 'failed' : within(chip, selectors.uploading) ? 'busy' : 'ready';
+  /** Call this just before text or a file goes into the empty composer. */
+  noteIdle(page: Page): void {
+    if (!page.editor || this.attachments.read(page).length > 0) return;
+    const controls = this.#controls(page.editor);
+    const copies = controls.filter(({ isLive }) => isLive).map(({ element }) => element.cloneNode(true) as Element);
+    this.#idle = { controls, copies };
+  }
+
+  /** `isAnswered`: the marker ends the reply, so controls that come from now on are no sign of work. */
+  read(page: Page, isAnswered: boolean): ComposerView | undefined {
+    const { editor, selectors } = page;
+    if (!editor) return undefined;
+    const text = composerText(page);
+    const attachments = this.attachments.read(page);
+    const isFilled = text !== '' || attachments.length > 0;
+    const stop = inComposer(page, selectors.stop)[0];
+    this.#sawKnownStop ||= stop !== undefined && this.#learnt.controls !== undefined;
+    const busy = stop || isFilled ? undefined : this.#inferBusy(page, editor, isAnswered);
+    return {
+      editable: isEditable(editor),
+      print: fingerprint(text),
+      formatted: editor.querySelector(`${selectors.editorLink}, ${selectors.formatting}`) !== null,
+      attachments,
+      button: stop || busy?.sure ? 'stop' : isFilled ? this.#sendState(page, editor) : 'none',
+      mayBeBusy: (stop ?? busy) !== undefined,
+      takesPaste: !isProseMirror(editor),
+    };
+  }
+
+  /** Whether Stop is known only by its behaviour. */
+  get isStopInferred(): boolean {
+    return !this.#sawKnownStop && 'stop' in this.found;
+  }
+
+  /** The one control that our text has brought to life, if a selector or a trial has shown it to be Send. */
+  sendButton(page: Page): HTMLElement | undefined {
+    const { editor, selectors } = page;
+    if (!editor) return undefined;
+    const idle = this.#idle?.controls ?? [];
+    const only = (elements: HTMLElement[]): HTMLElement | undefined =>
+      elements.length === 1 ? elements[0] : undefined;
+    if (this.#learnt.send !== undefined) {
+      const woken = awakened(idle, this.#controls(editor));
+      return only(woken.filter(({ face }) => face === this.#learnt.send).map(({ element }) => element));
+    }
+    const matches = inComposer(page, selectors.send).filter((button) => !button.matches(selectors.stop));
+    if (!isBuiltIn(selectors, 'send')) return matches.at(-1);
+    // After a redesign the selector may fit the voice button, or any other that submits.
+    const near = editor.closest('form') ? undefined : this.#controls(editor).map(({ element }) => element);
+    const wasLive = (button: HTMLElement): boolean => {
+      const { look } = readControl(button);
+      return idle.some((old) => old.isLive && old.look === look);
+    };
+    const fresh = matches.filter((button) => (near?.includes(button) ?? true) && !wasLive(button));
+    return only(fresh.filter(isEnabled)) ?? only(fresh);
+  }
+
+  stopButton(page: Page): HTMLElement | undefined {
+    const { editor, selectors } = page;
+    return inComposer(page, selectors.stop)[0] ?? (editor && this.#inferBusy(page, editor, true)?.stop);
+  }
+
+  /** Whether a control beside any editor says "Stop". */
+  showsNamedStop(page: Page): boolean {
+    return candidateEditors(page).some((editor) => controlsNear(editor).some(isNamedStop));
+  }
+
+  #controls(editor: HTMLElement): Control[] {
+    return (this.#learnt.send === undefined && controlsInForm(editor)) || controlsNear(editor);
+  }
+
+  #sendState(page: Page, editor: HTMLElement): ComposerView['button'] {
+    const send = this.sendButton(page);
+    const idle = this.#idle?.controls;
+    if (send && !isEnabled(send)) return 'disabled';
+    if (!idle) return send ? 'send' : 'none';
+    const now = this.#controls(editor);
+    if (!send) {
+      if (now.some(({ face }) => face === this.#learnt.send)) return 'disabled';
+      return awakened(idle, now).some(({ isBare }) => !isBare || !editor.closest('form')) ? 'unknown' : 'none';
+    }
+    const { face } = readControl(send);
+    const isSendBare = now.some((one) => one.element === send && one.isBare);
+    const isDisplaced = (old: Control): boolean =>
+      (isSendBare || !old.isBare) && !now.some(({ look }) => look === old.look);
+    this.#learnt.controls = {
+      // Send may stay for a moment after the click.
+      idle: [...idle.map(stateOf), stateOf({ face, isLive: true })],
+      displaced: idle.filter(isDisplaced).map((old) => old.face),
+      added: [],
+    };
+    return 'send';
+  }
+
+  /**
+   * Stop is a control that comes with the message and goes with the end of its answer. Others may come with the message
+   * too, as the composer of a chat differs from the home page's. So the work has ended once any of them has gone.
+   */
+  #inferBusy(page: Page, editor: HTMLElement, isAnswered: boolean): Busy | undefined {
+    const known = this.#learnt.controls;
+    if (!known || this.#sawKnownStop) return undefined;
+    const now = this.#controls(editor);
+    // The picker's label changes when the person's choice is put back.
+    const added = now.filter((one) => !known.idle.includes(stateOf(one)) && !one.element.ariaHasPopup);
+    const states = added.map(stateOf);
+    if (!isAnswered && states.length >= known.added.length) known.added = states;
+
+    const isLocked = page.isEditorInferred === true && !isEditable(editor);
+    const areStillThere = known.added.length > 0 && known.added.every((state) => states.includes(state));
+    const isDisplaced = known.displaced.length > 0 && !now.some(({ face }) => known.displaced.includes(face));
+    const isInSendsPlace = isDisplaced && (areStillThere || (!isAnswered && added.length > 0));
+    const named = added.find(isNamedStop);
+    const sure = named !== undefined || isLocked || isInSendsPlace;
+    const pressable = added.filter(({ isLive, isBare }) => isLive && !isBare);
+    const stop = named ?? (isInSendsPlace && pressable.length === 1 ? pressable[0] : undefined);
+    if (sure && !('stop' in this.found))
+      this.found.stop = stop && suggestControlSelector(stop.element, this.#idle?.copies ?? []);
+    return sure || areStillThere ? { sure, stop: stop?.element } : undefined;
+  }
 }
 
 export function composerText({ editor, selectors }: Page): string {
-  if (!editor) return '';
-  if (editor instanceof HTMLTextAreaElement) return editor.value;
-  return linesOf(editor, {
-    isLine: (element) => element === editor || /^(?:p|div|pre|li|h\d)$/.test(element.localName),
-    skip: (element) => element.matches(selectors.editorFurniture),
-  });
+  return editor ? editorText(selectors, editor) : '';
 }
 
 export function readDraft(page: Page): ComposerText {
@@ -45,43 +206,4 @@ export function readDraft(page: Page): ComposerText {
 export function hasStoredDraft(): boolean {
   const entries = Object.keys(localStorage).flatMap((key) => (/draft/i.test(key) && localStorage.getItem(key)) || []);
   return entries.some((entry) => !/^(?:""|\[\]|\{\}|null)$|"drafts":\[\]/.test(entry));
-}
-
-export function stopButton(page: Page): HTMLElement | undefined {
-  return controls(page, page.selectors.stop)[0];
-}
-
-export function sendButton(page: Page): HTMLElement | undefined {
-  return controls(page, page.selectors.send).findLast((button) => !button.matches(page.selectors.stop));
-}
-
-/** Edits as a person's keyboard would, so that the page's own model of the text follows. */
-export function clearComposer(page: Page): void {
-  if (composerText(page) !== '' && selectAll(page)) document.execCommand('delete');
-}
-
-export function typeText(page: Page, text: string, method: Insertion): void {
-  if (!selectAll(page)) return;
-  if (method === 'text' || page.editor instanceof HTMLTextAreaElement) document.execCommand('insertText', false, text);
-  else document.execCommand('insertHTML', false, literalHtml(text));
-}
-
-/** The page marks pasted text with this span, and sends such text without escaping it. */
-function literalHtml(text: string): string {
-  const span = document.createElement('span');
-  span.setAttribute('data-prompt-literal-paste', '');
-  span.style.whiteSpace = 'pre-wrap';
-  span.innerText = text;
-  return span.outerHTML;
-}
-
-/** False if the editor would not take the focus, as behind a modal dialog. A command would then land elsewhere. */
-function selectAll({ editor }: Page): boolean {
-  editor?.focus({ preventScroll: true });
-  return editor === document.activeElement && document.execCommand('selectAll');
-}
-
-function controls({ editor, selectors }: Page, selector: string): HTMLElement[] {
-  if (!editor) return [];
-  return shown(selectors, selector, editor.closest('form') ?? document).filter((one) => !one.closest(selectors.turn));
 }

@@ -58,6 +58,7 @@ export function isFinished(selectors: Selectors, { parts }: Exchange): boolean {
   const last = parts.at(-1);
   if (!last || within(last, selectors.unfinished)) return false;
   if (within(last, selectors.finished)) return true;
+  if (within(last, selectors.turnState) && !within(last, selectors.cancelled)) return false;
   const end = all(last, selectors.answer).at(-1);
   // A reply that is only a picture may get no action row.
   if (!textOf(end) && all(last, selectors.picture).some((one) => !one.closest(selectors.question))) return true;

@@ -30,10 +30,23 @@ export function noticeIn(text: string): Blocker | undefined {
 export const KNOWN_LANGUAGE = /^(?:$|en\b|zh(?:$|-CN|-Hans))/i;
 export const CHALLENGE_TITLE = /^(?:just a moment|请稍候)/i;
 export const WORK = /^(?:work|工作)$/i;
+export const WORK_EDITOR = /^work with chatgpt$/i;
 export const CHAT = /^(?:chat|聊天|对话)$/i;
 /** Buttons that show only on an answer that is not whole. */
 export const RETRY = /^(?:retry|try again|continue generating|重试|继续生成)$/i;
-export const COPY = /^(?:copy\b|复制)/i;
+export const NO_CHAT = /^(?:unable to load conversation|conversation not found|无法加载对话|找不到对话)/i;
+export const LOG_IN = /^(?:log ?in|sign in|登录)$/i;
+export const SIGN_UP = /^(?:sign up|(?:免费)?注册)/i;
+/** Dictation and reading aloud have a "stop" too. */
+export const STOP =
+  /^(?:stop|halt|interrupt|abort|cancel (?:response|generat)|停止|中止)(?!.*(?:dicta|record|voice|read|listen|听写|录音|朗读))/i;
+/** Text brings these to life too. */
+export const NOT_SEND =
+  /^[×✕✖x]$|\b(?:clear|cancel|discard|delete|remove|reset|close|undo|expand|save)\b|清[除空]|取消|删除/i;
+export const SPEAKER =
+  /^(?:(?:chat)?gpt[\w .-]{0,12}|assistant|ai|助手)(?: said| 说)?[\s:：·•]*(?:\d{1,2}:\d\d.{0,6})?$/i;
+export const THOUGHT = /^(?:thought|thinking|reasoned|reasoning|worked for|已思考|正在思考|思考).{0,30}$/i;
+export const COPY = /^(?:copy(?: code| table| to clipboard)?|复制(?:代码|表格)?)$/i;
 export const PREFER = /^(?:i prefer this (?:option|response)|我更喜欢这个(?:选项|回复|回答))$/i;
 /** Shown all through Pro's reasoning. */
 export const ANSWER_NOW = /^(?:answer now|立即回答)$/i;

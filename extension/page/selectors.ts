@@ -13,7 +13,8 @@ const COMMON = {
   editorLink: 'a, [text-link-href], [data-rich-text-generated-autolink]',
   /** Anything else in the editor but paragraphs, breaks and plain spans. */
   formatting: 'strong, b, em, i, s, u, del, code, pre, ul, ol, blockquote, h1, h2, h3, [app-mention-path]',
-  editorFurniture: 'style, script, .ProseMirror-widget, .ProseMirror-separator',
+  editorFurniture:
+    'style, script, .ProseMirror-widget, .ProseMirror-separator, [contenteditable="false"]:is([class*="placeholder" i], [data-slate-placeholder])',
   /** The one for any type of file comes last. */
   fileInput: 'input[type="file"]',
   uploading: '[role="progressbar"], progress, [aria-busy="true"], [data-inline-file-uploading]',
@@ -38,6 +39,10 @@ const COMMON = {
   picture: 'img[alt]:not([alt=""], a *)',
   gallery: '[data-testid="generated-image-gallery"]',
   choice: '[data-testid="paragen-prefer-response-button"]',
+
+  /** The renderer that redraws its text after the turn has ended, and its sign of doing so. */
+  lateRenderer: '[data-dil-response], [data-d-component]',
+  lateReveal: '[data-d-streaming-reveal]',
 
   codeBlock:
     'pre, [data-markdown-copy="code-block"], [data-client-defined-widget="code_block"], [data-code-block="true"], [data-chatgpt-mermaid-preview], .cm-editor',
@@ -92,6 +97,8 @@ const SHELL = {
   revealing:
     '[data-markdown-animated]:not([data-markdown-animated="false"]), [data-d-streaming-reveal]:not([data-d-streaming-reveal="false"])',
   finished: '[data-talvt-turn-state="complete"]',
+  /** Where a turn has a state, its action row is no signal. */
+  turnState: '[data-talvt-turn-state]',
   unfinished: '[data-talvt-turn-state="in_progress"]',
   /** After Stop, or a failure. */
   cancelled: '[data-talvt-turn-state="cancelled"]',
@@ -130,6 +137,7 @@ const CLASSIC: Selectors = {
   thinking: '.loading-shimmer, [aria-busy="true"]',
   revealing: '.result-streaming',
   finished: NOTHING,
+  turnState: NOTHING,
   unfinished: NOTHING,
   cancelled: NOTHING,
   activity: NOTHING,
@@ -144,6 +152,10 @@ const CLASSIC: Selectors = {
 };
 
 export type Tables = Record<Generation, Selectors>;
+
+export function isBuiltIn(selectors: Selectors, probe: Probe): boolean {
+  return [SHELL[probe], CLASSIC[probe]].includes(selectors[probe]);
+}
 
 /** The built-in tables with the user's selectors laid over them. */
 export function selectorTables(overrides: SelectorOverrides): Tables {

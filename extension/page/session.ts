@@ -1,22 +1,29 @@
 // One worker's use of this page: it carries out orders, and pushes a view whenever what the worker cares about changes.
+import { placeOf } from '../../shared/chat-url.ts';
 import { fingerprint, sameFingerprint } from '../../shared/fingerprint.ts';
 import { holdsMarker } from '../../shared/marker.ts';
 import type { OrderName, OrderOf, PageToWorker, PageView, ReplyOf, WorkerToPage } from '../../shared/page-messages.ts';
-import { attach, detach } from './attachments.ts';
 import { Blocked } from './blocked.ts';
 import { commit } from './commit.ts';
-import { clearComposer, composerText, hasStoredDraft, readDraft, stopButton, typeText } from './composer.ts';
+import { Composer, composerText, hasStoredDraft, readDraft } from './composer.ts';
 import { outline, probe } from './diagnosis.ts';
-import { all, scrollToEnd } from './dom.ts';
+import { candidateEditors } from './discovery.ts';
+import { all, isEnabled, scrollToEnd } from './dom.ts';
+import { clearEditor, editorText, retypeWithOwnMark, typeText } from './editors.ts';
+import { suggestForExchange } from './inferred-exchange.ts';
 import { unfoldCode } from './markdown/unfold.ts';
 import { type Page, readPage } from './page.ts';
 import { pick, readChoice } from './picker.ts';
+import { press } from './press.ts';
 import { selectorTables } from './selectors.ts';
-import { TurnWatcher } from './turn-watcher.ts';
+import { descendants, encloses } from './tree.ts';
+import { partsOf, TurnWatcher } from './turn-watcher.ts';
 import { readView } from './view.ts';
 import { nextTask, observePage, waitFor } from './waiting.ts';
 
 const DRAFT_MS = 1500;
+/** Send may outlast the text that was cleared. */
+const SEND_MS = 1000;
 
 type Handlers = { [Name in OrderName]: (order: OrderOf<Name>) => ReplyOf<Name> | Promise<ReplyOf<Name>> };
 
@@ -26,9 +33,8 @@ export class Session {
   readonly #stopObserving = observePage((changes) => this.#onChange(changes));
   #tables = selectorTables({});
   #watcher?: TurnWatcher;
-  #marker?: string;
+  readonly #composer = new Composer();
   #clicked = false;
-  #attached = false;
   #draftRestored?: Promise<unknown>;
   #streaming = false;
   #changedAt = 0;
@@ -65,66 +71,104 @@ export class Session {
     this.#ended.abort();
     this.#stopObserving();
     const page = this.#read();
-    if (!this.#marker || this.#clicked) return;
-    if (holdsMarker(composerText(page), this.#marker)) clearComposer(page);
-    if (this.#attached) detach(page);
+    if (!this.#watcher || this.#clicked || !page.editor) return;
+    if (holdsMarker(composerText(page), this.#watcher.marker)) clearEditor(page.selectors, page.editor);
+    if (this.#composer.attachments.names.length > 0) this.#composer.attachments.detach(page);
   }
 
   readonly #handlers: Handlers = {
-    watch: ({ selectors, marker, turnId }) => {
+    watch: ({ selectors, marker, ends, turnId, learnt }) => {
       this.#tables = selectorTables(selectors);
-      this.#watcher = marker ? new TurnWatcher(marker, turnId) : undefined;
-      this.#marker = marker;
-      this.#clicked = this.#attached = false;
+      this.#watcher = marker && ends ? new TurnWatcher(marker, ends, turnId) : undefined;
+      this.#composer.watch(learnt);
+      this.#clicked = false;
       this.#lastView = '';
     },
     look: () => {},
+    discover: async ({ methods }) => {
+      await this.#awaitDraft();
+      return this.#composer.discover(this.#read(), methods);
+    },
+    found: () => {
+      const page = this.#read();
+      const { inferred } = this.#watcher?.located ?? {};
+      const found = { ...this.#composer.found, ...(inferred && suggestForExchange(inferred, page.editor)) };
+      return Object.fromEntries(Object.entries(found).filter((entry): entry is [string, string] => Boolean(entry[1])));
+    },
     readDraft: () => readDraft(this.#read()),
-    write: async ({ text, method, over }) => {
-      // Typing would overwrite a saved draft that the page has yet to show.
-      await (this.#draftRestored ??= waitFor(() => composerText(this.#read()) || !hasStoredDraft(), DRAFT_MS));
-      if (!sameFingerprint(fingerprint(composerText(this.#read())), over)) return false;
-      clearComposer(this.#read());
-      if (over.length > 0) await nextTask();
-      // The page may restore a draft at any time, and the worker must see it before it is replaced.
-      if (composerText(this.#read()) !== '' || this.#ended.signal.aborted) return false;
-      if (text) typeText(this.#read(), text, method);
-      // The editor reads the change back, and may redraw it.
-      await nextTask();
-      return true;
-    },
+    write: (order) => this.#write(order),
     attach: (file) => {
-      this.#attached = true;
-      attach(this.#read(), file);
+      this.#composer.noteIdle(this.#read());
+      this.#composer.attachments.attach(this.#read(), file);
     },
-    detach: () => detach(this.#read()),
+    detach: () => this.#composer.attachments.detach(this.#read()),
     readChoice: ({ withModel }) => readChoice(() => this.#read(), withModel),
     pick: (choice) => pick(() => this.#read(), choice),
     commit: (order) => {
       if (this.#clicked) return 'repeated';
       const page = this.#read();
-      const outcome = commit(page, this.#view(page), order);
+      const outcome = commit(page, this.#view(page), this.#composer.sendButton(page), order);
       this.#clicked = outcome === 'clicked';
       return outcome;
     },
-    stop: () => stopButton(this.#read())?.click(),
-    unfold: () => unfoldCode(this.#read().selectors, this.#watcher?.exchange?.parts ?? []),
+    stop: () => {
+      const stop = this.#composer.stopButton(this.#read());
+      if (stop) press(stop, () => this.#composer.stopButton(this.#read()) !== stop);
+    },
+    unfold: () => unfoldCode(this.#read().selectors, partsOf(this.#watcher?.located)),
     scrollToEnd,
     listChats: () => {
       const { chatLink, turn } = this.#read().selectors;
-      const links = all<HTMLAnchorElement>(document, chatLink).filter((link) => !link.closest(turn));
-      return [...new Set(links.map((link) => link.href))].slice(0, 30);
+      const known = all<HTMLAnchorElement>(document, chatLink);
+      const isChat = (one: Element): boolean =>
+        one instanceof HTMLAnchorElement && placeOf(one.href).chat !== undefined;
+      const links = known.length > 0 ? known : (descendants(document).filter(isChat) as HTMLAnchorElement[]);
+      return [...new Set(links.filter((link) => !link.closest(turn)).map((link) => link.href))].slice(0, 30);
     },
     probe: () => probe(this.#read()),
     outline,
   };
 
+  async #write({ text, method, over }: OrderOf<'write'>): Promise<boolean> {
+    await this.#awaitDraft();
+    const before = this.#read();
+    if (!before.editor || !sameFingerprint(fingerprint(composerText(before)), over)) return false;
+    if (over.length > 0) {
+      clearEditor(before.selectors, before.editor);
+      await nextTask();
+      const isAtRest = (page: Page): boolean => {
+        const send = this.#composer.sendButton(page);
+        return (
+          !send || !isEnabled(send) || composerText(page) !== '' || this.#composer.attachments.read(page).length > 0
+        );
+      };
+      await waitFor(() => isAtRest(this.#read()), SEND_MS);
+    }
+    // The page may restore a draft at any time, and the worker must see it before it is replaced.
+    const page = this.#read();
+    if (!page.editor || composerText(page) !== '' || this.#ended.signal.aborted) return false;
+    if (text) {
+      this.#composer.noteIdle(page);
+      typeText(page.editor, text, method);
+    }
+    // The editor reads the change back, and may redraw it.
+    await nextTask();
+    if (method === 'html' && page.editor.isConnected) await retypeWithOwnMark(page.selectors, page.editor, text);
+    return true;
+  }
+
+  /** Typing would overwrite a saved draft that the page has yet to show. */
+  #awaitDraft(): Promise<unknown> {
+    const holdsText = (page: Page): boolean => candidateEditors(page).some((one) => editorText(page.selectors, one));
+    return (this.#draftRestored ??= waitFor(() => !hasStoredDraft() || holdsText(this.#read()), DRAFT_MS));
+  }
+
   #read(): Page {
-    return readPage(this.#tables);
+    return readPage(this.#tables, this.#composer.inferEditor);
   }
 
   #view(page: Page): PageView {
-    return readView(page, this.#watcher, this.#changedAt);
+    return readView(page, this.#composer, this.#watcher, this.#changedAt);
   }
 
   #onChange(changes: MutationRecord[]): void {
@@ -138,14 +182,17 @@ export class Session {
     this.#push();
   }
 
-  #noteStop({ target }: Event): void {
-    if (this.#watcher && stopButton(this.#read())?.contains(target as Node)) this.#watcher.stopped = true;
+  #noteStop(event: Event): void {
+    const stop = this.#watcher && this.#composer.stopButton(this.#read());
+    if (this.#watcher && stop && encloses(stop, event.composedPath()[0] as Node)) this.#watcher.stopped = true;
   }
 
   #push(): void {
     if (this.#ended.signal.aborted) return;
     const view = this.#view(this.#read());
-    this.#streaming = view.composer?.button === 'stop' && view.turn?.working === true;
+    const { known, roots = [] } = this.#watcher?.located ?? {};
+    // The first words show which renderer draws them.
+    this.#streaming = view.composer?.button === 'stop' && view.turn?.working === true && (!known || roots.length > 0);
     const json = JSON.stringify(view);
     if (json === this.#lastView) return;
     this.#lastView = json;

@@ -1,39 +1,60 @@
+import { placeOf } from '../../shared/chat-url.ts';
+import { holdsMarker } from '../../shared/marker.ts';
 import type { PageView } from '../../shared/page-messages.ts';
-import { alertsIn, offersChoice, pageBlocker } from './blockers.ts';
-import { readComposer } from './composer.ts';
+import { alertsIn, lacksChat, offersChoice, pageBlocker } from './blockers.ts';
+import { type Composer, composerText } from './composer.ts';
+import { candidateEditors } from './discovery.ts';
 import { within } from './dom.ts';
 import { type Exchange, readExchanges } from './exchanges.ts';
 import { type Page, shown } from './page.ts';
 import { pickerLabel, triggerEffort } from './picker.ts';
-import type { Selectors } from './selectors.ts';
+import { sightMarkers } from './sightings.ts';
 import type { TurnWatcher } from './turn-watcher.ts';
 
-export function readView(page: Page, watcher: TurnWatcher | undefined, changedAt: number): PageView {
+export function readView(page: Page, parts: Composer, watcher: TurnWatcher | undefined, changedAt: number): PageView {
   const { selectors } = page;
-  const composer = readComposer(page);
   const exchanges = readExchanges(page);
-  const last = exchanges.at(-1);
+  const located = watcher?.locate(page, exchanges, holdsMarker(composerText(page), watcher.marker));
+  const composer = parts.read(page, located?.isAnswered ?? false);
   const awaitsChoice = offersChoice(page);
+  const turn =
+    located && watcher?.read(page, located, { composer, isStopInferred: parts.isStopInferred, awaitsChoice });
+  const loaded = document.readyState === 'complete';
+  const hasEditors = !composer && loaded && candidateEditors(page).length > 0;
+  const history = turn && !located.known ? 'finished' : readHistory(page, parts, exchanges.at(-1));
   return {
     url: location.href,
     visible: !document.hidden,
-    loaded: document.readyState === 'complete',
+    loaded,
     changedAt,
     generation: page.generation,
     composer,
-    history: history(selectors, last),
+    hasEditors,
+    inferred: [...parts.inferred(page), ...(located?.missed ?? [])],
+    learnt: parts.learnt,
+    lacksChat: !composer && loaded && history === 'none' && lacksChat(page, hasEditors),
+    history,
     // Another message would pick one of two answers in the person's name.
     blocker: pageBlocker(page) ?? (awaitsChoice ? { code: 'choice_needed' } : undefined),
     dialog: shown(selectors, selectors.dialog).length > 0,
     alert: alertsIn(selectors, document).some((alert) => !alert.closest(selectors.turn)),
     model: pickerLabel(page),
     effort: triggerEffort(page),
-    turn: watcher?.read(selectors, exchanges, composer, awaitsChoice),
+    turn,
   };
 }
 
-function history({ unfinished, thinking, cancelled }: Selectors, last: Exchange | undefined): PageView['history'] {
-  if (!last) return 'none';
-  const holds = (selector: string): boolean => last.parts.some((part) => within(part, selector));
-  return holds(`${unfinished}, ${thinking}`) && !holds(cancelled) ? 'unfinished' : 'finished';
+function readHistory(page: Page, composer: Composer, last: Exchange | undefined): PageView['history'] {
+  const { selectors } = page;
+  const { unfinished, thinking, cancelled } = selectors;
+  if (last) {
+    const holds = (selector: string): boolean => last.parts.some((part) => within(part, selector));
+    return holds(`${unfinished}, ${thinking}`) && !holds(cancelled) ? 'unfinished' : 'finished';
+  }
+  const { chat, provisional, temporary } = placeOf(location.href);
+  if (!chat && !provisional && !temporary) return 'none';
+  // The probe `turn` misses, or the turns have yet to load.
+  const hasMessages =
+    shown(selectors, `${selectors.question}, ${selectors.answer}`).length > 0 || sightMarkers(page.editor).length > 0;
+  return !hasMessages ? 'none' : composer.showsNamedStop(page) ? 'unfinished' : 'finished';
 }

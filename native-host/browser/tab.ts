@@ -6,6 +6,7 @@ import type {
   PageView,
   ReplyOf,
   SelectorOverrides,
+  Watch,
   WorkerToPage,
 } from '../../shared/page-messages.ts';
 import { blockedBy, TabLost } from './failures.ts';
@@ -53,9 +54,9 @@ export class Tab {
   view?: PageView;
 
   readonly #lease: Lease;
-  readonly #onEvent: (event: TabEvent) => void;
+  #onEvent: (event: TabEvent) => void;
   readonly #outcomes = new Map<number, OrderOutcome>();
-  #watch: OrderOf<'watch'>;
+  #watch: Watch;
   /** The id of the latest `watch`, until the page has answered it. Views before that may be of an earlier message. */
   #watchId?: number;
   #received?: PageView;
@@ -84,9 +85,11 @@ export class Tab {
   }
 
   /** Follows this message's turn from now on, through any reload. */
-  watch(marker: string, turnId?: string): void {
-    const isNew = marker !== this.#watch.marker;
-    this.#watch = { selectors: this.#watch.selectors, marker, turnId };
+  watch(message: Omit<Watch, 'selectors'>): void {
+    const { selectors, marker, learnt } = this.#watch;
+    const isNew = message.marker !== marker;
+    const kept = learnt && isNew ? { ...learnt, controls: undefined } : learnt;
+    this.#watch = { ...message, selectors, learnt: isNew ? (message.learnt ?? kept) : (kept ?? message.learnt) };
     if (isNew && this.#attached) this.#startWatching();
   }
 
@@ -154,6 +157,7 @@ export class Tab {
   /** `leave` keeps the tab for a `resume`, and `disown` gives it to the person. */
   end(how: 'close' | 'disown' | 'leave'): void {
     this.#onEvent({ type: 'tab', change: how });
+    this.#onEvent = (): void => {};
     if (how !== 'leave') this.#lease.send({ type: how });
     this.#lease.end();
   }
@@ -195,7 +199,9 @@ export class Tab {
     else if (message.id !== this.#watchId) this.#outcomes.set(message.id, message);
     else if (message.type === 'fault') this.#failure ??= blockedBy(message.blocker);
     else this.#watchId = undefined;
-    if (this.#watchId === undefined) this.view = this.#received;
+    if (this.#watchId !== undefined) return;
+    this.view = this.#received;
+    this.#watch.learnt = this.view?.learnt ?? this.#watch.learnt;
   }
 
   #throwIfOver(): void {

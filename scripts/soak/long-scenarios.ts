@@ -34,6 +34,17 @@ export const LONG_SCENARIOS: Scenario[] = [
     page: {},
     script: ['The start,', { disconnect: 'silently' }, ' and the end.'],
   },
+  {
+    name: 'a preamble, then 30 s with no Stop, on a page of another structure',
+    page: { design: 'ledger' },
+    script: [{ preamble: 'Let me see.', stop: false }, { wait: MINUTE / 2 }, { preamble: '', stop: true }, ANSWER],
+  },
+  {
+    name: 'an answer with no marker, on a page of another structure',
+    page: { design: 'utility' },
+    script: [ANSWER, { omitMarker: true }],
+    ends: 'failed',
+  },
   { name: 'a click that is ignored', page: { ignoredClicks: 1 }, script: [ANSWER], ends: 'unknown', sends: 0 },
   {
     name: 'a bubble whose request was lost',

@@ -4,11 +4,13 @@ import { Command } from 'commander';
 import type { Job } from '../../shared/job.ts';
 import { ask } from '../../test/browser/asking.ts';
 import { runWithFault } from '../../test/browser/faults.ts';
+import { DEFAULT_ACCOUNT } from '../../test/stand-in/index.ts';
 import type { Rig } from '../../test/support/browser.ts';
 import { LONG_SCENARIOS, runScenario } from './long-scenarios.ts';
 import { untilRecovered, withRig } from './rigs.ts';
+import { sweep } from './sweep.ts';
 import { summarise, type Verdict, verdictOn } from './tally.ts';
-import { drawTrials, type SoakTrial } from './trials.ts';
+import { describePage, drawTrials, type SoakTrial } from './trials.ts';
 
 const STUCK_MS = 5 * 60_000;
 
@@ -17,12 +19,15 @@ const options = new Command('soak')
   .option('--seed <number>', 'decides the faults, steps, pages and prompts', Number, 1)
   .option('--browsers <count>', 'browsers that run side by side, each with one job at a time', Number, 4)
   .option('--no-long', 'leave out the scenarios that take minutes')
+  .option('--sweep', 'instead, hold one dialogue on each changed page, with no fault')
   .parse()
-  .opts<{ jobs: number; seed: number; browsers: number; long: boolean }>();
+  .opts<{ jobs: number; seed: number; browsers: number; long: boolean; sweep?: boolean }>();
 
 await import('../build.mjs' as string);
 // Each browser adds an exit listener.
 process.setMaxListeners(0);
+
+if (options.sweep) process.exit((await sweep(options.seed, options.browsers)) ? 0 : 1);
 
 const waiting = [...drawTrials(options.jobs, options.seed).entries()];
 const verdicts: Verdict[] = [];
@@ -35,12 +40,20 @@ async function runTrial(rig: Rig, trial: SoakTrial, index: number): Promise<[Ver
     rig.site.reset(trial.page);
   }
   const outcome = await Promise.race([
-    runWithFault(rig, { ...trial, args }),
+    runWithFault(rig, { ...trial, args: trial.effort ? [...args, '--effort', trial.effort] : args }),
     sleep(STUCK_MS, undefined, { ref: false }),
   ]);
-  return outcome
-    ? [verdictOn(trial, outcome, rig.site.messages), outcome.last.error?.message]
-    : ['stuck', await latestJob(rig)];
+  if (!outcome) return ['stuck', await latestJob(rig)];
+  const verdict = verdictOn(trial, outcome, rig.site);
+  return [trial.effort && (await leavesEffort(rig)) ? 'wrong effort' : verdict, outcome.last.error?.message];
+}
+
+/** Whether the next job, which names no effort, is sent with another than the person's. */
+async function leavesEffort(rig: Rig): Promise<boolean> {
+  if (rig.site.account.effort === DEFAULT_ACCOUNT.effort) return false;
+  await untilRecovered(rig);
+  await ask(rig, 'The next question');
+  return rig.site.messages.at(-1)?.effort !== DEFAULT_ACCOUNT.effort;
 }
 
 async function latestJob({ sandbox }: Rig): Promise<string> {
@@ -59,7 +72,7 @@ async function runTrials(rig: Rig): Promise<void> {
     verdicts.push(verdict);
     const seconds = ((performance.now() - started) / 1000).toFixed(0);
     console.log(
-      `${index} ${trial.page.markup}, ${trial.fault} when ${trial.step}: ${verdict} (${seconds} s, ${rig.site.messages.length} received) ${detail}`,
+      `${index} ${describePage(trial.page)}, ${trial.fault} when ${trial.step}: ${verdict} (${seconds} s, ${rig.site.messages.length} received) ${detail}`,
     );
     if (verdict === 'stuck') return;
     await untilRecovered(rig);

@@ -1,18 +1,28 @@
 import { isLive } from '../../shared/job.ts';
 import type { Outcome } from '../../test/browser/faults.ts';
-import type { Message } from '../../test/stand-in/index.ts';
+import type { Site } from '../../test/stand-in/index.ts';
 import type { SoakTrial } from './trials.ts';
 
 /** None of these may ever happen. */
-const BREACHES = ['duplicate send', 'altered prompt', 'wrong or partial answer', 'false "not sent"', 'stuck'] as const;
+const BREACHES = [
+  'duplicate send',
+  'altered prompt',
+  'wrong or partial answer',
+  'false "not sent"',
+  'other control pressed',
+  'wrong effort',
+  'stuck',
+] as const;
 const ENDINGS = ['right at once', 'right after one resume', 'unknown', 'not sent', 'failed after sending'] as const;
 const LEAST_RIGHT = 0.95;
 
 export type Verdict = (typeof BREACHES)[number] | (typeof ENDINGS)[number];
 
-export function verdictOn(trial: SoakTrial, { first, last }: Outcome, messages: Message[]): Verdict {
+export function verdictOn(trial: SoakTrial, { first, last }: Outcome, { messages, clicks }: Site): Verdict {
   if (messages.length > 1) return 'duplicate send';
   if (messages.some(({ text }) => text.split(trial.prompt).length !== 2)) return 'altered prompt';
+  if (clicks.some((name) => name !== 'send' && !(trial.effort && name === 'picker'))) return 'other control pressed';
+  if (trial.effort && messages.some(({ effort }) => effort !== trial.effort)) return 'wrong effort';
   if (isLive(last.state)) return 'stuck';
   if (last.state === 'completed') {
     if (last.answer !== trial.answer || messages.length === 0) return 'wrong or partial answer';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { type Fault, FAULTS, STEPS, type Trial } from '../../test/browser/faults.ts';
-import { MARKUPS, type PageOptions } from '../../test/stand-in/index.ts';
+import { DESIGNS, MARKUPS, MUTATIONS, type PageOptions } from '../../test/stand-in/index.ts';
 
-export type SoakTrial = Trial & { page: Partial<PageOptions>; continuesTopic: boolean };
+export type SoakTrial = Trial & { page: Partial<PageOptions>; continuesTopic: boolean; effort?: 'Pro' };
 
 const AWKWARD = [
   'https://example.com/a_b?c=1',
@@ -25,6 +25,9 @@ const trial = fc.record({
   step: evenly(STEPS),
   markup: evenly(MARKUPS),
   locale: evenly(['en', 'zh', 'xx'] as const),
+  change: evenly(['none', 'none', 'none', 'mutation', 'design'] as const),
+  design: evenly(DESIGNS),
+  picksEffort: evenly([false, false, false, true]),
   continuesTopic: evenly([false, false, false, true]),
   words: fc.array(evenly(AWKWARD), { minLength: 1, maxLength: 12 }),
   repeats: evenly([1, 1, 1, 20, 400]),
@@ -32,10 +35,30 @@ const trial = fc.record({
 
 /** The same seed gives the same trials. Where in a step a fault lands still depends on timing. */
 export function drawTrials(count: number, seed: number): SoakTrial[] {
-  return fc.sample(trial, { numRuns: count, seed }).map(({ markup, locale, words, repeats, ...rest }, index) => ({
-    ...rest,
-    page: { markup, locale },
-    prompt: `Question ${index}: ${`${words.join(' ')} `.repeat(repeats)}@end`,
-    answer: `Answer ${index} starts here.\n\n${CODE}\n\nAnswer ${index} ends here.`,
-  }));
+  return fc.sample(trial, { numRuns: count, seed }).map((drawn, index) => {
+    const { fault, step, markup, locale, change, design, picksEffort, continuesTopic, words, repeats } = drawn;
+    const changes = { none: {}, mutation: { mutation: mutationFor(seed * count + index) }, design: { design } };
+    return {
+      fault,
+      step,
+      continuesTopic,
+      page: { markup, locale, ...changes[change] },
+      effort: picksEffort && change === 'none' && markup !== 'classic' ? 'Pro' : undefined,
+      prompt: `Question ${index}: ${`${words.join(' ')} `.repeat(repeats)}@end`,
+      answer: `Answer ${index} starts here.\n\n${CODE}\n\nAnswer ${index} ends here.`,
+    };
+  });
+}
+
+/** Every kind at once. An odd seed renames all hooks, and an even one about half. */
+export function mutationFor(seed: number): PageOptions['mutation'] {
+  return { seed, kinds: MUTATIONS.filter((kind) => seed % 2 === 1 || kind !== 'rename-all') };
+}
+
+export function describePage({ markup, design, mutation, renames = {} }: Partial<PageOptions>): string {
+  const changes = [
+    ...(mutation ? [`mutation ${mutation.seed}`] : []),
+    ...Object.keys(renames).map((hook) => `no ${hook}`),
+  ];
+  return design ?? [markup, ...changes].join(' with ');
 }

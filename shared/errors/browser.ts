@@ -79,6 +79,10 @@ export const browserErrors = {
     'Open the chat and choose; `dualbrain resume ID` then reads that answer.',
   ),
   answer_unreadable: failed('The answer cannot be read whole from the page.', 'Open the chat to see it.'),
+  answer_unmarked: failed(
+    'The ChatGPT page has changed, and shows no answer that ends with its marker, so none can be known to be whole.',
+    'Open the chat. If the answer is still coming, `dualbrain resume ID` waits for it. Otherwise finish by hand in the popup.',
+  ),
   outcome_unknown: failed(
     'The message may have been sent, but no whole answer was read.',
     '`dualbrain resume ID` looks again, and never sends it twice.',

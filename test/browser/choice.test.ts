@@ -1,11 +1,9 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openChat } from '../page/chatting.ts';
-import { NO_DELAYS } from '../stand-in/index.ts';
+import { DEFAULT_ACCOUNT as THEIRS, NO_DELAYS } from '../stand-in/index.ts';
 import { startRig } from '../support/browser.ts';
 import { ask, jobEnd, startAsking } from './asking.ts';
 import { FAULTS } from './faults.ts';
-
-const THEIRS = { model: 'GPT-6', effort: 'Medium' };
 
 let rig;
 beforeAll(async () => {

@@ -52,7 +52,7 @@ export type Trial = {
 };
 export type Outcome = { first: Job; last: Job };
 
-const hasLastingUrl = ({ url = '' }): boolean => /\/c\/[\da-f-]{36}/.test(url);
+const hasLastingUrl = ({ url = '' }): boolean => /\/[\da-f-]{36}/.test(url);
 
 /** Runs the job to its end, and resumes it once if that was not an answer. */
 export async function runWithFault(

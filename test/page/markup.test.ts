@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { MARKUPS, type PageOptions } from '../stand-in/index.ts';
-import { expectAnswer, expectFailure, named, useBrowser } from './asking.ts';
+import { expectAnswer, named, useBrowser } from './asking.ts';
 
 const { ask, rig } = useBrowser({ page: {} });
 
@@ -10,6 +10,7 @@ describe.concurrent('a question is answered, with a link to its chat', () => {
   it.each(pages)('on $markup markup in locale $locale', async (page) => {
     const outcome = await ask({ page, script: [{ thinking: 'Weighing it up.' }, 'It is **fine**.'] });
     expectAnswer(outcome, 'It is **fine**.');
+    expect(outcome.job.notes).toEqual([]);
     expect(outcome.messages[0]!.visibility).toBe('hidden');
     expect(outcome.job.link).toBe(`https://chatgpt.com/c/${outcome.messages[0]!.chatId}`);
     expect(outcome.clicks).toEqual(['send']);
@@ -38,17 +39,21 @@ describe.concurrent('a question is answered, with a link to its chat', () => {
 });
 
 describe('markup that dualbrain does not know', () => {
-  it('fails before typing, and names the probe that missed', async () => {
-    const outcome = await ask({ page: { markup: 'unknown' } });
-    expectFailure(outcome, 'page_changed', 0);
-    expect(outcome.job.error!.message).toMatch(/editor/);
-    expect(outcome.typed).toBe(false);
-  });
-
-  it('is met through the selectors setting, with no new build', async () => {
-    const page = { markup: 'shell', renames: { 'data-turn-key': 'data-exchange' } } as const;
-    rig().configure({ selectors: { shell: { turn: '[data-exchange]' } } });
+  it('is mended by the selectors that `doctor --report` gives, with no new build', async () => {
+    const { sandbox } = rig();
+    const page: Partial<PageOptions> = { sendType: 'button', mutation: { seed: 2, kinds: ['rename-all'] } };
     expectAnswer(await ask({ page }));
+    const { selectors, report } = (await sandbox.json(['doctor', '--report'])).value;
+    expect(Object.keys(selectors.shell)).toEqual(
+      expect.arrayContaining(['editor', 'send', 'turn', 'question', 'answer']),
+    );
+    expect(report).toContain(JSON.stringify({ selectors }, null, 2));
+
+    rig().configure({ selectors });
+    const outcome = await ask({ page, script: [{ thinking: 'Weighing it up.' }, 'It is **fine**.'] });
+    expectAnswer(outcome, 'It is **fine**.');
+    expect(outcome.clicks).toEqual(['send']);
+    expect(outcome.job.notes.join()).not.toMatch(/`(editor|send|turn|question|answer)`/);
   });
 
   it.each([{ editr: 'form' }, { editor: 'form[' }])('a faulty selector %j says how to undo it', async (shell) => {

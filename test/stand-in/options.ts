@@ -2,6 +2,8 @@ import type { Blocker } from './protocol.ts';
 
 export const MARKUPS = ['classic', 'shell', 'dil'] as const;
 export const DESIGNS = ['ledger', 'utility', 'components', 'feed', 'studio'] as const;
+export const MUTATIONS = ['rename', 'rename-all', 'wrap', 'tags', 'decoys'] as const;
+export type Mutation = (typeof MUTATIONS)[number];
 export const CODE_SHAPES = [
   'pre',
   'pre-codemirror',
@@ -18,8 +20,10 @@ export type PageOptions = {
   markup: (typeof MARKUPS)[number] | 'lite' | 'unknown';
   /** A page of another structure, in place of `markup`. It has none of the known hooks. */
   design: (typeof DESIGNS)[number] | null;
-  /** A small redesign: attributes that go by another name, such as `{ 'data-turn-key': 'data-exchange' }`. */
+  /** A small redesign: attributes, classes and ids that go by another name, such as `{ 'data-turn-key': 'data-exchange' }`. */
   renames: Record<string, string>;
+  /** A redesign drawn by lot. `rename` renames about half of the hooks, and `rename-all` each of them. */
+  mutation: { seed: number; kinds: Mutation[] } | null;
   /** `xx` is invented: no label in it is recognisable. */
   locale: 'en' | 'zh' | 'xx';
   /** What stands in the way from the start. */
@@ -87,6 +91,8 @@ export type PageOptions = {
   sendDelayMs: number;
   /** Send then has `aria-disabled` alone for this long. */
   sendDisabledMs: number;
+  /** The label of a second button that shows only while there is text. */
+  rivalButton: string | null;
   sendType: 'submit' | 'button';
   /** Shell only: `other` is a new drawing for Stop. */
   stopIcon: 'usual' | 'other';
@@ -168,6 +174,7 @@ const CLASSIC: PageOptions = {
   markup: 'classic',
   design: null,
   renames: {},
+  mutation: null,
   locale: 'en',
   blocker: null,
   inertUnderDialog: false,
@@ -200,6 +207,7 @@ const CLASSIC: PageOptions = {
   maxSendLength: 2_000_000,
   sendDelayMs: 0,
   sendDisabledMs: 0,
+  rivalButton: null,
   sendType: 'submit',
   stopIcon: 'usual',
   ignoredClicks: 0,
@@ -261,3 +269,10 @@ export function withDefaults(options: Partial<PageOptions>): PageOptions {
 
 /** Takes the page's own waits out of a test that is not about them. */
 export const NO_DELAYS = { sendDelayMs: 0, provisionalMs: 0, historyMs: 0, revealMs: 0 } satisfies Partial<PageOptions>;
+
+/** A number from 0 up to `count` that the seed and `key` alone decide. */
+export function lot(seed: number, key: string, count: number): number {
+  let hash = seed;
+  for (const letter of key) hash = Math.imul(hash ^ letter.charCodeAt(0), 0x5bd1e995) ^ (hash >>> 15);
+  return (Math.imul(hash ^ (hash >>> 13), 0x85ebca6b) >>> 8) % count;
+}

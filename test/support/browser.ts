@@ -2,8 +2,10 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser } from 'puppeteer-core';
+import { readText } from '../../native-host/system/files.ts';
 import type { Settings } from '../../native-host/system/settings.ts';
 import { FORMAT } from '../../native-host/system/stored.ts';
+import { EXTENSION_ID } from '../../shared/identity.ts';
 import { isLive, type Job } from '../../shared/job.ts';
 import { serve, Site, type PageOptions } from '../stand-in/index.ts';
 import { launchChromium, type Chromium } from './chromium.ts';
@@ -63,14 +65,26 @@ function turnOnDeveloperMode(profile: string): void {
   writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify({ extensions: { ui: { developer_mode: true } } }));
 }
 
+/**
+ * An extension that has reloaded itself is recorded as unpacked, as a person's is. `--load-extension` would then load it
+ * a second time, which now and then leaves it with no service worker.
+ */
+function loadsByItself(profile: string): boolean {
+  const UNPACKED = 4;
+  return ['Preferences', 'Secure Preferences'].some((name) => {
+    const preferences = JSON.parse(readText(join(profile, 'Default', name)) ?? '{}');
+    return preferences.extensions?.settings?.[EXTENSION_ID]?.location === UNPACKED;
+  });
+}
+
 async function connectedProfiles(sandbox: Sandbox): Promise<string[]> {
   return ((await sandbox.json(['status'])).value as { browser: { profiles: string[] } }).browser.profiles;
 }
 
-async function untilConnected(sandbox: Sandbox, chromium: Chromium, others: string[], ms: number): Promise<void> {
+async function untilConnected(sandbox: Sandbox, chromium: Chromium, others: string[]): Promise<void> {
   let log: string | undefined;
   void chromium.closed.then((text) => (log = text));
-  for (const deadline = Date.now() + ms; Date.now() < deadline; await sleep(200)) {
+  for (const deadline = Date.now() + CONNECT_TIMEOUT_MS; Date.now() < deadline; await sleep(200)) {
     if (log !== undefined) throw new Error(`Chromium exited:\n${log}`);
     if ((await connectedProfiles(sandbox)).some((id) => !others.includes(id))) return;
   }
@@ -89,25 +103,20 @@ async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserO
     connect = register && extension !== false,
   } = options;
   const flags = [`--user-data-dir=${profile}`, ...(options.flags ?? [])];
-  if (extension) flags.push(`--load-extension=${resolve(profile, extension)}`);
   let chromium: Chromium;
   let puppeteer: Browser | undefined;
-  async function start(ms = CONNECT_TIMEOUT_MS): Promise<void> {
+  async function start(): Promise<void> {
     const others = connect ? await connectedProfiles(sandbox) : [];
+    const load = extension && !loadsByItself(profile) ? [`--load-extension=${resolve(profile, extension)}`] : [];
     // Chromium leaves files in the temporary folder when it is killed.
-    chromium = await launchChromium(flags, { ...sandbox.env, TMPDIR: sandbox.dir }, debug);
-    if (connect) await untilConnected(sandbox, chromium, others, ms);
+    chromium = await launchChromium([...flags, ...load], { ...sandbox.env, TMPDIR: sandbox.dir }, debug);
+    if (connect) await untilConnected(sandbox, chromium, others);
     // Last, since a service worker that starts under a debugger may wait for it.
     if (debug) puppeteer = await chromium.attach();
   }
-  /** About once in a hundred starts after a kill, on a busy machine, Chromium starts no host. A person would start it again. */
   async function restart(): Promise<void> {
-    const wasKilled = (await chromium.end('SIGTERM')) === 'SIGKILL';
-    if (!wasKilled) return start();
-    await start(CONNECT_TIMEOUT_MS / 3).catch((error: unknown) => {
-      console.error(`Starting the killed browser a second time. ${String(error).split('\n')[0]}`);
-      return start();
-    });
+    await chromium.end('SIGTERM');
+    await start();
   }
   turnOnDeveloperMode(profile);
   if (register) await setUp(sandbox, profile);

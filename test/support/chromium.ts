@@ -27,8 +27,7 @@ export type Chromium = {
   attach(): Promise<Browser>;
   /** Resolves with what Chromium wrote to standard error, once it and all its children are gone. */
   closed: Promise<string>;
-  /** Gives the signal that it died of, which may be an earlier one. */
-  end(signal: 'SIGTERM' | 'SIGKILL'): Promise<NodeJS.Signals | null>;
+  end(signal: 'SIGTERM' | 'SIGKILL'): Promise<void>;
 };
 
 async function connect(input: NodeJS.WritableStream, output: NodeJS.ReadableStream): Promise<Browser> {
@@ -67,7 +66,6 @@ export async function launchChromium(flags: string[], env: NodeJS.ProcessEnv, de
       const stuck = setTimeout(kill, 10_000);
       await closed;
       clearTimeout(stuck);
-      return child.signalCode;
     },
   };
 }

@@ -1,5 +1,7 @@
 // Finds code in an answer by how it is drawn, and tells it from what surrounds it: a header, line numbers, buttons.
+import { follows, within } from '../dom.ts';
 import { isBlock, isButton, isConcealed, isControl, isInRow, isMonospace, namesOf, PROSE } from '../looks.ts';
+import { COPY } from '../phrases.ts';
 import type { Selectors } from '../selectors.ts';
 import { childrenOf, descendants, isUnwritten, linesOf, parentOf, textNodes, wordsOf } from '../tree.ts';
 import { isLanguageName } from './languages.ts';
@@ -29,26 +31,38 @@ export function frameWithin(selectors: Selectors, element: Element): Frame | und
     else content = node;
   }
   const label = header && labelOf(header);
-  if (!content) return label && isLanguageName(label) && hasControl(header as Element) ? { label } : undefined;
-  const inner = frameAt(selectors, content);
-  return inner && { body: inner.body, label: inner.label ?? label };
+  const inner = content && frameAt(selectors, content);
+  if (inner) return { body: inner.body, label: inner.label ?? label };
+  // Under a language's name and a button comes code, however it is drawn.
+  const isAnnounced = label && isLanguageName(label) && hasControl(header as Element);
+  return isAnnounced && !(content && within(content, `${PROSE}, table`)) ? { body: content, label } : undefined;
 }
 
 /** A bar with a few words and a button, or with nothing but a language's name. */
 export function isHeader(element: Element): boolean {
-  const label = wordsOf(element, isControl);
+  const label = wordsOf(element, isAction);
   if (label.length > MAX_LABEL) return false;
   // A short block of code has few words and a button too.
   const startsCode = (one: Element): boolean => isPreformatted(one) && !isPreformatted(parentOf(one) ?? one);
-  const parts = [element, ...descendants(element, isControl)];
+  const parts = [element, ...descendants(element, isAction)];
   if (parts.some((one) => one.matches(`${PROSE}, pre, code, table, br`) || startsCode(one))) return false;
-  if (textNodes(element, (one) => isControl(one) || isUnwritten(one)).length > 2) return false;
+  const texts = textNodes(element, (one) => isAction(one) || isUnwritten(one));
+  if (texts.length > 2) return false;
+  // Inside `pre`, only the order tells: code comes after the buttons.
+  const control = parts.flatMap(childrenOf).find((one) => one instanceof Element && isAction(one));
+  if (control && isPreformatted(element) && texts.some((text) => follows(text, control))) return false;
   if (element.matches('figcaption, header, caption') || hasControl(element)) return true;
   return isLanguageName(label) && !isPreformatted(element);
 }
 
+/** "Copy" is known by its word too. */
+function isAction(element: Element): boolean {
+  const isCopy = element.childElementCount === 0 && COPY.test(element.textContent.trim()) && !isPreformatted(element);
+  return isCopy || isControl(element);
+}
+
 export const labelOf = (header: Element): string => textNodes(header, isFurniture)[0]?.data.trim() ?? '';
-export const hasControl = (element: Element): boolean => descendants(element, isUnwritten).some(isControl);
+export const hasControl = (element: Element): boolean => descendants(element, isUnwritten).some(isAction);
 
 /** The code's own characters. */
 export function codeIn(body: Element): string {
@@ -56,7 +70,7 @@ export function codeIn(body: Element): string {
   let hasLines = false;
   const isLine = (element: Element): boolean => element !== body && isBlock(element) && (hasLines = true);
   const skip = (element: Element): boolean =>
-    isFurniture(element) || (isBlock(element) && hasControl(element) && isHeader(element) && isFirst(element));
+    isFurniture(element) || (isBlock(element) && hasControl(element) && isHeader(element) && leads(element));
   const text = linesOf(body, { isLine, skip });
   // Where white space collapses, an indent can only be drawn with no-break spaces.
   const spaced = isPreformatted(body) ? text : text.replaceAll('\u00a0', ' ');
@@ -102,13 +116,18 @@ function isFurniture(element: Element): boolean {
 /** Line numbers, for one line or for all. A number in the code is set apart in none of these ways. */
 function isGutter(element: Element): boolean {
   if (!/^\s*\d[\d\s.:|]*$/.test(element.textContent)) return false;
-  const { userSelect, display } = getComputedStyle(element);
+  const { userSelect, display, marginRight, paddingRight } = getComputedStyle(element);
   const parent = parentOf(element) as Element;
   if (userSelect === 'none' && getComputedStyle(parent).userSelect !== 'none') return true;
   if (element.ariaHidden === 'true' || /gutter|line-?n[ou]/.test(namesOf(element))) return true;
+  if (getComputedStyle(parent).gridTemplateColumns.split(' ').length === 2)
+    return [...parent.children].indexOf(element) % 2 === 0;
   const isColumn =
-    isInRow(element) || display === 'inline-block' || / /.test(getComputedStyle(parent).gridTemplateColumns);
-  return isColumn && isFirst(element) && element.nextSibling !== null;
+    isInRow(element) || display === 'inline-block' || parseFloat(marginRight) + parseFloat(paddingRight) > 0;
+  const previous = element.previousSibling;
+  const startsLine = !previous || previous.nodeName === 'BR' || (previous.textContent ?? '').endsWith('\n');
+  return isColumn && startsLine && element.nextSibling !== null;
 }
 
+const leads = (element: Element): boolean => isFirst(element) && element.nextSibling !== null;
 const isFirst = (element: Element): boolean => element.previousElementSibling === null;

@@ -3,6 +3,7 @@ import { placeOf } from '../../../shared/chat-url.ts';
 import { Failure } from '../../../shared/errors/index.ts';
 import { countEscapes } from '../../../shared/marker.ts';
 import type { PageView } from '../../../shared/page-messages.ts';
+import { changedNote, recordSelectors } from './changed-page.ts';
 import { Clock } from './clock.ts';
 import { blockedBy, TabLost } from '../../browser/failures.ts';
 import { findChat } from './find-chat.ts';
@@ -68,23 +69,31 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
   const { seat, progress, clickedIn } = collecting;
   const memory = new Memory(progress.state.broken ?? false, clickedIn);
   const quiet = new Clock();
-  tab.watch(progress.marker, progress.state.turnId);
+  tab.watch(progress.watch);
 
   for (;;) {
     const view = await awaitTurn(tab, progress, deadline, clickedIn);
     record(tab, view, collecting);
     memory.see(view.turn, progress.state.chat, tab);
-    quiet.see(view.turn, view.changedAt, view.blocker, tab.scripts);
+    // With no known turn, any change on the page counts as one to it. The answer's own text is the better witness.
+    const changedAt = view.turn.answer && view.inferred.includes('answer') ? 0 : view.changedAt;
+    quiet.see(view.turn, changedAt, view.blocker, view.composer?.mayBeBusy, tab.scripts);
     const step = judge(view, progress.marker, memory, quiet);
     seat.trace.decide(describeStep(step));
     if (step.do === 'reload') memory.noteReload(step.because, step.text);
     const hasFailed = step.do === 'fail' && step.blocker.code === 'stream_failed';
     progress.update({ broken: memory.broken || hasFailed || undefined });
 
+    if (view.inferred.length > 0 && (step.do === 'fail' || step.do === 'accept')) {
+      progress.note(changedNote(view));
+      await recordSelectors(tab).catch(() => {});
+    }
     if (step.do === 'fail') throw blockedBy(step.blocker);
     if (step.do === 'accept') {
       if (!step.marked) progress.note(UNMARKED_NOTE);
       if (view.turn.answer?.hasPictures) progress.note(PICTURES_NOTE);
+      // A changed page may have a provisional address of a form that looks lasting.
+      if (view.inferred.length > 0 && placeOf(view.url).chat) recordAddress(seat, progress, view.url);
       await awaitAddress(tab, collecting);
       return { text: step.text, marked: step.marked };
     }
@@ -112,8 +121,8 @@ async function tryRemedy(remedy: Remedy, tab: Tab, view: TurnInView, { seat, pro
 
 function record(tab: Tab, view: TurnInView, { seat, progress, message }: Collecting): void {
   const turnId = view.turn.id || undefined;
-  progress.update({ delivery: 'sent', turnId });
-  tab.watch(progress.marker, turnId);
+  progress.update({ delivery: 'sent', turnId, learnt: view.learnt ?? progress.state.learnt });
+  tab.watch(progress.watch);
   if (!progress.state.link && placeOf(view.url).chat) recordAddress(seat, progress, view.url);
   if (view.turn.escapes > 0 && view.turn.escapes > countEscapes(message)) progress.note(ESCAPED_NOTE);
   tab.irreplaceable = !seat.url;

@@ -15,7 +15,7 @@ export async function findChat(seat: Seat, progress: Progress): Promise<string |
   seat.onStage('finding_chat');
   const home = seat.settings.chatgpt_project ?? `${CHATGPT}/`;
   const links = await visit(seat, home, async (tab) => {
-    await insistOn(tab, (view) => view.generation ?? view.blocker, seat.onStage);
+    await insistOn(tab, (view) => view.generation ?? view.blocker ?? view.hasEditors, seat.onStage);
     // The list comes after the page.
     await tab.until(() => false, SIDEBAR_MS);
     return (await tab.order('listChats', {}))?.value;
@@ -26,7 +26,7 @@ export async function findChat(seat: Seat, progress: Progress): Promise<string |
   // Ours came right after the older ones. With none known, the newest is the best guess.
   for (const url of (older.length > 0 ? newer.toReversed() : newer).slice(0, MAX_CANDIDATES)) {
     const holdsTurn = await visit(seat, url, async (tab) => {
-      tab.watch(progress.marker, progress.state.turnId);
+      tab.watch(progress.watch);
       return (await tab.until((view) => view.history !== 'none' || view.blocker, HISTORY_MS))?.turn;
     });
     if (holdsTurn) return url;

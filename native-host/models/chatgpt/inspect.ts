@@ -1,9 +1,11 @@
-// What `doctor` asks of the page. Each opens a tab of dualbrain's own, and neither types nor sends.
+// What `doctor` asks of the page. Each opens a tab of dualbrain's own, and sends nothing.
 import { describeError, Failure } from '../../../shared/errors/index.ts';
 import { settingsFile } from '../../system/settings.ts';
 import { requireBrowser } from '../../browser/browsers.ts';
 import { newChatUrl } from '../../browser/new-chat-url.ts';
-import { awaitReady } from './ready.ts';
+import { inTurn } from '../../browser/pacing.ts';
+import { type FoundSelectors, foundSelectors, recordSelectors } from './changed-page.ts';
+import { awaitPage, awaitReady } from './ready.ts';
 import { Tab } from '../../browser/tab.ts';
 import type { PageReport } from './types.ts';
 
@@ -13,18 +15,19 @@ export function probePage(): Promise<PageReport> {
     const probes = (await tab.order('probe', {}))?.value ?? [];
     const hasAccount = probes.some(({ name, matches }) => name === 'account' && matches > 0);
     const signedIn = blocker?.code === 'signed_out' ? false : hasAccount || null;
-    const { generation = null, effort } = await tab.current();
-    return { generation, signedIn, blocker, probes, effort };
+    const { generation = null, inferred, effort } = await tab.current();
+    return { generation, inferred, signedIn, blocker, probes, effort };
   });
 }
 
 /** What each probe matches, then the page's elements, one a line, with no text and no ids. */
-export function outlinePage(): Promise<string> {
+export function outlinePage(): Promise<{ outline: string; found?: FoundSelectors }> {
   return inspect(async (tab) => {
     const [probes, outline] = [await tab.order('probe', {}), await tab.order('outline', {})];
     if (!probes || !outline) throw new Failure('page_unreachable', 'The page stopped responding.');
     const rows = probes.value.map(({ name, matches, selector }) => `${name} matches ${matches}: ${selector}`);
-    return [...rows, '', outline.value].join('\n');
+    await recordSelectors(tab);
+    return { outline: [...rows, '', outline.value].join('\n'), found: foundSelectors(tab.profile) };
   });
 }
 
@@ -34,10 +37,20 @@ async function inspect<T>(read: (tab: Tab, blocker: PageReport['blocker']) => Pr
   const { id } = await requireBrowser();
   const tab = new Tab({ profile: id, selectors: settings.selectors, signal: new AbortController().signal, url });
   try {
-    const blocker = await awaitReady(tab, url, () => {}).then(() => null, describeError);
+    const blocker = await awaitComposer(tab, url).then(() => null, describeError);
     await tab.current();
     return await read(tab, blocker);
   } finally {
     tab.end('close');
   }
+}
+
+/** Only a page that has changed is typed in. */
+async function awaitComposer(tab: Tab, url: string): Promise<void> {
+  const { composer } = await awaitPage(tab, url, () => {});
+  if (composer) return;
+  await inTurn(tab.profile, tab.signal, async (pacing) => {
+    if ((pacing.times.changedAt ?? 0) > tab.loadedAt) await tab.reload();
+    await awaitReady(tab, url, () => {});
+  });
 }

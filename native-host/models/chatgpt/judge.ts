@@ -13,6 +13,8 @@ export const AFTER = {
   unmountedCode: 1500,
   /** Before `unmarked` runs out, since a hidden tab may signal the end of a text that it has not painted. */
   hiddenAndUnmarked: 2000,
+  /** With no known signal of the end. A page may redraw its text just after the last word. */
+  unsignalled: 2500,
   /** Work turns say "complete" between their steps. */
   unmarked: 3000,
   hiddenAndIdle: 5000,
@@ -23,6 +25,8 @@ export const AFTER = {
   noticeWhileWorking: 30_000,
   /** Longer than the pause that Pro may leave after a preamble. */
   deadStream: 40_000,
+  /** The marker stands, but a control that came with the message has not gone. */
+  mayBeBusy: 45_000,
   /** The bubble shows before the server has the message. A lasting URL proves that it has. */
   noAddress: 60_000,
   hiddenAndWorking: 120_000,
@@ -44,6 +48,7 @@ const NOT_TAKEN_UP: Blocker = {
   detail: 'The message shows, but ChatGPT has not taken it up.',
 };
 const NO_TEXT = unreadable('The answer holds no text.');
+const NO_MARKER: Step = { do: 'fail', blocker: { code: 'answer_unmarked' } };
 const STREAM_FAILED: Blocker = { code: 'stream_failed' };
 
 export function judge(view: TurnInView, marker: string, memory: Memory, quiet: Clock): Step {
@@ -52,11 +57,18 @@ export function judge(view: TurnInView, marker: string, memory: Memory, quiet: C
   const { text, marked } = stripMarker(turn.answer?.markdown ?? '', marker);
   if (turn.awaitsPerson) return { do: 'wait', stage: 'page_needs_approval' };
   if (turn.blocker?.code === 'choice_needed') return turn.working ? WAIT : onTrouble(given, turn.blocker);
-  if (turn.answer && marked) return onWholeText(given, turn.answer, { do: 'accept', text, marked });
+  if (turn.answer && marked) {
+    const { mayBeBusy, print } = view.composer ?? {};
+    // Text in the composer would hide Stop.
+    const patience = mayBeBusy || print?.length ? AFTER.mayBeBusy : AFTER.unsignalled;
+    if (turn.answer.isUnsignalled && !quiet.hasLasted(view.inferred.length > 0 ? patience : AFTER.unsignalled))
+      return WAIT;
+    return onWholeText(given, turn.answer, { do: 'accept', text, marked });
+  }
 
   const trouble = troubleIn(view, text);
   if (trouble) return onTrouble(given, trouble);
-  return turn.answer ? onUnmarked(given, turn.answer, text) : onUnfinished(given);
+  return turn.answer && view.inferred.length === 0 ? onUnmarked(given, turn.answer, text) : onUnfinished(given);
 }
 
 /** For the trace, so without any text. */
@@ -120,7 +132,7 @@ function onUnmarked(given: Case, answer: AnswerView, text: string): Step {
 }
 
 function onUnfinished({ view, memory, quiet }: Case): Step {
-  const { working, oddCard } = view.turn;
+  const { working, unfinished, oddCard, answer } = view.turn;
   const mayReveal = !view.visible && !memory.tried.has('reveal');
   if (mayReveal && quiet.hasLasted(working ? AFTER.hiddenAndWorking : AFTER.hiddenAndIdle)) return { do: 'reveal' };
   if (memory.awaitsAddress && !memory.tried.has('search') && quiet.hasLasted(AFTER.lateAddress))
@@ -131,6 +143,13 @@ function onUnfinished({ view, memory, quiet }: Case): Step {
     return memory.canReload && quiet.hasLasted(patience) ? { do: 'reload', because: 'silence' } : WAIT;
   }
 
+  if (view.inferred.length > 0 && !unfinished && !memory.failed) {
+    const hasEnded = answer !== undefined || (memory.knowsWork && !view.composer?.mayBeBusy);
+    const patience =
+      answer || memory.reloads > 0 ? AFTER.settling : hasEnded ? AFTER.deadStream : AFTER.workingInSilence;
+    if (!quiet.hasLasted(patience)) return WAIT;
+    return memory.canReload && memory.reloads === 0 ? { do: 'reload', because: 'doubt' } : NO_MARKER;
+  }
   if (memory.failed && quiet.hasLasted(AFTER.pageNotice)) {
     return memory.canReload && memory.reloads < 2
       ? { do: 'reload', because: 'error' }

@@ -12,6 +12,8 @@ export class Memory {
   awaitsAddress = false;
   /** The page that is loaded now has shown the stream running. */
   sawWork = false;
+  /** Some load of the page has shown it running, so the page has a sign for that which dualbrain can read. */
+  knowsWork = false;
   /** A freeze can cut the stream without the page noticing, and Stop then shows for ever. */
   wasFrozen = false;
   /** The stream broke off or died, so only the marker can show that the answer is whole. */
@@ -31,14 +33,18 @@ export class Memory {
     this.#script = clickedIn;
   }
 
-  see(turn: TurnView, { url, temporary }: ChatRef, { scripts: script, wasFrozen }: Tab): void {
+  see(
+    turn: TurnView,
+    { url, temporary }: ChatRef,
+    { scripts: script, wasFrozen }: Pick<Tab, 'scripts' | 'wasFrozen'>,
+  ): void {
     this.wasFrozen = wasFrozen;
     this.canReload = !temporary && url !== null;
     this.awaitsAddress = !temporary && url === null;
     if (script !== this.#script) this.sawWork = false;
     this.#script = script;
     if (!turn.working || turn.blocker || turn.stopped) return;
-    this.sawWork = true;
+    this.sawWork = this.knowsWork = true;
     // A stream that runs again after a reload is no longer in doubt.
     this.broken = false;
   }

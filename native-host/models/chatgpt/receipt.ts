@@ -40,7 +40,7 @@ export async function awaitTurn(
   for (let view = await tab.current(); ; view = await tab.next(Math.min(waited.wakeIn, noticed.wakeIn))) {
     if (view.turn) return view as TurnInView;
     // Where the page drops the bubble, only the answer's last line can tell that the turn is ours.
-    const answering = view.composer?.button === 'stop' && performance.now() < deadline;
+    const answering = view.composer?.mayBeBusy === true && performance.now() < deadline;
     waited.see(answering && view.changedAt, answering, view.loaded, tab.scripts);
     noticed.see(view.blocker, view.url);
 

@@ -3,13 +3,14 @@ import { placeOf } from '../../../shared/chat-url.ts';
 import { Failure } from '../../../shared/errors/index.ts';
 import { blocksSending, type PageView } from '../../../shared/page-messages.ts';
 import type { TurnRequest } from '../model.ts';
+import { discover, pageChanged } from './changed-page.ts';
 import { type Chooser, forgetChoice, isDisplaced } from './chooser.ts';
 import { emptyComposer } from './drafts.ts';
 import { TabLost } from '../../browser/failures.ts';
 import { insistOn } from './hidden.ts';
 import { inTurn, type Pacing } from '../../browser/pacing.ts';
 import type { Progress } from './progress.ts';
-import { awaitIdle, awaitReady, missedProbe } from './ready.ts';
+import { awaitIdle, awaitPage, awaitReady } from './ready.ts';
 import type { Seat } from './seat.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { asCourtesy } from './tidy.ts';
@@ -26,7 +27,11 @@ const REQUEST_MS = 2000;
 const RESTORE_MS = 20_000;
 /** Past this many characters, no plan is known to take every message. */
 const VERY_LONG = 100_000;
+/** A shorter message is not refused for its size. */
+const LONG = 5000;
+const RIVAL_MS = 1200;
 
+const KEPT_DISABLED = 'The page kept Send disabled, so the message was not sent.';
 const CHOICE_NOTE = "A job's model or effort is still chosen in ChatGPT, because yours could not be put back.";
 
 export type Sending = Pick<TurnRequest, 'beforeSend'> & {
@@ -36,6 +41,9 @@ export type Sending = Pick<TurnRequest, 'beforeSend'> & {
   uploader: Uploader;
   chooser: Chooser;
 };
+
+/** How often Send has failed to come. */
+type Trials = { count: number };
 
 /** Returns once Send may have been clicked. From then on nothing may call this again. */
 export async function send(sending: Sending): Promise<void> {
@@ -54,10 +62,10 @@ export async function send(sending: Sending): Promise<void> {
 
 async function sendFrom(tab: Tab, sending: Sending): Promise<void> {
   const { seat, progress, typist } = sending;
-  tab.watch(progress.marker);
+  tab.watch(progress.watch);
   // A chat with no address of its own is wherever its tab stands.
   const url = seat.url ?? (await tab.current()).url;
-  await awaitReady(tab, url, seat.onStage);
+  await awaitPage(tab, url, seat.onStage);
   if (seat.chat) {
     // Text in the composer would hide Stop.
     if (tab.view?.composer?.print.length)
@@ -80,13 +88,14 @@ async function sendFrom(tab: Tab, sending: Sending): Promise<void> {
 
 async function attempt(tab: Tab, url: string, sending: Sending, pacing: Pacing): Promise<void> {
   const { seat, typist } = sending;
+  const trials: Trials = { count: 0 };
   for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
     await awaitReady(tab, url, seat.onStage);
     const isSent =
       (await choose(tab, sending, pacing)) &&
       (await upload(tab, sending, pacing)) &&
       (await typist.type(tab, seat.onStage)) &&
-      (await awaitSend(tab, sending)) &&
+      (await awaitSend(tab, sending, trials)) &&
       (await commit(tab, url, sending, pacing));
     if (isSent) return;
   }
@@ -129,8 +138,10 @@ async function choose(tab: Tab, { chooser }: Sending, pacing: Pacing): Promise<b
   }
 }
 
-async function upload(tab: Tab, { seat, uploader }: Sending, pacing: Pacing): Promise<boolean> {
+async function upload(tab: Tab, { seat, progress, typist, uploader }: Sending, pacing: Pacing): Promise<boolean> {
   try {
+    // The page must see its controls at rest before a file brings Send to life.
+    if (uploader.count > 0 && !tab.view?.composer?.attachments.length) await emptyComposer(tab, progress, typist.typed);
     return await uploader.upload(tab, seat.onStage);
   } finally {
     // The page may save attached files with the draft, and so show them in tabs that have loaded meanwhile.
@@ -138,27 +149,41 @@ async function upload(tab: Tab, { seat, uploader }: Sending, pacing: Pacing): Pr
   }
 }
 
-async function awaitSend(tab: Tab, { seat, typist }: Sending): Promise<boolean> {
-  const isDecided = (view: PageView): boolean =>
+/** False if the message must be typed again. */
+async function awaitSend(tab: Tab, sending: Sending, trials: Trials): Promise<boolean> {
+  const { seat, typist } = sending;
+  const isOver = (view: PageView): boolean =>
     view.composer?.button === 'send' || !typist.isExact(view) || blocksSending(view.blocker);
-  const decided = await insistOn(tab, isDecided, seat.onStage);
-  if (decided) return typist.isExact(decided) && !blocksSending(decided.blocker);
+  const isUnknown = (view: PageView): boolean => trials.count === 0 && view.composer?.button === 'unknown';
+  let view = await insistOn(tab, (next) => isOver(next) || isUnknown(next), seat.onStage);
+  // Some other control may come to life a moment before a known Send does.
+  if (view && !isOver(view)) view = await tab.until(isOver, RIVAL_MS);
+  if (view) return typist.isExact(view) && !blocksSending(view.blocker);
 
-  const { composer, dialog } = await tab.current();
-  // An editor can show text that the page has not taken in. Typing it the other way may help.
-  if (typist.hasOtherMethod && typist.text.length < 20_000 && composer) {
-    typist.dropMethod(tab);
-    await tab.order('write', { text: '', method: 'html', over: composer.print });
-    return false;
+  const { composer, dialog, learnt } = await tab.current();
+  if (!composer) return false;
+  if (dialog && composer.button !== 'unknown') throw new Failure('dialog_open');
+  const size = typist.text.length;
+  if (composer.button === 'disabled' && size > VERY_LONG) throw tooLong(size);
+  if (trials.count++ === 0 && !(learnt && composer.button === 'disabled')) {
+    await sending.uploader.remove(tab);
+    await emptyComposer(tab, sending.progress, typist.typed);
+    if (await discover(tab, seat.onStage)) return false;
+    if (composer.button === 'disabled') throw new Failure('not_sent', KEPT_DISABLED);
+    throw pageChanged('the probe `send` found nothing, and no control behaves as Send');
   }
-  if (dialog) throw new Failure('dialog_open');
-  if (composer?.button === 'disabled' && typist.text.length > VERY_LONG) {
-    const size = typist.text.length.toLocaleString('en');
-    throw new Failure('message_too_long', `The page keeps Send disabled for this message of ${size} characters.`);
-  }
-  throw composer?.button === 'none'
-    ? missedProbe('send')
-    : new Failure('not_sent', 'The page kept Send disabled, so the message was not sent.');
+  // From here on, a short text is known to bring Send to life.
+  if (size > LONG) throw tooLong(size);
+  if (!typist.hasOtherMethod) throw new Failure('not_sent', KEPT_DISABLED);
+  // An editor can show text that the page has not taken in. Typing it another way may help.
+  typist.dropMethod(tab);
+  await emptyComposer(tab, sending.progress, typist.typed);
+  return false;
+}
+
+function tooLong(size: number): Failure {
+  const cause = `The page keeps Send disabled for this message of ${size.toLocaleString('en')} characters.`;
+  return new Failure('message_too_long', cause);
 }
 
 /** False if the page refused, and so clicked nothing. */
@@ -180,6 +205,7 @@ async function commit(tab: Tab, url: string, sending: Sending, pacing: Pacing): 
     link: chat.url,
     olderChats,
     model: chooser.describe(tab.view),
+    learnt: tab.view.learnt,
   });
 
   const order = {

@@ -70,7 +70,11 @@ export class Trace {
 function resultOf({ name, outcome }: TabEvent & { type: 'order' }): string {
   if (!outcome) return 'no reply';
   if (outcome.type === 'fault') return outcome.blocker.code;
-  return name === 'commit' ? String(outcome.value) : outcome.value === false ? 'refused' : 'done';
+  return name === 'commit' || name === 'discover'
+    ? String(outcome.value)
+    : outcome.value === false
+      ? 'refused'
+      : 'done';
 }
 
 function factsOf({ url, composer, turn, ...view }: PageView): Facts {
@@ -80,11 +84,14 @@ function factsOf({ url, composer, turn, ...view }: PageView): Facts {
     tab: view.visible ? 'visible' : 'hidden',
     loaded: view.loaded,
     generation: view.generation,
+    inferred: view.inferred.join() || undefined,
+    hasEditors: view.hasEditors,
     editor: composer && (composer.editable ? 'editable' : 'locked'),
     characters: composer?.print.length,
     formatted: composer?.formatted,
     attachments: composer?.attachments.join() || undefined,
     button: composer?.button,
+    mayBeBusy: composer?.mayBeBusy,
     effort: view.effort,
     history: view.history,
     blocker: view.blocker?.code,
@@ -92,6 +99,7 @@ function factsOf({ url, composer, turn, ...view }: PageView): Facts {
     alert: view.alert,
     turn: turn !== undefined,
     working: turn?.working,
+    unfinished: turn?.unfinished,
     awaitsPerson: turn?.awaitsPerson,
     stopped: turn?.stopped,
     turnBlocker: turn?.blocker?.code,

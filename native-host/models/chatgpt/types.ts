@@ -1,7 +1,7 @@
 import type { Effort } from '../../../shared/efforts.ts';
 import type { ErrorInfo } from '../../../shared/errors/index.ts';
 import type { Delivery } from '../../../shared/job.ts';
-import type { Generation, ProbeResult } from '../../../shared/page-messages.ts';
+import type { Generation, Learnt, ProbeResult } from '../../../shared/page-messages.ts';
 
 /** Plain JSON that finds a chat again, in a later job or after a browser restart. */
 export type ChatRef = {
@@ -28,6 +28,8 @@ export type PageTurn = {
   olderChats?: string[];
   /** The answer was stopped or broke off, so only its marker can show that it is whole. */
   broken?: boolean;
+  /** Lets another tab know a changed page's composer again. */
+  learnt?: Learnt;
   /** Its files were handed to the composer, so whatever is attached there is ours. */
   attached?: boolean;
   model?: string;
@@ -42,6 +44,8 @@ export type PageReport = {
   signedIn: boolean | null;
   /** What would stop a job here, with its fix. */
   blocker: ErrorInfo | null;
+  /** The probes whose parts were found only by their behaviour. */
+  inferred: string[];
   /** A probe that is not `required` matches only in some states of the page. */
   probes: ProbeResult[];
   /** What the model picker shows. */

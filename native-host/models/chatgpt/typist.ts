@@ -2,6 +2,7 @@ import { Failure } from '../../../shared/errors/index.ts';
 import { type Fingerprint, fingerprint, sameFingerprint } from '../../../shared/fingerprint.ts';
 import type { ComposerView, Insertion, PageView } from '../../../shared/page-messages.ts';
 import type { Settings } from '../../system/settings.ts';
+import { INSERTIONS } from './changed-page.ts';
 import { defuse, DEFUSED_NOTE } from './defuse.ts';
 import { keepDraft } from './drafts.ts';
 import { bringIntoView, type OnStage } from './hidden.ts';
@@ -31,7 +32,7 @@ export class Typist {
   /** What was last written to a composer. */
   typed = '';
   readonly #progress: Progress;
-  readonly #methods: Insertion[];
+  #methods: Insertion[];
   #writtenIn?: string;
   #defusals = 0;
   #swallowed = 0;
@@ -40,7 +41,7 @@ export class Typist {
     this.text = message;
     this.print = fingerprint(message);
     this.#progress = progress;
-    this.#methods = insertion === 'auto' ? ['html', 'text'] : [insertion];
+    this.#methods = insertion === 'auto' ? INSERTIONS : [insertion];
   }
 
   isExact({ composer }: PageView): boolean {
@@ -52,6 +53,11 @@ export class Typist {
     onStage('typing');
     // Writing is allowed minutes, which must not be spent on a frozen tab.
     const view = await tab.confirmed();
+    const isUseless = (method: Insertion): boolean =>
+      method === 'paste'
+        ? !view.composer?.takesPaste
+        : INSERTIONS.indexOf(method) < INSERTIONS.indexOf(view.learnt?.method ?? 'html');
+    if (!this.#methods.every(isUseless)) this.#methods = this.#methods.filter((method) => !isUseless(method));
     // The same text may be a draft that the page restored, which has lost the mark of literal text.
     const isOurWriting = this.#writtenIn === tab.pageId && this.#holds(view.composer);
     if (isOurWriting && this.isExact(view)) return true;
@@ -78,7 +84,7 @@ export class Typist {
 
   dropMethod(tab: Tab): void {
     if (!this.hasOtherMethod) throw new Failure(tab.view?.dialog ? 'dialog_open' : 'text_altered');
-    this.#methods.shift();
+    this.#methods = this.#methods.slice(1);
     this.#swallowed = 0;
   }
 

@@ -91,15 +91,19 @@ export class Uploader {
 
   async #awaitEnd(tab: Tab, page: string, hadAlert: boolean): Promise<boolean> {
     const still = new Clock();
+    let sawBusy = false;
     for (let view = await tab.current(); tab.pageId === page; view = await tab.next(still.wakeIn)) {
       const attachments = attachmentsOf(view);
       still.see(attachments);
+      sawBusy ||= attachments.includes('busy');
       if (blocksSending(view.blocker)) throw blockedBy(view.blocker);
       const failed = this.#uploads[attachments.indexOf('failed')];
       if (failed) throw failure(`The page could not upload ${failed.name}.`);
       if (view.alert && !hadAlert) throw failure('The page refused an upload.');
       if (still.hasLasted(UPLOAD_MS)) throw failure(`An upload has not ended in ${UPLOAD_MS / 60_000} minutes.`);
       if (attachments.includes('busy') || !still.hasLasted(SETTLE_MS)) continue;
+      if (view.inferred.includes('attachment') && !sawBusy)
+        throw failure('The page has changed, and shows nothing that tells when an upload has ended.');
       if (this.isDone(view)) return true;
       throw failure(`The page shows ${attachments.length} attachments for ${this.count} files.`);
     }

@@ -1,6 +1,7 @@
-// The hops inside the browser. They open a tab of dualbrain's own, and type nothing.
+// The hops inside the browser. They open a tab of dualbrain's own, and send nothing.
 import { describeError, Failure } from '../../../shared/errors/index.ts';
 import { requireBrowser } from '../../browser/browsers.ts';
+import { changedNote } from '../../models/chatgpt/changed-page.ts';
 import { probePage } from '../../models/chatgpt/inspect.ts';
 import type { PageReport } from '../../models/chatgpt/types.ts';
 import { confinementWarnings } from '../confinement.ts';
@@ -38,6 +39,7 @@ export function pageHops(): { hops: Hop[]; report: () => PageReport | undefined 
 
   function probes(): Observation {
     raise(() => true);
+    if (report?.inferred.length) return { remark: changedNote(report) };
     const found = report?.probes.filter(({ matches }) => matches > 0).map(({ name }) => name);
     return `The ${report?.generation} page. Found: ${found?.join(', ')}. The others match only during a chat or a fault.`;
   }

@@ -19,7 +19,7 @@ function dialog(name: string | null, heading: string, text: string, action: stri
 }
 
 function besideComposer(html: string): void {
-  [...document.querySelectorAll('form')].at(-1)?.before(element(html));
+  [...document.querySelectorAll('.surface')].at(-1)?.lastElementChild?.before(element(html));
 }
 
 const errorCard = (text: string) => besideComposer(`<div role="alert" class="rounded-2xl border">${t(text)}</div>`);

@@ -1,5 +1,6 @@
 import { button, when } from './html.ts';
 import { t } from './labels.ts';
+import { composerDecoys } from './mutate.ts';
 import { slotButton, type Slot } from './send-slot.ts';
 import { isClassic } from './setup.ts';
 
@@ -18,7 +19,7 @@ export function composerMarkup(placement: Placement, slot: Slot, editor = ''): s
       ${button(t('Add files and more'), when(isClassic, 'data-testid="composer-plus-btn"'))}
       <span class="picker"></span>
       ${button(t('Stop dictation'), 'class="dictation" data-state="closed"')}
-      <span class="slot">${slotButton(slot)}</span>
+      <span class="slot">${slotButton(slot)}</span>${composerDecoys()}
     </div>
   </form>`;
 }

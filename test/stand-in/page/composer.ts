@@ -1,6 +1,7 @@
 import { composerMarkup, pasteChip, SUGGESTIONS, type Placement } from './composer-markup.ts';
 import { Editor } from './editor.ts';
-import { element } from './html.ts';
+import { button, element } from './html.ts';
+import { mutate } from './mutate.ts';
 import { report } from './network.ts';
 import { mountPicker } from './picker.ts';
 import { morph, type Slot } from './send-slot.ts';
@@ -15,6 +16,7 @@ export class Composer {
   readonly editor: Editor;
   private readonly button: HTMLElement;
   private readonly suggestions = element(SUGGESTIONS);
+  private readonly rival = element(button(options.rivalButton ?? ''));
   private readonly uploads: Uploads;
   private attachments: string[] = [];
   private slot: Slot = 'voice';
@@ -29,8 +31,8 @@ export class Composer {
     placement: Placement,
     private readonly handlers: ViewHandlers,
   ) {
-    this.form = element(composerMarkup(placement, this.slot));
-    this.button = this.form.querySelector('.slot button')!;
+    this.form = mutate(element(composerMarkup(placement, this.slot)), true);
+    this.button = this.form.querySelector('.slot > *')!;
     this.editor = new Editor(this.form.querySelector('.editor')!, {
       onChange: (byPage) => this.changed(byPage),
       onEnter: () => (this.suggestions.isConnected ? this.editor.type('Canvas ') : this.send()),
@@ -93,6 +95,8 @@ export class Composer {
   private setFilled(filled: boolean): void {
     if (filled === this.filled) return;
     this.filled = filled;
+    if (filled && options.rivalButton) this.button.parentElement!.before(this.rival);
+    else this.rival.remove();
     const become = (readiness: Slot) => {
       this.readiness = this.filled ? readiness : 'voice';
       this.showSlot();

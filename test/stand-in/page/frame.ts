@@ -3,6 +3,7 @@ import { finishedTurn, newTurn, pathOf } from '../protocol.ts';
 import { composerMarkup } from './composer-markup.ts';
 import { button, element, when } from './html.ts';
 import { t } from './labels.ts';
+import { sidebarDecoys } from './mutate.ts';
 import { boot, isClassic, isTemporary, options } from './setup.ts';
 import { Thread } from './thread.ts';
 
@@ -30,7 +31,7 @@ function sidebar(): string {
 export function frame(): HTMLElement {
   const personalized = `<button role="switch" aria-checked="true">${t('Personalized')}</button>`;
   return element(`<div id="app">
-    ${sidebar()}
+    <div class="rail">${sidebar()}${sidebarDecoys()}</div>
     <main id="main">${when(isTemporary, `<header>${t('Temporary Chat')}${personalized}</header>`)}</main>
     <div class="sr-only" role="alert" aria-live="assertive">${t('Chat history loaded')}</div>
   </div>`);

@@ -40,7 +40,7 @@ function obey(command: Command): void {
 
 /** The send slot and the picker report their own clicks. */
 function reportClick({ target }: Event): void {
-  const control = (target as Element).closest('button');
+  const control = (target as Element).closest('button, [role=button]');
   if (control && !control.closest('.slot, .picker')) report('click', control.ariaLabel ?? control.textContent);
 }
 

@@ -36,5 +36,6 @@ export function morph(button: HTMLElement, slot: Slot): void {
   const wanted = element(slotButton(slot));
   for (const name of button.getAttributeNames()) button.removeAttribute(name);
   for (const { name, value } of wanted.attributes) button.setAttribute(name, value);
+  if (button.localName !== 'button') button.role = 'button';
   button.innerHTML = wanted.innerHTML;
 }

@@ -2,6 +2,7 @@ import { classicPlaceholders, classicTurn } from './classic-turn.ts';
 import { followScroll } from './code-blocks.ts';
 import { withCopy } from './copy.ts';
 import { element } from './html.ts';
+import { decoysAfterReply, decoysBeforeReply, mutate } from './mutate.ts';
 import { boot, isClassic, options } from './setup.ts';
 import { shellState, shellTurn } from './shell-turn.ts';
 import { isRunning, type ShownTurn } from './turn-parts.ts';
@@ -9,9 +10,14 @@ import { isRunning, type ShownTurn } from './turn-parts.ts';
 const drawn = new WeakMap<Element, string>();
 
 function fill(holder: Element, html: string): void {
-  if (drawn.get(holder) !== html) holder.innerHTML = html;
+  if (drawn.get(holder) === html) return;
+  holder.innerHTML = html;
+  mutate(holder as HTMLElement);
   drawn.set(holder, html);
 }
+
+const withDecoys = (reply: string, turn: ShownTurn): string =>
+  reply && decoysBeforeReply() + reply + decoysAfterReply(turn);
 
 /** The list of turns. Only the last few are mounted. */
 export class Thread {
@@ -58,7 +64,7 @@ export class Thread {
     const row = this.row(turn, '<div><div></div><div></div></div>');
     const { question, reply } = mounted ? classicTurn(turn, index) : { question: classicPlaceholders(turn), reply: '' };
     fill(row.firstElementChild!, question);
-    fill(row.lastElementChild!, reply);
+    fill(row.lastElementChild!, withDecoys(reply, turn));
     return row;
   }
 
@@ -67,7 +73,7 @@ export class Thread {
     const body = row.firstElementChild!;
     const { question, reply } = shellTurn(turn, position);
     fill(body.firstElementChild!, question);
-    fill(body.lastElementChild!, reply);
+    fill(body.lastElementChild!, withDecoys(reply, turn));
     const state = shellState(turn);
     if (state) body.setAttribute('data-talvt-turn-state', state);
     return row;

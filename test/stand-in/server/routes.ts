@@ -2,6 +2,7 @@ import type { Http2ServerRequest as Request, Http2ServerResponse as Response } f
 import { json } from 'node:stream/consumers';
 import { PAGE_HEADER, pathOf, type Account, type Report, type StoredFile, type Submission } from '../protocol.ts';
 import { documentFor } from './document.ts';
+import { renamed } from './hooks.ts';
 import type { Site } from './site.ts';
 
 const USER = { id: 'user-stand-in', name: 'Stand-in', email: 'user@example.com' };
@@ -14,10 +15,6 @@ function send(response: Response, type: string, body: string, status = 200): voi
 
 const sendJson = (response: Response, value: unknown): void =>
   send(response, 'application/json', JSON.stringify(value));
-
-function renamed(script: string, renames: URLSearchParams): string {
-  return [...renames].reduce((text, [from, to]) => text.replaceAll(from, to), script);
-}
 
 /** Keeps the response open, for one JSON value a line. */
 function lines(response: Response): { write: (value: unknown) => void; end: () => void } {

@@ -7,7 +7,7 @@ import { stepsOf, type Message, type Script } from './script.ts';
 import { Stream, type Listener } from './stream.ts';
 
 export const DEFAULT_ANSWER = 'A scripted answer.';
-const DEFAULT_ACCOUNT: Account = { model: 'GPT-6', effort: 'Medium' };
+export const DEFAULT_ACCOUNT: Account = { model: 'GPT-6', effort: 'Medium' };
 /** The person's own chats. None of these titles is an error. */
 const OWN_CHATS = ['Log in page redesign', 'Something went wrong at work', 'Too many requests in nginx'];
 

@@ -1,0 +1,14 @@
+// Runs in a page, for `shapes.test.ts`: the content script's reading of an answer that no selector knows.
+import { inferExchange } from '../../extension/page/inferred-exchange.ts';
+import { findCode } from '../../extension/page/markdown/code.ts';
+import { toMarkdown } from '../../extension/page/markdown/to-markdown.ts';
+import { selectorTables } from '../../extension/page/selectors.ts';
+import type { MessageEnds } from '../../shared/page-messages.ts';
+
+export function readAnswer(html: string, marker: string, ends: MessageEnds): string | null {
+  document.body.setHTMLUnsafe(html);
+  const selectors = selectorTables({}).shell;
+  const answer = inferExchange({ selectors, turns: [] }, marker, ends)?.answer;
+  if (!answer) return null;
+  return answer.hasTwin ? 'two answers' : toMarkdown(selectors, answer.roots, findCode(selectors, answer.roots));
+}
