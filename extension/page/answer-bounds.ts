@@ -2,8 +2,8 @@
 // backwards and outwards, for as long as what it meets is more of the same text. Missing text is worse than stray text,
 // so beside the answer's own paragraphs a block is left out only on evidence.
 import { ANY_MARKER, lettersOf } from '../../shared/marker.ts';
-import { isBlock, isButton, isConcealed, isControl, isInRow, namesOf, PROSE } from './looks.ts';
-import { frameAt } from './markdown/code-frames.ts';
+import { blockOf, isButton, isConcealed, isControl, namesOf, PROSE } from './looks.ts';
+import { frameAt, readingOf } from './markdown/code-frames.ts';
 import { SPEAKER, THOUGHT } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
 import { ancestors, childrenOf, descendants, encloses, isUnwritten, parentOf, textNodes, wordsOf } from './tree.ts';
@@ -34,10 +34,6 @@ const MARKDOWN_BLOCK = `${PROSE}, hr, table, pre, img, math, [role="heading"], [
 /** By its own markup, whatever it holds. */
 export function isReasoning(selectors: Selectors, element: Element): boolean {
   return element.matches(`details, aside, ${selectors.interim}`) || REASONING_NAMES.test(namesOf(element));
-}
-
-export function blockOf(node: Node): Element {
-  return ancestors(node).find((one) => isBlock(one) || isInRow(one)) ?? document.body;
 }
 
 export function answerBounds(clues: Clues): Node[] {
@@ -77,13 +73,14 @@ export function answerBounds(clues: Clues): Node[] {
 function lastBlock({ selectors, end, question }: Clues): Element {
   let last = blockOf(end);
   let isInText = true;
+  const reading = readingOf(selectors, end);
   for (const element of ancestors(last)) {
     if (question && encloses(element, question)) break;
     // Messages can be items of a list too, but then their paragraphs have a wrapper.
     const isPart =
       element.matches(`${CONTAINER}, li, p, tbody, tr, td`) || element === last || element.childElementCount === 1;
     isInText &&= isPart;
-    if (frameAt(selectors, element) || (isInText && element.matches(CONTAINER))) last = element;
+    if (frameAt(reading, element) || (isInText && element.matches(CONTAINER))) last = element;
   }
   return last;
 }
@@ -196,7 +193,7 @@ class Reader {
   #isFigure(element: Element): boolean {
     const { selectors } = this.#clues;
     if (isReasoning(selectors, element)) return false;
-    if (frameAt(selectors, element)?.body) return true;
+    if (frameAt(readingOf(selectors, this.#clues.end), element)?.body) return true;
     const figures = `${selectors.table}, ${selectors.math}, ${selectors.writingBlock}`;
     const parts = [element, ...descendants(element, (one) => parentOf(one)?.matches(figures) ?? false)];
     return parts.some((one) => one.matches(figures)) && !parts.some((one) => one.matches(PROSE));

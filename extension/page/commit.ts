@@ -25,6 +25,7 @@ export function commit(
   if (attachments.some((state) => state !== 'ready')) return 'altered';
   if (order.model !== undefined && view.model !== order.model) return 'other-model';
   if (!send || view.composer?.button !== 'send') return 'no-send';
-  press(send, () => composerText(page) !== text);
+  if (view.inferred.includes('send')) press(send, () => composerText(page) !== text);
+  else send.click();
   return 'clicked';
 }

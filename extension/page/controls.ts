@@ -64,7 +64,14 @@ export function awakened(before: Control[], now: Control[]): Control[] {
 }
 
 export function labelOf(control: Element): string {
-  return control.ariaLabel || control.getAttribute('title') || wordsOf(control) || control.getAttribute('value') || '';
+  return (
+    control.ariaLabel ||
+    control.getAttribute('title') ||
+    wordsOf(control) ||
+    control.getAttribute('value') ||
+    control.getAttribute('alt') ||
+    ''
+  );
 }
 
 export const isNamedStop = ({ element, isLive: live, isBare }: Control): boolean =>

@@ -1,8 +1,8 @@
 // Our question and its answer, found by their marker alone.
 import { lettersOf } from '../../shared/marker.ts';
 import type { MessageEnds } from '../../shared/page-messages.ts';
-import { answerBounds, blockOf, dressOf, isReasoning } from './answer-bounds.ts';
-import { isBlock, isButton, isConcealed } from './looks.ts';
+import { answerBounds, dressOf, isReasoning } from './answer-bounds.ts';
+import { blockOf, isBlock, isButton, isConcealed } from './looks.ts';
 import type { Page } from './page.ts';
 import { isDrawnBefore, type Sighting, sightMarkers } from './sightings.ts';
 import { suggestSelector } from './suggest.ts';

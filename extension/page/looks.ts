@@ -34,6 +34,10 @@ export function isInRow(element: Element): boolean {
   return display === 'table-row' || (display.endsWith('flex') && flexDirection.startsWith('row'));
 }
 
+export function blockOf(node: Node): Element {
+  return ancestors(node).find((one) => isBlock(one) || isInRow(one)) ?? document.body;
+}
+
 export function isMonospace(element: Element): boolean {
   return /mono|courier|consolas|menlo/i.test(styleOf(element).fontFamily);
 }

@@ -1,12 +1,10 @@
-/**
- * One press of a control. A native button acts on the click, and any other may act on an earlier event of a press, so
- * that gets them all, until it `hasActed`.
- */
+const EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
+
+/** One press of a control that may act on any event of it. It ends once the control `hasActed`, as it may then be another. */
 export function press(control: HTMLElement, hasActed: () => boolean): void {
-  if (control.matches('button, input')) return control.click();
-  const init = { bubbles: true, cancelable: true, composed: true };
-  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
-    control.dispatchEvent(new PointerEvent(type, { ...init, pointerType: 'mouse', isPrimary: true }));
+  const init = { bubbles: true, cancelable: true, composed: true, pointerType: 'mouse', isPrimary: true };
+  for (const type of EVENTS) {
+    control.dispatchEvent(new PointerEvent(type, init));
     if (hasActed()) return;
   }
 }

@@ -113,7 +113,8 @@ export class Session {
     },
     stop: () => {
       const stop = this.#composer.stopButton(this.#read());
-      if (stop) press(stop, () => this.#composer.stopButton(this.#read()) !== stop);
+      if (stop && this.#composer.isStopInferred) press(stop, () => this.#composer.stopButton(this.#read()) !== stop);
+      else stop?.click();
     },
     unfold: () => unfoldCode(this.#read().selectors, partsOf(this.#watcher?.located)),
     scrollToEnd,

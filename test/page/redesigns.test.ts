@@ -20,10 +20,7 @@ describe.concurrent('on a page that has changed', () => {
     ['no signal of the end', renaming('data-talvt-turn-state', 'turn-action-controls')],
     ['every hook renamed', { markup: 'dil', revealMs: 250, ...ALL_RENAMED }],
     ['every mutation', { markup: 'classic', locale: 'xx', mutation: { seed: 3, kinds: [...MUTATIONS] } }],
-    ...DESIGNS.filter((name) => name !== 'studio').map((design): (typeof pages)[number] => [
-      `the ${design} design`,
-      { design },
-    ]),
+    ...DESIGNS.map((design): (typeof pages)[number] => [`the ${design} design`, { design }]),
   ];
 
   it.each(pages)('a question and its follow-up come back right, with one send each: %s', async (name, page) => {

@@ -152,6 +152,11 @@ describe('no part of an answer is left out', () => {
       `<div role="heading" aria-level="2">One</div><p>Two.</p><p>${M}</p>`,
       '## One\n\nTwo.',
     ],
+    [
+      'prose that is all monospace',
+      `<div style="font-family: monospace"><div>One.</div><div style="white-space: pre-wrap">a\n b</div><div>${M}</div></div>`,
+      'One.\n\n```\na\n b\n```',
+    ],
     ['a paragraph that is only inline code', `<div><code>a</code></div><div>Two.</div><div>${M}</div>`, '`a`\n\nTwo.'],
     ['a short line before code', `<div><div>Run:</div><pre>ls</pre></div><div>${M}</div>`, 'Run:\n\n```\nls\n```'],
   ])('such as %s', async (_, html, answer) => {
@@ -199,6 +204,7 @@ describe('code is exact', () => {
       'a code element with no style': `<div>${BAR}<code>${code}</code></div>`,
       'a div that keeps its white space': `<div>${BAR}<div style="white-space: pre">${code}</div></div>`,
       'a frame that is all monospace': `<div style="${MONO}">${BAR}<div style="white-space: pre-wrap">${code}</div></div>`,
+      'a wrapped div, and a pointer for its button': `<div><span style="cursor: pointer">⧉</span><div>bash</div><div style="${MONO}; white-space: pre-wrap">${code}</div></div>`,
       'a div for each line': `<div>${BAR}<div style="${MONO}">${each((line) => `<div style="white-space: pre">${line}</div>`)}</div></div>`,
       'a div for each line, with no style': `<div>${BAR}<div class="code">${each((line) => `<div>${line}</div>`)}</div></div>`,
       'a code element for each line': `<div>${BAR}<div>${each((line) => `<div><code>${line}</code></div>`)}</div></div>`,

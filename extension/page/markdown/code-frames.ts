@@ -1,6 +1,6 @@
 // Finds code in an answer by how it is drawn, and tells it from what surrounds it: a header, line numbers, buttons.
 import { follows, within } from '../dom.ts';
-import { isBlock, isButton, isConcealed, isControl, isInRow, isMonospace, namesOf, PROSE } from '../looks.ts';
+import { blockOf, isBlock, isButton, isConcealed, isControl, isInRow, isMonospace, namesOf, PROSE } from '../looks.ts';
 import { COPY } from '../phrases.ts';
 import type { Selectors } from '../selectors.ts';
 import { childrenOf, descendants, isUnwritten, linesOf, parentOf, textNodes, wordsOf } from '../tree.ts';
@@ -9,29 +9,42 @@ import { isLanguageName } from './languages.ts';
 /** `body` holds the code, and is missing while the page has drawn only the header. */
 export type Frame = { body?: Element; label?: string };
 
-const MAX_LABEL = 60;
+/** Code is what stands out from `prose`, an ordinary paragraph of the same answer. */
+export type Reading = { selectors: Selectors; prose: Element };
 
-/** The frame that `element` is, if it holds one block of code and nothing else to read. */
-export function frameAt(selectors: Selectors, element: Element): Frame | undefined {
-  if (element.matches(selectors.codeBlock)) return { body: element };
-  if (element.matches(`${PROSE}, ${selectors.math}`) && !isDrawnAsCode(element)) return undefined;
-  return isBody(selectors, element) ? { body: element } : frameWithin(selectors, element);
+const MAX_LABEL = 60;
+const MAX_ACTION = 12;
+
+/** The marker at the answer's `end` is in such a paragraph, unless the model has fenced it. */
+export function readingOf(selectors: Selectors, end?: Node): Reading {
+  const block = end && blockOf(end);
+  const isProse = block && !block.closest(selectors.codeBlock) && getComputedStyle(block).whiteSpace !== 'pre';
+  return { selectors, prose: isProse ? block : document.body };
 }
 
-export function frameWithin(selectors: Selectors, element: Element): Frame | undefined {
+/** The frame that `element` is, if it holds one block of code and nothing else to read. */
+export function frameAt(reading: Reading, element: Element): Frame | undefined {
+  if (element.matches(reading.selectors.codeBlock)) return { body: element };
+  if (element.matches(`${PROSE}, ${reading.selectors.math}`) && !isDrawnAsCode(reading, element)) return undefined;
+  return isBody(reading, element) ? { body: element } : frameWithin(reading, element);
+}
+
+export function frameWithin(reading: Reading, element: Element): Frame | undefined {
   let header: Element | undefined;
   let content: Element | undefined;
   for (const node of childrenOf(element)) {
     if (node instanceof Text && /\S/.test(node.data)) return undefined;
     if (!(node instanceof Element) || isFurniture(node)) continue;
-    if (!node.matches(selectors.codeBlock) && !wordsOf(node)) {
+    if (node.localName !== 'a' && isAction(node) && wordsOf(node).length <= MAX_ACTION && !isPreformatted(node))
+      continue;
+    if (!node.matches(reading.selectors.codeBlock) && !wordsOf(node)) {
       if (node.matches('img, iframe, hr') || node.querySelector('img[alt]:not([alt=""]), iframe')) return undefined;
     } else if (isHeader(node)) header ??= node;
     else if (content) return undefined;
     else content = node;
   }
   const label = header && labelOf(header);
-  const inner = content && frameAt(selectors, content);
+  const inner = content && frameAt(reading, content);
   if (inner) return { body: inner.body, label: inner.label ?? label };
   // Under a language's name and a button comes code, however it is drawn.
   const isAnnounced = label && isLanguageName(label) && hasControl(header as Element);
@@ -78,31 +91,34 @@ export function codeIn(body: Element): string {
   return hasLines || body.querySelector('br') ? spaced : spaced.replace(/\n$/, '');
 }
 
-function isBody(selectors: Selectors, element: Element): boolean {
+function isBody(reading: Reading, element: Element): boolean {
   const isInline = !isBlock(element) && !isInRow(element);
   if (isInline && !element.textContent.trim().includes('\n')) return false;
   const texts = textNodes(element, isFurniture);
-  if (texts.length === 0 || !texts.every((text) => isDrawnAsCode(parentOf(text) as Element, element))) return false;
+  if (texts.length === 0 || !texts.every((text) => isDrawnAsCode(reading, parentOf(text) as Element, element)))
+    return false;
 
   const inner = descendants(element, isFurniture);
-  if (inner.some((one) => one.matches(`${PROSE}, td, th`) && wordsOf(one) && !isDrawnAsCode(one))) return false;
+  if (inner.some((one) => one.matches(`${PROSE}, td, th`) && wordsOf(one) && !isDrawnAsCode(reading, one)))
+    return false;
   const children = childrenOf(element).filter((node) => inner.includes(node as Element) && wordsOf(node)) as Element[];
   if (children.some((child) => (isBlock(child) || isInRow(child)) && isHeader(child) && children.length > 1))
     return false;
   // Two blocks side by side are not two lines of one.
   const isManyLines = (one: Element): boolean => codeIn(one).includes('\n');
   if (children.length > 1 && children.some((child) => isBlock(child) && isManyLines(child))) return false;
-  const known = inner.filter((one) => one.matches(selectors.codeBlock));
+  const known = inner.filter((one) => one.matches(reading.selectors.codeBlock));
   if (known.length > 0) return known.length > 1 && known.every((one) => one.matches('pre:not(:has(code))'));
   // A paragraph may be nothing but inline code.
-  const isCodeBox = (one: Element): boolean => (isBlock(one) || isInRow(one)) && isDrawnAsCode(one);
+  const isCodeBox = (one: Element): boolean => (isBlock(one) || isInRow(one)) && isDrawnAsCode(reading, one);
   return [element, ...inner].some(isCodeBox) || isManyLines(element);
 }
 
-function isDrawnAsCode(element: Element, frame = element): boolean {
-  if (getComputedStyle(element).whiteSpace === 'pre') return true;
-  if (isMonospace(element) && !isMonospace(document.body)) return true;
-  return isPreformatted(element) && /\bcode\b/.test(namesOf(frame));
+function isDrawnAsCode({ prose }: Reading, element: Element, frame = element): boolean {
+  if (getComputedStyle(element).whiteSpace === 'pre' || (isMonospace(element) && !isMonospace(prose))) return true;
+  if (!isPreformatted(element)) return false;
+  const standsOut = !isPreformatted(prose) && (isMonospace(element) || /\n[ \t]+\S/.test(element.textContent));
+  return standsOut || /\bcode\b/.test(namesOf(frame));
 }
 
 function isPreformatted(element: Element): boolean {

@@ -4,7 +4,7 @@ import { isButton, isConcealed } from '../looks.ts';
 import { COPY } from '../phrases.ts';
 import type { Selectors } from '../selectors.ts';
 import { ancestors, childrenOf, descendants, isUnwritten, textNodes, wordsOf } from '../tree.ts';
-import { codeIn, type Frame, frameAt, frameWithin, isHeader, labelOf } from './code-frames.ts';
+import { codeIn, type Frame, frameAt, frameWithin, isHeader, labelOf, readingOf } from './code-frames.ts';
 import { escapeMarkdown } from './inline.ts';
 import { isLanguageName, languageOfLabel } from './languages.ts';
 import { unfoldedSource } from './unfold.ts';
@@ -29,6 +29,8 @@ const GAP_PX = 80;
 
 export function findCode(selectors: Selectors, roots: Node[]): CodeBlocks {
   const blocks: CodeBlocks = new Map();
+  const last = roots.at(-1);
+  const reading = readingOf(selectors, last && (textNodes(last, isUnwritten).at(-1) ?? last));
   const visit = (node: Node): void => {
     // The newest renderer has a span for each word.
     if (
@@ -37,7 +39,7 @@ export function findCode(selectors: Selectors, roots: Node[]): CodeBlocks {
     )
       return;
     if (isUnwritten(node) || isConcealed(node)) return;
-    const frame = frameAt(selectors, node);
+    const frame = frameAt(reading, node);
     if (frame) blocks.set(node, readBlock(selectors, node, frame));
     else childrenOf(node).forEach(visit);
   };
@@ -94,8 +96,8 @@ function bodyOf(selectors: Selectors, block: Element): Element | undefined {
   if (sources.length === 1) return sources[0];
   if (within(block, selectors.codePreview)) return undefined;
   const pre = within(block, 'pre');
-  if (!pre) return sources[0] ?? frameWithin(selectors, block)?.body;
-  const frame = frameWithin(selectors, pre);
+  if (!pre) return sources[0] ?? frameWithin(readingOf(selectors), block)?.body;
+  const frame = frameWithin(readingOf(selectors), pre);
   return frame ? frame.body : pre;
 }
 

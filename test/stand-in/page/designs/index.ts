@@ -6,9 +6,10 @@ import { components } from './components.ts';
 import { feed } from './feed.ts';
 import { ledger } from './ledger.ts';
 import { studio } from './studio.ts';
+import { terminal } from './terminal.ts';
 import { utility } from './utility.ts';
 
-const BY_NAME = { ledger, utility, components, feed, studio };
+const BY_NAME = { ledger, utility, components, feed, studio, terminal };
 
 export function redesign(name: (typeof DESIGNS)[number]): Design {
   // Send and Stop report their own clicks, and keep them from coming this far.

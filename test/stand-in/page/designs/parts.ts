@@ -15,8 +15,8 @@ export function mountPage(style: string, html: string): <T extends HTMLElement>(
 export const recentChats = (row: (title: string, id: string) => string): string =>
   boot.recent.map(({ title, id }) => row(escape(title), id)).join('');
 
-export function onPress(control: Element, name: 'send' | 'stop', act: () => void): void {
-  control.addEventListener('click', (event) => {
+export function onPress(control: Element, name: 'send' | 'stop', act: () => void, on = 'click'): void {
+  control.addEventListener(on, (event) => {
     event.preventDefault();
     event.stopPropagation();
     report('click', name);
