@@ -3,7 +3,7 @@ import { fingerprint, sameFingerprint } from '../../shared/fingerprint.ts';
 import { holdsMarker } from '../../shared/marker.ts';
 import { blocksSending, type OrderOf, type PageView, type Refusal } from '../../shared/page-messages.ts';
 import { composerText } from './composer.ts';
-import { press } from './press.ts';
+import { press } from './controls.ts';
 import type { Page } from './page.ts';
 
 /** The one place that clicks Send. It must stay synchronous, so that the page cannot change between check and click. */

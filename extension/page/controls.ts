@@ -131,3 +131,12 @@ function takeOut(values: number[], value: number): boolean {
   const at = values.indexOf(value);
   return at >= 0 && values.splice(at, 1).length > 0;
 }
+
+/** One press of a control that may act on any event of it. It ends once the control `hasActed`, as it may then be another. */
+export function press(control: HTMLElement, hasActed: () => boolean): void {
+  const init = { bubbles: true, cancelable: true, composed: true, pointerType: 'mouse', isPrimary: true };
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
+    control.dispatchEvent(new PointerEvent(type, init));
+    if (hasActed()) return;
+  }
+}

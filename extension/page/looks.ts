@@ -1,6 +1,6 @@
 // What an element looks like to a person, whatever its tag and attributes are called.
 import { isDisplayed, isEnabled } from './dom.ts';
-import { ancestors, parentOf } from './tree.ts';
+import { ancestors, type ElementTest, parentOf } from './tree.ts';
 
 const CONTROL = 'button, [role="button"], input:is([type="submit"], [type="button"], [type="image"], [type="reset"])';
 const PRESSABLE = 'a, [onclick], [tabindex]:not([tabindex^="-"]), [aria-disabled], [disabled]';
@@ -76,4 +76,27 @@ export function namesOf(element: Element): string {
   });
   const names = [element.localName, ...attributes].join(' ');
   return names.replaceAll(/(?<=[a-z])(?=[A-Z])|_+/g, '-').toLowerCase();
+}
+
+/** A span with a piece of one line in it. A number is none, as it may be a line's. */
+export function isWord(element: Element): boolean {
+  return (
+    element.localName === 'span' && !element.firstElementChild && /^(?![\d\s.:|]*$)[^\n]*$/.test(element.textContent)
+  );
+}
+
+/**
+ * Renderers put each word or token into a span, and reading the style of thousands is slow. This asks `test` once for
+ * each kind of such span, in each kind of parent. Use it within one task.
+ */
+export function oncePerKind(test: ElementTest): ElementTest {
+  const results = new Map<string, boolean>();
+  return (element) => {
+    const parent = element.parentElement;
+    if (!parent || !isWord(element)) return test(element);
+    const attributes = element.getAttributeNames().map((name) => name + element.getAttribute(name));
+    const kind = `${parent.localName} ${parent.className} ${attributes.join()}`;
+    if (!results.has(kind)) results.set(kind, test(element));
+    return results.get(kind) as boolean;
+  };
 }

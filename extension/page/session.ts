@@ -14,7 +14,7 @@ import { suggestForExchange } from './inferred-exchange.ts';
 import { unfoldCode } from './markdown/unfold.ts';
 import { type Page, readPage } from './page.ts';
 import { pick, readChoice } from './picker.ts';
-import { press } from './press.ts';
+import { press } from './controls.ts';
 import { selectorTables } from './selectors.ts';
 import { descendants, encloses } from './tree.ts';
 import { partsOf, TurnWatcher } from './turn-watcher.ts';

@@ -7,7 +7,11 @@ export function childrenOf(node: Node): Node[] {
   const shadow = node instanceof Element && node.shadowRoot;
   if (shadow) observeRoot(shadow);
   const slotted = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
-  return slotted.length > 0 ? slotted : [...(shadow || node).childNodes];
+  if (slotted.length > 0) return slotted;
+  // Several times quicker than spreading `childNodes`.
+  const children: Node[] = [];
+  for (let child = (shadow || node).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
 }
 
 export function parentOf(node: Node): Element | undefined {
@@ -51,6 +55,15 @@ export function textNodes(root: Node, skip: ElementTest): Text[] {
   const found: Text[] = [];
   walk(root, skip, (node) => node instanceof Text && /\S/.test(node.data) && found.push(node));
   return found;
+}
+
+/** Whether any of those passes the test. It reads no further than it must. */
+export function someText(root: Node, skip: ElementTest, test: (text: Text) => boolean = () => true): boolean {
+  return childrenOf(root).some((node) =>
+    node instanceof Element
+      ? !skip(node) && someText(node, skip, test)
+      : node instanceof Text && /\S/.test(node.data) && test(node),
+  );
 }
 
 export const isUnwritten: ElementTest = ({ localName }) => /^(?:script|style|svg|noscript|template)$/.test(localName);

@@ -52,7 +52,7 @@ function readHistory(page: Page, composer: Composer, last: Exchange | undefined)
     return holds(`${unfinished}, ${thinking}`) && !holds(cancelled) ? 'unfinished' : 'finished';
   }
   const { chat, provisional, temporary } = placeOf(location.href);
-  if (!chat && !provisional && !temporary) return 'none';
+  if (!chat && !provisional && !temporary && page.editor && !page.isEditorInferred) return 'none';
   // The probe `turn` misses, or the turns have yet to load.
   const hasMessages =
     shown(selectors, `${selectors.question}, ${selectors.answer}`).length > 0 || sightMarkers(page.editor).length > 0;

@@ -31,6 +31,7 @@ describe('files arrive whole with their message, and not with the next', () => {
     named<Partial<PageOptions>>([
       { uploadMs: [2500, 1000], uploadName: 'counter' },
       { markup: 'classic', locale: 'xx', uploadName: 'webp', upload: 'second-try' },
+      { mutation: { seed: 1, kinds: ['rename-all'] }, sendType: 'button', uploadName: 'counter' },
     ]),
   )('on a page with %s', async (_, page) => {
     rig().site.use(page);

@@ -1,9 +1,20 @@
 // Finds code in an answer by how it is drawn, and tells it from what surrounds it: a header, line numbers, buttons.
 import { follows, within } from '../dom.ts';
-import { blockOf, isBlock, isButton, isConcealed, isControl, isInRow, isMonospace, namesOf, PROSE } from '../looks.ts';
+import {
+  blockOf,
+  isBlock,
+  isButton,
+  isConcealed,
+  isControl,
+  isInRow,
+  isMonospace,
+  namesOf,
+  oncePerKind,
+  PROSE,
+} from '../looks.ts';
 import { COPY } from '../phrases.ts';
 import type { Selectors } from '../selectors.ts';
-import { childrenOf, descendants, isUnwritten, linesOf, parentOf, textNodes, wordsOf } from '../tree.ts';
+import { childrenOf, descendants, isUnwritten, linesOf, parentOf, someText, textNodes, wordsOf } from '../tree.ts';
 import { isLanguageName } from './languages.ts';
 
 /** `body` holds the code, and is missing while the page has drawn only the header. */
@@ -14,6 +25,7 @@ export type Reading = { selectors: Selectors; prose: Element };
 
 const MAX_LABEL = 60;
 const MAX_ACTION = 12;
+const MAX_FRAME_PARTS = 8;
 
 /** The marker at the answer's `end` is in such a paragraph, unless the model has fenced it. */
 export function readingOf(selectors: Selectors, end?: Node): Reading {
@@ -30,6 +42,7 @@ export function frameAt(reading: Reading, element: Element): Frame | undefined {
 }
 
 export function frameWithin(reading: Reading, element: Element): Frame | undefined {
+  if (element.childElementCount > MAX_FRAME_PARTS) return undefined;
   let header: Element | undefined;
   let content: Element | undefined;
   for (const node of childrenOf(element)) {
@@ -37,7 +50,7 @@ export function frameWithin(reading: Reading, element: Element): Frame | undefin
     if (!(node instanceof Element) || isFurniture(node)) continue;
     if (node.localName !== 'a' && isAction(node) && wordsOf(node).length <= MAX_ACTION && !isPreformatted(node))
       continue;
-    if (!node.matches(reading.selectors.codeBlock) && !wordsOf(node)) {
+    if (!node.matches(reading.selectors.codeBlock) && !someText(node, isUnwritten)) {
       if (node.matches('img, iframe, hr') || node.querySelector('img[alt]:not([alt=""]), iframe')) return undefined;
     } else if (isHeader(node)) header ??= node;
     else if (content) return undefined;
@@ -53,13 +66,15 @@ export function frameWithin(reading: Reading, element: Element): Frame | undefin
 
 /** A bar with a few words and a button, or with nothing but a language's name. */
 export function isHeader(element: Element): boolean {
+  let length = 0;
+  const isSkipped = (one: Element): boolean => isUnwritten(one) || isAction(one);
+  if (someText(element, isSkipped, (text) => (length += text.data.trim().length) > MAX_LABEL)) return false;
   const label = wordsOf(element, isAction);
-  if (label.length > MAX_LABEL) return false;
   // A short block of code has few words and a button too.
   const startsCode = (one: Element): boolean => isPreformatted(one) && !isPreformatted(parentOf(one) ?? one);
   const parts = [element, ...descendants(element, isAction)];
   if (parts.some((one) => one.matches(`${PROSE}, pre, code, table, br`) || startsCode(one))) return false;
-  const texts = textNodes(element, (one) => isAction(one) || isUnwritten(one));
+  const texts = textNodes(element, isSkipped);
   if (texts.length > 2) return false;
   // Inside `pre`, only the order tells: code comes after the buttons.
   const control = parts.flatMap(childrenOf).find((one) => one instanceof Element && isAction(one));
@@ -81,9 +96,11 @@ export const hasControl = (element: Element): boolean => descendants(element, is
 export function codeIn(body: Element): string {
   if (body instanceof HTMLTextAreaElement) return body.value;
   let hasLines = false;
-  const isLine = (element: Element): boolean => element !== body && isBlock(element) && (hasLines = true);
-  const skip = (element: Element): boolean =>
-    isFurniture(element) || (isBlock(element) && hasControl(element) && isHeader(element) && leads(element));
+  const isLine = oncePerKind((element) => element !== body && isBlock(element) && (hasLines = true));
+  const skip = oncePerKind(
+    (element) =>
+      isFurniture(element) || (leads(element) && isBlock(element) && hasControl(element) && isHeader(element)),
+  );
   const text = linesOf(body, { isLine, skip });
   // Where white space collapses, an indent can only be drawn with no-break spaces.
   const spaced = isPreformatted(body) ? text : text.replaceAll('\u00a0', ' ');
@@ -94,9 +111,8 @@ export function codeIn(body: Element): string {
 function isBody(reading: Reading, element: Element): boolean {
   const isInline = !isBlock(element) && !isInRow(element);
   if (isInline && !element.textContent.trim().includes('\n')) return false;
-  const texts = textNodes(element, isFurniture);
-  if (texts.length === 0 || !texts.every((text) => isDrawnAsCode(reading, parentOf(text) as Element, element)))
-    return false;
+  const isProse = (text: Text): boolean => !isDrawnAsCode(reading, parentOf(text) as Element, element);
+  if (someText(element, isFurniture, isProse) || !someText(element, isFurniture)) return false;
 
   const inner = descendants(element, isFurniture);
   if (inner.some((one) => one.matches(`${PROSE}, td, th`) && wordsOf(one) && !isDrawnAsCode(reading, one)))

@@ -1,6 +1,6 @@
 import { fenceFor } from '../../../shared/text.ts';
 import { all, attributeWithin, within } from '../dom.ts';
-import { isButton, isConcealed } from '../looks.ts';
+import { isButton, isConcealed, isWord } from '../looks.ts';
 import { COPY } from '../phrases.ts';
 import type { Selectors } from '../selectors.ts';
 import { ancestors, childrenOf, descendants, isUnwritten, textNodes, wordsOf } from '../tree.ts';
@@ -32,12 +32,7 @@ export function findCode(selectors: Selectors, roots: Node[]): CodeBlocks {
   const last = roots.at(-1);
   const reading = readingOf(selectors, last && (textNodes(last, isUnwritten).at(-1) ?? last));
   const visit = (node: Node): void => {
-    // The newest renderer has a span for each word.
-    if (
-      !(node instanceof Element) ||
-      (node.localName === 'span' && !node.firstElementChild && !node.textContent.includes('\n'))
-    )
-      return;
+    if (!(node instanceof Element) || isWord(node)) return;
     if (isUnwritten(node) || isConcealed(node)) return;
     const frame = frameAt(reading, node);
     if (frame) blocks.set(node, readBlock(selectors, node, frame));

@@ -2,7 +2,7 @@
 // becomes a finished piece of Markdown that the converter passes through.
 import { inlineCode } from '../../../shared/text.ts';
 import { all, attributeWithin, within } from '../dom.ts';
-import { isBlock, isButton, isConcealed, isMonospace, namesOf } from '../looks.ts';
+import { isBlock, isButton, isConcealed, isMonospace, isWord, namesOf, oncePerKind } from '../looks.ts';
 import type { Selectors } from '../selectors.ts';
 import { ancestors, childrenOf, parentOf, wordsOf } from '../tree.ts';
 import { hasControl, isHeader } from './code-frames.ts';
@@ -73,9 +73,18 @@ export function simplify(selectors: Selectors, roots: Node[], code: CodeBlocks):
     return isParagraph && !wrapsListItem(element) ? ['div', ...styles] : styles;
   }
 
+  const isPlainWord = oncePerKind(
+    (word) =>
+      !word.matches(`${selectors.citation}, ${selectors.checkbox}`) &&
+      !isNotContent(word) &&
+      !special(word) &&
+      tagsFor(word).length === 0,
+  );
+
   function copy(node: Node, into: Element): void {
     if (node instanceof Text) into.append(node.data);
     if (!(node instanceof Element)) return;
+    if (isWord(node) && isPlainWord(node)) return into.append(node.textContent);
     if (node.matches(selectors.citation)) return into.append(' ', finished(citation(node)));
     if (node.matches(selectors.checkbox))
       return into.append(finished(node.matches(':checked, [aria-checked="true"]') ? '[x]' : '[ ]'), ' ');

@@ -32,7 +32,11 @@ export async function awaitPage(tab: Tab, url: string, onStage: OnStage): Promis
   const needsHistory = chat !== undefined || provisional;
   const isReady = (view: PageView): boolean => {
     if (blocksSending(view.blocker)) throw blockedBy(view.blocker);
-    if ((view.composer ?? view.hasEditors) && !samePlace(view.url, url)) throw new TabLost('elsewhere');
+    if ((view.composer ?? view.hasEditors) && !samePlace(view.url, url)) {
+      // A deleted chat leads to the home page, which has no messages.
+      if (!view.composer && view.history !== 'none') throw pageChanged('the chat opens at an address of another form');
+      throw new TabLost('elsewhere');
+    }
     return (view.composer?.editable ?? view.hasEditors) && (!needsHistory || view.history !== 'none');
   };
 
