@@ -93,7 +93,7 @@ export type PageView = {
   turn?: TurnView;
 };
 
-export type Insertion = 'html' | 'text' | 'paste';
+export type InsertionMethod = 'html' | 'text' | 'paste';
 
 /** What the content script has found out about a changed page, to know it again after a reload. The numbers are hashes. */
 export type Learnt = {
@@ -101,7 +101,7 @@ export type Learnt = {
   send?: number;
   /** The `send` probe matches it. */
   isSendKnown?: boolean;
-  method?: Insertion;
+  method?: InsertionMethod;
   /** The controls around one message: there before it, displaced by its text, and come with its answer. */
   controls?: { idle: number[]; displaced: number[]; added: number[] };
 };
@@ -119,8 +119,8 @@ export type Watch = {
 };
 
 export type ComposerText = { text: string; links: string[] };
-export type Choice = { model?: string; effort?: Effort };
-export type Commit = {
+export type PickerChoice = { model?: string; effort?: Effort };
+export type CommitOrder = {
   marker: string;
   print: Fingerprint;
   attachments: number;
@@ -137,24 +137,24 @@ export type Orders = {
   /** Starts pushing views. */
   watch(order: Watch): void;
   /** Types a word into each editor and takes it out again, and gives the number of controls that behaved as Send. */
-  discover(order: { methods: Insertion[] }): number;
+  discover(order: { methods: InsertionMethod[] }): number;
   /** Selectors for the parts that were found by behaviour, by probe. */
   found(order: object): Record<string, string>;
   /** Does nothing, which proves that the page runs and that its last view is current. */
   look(order: object): void;
   readDraft(order: object): ComposerText;
   /** Replaces the composer's text, unless that is no longer the text with the fingerprint `over`. */
-  write(order: { text: string; method: Insertion; over: Fingerprint }): boolean;
+  write(order: { text: string; method: InsertionMethod; over: Fingerprint }): boolean;
   /** Hands one file to the composer's file input. */
   attach(order: { name: string; mediaType: string; base64: string }): void;
   /** Removes every attached file. */
   detach(order: object): void;
   /** What the picker has chosen. The model shows only in its menu, which is opened if `withModel` asks for it. */
-  readChoice(order: { withModel: boolean }): Choice;
+  readChoice(order: { withModel: boolean }): PickerChoice;
   /** Selects. The page may undo that, so only `readChoice` tells what holds. */
-  pick(order: Choice): void;
+  pick(order: PickerChoice): void;
   /** Rechecks everything and clicks Send in one task. A refusal means that nothing was clicked. */
-  commit(order: Commit): 'clicked' | Refusal;
+  commit(order: CommitOrder): 'clicked' | Refusal;
   stop(order: object): void;
   /** Scrolls through the answer's code, which the page may mount only while it is in view. */
   unfold(order: object): void;

@@ -3,7 +3,7 @@
 // so beside the answer's own paragraphs a block is left out only on evidence.
 import { ANY_MARKER, lettersOf } from '../../shared/marker.ts';
 import { blockOf, isButton, isConcealed, isControl, namesOf, PROSE } from './looks.ts';
-import { frameAt, readingOf } from './markdown/code-frames.ts';
+import { frameAt, codeContext } from './markdown/code-frames.ts';
 import { SPEAKER, THOUGHT } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
 import { ancestors, childrenOf, descendants, encloses, isUnwritten, parentOf, textNodes, wordsOf } from './tree.ts';
@@ -39,7 +39,7 @@ export function isReasoning(selectors: Selectors, element: Element): boolean {
 export function answerBounds(clues: Clues): Node[] {
   const { question } = clues;
   const last = lastBlock(clues);
-  const reader = new Reader(clues, last);
+  const neighbours = new Neighbours(clues, last);
   let roots: Node[] = [last];
   /** The wrappers around the answer's paragraphs, outermost first. Missing until those have been met. */
   let wrappers: Element[] | undefined = isWholeText(last) ? [] : undefined;
@@ -49,15 +49,17 @@ export function answerBounds(clues: Clues): Node[] {
     if (!parent) break;
     const siblings = childrenOf(parent);
     const at = siblings.indexOf(branch);
-    const from = siblings.findLastIndex((node, index) => index < at && reader.isBoundary(node, wrappers !== undefined));
+    const from = siblings.findLastIndex(
+      (node, index) => index < at && neighbours.isBoundary(node, wrappers !== undefined),
+    );
     const before = siblings.slice(from + 1, at);
     wrappers?.unshift(branch);
 
     const test = (node: Node): boolean =>
-      wrappers ? reader.isEarlierPart(node, wrappers) : reader.isParagraph(node, branch);
+      wrappers ? neighbours.isEarlierPart(node, wrappers) : neighbours.isParagraph(node, branch);
     const start = before.findIndex((node) => hasContent(node) && test(node));
-    const kept = start < 0 ? [] : before.slice(start).filter((node) => !reader.isAside(node));
-    const after = wrappers ? [] : reader.postscript(siblings.slice(at + 1), branch);
+    const kept = start < 0 ? [] : before.slice(start).filter((node) => !neighbours.isAside(node));
+    const after = wrappers ? [] : neighbours.postscript(siblings.slice(at + 1), branch);
     roots = [...kept, ...roots, ...after];
 
     // A header or a summary shows that this is the top of the message.
@@ -73,14 +75,14 @@ export function answerBounds(clues: Clues): Node[] {
 function lastBlock({ selectors, end, question }: Clues): Element {
   let last = blockOf(end);
   let isInText = true;
-  const reading = readingOf(selectors, end);
+  const context = codeContext(selectors, end);
   for (const element of ancestors(last)) {
     if (question && encloses(element, question)) break;
     // Messages can be items of a list too, but then their paragraphs have a wrapper.
     const isPart =
       element.matches(`${CONTAINER}, li, p, tbody, tr, td`) || element === last || element.childElementCount === 1;
     isInText &&= isPart;
-    if (frameAt(reading, element) || (isInText && element.matches(CONTAINER))) last = element;
+    if (frameAt(context, element) || (isInText && element.matches(CONTAINER))) last = element;
   }
   return last;
 }
@@ -128,7 +130,7 @@ export function dressOf(node: Node): string {
 }
 
 /** Judges the neighbours of one answer, by the block that ends it. */
-class Reader {
+class Neighbours {
   readonly #clues: Clues;
   readonly #last: Element;
 
@@ -193,7 +195,7 @@ class Reader {
   #isFigure(element: Element): boolean {
     const { selectors } = this.#clues;
     if (isReasoning(selectors, element)) return false;
-    if (frameAt(readingOf(selectors, this.#clues.end), element)?.body) return true;
+    if (frameAt(codeContext(selectors, this.#clues.end), element)?.body) return true;
     const figures = `${selectors.table}, ${selectors.math}, ${selectors.writingBlock}`;
     const parts = [element, ...descendants(element, (one) => parentOf(one)?.matches(figures) ?? false)];
     return parts.some((one) => one.matches(figures)) && !parts.some((one) => one.matches(PROSE));

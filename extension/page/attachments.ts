@@ -7,7 +7,7 @@ import { inComposer, type Page } from './page.ts';
 import { ancestors, descendants, wordsOf } from './tree.ts';
 
 /** The files in the composer. Where the `attachment` probe misses, ours are known by their names. */
-export class Attachments {
+export class ComposerFiles {
   /** Of the files that were handed over for this message. */
   readonly names: string[] = [];
   areInferred = false;

@@ -1,7 +1,7 @@
 // The composer: its editor, Send, Stop and attachments. Each is found by its selector, or else by how it behaves.
 import { canonical, fingerprint } from '../../shared/fingerprint.ts';
-import type { ComposerText, ComposerView, Insertion, Learnt } from '../../shared/page-messages.ts';
-import { Attachments } from './attachments.ts';
+import type { ComposerText, ComposerView, InsertionMethod, Learnt } from '../../shared/page-messages.ts';
+import { ComposerFiles } from './attachments.ts';
 import { awakened, type Control, controlsInForm, controlsNear, isNamedStop, readControl } from './controls.ts';
 import { candidateEditors, discover } from './discovery.ts';
 import { all, isEnabled, outermost } from './dom.ts';
@@ -18,7 +18,7 @@ type Busy = { sure: boolean; stop?: HTMLElement };
 const stateOf = ({ face, isLive }: Pick<Control, 'face' | 'isLive'>): number => (isLive ? face : -face);
 
 export class Composer {
-  readonly attachments = new Attachments();
+  readonly attachments = new ComposerFiles();
   /** By probe. A part may have been found and yet have no selector. */
   readonly found: Record<string, string | undefined> = {};
   #learnt: Learnt = {};
@@ -58,7 +58,7 @@ export class Composer {
     return this.#editor;
   };
 
-  async discover(page: Page, methods: Insertion[]): Promise<number> {
+  async discover(page: Page, methods: InsertionMethod[]): Promise<number> {
     const fits = await discover(page, methods, hasStoredDraft());
     const [fit] = fits;
     if (!fit || fits.length > 1) return fits.length;

@@ -1,5 +1,5 @@
 // Finds the composer and Send by trial: type a word, see which control comes to life, clear it, see that control go.
-import type { Insertion } from '../../shared/page-messages.ts';
+import type { InsertionMethod } from '../../shared/page-messages.ts';
 import { awakened, type Control, controlsNear, labelOf } from './controls.ts';
 import {
   clearEditor,
@@ -24,7 +24,7 @@ const WAKE_MS = 2500;
 /** A second control may come to life a moment after the first. */
 const RIVAL_MS = 600;
 
-export type Fit = { editor: HTMLElement; send: Control; method: Insertion; isKnown: boolean; selector?: string };
+export type Fit = { editor: HTMLElement; send: Control; method: InsertionMethod; isKnown: boolean; selector?: string };
 
 /** The editors that may be a composer. One that holds a document or code is never touched. */
 export function candidateEditors({ selectors, editor }: Page): HTMLElement[] {
@@ -37,7 +37,7 @@ export function candidateEditors({ selectors, editor }: Page): HTMLElement[] {
 }
 
 /** Every pair of an editor and a control that behaves as a composer and its Send do. */
-export async function discover(page: Page, methods: Insertion[], mayHoldDraft: boolean): Promise<Fit[]> {
+export async function discover(page: Page, methods: InsertionMethod[], mayHoldDraft: boolean): Promise<Fit[]> {
   const { selectors } = page;
   const editors = candidateEditors(page);
   const empty = editors.filter((editor) => editorText(selectors, editor) === '');
@@ -69,11 +69,11 @@ async function narrow(selectors: Selectors, fits: Fit[]): Promise<Fit[]> {
 /** One editor's trial with one method of typing. Whatever happens, the editor ends with the text that it had. */
 class Trial {
   readonly #selectors: Selectors;
-  readonly #method: Insertion;
+  readonly #method: InsertionMethod;
   readonly #traits: number[];
   #element: HTMLElement;
 
-  constructor(selectors: Selectors, editor: HTMLElement, method: Insertion) {
+  constructor(selectors: Selectors, editor: HTMLElement, method: InsertionMethod) {
     this.#selectors = selectors;
     this.#element = editor;
     this.#traits = traitsOf(editor);

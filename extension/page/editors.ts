@@ -1,6 +1,6 @@
 // Editors, whichever way they are made: finding them, reading them, and typing as a person would.
 import { fingerprint } from '../../shared/fingerprint.ts';
-import type { Insertion } from '../../shared/page-messages.ts';
+import type { InsertionMethod } from '../../shared/page-messages.ts';
 import { isVisible } from './looks.ts';
 import type { Selectors } from './selectors.ts';
 import { ancestors, descendants, isUnwritten, linesOf, parentOf } from './tree.ts';
@@ -59,7 +59,7 @@ export function clearEditor(selectors: Selectors, editor: HTMLElement): void {
 }
 
 /** Replaces the text through the editing commands, so that the page's own model of it follows. */
-export function typeText(editor: HTMLElement, text: string, method: Insertion, mark = pasteMark()): void {
+export function typeText(editor: HTMLElement, text: string, method: InsertionMethod, mark = pasteMark()): void {
   if (!selectAll(editor)) return;
   if (method === 'paste') {
     const clipboardData = new DataTransfer();

@@ -4,7 +4,7 @@ import type { Page } from './page.ts';
 import type { Selectors } from './selectors.ts';
 
 /** A question and what answers it, whichever way the generation divides them into turns. */
-export type Exchange = {
+export type PageExchange = {
   /** Empty where the page gives none. A position is never an identity, as turns come and go at both ends. */
   id: string;
   /** The page may have unmounted it. */
@@ -13,8 +13,8 @@ export type Exchange = {
   parts: Element[];
 };
 
-export function readExchanges({ generation, turns, selectors }: Page): Exchange[] {
-  const exchanges: Exchange[] = [];
+export function readExchanges({ generation, turns, selectors }: Page): PageExchange[] {
+  const exchanges: PageExchange[] = [];
   for (const turn of turns) {
     const question = within(turn, selectors.question) ?? undefined;
     const isUnmounted = turn.hasAttribute('data-turn-id-container') && !question && textOf(turn) === '';
@@ -29,14 +29,14 @@ export function readExchanges({ generation, turns, selectors }: Page): Exchange[
 }
 
 /** A marker is new for each message, so the first exchange that holds it is that message's. Later ones only quote it. */
-export function findByMarker(exchanges: Exchange[], marker: string): Exchange | undefined {
+export function findByMarker(exchanges: PageExchange[], marker: string): PageExchange | undefined {
   return exchanges.find(({ question, parts }) =>
     [question, ...parts].some((part) => holdsMarker(textOf(part), marker)),
   );
 }
 
 /** The rendered texts that make up the answer: no question, reasoning summary, commentary or earlier reply. */
-export function answerRoots(selectors: Selectors, { parts }: Exchange, marker: string): Element[] {
+export function answerRoots(selectors: Selectors, { parts }: PageExchange, marker: string): Element[] {
   const roots = replyRoots(selectors, parts);
   const message = roots.at(-1)?.closest(selectors.message);
   if (message) return roots.filter((root) => message.contains(root));
@@ -54,7 +54,7 @@ export function replyRoots(selectors: Selectors, parts: Element[]): Element[] {
 }
 
 /** The page's own signal that the reply is over. A question and a code block have copy buttons too, but earlier. */
-export function isFinished(selectors: Selectors, { parts }: Exchange): boolean {
+export function isFinished(selectors: Selectors, { parts }: PageExchange): boolean {
   const last = parts.at(-1);
   if (!last || within(last, selectors.unfinished)) return false;
   if (within(last, selectors.finished)) return true;

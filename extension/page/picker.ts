@@ -1,6 +1,6 @@
 // The shell's picker: a slider for the effort, and rows of models behind a toggle.
 import { type Effort, effortNamed, EFFORTS, modelKey } from '../../shared/efforts.ts';
-import type { Choice } from '../../shared/page-messages.ts';
+import type { PickerChoice } from '../../shared/page-messages.ts';
 import { Blocked } from './blocked.ts';
 import { all, follows, isEnabled, outermost, textOf } from './dom.ts';
 import { type Page, shown } from './page.ts';
@@ -20,7 +20,7 @@ export function pickerLabel(page: Page): string | undefined {
   return (trigger && labelsOf(trigger).join(' ').slice(0, 80)) || undefined;
 }
 
-export function readChoice(read: () => Page, withModel: boolean): Promise<Choice> {
+export function readChoice(read: () => Page, withModel: boolean): Promise<PickerChoice> {
   return withPicker(read, async () => {
     let effort = triggerEffort(read());
     if (!effort) {
@@ -32,7 +32,7 @@ export function readChoice(read: () => Page, withModel: boolean): Promise<Choice
   });
 }
 
-export async function pick(read: () => Page, { model, effort }: Choice): Promise<void> {
+export async function pick(read: () => Page, { model, effort }: PickerChoice): Promise<void> {
   if (model) {
     await withPicker(read, () => pickModel(read, model));
     await pause(UNDO_MS);

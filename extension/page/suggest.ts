@@ -7,10 +7,10 @@ const VOCABULARY =
   /^(?:role|type|contenteditable|data-[\w-]*(?:testid|role|type|kind|style|component|slot|part|author))$/;
 const MAX_DEPTH = 4;
 
-type Test = (matches: Element[], selector: string) => boolean;
+type SelectorTest = (matches: Element[], selector: string) => boolean;
 
 /** The plainest selector whose visible matches pass the test. None reaches into a shadow root. */
-export function suggestSelector(element: Element, test: Test, own = namesFor(element)): string | undefined {
+export function suggestSelector(element: Element, test: SelectorTest, own = namesFor(element)): string | undefined {
   if (element.getRootNode() !== document) return undefined;
   let paths = own;
   let parent = element.parentElement;

@@ -2,11 +2,11 @@
 import type { Blocker } from '../../shared/page-messages.ts';
 import { alertsIn, findNotice } from './blockers.ts';
 import { all, follows, textOf, within } from './dom.ts';
-import { type Exchange, replyRoots } from './exchanges.ts';
+import { type PageExchange, replyRoots } from './exchanges.ts';
 import { ANSWER_NOW, MAX_NOTICE_LENGTH, noticeIn, RETRY } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
 
-export function turnBlocker(selectors: Selectors, exchange: Exchange): Blocker | undefined {
+export function turnBlocker(selectors: Selectors, exchange: PageExchange): Blocker | undefined {
   const { parts } = exchange;
   const skipped = [selectors.question, selectors.answer, selectors.interim];
   const notice = parts.map((part) => findNotice(selectors, part, skipped)).find(Boolean);
@@ -27,7 +27,7 @@ export function turnBlocker(selectors: Selectors, exchange: Exchange): Blocker |
 }
 
 /** An error that is drawn as the answer, or as its last paragraph. */
-export function closingNotice(selectors: Selectors, { parts }: Exchange): Blocker | undefined {
+export function closingNotice(selectors: Selectors, { parts }: PageExchange): Blocker | undefined {
   const root = replyRoots(selectors, parts).at(-1);
   const paragraph = root && all(root, 'p').at(-1);
   const closes = paragraph && !paragraph.closest('blockquote, li') && textOf(root).endsWith(textOf(paragraph));
@@ -35,7 +35,7 @@ export function closingNotice(selectors: Selectors, { parts }: Exchange): Blocke
 }
 
 /** A few words and one button that nothing else explains: an error card, in any language. */
-export function hasOddCard(selectors: Selectors, exchange: Exchange): boolean {
+export function hasOddCard(selectors: Selectors, exchange: PageExchange): boolean {
   return textButtons(selectors, exchange).some((button) => {
     if (button.matches('[aria-expanded], [aria-haspopup]') || ANSWER_NOW.test(textOf(button))) return false;
     let card = button.parentElement;
@@ -45,7 +45,7 @@ export function hasOddCard(selectors: Selectors, exchange: Exchange): boolean {
   });
 }
 
-function textButtons(selectors: Selectors, { parts }: Exchange): Element[] {
+function textButtons(selectors: Selectors, { parts }: PageExchange): Element[] {
   const { question, actions, codeBlock, writingBlock, citation, table, approval, interim } = selectors;
   const explained = [question, actions, codeBlock, writingBlock, citation, table, approval, interim].join();
   return parts.flatMap((part) => all(part, 'button')).filter((button) => textOf(button) && !button.closest(explained));

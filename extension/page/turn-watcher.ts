@@ -2,7 +2,7 @@ import { countEscapes, holdsMarker, lettersOf } from '../../shared/marker.ts';
 import type { AnswerView, ComposerView, MessageEnds, TurnView } from '../../shared/page-messages.ts';
 import { labelOf } from './controls.ts';
 import { all, isDisplayed, textOf } from './dom.ts';
-import { answerRoots, type Exchange, findByMarker, isFinished, replyRoots } from './exchanges.ts';
+import { answerRoots, type PageExchange, findByMarker, isFinished, replyRoots } from './exchanges.ts';
 import { type InferredExchange, inferExchange } from './inferred-exchange.ts';
 import { isButton, isConcealed } from './looks.ts';
 import { findCode } from './markdown/code.ts';
@@ -17,7 +17,7 @@ import { closingNotice, hasOddCard, turnBlocker } from './turn-trouble.ts';
 /** Our exchange at one instant, as far as selectors or the marker show it. */
 export type Located = {
   /** Missing if the probes `turn` or `question` miss. */
-  known?: Exchange;
+  known?: PageExchange;
   inferred?: InferredExchange;
   isLast: boolean;
   /** The rendered answer. */
@@ -51,7 +51,7 @@ export class TurnWatcher {
   }
 
   /** `isTyped`: the message is still in the composer, so a preview of it is no turn. */
-  locate(page: Page, exchanges: Exchange[], isTyped: boolean): Located | undefined {
+  locate(page: Page, exchanges: PageExchange[], isTyped: boolean): Located | undefined {
     const known = this.#find(exchanges);
     // Where questions have lost their hook, ours seems to be more of the reply before it.
     const hasQuestion = known?.question && (known.id === this.#id || holdsMarker(textOf(known.question), this.marker));
@@ -129,7 +129,7 @@ export class TurnWatcher {
     return this.located?.known?.parts.some((part) => part.contains(node) || node.contains(part)) ?? true;
   }
 
-  #inKnown(page: Page, known: Exchange, seen?: InferredExchange): Omit<Located, 'isLast' | 'isAnswered'> {
+  #inKnown(page: Page, known: PageExchange, seen?: InferredExchange): Omit<Located, 'isLast' | 'isAnswered'> {
     const { selectors } = page;
     const roots = answerRoots(selectors, known, this.marker);
     const count = (element?: Element): number => textOf(element).split(this.marker).length - 1;
@@ -150,7 +150,7 @@ export class TurnWatcher {
 
   #withoutQuestion(
     page: Page,
-    known: Exchange | undefined,
+    known: PageExchange | undefined,
     isTyped: boolean,
   ): Omit<Located, 'isLast' | 'isAnswered'> | undefined {
     // The known page has no shadow roots, so this quick look is enough there.
@@ -163,7 +163,7 @@ export class TurnWatcher {
     return { inferred, roots: inferred.answer?.roots ?? [], missed: [known ? 'question' : 'turn', 'answer'] };
   }
 
-  #find(exchanges: Exchange[]): Exchange | undefined {
+  #find(exchanges: PageExchange[]): PageExchange | undefined {
     const byId = this.#id ? exchanges.findLast(({ id }) => id === this.#id) : undefined;
     // A classic question that was unmounted can leave its reply behind, under no id.
     if (byId && (byId.question || byId.parts.length > 0)) return byId;
@@ -172,7 +172,7 @@ export class TurnWatcher {
     return findByMarker(exchanges, this.marker) ?? byId ?? (isRedrawn ? first : undefined);
   }
 
-  #blocker(selectors: Selectors, exchange: Exchange, streaming: boolean): TurnView['blocker'] {
+  #blocker(selectors: Selectors, exchange: PageExchange, streaming: boolean): TurnView['blocker'] {
     const blocker = turnBlocker(selectors, exchange);
     if (blocker || streaming) return blocker;
     // The shell's markup for an A/B choice is not known, but each of the two answers ends with the marker.
@@ -195,7 +195,7 @@ function holdsMatch(located: Located, selector: string): boolean {
 }
 
 /** Text in a reply's own unit that no probe accounts for. */
-function hasUnclaimedText(selectors: Selectors, { parts }: Exchange): boolean {
+function hasUnclaimedText(selectors: Selectors, { parts }: PageExchange): boolean {
   const isClaimed = (one: Element): boolean => one.matches(selectors.interim) || isButton(one) || isConcealed(one);
   return parts.some((part) => all(part, selectors.message).some((message) => wordsOf(message, isClaimed)));
 }

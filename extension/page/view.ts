@@ -5,7 +5,7 @@ import { alertsIn, lacksChat, offersChoice, pageBlocker } from './blockers.ts';
 import { type Composer, composerText } from './composer.ts';
 import { candidateEditors } from './discovery.ts';
 import { within } from './dom.ts';
-import { type Exchange, readExchanges } from './exchanges.ts';
+import { type PageExchange, readExchanges } from './exchanges.ts';
 import { type Page, shown } from './page.ts';
 import { pickerLabel, triggerEffort } from './picker.ts';
 import { sightMarkers } from './sightings.ts';
@@ -44,7 +44,7 @@ export function readView(page: Page, parts: Composer, watcher: TurnWatcher | und
   };
 }
 
-function readHistory(page: Page, composer: Composer, last: Exchange | undefined): PageView['history'] {
+function readHistory(page: Page, composer: Composer, last: PageExchange | undefined): PageView['history'] {
   const { selectors } = page;
   const { unfinished, thinking, cancelled } = selectors;
   if (last) {

@@ -10,14 +10,14 @@ export function nextTask(): Promise<void> {
   });
 }
 
-type Listener = (changes: MutationRecord[]) => void;
+type ChangeListener = (changes: MutationRecord[]) => void;
 
-const listeners = new Set<Listener>();
+const listeners = new Set<ChangeListener>();
 const observer = new MutationObserver((changes) => [...listeners].forEach((listener) => listener(changes)));
 let observed = new WeakSet<Node>();
 
 /** Gives a function that stops listening. */
-export function observePage(listener: Listener): () => void {
+export function observePage(listener: ChangeListener): () => void {
   listeners.add(listener);
   observeRoot(document);
   return () => {

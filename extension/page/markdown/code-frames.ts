@@ -18,30 +18,30 @@ import { childrenOf, descendants, isUnwritten, linesOf, parentOf, someText, text
 import { isLanguageName } from './languages.ts';
 
 /** `body` holds the code, and is missing while the page has drawn only the header. */
-export type Frame = { body?: Element; label?: string };
+export type CodeFrame = { body?: Element; label?: string };
 
 /** Code is what stands out from `prose`, an ordinary paragraph of the same answer. */
-export type Reading = { selectors: Selectors; prose: Element };
+export type CodeContext = { selectors: Selectors; prose: Element };
 
 const MAX_LABEL = 60;
 const MAX_ACTION = 12;
 const MAX_FRAME_PARTS = 8;
 
 /** The marker at the answer's `end` is in such a paragraph, unless the model has fenced it. */
-export function readingOf(selectors: Selectors, end?: Node): Reading {
+export function codeContext(selectors: Selectors, end?: Node): CodeContext {
   const block = end && blockOf(end);
   const isProse = block && !block.closest(selectors.codeBlock) && getComputedStyle(block).whiteSpace !== 'pre';
   return { selectors, prose: isProse ? block : document.body };
 }
 
 /** The frame that `element` is, if it holds one block of code and nothing else to read. */
-export function frameAt(reading: Reading, element: Element): Frame | undefined {
-  if (element.matches(reading.selectors.codeBlock)) return { body: element };
-  if (element.matches(`${PROSE}, ${reading.selectors.math}`) && !isDrawnAsCode(reading, element)) return undefined;
-  return isBody(reading, element) ? { body: element } : frameWithin(reading, element);
+export function frameAt(context: CodeContext, element: Element): CodeFrame | undefined {
+  if (element.matches(context.selectors.codeBlock)) return { body: element };
+  if (element.matches(`${PROSE}, ${context.selectors.math}`) && !isDrawnAsCode(context, element)) return undefined;
+  return isBody(context, element) ? { body: element } : frameWithin(context, element);
 }
 
-export function frameWithin(reading: Reading, element: Element): Frame | undefined {
+export function frameWithin(context: CodeContext, element: Element): CodeFrame | undefined {
   if (element.childElementCount > MAX_FRAME_PARTS) return undefined;
   let header: Element | undefined;
   let content: Element | undefined;
@@ -50,14 +50,14 @@ export function frameWithin(reading: Reading, element: Element): Frame | undefin
     if (!(node instanceof Element) || isFurniture(node)) continue;
     if (node.localName !== 'a' && isAction(node) && wordsOf(node).length <= MAX_ACTION && !isPreformatted(node))
       continue;
-    if (!node.matches(reading.selectors.codeBlock) && !someText(node, isUnwritten)) {
+    if (!node.matches(context.selectors.codeBlock) && !someText(node, isUnwritten)) {
       if (node.matches('img, iframe, hr') || node.querySelector('img[alt]:not([alt=""]), iframe')) return undefined;
     } else if (isHeader(node)) header ??= node;
     else if (content) return undefined;
     else content = node;
   }
   const label = header && labelOf(header);
-  const inner = content && frameAt(reading, content);
+  const inner = content && frameAt(context, content);
   if (inner) return { body: inner.body, label: inner.label ?? label };
   // Under a language's name and a button comes code, however it is drawn.
   const isAnnounced = label && isLanguageName(label) && hasControl(header as Element);
@@ -108,14 +108,14 @@ export function codeIn(body: Element): string {
   return hasLines || body.querySelector('br') ? spaced : spaced.replace(/\n$/, '');
 }
 
-function isBody(reading: Reading, element: Element): boolean {
+function isBody(context: CodeContext, element: Element): boolean {
   const isInline = !isBlock(element) && !isInRow(element);
   if (isInline && !element.textContent.trim().includes('\n')) return false;
-  const isProse = (text: Text): boolean => !isDrawnAsCode(reading, parentOf(text) as Element, element);
+  const isProse = (text: Text): boolean => !isDrawnAsCode(context, parentOf(text) as Element, element);
   if (someText(element, isFurniture, isProse) || !someText(element, isFurniture)) return false;
 
   const inner = descendants(element, isFurniture);
-  if (inner.some((one) => one.matches(`${PROSE}, td, th`) && wordsOf(one) && !isDrawnAsCode(reading, one)))
+  if (inner.some((one) => one.matches(`${PROSE}, td, th`) && wordsOf(one) && !isDrawnAsCode(context, one)))
     return false;
   const children = childrenOf(element).filter((node) => inner.includes(node as Element) && wordsOf(node)) as Element[];
   if (children.some((child) => (isBlock(child) || isInRow(child)) && isHeader(child) && children.length > 1))
@@ -123,14 +123,14 @@ function isBody(reading: Reading, element: Element): boolean {
   // Two blocks side by side are not two lines of one.
   const isManyLines = (one: Element): boolean => codeIn(one).includes('\n');
   if (children.length > 1 && children.some((child) => isBlock(child) && isManyLines(child))) return false;
-  const known = inner.filter((one) => one.matches(reading.selectors.codeBlock));
+  const known = inner.filter((one) => one.matches(context.selectors.codeBlock));
   if (known.length > 0) return known.length > 1 && known.every((one) => one.matches('pre:not(:has(code))'));
   // A paragraph may be nothing but inline code.
-  const isCodeBox = (one: Element): boolean => (isBlock(one) || isInRow(one)) && isDrawnAsCode(reading, one);
+  const isCodeBox = (one: Element): boolean => (isBlock(one) || isInRow(one)) && isDrawnAsCode(context, one);
   return [element, ...inner].some(isCodeBox) || isManyLines(element);
 }
 
-function isDrawnAsCode({ prose }: Reading, element: Element, frame = element): boolean {
+function isDrawnAsCode({ prose }: CodeContext, element: Element, frame = element): boolean {
   if (getComputedStyle(element).whiteSpace === 'pre' || (isMonospace(element) && !isMonospace(prose))) return true;
   if (!isPreformatted(element)) return false;
   const standsOut = !isPreformatted(prose) && (isMonospace(element) || /\n[ \t]+\S/.test(element.textContent));

@@ -4,7 +4,7 @@ import { isButton, isConcealed, isWord } from '../looks.ts';
 import { COPY } from '../phrases.ts';
 import type { Selectors } from '../selectors.ts';
 import { ancestors, childrenOf, descendants, isUnwritten, textNodes, wordsOf } from '../tree.ts';
-import { codeIn, type Frame, frameAt, frameWithin, isHeader, labelOf, readingOf } from './code-frames.ts';
+import { codeIn, type CodeFrame, frameAt, frameWithin, isHeader, labelOf, codeContext } from './code-frames.ts';
 import { escapeMarkdown } from './inline.ts';
 import { isLanguageName, languageOfLabel } from './languages.ts';
 import { unfoldedSource } from './unfold.ts';
@@ -30,11 +30,11 @@ const GAP_PX = 80;
 export function findCode(selectors: Selectors, roots: Node[]): CodeBlocks {
   const blocks: CodeBlocks = new Map();
   const last = roots.at(-1);
-  const reading = readingOf(selectors, last && (textNodes(last, isUnwritten).at(-1) ?? last));
+  const context = codeContext(selectors, last && (textNodes(last, isUnwritten).at(-1) ?? last));
   const visit = (node: Node): void => {
     if (!(node instanceof Element) || isWord(node)) return;
     if (isUnwritten(node) || isConcealed(node)) return;
-    const frame = frameAt(reading, node);
+    const frame = frameAt(context, node);
     if (frame) blocks.set(node, readBlock(selectors, node, frame));
     else childrenOf(node).forEach(visit);
   };
@@ -52,7 +52,7 @@ export function codeMarkdown({ language, source = '', preview }: CodeBlock): str
   return `${fence}${language}\n${source}\n${fence}`;
 }
 
-function readBlock(selectors: Selectors, element: Element, { body, label }: Frame): CodeBlock {
+function readBlock(selectors: Selectors, element: Element, { body, label }: CodeFrame): CodeBlock {
   const header = label === undefined ? headerBefore(selectors, element) : undefined;
   const isKnown = body?.matches(selectors.codeBlock) ?? false;
   const pane = within(element, selectors.codePreview);
@@ -91,8 +91,8 @@ function bodyOf(selectors: Selectors, block: Element): Element | undefined {
   if (sources.length === 1) return sources[0];
   if (within(block, selectors.codePreview)) return undefined;
   const pre = within(block, 'pre');
-  if (!pre) return sources[0] ?? frameWithin(readingOf(selectors), block)?.body;
-  const frame = frameWithin(readingOf(selectors), pre);
+  if (!pre) return sources[0] ?? frameWithin(codeContext(selectors), block)?.body;
+  const frame = frameWithin(codeContext(selectors), pre);
   return frame ? frame.body : pre;
 }
 

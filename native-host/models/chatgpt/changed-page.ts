@@ -1,14 +1,14 @@
 // When selectors miss, the content script finds the parts by behaviour. This asks it to, and keeps what it found for
 // `doctor --report`.
 import { Failure } from '../../../shared/errors/index.ts';
-import { blocksSending, type Generation, type Insertion, type PageView } from '../../../shared/page-messages.ts';
+import { blocksSending, type Generation, type InsertionMethod, type PageView } from '../../../shared/page-messages.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { statePath } from '../../system/paths.ts';
 import { peekStored, writeStored } from '../../system/stored.ts';
 import { bringIntoView, type OnStage } from './hidden.ts';
 
 const DISCOVER_MS = 120_000;
-export const INSERTIONS: Insertion[] = ['html', 'text', 'paste'];
+export const INSERTIONS: InsertionMethod[] = ['html', 'text', 'paste'];
 
 export type FoundSelectors = { at: string; generation: Generation; selectors: Record<string, string> };
 

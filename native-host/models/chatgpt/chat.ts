@@ -4,7 +4,7 @@ import { Chooser, pickerChoice } from './chooser.ts';
 import { collect } from './collect.ts';
 import { migrateDrafts } from './draft-store.ts';
 import { keepDraft, leaveOnly } from './drafts.ts';
-import { Progress } from './progress.ts';
+import { TurnProgress } from './progress.ts';
 import { Seat } from './seat.ts';
 import { send } from './send.ts';
 import { asCourtesy, pressStop, restoreChoiceInNewTab, restoreDrafts } from './tidy.ts';
@@ -45,7 +45,7 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
       attached: saved?.attached,
       notes: [],
     };
-    const progress = new Progress(request, onlyLooks ? saved : fresh, seat.url ?? seat.tab?.view?.url ?? '');
+    const progress = new TurnProgress(request, onlyLooks ? saved : fresh, seat.url ?? seat.tab?.view?.url ?? '');
     const typist = new Typist(message, seat.settings.insertion, progress);
     const uploader = new Uploader(request.uploads ?? [], progress);
     const chooser = new Chooser(choice, seat.onStage);
@@ -85,13 +85,13 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
 }
 
 /** The page can restore a draft after the message has gone, and so into the wrong chat. */
-async function noticeLateDraft(seat: Seat, progress: Progress, message: string): Promise<void> {
+async function noticeLateDraft(seat: Seat, progress: TurnProgress, message: string): Promise<void> {
   const { tab } = seat;
   if (!tab?.view?.composer?.print.length) return;
   await asCourtesy(seat, TIDY_MS, () => keepDraft(tab, progress, message));
 }
 
-async function abandon(seat: Seat, progress: Progress, message: string, uploader: Uploader): Promise<void> {
+async function abandon(seat: Seat, progress: TurnProgress, message: string, uploader: Uploader): Promise<void> {
   const { tab } = seat;
   const stops = seat.signal.aborted && progress.state.delivery !== 'unsent';
   if (stops) progress.update({ broken: true });

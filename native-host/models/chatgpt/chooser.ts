@@ -3,7 +3,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { effortNamed, modelKey, plainName } from '../../../shared/efforts.ts';
 import { Failure } from '../../../shared/errors/index.ts';
-import type { Choice, OrderOf, PageView, ReplyOf } from '../../../shared/page-messages.ts';
+import type { PickerChoice, OrderOf, PageView, ReplyOf } from '../../../shared/page-messages.ts';
 import type { Pacing } from '../../browser/pacing.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { statePath } from '../../system/paths.ts';
@@ -16,12 +16,12 @@ const PICK_MS = 45_000;
 const MAX_PICKS = 3;
 
 /** `ours` is missing until the job's choice has been read back, and the picker may then stand anywhere. */
-type Displaced = { theirs: Choice; ours?: Choice };
+type Displaced = { theirs: PickerChoice; ours?: PickerChoice };
 
 const pathOf = (profile: string): string => statePath('chatgpt', `${profile}-choice.json`);
 const sameModel = (a = '', b = ''): boolean => modelKey(a) === modelKey(b);
 
-export function pickerChoice({ model, effort }: ModelChoice): Choice {
+export function pickerChoice({ model, effort }: ModelChoice): PickerChoice {
   const named = effort ? effortNamed(effort) : undefined;
   if (effort && !named) throw new Failure('unknown_effort', `ChatGPT has no effort "${effort}".`);
   return { model, effort: named };
@@ -35,12 +35,12 @@ export function isDisplaced(profile: string): boolean {
 /** Works the picker for one message. Use it only while it is this job's turn to send. */
 export class Chooser {
   /** What was read back, and the picker's label at that time. */
-  chosen?: Choice & { label?: string };
-  readonly #wanted: Choice;
+  chosen?: PickerChoice & { label?: string };
+  readonly #wanted: PickerChoice;
   readonly #onStage: OnStage;
   #picks = 0;
 
-  constructor(wanted: Choice, onStage: OnStage) {
+  constructor(wanted: PickerChoice, onStage: OnStage) {
     this.#wanted = wanted;
     this.#onStage = onStage;
   }
@@ -89,9 +89,9 @@ export class Chooser {
   async #reach(
     tab: Tab,
     pacing: Pacing,
-    wanted: Choice,
-    beforePick?: (shown: Choice) => void,
-  ): Promise<Choice | undefined> {
+    wanted: PickerChoice,
+    beforePick?: (shown: PickerChoice) => void,
+  ): Promise<PickerChoice | undefined> {
     for (;;) {
       const shown = (await this.#order(tab, 'readChoice', { withModel: Boolean(wanted.model) }))?.value;
       if (!shown) return undefined;

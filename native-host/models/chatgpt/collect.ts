@@ -10,7 +10,7 @@ import { findChat } from './find-chat.ts';
 import { reveal } from './hidden.ts';
 import { describeStep, judge } from './judge.ts';
 import { Memory, type Remedy } from './memory.ts';
-import type { Progress } from './progress.ts';
+import type { TurnProgress } from './progress.ts';
 import { awaitTurn, type TurnInView } from './receipt.ts';
 import type { Seat } from './seat.ts';
 import type { Answer } from '../model.ts';
@@ -31,7 +31,7 @@ type AnswerText = Pick<Answer, 'text' | 'marked'>;
 
 export type Collecting = {
   seat: Seat;
-  progress: Progress;
+  progress: TurnProgress;
   message: string;
   /** The content script of the seat's tab that clicked Send, if one did. */
   clickedIn?: number;
@@ -59,7 +59,7 @@ export async function collect(collecting: Collecting): Promise<AnswerText> {
   throw new Failure('outcome_unknown', `${why} The message may have been sent, but no whole answer was read.`);
 }
 
-async function relocate(seat: Seat, progress: Progress): Promise<boolean> {
+async function relocate(seat: Seat, progress: TurnProgress): Promise<boolean> {
   const url = progress.state.chat.temporary ? undefined : await findChat(seat, progress);
   if (url) recordAddress(seat, progress, url);
   return url !== undefined;
@@ -128,7 +128,7 @@ function record(tab: Tab, view: TurnInView, { seat, progress, message }: Collect
   tab.irreplaceable = !seat.url;
 }
 
-function recordAddress(seat: Seat, progress: Progress, url: string): void {
+function recordAddress(seat: Seat, progress: TurnProgress, url: string): void {
   seat.chat = { ...seat.ref(), url };
   progress.update({ chat: seat.chat, link: url, olderChats: undefined });
 }

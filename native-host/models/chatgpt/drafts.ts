@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { canonical, type Fingerprint } from '../../../shared/fingerprint.ts';
 import { ANY_MARKER } from '../../../shared/marker.ts';
 import { storeDraft } from './draft-store.ts';
-import type { Progress } from './progress.ts';
+import type { TurnProgress } from './progress.ts';
 import type { Tab } from '../../browser/tab.ts';
 
 /** The page saves a draft a moment after it changes, by a timer that a hidden tab slows. */
@@ -25,7 +25,7 @@ function foreignPart(draft: string, message = ''): string {
 }
 
 /** Stores a person's draft. Gives the fingerprint of the text that may now be replaced, unless the page went away. */
-export async function keepDraft(tab: Tab, progress: Progress, message: string): Promise<Fingerprint | undefined> {
+export async function keepDraft(tab: Tab, progress: TurnProgress, message: string): Promise<Fingerprint | undefined> {
   const { composer } = await tab.current();
   if (!composer?.print.length) return composer?.print;
   const draft = await tab.order('readDraft', {});
@@ -40,7 +40,7 @@ export async function keepDraft(tab: Tab, progress: Progress, message: string): 
 }
 
 /** Call this while it is this job's turn to type, or another job could put the draft back and forget it meanwhile. */
-export async function emptyComposer(tab: Tab, progress: Progress, message: string): Promise<void> {
+export async function emptyComposer(tab: Tab, progress: TurnProgress, message: string): Promise<void> {
   const over = await keepDraft(tab, progress, message);
   if (over?.length) await tab.order('write', { text: '', method: 'html', over });
 }

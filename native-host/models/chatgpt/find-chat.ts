@@ -1,7 +1,7 @@
 import { CHATGPT, placeOf } from '../../../shared/chat-url.ts';
 import { TabLost } from '../../browser/failures.ts';
 import { insistOn } from './hidden.ts';
-import type { Progress } from './progress.ts';
+import type { TurnProgress } from './progress.ts';
 import type { Seat } from './seat.ts';
 import type { Tab } from '../../browser/tab.ts';
 
@@ -11,7 +11,7 @@ const SIDEBAR_MS = 2000;
 const HISTORY_MS = 8000;
 
 /** Looks among the sidebar's new chats for one whose tab was lost before the page had given it an address. */
-export async function findChat(seat: Seat, progress: Progress): Promise<string | undefined> {
+export async function findChat(seat: Seat, progress: TurnProgress): Promise<string | undefined> {
   seat.onStage('finding_chat');
   const home = seat.settings.chatgpt_project ?? `${CHATGPT}/`;
   const links = await visit(seat, home, async (tab) => {

@@ -4,7 +4,7 @@ import type { TurnRequest } from '../model.ts';
 import type { PageTurn } from './types.ts';
 
 /** One message's state. Every change is saved before anything acts on it. */
-export class Progress {
+export class TurnProgress {
   state: PageTurn;
   readonly marker: string;
   /** The page where the message is typed, which is where a draft found there belongs. */

@@ -5,7 +5,7 @@ import type { PageView, TurnView } from '../../../shared/page-messages.ts';
 import { Clock } from './clock.ts';
 import { blockedBy, TabLost } from '../../browser/failures.ts';
 import { reveal } from './hidden.ts';
-import type { Progress } from './progress.ts';
+import type { TurnProgress } from './progress.ts';
 import type { Tab } from '../../browser/tab.ts';
 
 const RECEIPT_MS = 30_000;
@@ -30,7 +30,7 @@ export type TurnInView = PageView & { turn: TurnView };
 /** `clickedIn` is the content script that clicked Send, if one of this tab did. */
 export async function awaitTurn(
   tab: Tab,
-  progress: Progress,
+  progress: TurnProgress,
   deadline: number,
   clickedIn?: number,
 ): Promise<TurnInView> {

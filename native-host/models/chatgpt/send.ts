@@ -9,7 +9,7 @@ import { emptyComposer } from './drafts.ts';
 import { TabLost } from '../../browser/failures.ts';
 import { insistOn } from './hidden.ts';
 import { inTurn, type Pacing } from '../../browser/pacing.ts';
-import type { Progress } from './progress.ts';
+import type { TurnProgress } from './progress.ts';
 import { awaitIdle, awaitPage, awaitReady } from './ready.ts';
 import type { Seat } from './seat.ts';
 import type { Tab } from '../../browser/tab.ts';
@@ -36,7 +36,7 @@ const CHOICE_NOTE = "A job's model or effort is still chosen in ChatGPT, because
 
 export type Sending = Pick<TurnRequest, 'beforeSend'> & {
   seat: Seat;
-  progress: Progress;
+  progress: TurnProgress;
   typist: Typist;
   uploader: Uploader;
   chooser: Chooser;

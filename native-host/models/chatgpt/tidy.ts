@@ -6,7 +6,7 @@ import { Chooser, isDisplaced } from './chooser.ts';
 import { forgetDraft, storeDraft, waitingDrafts } from './draft-store.ts';
 import { emptyComposer, leaveOnly } from './drafts.ts';
 import { inTurn } from '../../browser/pacing.ts';
-import type { Progress } from './progress.ts';
+import type { TurnProgress } from './progress.ts';
 import { awaitReady } from './ready.ts';
 import type { Seat } from './seat.ts';
 import type { Tab } from '../../browser/tab.ts';
@@ -23,7 +23,7 @@ export async function asCourtesy(seat: Seat, ms: number, work: () => Promise<unk
   if (tab) tab.signal = signal;
 }
 
-export async function pressStop(tab: Tab, progress: Progress, message: string): Promise<void> {
+export async function pressStop(tab: Tab, progress: TurnProgress, message: string): Promise<void> {
   // Text in the composer hides Stop, and just after the click Stop has yet to appear.
   if (tab.view?.composer?.print.length)
     await inTurn(tab.profile, tab.signal, () => emptyComposer(tab, progress, message));

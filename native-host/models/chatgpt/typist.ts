@@ -1,12 +1,12 @@
 import { Failure } from '../../../shared/errors/index.ts';
 import { type Fingerprint, fingerprint, sameFingerprint } from '../../../shared/fingerprint.ts';
-import type { ComposerView, Insertion, PageView } from '../../../shared/page-messages.ts';
+import type { ComposerView, InsertionMethod, PageView } from '../../../shared/page-messages.ts';
 import type { Settings } from '../../system/settings.ts';
 import { INSERTIONS } from './changed-page.ts';
 import { defuse, DEFUSED_NOTE } from './defuse.ts';
 import { keepDraft } from './drafts.ts';
 import { bringIntoView, type OnStage } from './hidden.ts';
-import type { Progress } from './progress.ts';
+import type { TurnProgress } from './progress.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { rememberOwnWindow } from '../../browser/window-memory.ts';
 
@@ -31,13 +31,13 @@ export class Typist {
   print: Fingerprint;
   /** What was last written to a composer. */
   typed = '';
-  readonly #progress: Progress;
-  #methods: Insertion[];
+  readonly #progress: TurnProgress;
+  #methods: InsertionMethod[];
   #writtenIn?: string;
   #defusals = 0;
   #swallowed = 0;
 
-  constructor(message: string, insertion: Settings['insertion'], progress: Progress) {
+  constructor(message: string, insertion: Settings['insertion'], progress: TurnProgress) {
     this.text = message;
     this.print = fingerprint(message);
     this.#progress = progress;
@@ -53,7 +53,7 @@ export class Typist {
     onStage('typing');
     // Writing is allowed minutes, which must not be spent on a frozen tab.
     const view = await tab.confirmed();
-    const isUseless = (method: Insertion): boolean =>
+    const isUseless = (method: InsertionMethod): boolean =>
       method === 'paste'
         ? !view.composer?.takesPaste
         : INSERTIONS.indexOf(method) < INSERTIONS.indexOf(view.learnt?.method ?? 'html');
@@ -64,7 +64,7 @@ export class Typist {
     if (isOurWriting && !(await this.#defuse(tab))) this.dropMethod(tab);
 
     const over = await keepDraft(tab, this.#progress, this.typed);
-    const method = this.#methods[0] as Insertion;
+    const method = this.#methods[0] as InsertionMethod;
     if (over) this.typed = this.text;
     const written = over && (await tab.order('write', { text: this.text, method, over }, writeLimitMs(this.text)));
     if (!written?.value) return false;

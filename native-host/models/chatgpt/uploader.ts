@@ -6,7 +6,7 @@ import type { Tab } from '../../browser/tab.ts';
 import type { Upload } from '../model.ts';
 import { Clock } from './clock.ts';
 import { bringIntoView, type OnStage } from './hidden.ts';
-import type { Progress } from './progress.ts';
+import type { TurnProgress } from './progress.ts';
 
 /** The page takes 10 files in a message. In base64, a file must fit in one frame to the browser. */
 export const UPLOAD_LIMITS = { files: 10, bytes: 40 * 2 ** 20 };
@@ -23,10 +23,10 @@ const failure = (cause: string): Failure => new Failure('upload_failed', `${caus
 /** Gets one message's files into the composer. The page renames files, so they are counted and not matched by name. */
 export class Uploader {
   readonly #uploads: Upload[];
-  readonly #progress: Progress;
+  readonly #progress: TurnProgress;
   #uploadedIn?: string;
 
-  constructor(uploads: Upload[], progress: Progress) {
+  constructor(uploads: Upload[], progress: TurnProgress) {
     this.#uploads = uploads;
     this.#progress = progress;
   }
