@@ -3,7 +3,7 @@
 // so beside the answer's own paragraphs a block is left out only on evidence.
 import { ANY_MARKER, lettersOf } from '../../shared/marker.ts';
 import { blockOf, isButton, isConcealed, isControl, namesOf, PROSE } from './looks.ts';
-import { frameAt, codeContext } from './markdown/code-frames.ts';
+import { codeContext, frameAt } from './markdown/code-frames.ts';
 import { SPEAKER, THOUGHT } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
 import { ancestors, childrenOf, descendants, encloses, isUnwritten, parentOf, textNodes, wordsOf } from './tree.ts';
@@ -226,26 +226,23 @@ class Neighbours {
       const [label, ...rest] = textNodes(element, isUnwritten);
       const isTitle =
         label &&
-        !parentOf(label)?.closest(`:is(${PROSE}):not(:has(${PROSE}))`) &&
-        (rest.length > 0 || /\d/.test(label.data));
+        !blockOf(label).matches('p, h1, h2, h3, h4, h5, h6') &&
+        (/\d/.test(label.data) || (rest[0] !== undefined && blockOf(rest[0]) !== blockOf(label)));
       if (isTitle && THOUGHT.test(label.data.trim())) return true;
     }
     return this.#isMuted(element);
   }
 
-  /** All its text is paler or smaller than the answer's, or in italics. Markdown has such styles only for quotes. */
+  /** All its text is paler or smaller than the answer's, or in italics. An answer may have such styles only for its quotes, lists and the like. */
   #isMuted(element: Element): boolean {
-    const base = this.#last.matches('p, div') ? this.#last : (parentOf(this.#last) as Element);
+    const isParagraph = this.#last.matches('p, div') && !this.#isFigure(this.#last);
+    const base = isParagraph ? this.#last : (parentOf(this.#last) as Element);
     const usual = getComputedStyle(base);
     const texts = textNodes(element, (one) => isUnwritten(one) || isControl(one) || isConcealed(one));
     return texts.every((text) => {
       const block = blockOf(text);
       const around = ancestors(block).slice(0, ancestors(block).indexOf(element) + 1);
-      if (
-        around.some(
-          (one) => one.matches('blockquote, h1, h2, h3, h4, h5, h6, pre, table') || /quote/.test(namesOf(one)),
-        )
-      )
+      if (around.some((one) => one.matches(`${CONTAINER}, h1, h2, h3, h4, h5, h6, pre`) || /quote/.test(namesOf(one))))
         return false;
       const { color, fontSize, fontStyle } = getComputedStyle(block);
       const size = parseFloat(fontSize) - parseFloat(usual.fontSize);

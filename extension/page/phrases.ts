@@ -44,7 +44,7 @@ export const STOP =
 export const NOT_SEND =
   /^[×✕✖x]$|\b(?:clear|cancel|discard|delete|remove|reset|close|undo|expand|save)\b|清[除空]|取消|删除/i;
 export const SPEAKER =
-  /^(?:(?:chat)?gpt[\w .-]{0,12}|assistant|ai|助手)(?: said| 说)?[\s:：·•]*(?:\d{1,2}:\d\d.{0,6})?$/i;
+  /^(?:(?:chat)?gpt(?:[ -]?\d[\w .-]{0,12})?|assistant|ai|助手)(?: said| 说)?[\s:：·•]*(?:\d{1,2}:\d\d.{0,6})?$/i;
 export const THOUGHT = /^(?:thought|thinking|reasoned|reasoning|worked for|已思考|正在思考|思考).{0,30}$/i;
 export const COPY = /^(?:copy(?: code| table| to clipboard)?|复制(?:代码|表格)?)$/i;
 export const PREFER = /^(?:i prefer this (?:option|response)|我更喜欢这个(?:选项|回复|回答))$/i;

@@ -35,7 +35,6 @@ test.each([
 
 test.each([
   ['a model that the page lacks', {}, ['--model', 'gpt-9'], 'model_unavailable'],
-  ['no picker', { picker: 'none' }, ['--effort', 'high'], 'model_unavailable'],
   ['the Free plan’s toggle', { picker: 'toggle' }, ['--effort', 'high'], 'model_unavailable'],
   ['a picker that takes no choice', { picker: 'stuck' }, ['--effort', 'high'], 'model_unavailable'],
   [

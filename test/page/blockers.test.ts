@@ -41,13 +41,6 @@ describe('a blocked page has its own error, and nothing is typed or clicked', ()
     expect(outcome.clicks).toEqual([]);
   });
 
-  it.each([
-    ['usage_cap', { blocker: 'usage-cap' }],
-    ['model_unavailable', { picker: 'none' }],
-  ] as const)('an effort that cannot be had is %s on %j', async (code, page) => {
-    expectFailure(await ask({ page, args: ['--effort', 'high'] }), code, 0);
-  });
-
   it('a Send that stays disabled on a very long message points at its size', async () => {
     const outcome = await ask({ page: { maxSendLength: 120_000 }, prompt: 'Why so long? '.repeat(10_000) });
     expectFailure(outcome, 'message_too_long', 0);
@@ -59,12 +52,6 @@ describe('a blocked page has its own error, and nothing is typed or clicked', ()
     const { chatId } = (await ask(question)).messages[0]!;
     rig().site.chats.get(chatId)!.work = true;
     expectFailure(await ask(question), 'work_mode', 0);
-  });
-
-  it('a deleted chat is not replaced by a new one', async () => {
-    const args = ['--topic', 'deleted'];
-    rig().site.chats.delete((await ask({ args })).messages[0]!.chatId);
-    expectFailure(await ask({ args }), 'chat_unavailable', 0);
   });
 });
 

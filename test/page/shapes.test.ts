@@ -113,6 +113,17 @@ describe('no part of an answer is left out', () => {
   it.each<[string, string, string]>([
     ['a heading that says "Reasoning"', `<h2>Reasoning</h2><p>One.</p><p>${M}</p>`, '## Reasoning\n\nOne.'],
     ['a first word like a label', `<p>Thinking</p><p>ChatGPT</p><p>${M}</p>`, 'Thinking\n\nChatGPT'],
+    [
+      'a first sentence like a label',
+      `<div>Thinking of <b>x</b> helps.</div><div>${M}</div>`,
+      'Thinking of **x** helps.',
+    ],
+    ['a heading like a name', `<h2>GPT limits</h2><p>One.</p><p>${M}</p>`, '## GPT limits\n\nOne.'],
+    [
+      'text before a marker in a dark fence',
+      `<p>One.</p><div style="color: white; white-space: pre">${M}</div>`,
+      'One.',
+    ],
     ['a grey quote', `<blockquote style="color: grey"><p>One.</p></blockquote><p>${M}</p>`, '> One.'],
     ['a list that the marker ends', `<p>One.</p><ul><li>a</li><li>b\n${M}</li></ul>`, 'One.\n\n- a\n- b'],
     ['another marker', `<p>One.</p><p>END-AAAAAAAA</p><p>Two.</p><p>${M}</p>`, 'One.\n\nEND-AAAAAAAA\n\nTwo.'],
