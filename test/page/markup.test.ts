@@ -43,11 +43,11 @@ describe('markup that dualbrain does not know', () => {
     const { sandbox } = rig();
     const page: Partial<PageOptions> = { sendType: 'button', mutation: { seed: 2, kinds: ['rename-all'] } };
     expectAnswer(await ask({ page }));
-    const { selectors, report } = (await sandbox.json(['doctor', '--report'])).value;
+    const { report } = (await sandbox.json(['doctor', '--report'])).value;
+    const { selectors } = JSON.parse(/^\{$[^]*?^\}$/m.exec(report)![0]);
     expect(Object.keys(selectors.shell)).toEqual(
       expect.arrayContaining(['editor', 'send', 'turn', 'question', 'answer']),
     );
-    expect(report).toContain(JSON.stringify({ selectors }, null, 2));
 
     rig().configure({ selectors });
     const outcome = await ask({ page, script: [{ thinking: 'Weighing it up.' }, 'It is **fine**.'] });

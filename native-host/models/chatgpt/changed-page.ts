@@ -10,7 +10,7 @@ import { bringIntoView, type OnStage } from './hidden.ts';
 const DISCOVER_MS = 120_000;
 export const INSERTIONS: InsertionMethod[] = ['html', 'text', 'paste'];
 
-export type FoundSelectors = { at: string; generation: Generation; selectors: Record<string, string> };
+type FoundSelectors = { at: string; generation: Generation; selectors: Record<string, string> };
 
 const foundPath = (profile: string): string => statePath('chatgpt', `${profile}-selectors.json`);
 
@@ -48,6 +48,14 @@ export async function recordSelectors(tab: Tab): Promise<void> {
   writeStored(foundPath(tab.profile), { at: new Date().toISOString(), generation, selectors } satisfies FoundSelectors);
 }
 
-export function foundSelectors(profile: string): FoundSelectors | undefined {
+/** The lines of a report that give them as a setting, if any were found. */
+export function foundSetting(profile: string): string[] {
+  const found = foundSelectors(profile);
+  if (!found) return [];
+  const setting = JSON.stringify({ selectors: { [found.generation]: found.selectors } }, null, 2);
+  return [`Found by behaviour, last at ${found.at}. For settings.json:`, setting, ''];
+}
+
+function foundSelectors(profile: string): FoundSelectors | undefined {
   return peekStored<FoundSelectors>(foundPath(profile));
 }

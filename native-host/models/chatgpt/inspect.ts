@@ -4,7 +4,7 @@ import { settingsFile } from '../../system/settings.ts';
 import { requireBrowser } from '../../browser/browsers.ts';
 import { newChatUrl } from '../../browser/new-chat-url.ts';
 import { inTurn } from '../../browser/pacing.ts';
-import { type FoundSelectors, foundSelectors, recordSelectors } from './changed-page.ts';
+import { foundSetting, recordSelectors } from './changed-page.ts';
 import { awaitPage, awaitReady } from './ready.ts';
 import { Tab } from '../../browser/tab.ts';
 import type { PageReport } from './types.ts';
@@ -20,14 +20,14 @@ export function probePage(): Promise<PageReport> {
   });
 }
 
-/** What each probe matches, then the page's elements, one a line, with no text and no ids. */
-export function outlinePage(): Promise<{ outline: string; found?: FoundSelectors }> {
+/** The selectors that were found by behaviour, what each probe matches, then the page's elements, one a line, with no text and no ids. */
+export function outlinePage(): Promise<string> {
   return inspect(async (tab) => {
     const [probes, outline] = [await tab.order('probe', {}), await tab.order('outline', {})];
     if (!probes || !outline) throw new Failure('page_unreachable', 'The page stopped responding.');
     const rows = probes.value.map(({ name, matches, selector }) => `${name} matches ${matches}: ${selector}`);
     await recordSelectors(tab);
-    return { outline: [...rows, '', outline.value].join('\n'), found: foundSelectors(tab.profile) };
+    return [...foundSetting(tab.profile), ...rows, '', outline.value].join('\n');
   });
 }
 

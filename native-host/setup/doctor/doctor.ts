@@ -57,14 +57,9 @@ function describe(checks: Check[], live: boolean): string {
 
 /** For a bug report about a page that has changed. */
 export async function writeReport(): Promise<Outcome> {
-  const { outline, found } = await outlinePage();
-  const selectors = found && { [found.generation]: found.selectors };
-  const setting = found
-    ? `Found by behaviour, last at ${found.at}. For settings.json:\n${JSON.stringify({ selectors }, null, 2)}\n\n`
-    : '';
-  const report = `dualbrain ${VERSION}, Node ${process.versions.node}, ${process.platform} ${release()}\n\n${setting}${outline}\n`;
+  const report = `dualbrain ${VERSION}, Node ${process.versions.node}, ${process.platform} ${release()}\n\n${await outlinePage()}\n`;
   const path = statePath('page-report.txt');
   writeAtomically(path, report);
-  const text = `${setting}Wrote the probes and the page's structure, with no text and no ids. Look it over, then attach it to a bug report:\n${path}`;
-  return { json: { path, report, selectors }, text, exit: 0 };
+  const text = `Wrote the probes and the page's structure, with no text and no ids. Look it over, then attach it to a bug report:\n${path}`;
+  return { json: { path, report }, text, exit: 0 };
 }
