@@ -20,7 +20,9 @@ export class ComposerFiles {
     };
     const chips = knownChips(page);
     if (!editor || this.names.length === 0 || chips.some(isChip)) return chips.map((chip) => stateOf([chip]));
-    const parts = partsNear(editor).flatMap((part) => [part, ...descendants(part, isConcealed)]);
+    const parts = partsNear(editor)
+      .filter((part) => !isConcealed(part))
+      .flatMap((part) => [part, ...descendants(part, isConcealed)]);
     const shown = this.names.filter((name) => parts.some((part) => mentions(part, name)));
     this.areInferred ||= shown.length > 0;
     return shown.map(() => stateOf(parts));
