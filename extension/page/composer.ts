@@ -37,14 +37,14 @@ export class Composer {
 
   /** Nothing, on a page where every selector holds. */
   get learnt(): Learnt | undefined {
-    return this.#learnt.send !== undefined || 'stop' in this.found ? structuredClone(this.#learnt) : undefined;
+    return this.#learnt.send !== undefined || this.isStopInferred ? structuredClone(this.#learnt) : undefined;
   }
 
   inferred(page: Page): string[] {
     const parts = {
       editor: page.isEditorInferred,
       send: this.#learnt.send !== undefined && !this.#learnt.isSendKnown,
-      stop: 'stop' in this.found,
+      stop: this.isStopInferred,
       attachment: this.attachments.areInferred,
     };
     return Object.entries(parts).flatMap(([probe, isInferred]) => (isInferred ? probe : []));
@@ -87,6 +87,8 @@ export class Composer {
     const isFilled = text !== '' || attachments.length > 0;
     const stop = inComposer(page, selectors.stop)[0];
     this.#sawKnownStop ||= stop !== undefined && this.#learnt.controls !== undefined;
+    // What came before the known Stop was only a step on the way to it.
+    if (this.#sawKnownStop) delete this.found.stop;
     const busy = stop || isFilled ? undefined : this.#inferBusy(page, editor, isAnswered);
     return {
       editable: isEditable(editor),
@@ -101,7 +103,7 @@ export class Composer {
 
   /** Whether Stop is known only by its behaviour. */
   get isStopInferred(): boolean {
-    return !this.#sawKnownStop && 'stop' in this.found;
+    return 'stop' in this.found;
   }
 
   /** The one control that our text has brought to life, if a selector or a trial has shown it to be Send. */
@@ -156,8 +158,8 @@ export class Composer {
     const isDisplaced = (old: Control): boolean =>
       (isSendBare || !old.isBare) && !now.some(({ look }) => look === old.look);
     this.#learnt.controls = {
-      // Send may stay for a moment after the click.
-      idle: [...idle.map(stateOf), stateOf({ face, isLive: true })],
+      // The known Send may stay for a moment after the click. One that is not known may double as Stop.
+      idle: [...idle.map(stateOf), ...(this.#learnt.send === undefined ? [face, -face] : [])],
       displaced: idle.filter(isDisplaced).map((old) => old.face),
       added: [],
     };

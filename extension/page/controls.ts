@@ -2,8 +2,8 @@
 import { fingerprint } from '../../shared/fingerprint.ts';
 import { ANY_MARKER } from '../../shared/marker.ts';
 import { isConcealed, isControl, isLive } from './looks.ts';
-import { STOP } from './phrases.ts';
-import { ancestors, childrenOf, descendants, isUnwritten, wordsOf } from './tree.ts';
+import { SEND, STOP } from './phrases.ts';
+import { ancestors, childrenOf, descendants, encloses, isUnwritten, wordsOf } from './tree.ts';
 
 /** A control at one instant. A page may replace an element or give it another meaning, so hashes stand for it. */
 export type Control = {
@@ -21,7 +21,7 @@ export type Control = {
 
 /** How far above or below the editor a control may be, and how much taller than it a toolbar. */
 const NEAR_PX = 160;
-const MAX_BARE_LABEL = 12;
+const MAX_BARE_LABEL = 20;
 /** These come and go with a tooltip, or with each redraw. */
 const VOLATILE = /^(?:id|style|aria-describedby|aria-labelledby|aria-controls)$/;
 
@@ -32,11 +32,11 @@ export function controlsInForm(editor: HTMLElement): Control[] | undefined {
 }
 
 export function controlsNear(editor: HTMLElement): Control[] {
-  const box = editor.getBoundingClientRect();
-  const form = editor.closest('form');
+  const { top: above, bottom: below } = editor.getBoundingClientRect();
+  const frame = frameOf(editor);
   const isNear = ({ element }: Control): boolean => {
     const { top, bottom } = element.getBoundingClientRect();
-    return form?.contains(element) || Math.max(top - box.bottom, box.top - bottom) <= NEAR_PX;
+    return encloses(frame, element) || Math.max(top - below, above - bottom) <= NEAR_PX;
   };
   return partsNear(editor).flatMap(controlsIn).filter(isNear);
 }
@@ -44,10 +44,19 @@ export function controlsNear(editor: HTMLElement): Control[] {
 /** What lies beside an editor and is neither a sidebar nor the transcript. */
 export function partsNear(editor: HTMLElement): Element[] {
   const room = editor.getBoundingClientRect().height + NEAR_PX;
-  const form = editor.closest('form');
+  const frame = frameOf(editor);
   return branchesAround(editor, document.body).filter(
-    (branch) => form?.contains(branch) || (branch.getBoundingClientRect().height <= room && !holdsMessages(branch)),
+    (branch) => encloses(frame, branch) || (branch.getBoundingClientRect().height <= room && !holdsMessages(branch)),
   );
+}
+
+/** Its form, or else its closest wrappers while they are a small part of the window. All that they hold is near it. */
+function frameOf(editor: HTMLElement): Element {
+  const isSmall = (one: Element): boolean =>
+    one !== document.body &&
+    one.getBoundingClientRect().height < innerHeight / 2 &&
+    !branchesAround(editor, one).some(holdsMessages);
+  return editor.closest('form') ?? ancestors(editor).slice(1, 3).findLast(isSmall) ?? editor;
 }
 
 /** The live controls that were not there before, or not as they are now. */
@@ -58,7 +67,7 @@ export function awakened(before: Control[], now: Control[]): Control[] {
   };
   // A word that appears, such as "Typing", is more likely a remark than a control.
   const isPressable = ({ element, face }: Control): boolean =>
-    !wordsOf(element) || before.some((old) => old.face === face);
+    !/\p{L}/u.test(wordsOf(element)) || SEND.test(labelOf(element)) || before.some((old) => old.face === face);
   const tiers = [changed('look', false), changed('paint', false), changed('paint', true).filter(isPressable)];
   return tiers.find((tier) => tier.length > 0) ?? [];
 }
@@ -110,7 +119,7 @@ function branchesAround(editor: HTMLElement, top: Element): Element[] {
 /** The innermost ones, since a press there reaches every listener around it. */
 function controlsIn(element: Element): Control[] {
   if (!(element instanceof HTMLElement || element instanceof SVGSVGElement)) return [];
-  if (element.matches('script, style, nav, textarea, select, [contenteditable]') || isConcealed(element)) return [];
+  if (element.matches('script, style, textarea, select, [contenteditable]') || isConcealed(element)) return [];
   const children = element instanceof SVGSVGElement ? [] : childrenOf(element);
   const inner = children.flatMap((node) => (node instanceof Element ? controlsIn(node) : []));
   if (inner.some(({ isBare }) => !isBare)) return inner;

@@ -40,6 +40,7 @@ export const SIGN_UP = /^(?:sign up|(?:免费)?注册)/i;
 /** Dictation and reading aloud have a "stop" too. */
 export const STOP =
   /^(?:stop|halt|interrupt|abort|cancel (?:response|generat)|停止|中止)(?!.*(?:dicta|record|voice|read|listen|听写|录音|朗读))/i;
+export const SEND = /^(?:send|submit|ask|go|发送|提交)/i;
 /** Text brings these to life too. */
 export const NOT_SEND =
   /^[×✕✖x]$|\b(?:clear|cancel|discard|delete|remove|reset|close|undo|expand|save)\b|清[除空]|取消|删除/i;

@@ -29,10 +29,12 @@ describe.concurrent('a question is answered, with a link to its chat', () => {
       { replacesEditor: true, editorClutter: true },
       { markup: 'classic', provisionalMs: 1000 },
       { provisionalMs: 1000 },
+      { stopDelayMs: 200 },
     ]),
   )('on a page with %s', async (_, page) => {
     const outcome = await ask({ page });
     expectAnswer(outcome);
+    expect(outcome.job.notes).toEqual([]);
     expect(outcome.job.link).toBe(`https://chatgpt.com/c/${outcome.messages[0]!.chatId}`);
     expect(outcome.clicks).toEqual(['send']);
   });

@@ -96,6 +96,8 @@ export type PageOptions = {
   sendType: 'submit' | 'button';
   /** Shell only: `other` is a new drawing for Stop. */
   stopIcon: 'usual' | 'other';
+  /** After the click, the slot shows a disabled Send for this long before it shows Stop. */
+  stopDelayMs: number;
   /** This many clicks on Send do nothing. */
   ignoredClicks: number;
   /** The bubble appears, and the request never reaches the server. */
@@ -210,6 +212,7 @@ const CLASSIC: PageOptions = {
   rivalButton: null,
   sendType: 'submit',
   stopIcon: 'usual',
+  stopDelayMs: 0,
   ignoredClicks: 0,
   losesRequest: false,
   provisionalMs: 0,

@@ -24,6 +24,7 @@ export class Composer {
   private readiness: Slot = 'voice';
   private filled = false;
   private generating = false;
+  private isStarting = false;
   private clicksToIgnore = options.ignoredClicks;
   private willReplaceEditor = options.replacesEditor;
 
@@ -52,6 +53,13 @@ export class Composer {
   }
 
   setGenerating(generating: boolean): void {
+    if (generating && !this.generating && options.stopDelayMs > 0) {
+      this.isStarting = true;
+      after(options.stopDelayMs, () => {
+        this.isStarting = false;
+        this.showSlot();
+      });
+    }
     this.generating = generating;
     this.showSlot();
   }
@@ -111,7 +119,8 @@ export class Composer {
   /** Text typed during an answer turns Stop back into Send. */
   private showSlot(): void {
     const isTooLong = this.readiness === 'send' && this.editor.text.length > options.maxSendLength;
-    const slot = this.generating && this.readiness === 'voice' ? 'stop' : isTooLong ? 'disabled' : this.readiness;
+    const busy = this.isStarting ? 'disabled' : 'stop';
+    const slot = this.generating && this.readiness === 'voice' ? busy : isTooLong ? 'disabled' : this.readiness;
     if (slot === this.slot) return;
     this.slot = slot;
     morph(this.button, slot);
