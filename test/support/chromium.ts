@@ -4,7 +4,6 @@ import { findChromium } from './find-chromium.ts';
 
 /** None of these touches background throttling, which the usual automation flags switch off. */
 const FLAGS = [
-  '--headless',
   '--disable-gpu',
   '--disable-quic',
   '--no-first-run',
@@ -43,7 +42,8 @@ async function connect(input: NodeJS.WritableStream, output: NodeJS.ReadableStre
 
 export async function launchChromium(flags: string[], env: NodeJS.ProcessEnv, debug = false): Promise<Chromium> {
   const debugging = debug ? ['--remote-debugging-pipe', '--enable-unsafe-extension-debugging'] : [];
-  const child = spawn(await findChromium(), [...FLAGS, ...debugging, ...flags, 'about:blank'], {
+  const headless = flags.some((flag) => flag.startsWith('--display=')) ? [] : ['--headless'];
+  const child = spawn(await findChromium(), [...FLAGS, ...headless, ...debugging, ...flags, 'about:blank'], {
     env,
     stdio: ['ignore', 'ignore', 'pipe', ...(debug ? (['pipe', 'pipe'] as const) : [])],
   });
