@@ -106,6 +106,8 @@ export const NOTE_PHRASES = {
   escaped: 'The sent message shows Markdown escapes that were not in it, so the model may have read altered text.',
   pictures: 'The answer has a picture or a diagram that shows only in the chat.',
   unmarked: 'The answer lacks its end marker, so only the page vouches that it is whole.',
+  page_changed:
+    'The ChatGPT page has changed, and these parts were found by how they behave: {text}. `dualbrain doctor --report` gives their selectors.',
   no_link: 'The page gave this chat no link.',
   choice_left: "A job's model or effort is still chosen in ChatGPT, because yours could not be put back.",
   draft_kept: 'An unsent draft was in the composer. It was not sent, and is put back when the job ends.',

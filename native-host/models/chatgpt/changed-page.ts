@@ -2,6 +2,7 @@
 // `doctor --report`.
 import { Failure } from '../../../shared/errors/index.ts';
 import { blocksSending, type Generation, type InsertionMethod, type PageView } from '../../../shared/page-messages.ts';
+import { phrase, type PhraseText } from '../../../shared/phrases.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { statePath } from '../../system/paths.ts';
 import { peekStored, writeStored } from '../../system/stored.ts';
@@ -34,9 +35,9 @@ export function pageChanged(how: string): Failure {
   return new Failure('page_changed', `The ChatGPT page has changed: ${how}. Nothing was sent.`);
 }
 
-export function changedNote({ inferred }: Pick<PageView, 'inferred'>): string {
+export function changedNote({ inferred }: Pick<PageView, 'inferred'>): PhraseText {
   const probes = inferred.map((probe) => `\`${probe}\``).join(', ');
-  return `The ChatGPT page has changed, and these parts were found by how they behave: ${probes}. \`dualbrain doctor --report\` gives their selectors.`;
+  return phrase('page_changed', probes);
 }
 
 /** Adds the selectors that this tab has found to those of earlier jobs, which may have seen other parts. */

@@ -3,6 +3,7 @@ import { placeOf } from '../../../shared/chat-url.ts';
 import { Failure } from '../../../shared/errors/index.ts';
 import { countEscapes } from '../../../shared/marker.ts';
 import type { PageView } from '../../../shared/page-messages.ts';
+import { phrase } from '../../../shared/phrases.ts';
 import { changedNote, recordSelectors } from './changed-page.ts';
 import { Clock } from './clock.ts';
 import { blockedBy, TabLost } from '../../browser/failures.ts';
@@ -21,11 +22,8 @@ const UNFOLD_MS = 120_000;
 /** The real id has been seen to take 16 s. */
 const ADDRESS_MS = 30_000;
 
-export const ESCAPED_NOTE =
-  'The sent message shows Markdown escapes that were not in it, so the model may have read altered text.';
+export const ESCAPED_NOTE = phrase('escaped');
 const TOO_SLOW = 'The message was sent, but no whole answer came within `answer_timeout_minutes`.';
-const PICTURES_NOTE = 'The answer has a picture or a diagram that shows only in the chat.';
-const UNMARKED_NOTE = 'The answer lacks its end marker, so only the page vouches that it is whole.';
 
 type AnswerText = Pick<Answer, 'text' | 'marked'>;
 
@@ -90,8 +88,8 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
     }
     if (step.do === 'fail') throw blockedBy(step.blocker);
     if (step.do === 'accept') {
-      if (!step.marked) progress.note(UNMARKED_NOTE);
-      if (view.turn.answer?.hasPictures) progress.note(PICTURES_NOTE);
+      if (!step.marked) progress.note(phrase('unmarked'));
+      if (view.turn.answer?.hasPictures) progress.note(phrase('pictures'));
       // A changed page may have a provisional address of a form that looks lasting.
       if (view.inferred.length > 0 && placeOf(view.url).chat) recordAddress(seat, progress, view.url);
       await awaitAddress(tab, collecting);
@@ -145,5 +143,5 @@ async function awaitAddress(tab: Tab, { seat, progress }: Collecting): Promise<v
     });
   const url = view?.url ?? (await findChat(seat, progress).catch(() => undefined));
   if (url) recordAddress(seat, progress, url);
-  else progress.note('The page gave this chat no link.');
+  else progress.note(phrase('no_link'));
 }

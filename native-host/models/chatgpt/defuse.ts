@@ -1,5 +1,6 @@
-export const DEFUSED_NOTE =
-  'The page turned some addresses into links, which would have garbled the message. They were sent with brackets, as in https[:]//.';
+import { phrase } from '../../../shared/phrases.ts';
+
+export const DEFUSED_NOTE = phrase('links_defused');
 
 const TOLD_TO_MODEL = 'Note: [:], [.] and [@] in addresses above stand for : . and @, and are not in the original.';
 

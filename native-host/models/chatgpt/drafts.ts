@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { canonical, type Fingerprint } from '../../../shared/fingerprint.ts';
 import { ANY_MARKER } from '../../../shared/marker.ts';
+import { phrase } from '../../../shared/phrases.ts';
 import { storeDraft } from './draft-store.ts';
 import type { TurnProgress } from './progress.ts';
 import type { Tab } from '../../browser/tab.ts';
@@ -10,8 +11,6 @@ import type { Tab } from '../../browser/tab.ts';
 /** The page saves a draft a moment after it changes, by a timer that a hidden tab slows. */
 const SAVE_MS = 1500;
 const ENDS_WITH_MARKER = new RegExp(`${ANY_MARKER.source}\\W*$`);
-const DRAFT_NOTE = 'An unsent draft was in the composer. It was not sent, and is put back when the job ends.';
-
 const squash = (text: string): string => text.replaceAll(/\s/g, '');
 
 /** What a person wrote, of the composer's text. `message` is what this job has typed, if anything. */
@@ -34,7 +33,7 @@ export async function keepDraft(tab: Tab, progress: TurnProgress, message: strin
   if (text) {
     storeDraft(tab.profile, { text, url: progress.typedAt });
     progress.drafts.add(text);
-    progress.note(DRAFT_NOTE);
+    progress.note(phrase('draft_kept'));
   }
   return composer.print;
 }
