@@ -11,6 +11,10 @@ async function main(args: string[]): Promise<void> {
       return (await import('./chrome/main.ts')).serveChrome();
     case 'popup':
       return (await import('./chrome/popup-caller.ts')).servePopupCalls();
+    case 'lend':
+      return (await import('./link/saved.ts')).serveSavedLink(args[1] ?? '');
+    case 'borrow':
+      return (await import('./link/borrow.ts')).serveBorrower((await import('./chrome/popup-face.ts')).openPopupFace);
     default:
       // Agents start a bare `mcp` and wait for it, and that needs no parser.
       return args.join(' ') === 'mcp' ? serveMcp({}) : (await import('./cli/main.ts')).runCli(args, serveMcp);

@@ -1,17 +1,28 @@
 import type { ErrorInfo } from './errors/index.ts';
 import type { Stage } from './stages.ts';
 
-const LIVE_STATES = ['queued', 'awaiting_approval', 'running', 'waiting_capacity'] as const;
+export const LIVE_STATES = ['queued', 'awaiting_approval', 'running', 'waiting_capacity'] as const;
 export type LiveState = (typeof LIVE_STATES)[number];
-export type FinalState = 'needs_input' | 'blocked' | 'completed' | 'failed' | 'cancelled' | 'interrupted' | 'unknown';
+export const FINAL_STATES = [
+  'needs_input',
+  'blocked',
+  'completed',
+  'failed',
+  'cancelled',
+  'interrupted',
+  'unknown',
+] as const;
+export type FinalState = (typeof FINAL_STATES)[number];
 export type JobState = LiveState | FinalState;
 
 export function isLive(state: JobState): state is LiveState {
   return (LIVE_STATES as readonly string[]).includes(state);
 }
 
-export type JobKind = 'ask' | 'review' | 'codex' | 'search';
-export type Verdict = 'approved' | 'changes_requested' | 'incomplete';
+export const JOB_KINDS = ['ask', 'review', 'codex', 'search'] as const;
+export type JobKind = (typeof JOB_KINDS)[number];
+export const VERDICTS = ['approved', 'changes_requested', 'incomplete'] as const;
+export type Verdict = (typeof VERDICTS)[number];
 export type Severity = 'P0' | 'P1' | 'P2' | 'P3';
 
 export type ReviewerName = 'chatgpt' | 'codex';

@@ -18,7 +18,22 @@ export type JobSummary = Pick<
   | 'link'
   | 'createdAt'
   | 'updatedAt'
-> & { findingCount: number; errorCode: ErrorCode | null; incomplete: boolean };
+> & { findingCount: number; errorCode: ErrorCode | null; incomplete: boolean } & Far;
+
+/** Set on what belongs to a linked machine. A call with its `id` goes there. */
+type Far = { id?: string; machine?: string };
+
+/** The id by which the popup knows a linked machine's job. No id of this machine's has an underscore. */
+export const farId = (key: string, id: string): string => `${key}_${id}`;
+
+/** `id` is the one that the job's own machine knows. */
+export function splitFarId(shown: string): { key?: string; id: string } {
+  const [, key, id = shown] = /^(\w+?)_(.*)$/.exec(shown) ?? [];
+  return { key, id };
+}
+
+/** A link from this machine to another. `savedAt` is missing for one that runs in a terminal. */
+export type LinkStatus = { name: string; savedAt?: number; up: boolean; error?: ErrorInfo };
 
 /** A registered project, or the workspace of a recent job. */
 export type ProjectChoice = {
@@ -32,7 +47,7 @@ export type ProjectChoice = {
 };
 
 /** An agent was refused this folder. `client` is the name that the agent gives itself. */
-export type ProjectRequest = { root: string; client?: string };
+export type ProjectRequest = { root: string; client?: string } & Far;
 
 export type Revisions = { branches: string[]; commits: { id: string; subject: string }[] };
 
@@ -114,7 +129,7 @@ export type PopupOperations = {
   'project add': [{ dir: string; approve?: boolean; full_access?: boolean }, { root: string }];
   'project revoke': [{ dir: string; rule: 'approve' | 'fullAccess' | 'uploads' }, null];
   'project remove': [{ dir: string }, { root: string }];
-  'project answer': [{ root: string; allowed: boolean }, null];
+  'project answer': [{ id?: string; root: string; allowed: boolean }, null];
   'check sign-in': [object, { signedIn: boolean }];
   revisions: [{ workspace: string }, Revisions];
   'review preview': [ReviewChoice, Preview];
@@ -134,6 +149,7 @@ export type Board = {
   /** Every live job and the latest that ended, newest first. */
   jobs: JobSummary[];
   requests: ProjectRequest[];
+  links?: LinkStatus[];
   /** Why they cannot be read. */
   error?: ErrorInfo;
 };

@@ -11,6 +11,7 @@ export const STAGES = {
   queued_behind_job: 'waiting for an earlier job',
   queued_behind_chats: 'Waiting for other chats to finish',
   chat_busy: 'Waiting for an earlier answer in this chat',
+  link_down: 'Waiting for the link to the browser to come back',
   opening: 'Opening ChatGPT',
   pacing: 'Keeping a gap between sends',
   uploading: 'Uploading files',

@@ -30,6 +30,6 @@ export function needingAttention(jobs: JobSummary[]): string[] {
 
 /** The agent has gone on with the topic by itself. */
 function followsUp(later: JobSummary, job: JobSummary): boolean {
-  const isSameTopic = later.topic === job.topic && later.kind === job.kind && later.workspace === job.workspace;
+  const isSameTopic = (['topic', 'kind', 'workspace', 'machine'] as const).every((key) => later[key] === job[key]);
   return job.topic !== null && isSameTopic && later.createdAt > job.createdAt;
 }

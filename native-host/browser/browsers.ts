@@ -7,7 +7,7 @@ import { awaitRegistration, type Browser, knownBrowsers } from './registry.ts';
 import { tellHost } from './warm.ts';
 
 /** A host that has just died or been replaced is back within this time. */
-const RESTART_MS = 1200;
+export const RESTART_MS = 1200;
 /** Enough for a new host to start and for the extension to reload. */
 const UPGRADE_MS = 8000;
 

@@ -1,7 +1,6 @@
 // Each browser profile's host leaves a record of its socket. The record outlives the host, which is how a browser that
-// is closed differs from an extension that was never loaded.
+// is closed differs from an extension that was never loaded. Each link to this machine does the same.
 import { watch } from 'node:fs';
-import { join } from 'node:path';
 import { listFolder } from '../system/files.ts';
 import { privateFolder, statePath } from '../system/paths.ts';
 import { removeDeadSocket, isListening } from '../system/sockets.ts';
@@ -18,27 +17,35 @@ export type Browser = {
   firstSeenAt: number;
 };
 
-const folder = (): string => statePath('browsers');
+type Registered = { browsers: Browser; links: Pick<Browser, 'id' | 'address' | 'firstSeenAt'> };
+type Registry = keyof Registered;
 
-export async function registerBrowser(browser: Omit<Browser, 'firstSeenAt'>): Promise<void> {
-  const path = join(folder(), `${browser.id}.json`);
-  const earlier = peekStored<Browser>(path);
-  writeStored(path, { ...browser, firstSeenAt: earlier?.firstSeenAt ?? Date.now() });
+export async function register<R extends Registry>(
+  registry: R,
+  record: Omit<Registered[R], 'firstSeenAt'>,
+): Promise<void> {
+  const path = statePath(registry, `${record.id}.json`);
+  const earlier = peekStored<Registered[R]>(path);
+  writeStored(path, { ...record, firstSeenAt: earlier?.firstSeenAt ?? Date.now() });
   if (earlier && !(await isListening(earlier.address))) removeDeadSocket(earlier.address);
 }
 
-/** Every profile that has ever connected, oldest first, so that a new one never displaces the one in use. */
-export function knownBrowsers(): Browser[] {
-  return listFolder(folder())
-    .flatMap((name) => peekStored<Browser>(join(folder(), name)) ?? [])
+/** All that have ever connected, oldest first, so that a new one never displaces the one in use. */
+function known<R extends Registry>(registry: R): Registered[R][] {
+  return listFolder(statePath(registry))
+    .flatMap((name) => peekStored<Registered[R]>(statePath(registry, name)) ?? [])
     .toSorted((a, b) => a.firstSeenAt - b.firstSeenAt || a.id.localeCompare(b.id));
 }
 
-/** Runs `find` now and whenever a host registers, until it finds something or the time is up. */
+export const knownBrowsers = (): Browser[] => known('browsers');
+export const knownLinks = (): Registered['links'][] => known('links');
+
+/** Runs `find` now and whenever a host or a link registers, until it finds something or the time is up. */
 export async function awaitRegistration<T>(
   find: () => Promise<T | undefined>,
   ms: number,
   signal?: AbortSignal,
+  registry: Registry = 'browsers',
 ): Promise<T | undefined> {
   const found = await find();
   if (found) return found;
@@ -48,7 +55,7 @@ export async function awaitRegistration<T>(
     over = true;
     wake();
   };
-  const watcher = watch(privateFolder(folder()), () => wake()).on('error', end);
+  const watcher = watch(privateFolder(statePath(registry)), () => wake()).on('error', end);
   const timer = setTimeout(end, ms);
   signal?.addEventListener('abort', end);
   try {

@@ -1,18 +1,18 @@
 import type { WorkerToHost } from '../../shared/tab-messages.ts';
 import { connect } from '../system/sockets.ts';
-import { type Browser, knownBrowsers } from './registry.ts';
+import { type Browser, knownBrowsers, knownLinks } from './registry.ts';
 
 /**
  * Has a new chat's tab start loading while the worker starts. It never throws, and an unclaimed tab closes itself.
- * Every host is told, and works out whether it is the one in use, since reading the settings here would cost the time won.
+ * Every host and link is told, and works out whether it is the one in use, since reading the settings here would cost the time won.
  */
 export function warmBrowser(): void {
   const tellAll = async (): Promise<unknown> =>
-    Promise.all(knownBrowsers().map((browser) => tellHost(browser, { type: 'warm' })));
+    Promise.all([...knownBrowsers(), ...knownLinks()].map((browser) => tellHost(browser, { type: 'warm' })));
   tellAll().catch(() => {});
 }
 
-export async function tellHost(browser: Browser, message: WorkerToHost): Promise<void> {
+export async function tellHost(browser: Pick<Browser, 'address'>, message: WorkerToHost): Promise<void> {
   const channel = await connect<never, WorkerToHost>(browser.address);
   channel?.send(message);
   channel?.close();

@@ -33,7 +33,7 @@ export function openJobBoard(publish: (board: Board) => void): JobBoard {
         return { requests: openRequests() };
       })
       .catch((error: unknown) => ({ requests: [], error: describeError(error) }))
-      .then((rest) => publish({ jobs: newestFirst(board), ...rest }));
+      .then((rest) => publish({ jobs: newestFirst([...board.values()]), ...rest }));
   }
 
   return {
@@ -61,12 +61,12 @@ function summarize(record: JobRecord): JobSummary {
 }
 
 /** A live job goes by its start, so that it keeps its place as it moves on. */
-function newestFirst(board: Map<string, JobSummary>): JobSummary[] {
+export function newestFirst(jobs: JobSummary[]): JobSummary[] {
   const time = (job: JobSummary): number => Date.parse(isLive(job.state) ? job.createdAt : job.updatedAt);
-  return [...board.values()].sort((a, b) => time(b) - time(a));
+  return jobs.toSorted((a, b) => time(b) - time(a));
 }
 
 function forgetOldest(board: Map<string, JobSummary>): void {
-  const ended = newestFirst(board).filter(({ state }) => !isLive(state));
+  const ended = newestFirst([...board.values()]).filter(({ state }) => !isLive(state));
   for (const { id } of ended.slice(ENDED_JOBS)) board.delete(id);
 }

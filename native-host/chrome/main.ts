@@ -3,9 +3,12 @@ import { setFlagsFromString } from 'node:v8';
 import { toFrames } from '../../shared/chunks.ts';
 import { PROTOCOL, VERSION } from '../../shared/identity.ts';
 import type { ExtensionToHost, HostToExtension } from '../../shared/native-messages.ts';
+import type { HostToPopup } from '../../shared/popup-messages.ts';
+import { keepSavedLinks } from '../link/saved.ts';
 import { openChannel } from '../system/channel.ts';
 import { readText } from '../system/files.ts';
 import { programPath } from '../system/paths.ts';
+import { openFarBoards } from './far-boards.ts';
 import { openPopupFace } from './popup-face.ts';
 import { openRelay, type Relay } from './relay.ts';
 
@@ -15,7 +18,10 @@ export async function serveChrome(): Promise<void> {
   setFlagsFromString('--semi-space-growth-factor=1 --no-turbofan');
   const extension = openChannel<ExtensionToHost, unknown>(process.stdin, process.stdout);
   const send = (message: HostToExtension): void => toFrames(message).forEach((frame) => extension.send(frame));
-  const popup = openPopupFace((message) => send({ type: 'popup', message }));
+  const toPopup = (message: HostToPopup): void => send({ type: 'popup', message });
+  const farBoards = openFarBoards(toPopup);
+  const popup = openPopupFace((message) => (message.type === 'jobs' ? farBoards.showWith(message) : toPopup(message)));
+  const ended = new AbortController();
   let relay: Relay | undefined;
 
   // A server of release 0.1.0 asks every later host to restart, which would only bring the same one back.
@@ -29,17 +35,21 @@ export async function serveChrome(): Promise<void> {
     switch (message.type) {
       case 'ping':
       case 'hello':
-        if (message.type === 'hello') relay ??= await openRelay(message, send, exitIfReplaced);
+        if (message.type === 'hello' && !relay) {
+          relay = await openRelay(message, send, exitIfReplaced, farBoards);
+          keepSavedLinks(ended.signal);
+        }
         send({ type: 'welcome', version: VERSION, protocol: PROTOCOL });
         break;
       case 'tabs':
         relay?.toWorker(message.client, message.message);
         break;
       case 'popup':
-        popup.receive(message.message);
+        if (message.message.type === 'watch' || !farBoards.take(message.message)) popup.receive(message.message);
         break;
     }
   }
+  ended.abort();
   popup.close();
   relay?.close();
 }

@@ -12,11 +12,11 @@ const IDLE_MS = 20_000;
 
 export type PopupFace = { receive(message: PopupToHost): void; close(): void };
 
-type Child = { call(call: Call): void; close(): void; isOpen(): boolean };
+type CallProcess = { call(call: Call): void; close(): void; isOpen(): boolean };
 
 export function openPopupFace(send: (message: HostToPopup) => void): PopupFace {
   const board = openJobBoard((content) => send({ type: 'jobs', ...content }));
-  let child: Child | undefined;
+  let child: CallProcess | undefined;
   return {
     receive(message) {
       if (message.type === 'watch') return board.refresh();
@@ -30,8 +30,13 @@ export function openPopupFace(send: (message: HostToPopup) => void): PopupFace {
   };
 }
 
-function startChild(reply: (result: CallResult) => void): Child {
-  const child = spawn(execPath, [argv[1] ?? '', 'popup'], { windowsHide: true, stdio: ['pipe', 'pipe', 'ignore'] });
+function startChild(reply: (result: CallResult) => void): CallProcess {
+  // Detached, it gets no console on Windows. Node aborts at its start in a hidden one whose title is empty.
+  const child = spawn(execPath, [argv[1] ?? '', 'popup'], {
+    detached: true,
+    windowsHide: true,
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
   child.on('error', () => child.stdout.destroy()).unref();
   const channel = openChannel<CallResult, Call>(child.stdout, child.stdin);
   const unanswered = new Set<string>();

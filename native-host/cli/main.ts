@@ -49,12 +49,14 @@ export async function runCli(given: string[], serveMcp: ServeMcp): Promise<void>
   }
 }
 
-/** In `run npm --version`, the options are npm's, with or without the `--`. */
+/** In `run npm --version`, the options are npm's, with or without the `--`, which PowerShell may drop. */
 function separateCommand(args: string[]): string[] {
   const isWord = (argument: string, index: number): boolean =>
-    !argument.startsWith('-') && args[index - 1] !== '--workspace';
+    !argument.startsWith('-') && !['--workspace', '--save'].includes(args[index - 1] ?? '');
   const [name = 0, command] = args.flatMap((argument, index) => (isWord(argument, index) ? [index] : []));
-  const isBare = args[name] === 'run' && command !== undefined && !args.slice(0, command).includes('--');
+  const takesCommand =
+    args[name] === 'run' || (args[name] === 'link' && !['list', 'remove'].includes(args[command ?? 0] ?? ''));
+  const isBare = takesCommand && command !== undefined && !args.slice(0, command).includes('--');
   return isBare ? args.toSpliced(command, 0, '--') : args;
 }
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { digest } from '../system/digest.ts';
 import { createExclusively, ifPresent, listFolder, readText, removePath } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
-import { connect, listen, type Listener, removeDeadSocket } from '../system/sockets.ts';
+import { connect, listen, type SocketListener, removeDeadSocket } from '../system/sockets.ts';
 
 /** Any values that together name a queue, such as `['topic', root, kind, topic]`. */
 export type QueueName = readonly unknown[];
@@ -67,7 +67,7 @@ function numbersIn(folder: string): number[] {
   return listFolder(folder).map(Number).filter(Number.isInteger);
 }
 
-async function claimNumber(folder: string): Promise<{ number: number; listener: Listener }> {
+async function claimNumber(folder: string): Promise<{ number: number; listener: SocketListener }> {
   const highest = (): number => Math.max(0, ...numbersIn(folder));
   for (;;) {
     const listener = await listen<never, never>((channel) => void channel.messages.next());

@@ -27,7 +27,7 @@ export type TurnRequest<State extends TurnState = TurnState> = {
   /** Must be durable when it returns. It is called before the message goes, and at each later step. */
   save(this: void, state: State): void;
   /** Called just before the message goes, with the effort that will answer it, if known. A throw leaves it unsent. */
-  beforeSend?(this: void, effort: Effort | undefined): void;
+  beforeSend?(this: void, effort: Effort | undefined): Promise<void> | void;
 };
 
 export type Answer<State extends TurnState = TurnState> = {

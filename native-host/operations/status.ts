@@ -13,10 +13,21 @@ export const status = defineOperation({
   cli: {},
   tool: { name: 'status', readOnly: true },
   async run() {
-    const { listBrowsers, requireBrowser } = await import('../browser/browsers.ts');
-    const chosen = requireBrowser().then((): ErrorInfo | null => null, describeError);
-    const [error, profiles, live] = await Promise.all([chosen, listBrowsers(), liveJobs()]);
-    const browser = { connected: error === null, profiles: profiles.map(({ id }) => id), error };
+    const { listBrowsers } = await import('../browser/browsers.ts');
+    const { chooseLink, requireBrowserOrLink } = await import('../browser/links.ts');
+    const chosen = requireBrowserOrLink().then((): ErrorInfo | null => null, describeError);
+    const [error, profiles, link, live] = await Promise.all([
+      chosen,
+      listBrowsers(),
+      chooseLink().catch(() => undefined),
+      liveJobs(),
+    ]);
+    const browser = {
+      connected: error === null,
+      profiles: profiles.map(({ id }) => id),
+      linked: link !== undefined,
+      error,
+    };
     const messages = messageCounts();
     return {
       json: { version: VERSION, browser, liveJobs: live.length, messages, stateFolder: statePath() },
@@ -24,7 +35,7 @@ export const status = defineOperation({
         `dualbrain ${VERSION}`,
         error
           ? `Browser: not connected. ${error.message}`
-          : `Browser: connected (profile ${browser.profiles.join(', ')})`,
+          : `Browser: connected (${link ? 'through a link' : `profile ${browser.profiles.join(', ')}`})`,
         `Live jobs: ${live.length}`,
         `Messages to ChatGPT: ${countText(messages.today)} today, ${countText(messages.week)} in the last 7 days`,
         `State folder: ${statePath()}`,

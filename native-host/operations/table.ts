@@ -2,6 +2,7 @@ import { ask } from './ask.ts';
 import { codexOperations } from './codex.ts';
 import { config } from './config.ts';
 import { jobOperations } from './jobs.ts';
+import { linkOperations } from './link.ts';
 import { notify } from './notify.ts';
 import type { Operation } from './operation.ts';
 import { popupOperations } from './popup.ts';
@@ -23,6 +24,7 @@ export const OPERATIONS: Operation[] = [
   ...projectOperations,
   config,
   ...setupOperations,
+  ...linkOperations,
   status,
   notify,
   ...popupOperations,

@@ -1,7 +1,7 @@
 // The `google_search` tool, on Chat Completions.
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
-import { gatewayError, parseReply, type Reading, reportedFailure, type Route } from './route.ts';
+import { gatewayError, parseReply, type ReplySoFar, reportedFailure, type Route } from './route.ts';
 
 /** Gateways pass on no grounding metadata here, so the sources have to be in the text. */
 const INSTRUCTIONS =
@@ -50,7 +50,7 @@ export const chatRoute: Route = {
   },
 };
 
-function readChunk(value: unknown, reading: Reading): void {
+function readChunk(value: unknown, reading: ReplySoFar): void {
   const reply = parseReply(chunk, value);
   const [first] = reply.choices ?? [];
   const error = reply.error ?? first?.error;

@@ -8,14 +8,14 @@ import { LOOPBACK, type Provider } from './providers.ts';
 
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 
-export type Limits = { totalSeconds: number; idleSeconds: number; signal: AbortSignal };
+export type SearchLimits = { totalSeconds: number; idleSeconds: number; signal: AbortSignal };
 
 /** Posts `body`, and yields the reply's text as it arrives, an empty piece first. A broken connection just ends it. */
 export async function* post(
   provider: Provider,
   path: string,
   body: object,
-  limits: Limits,
+  limits: SearchLimits,
 ): AsyncGenerator<string, void> {
   const stop = new AbortController();
   const total = setTimeout(() => stop.abort(new Failure('total_timeout')), limits.totalSeconds * 1000);

@@ -1,7 +1,7 @@
 // The `web_search` tool, on the Responses API.
 import * as z from 'zod';
 import type { Source } from '../../shared/job.ts';
-import { gatewayError, parseReply, type Reading, reportedFailure, type Route } from './route.ts';
+import { gatewayError, parseReply, type ReplySoFar, reportedFailure, type Route } from './route.ts';
 
 const annotation = z.object({ type: z.string(), url: z.string().nullish(), title: z.string().nullish() });
 const part = z.object({ type: z.string(), text: z.string().nullish(), annotations: z.array(annotation).nullish() });
@@ -22,7 +22,7 @@ const event = z.object({
   response: response.nullish(),
 });
 
-type Item = z.infer<typeof item>;
+type OutputItem = z.infer<typeof item>;
 type Annotation = z.infer<typeof annotation>;
 
 export const responsesRoute: Route = {
@@ -58,7 +58,7 @@ export const responsesRoute: Route = {
 
 function readFinal(
   { status, incomplete_details: cut, error, output }: z.infer<typeof response>,
-  reading: Reading,
+  reading: ReplySoFar,
 ): void {
   if (error || status === 'failed') throw reportedFailure(error);
   const messages = (output ?? []).filter(({ type }) => type === 'message');
@@ -69,8 +69,8 @@ function readFinal(
   reading.end = (status ?? 'completed') === 'completed' && !cut?.reason ? 'whole' : 'cut';
 }
 
-const textOf = ({ content }: Item): string => (content ?? []).map(({ text }) => text ?? '').join('');
-const annotationsOf = (each?: Item | null): Annotation[] =>
+const textOf = ({ content }: OutputItem): string => (content ?? []).map(({ text }) => text ?? '').join('');
+const annotationsOf = (each?: OutputItem | null): Annotation[] =>
   (each?.content ?? []).flatMap(({ annotations }) => annotations ?? []);
 
 function citations(annotations: Annotation[]): Source[] {

@@ -4,7 +4,7 @@ import type { Source } from '../../shared/job.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 
 /** What has been read of a reply so far. */
-export type Reading = {
+export type ReplySoFar = {
   text: string;
   sources: Source[];
   /** The messages that a stream has given whole. */
@@ -19,13 +19,13 @@ export type Reading = {
 export type Route = {
   path: string;
   body(model: string, query: SafeText): object;
-  readEvent(event: unknown, reading: Reading): void;
+  readEvent(event: unknown, reading: ReplySoFar): void;
   /** What `[DONE]` says of an answer that has not otherwise ended. */
-  doneMeans: Reading['end'];
+  doneMeans: ReplySoFar['end'];
   /** Reads a reply that came as one JSON value. */
-  readWhole(reply: unknown, reading: Reading): void;
+  readWhole(reply: unknown, reading: ReplySoFar): void;
   /** Settles the reading once the reply has closed. */
-  finish(reading: Reading): Promise<void> | void;
+  finish(reading: ReplySoFar): Promise<void> | void;
 };
 
 /** Gateways give an error as a sentence, or as an object that holds one. */

@@ -6,10 +6,10 @@ import type { StageCode } from '../../shared/stages.ts';
 import { redact, REDACTION_MARK } from '../guard/redact.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 import { chatRoute } from './chat-route.ts';
-import { type Limits, post } from './gateway.ts';
+import { type SearchLimits, post } from './gateway.ts';
 import type { Provider } from './providers.ts';
 import { responsesRoute } from './responses-route.ts';
-import { type Reading, reportedFailure, type Route } from './route.ts';
+import { type ReplySoFar, reportedFailure, type Route } from './route.ts';
 
 const MAX_SOURCES = 10;
 const MAX_ERROR_LENGTH = 600;
@@ -22,7 +22,7 @@ export type SearchResult = { answer: string; sources: Source[]; incomplete: bool
 export async function search(
   query: SafeText,
   provider: Provider,
-  limits: Limits,
+  limits: SearchLimits,
   onStage: (stage: StageCode) => void,
 ): Promise<SearchResult> {
   const route = provider.tool === 'google_search' ? chatRoute : responsesRoute;
@@ -57,8 +57,8 @@ async function readReply(
   pieces: AsyncIterable<string>,
   route: Route,
   onStage: (stage: StageCode) => void,
-): Promise<Reading> {
-  const reading: Reading = { text: '', sources: [], stage: 'accepted' };
+): Promise<ReplySoFar> {
+  const reading: ReplySoFar = { text: '', sources: [], stage: 'accepted' };
   let body = '';
   let closed = false;
   const events = createParser({

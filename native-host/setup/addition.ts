@@ -33,15 +33,15 @@ export type Addition = FileAddition | ConfigAddition | RegistryAddition;
 export type Made = {
   /** How many levels were created to hold it: objects around it, then the file itself. */
   levels: number;
-  insertion: Insertion;
+  insertion: InsertedText;
 };
 
 /** Where text was put in, and the digest of the file without it. */
-export type Insertion = { at: number; length: number; before: string };
+export type InsertedText = { at: number; length: number; before: string };
 
 export type Added = Addition & { made?: Made };
 
 export type Action = 'added' | 'updated' | 'unchanged' | 'kept' | 'removed';
 
 /** What adding something takes. Working it out changes nothing, which gives `--dry-run` and `doctor`. */
-export type Plan = { action: Action; made?: Made; carryOut?: () => void };
+export type SetupPlan = { action: Action; made?: Made; carryOut?: () => void };

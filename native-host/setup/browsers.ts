@@ -9,12 +9,12 @@ import { isPresent, locate, type Machine, pathRules } from './machine.ts';
  * A browser's folder on Linux and macOS, and its registry key on Windows. Some read Chrome's instead of their own.
  * The main ones are registered even if absent, so that one which is installed later works at once.
  */
-type Browser = Partial<Record<Machine['platform'] | 'snap' | 'flatpak', string>> & {
+type BrowserRow = Partial<Record<Machine['platform'] | 'snap' | 'flatpak', string>> & {
   name: string;
   onlyIfPresent?: boolean;
 };
 
-export const BROWSERS: Browser[] = table;
+export const BROWSERS: BrowserRow[] = table;
 export const EXTENSION_ORIGIN = `chrome-extension://${EXTENSION_ID}/`;
 
 /** What tells browsers where the host is. On Windows a browser asks the registry, whatever its user data folder. */

@@ -1,18 +1,18 @@
 import { describeError, ERRORS, type ErrorInfo } from '../../shared/errors/index.ts';
-import type { Action, Plan } from './addition.ts';
+import type { Action, SetupPlan } from './addition.ts';
 
 /** One line of what `setup` or `uninstall` did, or with `--dry-run` would do. */
-export type Change = { label: string; path: string; action: Action | 'refused'; error?: ErrorInfo };
+export type SetupChange = { label: string; path: string; action: Action | 'refused'; error?: ErrorInfo };
 
 /** What a command prints, and its exit status. */
-export type Outcome = { json: object; text: string; exit: number };
+export type SetupReply = { json: object; text: string; exit: number };
 
 /** One step that fails, such as a config that cannot be parsed, does not hold up the others. */
 export function attempt(
   { label, path }: { label: string; path: string },
   dryRun: boolean,
-  makePlan: () => Plan,
-): Change {
+  makePlan: () => SetupPlan,
+): SetupChange {
   try {
     const { action, carryOut } = makePlan();
     if (!dryRun) carryOut?.();
@@ -27,9 +27,9 @@ export const firstError = (steps: { error?: ErrorInfo }[]): ErrorInfo | null =>
 
 export const exitStatus = (error: ErrorInfo | null): number => (error ? ERRORS[error.code].exit : 0);
 
-export function describeChanges(changes: Change[]): string {
+export function describeChanges(changes: SetupChange[]): string {
   const width = Math.max(...changes.map(({ label }) => label.length));
-  const line = ({ action, label, path, error }: Change): string => {
+  const line = ({ action, label, path, error }: SetupChange): string => {
     const detail = error?.message ?? (action === 'kept' ? `${path} (left as you have it)` : path);
     return `  ${action.padEnd(9)}  ${label.padEnd(width)}  ${detail}`;
   };

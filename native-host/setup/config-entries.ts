@@ -3,11 +3,11 @@ import { lstatSync, rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../../shared/errors/index.ts';
 import type { Keys } from '../system/jsonc.ts';
-import type { ConfigAddition, Made, Plan } from './addition.ts';
-import { type Config, openConfig, valueAt } from './config-file.ts';
+import type { ConfigAddition, Made, SetupPlan } from './addition.ts';
+import { type AgentConfig, openConfig, valueAt } from './config-file.ts';
 import { isOurServer, mentionsDualbrain, mergeServer } from './server-entry.ts';
 
-export function planEntry(addition: ConfigAddition): Plan {
+export function planEntry(addition: ConfigAddition): SetupPlan {
   const config = openConfig(addition.path);
   const keys = entryKeys(config, addition);
   const existing = config.get(keys);
@@ -27,7 +27,7 @@ export function planEntry(addition: ConfigAddition): Plan {
   return { action: 'updated', carryOut: config.prepareSave() };
 }
 
-export function planEntryRemoval(addition: ConfigAddition, made?: Made): Plan {
+export function planEntryRemoval(addition: ConfigAddition, made?: Made): SetupPlan {
   const config = openConfig(addition.path);
   const keys = entryKeys(config, addition);
   const existing = config.get(keys);
@@ -42,7 +42,7 @@ export function planEntryRemoval(addition: ConfigAddition, made?: Made): Plan {
   return { action: 'removed', carryOut: isSpare ? () => rmSync(addition.path) : config.prepareSave() };
 }
 
-function entryKeys(config: Config, addition: ConfigAddition): Keys {
+function entryKeys(config: AgentConfig, addition: ConfigAddition): Keys {
   if (addition.kind !== 'hook') return addition.keys;
   const list = config.get(addition.keys);
   return [...addition.keys, Array.isArray(list) ? list.findIndex((item) => isOurs(addition, item)) : -1];

@@ -3,12 +3,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../../shared/errors/index.ts';
 import { digest } from '../system/digest.ts';
 import { editJsonc, type Keys, nest, parseJsonc } from '../system/jsonc.ts';
-import type { Insertion } from './addition.ts';
+import type { InsertedText } from './addition.ts';
 import { editToml, inlineToml, parseToml } from './toml.ts';
 import { openUserFile } from './user-file.ts';
 
 /** Another program's JSON or TOML config, edited in memory until it is saved. */
-export type Config = {
+export type AgentConfig = {
   get(keys: Keys): unknown;
   /** `undefined` removes. The result is parsed to prove that the entry is as wanted, and all else as it was. */
   set(keys: Keys, value: unknown): void;
@@ -16,14 +16,14 @@ export type Config = {
   removeIfEmpty(keys: Keys): void;
   /** How many of the objects around `keys`, and then the file itself, do not exist yet. */
   missingLevels(keys: Keys): number;
-  insertion(): Insertion;
+  insertion(): InsertedText;
   /** Cuts it out, if that gives the earlier text. Only so can an empty file be told from `{}`, or that from `{\n}`. */
-  takeBack(insertion: Insertion): boolean;
+  takeBack(insertion: InsertedText): boolean;
   isBlank(): boolean;
   prepareSave(): () => void;
 };
 
-export function openConfig(path: string): Config {
+export function openConfig(path: string): AgentConfig {
   const [parse, edit] = isToml(path) ? [parseToml, editToml] : [parseJsonc, editJsonc];
   const file = openUserFile(path);
   const original = file.text ?? '';

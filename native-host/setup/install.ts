@@ -4,11 +4,11 @@ import { Failure } from '../../shared/errors/index.ts';
 import { VERSION } from '../../shared/identity.ts';
 import { statePath } from '../system/paths.ts';
 import { settingsFile } from '../system/settings.ts';
-import type { Added, Addition, Plan } from './addition.ts';
+import type { Added, Addition, SetupPlan } from './addition.ts';
 import { chooseAgents, serverAddition, skillAddition, wakeUps } from './agents.ts';
 import { refuseInsideAppPackage } from './app-package.ts';
 import { registrations } from './browsers.ts';
-import { attempt, type Change } from './changes.ts';
+import { attempt, type SetupChange } from './changes.ts';
 import { launchers } from './launchers.ts';
 import { installedProgram, locate, type Machine } from './machine.ts';
 import { planAddition, planRemoval } from './plans.ts';
@@ -17,12 +17,13 @@ import { planCopy } from './stable-copy.ts';
 
 export type SetupOptions = { userDataDir?: string; agents?: string; notify?: boolean; dryRun: boolean };
 
-export function setUp(machine: Machine, options: SetupOptions): Change[] {
+export function setUp(machine: Machine, options: SetupOptions): SetupChange[] {
   if (machine.env.SUDO_USER) throw new Failure('run_as_sudo');
   refuseInsideAppPackage(machine);
   const install = readInstall() ?? { version: VERSION, files: [], retired: {}, added: [], folders: [], settings: {} };
   const additions = wantedAdditions(machine, install, options);
-  const step = (what: { label: string; path: string }, plan: () => Plan): Change => attempt(what, options.dryRun, plan);
+  const step = (what: { label: string; path: string }, plan: () => SetupPlan): SetupChange =>
+    attempt(what, options.dryRun, plan);
 
   const program = locate(machine, '{program}');
   const copied = step({ label: 'Host and extension', path: program }, () => planCopy(program, install));
@@ -68,7 +69,7 @@ function browserAdditions(machine: Machine, install: Install, userDataDir: strin
 }
 
 /** Plans an addition, and notes in `install` what carrying it out makes. */
-function planRecorded(addition: Addition, install: Install): Plan {
+function planRecorded(addition: Addition, install: Install): SetupPlan {
   const earlier = install.added.find(({ path }) => path === addition.path);
   const { action, made = earlier?.made, carryOut } = planAddition(addition, earlier);
   if (action === 'kept') return { action };
@@ -90,7 +91,7 @@ function missingFolders(path: string): string[] {
 }
 
 /** A job that the browser starts has the browser's PATH. A path that the user has set stays. */
-function planPrograms(install: Install): Plan {
+function planPrograms(install: Install): SetupPlan {
   const settings = settingsFile.read();
   const updates = (['git', 'codex'] as const).flatMap((program) => {
     const name = `${program}_path` as const;

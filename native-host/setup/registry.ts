@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, win32 } from 'node:path';
 import { ifPresent, removePath } from '../system/files.ts';
-import type { Plan, RegistryAddition } from './addition.ts';
+import type { SetupPlan, RegistryAddition } from './addition.ts';
 
 /** Arguments of reg.exe. */
 export const registryCommands = ({ path, value }: RegistryAddition): Record<'add' | 'remove', string[]> => ({
@@ -11,13 +11,13 @@ export const registryCommands = ({ path, value }: RegistryAddition): Record<'add
   remove: ['delete', path, '/f'],
 });
 
-export function planRegistry(addition: RegistryAddition): Plan {
+export function planRegistry(addition: RegistryAddition): SetupPlan {
   return isSet(addition)
     ? { action: 'unchanged' }
     : { action: 'added', carryOut: () => run(registryCommands(addition).add) };
 }
 
-export function planRegistryRemoval(addition: RegistryAddition): Plan {
+export function planRegistryRemoval(addition: RegistryAddition): SetupPlan {
   return isSet(addition)
     ? { action: 'removed', carryOut: () => run(registryCommands(addition).remove) }
     : { action: 'unchanged' };

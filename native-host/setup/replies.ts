@@ -2,10 +2,10 @@
 import { dirname } from 'node:path';
 import { isLaterVersion, VERSION } from '../../shared/identity.ts';
 import { paragraphs, type Part } from '../../shared/text.ts';
-import { knownBrowsers } from '../browser/registry.ts';
+import { knownBrowsers, knownLinks } from '../browser/registry.ts';
 import { liveJobs } from '../jobs/live.ts';
-import { type Change, describeChanges, exitStatus, firstError, type Outcome } from './changes.ts';
-import { confinementWarnings } from './confinement.ts';
+import { type SetupChange, describeChanges, exitStatus, firstError, type SetupReply } from './changes.ts';
+import { confinementWarnings, linkAdvice } from './confinement.ts';
 import { setUp, type SetupOptions } from './install.ts';
 import { launcherPath } from './launchers.ts';
 import { installedProgram, locate, type Machine, thisMachine } from './machine.ts';
@@ -22,21 +22,21 @@ const ALLOWING = `Some, such as Antigravity and Codex Desktop, do not say
 which folder is open. Their first call in a project is refused until you press Allow in dualbrain's popup, or run
 \`dualbrain project add\` there.`;
 
-export async function runSetup(options: SetupOptions): Promise<Outcome> {
+export async function runSetup(options: SetupOptions): Promise<SetupReply> {
   const machine = thisMachine();
   const earlier = readInstall();
   const changes = setUp(machine, options);
   // A live job is not disturbed: the next one to start replaces an outdated host.
   if (!options.dryRun && changes[0]?.action === 'updated' && (await liveJobs()).length === 0) await endRunningHosts();
   const notice = earlier ? null : NOTICE;
-  const warnings = confinementWarnings(machine);
+  const warnings = knownLinks().length > 0 ? [] : confinementWarnings(machine);
   const next = options.dryRun || changes[0]?.error ? [] : nextSteps(machine, changes, earlier?.version);
   const extension = locate(machine, '{program}/extension');
   const fields = { extension, command: launcherPath(machine, 'command'), notice, warnings, next };
   return outcome(changes, options.dryRun, fields, [notice, ...warnings, ...next]);
 }
 
-export async function runUninstall(dryRun: boolean): Promise<Outcome> {
+export async function runUninstall(dryRun: boolean): Promise<SetupReply> {
   const machine = thisMachine();
   const changes = await uninstall(machine, dryRun);
   if (changes.length === 0)
@@ -47,15 +47,15 @@ export async function runUninstall(dryRun: boolean): Promise<Outcome> {
   return outcome(changes, dryRun, {}, [dryRun ? null : last]);
 }
 
-function outcome(changes: Change[], dryRun: boolean, fields: object, remarks: Part[]): Outcome {
+function outcome(changes: SetupChange[], dryRun: boolean, fields: object, remarks: Part[]): SetupReply {
   const error = firstError(changes);
   const heading = dryRun ? 'Dry run: nothing was changed. This is what would be.' : null;
   const text = paragraphs(heading, describeChanges(changes), ...remarks);
   return { json: { dryRun, changes, ...fields, error }, text, exit: exitStatus(error) };
 }
 
-function nextSteps(machine: Machine, changes: Change[], earlierVersion: string | undefined): string[] {
-  const serverChanged = ({ label, action }: Change): boolean =>
+function nextSteps(machine: Machine, changes: SetupChange[], earlierVersion: string | undefined): string[] {
+  const serverChanged = ({ label, action }: SetupChange): boolean =>
     label.endsWith('MCP server') && ['added', 'updated'].includes(action);
   // The extension reloads by itself only for a higher version.
   const needsReload = changes[0]?.action === 'updated' && !isLaterVersion(VERSION, earlierVersion ?? '');
@@ -63,13 +63,16 @@ function nextSteps(machine: Machine, changes: Change[], earlierVersion: string |
   return [
     !installedProgram('dualbrain') && `To have the \`dualbrain\` command, add this folder to PATH: ${bin}`,
     changes.some(serverChanged) && `Restart your agents, so that they load dualbrain. ${ALLOWING}`,
-    knownBrowsers().length === 0 ? loadUnpacked(machine) : needsReload && 'Reload dualbrain at chrome://extensions.',
+    knownBrowsers().length === 0
+      ? knownLinks().length === 0 && loadUnpacked(machine)
+      : needsReload && 'Reload dualbrain at chrome://extensions.',
   ].filter((step) => step !== false);
 }
 
 function loadUnpacked(machine: Machine): string {
   const shortcut = machine.platform === 'darwin' ? 'Cmd+Shift+G' : 'Ctrl+L';
-  return `One step is yours. In the browser that is signed in to ChatGPT, open chrome://extensions, turn on Developer mode,
+  const lead = linkAdvice(machine) ? 'A browser on this machine takes one step instead.' : 'One step is yours.';
+  return `${lead} In the browser that is signed in to ChatGPT, open chrome://extensions, turn on Developer mode,
 choose Load unpacked and pick this folder (${shortcut} lets you paste it):
 
   ${locate(machine, '{program}/extension')}

@@ -5,7 +5,7 @@ import { VERSION } from '../../shared/identity.ts';
 import { isOlder } from '../system/age.ts';
 import { ifPresent, writeAtomically } from '../system/files.ts';
 import { programPath } from '../system/paths.ts';
-import type { Plan } from './addition.ts';
+import type { SetupPlan } from './addition.ts';
 import type { Install } from './record.ts';
 
 /** A running server or worker loads its chunks when it first needs them, so those of earlier builds stay this long. */
@@ -15,7 +15,7 @@ const KEEP_RETIRED_DAYS = 30;
 const ENTRY_POINT = /(^|[\\/])(cli\.js|manifest\.json|service-worker-loader\.js|[^\\/]+\.html)$/;
 
 /** Brings `target` up to date with the running build, file by file, so that it can be in use throughout. */
-export function planCopy(target: string, install: Install): Plan {
+export function planCopy(target: string, install: Install): SetupPlan {
   const source = dirname(programPath());
   if (source === ifPresent(() => realpathSync(target))) return { action: 'unchanged' };
   const files = filesIn(source).toSorted((a, b) => Number(ENTRY_POINT.test(a)) - Number(ENTRY_POINT.test(b)));
@@ -31,7 +31,7 @@ export function planCopy(target: string, install: Install): Plan {
   };
 }
 
-export function planCopyRemoval(target: string, { files, retired }: Install): Plan {
+export function planCopyRemoval(target: string, { files, retired }: Install): SetupPlan {
   const paths = [...files, ...Object.keys(retired)].map((file) => join(target, file));
   return { action: 'removed', carryOut: () => paths.forEach((path) => rmSync(path, { force: true })) };
 }

@@ -1,13 +1,14 @@
-import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../../shared/errors/index.ts';
 import { liveJobs } from '../jobs/live.ts';
 import { ifPresent } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { type Settings, settingsFile } from '../system/settings.ts';
-import type { Added, Plan } from './addition.ts';
+import type { Added, SetupPlan } from './addition.ts';
 import { refuseInsideAppPackage } from './app-package.ts';
-import { attempt, type Change, firstError } from './changes.ts';
+import { attempt, type SetupChange, firstError } from './changes.ts';
 import { locate, type Machine } from './machine.ts';
 import { planRemoval } from './plans.ts';
 import { type Install, installPath, readInstall } from './record.ts';
@@ -15,12 +16,12 @@ import { endRunningHosts } from './running-hosts.ts';
 import { planCopyRemoval } from './stable-copy.ts';
 
 /** Removes what `setup` recorded, and nothing else. Jobs, projects, providers and the user's settings stay. */
-export async function uninstall(machine: Machine, dryRun: boolean): Promise<Change[]> {
+export async function uninstall(machine: Machine, dryRun: boolean): Promise<SetupChange[]> {
   refuseInsideAppPackage(machine);
   const install = readInstall();
   if (!install) return [];
   if (!dryRun && (await liveJobs()).length > 0) throw new Failure('jobs_live');
-  const remove = (added: Added): Change => attempt(added, dryRun, () => planRemoval(added));
+  const remove = (added: Added): SetupChange => attempt(added, dryRun, () => planRemoval(added));
 
   const changes = [
     ...install.added.filter(({ hop }) => hop !== 'launcher').map(remove),
@@ -37,7 +38,7 @@ export async function uninstall(machine: Machine, dryRun: boolean): Promise<Chan
   return changes;
 }
 
-function planSettings(install: Install): Plan {
+function planSettings(install: Install): SetupPlan {
   const settings = settingsFile.read();
   const ours = Object.keys(install.settings).filter(
     (name) => settings[name as keyof Settings] === install.settings[name],
@@ -50,13 +51,17 @@ function planSettings(install: Install): Plan {
 
 async function forget(install: Install, program: string): Promise<void> {
   await endRunningHosts();
-  rmSync(statePath('browsers'), { recursive: true, force: true });
+  for (const registry of ['browsers', 'links']) rmSync(statePath(registry), { recursive: true, force: true });
   const inProgram = ifPresent(() => readdirSync(program, { recursive: true, withFileTypes: true })) ?? [];
   const ownFolders = inProgram
     .filter((entry) => entry.isDirectory())
     .map((entry) => join(entry.parentPath, entry.name));
-  for (const folder of [program, ...ownFolders, ...install.folders].toSorted((a, b) => b.length - a.length)) {
-    removeIfEmpty(folder);
+  const folders = [program, ...ownFolders, ...install.folders].toSorted((a, b) => b.length - a.length);
+  folders.forEach(removeIfEmpty);
+  // Windows keeps the folder that a host runs in until the host has ended.
+  for (let tries = 0; process.platform === 'win32' && existsSync(program) && tries < 50; tries++) {
+    await sleep(100);
+    folders.forEach(removeIfEmpty);
   }
   rmSync(installPath());
 }

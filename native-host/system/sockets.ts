@@ -11,7 +11,7 @@ import { privateFolder, statePath } from './paths.ts';
 /** macOS allows 104 bytes and Linux 108, and Node cuts a longer path short without a word. */
 const MAX_SOCKET_PATH = 100;
 
-export type Listener = {
+export type SocketListener = {
   /** Never used again, so whoever listens here is alive exactly while it answers. */
   address: string;
   /** Stops listening and closes every connection. */
@@ -19,7 +19,9 @@ export type Listener = {
 };
 
 /** Listens on a new Unix socket or named pipe that only this user can use. */
-export async function listen<In, Out>(serve: (channel: Channel<In, Out>) => Promise<void> | void): Promise<Listener> {
+export async function listen<In, Out>(
+  serve: (channel: Channel<In, Out>) => Promise<void> | void,
+): Promise<SocketListener> {
   const address = newAddress();
   const open = new Set<Channel<In, Out>>();
   const server = createServer({ allowHalfOpen: true }, (socket) => {

@@ -20,6 +20,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
       oracleNode: values['oracle-node'],
       rounds: Number(values.rounds),
     }),
+  link: async () => (await import('./overhead.ts')).runThroughLink(Number(values.rounds)),
   faces: async () => (await import('./faces.ts')).run(),
   popup: async () => (await import('./popup.ts')).run(),
   context: async () => (await import('./context.ts')).run(),

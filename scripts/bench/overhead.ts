@@ -6,14 +6,22 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { readText } from '../../native-host/system/files.ts';
+import { hasSshd, startSshd } from '../../test/link/sshd.ts';
+import { startLink } from '../../test/link/support.ts';
 import type { PageOptions, Step } from '../../test/stand-in/index.ts';
 import { startRig, type Rig } from '../../test/support/browser.ts';
-import { CLI } from '../../test/support/sandbox.ts';
+import { CLI, createSandbox } from '../../test/support/sandbox.ts';
 import { medians } from './measure.ts';
 
 type Options = { oracle?: string; oracleNode?: string; rounds: number };
 type Command = (prompt: string) => string[];
-type Contender = { name: string; command: Command; markup: PageOptions['markup']; steps?: Step[] };
+type Contender = {
+  name: string;
+  command: Command;
+  markup: PageOptions['markup'];
+  steps?: Step[];
+  env?: NodeJS.ProcessEnv;
+};
 
 /** Kilobytes of prompt, and how many times below Oracle's the overhead should be. */
 const GOALS = new Map([
@@ -59,14 +67,14 @@ async function oracleIn(rig: Rig, program: string, node: string): Promise<Comman
 
 /** One run's overhead in seconds. A run that loses text either way does not count. */
 async function measure(rig: Rig, cwd: string, contender: Contender, kilobytes: number): Promise<number> {
-  const { name, command, markup, steps = [] } = contender;
+  const { name, command, markup, steps = [], env = rig.sandbox.env } = contender;
   rig.site.reset({ markup });
   rig.site.reply([THINKING, ANSWER, ...steps]);
   const prompt = promptOf(kilobytes);
   const [program = '', ...args] = command(prompt);
 
   const started = performance.now();
-  const { stdout } = await promisify(execFile)(program, args, { cwd, env: rig.sandbox.env });
+  const { stdout } = await promisify(execFile)(program, args, { cwd, env });
   const exited = performance.now();
 
   const [message, ...more] = rig.site.messages;
@@ -108,5 +116,30 @@ export async function run({ oracle, oracleNode = process.execPath, rounds }: Opt
     console.table(table);
   } finally {
     await rig.stop();
+  }
+}
+
+/** The same question from this machine, and from a user with no browser who is linked through sshd on loopback. */
+export async function runThroughLink(rounds: number): Promise<void> {
+  if (!hasSshd()) throw new Error("This needs OpenSSH's server.");
+  const [rig, far] = [await startRig(), createSandbox()];
+  const sshd = await startSshd(far);
+  const link = await startLink(rig.sandbox, [...sshd.ssh, process.execPath, CLI]);
+  try {
+    const { root } = rig.sandbox.repository({ 'README.md': '# Sample\n' });
+    const local: Contender = { name: 'local', command: dualbrain, markup: 'classic' };
+    const contenders = [local, { ...local, name: 'through ssh', env: far.env }];
+    await row(rig, root, contenders, 2, 1);
+    const table: Record<string, object> = {};
+    for (const kilobytes of [2, 100]) table[`${kilobytes} KB`] = await row(rig, root, contenders, kilobytes, rounds);
+    console.log(
+      `Overhead of one question in seconds (median of ${rounds}). The goal is within 0.2 s of the local one.`,
+    );
+    console.table(table);
+  } finally {
+    await link.stop();
+    sshd.stop();
+    await rig.stop();
+    far.dispose();
   }
 }

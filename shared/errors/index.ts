@@ -3,6 +3,7 @@ import { codexErrors } from './codex.ts';
 import { consultErrors } from './consult.ts';
 import { contextErrors } from './context.ts';
 import { generalErrors } from './general.ts';
+import { linkErrors } from './link.ts';
 import { searchErrors } from './search.ts';
 import { setupErrors } from './setup.ts';
 
@@ -13,6 +14,7 @@ export const ERRORS = {
   ...contextErrors,
   ...consultErrors,
   ...browserErrors,
+  ...linkErrors,
   ...codexErrors,
   ...searchErrors,
 };

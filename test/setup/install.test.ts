@@ -97,10 +97,16 @@ describe.runIf(process.platform === 'linux')('setup', () => {
   });
 
   test.each([
-    ['WSL', { WSL_DISTRO_NAME: 'Ubuntu' }, {}, /WSL.*Windows registry/],
+    [
+      'WSL',
+      { WSL_DISTRO_NAME: 'Ubuntu-24.04', USER: 'me' },
+      {},
+      / link --save Ubuntu-24.04 -- wsl.exe -d Ubuntu-24.04 -u me -e ".*\/program\/bin\/dualbrain"$/m,
+    ],
+    ['SSH', { SSH_CONNECTION: '::1 1 ::1 22' }, {}, / link --save HOST -- ssh HOST "'.*\/program\/bin\/dualbrain'"$/m],
     ['Snap', {}, { 'snap/chromium/common/x': '' }, /Chromium \(Snap\) will not connect.*sandbox/],
     ['Flatpak', {}, { '.var/app/com.google.Chrome/x': '' }, /Chrome \(Flatpak\) will not connect.*sandbox/],
-  ])('under %s, setup and doctor say what will not work', async (_, env, files, why) => {
+  ])('under %s, setup and doctor say what will not work, and what will', async (_, env, files, why) => {
     const user = newUser(files);
     expect((await user.run(['setup'], { env })).stdout).toMatch(why);
     expect(await user.run(['doctor'], { env })).toMatchObject({ status: 3, stdout: expect.stringMatching(why) });

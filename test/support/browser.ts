@@ -137,7 +137,7 @@ async function startBrowser(sandbox: Sandbox, profile: string, options: BrowserO
 }
 
 /** Workers are detached, so they would outlive the test. */
-async function cancelLiveJobs(sandbox: Sandbox): Promise<void> {
+export async function cancelLiveJobs(sandbox: Sandbox): Promise<void> {
   const { value } = await sandbox.json(['jobs', '--limit', '1000']);
   // A test may have left the state folder unreadable.
   const jobs = Array.isArray(value) ? (value as Job[]) : [];

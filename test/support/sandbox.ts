@@ -8,7 +8,7 @@ export const DIST = join(import.meta.dirname, '../../dist');
 export const CLI = join(DIST, 'cli.js');
 
 /** Variables that would lead a program back to the real user's configuration. */
-const PERSONAL = /^(XDG_|GIT_|CODEX_|CLAUDE_|GEMINI_|ANTIGRAVITY_|DUALBRAIN_|SUDO_|WSL_|CHROME_CONFIG_HOME$)/;
+const PERSONAL = /^(XDG_|GIT_|CODEX_|CLAUDE_|GEMINI_|ANTIGRAVITY_|DUALBRAIN_|SUDO_|SSH_|WSL_|CHROME_CONFIG_HOME$)/;
 
 export type Files = Record<string, string | Uint8Array>;
 export type RunOptions = { cwd?: string; input?: string; env?: NodeJS.ProcessEnv };

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { EXTENSION_ID, HOST_NAME } from '../../shared/identity.ts';
 import { shellQuote } from '../../shared/text.ts';
+import { openPopup } from '../popup/support.ts';
 import { approve, BUG, BUGGY, cart, MENDED, requestChanges, START } from '../review/replies.ts';
 import { contents, echo, MANIFEST, readJson, writeFiles } from '../setup/support.ts';
 import { Gate, NO_DELAYS } from '../stand-in/index.ts';
@@ -99,7 +100,11 @@ test('the browser starts the batch file, and doctor passes with a live message',
   const path = join(rig.sandbox.dir, 'host.sh');
   writeFileSync(path, `#!/bin/sh\nexec ${[command, ...args].map(shellQuote).join(' ')}\n`, { mode: 0o755 });
   writeFiles(rig.sandbox.dir, { [`profile-1/${MANIFEST}`]: JSON.stringify({ ...manifest, path }) });
-  await rig.addBrowser({ register: false, extension: windows.onLinux(`${STATE}\\program\\extension`) });
+  rig.browser = await rig.addBrowser({
+    debug: true,
+    register: false,
+    extension: windows.onLinux(`${STATE}\\program\\extension`),
+  });
   await expect.poll(async () => (await dualbrain(['status'])).browser.connected).toBe(true);
 
   rig.site.reply(echo);
@@ -187,6 +192,27 @@ test('a job outlives an agent whose job object kills all that its MCP server sta
   await agent.close();
   gate.open();
   expect(await dualbrain(['job', id, '--wait'])).toMatchObject({ state: 'completed', verdict: 'approved' });
+});
+
+test('a saved link lends the browser to a user who has none', async () => {
+  const env = { DUALBRAIN_HOME: 'C:\\far' };
+  const asFarUser = `Object.assign(process.env, ${JSON.stringify(env)}); require((process.argv[1] = ${JSON.stringify(PACKAGE)}));`;
+  writeFileSync(windows.onLinux('C:\\far.cjs'), asFarUser);
+  // Wine gives a hidden console no title, and Node aborts without one.
+  expect(await dualbrain(['link', '--save', 'far', '--', 'node', '--title=far', 'C:\\far.cjs'])).toMatchObject({
+    up: true,
+  });
+  rig.site.reply(approve);
+  expect((await windows.dualbrain(['review'], { cwd: buggyProject().cwd, env })).value).toMatchObject({
+    verdict: 'approved',
+  });
+  await dualbrain(['link', 'remove', 'far']);
+});
+
+test("the popup shows a job's result", async () => {
+  const popup = await openPopup(rig);
+  await popup.page.locator('.job').click();
+  await popup.shows('Approved', '.status');
 });
 
 test('a search gets its answer', async () => {

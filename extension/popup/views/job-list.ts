@@ -44,8 +44,8 @@ function firstRun(): View {
   );
 }
 
-function projectRequest({ root, client = t('anAgent') }: ProjectRequest): View {
-  const answer = (allowed: boolean) => (): unknown => act(root, 'project answer', { root, allowed });
+function projectRequest({ id, machine, root, client = t('anAgent') }: ProjectRequest): View {
+  const answer = (allowed: boolean) => (): unknown => act(root, 'project answer', { id, root, allowed });
   // Each folder gets new buttons, so that a repeated Enter cannot allow the next one unseen.
   const buttons = h(
     'div.buttons',
@@ -53,7 +53,13 @@ function projectRequest({ root, client = t('anAgent') }: ProjectRequest): View {
     button(t('notNow'), answer(false), { place: root }),
     button(t('allow'), answer(true), { place: root, style: 'primary' }),
   );
-  return notice('warn', h('p', {}, t('asksForProject', client)), fileName(root), buttons, errorNotice(errorAt(root)));
+  return notice(
+    'warn',
+    h('p', {}, t('asksForProject', client)),
+    fileName(machine ? `${machine}:${root}` : root),
+    buttons,
+    errorNotice(errorAt(root)),
+  );
 }
 
 function accountNotice(jobs: JobSummary[]): Child {
@@ -86,6 +92,11 @@ function jobRow(job: JobSummary): View {
   return h('li.row', { key: id }, summary, controls, isLive(state) && errorNotice(errorAt(id)));
 }
 
-export function originOf({ kind, workspace, topic }: Pick<JobSummary, 'kind' | 'workspace' | 'topic'>): string {
-  return [t(`kind_${kind}`), folderName(workspace), topic].filter(Boolean).join(' · ');
+export function originOf({
+  kind,
+  machine,
+  workspace,
+  topic,
+}: Pick<JobSummary, 'kind' | 'machine' | 'workspace' | 'topic'>): string {
+  return [t(`kind_${kind}`), machine, folderName(workspace), topic].filter(Boolean).join(' · ');
 }

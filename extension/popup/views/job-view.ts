@@ -1,4 +1,5 @@
 import { isLive, isResumable, type Job } from '../../../shared/job.ts';
+import { splitFarId } from '../../../shared/popup-messages.ts';
 import { act, errorAt } from '../actions.ts';
 import { overview } from '../background-link.ts';
 import { type Child, h, type View } from '../dom.ts';
@@ -24,7 +25,10 @@ export function jobView(id: string): View {
   if (!job) return page(id, [back, errorNotice(error) || loading(t('loading'))]);
 
   const pending = job.state === 'awaiting_approval' ? approval(job) : undefined;
-  const failure = job.error && { ...job.error, message: job.error.message.replace('resume ID', `resume ${id}`) };
+  const failure = job.error && {
+    ...job.error,
+    message: job.error.message.replace('resume ID', `resume ${splitFarId(id).id}`),
+  };
   const content = [
     back,
     h('h2.job-title', {}, sentence(job.title)),

@@ -2,6 +2,7 @@
 import { describeError, Failure } from '../../../shared/errors/index.ts';
 import { settingsFile } from '../../system/settings.ts';
 import { requireBrowser } from '../../browser/browsers.ts';
+import { askLender, chooseLink } from '../../browser/links.ts';
 import { newChatUrl } from '../../browser/new-chat-url.ts';
 import { inTurn } from '../../browser/pacing.ts';
 import { foundSetting, recordSelectors } from './changed-page.ts';
@@ -10,7 +11,12 @@ import { Tab } from '../../browser/tab.ts';
 import type { PageReport } from './types.ts';
 
 /** Throws where there is no browser, or no page loads at all. */
-export function probePage(): Promise<PageReport> {
+export async function probePage(): Promise<PageReport> {
+  const link = await chooseLink();
+  return link ? (askLender(link, { type: 'probe' }) as Promise<PageReport>) : probeOwnPage();
+}
+
+export function probeOwnPage(): Promise<PageReport> {
   return inspect(async (tab, blocker) => {
     const probes = (await tab.order('probe', {}))?.value ?? [];
     const hasAccount = probes.some(({ name, matches }) => name === 'account' && matches > 0);

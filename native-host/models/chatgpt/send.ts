@@ -195,7 +195,9 @@ async function commit(tab: Tab, url: string, sending: Sending, pacing: Pacing): 
   const chat = seat.ref();
   const olderChats = chat.url ? undefined : chats.value.flatMap((link) => placeOf(link).chat ?? []);
   seat.signal.throwIfAborted();
-  sending.beforeSend?.(chooser.chosen?.effort ?? tab.view.effort);
+  await sending.beforeSend?.(chooser.chosen?.effort ?? tab.view.effort);
+  // Through a link that takes a moment, in which the page may have gone.
+  if (!tab.view) return false;
   seat.onStage('sending');
   seat.keep(tab);
   pacing.record('sentAt');

@@ -1,10 +1,12 @@
 import { release } from 'node:os';
+import { Failure } from '../../../shared/errors/index.ts';
 import { VERSION } from '../../../shared/identity.ts';
+import { chooseLink, requireBrowserOrLink } from '../../browser/links.ts';
 import { outlinePage } from '../../models/chatgpt/inspect.ts';
 import { writeAtomically } from '../../system/files.ts';
 import { statePath } from '../../system/paths.ts';
 import { settingsFile } from '../../system/settings.ts';
-import { firstError, type Outcome } from '../changes.ts';
+import { firstError, type SetupReply } from '../changes.ts';
 import { thisMachine } from '../machine.ts';
 import { type Check, check, checkInTurn, type Hop } from './check.ts';
 import { checkHost } from './host.ts';
@@ -13,25 +15,27 @@ import { checkExtension, pageHops } from './page.ts';
 import { checkCodex, checkGit } from './programs.ts';
 
 /** `signal` is read only for the live message: reading it changes what Ctrl-C does. */
-type Caller = { progress(stage: string): void; signal: AbortSignal };
+type DoctorCaller = { progress(stage: string): void; signal: AbortSignal };
 
-export async function runDoctor(live: boolean, caller: Caller): Promise<Outcome> {
+export async function runDoctor(live: boolean, caller: DoctorCaller): Promise<SetupReply> {
   const machine = thisMachine();
   const page = pageHops();
   const roundTrip: Hop = [
     'round trip',
     async () => (await import('./live.ts')).checkRoundTrip(caller.signal, (stage) => caller.progress(stage)),
   ];
-  const toChatGpt: Hop[] = [
+  const settings: Hop = ['settings', () => (settingsFile.read(), statePath('settings.json'))];
+  const link: Hop = ['link', () => requireBrowserOrLink().then(() => 'Another machine lends its browser')];
+  const toOwnBrowser: Hop[] = [
     ['program', () => checkCopy(machine)],
-    ['settings', () => (settingsFile.read(), statePath('settings.json'))],
+    settings,
     ['manifest', () => checkManifests(machine)],
     ['launcher', () => checkLaunchers(machine)],
     ['host', () => checkHost(machine)],
     ['extension', () => checkExtension(machine)],
-    ...page.hops,
-    ...(live ? [roundTrip] : []),
   ];
+  const isLinked = await chooseLink().catch(() => undefined);
+  const toChatGpt = [...(isLinked ? [settings, link] : toOwnBrowser), ...page.hops, ...(live ? [roundTrip] : [])];
   const others: Hop[] = [
     ['git', checkGit],
     ['codex', () => checkCodex(machine)],
@@ -56,7 +60,9 @@ function describe(checks: Check[], live: boolean): string {
 }
 
 /** For a bug report about a page that has changed. */
-export async function writeReport(): Promise<Outcome> {
+export async function writeReport(): Promise<SetupReply> {
+  if (await chooseLink())
+    throw new Failure('usage', "A link does not lend the page's structure.", "Run this on the browser's machine.");
   const report = `dualbrain ${VERSION}, Node ${process.versions.node}, ${process.platform} ${release()}\n\n${await outlinePage()}\n`;
   const path = statePath('page-report.txt');
   writeAtomically(path, report);

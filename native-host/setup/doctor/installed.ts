@@ -17,7 +17,7 @@ import { canRun, planAddition } from '../plans.ts';
 import { type Install, manifestsInUse, readInstall } from '../record.ts';
 import type { Observation } from './check.ts';
 
-type Manifest = { name?: string; type?: string; path?: string; allowed_origins?: string[] };
+type HostManifest = { name?: string; type?: string; path?: string; allowed_origins?: string[] };
 
 const broken = (cause: string, fix?: string): Failure => new Failure('setup_broken', cause, fix);
 const isInPlace = (added: Added): boolean => ['unchanged', 'kept'].includes(planAddition(added, added).action);
@@ -61,7 +61,7 @@ export function checkManifests(machine: Machine): Observation {
 /** What a browser would object to. */
 function manifestFault(text: string | undefined, launcher: string): string | undefined {
   if (text === undefined) return 'is missing';
-  const manifest = parseJson(text) as Manifest | null | undefined;
+  const manifest = parseJson(text) as HostManifest | null | undefined;
   if (manifest === undefined) return 'is not valid JSON';
   if (manifest?.name !== HOST_NAME || manifest.type !== 'stdio') return 'does not describe the host';
   if (!manifest.allowed_origins?.includes(EXTENSION_ORIGIN)) return "does not allow the extension's id";

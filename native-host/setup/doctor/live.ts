@@ -1,10 +1,10 @@
 // One small message with what editors and renderers tend to mangle. Only this shows that the real site works.
 import { Failure } from '../../../shared/errors/index.ts';
 import { stageText } from '../../../shared/stages.ts';
-import { openChat } from '../../models/chatgpt/chat.ts';
 import { ESCAPED_NOTE } from '../../models/chatgpt/collect.ts';
 import { DEFUSED_NOTE } from '../../models/chatgpt/defuse.ts';
 import { newMarker } from '../../models/chatgpt/marker.ts';
+import { chatgpt } from '../../models/chatgpt/model.ts';
 import type { Answer } from '../../models/model.ts';
 import { redact } from '../../guard/redact.ts';
 import { safe } from '../../guard/safe-text.ts';
@@ -43,7 +43,7 @@ ${SAMPLE}
 \`\`\`
 
 After the code block, end your answer with this on a line of its own: ${redact(marker)}`;
-  const chat = openChat({ signal, onStage: (stage) => onStage(stageText(stage)) });
+  const chat = chatgpt.open({ signal, onStage: (stage) => onStage(stageText(stage)) });
   try {
     // There is no job to resume, so there is nothing to save.
     return await chat.turn({ message, marker, save: () => {} });

@@ -40,6 +40,7 @@ export function pageHops(): { hops: Hop[]; report: () => PageReport | undefined 
   function probes(): Observation {
     raise(() => true);
     if (report?.inferred.length) return { remark: changedNote(report) };
+    if (report?.probes.length === 0) return `The ${report.generation} page`;
     const found = report?.probes.filter(({ matches }) => matches > 0).map(({ name }) => name);
     return `The ${report?.generation} page. Found: ${found?.join(', ')}. The others match only during a chat or a fault.`;
   }
