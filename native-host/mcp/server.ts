@@ -110,12 +110,12 @@ async function offeredFolders(client: McpClient, workspace: string | undefined):
 function askForProject(error: unknown, requested: unknown, { name }: McpClient): never {
   if (systemCode(error) !== 'workspace_not_allowed' || typeof requested !== 'string' || !isAbsolute(requested))
     throw error;
-  const { root } = resolveWorkspace({ requested, offered: [], confined: false });
+  const { folder: root } = resolveWorkspace({ requested, offered: [], confined: false });
   requestProject({ root, client: name?.slice(0, 60) });
   throw new Failure(
     'workspace_not_allowed',
     `${requested} is outside the client's folders and the registered projects.`,
-    `Ask the user to press Allow in dualbrain's browser popup, or to run \`dualbrain project add\` in ${root}. Then repeat this call.`,
+    `Ask the user to press Allow in dualbrain's browser popup, or to run \`dualbrain project add .\` in ${root}. Then repeat this call.`,
   );
 }
 

@@ -10,21 +10,22 @@ test('an agent that gives no folder leads the person to allow its project with o
   const { sandbox } = rig;
   const { call, close } = await connectAgent(sandbox, { cwd: sandbox.home, name: 'Antigravity' });
   onTestFinished(close);
-  const { root } = sandbox.repository({ 'src/a.ts': '' });
+  const repository = sandbox.repository({ 'web/a.ts': '' }).root;
+  const root = join(repository, 'web');
   const [refused, byCommand] = [sandbox.repository().root, sandbox.repository().root];
   const list = async (workspace?: string) => (await call('list_jobs', { workspace })).text;
   const badgeText = () => expect.poll(async () => (await badge(rig))[0]);
 
   expect(await list()).toMatch(/workspace_needed.*absolute path/);
   expect(await list(sandbox.home)).toContain('too wide');
-  expect(await list(join(root, 'src'))).toMatch(/workspace_not_allowed.*press Allow/);
+  expect(await list(root)).toMatch(/workspace_not_allowed.*press Allow/);
   await badgeText().toBe('!');
   const popup = await openPopup(rig);
   await popup.shows('Antigravity asks to use this folder');
   expect(await popup.texts('.path')).toEqual([root]);
   await popup.press('Allow');
   await badgeText().toBe('');
-  expect(await list(join(root, 'src'))).toBe('No jobs yet.');
+  expect(await list(root)).toBe('No jobs yet.');
 
   await list(refused);
   await popup.press('Not now');
