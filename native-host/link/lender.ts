@@ -5,6 +5,7 @@ import { requireBrowser } from '../browser/browsers.ts';
 import { borrowerRequest, type LentTurn } from '../browser/link-messages.ts';
 import { warmBrowser } from '../browser/warm.ts';
 import { probeOwnPage } from '../models/chatgpt/inspect.ts';
+import type { PageReport } from '../models/chatgpt/types.ts';
 import { UPLOAD_LIMITS } from '../models/chatgpt/uploader.ts';
 import { isUntouchedFor } from '../system/age.ts';
 import { listFolder, removePath } from '../system/files.ts';
@@ -47,9 +48,16 @@ export class Lender {
           await requireBrowser();
           return tell({ type: 'done' });
         case 'probe': {
-          const { blocker, ...report } = await probeOwnPage();
+          const { blocker, generation, inferred, signedIn, effort } = await probeOwnPage();
           // The probes would show this machine's selectors, and count the sidebar's chats.
-          const value = { ...report, probes: [], blocker: blocker && errorForBorrower(Failure.from(blocker)) };
+          const value: PageReport = {
+            generation,
+            inferred,
+            signedIn,
+            effort,
+            probes: [],
+            blocker: blocker && errorForBorrower(Failure.from(blocker)),
+          };
           return tell({ type: 'done', value });
         }
         case 'warm':

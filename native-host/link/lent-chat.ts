@@ -155,7 +155,10 @@ export class LentChat {
       ...choice,
       continue: isOut(saved) ? saved.chat : previous,
       signal: this.#cancel.signal,
-      onStage: (stage) => this.tell?.((this.#stage = { type: 'stage', stage })),
+      onStage: (stage) => {
+        this.#stage = { type: 'stage', stage };
+        this.tell?.(this.#stage);
+      },
     });
     const beforeSend = (effort: Effort | undefined): Promise<void> => {
       shownEffort = effort;

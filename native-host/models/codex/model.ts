@@ -85,7 +85,7 @@ async function takeTurn(
     signal: job.signal,
     update,
   };
-  beforeSend?.(undefined);
+  await beforeSend?.(undefined);
   const reply = await new CodexExchange(watched, ledger, {
     model,
     effort,
