@@ -71,14 +71,20 @@ async function claimNumber(folder: string): Promise<{ number: number; listener: 
   const highest = (): number => Math.max(0, ...numbersIn(folder));
   for (;;) {
     const listener = await listen<never, never>((channel) => void channel.messages.next());
-    const number = highest() + 1;
-    // Ended tickets are deleted, though never the highest. A process that stalled since listing could so claim a freed
-    // number and jump the queue; it knows by finding a higher one.
-    // `prune` may also take the folder away.
-    const claimed = ifPresent(() => createExclusively(join(folder, String(number)), listener.address));
-    if (claimed && highest() === number) return { number, listener };
-    // That ticket ends like any other, since a later one may already be waiting for it.
-    listener.close();
+    let isHeld = false;
+    try {
+      const number = highest() + 1;
+      // Ended tickets are deleted, though never the highest. A process that stalled since listing could so claim a freed
+      // number and jump the queue; it knows by finding a higher one.
+      // `prune` may also take the folder away.
+      const claimed = ifPresent(() => createExclusively(join(folder, String(number)), listener.address));
+      isHeld = claimed === true && highest() === number;
+      if (isHeld) return { number, listener };
+    } finally {
+      // That ticket ends like any other, since a later one may already be waiting for it. After a fault, an open socket
+      // would also keep the process from ending.
+      if (!isHeld) listener.close();
+    }
   }
 }
 

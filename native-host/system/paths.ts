@@ -1,6 +1,7 @@
 import { mkdirSync, realpathSync } from 'node:fs';
-import nodePath, { join, resolve } from 'node:path';
+import nodePath, { basename, dirname, join, resolve } from 'node:path';
 import envPaths from 'env-paths';
+import { systemCode } from '../../shared/errors/index.ts';
 
 /** A path in the state folder. */
 export function statePath(...parts: string[]): string {
@@ -9,7 +10,13 @@ export function statePath(...parts: string[]): string {
 
 /** Creates a folder that only this user can open, and returns its path. */
 export function privateFolder(path: string): string {
-  mkdirSync(path, { recursive: true, mode: 0o700 });
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    // On a full or read-only disk, Node's recursive form reports a missing folder. The plain one gives the cause.
+    if (systemCode(error) !== 'ENOENT' || dirname(path) === path) throw error;
+    mkdirSync(join(privateFolder(dirname(path)), basename(path)), { mode: 0o700 });
+  }
   return path;
 }
 

@@ -9,6 +9,11 @@ export const generalErrors = {
     'The system denied access to a file.',
     'Check its permissions. On Windows, close any program that has it open. On macOS, the program that started dualbrain also needs access under Privacy & Security > Files and Folders.',
   ),
+  disk_full: failed('The disk is full.', 'Free some space. `dualbrain prune --all` deletes what dualbrain has stored.'),
+  disk_read_only: failed(
+    'The disk is read-only.',
+    "Mount it for writing, or set DUALBRAIN_HOME to a folder on another. In a sandbox, allow writing to dualbrain's state folder.",
+  ),
   confirmation_needed: refused('Only a person can allow this.', 'Run the command yourself, in a terminal.'),
   no_such_job: refused('There is no such job.', '`dualbrain jobs` lists them.'),
   key_spent: refused('The job of this key has been pruned, and a key never runs twice.', 'Use a new key.'),

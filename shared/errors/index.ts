@@ -43,9 +43,19 @@ export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }
 
+const SYSTEM_FAULTS: Record<string, ErrorCode> = {
+  EPERM: 'permission_denied',
+  EACCES: 'permission_denied',
+  EROFS: 'disk_read_only',
+  ENOSPC: 'disk_full',
+  EDQUOT: 'disk_full',
+};
+
 export function describeError(error: unknown): ErrorInfo {
   if (error instanceof Failure) return { code: error.code, message: error.message };
-  const denied = ['EPERM', 'EACCES', 'EROFS'].includes(systemCode(error) ?? '');
+  const code = SYSTEM_FAULTS[systemCode(error) ?? ''] ?? 'internal';
   const cause = error instanceof Error ? error.message : String(error);
-  return describeError(new Failure(denied ? 'permission_denied' : 'internal', `${cause}.`));
+  return describeError(new Failure(code, code.startsWith('disk_') ? `${ERRORS[code].cause} (${cause}.)` : `${cause}.`));
 }
+
+export const isDiskFull = (error: unknown): boolean => describeError(error).code === 'disk_full';

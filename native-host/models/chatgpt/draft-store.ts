@@ -2,6 +2,7 @@
 // to no job, so the next job puts back what a killed one took, and `prune` leaves them alone.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDiskFull } from '../../../shared/errors/index.ts';
 import { isLive } from '../../../shared/job.ts';
 import { jobPath, listJobIds, peekJob } from '../../jobs/store.ts';
 import { digest } from '../../system/digest.ts';
@@ -44,5 +45,10 @@ export async function migrateDrafts(): Promise<void> {
       sending?.drafts?.forEach((draft) => storeDraft(sending.chat.profile, draft));
     }
   }
-  writeStored(done, {});
+  try {
+    writeStored(done, {});
+  } catch (error) {
+    // `prune` must go on, and the mark only saves time.
+    if (!isDiskFull(error)) throw error;
+  }
 }

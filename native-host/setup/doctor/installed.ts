@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
 import { HOST_NAME, VERSION } from '../../../shared/identity.ts';
 import { parseJson } from '../../../shared/text.ts';
-import { ifPresent, readText } from '../../system/files.ts';
+import { ifPresent, readText, removePath, writeAtomically } from '../../system/files.ts';
 import { statePath } from '../../system/paths.ts';
 import type { Added } from '../addition.ts';
 import { type Agent, chooseAgents, serverAddition } from '../agents.ts';
@@ -42,6 +42,10 @@ export function checkCopy(machine: Machine): Observation {
   }
   // The host listens and registers there.
   for (const folder of ['', 'run', 'browsers']) ifPresent(() => accessSync(statePath(folder), constants.W_OK));
+  // A full disk passes that, and a job needs more than its last free block.
+  const probe = statePath(`.doctor-${process.pid}`);
+  writeAtomically(probe, Buffer.alloc(256 * 1024));
+  removePath(probe);
   return `${version} in ${program}`;
 }
 
