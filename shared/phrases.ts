@@ -75,8 +75,10 @@ export const REASON_PHRASES = {
   cut_after: 'over the context budget: cut after {word} lines',
   overlong_lines: '{word} of its lines cannot fit in one message',
   codex_only: 'only Codex can judge its finding {word} on this file',
-  // Only release 0.1.0 wrote this.
+  // Only release 0.1.0 wrote these.
   not_utf8: 'not UTF-8 text',
+  unfit_lines: '{word} of its lines cannot fit in the context budget of one message',
+  unfit_context: '{word} of its unchanged lines cannot fit in the context budget of one message',
 };
 
 export const NOTE_PHRASES = {
@@ -127,6 +129,17 @@ export const NOTE_PHRASES = {
   steered: 'Further messages to this job: {word}, of which Codex has taken {word}.',
 
   tangled_links: "The answer's Markdown is too tangled for its links to be read, so no sources are listed.",
+
+  // Only release 0.1.0 wrote these.
+  not_restated: 'The reviewer gave no valid verdict, even when asked to restate it.',
+  unanswered: "The reviewer's approval does not count: it was shown neither a fix nor a reply for {text}.",
+  still_serious: "The reviewer's approval does not count: a P0 or P1 finding is open ({text}).",
+  earlier_part: "The reviewer's approval does not count: it asked for changes to an earlier part.",
+  gaps: "The reviewer's approval does not count: a part of the change was not shown. Mend what is listed, or review the change in smaller pieces.",
+  draft_stored: 'An unsent draft was in the composer. It was not sent, and is kept with this job as well as put back.',
+  blocked_for_resume:
+    'Blocked: still open after two fixes: {text}. A person must decide whether the approach or the finding is wrong. ' +
+    'In a terminal, `dualbrain history {text}` shows each attempt, and `dualbrain resume {word}` reopens the topic.',
 };
 
 export const PHRASES = { ...SCOPE_PHRASES, ...NAME_PHRASES, ...REASON_PHRASES, ...NOTE_PHRASES };

@@ -1,8 +1,24 @@
 // Between the popup and the host. The service worker passes them on, and adds what it knows itself.
 import type { ErrorCode, ErrorInfo } from './errors/index.ts';
-import type { Enclosure, Job, NotShown, ReviewerName } from './job.ts';
+import { PROTOCOL } from './identity.ts';
+import {
+  type Enclosure,
+  type Finding,
+  isLive,
+  type Job,
+  type NotShown,
+  type ReviewerName,
+  type Verdict,
+} from './job.ts';
+import type { Phrase, Wording } from './phrases.ts';
+import { needsPerson } from './stages.ts';
 
 export const POPUP_PORT = 'popup';
+
+export const JOBS_PER_PAGE = 40;
+
+/** In the extension's folder. `setup` writes into it what a person types to run dualbrain. */
+export const COMMAND_FILE = 'command.txt';
 
 /** What a list shows of a job. It is small whatever the job holds. */
 export type JobSummary = Pick<
@@ -15,10 +31,28 @@ export type JobSummary = Pick<
   | 'workspace'
   | 'stageInfo'
   | 'verdict'
+  | 'round'
   | 'link'
   | 'createdAt'
   | 'updatedAt'
-> & { findingCount: number; errorCode: ErrorCode | null; incomplete: boolean } & Far;
+> & {
+  /** Set where the title is dualbrain's own words. */
+  titleInfo?: Phrase;
+  findingCount: number;
+  errorCode: ErrorCode | null;
+  incomplete: boolean;
+  /** It ended in trouble, and the person has not opened it since. */
+  unseen: boolean;
+} & Far;
+
+export const needsAttention = ({ state, stageInfo, unseen }: JobSummary): boolean =>
+  isLive(state) ? needsPerson(stageInfo) : unseen;
+
+/** Every word of `search` must occur in the job. Pages count from 0. */
+export type JobFilter = { search?: string; workspace?: string; page: number };
+
+/** `total` counts the jobs on all pages. */
+export type JobsPage = { jobs: JobSummary[]; total: number };
 
 /** Set on what belongs to a linked machine. A call with its `id` goes there. */
 type Far = { id?: string; machine?: string };
@@ -39,6 +73,8 @@ export type LinkStatus = { name: string; savedAt?: number; up: boolean; error?: 
 export type ProjectChoice = {
   root: string;
   registered: boolean;
+  /** Its folder has been moved or deleted. */
+  isMissing: boolean;
   approve: boolean;
   /** Approval is on only because a project inside or around this one has it. */
   inheritsApproval: boolean;
@@ -46,15 +82,19 @@ export type ProjectChoice = {
   uploads: boolean;
 };
 
+export type ProjectRule = 'approve' | 'uploads' | 'fullAccess';
+
 /** An agent was refused this folder. `client` is the name that the agent gives itself. */
 export type ProjectRequest = { root: string; client?: string } & Far;
 
 export type Revisions = { branches: string[]; commits: { id: string; subject: string }[] };
 
 /** The options of `dualbrain review`. */
-export type ReviewChoice = {
-  workspace: string;
+export type ReviewOptions = {
+  /** Without one, the host names it after the branch. */
   topic?: string;
+  /** That name is to be one that has had no round. */
+  isNewTopic?: boolean;
   focus?: string;
   reply?: string;
   staged?: boolean;
@@ -69,6 +109,11 @@ export type ReviewChoice = {
   full?: boolean;
   partial?: boolean;
 };
+
+/** A project, or a job whose workspace is meant. */
+export type ReviewPlace = { workspace: string } | { id: string };
+
+export type ReviewChoice = ReviewPlace & ReviewOptions;
 
 /** Stands for a preview's messages. Sending takes it, and is refused if any other byte would go out. */
 export type Seal = { markers: string[]; hash: string };
@@ -90,6 +135,25 @@ export type Preview = {
   seal: Seal;
 };
 
+/** `name` is set where the path is dualbrain's own words, such as "the plan". */
+export type ShownEnclosure = Enclosure & { name?: Phrase };
+export type ShownOmission = Omit<NotShown, 'reason'> & { name?: Phrase; reason: Wording };
+
+type ShownContents = { files: ShownEnclosure[]; notShown: ShownOmission[] };
+
+export type ReviewPreview = Omit<Preview, keyof ShownContents | 'notes'> &
+  ShownContents & {
+    notes: Wording[];
+    topic?: string;
+    round: number;
+    covers: Wording;
+    openFindings: number;
+    /** A live job that reviews the same code, or on the same topic. */
+    running?: string;
+    /** Nothing would be sent, since this job's round has judged the same code. */
+    standing?: { job: string; verdict: Verdict };
+  };
+
 /** A message that waits for a person's approval. `hash` stands for its text and its uploads. */
 export type PendingMessage = {
   message: string;
@@ -99,6 +163,8 @@ export type PendingMessage = {
   files?: Enclosure[];
   notShown?: NotShown[];
 };
+
+export type PendingView = Omit<PendingMessage, keyof ShownContents> & ShownContents & { masks: number };
 
 /** A message that a person can carry to ChatGPT by hand. */
 export type UnansweredMessage = {
@@ -116,23 +182,56 @@ export type UnansweredMessage = {
   uploads?: string[];
 };
 
+/** `line` counts in the old file for a removed line. */
+export type DiffLine = { sign: ' ' | '+' | '-'; line: number; text: string; isQuoted: boolean };
+
+/** All that a job's page shows. The ids of other jobs are as the job's own machine knows them. */
+export type JobView = Omit<Job, 'reviewed' | 'notShown' | 'notes'> &
+  Pick<JobSummary, 'titleInfo' | 'machine'> & {
+    reviewed?: Wording;
+    notShown: ShownOmission[];
+    notes: Wording[];
+    /** What `dualbrain job` prints. */
+    text: string;
+    /** The whole question, task, query or focus. */
+    prompt?: string;
+    reply?: string;
+    pending?: PendingView;
+    unanswered?: UnansweredMessage;
+    // A review has these too.
+    rounds?: { id: string; verdict: Verdict }[];
+    /** For the last round: how the topic stands after the person's rulings. */
+    standing?: { verdict: Verdict; isBlocked: boolean };
+    /** The topic's, as of its last round. */
+    openFindings?: Finding[];
+    /** The ids of this job's findings that a later round has closed. */
+    fixedSince?: string[];
+    nextRound?: ReviewOptions;
+    /** By a finding's id. */
+    lines?: Record<string, DiffLine[]>;
+  };
+
 /** The operations that the popup calls, with what each takes and gives. */
 export type PopupOperations = {
-  job: [{ id: string }, Job];
+  'job history': [JobFilter, JobsPage];
+  'job view': [{ id: string; withLines: boolean }, JobView];
+  'job stale': [{ id: string }, boolean | null];
+  'job seen': [{ id: string }, null];
   cancel: [{ id: string }, Job];
   resume: [{ id: string; detach: true }, Job];
-  'pending message': [{ id: string }, PendingMessage | null];
+  /** Gives the file in Base64. */
+  'pending upload': [{ id: string; hash: string; index: number }, string];
   decide: [{ id: string; hash: string; approved: boolean }, null];
-  'unanswered message': [{ id: string }, UnansweredMessage | null];
-  'paste answer': [{ id: string; answer: string }, { id: string }];
+  'paste answer': [{ id: string; answer: string; link?: string }, { id: string }];
+  'finding dismiss': [{ id: string; finding: string; reason?: string; undo?: boolean }, Finding];
   'project choices': [object, ProjectChoice[]];
-  'project add': [{ dir: string; approve?: boolean; full_access?: boolean }, { root: string }];
-  'project revoke': [{ dir: string; rule: 'approve' | 'fullAccess' | 'uploads' }, null];
+  'project add': [{ dir: string; approve?: boolean; uploads?: boolean; full_access?: boolean }, { root: string }];
+  'project revoke': [{ dir: string; rule: ProjectRule }, null];
   'project remove': [{ dir: string }, { root: string }];
   'project answer': [{ id?: string; root: string; allowed: boolean }, null];
   'check sign-in': [object, { signedIn: boolean }];
-  revisions: [{ workspace: string }, Revisions];
-  'review preview': [ReviewChoice, Preview];
+  revisions: [ReviewPlace, Revisions];
+  'review preview': [ReviewChoice, ReviewPreview];
   'review send': [ReviewChoice & Pick<Preview, 'seal'>, { id: string }];
 };
 
@@ -146,10 +245,17 @@ export type PopupToHost = Call | { type: 'watch' };
 
 /** What the popup shows without being asked. */
 export type Board = {
-  /** Every live job and the latest that ended, newest first. */
+  /** Every live job, the unseen ones and the first page of the history, newest first. */
   jobs: JobSummary[];
   requests: ProjectRequest[];
   links?: LinkStatus[];
+  // These are about this machine alone.
+  total?: number;
+  /** Each that has a job. */
+  workspaces?: string[];
+  messagesToday?: number;
+  /** What a person types to run dualbrain. */
+  command?: string;
   /** Why they cannot be read. */
   error?: ErrorInfo;
 };
@@ -160,12 +266,11 @@ export type HostToPopup = CallResult | ({ type: 'jobs' } & Board);
 export type HostState =
   { connected: true; hostVersion: string; protocol?: string } | { connected: false; reason?: string };
 
+/** The host is missing, or speaks another protocol. The first attempt to reach it is neither. */
+export const isBroken = (host: HostState): boolean =>
+  host.connected ? host.protocol !== PROTOCOL : host.reason !== undefined;
+
 /** Sent to the popup when it opens, and after each change. The board is missing until the host has sent it. */
-export type Overview = Partial<Board> & {
-  type: 'overview';
-  host: HostState;
-  /** The ids of the jobs that need the person. */
-  attention: string[];
-};
+export type Overview = Partial<Board> & { type: 'overview'; host: HostState };
 
 export type BackgroundToPopup = Overview | CallResult;

@@ -1,7 +1,6 @@
 import browser from 'webextension-polyfill';
-import { PROTOCOL } from '../../shared/identity.ts';
 import { isLive } from '../../shared/job.ts';
-import type { Overview } from '../../shared/popup-messages.ts';
+import { isBroken, needsAttention, type Overview } from '../../shared/popup-messages.ts';
 
 const COLORS = { running: '#0f766e', attention: '#b45309', broken: '#6b7280' };
 
@@ -19,13 +18,12 @@ export function showBadge(overview: Overview): void {
   void browser.action.setTitle({ title: ['dualbrain', ...badge.lines].join('\n') });
 }
 
-function badgeFor({ host, jobs = [], requests = [], attention }: Overview): Badge {
+function badgeFor({ host, jobs = [], requests = [] }: Overview): Badge {
   const say = (key: string, count = 0): string => browser.i18n.getMessage(key, String(count));
-  const isBroken = host.connected ? host.protocol !== PROTOCOL : host.reason;
-  if (isBroken) return { text: '?', color: COLORS.broken, lines: [say('notConnected')] };
-  const running = jobs.filter(({ id, state }) => isLive(state) && !attention.includes(id)).length;
+  if (isBroken(host)) return { text: '?', color: COLORS.broken, lines: [say('notConnected')] };
+  const running = jobs.filter((job) => isLive(job.state) && !needsAttention(job)).length;
   const lines = running > 0 ? [say('badgeRunning', running)] : [];
-  const waiting = attention.length + requests.length;
+  const waiting = jobs.filter(needsAttention).length + requests.length;
   if (waiting === 0) return { text: String(running || ''), color: COLORS.running, lines };
   return { text: '!', color: COLORS.attention, lines: [say('badgeAttention', waiting), ...lines] };
 }

@@ -3,12 +3,11 @@ import browser, { type Runtime } from 'webextension-polyfill';
 import {
   type BackgroundToPopup,
   type Board,
-  type Call,
   type HostToPopup,
   type Overview,
   POPUP_PORT,
+  type PopupToHost,
 } from '../../shared/popup-messages.ts';
-import { loadSeen, markSeen, needingAttention } from './attention.ts';
 import { showBadge } from './badge.ts';
 import { hostLink } from './host-link.ts';
 
@@ -16,7 +15,6 @@ const popups = new Set<Runtime.Port>();
 let board: Partial<Board> = {};
 
 export function servePopup(): void {
-  void loadSeen().then(publish);
   hostLink.onState(({ connected }) => {
     board = {};
     if (connected) watchJobs();
@@ -37,12 +35,8 @@ function isPopup(sender: chrome.runtime.MessageSender | Runtime.MessageSender = 
 
 function accept(port: Runtime.Port): void {
   popups.add(port);
-  port.onMessage.addListener((call) => hostLink.send({ type: 'popup', message: call as Call }));
-  port.onDisconnect.addListener(() => {
-    popups.delete(port);
-    if (board.jobs) markSeen(board.jobs);
-    publish();
-  });
+  port.onMessage.addListener((message) => hostLink.send({ type: 'popup', message: message as PopupToHost }));
+  port.onDisconnect.addListener(() => popups.delete(port));
   publish();
   // Jobs may have been pruned, or `setup` run, since the last look.
   if (hostLink.state().connected) watchJobs();
@@ -60,8 +54,7 @@ function receive(message: HostToPopup): void {
 }
 
 function publish(): void {
-  const attention = needingAttention(board.jobs ?? []);
-  const overview: Overview = { ...board, type: 'overview', host: hostLink.state(), attention };
+  const overview: Overview = { ...board, type: 'overview', host: hostLink.state() };
   showBadge(overview);
   tellPopups(overview);
 }

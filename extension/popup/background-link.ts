@@ -1,4 +1,5 @@
 // The popup's port to the service worker, and through it to the host.
+import { signal } from '@preact/signals';
 import browser, { type Runtime } from 'webextension-polyfill';
 import type { ErrorInfo } from '../../shared/errors/index.ts';
 import {
@@ -7,59 +8,59 @@ import {
   type Overview,
   POPUP_PORT,
   type PopupOperations,
+  type PopupToHost,
 } from '../../shared/popup-messages.ts';
 import { t } from './i18n.ts';
-import { redraw } from './screen.ts';
 
 const RECONNECT_MS = 250;
 
 export type OperationName = keyof PopupOperations;
-export type Input<Name extends OperationName> = PopupOperations[Name][0];
-export type Result<Name extends OperationName> = { value?: PopupOperations[Name][1]; error?: ErrorInfo };
+export type InputOf<Name extends OperationName> = PopupOperations[Name][0];
+export type ResultOf<Name extends OperationName> = { value?: PopupOperations[Name][1]; error?: ErrorInfo };
 
 const waiting = new Map<string, (result: { value?: unknown; error?: ErrorInfo }) => void>();
 let port: Runtime.Port | undefined;
 
-export let overview: Overview = { type: 'overview', host: { connected: false }, attention: [] };
-
-/** Counts the hosts that have gone, so that what they said is asked again. */
-export let hostsLost = 0;
+/** Missing until the service worker has answered. */
+export const overview = signal<Overview>();
 
 export function connect(): void {
   port = browser.runtime.connect({ name: POPUP_PORT });
   port.onMessage.addListener((message) => receive(message as BackgroundToPopup));
   port.onDisconnect.addListener(() => {
     port = undefined;
-    receive({ type: 'overview', host: { connected: false }, attention: [] });
+    show(undefined);
     setTimeout(connect, RECONNECT_MS);
   });
 }
 
 export function call<Name extends OperationName>(
   operation: Name,
-  input: Input<Name>,
+  input: InputOf<Name>,
   confirmed = false,
-): Promise<Result<Name>> {
-  if (!overview.host.connected) return Promise.resolve(hostLost());
+): Promise<ResultOf<Name>> {
+  if (!overview.peek()?.host.connected) return Promise.resolve(hostLost());
   const id = crypto.randomUUID();
   port?.postMessage({ type: 'call', id, operation, input, confirmed } satisfies Call);
-  return new Promise((resolve) => waiting.set(id, (result) => resolve(result as Result<Name>)));
+  return new Promise((resolve) => waiting.set(id, (result) => resolve(result as ResultOf<Name>)));
 }
 
+/** The host hears by itself of jobs that move on, but not of rulings or of pruning. */
+export const rereadBoard = (): void => port?.postMessage({ type: 'watch' } satisfies PopupToHost);
+
 function receive(message: BackgroundToPopup): void {
-  if (message.type === 'result') {
-    waiting.get(message.id)?.(message);
-    waiting.delete(message.id);
-    return;
-  }
-  overview = message;
-  redraw();
-  if (overview.host.connected) return;
-  hostsLost++;
+  if (message.type === 'overview') return show(message);
+  waiting.get(message.id)?.(message);
+  waiting.delete(message.id);
+}
+
+function show(next: Overview | undefined): void {
+  overview.value = next;
+  if (next?.host.connected) return;
   for (const resolve of waiting.values()) resolve(hostLost());
   waiting.clear();
 }
 
 function hostLost(): { error: ErrorInfo } {
-  return { error: { code: 'internal', message: t('hostLost') } };
+  return { error: { code: 'host_broken', message: t('hostLost') } };
 }

@@ -1,3 +1,4 @@
+import { signal } from '@preact/signals';
 import { t } from './i18n.ts';
 
 const AGES: [unit: Intl.RelativeTimeFormatUnit, seconds: number][] = [
@@ -8,8 +9,12 @@ const AGES: [unit: Intl.RelativeTimeFormatUnit, seconds: number][] = [
 
 const relative = new Intl.RelativeTimeFormat(t('language'), { style: 'narrow' });
 
+/** Whatever reads it is drawn anew each second. */
+const now = signal(Date.now());
+setInterval(() => (now.value = Date.now()), 1000);
+
 const secondsBetween = (from: string, to?: string): number =>
-  Math.max(0, Math.floor(((to ? Date.parse(to) : Date.now()) - Date.parse(from)) / 1000));
+  Math.max(0, Math.floor(((to ? Date.parse(to) : now.value) - Date.parse(from)) / 1000));
 
 /** As a clock shows it: 0:07, 12:40, 1:05:00. */
 export function elapsed(from: string, to?: string): string {
@@ -27,11 +32,22 @@ export function ago(time: string): string {
   return unit && length ? relative.format(-Math.floor(seconds / length), unit) : t('justNow');
 }
 
-export function sizeOf(texts: string[]): string {
-  const kilobytes = new Blob(texts).size / 1000;
-  return `${kilobytes.toLocaleString(t('language'), { maximumFractionDigits: kilobytes < 100 ? 1 : 0 })} kB`;
+export const bytesIn = (...texts: string[]): number => new Blob(texts).size;
+
+export function kilobytes(bytes: number): string {
+  return `${(bytes / 1000).toLocaleString(t('language'), { maximumFractionDigits: bytes < 100_000 ? 1 : 0 })} kB`;
 }
 
-export function folderName(path: string): string {
-  return path.split(/[\\/]/).at(-1) || path;
+export const joined = (...parts: unknown[]): string => parts.filter(Boolean).join(' · ');
+
+/** A project's folder, with as many of the folders above it as tell it from the others. */
+export function projectName(root: string, others: string[]): string {
+  const tail = (path: string, length: number): string => path.split(/[\\/]/).slice(-length).join('/');
+  for (let length = 1; ; length++) {
+    const name = tail(root, length);
+    const isWhole = name === tail(root, length + 1);
+    if (isWhole || !others.some((other) => other !== root && tail(other, length) === name)) return name;
+  }
 }
+
+export const onMachine = (machine: string | undefined, path: string): string => (machine ? `${machine}:${path}` : path);

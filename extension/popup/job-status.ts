@@ -1,14 +1,16 @@
-import { isLive, type Job } from '../../shared/job.ts';
+import { isLive, type Job, type Verdict } from '../../shared/job.ts';
+import type { JobSummary } from '../../shared/popup-messages.ts';
 import { stageLabel, t } from './i18n.ts';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'quiet' | 'busy';
 
-export type Status = { label: string; tone: Tone; icon: string };
+export type JobStatus = { label: string; tone: Tone; icon: string };
 
-type Standing = Pick<Job, 'kind' | 'state' | 'stageInfo' | 'verdict' | 'incomplete'>;
+type StatusFacts = Pick<Job, 'kind' | 'state' | 'stageInfo' | 'verdict' | 'incomplete'> &
+  Pick<JobSummary, 'errorCode'> & { stale?: boolean | null };
 
-/** Only an approval, or a whole answer, looks like success. */
-export function statusOf({ kind, state, stageInfo, verdict, incomplete }: Standing): Status {
+/** Only an approval that still holds, or a whole answer, looks like success. */
+export function statusOf({ kind, state, stageInfo, verdict, incomplete, errorCode, stale }: StatusFacts): JobStatus {
   if (state === 'awaiting_approval') return { label: t('state_awaiting_approval'), tone: 'warn', icon: 'pause' };
   if (isLive(state))
     return {
@@ -16,11 +18,18 @@ export function statusOf({ kind, state, stageInfo, verdict, incomplete }: Standi
       tone: 'busy',
       icon: state === 'running' ? 'spinner' : 'clock',
     };
-  if (state === 'cancelled') return { label: t('state_cancelled'), tone: 'quiet', icon: 'minus' };
+  if (state === 'cancelled')
+    return { label: t(errorCode === 'rejected' ? 'rejected' : 'state_cancelled'), tone: 'quiet', icon: 'minus' };
+  if (errorCode === 'send_by_hand') return { label: t('waitsForHand'), tone: 'warn', icon: 'pause' };
   if (state === 'failed') return { label: t('state_failed'), tone: 'bad', icon: 'cross' };
   if (state !== 'completed') return { label: t(`state_${state}`), tone: 'warn', icon: 'alert' };
   if (incomplete) return { label: t('cutOff'), tone: 'warn', icon: 'alert' };
   if (kind !== 'review') return { label: t('state_completed'), tone: 'good', icon: 'check' };
-  const label = t(`verdict_${verdict ?? 'incomplete'}`);
+  if (stale && verdict === 'approved') return { label: t('staleApproval'), tone: 'warn', icon: 'alert' };
+  return verdictStatus(verdict ?? 'incomplete');
+}
+
+export function verdictStatus(verdict: Verdict): JobStatus {
+  const label = t(`verdict_${verdict}`);
   return verdict === 'approved' ? { label, tone: 'good', icon: 'check' } : { label, tone: 'warn', icon: 'flag' };
 }

@@ -34,7 +34,7 @@ export function openFarBoards(toPopup: (message: HostToPopup) => void): FarBoard
     if (!own) return;
     const boards = [own, ...[...reports.values()].flatMap(({ board }) => board ?? [])];
     const [jobs, requests] = [boards.flatMap((board) => board.jobs), boards.flatMap((board) => board.requests)];
-    toPopup({ type: 'jobs', jobs: newestFirst(jobs), requests, links: statuses(), error: own.error });
+    toPopup({ ...own, type: 'jobs', jobs: newestFirst(jobs), requests, links: statuses() });
   }
 
   function setReport(line: LenderLine, report?: LinkReport): void {

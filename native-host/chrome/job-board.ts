@@ -1,13 +1,19 @@
 // The jobs and the requests that the popup lists and the badge counts.
+import { watch } from 'node:fs';
 import { describeError } from '../../shared/errors/index.ts';
 import { isLive } from '../../shared/job.ts';
-import type { Board, JobSummary } from '../../shared/popup-messages.ts';
-import { type JobRecord, listJobIds, peekJob } from '../jobs/store.ts';
+import { type Board, JOBS_PER_PAGE, type JobSummary } from '../../shared/popup-messages.ts';
+import { messageCounts } from '../jobs/message-count.ts';
+import { JOB_ID, listJobIds, peekJob } from '../jobs/store.ts';
+import { unseenFolder, unseenIds } from '../jobs/unseen.ts';
 import { watchJobs } from '../jobs/watch.ts';
+import { summarize, workspacesOf } from '../operations/job-list.ts';
+import { typedCommand } from '../setup/launchers.ts';
 import { openRequests } from '../system/project-requests.ts';
 import { watchState } from '../system/watch-state.ts';
 
-const ENDED_JOBS = 40;
+/** Older ones come up as these are seen. */
+const MOST_UNSEEN = 50;
 
 export type JobBoard = {
   /** Reads the history anew, and from then on publishes after each change. */
@@ -17,56 +23,62 @@ export type JobBoard = {
 
 export function openJobBoard(publish: (board: Board) => void): JobBoard {
   const board = new Map<string, JobSummary>();
+  let history = { firstPage: [] as string[], total: 0, workspaces: [] as string[] };
   let watching = new AbortController();
   let queue = Promise.resolve();
 
-  /** One at a time, so that an older reading never replaces a newer one. */
-  function read(findIds: () => string[]): void {
-    queue = queue
-      .then(async () => {
-        for (const id of new Set(findIds())) {
-          const record = await peekJob(id);
-          if (record) board.set(id, summarize(record));
-          else board.delete(id);
-        }
-        forgetOldest(board);
-        return { requests: openRequests() };
-      })
-      .catch((error: unknown) => ({ requests: [], error: describeError(error) }))
-      .then((rest) => publish({ jobs: newestFirst([...board.values()]), ...rest }));
+  async function readHistory(): Promise<void> {
+    const ids = listJobIds();
+    history = { firstPage: ids.slice(0, JOBS_PER_PAGE), total: ids.length, workspaces: await workspacesOf(ids) };
   }
 
-  return {
-    refresh: () =>
-      read(() => {
-        // The watch starts over too, since the folder that it had may have been deleted.
-        watching.abort();
-        watching = new AbortController();
-        watchJobs((id) => read(() => [id]), watching.signal);
-        watchState(() => read(() => []), watching.signal);
-        return [...board.keys(), ...listJobIds().slice(0, ENDED_JOBS)];
-      }),
-    close: () => void queue.then(() => watching.abort()),
-  };
-}
+  async function update(changed: string[], isAll: boolean): Promise<void> {
+    if (isAll || changed.some((id) => !board.has(id))) await readHistory();
+    const unseen = unseenIds();
+    const missing = [...history.firstPage, ...unseen.slice(0, MOST_UNSEEN)].filter((id) => !board.has(id));
+    for (const id of new Set([...changed, ...missing, ...(isAll ? board.keys() : [])])) {
+      const record = await peekJob(id);
+      if (record) board.set(id, summarize(record, unseen.includes(id)));
+      else board.delete(id);
+    }
+    // A job that began long ago stays for a while once it has ended.
+    const ended = newestFirst([...board.values()]).filter(({ state, unseen: isUnseen }) => !isLive(state) && !isUnseen);
+    for (const { id } of ended.slice(JOBS_PER_PAGE)) if (!history.firstPage.includes(id)) board.delete(id);
+  }
 
-function summarize(record: JobRecord): JobSummary {
-  const { id, kind, state, topic, title, workspace, stageInfo, verdict, link, createdAt, updatedAt } = record;
-  const outcome = {
-    findingCount: record.findings.length,
-    errorCode: record.error?.code ?? null,
-    incomplete: record.incomplete ?? false,
-  };
-  return { id, kind, state, topic, title, workspace, stageInfo, verdict, link, createdAt, updatedAt, ...outcome };
+  /** One at a time, so that an older reading never replaces a newer one. */
+  function read(changed: string[], startOver?: () => void): void {
+    queue = queue
+      .then(async () => {
+        startOver?.();
+        await update(changed, startOver !== undefined);
+        return { requests: openRequests(), messagesToday: messageCounts().today.total };
+      })
+      .catch((error: unknown) => ({ requests: [], error: describeError(error) }))
+      .then((rest) => {
+        const { total, workspaces } = history;
+        publish({ jobs: newestFirst([...board.values()]), total, workspaces, command: typedCommand(), ...rest });
+      });
+  }
+
+  /** The watches start over too, since their folders may have been deleted. */
+  function watchAnew(): void {
+    watching.abort();
+    watching = new AbortController();
+    const { signal } = watching;
+    watchJobs((id) => read([id]), signal);
+    watchState(() => read([]), signal);
+    watch(unseenFolder(), { signal }, (_event, entry) => {
+      const id = JOB_ID.exec(entry ?? '')?.[0];
+      if (id && board.get(id)?.unseen) read([id]);
+    }).on('error', () => {});
+  }
+
+  return { refresh: () => read([], watchAnew), close: () => void queue.then(() => watching.abort()) };
 }
 
 /** A live job goes by its start, so that it keeps its place as it moves on. */
 export function newestFirst(jobs: JobSummary[]): JobSummary[] {
   const time = (job: JobSummary): number => Date.parse(isLive(job.state) ? job.createdAt : job.updatedAt);
   return jobs.toSorted((a, b) => time(b) - time(a));
-}
-
-function forgetOldest(board: Map<string, JobSummary>): void {
-  const ended = newestFirst([...board.values()]).filter(({ state }) => !isLive(state));
-  for (const { id } of ended.slice(ENDED_JOBS)) board.delete(id);
 }

@@ -1,11 +1,13 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { describeError, Failure } from '../../shared/errors/index.ts';
 import type { Call, CallResult } from '../../shared/popup-messages.ts';
 import { resolveWorkspace, type Workspace } from '../guard/workspace.ts';
-import { recentWorkspaces } from '../operations/popup.ts';
+import { listJobs } from '../jobs/store.ts';
 import { OPERATIONS } from '../operations/table.ts';
 import { openChannel } from '../system/channel.ts';
+import { projectsFile } from '../system/projects.ts';
 
 /** The popup never waits for a job to end, only for one to start or stop. */
 const CALL_TIMEOUT_MS = 120_000;
@@ -29,15 +31,22 @@ async function callOperation({ operation: name, input, confirmed }: Call): Promi
     isPerson: true,
     wantsJson: true,
     signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
-    workspace: async (requested) =>
-      name === 'project add'
-        ? typedWorkspace(requested ?? '')
-        : resolveWorkspace({ requested, offered: await recentWorkspaces(), confined: true }),
+    workspace: async (requested = '') =>
+      name === 'project add' ? typedWorkspace(requested) : knownWorkspace(requested),
     progress() {},
     confirm: async () => confirmed,
     readInput: async () => '',
   });
   return reply.json;
+}
+
+/** A project, or the workspace of a job. It is that very folder, also inside a larger one that is known. */
+async function knownWorkspace(root: string): Promise<Workspace> {
+  const isKnown = Object.hasOwn(projectsFile.read().projects, root) || (await listJobs({ root, limit: 1 })).length > 0;
+  if (!isKnown) throw new Failure('workspace_not_allowed');
+  if (!existsSync(root)) throw new Failure('workspace_missing', `${root} is no longer there.`);
+  const { folder } = resolveWorkspace({ requested: root, offered: [], confined: false });
+  return { root: folder, folder };
 }
 
 /** No shell has read the path, and Windows' "Copy as path" puts it in quotes. */

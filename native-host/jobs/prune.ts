@@ -12,6 +12,7 @@ import { deleteOldCounts } from './message-count.ts';
 import { jobPath, type JobRecord, listJobIds, peekJob } from './store.ts';
 import { exclusively, removeIdleQueue } from './tickets.ts';
 import { storedTopics, topicQueue } from './topics.ts';
+import { markSeen, unseenIds } from './unseen.ts';
 
 type Choice = { days: number; all: boolean };
 type Counts = { deleted: number; kept: number };
@@ -80,6 +81,7 @@ async function deleteLeftovers(withKeys: boolean): Promise<void> {
     if (entry && !existsSync(jobPath(entry.id))) remove(path);
   }
   for (const path of [...pathsIn('previews'), ...pathsIn('logs')]) if (withKeys || isAbandoned(path)) remove(path);
+  for (const id of unseenIds()) if (!existsSync(jobPath(id))) markSeen(id);
   deleteOldCounts();
   for (const folder of pathsIn('queues').filter(isAbandoned)) await removeIdleQueue(folder);
   for (const socket of pathsIn('run').filter(isAbandoned)) if (!(await isListening(socket))) remove(socket);

@@ -9,6 +9,7 @@ import { markLive } from './live.ts';
 import type { Command, FromWorker, ToWorker } from './orders.ts';
 import type { Outcome, RunningJob } from './runner.ts';
 import { answerFile, atStage, jobPath, type JobRecord, writeRecord } from './store.ts';
+import { isTrouble, markSeen, markUnseen } from './unseen.ts';
 
 type Handler = (command: never) => Promise<boolean> | boolean;
 
@@ -39,6 +40,7 @@ export async function ownJob(
 
   let record: JobRecord = { ...draft, socket: listener.address };
   writeRecord(record);
+  markUnseen(record);
   const unlist = markLive(record);
 
   function update({ stage, ...change }: Partial<Omit<JobRecord, 'stage'>> & { stage?: Stage | StageCode }): void {
@@ -52,6 +54,7 @@ export async function ownJob(
     const file = answerFile({ ...record, ...result });
     if (file) writeAtomically(file, result.answer ?? '');
     update({ ...result, state, stage: state === 'completed' ? 'done' : undefined });
+    if (!isTrouble(record.state)) markSeen(record.id);
     unlist();
     listener.close();
   }

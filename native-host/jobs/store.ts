@@ -27,6 +27,8 @@ export function newJobId(root: string): string {
   return Date.now().toString(36) + rootTag(root) + randomBytes(4).toString('hex');
 }
 
+export const workspaceTagOf = (id: string): string => id.slice(8, 13);
+
 export function jobPath(id: string, ...parts: string[]): string {
   if (!isJobId(id)) throw new Failure('no_such_job', `${JSON.stringify(id)} is not a job id.`);
   return statePath('jobs', id, ...parts);
@@ -91,18 +93,21 @@ function abandoned(record: JobRecord): JobRecord {
   return { ...record, state, error: { code, message } };
 }
 
-/** Newest first. */
-export function listJobIds(): string[] {
-  return listFolder(statePath('jobs')).filter(isJobId).sort().reverse();
+/** Newest first. Another workspace may have the same tag as `root`. */
+export function listJobIds(root?: string): string[] {
+  const tag = root === undefined ? '' : rootTag(root);
+  return listFolder(statePath('jobs'))
+    .filter((name) => name.includes(tag) && isJobId(name))
+    .sort()
+    .reverse();
 }
 
 /** Newest first. */
 export async function listJobs({ root, limit }: { root?: string; limit: number }): Promise<JobRecord[]> {
-  const tag = root === undefined ? '' : rootTag(root);
   const records: JobRecord[] = [];
-  for (const id of listJobIds()) {
+  for (const id of listJobIds(root)) {
     if (records.length === limit) break;
-    const record = id.includes(tag) ? await peekJob(id) : undefined;
+    const record = await peekJob(id);
     if (record && (root === undefined || record.workspace === root)) records.push(record);
   }
   return records;

@@ -12,6 +12,7 @@ import {
   splitFarId,
 } from '../../shared/popup-messages.ts';
 import { type Stage, type StageCode, STAGES } from '../../shared/stages.ts';
+import { titleInfoOf } from '../jobs/wording.ts';
 
 const MAX_JOBS = 100;
 
@@ -31,12 +32,14 @@ const summary = z.object({
   workspace: text,
   stageInfo: stage.optional().catch(undefined),
   verdict: z.enum(VERDICTS).nullable(),
+  round: z.int().optional(),
   link: text.nullable(),
   createdAt: time,
   updatedAt: time,
   findingCount: z.int(),
   errorCode: errorCode.nullable(),
   incomplete: z.boolean(),
+  unseen: z.boolean().default(false),
 }) satisfies z.ZodType<JobSummary>;
 
 const fromFarPopupFace = z.discriminatedUnion('type', [
@@ -66,7 +69,7 @@ export function openFarBoard(key: string, machine: string, ends: FarBoardEnds): 
       if (message?.type === 'jobs') {
         const jobs = message.jobs.filter((job) => job !== undefined).slice(0, MAX_JOBS);
         const requests = message.requests.map((request) => ({ ...request, id: farId(key, 'request'), machine }));
-        ends.onBoard({ jobs: jobs.map(mark), requests });
+        ends.onBoard({ jobs: jobs.map((job) => mark({ ...job, titleInfo: titleInfoOf(job) })), requests });
       } else if (message && open.delete(message.id)) {
         const { type, id, value, error } = message;
         const job = z.looseObject({ id: z.string() }).safeParse(value).data;

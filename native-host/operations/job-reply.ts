@@ -15,7 +15,7 @@ export async function jobReply(record: JobRecord, caller: Caller): Promise<Reply
   return { json: job, text: jobText(job, caller.face), exit: exitStatus(job), job: record };
 }
 
-async function isStale({ id, kind, verdict }: JobRecord): Promise<boolean | null> {
+export async function isStale({ id, kind, verdict }: JobRecord): Promise<boolean | null> {
   if (kind !== 'review' || verdict === null) return null;
   const { openSnapshot } = await import('../context/snapshot/snapshot.ts');
   return (await openSnapshot(jobPath(id))?.isStale()) ?? null;

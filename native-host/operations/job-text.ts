@@ -107,7 +107,8 @@ function nextStep({ id, state, kind, delivery, verdict, topic, error, findings }
 
 /** Only a message that goes through the browser has a delivery state. */
 function byHandHint({ error, delivery }: Job, face: Face): string | undefined {
-  if (!delivery || (error?.code !== 'page_changed' && error?.code !== 'send_by_hand')) return undefined;
+  if (!delivery || !error || !['page_changed', 'answer_unmarked', 'send_by_hand'].includes(error.code))
+    return undefined;
   return face === 'mcp'
     ? "The user can finish this job by hand, by copy and paste in dualbrain's browser popup. Tell them so. You are told once, in a later dualbrain result, when it ends."
     : "You can finish this job by hand, by copy and paste in dualbrain's browser popup.";
@@ -116,7 +117,7 @@ function byHandHint({ error, delivery }: Job, face: Face): string | undefined {
 const resumeCall = (id: string, face: Face): string =>
   face === 'mcp' ? `resume_job {"id": "${id}"}` : `\`dualbrain resume ${id}\``;
 
-function withId(message: string, { id }: Job, face: Face): string {
+export function withId(message: string, { id }: Job, face: Face): string {
   return message.replaceAll('`dualbrain resume ID`', resumeCall(id, face));
 }
 

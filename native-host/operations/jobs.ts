@@ -17,7 +17,6 @@ const job = defineOperation({
   input: { id: jobId, wait: flag('Wait for it to end'), format, trace: flag('Show what the page reported') },
   cli: { positional: ['id'], help: JOB_HELP },
   tool: { name: 'get_job', readOnly: true },
-  popup: true,
   async run({ id, wait = false, trace = false, ...input }, caller) {
     const reply = await report((await findCallersJob(id, caller, input.format && 'review')).id, wait, caller);
     if (!trace || !reply.job) return formatted(reply, input.format, caller);

@@ -1,26 +1,25 @@
 // Operations for a person at the popup. They have no command and no tool, so that no agent can call them.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
-import type { Job } from '../../shared/job.ts';
-import type { PopupOperations } from '../../shared/popup-messages.ts';
+import type { Finding, Job } from '../../shared/job.ts';
+import type { PopupOperations, ProjectChoice } from '../../shared/popup-messages.ts';
+import type { Workspace } from '../guard/workspace.ts';
 import { pendingMessage } from '../jobs/approval.ts';
 import { sendCommand } from '../jobs/client.ts';
-import { listJobs, readJob } from '../jobs/store.ts';
-import { projectRules, projectsFile } from '../system/projects.ts';
-import { jobId, jobOptions, workspace } from './arguments.ts';
-import { edit } from './edit.ts';
-import { reviewOptions, reviewRequest, submitPreviewed } from './review.ts';
-import { type Caller, defineOperation, type Operation } from './operation.ts';
-import { dispatch } from './submit.ts';
+import { jobPath, listJobs, readJob } from '../jobs/store.ts';
+import { markSeen } from '../jobs/unseen.ts';
 import type { ReviewOrder } from '../review/runner.ts';
+import { projectRules, projectsFile } from '../system/projects.ts';
+import { jobId, jobOptions } from './arguments.ts';
+import { edit } from './edit.ts';
+import { pageOfJobs } from './job-list.ts';
+import { isStale } from './job-reply.ts';
+import { type Caller, defineOperation, type Operation } from './operation.ts';
+import { dismiss, reviewOptions, reviewRequest, submitPreviewed } from './review.ts';
+import { dispatch } from './submit.ts';
 
 const RECENT_JOBS = 100;
-
-export async function recentWorkspaces(): Promise<string[]> {
-  const roots = (await listJobs({ limit: RECENT_JOBS })).map((record) => record.workspace);
-  return [...new Set(roots)].filter((root) => existsSync(root));
-}
 
 /** Holds the result to the type that the popup expects. */
 function forPopup<Name extends keyof PopupOperations, Shape extends Record<string, z.ZodType>>(
@@ -38,101 +37,152 @@ function forPopup<Name extends keyof PopupOperations, Shape extends Record<strin
   });
 }
 
-const pending = forPopup(
-  'pending message',
-  'Get the message that waits for approval.',
-  { id: jobId },
-  async ({ id }) => pendingMessage(await readJob(id)) ?? null,
-);
+const noLongerWaits = (): Failure =>
+  new Failure('wrong_state', 'This message no longer waits for approval.', 'Look at the job again.');
 
-const decide = forPopup(
-  'decide',
-  'Approve or reject the message with this hash.',
-  { id: jobId, hash: z.string(), approved: z.boolean() },
-  async ({ id, ...decision }) => {
-    if (await sendCommand(await readJob(id), { type: 'decide', ...decision })) return null;
-    throw new Failure('wrong_state', 'This message no longer waits for approval.', 'Look at the job again.');
-  },
-);
+const jobOperations = [
+  forPopup(
+    'job history',
+    'List a page of the jobs that match.',
+    { search: z.string().optional(), workspace: z.string().optional(), page: z.int().min(0) },
+    pageOfJobs,
+  ),
 
-const unanswered = forPopup(
-  'unanswered message',
-  'Get the message at which a job stopped.',
-  { id: jobId },
-  async ({ id }) => (await import('../dialogue/by-hand.ts')).unansweredMessage(await readJob(id)) ?? null,
-);
+  forPopup(
+    'job view',
+    "Get all that a job's page shows.",
+    { id: jobId, withLines: z.boolean() },
+    async ({ id, withLines }, caller) => (await import('./job-view.ts')).viewOf(await readJob(id), withLines, caller),
+  ),
 
-const paste = forPopup(
-  'paste answer',
-  'Go on with a job from an answer that was copied by hand.',
-  { id: jobId, answer: z.string() },
-  async ({ id, answer }, caller) => {
-    (await import('../dialogue/by-hand.ts')).checkPastedAnswer(await readJob(id), answer);
-    await dispatch({ type: 'resume', id, pastedAnswer: answer }, false, caller);
-    return { id };
-  },
-);
+  forPopup('job stale', 'Say whether the reviewed files have changed.', { id: jobId }, async ({ id }) =>
+    isStale(await readJob(id)),
+  ),
 
-const choices = forPopup('project choices', 'List the projects, those with recent jobs first.', {}, async () => {
-  const { projects } = projectsFile.read();
-  const roots = new Set([...(await recentWorkspaces()), ...Object.keys(projects)]);
-  return [...roots].map((root) => {
-    const rules = projectRules(root);
-    return {
-      root,
-      registered: root in projects,
-      ...rules,
-      inheritsApproval: rules.approve && !projects[root]?.approve,
-    };
-  });
-});
-
-const signIn = forPopup('check sign-in', 'Look at chatgpt.com as a job would, and send nothing.', {}, async () => {
-  const { blocker, signedIn } = await (await import('../models/chatgpt/inspect.ts')).probePage();
-  if (blocker) throw Failure.from(blocker);
-  return { signedIn: signedIn === true };
-});
-
-const revoke = forPopup(
-  'project revoke',
-  'Switch off one rule of a project.',
-  { dir: z.string(), rule: z.enum(['approve', 'fullAccess', 'uploads']) },
-  async ({ dir, rule }, caller) => {
-    if (!projectsFile.read().projects[dir]?.[rule]) return null;
-    if (rule === 'approve' && !(await caller.confirm(`Let agents send from ${dir} without your approval?`))) {
-      throw new Failure('confirmation_needed');
-    }
-    await edit(() => projectsFile.set(['projects', dir, rule], false));
+  forPopup('job seen', 'Note that the person has seen how a job ended.', { id: jobId }, async ({ id }) => {
+    markSeen(id);
     return null;
-  },
-);
+  }),
 
-const revisions = forPopup(
-  'revisions',
-  'List branches and commits to review.',
-  { workspace },
-  async (input, caller) => {
-    const { listRevisions } = await import('../context/git/revisions.ts');
-    return listRevisions((await caller.workspace(input.workspace)).root);
-  },
-);
+  forPopup(
+    'pending upload',
+    'Get a file of the message with this hash.',
+    { id: jobId, hash: z.string(), index: z.int() },
+    async ({ id, hash, index }) => {
+      const pending = pendingMessage(await readJob(id));
+      const upload = pending?.hash === hash ? pending.uploads?.[index] : undefined;
+      if (!upload) throw noLongerWaits();
+      return readFileSync(upload.file, 'base64');
+    },
+  ),
 
-const reviewChoice = { ...reviewOptions, workspace: z.string(), topic: jobOptions.topic };
+  forPopup(
+    'decide',
+    'Approve or reject the message with this hash.',
+    { id: jobId, hash: z.string(), approved: z.boolean() },
+    async ({ id, ...decision }) => {
+      if (await sendCommand(await readJob(id), { type: 'decide', ...decision })) return null;
+      throw noLongerWaits();
+    },
+  ),
 
-async function orderFor(choice: z.infer<z.ZodObject<typeof reviewChoice>>, caller: Caller): Promise<ReviewOrder> {
-  return { workspace: await caller.workspace(choice.workspace), topic: choice.topic, request: reviewRequest(choice) };
+  forPopup(
+    'paste answer',
+    'Go on with a job from an answer that was copied by hand.',
+    { id: jobId, answer: z.string(), link: z.string().optional() },
+    async ({ id, answer, link }, caller) => {
+      (await import('../dialogue/by-hand.ts')).checkPastedAnswer(await readJob(id), answer);
+      await dispatch({ type: 'resume', id, pastedAnswer: answer, pastedLink: link }, false, caller);
+      return { id };
+    },
+  ),
+
+  // A call reaches a linked machine by its `id`, which the command calls `job`.
+  forPopup(
+    'finding dismiss',
+    'Dismiss a finding, or undo that.',
+    { id: jobId, finding: z.string(), reason: z.string().optional(), undo: z.boolean().optional() },
+    async ({ id, ...ruling }, caller) => (await dismiss.call({ job: id, ...ruling }, caller)).json as Finding,
+  ),
+
+  forPopup('check sign-in', 'Look at chatgpt.com as a job would, and send nothing.', {}, async () => {
+    const { probeOwnPage } = await import('../models/chatgpt/inspect.ts');
+    const { blocker, signedIn } = await probeOwnPage((stage) => {
+      // A job would wait for the person, but uncovering the window closes the popup, and with it this check.
+      if (stage === 'window_hidden') throw new Failure('tab_hidden');
+    });
+    if (blocker) throw Failure.from(blocker);
+    return { signedIn: signedIn === true };
+  }),
+];
+
+const projectOperations = [
+  forPopup('project choices', 'List the projects, those with recent jobs first.', {}, async () => {
+    const { projects } = projectsFile.read();
+    const recent = (await listJobs({ limit: RECENT_JOBS })).map((record) => record.workspace);
+    const choices = [...new Set([...recent, ...Object.keys(projects)])].map((root): ProjectChoice => {
+      const rules = projectRules(root);
+      const inheritsApproval = rules.approve && !projects[root]?.approve;
+      return { root, registered: root in projects, isMissing: !existsSync(root), ...rules, inheritsApproval };
+    });
+    return choices.filter(({ registered, isMissing }) => registered || !isMissing);
+  }),
+
+  forPopup(
+    'project revoke',
+    'Switch off one rule of a project.',
+    { dir: z.string(), rule: z.enum(['approve', 'fullAccess', 'uploads']) },
+    async ({ dir, rule }, caller) => {
+      if (!projectsFile.read().projects[dir]?.[rule]) return null;
+      if (rule === 'approve' && !(await caller.confirm(`Let agents send from ${dir} without your approval?`))) {
+        throw new Failure('confirmation_needed');
+      }
+      await edit(() => projectsFile.set(['projects', dir, rule], false));
+      return null;
+    },
+  ),
+];
+
+const place = { workspace: z.string().optional(), id: jobId.optional() };
+const choice = { ...place, ...reviewOptions, topic: jobOptions.topic, isNewTopic: z.boolean().optional() };
+
+/** A next round is in its job's workspace, and its paths start where those of the last round did. */
+async function workspaceAt({ workspace, id }: z.infer<z.ZodObject<typeof place>>, caller: Caller): Promise<Workspace> {
+  if (id === undefined) return caller.workspace(workspace);
+  const record = await readJob(id);
+  const { root } = await caller.workspace(record.workspace);
+  const [{ latestOnTopic }, { openSnapshot }] = await Promise.all([
+    import('../review/topic-view.ts'),
+    import('../context/snapshot/snapshot.ts'),
+  ]);
+  return { root, folder: openSnapshot(jobPath(latestOnTopic(record)))?.scope.paths?.from ?? root };
 }
 
-const preview = forPopup('review preview', 'Show what a review would send.', reviewChoice, async (choice, caller) =>
-  (await import('../review/runner.ts')).previewReview(await orderFor(choice, caller)),
-);
+async function orderFor(given: z.infer<z.ZodObject<typeof choice>>, caller: Caller): Promise<ReviewOrder> {
+  const [workspace, request] = [await workspaceAt(given, caller), reviewRequest(given)];
+  const { usualTopic } = await import('../review/topic-choice.ts');
+  const topic = given.topic ?? (await usualTopic(workspace.root, request.scope, given.isNewTopic ?? false));
+  return { workspace, topic, request };
+}
 
-const send = forPopup(
-  'review send',
-  'Start the review that was previewed.',
-  { ...reviewChoice, seal: z.object({ markers: z.array(z.string().regex(/^END-[A-Z0-9]{8}$/)), hash: z.string() }) },
-  async ({ seal, ...choice }, caller) =>
-    (await submitPreviewed(await orderFor(choice, caller), seal, caller)).json as Job,
-);
+const reviewOperations = [
+  forPopup('revisions', 'List branches and commits to review.', place, async (input, caller) =>
+    (await import('../context/git/revisions.ts')).listRevisions((await workspaceAt(input, caller)).root),
+  ),
 
-export const popupOperations = [pending, decide, unanswered, paste, choices, signIn, revoke, revisions, preview, send];
+  forPopup('review preview', 'Show what a review would send.', choice, async (input, caller) =>
+    (await import('../review/round-preview.ts')).previewRound(await orderFor(input, caller)),
+  ),
+
+  forPopup(
+    'review send',
+    'Start the review that was previewed.',
+    { ...choice, seal: z.object({ markers: z.array(z.string().regex(/^END-[A-Z0-9]{8}$/)), hash: z.string() }) },
+    async ({ seal, ...input }, caller) => {
+      const { id } = (await submitPreviewed(await orderFor(input, caller), seal, caller)).json as Job;
+      return { id };
+    },
+  ),
+];
+
+export const popupOperations = [...jobOperations, ...projectOperations, ...reviewOperations];

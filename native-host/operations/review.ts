@@ -113,7 +113,8 @@ export function submitPreviewed(
   caller: Caller,
 ): Promise<Reply> {
   const job = { workspace, topic: topic ?? undefined, request: { ...request, seal } };
-  return submitToChat({ kind: 'review', ...job, key: `preview ${seal.hash}`, detach: true }, caller);
+  const start = request.reviewer === 'codex' ? submit : submitToChat;
+  return start({ kind: 'review', ...job, key: `preview ${seal.hash}`, detach: true }, caller);
 }
 
 const history = defineOperation({
@@ -132,7 +133,7 @@ const history = defineOperation({
 });
 
 // No agent can dismiss: it has no tool, and a command needs a person's answer on a terminal.
-const dismiss = defineOperation({
+export const dismiss = defineOperation({
   name: 'dismiss',
   description:
     'Rule that a finding will not be fixed. It stops counting, and is not raised again while its code stands.',
@@ -147,7 +148,6 @@ const dismiss = defineOperation({
     help: { job: JOB_HELP.id },
     examples: [['dismiss last F2 --reason "Prices are in cents by design."', 'Asks you to confirm']],
   },
-  popup: true,
   async run({ job, finding, reason, undo }, caller) {
     const rulings = await import('../review/rulings.ts');
     if (undo) {

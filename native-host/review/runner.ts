@@ -11,6 +11,7 @@ import { preview } from '../dialogue/preview.ts';
 import { safeName } from '../guard/text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import type { Runner } from '../jobs/runner.ts';
+import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { chatgpt } from '../models/chatgpt/model.ts';
 import type { Model, ModelChoice } from '../models/model.ts';
 import { digest } from '../system/digest.ts';
@@ -42,7 +43,7 @@ export type ReviewRequest = ModelChoice &
 
 export type ReviewOrder = { workspace: Workspace; topic?: string | null; request: ReviewRequest };
 
-type ReviewTask = { review: Review; plan: RoundPlan };
+type ReviewTask = { review: Review; plan: RoundPlan; fingerprint?: string };
 
 export const runner: Runner<ReviewRequest, ReviewTask> = {
   async prepare(order, folder) {
@@ -54,7 +55,7 @@ export const runner: Runner<ReviewRequest, ReviewTask> = {
     const title = titleOf(review.focus ?? describeScope(snapshot.scope));
     const { named, matched, uploads } = review.attachments;
     return {
-      task: { review, plan },
+      task: { review, plan, fingerprint: snapshot.fingerprint },
       title,
       messages: toChatGpt.length,
       inputs: digest(
@@ -65,6 +66,10 @@ export const runner: Runner<ReviewRequest, ReviewTask> = {
       ),
     };
   },
+
+  // Someone else may have sent the change since the person previewed it.
+  join: async ({ review, fingerprint }, _order, live) =>
+    review.seal && live.find((job) => isReviewOf(fingerprint, job))?.id,
 
   async run({ review, plan }, job) {
     const snapshot = openSnapshot(job.folder);
@@ -81,10 +86,14 @@ export const runner: Runner<ReviewRequest, ReviewTask> = {
   }),
 };
 
-/** What the review would send. It needs no browser and records nothing. */
-export function previewReview(order: ReviewOrder): Promise<Preview> {
+export const isReviewOf = (fingerprint: string | undefined, { id }: JobRecord): boolean =>
+  openSnapshot(jobPath(id))?.fingerprint === fingerprint;
+
+/** What the review would send. It needs no browser and records nothing. `onSnapshot` must not keep the snapshot. */
+export function previewReview(order: ReviewOrder, onSnapshot?: (snapshot: Snapshot) => void): Promise<Preview> {
   return preview(async (folder) => {
     const { review, snapshot } = await gather(order, folder);
+    onSnapshot?.(snapshot);
     const { assignments } = await planRound(
       review,
       snapshot,

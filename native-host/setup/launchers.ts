@@ -1,7 +1,8 @@
 // The scripts through which browsers and agents start the stable copy. They get a bare PATH, and write nothing.
+import { COMMAND_FILE } from '../../shared/popup-messages.ts';
 import { shellQuote } from '../../shared/text.ts';
 import type { FileAddition } from './addition.ts';
-import { locate, type Machine } from './machine.ts';
+import { locate, type Machine, thisMachine } from './machine.ts';
 
 type Role = 'command' | 'host';
 
@@ -38,9 +39,27 @@ export function launchers(machine: Machine): FileAddition[] {
     content: script(machine, role),
     executable: true,
   }));
+  const forPopup = locate(machine, `{program}/extension/${COMMAND_FILE}`);
+  scripts.push({
+    kind: 'file',
+    hop: 'launcher',
+    label: "Popup's command",
+    path: forPopup,
+    content: typedCommand(machine),
+  });
   if (machine.platform !== 'win32') return scripts;
   const path = locate(machine, NODE_LAUNCHER);
   return [...scripts, { kind: 'file', hop: 'launcher', label: 'Command for hooks', path, content: NODE_SCRIPT }];
+}
+
+/** What a person types to run dualbrain, whether or not it is on PATH. */
+export function typedCommand(machine: Machine = thisMachine()): string {
+  const path = launcherPath(machine, 'command');
+  // PowerShell takes a quoted path for a string, so cmd.exe runs it, in either shell.
+  if (machine.platform === 'win32') return /^[\w:\\.-]+$/.test(path) ? path : `cmd /c call "${path}"`;
+  const home = path.startsWith(`${machine.home}/`) ? `${machine.home}/` : '';
+  const rest = path.slice(home.length);
+  return (home && '~/') + (/^[\w/.-]+$/.test(rest) ? rest : shellQuote(rest));
 }
 
 /** How an agent starts dualbrain. Some split `command` at spaces, and some cannot start a batch file. */

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { holdJob, recordJob } from '../../test/popup/records.ts';
 import { openPopup } from '../../test/popup/support.ts';
 import { type Rig, startRig } from '../../test/support/browser.ts';
-import { cpuMilliseconds, mebibytes, median } from './measure.ts';
+import { cpuMilliseconds, mebibytes, median, milliseconds } from './measure.ts';
 
 const OPENINGS = 9;
 const IDLE_MS = 10_000;
@@ -22,6 +22,19 @@ async function medianPaint(rig: Rig): Promise<string> {
     await popup.close();
   }
   return `${Math.round(median(times))} ms`;
+}
+
+/** Each is timed from the popup's call to the host's answer. A search for what no job holds reads every record. */
+async function medianHistory(rig: Rig): Promise<string> {
+  const popup = await openPopup(rig);
+  const results: string[] = [];
+  for (const [name, filter] of Object.entries({ 'last page': { page: 249 }, search: { search: 'absent', page: 0 } })) {
+    const times: number[] = [];
+    while (times.length < OPENINGS) times.push(await milliseconds(() => popup.call('job history', filter)));
+    results.push(`${name} ${Math.round(median(times))} ms`);
+  }
+  await popup.close();
+  return results.join(', ');
 }
 
 async function runJobs({ sandbox }: Rig, count: number): Promise<void> {
@@ -47,6 +60,7 @@ export async function run(): Promise<void> {
       await runJobs(rig, 500).then(() => console.log(`After ${total} jobs:`, hostMemory()));
     recordJobs(10_000 - 1550);
     console.log('Paint with 10,000 jobs:', await medianPaint(rig));
+    console.log('History of 10,000 jobs:', await medianHistory(rig));
 
     const waiting = await holdJob(sandbox);
     await sleep(IDLE_MS);

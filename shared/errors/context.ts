@@ -13,6 +13,10 @@ export const contextErrors = {
     "The workspace is outside the client's folders and the registered projects.",
     "A person can allow it in dualbrain's popup, or with `dualbrain project add DIR`.",
   ),
+  workspace_missing: refused(
+    "The project's folder has been moved or deleted.",
+    'Add the project again at its new place.',
+  ),
   not_a_repository: refused('This folder is not in a git repository.', 'Run it inside one, or pass `--workspace DIR`.'),
   nothing_to_review: refused(
     'There are no changes to review.',

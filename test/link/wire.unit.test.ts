@@ -37,6 +37,7 @@ const JOB = {
   findingCount: 0,
   errorCode: null,
   incomplete: false,
+  unseen: false,
 };
 
 function farBoard() {

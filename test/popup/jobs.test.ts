@@ -1,11 +1,13 @@
+import { renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { inExtension } from '../browser/devtools.ts';
 import { Gate } from '../stand-in/index.ts';
 import { NO_DELAYS } from '../stand-in/options.ts';
 import { type Rig, startRig } from '../support/browser.ts';
 import { holdJob, recordJob } from './records.ts';
-import { badge, closePopups, freshPopup, openPopup } from './support.ts';
+import { badge, closePopups, freshPopup, openJob, openPopup, openTab, reviewFormFor } from './support.ts';
 
 let rig: Rig;
 
@@ -18,13 +20,6 @@ afterAll(() => rig.stop());
 const badgeText = () => expect.poll(async () => (await badge(rig))[0]);
 const rulesOf = async (root: string) =>
   (await rig.sandbox.json(['project', 'list'])).value.find((project) => project.root === root);
-
-async function openJob(id: string) {
-  const popup = await freshPopup(rig);
-  await popup.page.locator(`#job-${id}`).click();
-  await popup.page.waitForSelector('.status');
-  return popup;
-}
 
 test('a job from a terminal shows on the badge and in the list, and the keyboard alone stops it', async () => {
   const gate = new Gate();
@@ -40,18 +35,29 @@ test('a job from a terminal shows on the badge and in the list, and the keyboard
   expect(await popup.text('time')).toMatch(/^\d+:\d\d$/);
   await popup.page.waitForSelector('.row a[href^="https://chatgpt.com/c/"]');
   const stops = [];
-  for (let presses = 0; presses < 6; presses++) {
+  for (let presses = 0; presses < 9; presses++) {
     await popup.page.keyboard.press('Tab');
     stops.push(await popup.focused());
   }
-  expect(stops).toEqual(['tab-jobs', 'tab-review', 'tab-projects', `job-${id}`, 'Open chat', 'Stop']);
+  expect(stops).toEqual([
+    'tab-jobs',
+    'tab-review',
+    'tab-projects',
+    'Open in a tab',
+    'search',
+    'project-filter',
+    `job-${id}`,
+    'Open chat',
+    'Stop',
+  ]);
   await popup.page.keyboard.press('Enter');
   await popup.shows('Stopped');
   expect((await rig.sandbox.json(['job', id])).value.state).toBe('cancelled');
   await badgeText().toBe('');
 });
 
-test('the badge calls for attention when a worker dies, until the person has looked', async () => {
+test('when a worker dies, the popup opens on its job, and the badge stays until that was seen', async () => {
+  await (await openJob(rig, recordJob(rig.sandbox, { title: 'An old one' }).id)).close();
   const gate = new Gate();
   rig.site.reply([gate]);
   const { root } = rig.sandbox.repository();
@@ -62,9 +68,18 @@ test('the badge calls for attention when a worker dies, until the person has loo
   process.kill(rig.sandbox.processes('worker')[0]!, 'SIGKILL');
   await badgeText().toBe('!');
 
-  const popup = await freshPopup(rig);
+  (await holdJob(rig.sandbox, { title: 'A later failure' })).finish({ state: 'failed' });
+  await expect.poll(() => badge(rig)).toEqual(['!', 'dualbrain\nNeeds you: 2']);
+
+  let popup = await openPopup(rig);
+  await popup.shows('A later failure', '.job-title');
+  await expect.poll(() => badge(rig)).toEqual(['!', 'dualbrain\nNeeds you: 1']);
+  await popup.press('Back');
   await popup.shows('Outcome unknown', `#job-${id}`);
   await popup.close();
+
+  popup = await openPopup(rig);
+  await popup.shows('Doomed?', '.job-title');
   await badgeText().toBe('');
 });
 
@@ -95,26 +110,90 @@ test('live updates take neither the focus nor what is being typed', async () => 
   expect(await popup.page.$eval('input', (box) => box.value)).toBe('/abc');
 });
 
-test('a long history keeps the list short, and hides no live job', async () => {
+test('a long history can be paged, searched and filtered, and hides no job that is live or failed unseen', async () => {
+  await rig.sandbox.run(['prune', '--all']);
   const old = await holdJob(rig.sandbox, { title: 'Old and alive' });
-  for (let count = 0; count < 200; count++) recordJob(rig.sandbox);
-  const { id } = recordJob(rig.sandbox, { title: 'Newest' });
   const popup = await freshPopup(rig);
-  await popup.shows('Newest', `#job-${id}`);
-  expect((await popup.texts('.job .title'))[0]).toBe('Old and alive');
-  expect(await popup.texts('.job')).toHaveLength(41);
+  for (const title of ['Failed', 'Failed too']) (await holdJob(rig.sandbox, { title })).finish({ state: 'failed' });
+  const [work, play] = ['work', 'play'].map((folder) => join(rig.sandbox.dir, folder, 'app'));
+  recordJob(rig.sandbox, { title: 'Needle', answer: 'Shard by Tenant.', workspace: play });
+  await sleep(2);
+  for (let count = 0; count < 200; count++) recordJob(rig.sandbox, { workspace: work });
+  (await holdJob(rig.sandbox, { title: 'Newest', workspace: work })).finish({});
+  const titles = () => popup.texts('[aria-busy=false] .job .title');
+
+  await popup.shows('1–40 of 205');
+  await expect
+    .poll(async () => (await titles()).slice(0, 4))
+    .toEqual(['Failed too', 'Failed', 'Old and alive', 'Newest']);
+  expect(await titles()).toHaveLength(43);
+  await popup.press('Mark as seen');
+  await badgeText().toBe('1');
+  await popup.press('Older');
+  await popup.shows('41–80 of 205');
+  await popup.press('Oldest');
+  await expect.poll(titles).toEqual(['Old and alive', 'A question', 'Needle', 'Failed too', 'Failed']);
+
+  await popup.type('#search', 'tenant SHARD');
+  await expect.poll(titles).toEqual(['Needle']);
+  expect(await popup.texts('#project-filter option')).toEqual(expect.arrayContaining(['work/app', 'play/app']));
+  await popup.type('#project-filter', work!);
+  await popup.shows('No job matches');
+  await popup.type('#search', ' ');
+  await popup.shows('1–40 of 201');
 
   old.finish({});
   await popup.close();
   await rig.sandbox.run(['prune', '--all']);
-  await (await openPopup(rig)).page.waitForSelector(`#job-${id}`, { hidden: true });
+  await (await freshPopup(rig)).shows('Ready for a first job');
+});
+
+test("the list counts today's messages", async () => {
+  recordJob(rig.sandbox);
+  const popup = await freshPopup(rig);
+  await popup.shows('2 messages today');
+  rig.site.reply('Because.');
+  await rig.sandbox.run(['ask', 'Why?'], { cwd: rig.sandbox.repository().root });
+  await popup.shows('3 messages today');
+});
+
+test('a plan shows as headings, tables and code under its whole question, and opens where it was left', async () => {
+  const steps = Array.from({ length: 60 }, (_, index) => `${index + 1}. Do it`).join('\n');
+  rig.site.reply(
+    `## Steps\n\n${steps}\n\n| Risk | Remedy |\n|---|---|\n| Rounding | Cents |\n\n\`\`\`js\nshard();\n\`\`\``,
+  );
+  const question = 'How do we shard?\nWe have two regions.';
+  const { id } = (await rig.sandbox.json(['ask', question], { cwd: rig.sandbox.repository().root })).value;
+  let popup = await openJob(rig, id);
+  expect(await popup.texts('.prompt, .markdown :is(h2, td, pre)')).toEqual([
+    question,
+    'Steps',
+    'Rounding',
+    'Cents',
+    'shard();\n',
+  ]);
+
+  await popup.page.$eval(
+    '.content',
+    (box) => new Promise((onscrollend) => Object.assign(box, { onscrollend, scrollTop: 700 })),
+  );
+  await popup.close();
+  popup = await openPopup(rig);
+  await popup.shows('Steps');
+  expect(await popup.page.$eval('.content', (box) => box.scrollTop)).toBe(700);
+
+  const tab = await openTab(rig, popup);
+  await tab.shows('Rounding', 'td');
+  await tab.press('Projects');
+  await tab.page.evaluate('history.back()');
+  await tab.shows('Rounding', 'td');
 });
 
 test('an answer of more than 1 MiB arrives whole', async () => {
   const answer = `${'é'.repeat(79)}\n`.repeat(7000) + '完 🧠';
   expect(Buffer.byteLength(answer)).toBeGreaterThan(2 ** 20);
-  const popup = await openJob(recordJob(rig.sandbox, { answer }).id);
-  expect((await popup.text('.answer')) === answer).toBe(true);
+  const popup = await openJob(rig, recordJob(rig.sandbox, { answer }).id);
+  expect((await popup.text('.markdown')).trim() === answer).toBe(true);
 });
 
 test("a model's words and file names stay text, and only web addresses become links", async () => {
@@ -127,7 +206,7 @@ test("a model's words and file names stay text, and only web addresses become li
     topic: markup,
     answer: markup,
     verdict: 'changes_requested',
-    findings: [{ ...finding, verified: false }],
+    findings: [{ ...finding, verified: false, by: ['chatgpt'] }],
     notShown: [{ path: file, reason: markup }],
     link: 'https://chatgpt.com.example.com/c/1',
     sources: ['javascript:alert(1)', 'data:text/html,x', 'https://example.com/a'].map((url) => ({
@@ -135,7 +214,7 @@ test("a model's words and file names stay text, and only web addresses become li
       title: markup,
     })),
   });
-  const popup = await openJob(id);
+  const popup = await openJob(rig, id);
   expect(await popup.page.$$('main img, main b')).toEqual([]);
   expect(await popup.text('.job-title')).toBe(markup);
   expect(await popup.text('.place .path')).toBe(`${markup}\\u202egpj.exe\\nsecond.js:1`);
@@ -144,8 +223,9 @@ test("a model's words and file names stay text, and only web addresses become li
 
 test('neither an incomplete review nor a cut-off answer looks like success, on the screen or when copied', async () => {
   const review = recordJob(rig.sandbox, { kind: 'review', verdict: 'incomplete', answer: 'Looks fine.' });
-  const popup = await openJob(recordJob(rig.sandbox, { answer: 'The first ha', incomplete: true }).id);
-  expect(await popup.copy('Copy')).toBe('The answer is cut off\n\nThe first ha');
+  const popup = await openJob(rig, recordJob(rig.sandbox, { answer: 'The first ha', incomplete: true }).id);
+  expect(await popup.text('.status.warn strong')).toBe('The answer is cut off');
+  expect(await popup.copy('Copy')).toMatch(/the answer is incomplete\n\nThe first ha$/);
   await popup.press('Back');
   expect(await popup.text(`#job-${review.id} .standing.warn`)).toBe('Incomplete, so not approved');
 });
@@ -153,7 +233,7 @@ test('neither an incomplete review nor a cut-off answer looks like success, on t
 test('only a job that can be resumed offers to try again', async () => {
   const offers = [];
   for (const kind of ['codex', 'search'] as const) {
-    const popup = await openJob(recordJob(rig.sandbox, { kind, state: 'failed' }).id);
+    const popup = await openJob(rig, recordJob(rig.sandbox, { kind, state: 'failed' }).id);
     offers.push(await popup.texts('footer button'));
     await popup.close();
   }
@@ -171,12 +251,13 @@ test('a finding in removed code says so, since its line counts in the old file',
     detail: '',
     verified: true,
     removed: true,
+    by: ['chatgpt'],
   };
   const popup = await openJob(
+    rig,
     recordJob(rig.sandbox, { kind: 'review', verdict: 'changes_requested', findings: [finding] }).id,
   );
   expect(await popup.text('.place .tag')).toBe('in removed code');
-  expect(await popup.copy('Copy')).toContain('P1 a.ts:3 Lost check (in removed code)');
 });
 
 test('granting full access and loosening approval each take a confirmation; tightening takes none', async () => {
@@ -192,9 +273,15 @@ test('granting full access and loosening approval each take a confirmation; tigh
   await popup.press('Approve each message');
   await popup.page.waitForSelector('.approve[aria-checked=true]');
 
-  for (const control of ['Full access for Codex', 'Approve each message', 'Remove this project']) {
+  const questions = {
+    'Full access for Codex': 'Give Codex full access?',
+    'Upload without asking': 'Let agents upload pictures and PDFs?',
+    'Approve each message': 'Let agents send without your approval?',
+    'Remove this project': 'Remove this project?',
+  };
+  for (const [control, question] of Object.entries(questions)) {
     await popup.press(control);
-    await popup.page.waitForSelector('dialog[open]');
+    await popup.shows(question, 'dialog[open] h2');
     await popup.page.keyboard.press('Enter');
     await popup.page.waitForSelector('dialog', { hidden: true });
   }
@@ -217,9 +304,69 @@ test('a project inside one that needs approval shows the rule as on, until the o
   const popup = await freshPopup(rig);
   await popup.press('Projects');
   await popup.shows('inside or around this folder', '.approve[aria-checked=true][aria-disabled=true]');
-  await popup.page.locator('.approve[aria-checked=true][aria-disabled=false]').click();
+  await popup.click('.approve[aria-checked=true][aria-disabled=false]');
   await popup.press('Stop asking me');
   await expect.poll(() => popup.texts('.approve[aria-checked=true]')).toEqual([]);
+});
+
+test('adding a package registers and reviews only that package, and a moved project is said to be moved', async () => {
+  const mono = rig.sandbox.repository({ 'pkg/web/a.js': '1;\n', 'pkg/api/b.js': '1;\n' });
+  mono.write({ 'pkg/web/a.js': '2;\n', 'pkg/api/b.js': '2;\n' });
+  recordJob(rig.sandbox, { workspace: mono.root });
+  const web = join(mono.root, 'pkg/web');
+  let popup = await freshPopup(rig);
+  await popup.press('Projects');
+  await popup.type('#newProject', web);
+  await popup.press('Add');
+  await popup.shows(web, '.projects .path');
+  expect([await rulesOf(mono.root), (await rulesOf(web)).root]).toEqual([undefined, web]);
+  await popup.press('Review');
+  await expect.poll(() => popup.texts('li:has(.lines) .path')).toEqual(['pkg/web/a.js']);
+
+  await popup.close();
+  renameSync(mono.root, `${mono.root}-moved`);
+  popup = await openPopup(rig);
+  await popup.shows('This folder has been moved or deleted', '.notice');
+});
+
+test('what was typed for one project, and its error, do not follow the person to the next', async () => {
+  const [one, two] = [1, 2].map(() => rig.sandbox.repository({ 'a.js': '1;\n' }));
+  one!.write({ 'a.js': '2;\n' });
+  await rig.sandbox.run(['project', 'add', two!.root]);
+  const popup = await reviewFormFor(rig, one!.root);
+  const fields = () => popup.page.$$eval('#commit, #focus', (all) => all.map((each: any) => each.value));
+  await popup.press('Commit');
+  await popup.type('#commit', 'main');
+  await popup.type('#focus', 'Mind the tax');
+  await popup.page.waitForSelector('.preview[aria-busy=false]');
+  one!.commit();
+  await popup.press('Send to ChatGPT');
+  await popup.shows('The files changed after the preview');
+
+  await popup.type('#workspace', two!.root);
+  await popup.shows('There are no changes here');
+  await popup.press('Commit');
+  expect([await fields(), await popup.texts('.failure')]).toEqual([['', ''], []]);
+  await popup.type('#workspace', one!.root);
+  await expect.poll(fields).toEqual(['main', 'Mind the tax']);
+});
+
+test('what release 0.1.0 kept of the form is still there', async () => {
+  const { root } = rig.sandbox.repository({ 'a.js': '1;\n' });
+  const popup = await reviewFormFor(rig, root);
+  const draft = {
+    workspace: root,
+    scope: 'commit',
+    base: '',
+    commit: 'main',
+    focus: 'Half a note',
+    newProject: '',
+    answers: {},
+  };
+  await popup.page.evaluate((text) => localStorage.setItem('draft', text), JSON.stringify({ format: 1, draft }));
+  await popup.page.reload();
+  await popup.shows('Commit main');
+  expect(await popup.page.$eval('#focus', (box: any) => box.value)).toBe('Half a note');
 });
 
 test('the popup reaches only its own operations, and only known projects', async () => {

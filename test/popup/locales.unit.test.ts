@@ -3,32 +3,98 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import english from '../../extension/_locales/en/messages.json' with { type: 'json' };
 import chinese from '../../extension/_locales/zh_CN/messages.json' with { type: 'json' };
+import { noteWording, scopeWording, shownOmission, titleInfoOf } from '../../native-host/jobs/wording.ts';
 import { ERRORS } from '../../shared/errors/index.ts';
+import { setupErrors } from '../../shared/errors/setup.ts';
+import {
+  NAME_PHRASES,
+  NOTE_PHRASES,
+  phrase,
+  type PhraseCode,
+  PHRASES,
+  REASON_PHRASES,
+  SCOPE_PHRASES,
+  SLOT,
+} from '../../shared/phrases.ts';
+import { STAGES } from '../../shared/stages.ts';
 
-const sourceOf = (folder: string) => {
-  const root = join(import.meta.dirname, '../..', folder);
-  const files = readdirSync(root, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.ts'));
-  return files.map((name) => readFileSync(join(root, name), 'utf8')).join('\n');
-};
-const withPrefix = (prefix: string) => Object.entries(english).filter(([key]) => key.startsWith(prefix));
+type Messages = Record<string, { message: string }>;
+
+/** No job ends with these, and no call from the popup. */
+const NOT_IN_POPUP = [
+  ...Object.keys(setupErrors),
+  'confirmation_needed',
+  'workspace_needed',
+  'cannot_run',
+  'no_such_topic',
+  'bad_base_url',
+  'key_needed',
+];
+
+const codesIn = (messages: Messages, prefix: string) =>
+  Object.keys(messages)
+    .flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []))
+    .sort();
+const slotsIn = (text = '') => text.match(/\$\d|`.*?`/g)?.sort() ?? [];
 
 test('Chinese has every message, with the same values and commands in it', () => {
-  const slots = (messages: typeof english) =>
-    Object.entries(messages).map(([key, { message }]) => [key, message.match(/\$\d|`.*?`/g)?.sort()]);
+  const slots = (messages: Messages) =>
+    Object.keys(english).map((key) => [key, key in messages && slotsIn(messages[key]!.message)]);
   expect(slots(chinese)).toEqual(slots(english));
   const untranslated = Object.entries(chinese).filter(([, { message }]) => !/\p{Script=Han}/u.test(message));
   expect(untranslated.map(([key]) => key)).toEqual(['language', 'kind_codex', 'stage_by_chatgpt', 'stage_by_codex']);
+  expect(Object.keys(chinese).filter((key) => !(key in english) && !key.startsWith('phrase_'))).toEqual([]);
 });
 
-test('every piece of advice is for an error that exists', () => {
-  expect(Object.keys(ERRORS).map((code) => `error_${code}`)).toEqual(
-    expect.arrayContaining(withPrefix('error_').map(([key]) => key)),
+test('every error, stage and phrase that the host can send is translated, and no other', () => {
+  expect(codesIn(chinese, 'error_')).toEqual(
+    Object.keys(ERRORS)
+      .filter((code) => !NOT_IN_POPUP.includes(code))
+      .sort(),
   );
+  expect(codesIn(chinese, 'stage_')).toEqual(Object.keys(STAGES).sort());
+  expect(codesIn(chinese, 'phrase_')).toEqual(Object.keys(PHRASES).sort());
 });
 
-test('a phrase that the host has reworded does not silently lose its translation', () => {
-  const source = sourceOf('native-host').toLowerCase();
-  const isSaid = (phrase: string) =>
-    phrase.split(/\$\d|(?<=withheld(?::| by)) /).every((part) => source.includes(part));
-  expect(withPrefix('host_').filter(([, { message }]) => !isSaid(message.toLowerCase()))).toEqual([]);
+test("a phrase's translation has its values", () => {
+  for (const [code, template] of Object.entries(PHRASES)) {
+    // The values inside a command are for a terminal, and the popup has buttons in their place.
+    const values = template.replaceAll(/`.*?`/g, '').match(SLOT) ?? [];
+    const used = slotsIn((chinese as Messages)[`phrase_${code}`]?.message).filter((slot) => slot.startsWith('$'));
+    expect([code, used]).toEqual([code, values.map((_, index) => `$${index + 1}`)]);
+  }
+});
+
+test('the popup uses every message', () => {
+  const root = join(import.meta.dirname, '../..');
+  const files = readdirSync(join(root, 'extension'), { recursive: true, encoding: 'utf8' }).filter((name) =>
+    /\.tsx?$/.test(name),
+  );
+  const source = files.map((name) => readFileSync(join(root, 'extension', name), 'utf8')).join('\n');
+  const built = [...source.matchAll(/`(\w*)\$\{[^}]+\}(\w*)`/g)].filter(([, start, end]) => start || end);
+  const isUsed = (key: string) =>
+    source.includes(`'${key}'`) || built.some(([, start, end]) => key.startsWith(start!) && key.endsWith(end!));
+  expect(Object.keys(english).filter((key) => !isUsed(key))).toEqual(['description']);
+});
+
+test.each([
+  ['scope', SCOPE_PHRASES, scopeWording, 'staged'],
+  ['name', NAME_PHRASES, (path: string) => shownOmission({ path, reason: phrase('binary') }).name, 'plan'],
+  ['reason', REASON_PHRASES, (reason: any) => shownOmission({ path: 'a', reason }).reason, 'binary'],
+  ['note', NOTE_PHRASES, noteWording, 'pasted'],
+] as const)('every %s that the host writes turns back into its code and values', (_, table, parse, inner) => {
+  const samples = { '{word}': 'v1.2', '{text}': 'a (b), c.ts', '{phrase}': { code: inner, values: [] } };
+  for (const [code, template] of Object.entries(table)) {
+    const values = (template.match(SLOT) ?? []).map((slot) => samples[slot as '{word}']);
+    const text = phrase(
+      code as PhraseCode,
+      ...values.map((value) => (typeof value === 'string' ? value : phrase(inner))),
+    );
+    expect(parse(text)).toEqual({ code, values });
+  }
+});
+
+test("a person's own words are never taken for a phrase", () => {
+  expect(titleInfoOf({ kind: 'review', title: 'commit hooks are slow' })).toBeUndefined();
+  expect(titleInfoOf({ kind: 'ask', title: 'the staged changes' })).toBeUndefined();
 });

@@ -1,11 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START } from '../review/replies.ts';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { approve, approveFixed, askFor, BUG, BUGGY, fenced, MENDED, requestChanges, START } from '../review/replies.ts';
 import { Gate } from '../stand-in/index.ts';
 import { NO_DELAYS } from '../stand-in/options.ts';
 import { type Rig, startRig } from '../support/browser.ts';
 import { connectAgent } from '../support/mcp.ts';
-import { badge, closePopups, freshPopup, openPopup } from './support.ts';
+import { badge, closePopups, freshPopup, openJob, openPopup, openTab, reviewFormFor } from './support.ts';
 
 let rig: Rig;
 
@@ -22,14 +24,6 @@ function changedRepository(change = {}) {
   const repository = rig.sandbox.repository(START);
   repository.write({ ...BUGGY, ...change });
   return repository;
-}
-
-async function reviewFormFor(root: string) {
-  await rig.sandbox.run(['project', 'add', root]);
-  const popup = await freshPopup(rig);
-  await popup.press('Review');
-  await popup.type('#workspace', root);
-  return popup;
 }
 
 const markerIn = (message: string) => message.match(/END-[A-Z0-9]{8}/g)!.at(-1)!;
@@ -50,7 +44,7 @@ test('a new user adds a project, sees what would go, and exactly that is sent, t
   expect(await popup.page.$eval('textarea', (box) => box.value)).toBe('Mind the tax 税');
   expect(await popup.texts('.rows li')).toEqual([
     'src/cart.js+2−1',
-    'src/client.js1 masked+1−0',
+    'src/client.jsnew1 masked+1−0',
     'src/tax.js',
     '.envWithheld: an environment file',
   ]);
@@ -75,12 +69,12 @@ test('a new user adds a project, sees what would go, and exactly that is sent, t
   expect(await popup.page.$eval('footer a', (link) => link.href)).toBe(
     `https://chatgpt.com/c/${rig.site.messages[0]!.chatId}`,
   );
-  expect(await popup.copy('Copy')).toContain(`Changes requested\n\nP1 src/cart.js:5 ${BUG.title}\n> ${BUG.quote}`);
+  expect(await popup.texts('.headline')).toEqual([`P1${BUG.title}F1`]);
 });
 
 test('an edit after the preview is not sent unseen', async () => {
   const repository = changedRepository();
-  const popup = await reviewFormFor(repository.root);
+  const popup = await reviewFormFor(rig, repository.root);
   await popup.shows('1 file');
   repository.write({ 'src/late.js': 'export const late = true;\n' });
   await popup.press('Send to ChatGPT');
@@ -96,71 +90,225 @@ test('each scope previews its own files, and a wrong revision is explained', asy
   repository.commit({ 'second.js': '2;\n' });
   repository.write({ 'staged.js': '3;\n', 'loose.js': '4;\n' });
   repository.git('add', 'staged.js');
-  const popup = await reviewFormFor(repository.root);
+  const popup = await reviewFormFor(rig, repository.root);
   const files = () => expect.poll(() => popup.texts('[aria-busy=false] li:has(.lines) .path'));
 
   await files().toEqual(['loose.js', 'staged.js']);
   await popup.press('Staged');
   await files().toEqual(['staged.js']);
   await popup.press('Branch');
+  await files().toEqual(['first.js', 'loose.js', 'second.js', 'staged.js']);
+  await popup.press('With the uncommitted work');
   await files().toEqual(['first.js', 'second.js']);
+  await popup.shows('Uncommitted edits are left out: loose.js, staged.js');
+  await popup.type('#head', 'work~1');
+  await files().toEqual(['first.js']);
   await popup.press('Commit');
   await files().toEqual(['second.js']);
   await popup.type('#commit', 'HEAD~1');
   await files().toEqual(['first.js']);
+  await popup.press('Uncommitted');
+  await popup.press('More options');
+  await popup.type('#paths', ':!loose.js');
+  await files().toEqual(['staged.js']);
+  await popup.press('Both');
+  await popup.shows('2 messages');
+  await files().toEqual(['staged.js']);
+  await popup.press('Commit');
   await popup.type('#commit', '--all');
   await popup.shows('No branch or commit has this name');
-  expect(await popup.texts('footer [aria-disabled=true]')).toContain('Send to ChatGPT');
+  expect(await popup.texts('footer [aria-disabled=true]')).toContain('Send to both');
 });
 
 test("an agent's message and its evidence each wait for approval, and a rejected one is never sent", async () => {
-  const { root } = changedRepository();
+  const { root } = changedRepository({ 'src/key.js': `const token = 'ghp_${randomBytes(18).toString('hex')}';\n` });
   await rig.sandbox.run(['project', 'add', root, '--approve']);
   rig.site.reply(askFor({ type: 'read_file', path: 'src/tax.js' }));
   const agent = await connectAgent(rig.sandbox, { cwd: root });
   const { id } = await agent.call('review');
-  await agent.close();
+  onTestFinished(agent.close);
   await expect.poll(() => badge(rig)).toEqual(['!', 'dualbrain\nNeeds you: 1']);
   expect(rig.site.messages).toEqual([]);
 
-  const popup = await freshPopup(rig);
-  await popup.page.locator(`#job-${id}`).click();
+  const popup = await openPopup(rig);
   await popup.shows('src/cart.js', '.exact');
+  expect(await popup.texts('.heading .path, section .rows .path')).toEqual([root, 'src/cart.js', 'src/key.js']);
+  await popup.shows('1 masked', 'h3');
   const shown = await popup.text('.exact');
   const forged = await popup.call('decide', { id, hash: 'of another message', approved: true });
   expect(forged.error.code).toBe('wrong_state');
   await popup.press('Approve');
 
-  await popup.shows('a fraction, not a percentage', '.exact');
+  await popup.shows('The evidence that you asked for', '.exact');
+  expect(await popup.texts('.rows .path')).toEqual(['src/tax.js']);
   // The focus was on Approve, and must not now rest on the button for a message that nobody has read.
   await popup.page.keyboard.press('Enter');
   await popup.press('Reject');
-  await popup.shows('You rejected the message');
+  await popup.shows('Rejected', '.status');
+  expect((await agent.call('status')).text).toContain(
+    `job ${id} has ended as cancelled: the user rejected its message`,
+  );
+  expect((await agent.call('status')).text).not.toContain(id);
   expect(rig.site.messages.map(({ text }) => text)).toEqual([shown]);
 });
 
-test('on a page that dualbrain cannot drive, a person finishes the job by copy and paste', async () => {
+test('a person finishes a job by hand, is led back to the same chat, and the agent is told once', async () => {
   await rig.reset({ blocker: 'signed-out' });
-  const { root } = changedRepository(MENDED);
-  const { id } = (await rig.sandbox.json(['review'], { cwd: root })).value;
-  let popup = await freshPopup(rig);
-  await popup.shows('This browser is signed out of ChatGPT. Sign in');
-  await popup.page.locator(`#job-${id}`).click();
+  const agent = await connectAgent(rig.sandbox, { cwd: changedRepository(MENDED).root });
+  onTestFinished(agent.close);
+  const { id } = await agent.finish('review');
+  await (await freshPopup(rig)).shows('This browser is signed out of ChatGPT. Sign in');
+  await closePopups(rig);
+  await rig.reset();
+  let popup = await openJob(rig, id);
   const message = await popup.copy('Copy message');
   expect(message).toContain('return net * (1 + TAX);');
 
   await popup.type('#answer', approve({ marker: 'END-AAAAAAAA' }));
   await popup.press('Use this answer');
   await popup.shows('This is not the whole answer to this message');
-  expect((await rig.sandbox.json(['job', id])).value.verdict).toBeNull();
-
-  await popup.type('#answer', `${approve({ marker: markerIn(message) })}\n${markerIn(message)}`);
   await popup.close();
+
+  const first = askFor({ type: 'read_file', path: 'src/tax.js' })({ marker: markerIn(message) });
+  const link = 'https://chatgpt.com/c/by-hand';
+  const chat = await rig.browser.puppeteer.newPage();
+  await chat.goto('https://chatgpt.com/');
+  await chat.evaluate(`history.replaceState(null, '', '${link}'); document.body.append(${JSON.stringify(first)})`);
+  popup = await openPopup(rig);
+  await popup.type('#answer', first);
+  await popup.press('Use this answer');
+  await popup.shows('The evidence that you asked for', '.exact');
+  expect(await popup.page.$$eval('a', (links) => links.map(({ href }) => href))).toEqual([link]);
+  expect((await agent.call('status')).text).not.toContain(id);
+
+  const marker = markerIn(await popup.text('.exact'));
+  await popup.type('#answer', `${approve({ marker })}\n${marker}`);
+  await popup.close();
+  await chat.close();
   popup = await openPopup(rig);
   await popup.press('Use this answer');
   await popup.shows('Approved', '.status.good');
-  expect((await rig.sandbox.json(['job', id])).value).toMatchObject({ state: 'completed', verdict: 'approved' });
   expect(rig.site.messages).toEqual([]);
+  expect((await agent.call('status')).text).toContain(`job ${id} has ended as completed`);
+  expect((await agent.call('status')).text).not.toContain(id);
+});
+
+test('a picture is shown before it is approved', async () => {
+  const repository = rig.sandbox.repository(START);
+  repository.write({ 'shot.png': readFileSync(join(import.meta.dirname, '../../extension/icons/icon-48.png')) });
+  await rig.sandbox.run(['ask', 'What is this?', '--file', 'shot.png', '--detach'], { cwd: repository.root });
+  await expect.poll(async () => (await badge(rig))[0]).toBe('!');
+  const popup = await openPopup(rig);
+  await popup.shows('uploaded as they are');
+  await popup.page.waitForFunction('document.querySelector(".upload img")?.naturalWidth === 48');
+});
+
+test("a large change's preview lists what is sent, sent in part and not sent, and counts its messages", async () => {
+  const repository = rig.sandbox.repository({ 'gone.js': 'gone;\n', 'a-before.js': 'export const moved = 1;\n' });
+  repository.git('mv', 'a-before.js', 'a-moved.js');
+  repository.git('rm', '-q', 'gone.js');
+  const many = Array.from({ length: 420 }, (_, index) => [`src/m${index}.js`, `export const m = ${index};\n`]);
+  repository.write({ ...Object.fromEntries(many), 'package-lock.json': '"a": "1.0.0",\n'.repeat(2000) });
+  const popup = await reviewFormFor(rig, repository.root);
+  await popup.shows('To be sent: 423 files');
+  await popup.press('Show 123 more');
+  const rows = await popup.texts('section .rows li');
+  expect([rows.length, ...rows.slice(0, 2)]).toEqual([
+    423,
+    'a-moved.jswas a-before.jsrenamed+0−0',
+    'gone.jsdeleted+0−1',
+  ]);
+  expect(rows.at(-1)).toMatch(/^package-lock.jsonOnly its first \d+ lines fitnewin part/);
+  expect(await popup.text()).not.toContain('Not sent');
+
+  rig.configure({ context_budget: 8000, max_parts: 2 });
+  await popup.page.reload();
+  await popup.press('Preview what fits');
+  await popup.shows('2 messages', 'h3');
+  for (const more of await popup.page.$$('.rows button')) await more.evaluate((button: any) => button.click());
+  const [sent, unsent] = await popup.page.$$eval('section', (all) =>
+    all.map((section) => [...section.querySelectorAll('li .path')].map((path) => path.textContent)),
+  );
+  await popup.shows(`To be sent: ${sent!.length} files`);
+  expect(sent!.length + unsent!.length).toBe(423);
+  await popup.press('View message');
+  await popup.shows('Message 2 of 2');
+  const headings = (await popup.text('.exact')).match(/(?<=^### )\S+(?= \((?:added|deleted|renamed))/gm);
+  expect(new Set(headings)).toEqual(new Set(sent));
+});
+
+test('a review goes on round by round: a second send shows the running one, and a finding is fixed or dismissed', async () => {
+  const FLOATS = { ...BUG, severity: 'P2', line: 4, quote: 'sum + item.price', title: 'Prices are floats' };
+  const repository = changedRepository();
+  const gate = new Gate();
+  rig.site.reply((message) => [gate, requestChanges(BUG, FLOATS)(message)]);
+  let popup = await reviewFormFor(rig, repository.root);
+  await popup.press('More options');
+  await popup.type('#effort', 'high');
+  await popup.shows('Round 1 · main');
+  await popup.press('Send to ChatGPT');
+  await popup.shows('Waiting for the answer');
+  await popup.press('Review');
+  await popup.press('Show the running review');
+  gate.open();
+  await popup.shows('Round 1 · High', '.status.warn');
+
+  popup = await openTab(rig, popup);
+  await popup.shows(BUG.title);
+  const lines = await popup.texts('.findings > :first-child .diff :is(.removed, [aria-current=true])');
+  expect(lines).toEqual(['4-  return 0;', `5+  ${BUG.quote}`]);
+  repository.write(MENDED);
+  await popup.shows('The files have changed since this review');
+
+  rig.site.reply(({ marker }) =>
+    fenced({ marker, verdict: 'CHANGES_REQUESTED', findings: [{ ...FLOATS, id: 'F2' }], fixed: ['F1'] }),
+  );
+  repository.commit();
+  await popup.press('Next round');
+  await popup.type('#reply', 'F2 is intended.');
+  await popup.press('Send to ChatGPT');
+  await popup.shows('Round 2 · High', '.status.warn');
+  expect(await popup.texts('.rounds button')).toEqual(['Round 1', 'Round 2']);
+  expect(await popup.texts('.headline')).toEqual([`P2${FLOATS.title}F2`, `P1${BUG.title}F1`]);
+  const [one, two, ...more] = rig.site.messages;
+  expect([two!.chatId, more]).toEqual([one!.chatId, []]);
+  expect(two!.text).toContain('F2 is intended.');
+
+  const run = (...args: string[]) => rig.sandbox.run(args, { cwd: repository.root });
+  await popup.press('Dismiss…');
+  await popup.type('#reason-F2', 'They are cents.');
+  await popup.press('Dismiss F2');
+  await popup.shows('the topic now stands as: Approved');
+  const { stdout } = await run('job', 'last');
+  expect(stdout).toContain('They are cents.');
+  expect(await popup.copy('Copy')).toBe(stdout.trimEnd());
+  await popup.press('Jobs');
+  await expect.poll(async () => (await popup.texts('.standing'))[0]).toBe('Changes requested');
+  await popup.page.evaluate('history.back()');
+  await popup.press('Undo');
+  await popup.shows('1 finding');
+  expect((await run('dismissals')).stdout).toContain('No finding');
+
+  await popup.press('Jobs');
+  await popup.shows('Round 1Changes requested', '.row:has(.origin) + .follower');
+});
+
+test('a topic that an agent began goes on from its result, with its scope and paths', async () => {
+  const repository = rig.sandbox.repository(START);
+  repository.git('switch', '-qc', 'work');
+  repository.commit({ ...BUGGY, 'other.js': '1;\n' });
+  rig.site.reply(requestChanges(BUG), approveFixed('F1'));
+  const command = ['review', '--base', 'main', '--path', '.', '--topic', 'tax'];
+  const { id } = (await rig.sandbox.json(command, { cwd: join(repository.root, 'src') })).value;
+  repository.write(MENDED);
+  const popup = await openJob(rig, id);
+  await popup.press('Next round');
+  await popup.shows('Round 2 · tax');
+  expect(await popup.texts('li:has(.lines) .path')).toEqual(['src/cart.js']);
+  await popup.press('Send to ChatGPT');
+  await popup.shows('Approved', '.status.good');
+  await popup.press('Round 1');
+  await popup.shows('fixed since', '.findings');
 });
 
 test('after signing in, Try again finishes the job and the warning goes', async () => {
@@ -168,11 +316,10 @@ test('after signing in, Try again finishes the job and the warning goes', async 
   const { id } = (await rig.sandbox.json(['ask', 'Why?'], { cwd: changedRepository().root })).value;
   await rig.reset();
   rig.site.reply('Because.');
-  const popup = await freshPopup(rig);
-  await popup.page.locator(`#job-${id}`).click();
+  const popup = await openJob(rig, id);
   await popup.press('Try again');
-  await popup.shows('Because.', '.answer');
+  await popup.shows('Because.', '.markdown');
   await popup.press('Back');
-  expect(await popup.focused()).toBe(`job-${id}`);
+  await expect.poll(popup.focused).toBe(`job-${id}`);
   expect(await popup.texts('.notice')).toEqual([]);
 });

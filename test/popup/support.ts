@@ -22,14 +22,30 @@ export async function openPopup(rig: Rig): Promise<Popup> {
   return drive(await target.asPage());
 }
 
+/** The selector of the control with these words, if it is ready. */
+export const controlNamed = (label: string) =>
+  `::-p-xpath(//*[self::button or self::label or self::summary][not(@aria-disabled="true")][@aria-label="${label}" or .//text()="${label}"])`;
+
+/** The same pages in a tab, as the popup's button opens them. */
+export async function openTab(rig: Rig, popup: Popup): Promise<Popup> {
+  const opened = rig.browser.puppeteer.waitForTarget((each) => each.url().endsWith('/popup/index.html?tab'));
+  // The popup may close before the click is confirmed.
+  await popup.page
+    .locator('header .icon-button')
+    .click()
+    .catch(() => {});
+  return drive(await (await opened).asPage());
+}
+
 function drive(page: Page) {
   const texts = (selector: string) => page.$$eval(selector, (all) => all.map((each) => each.textContent));
   const text = async (selector = 'body') => (await texts(selector)).join('\n');
-  /** Clicks the control with these words once it is ready. */
-  const press = (label: string) => {
-    const control = `*[self::button or self::label][not(@aria-disabled="true")]`;
-    return page.locator(`::-p-xpath(//${control}[@aria-label="${label}" or .//text()="${label}"])`).click();
+  const click = async (selector: string) => {
+    // A click on another control at the very point of the last would be taken for the rest of a double click.
+    await page.mouse.move(0, 0);
+    await page.locator(selector).click();
   };
+  const press = (label: string) => click(controlNamed(label));
   return {
     page,
     texts,
@@ -42,6 +58,7 @@ function drive(page: Page) {
         throw new Error(`No ${selector} shows "${words}". The popup has: ${(await text()).slice(0, 2000)}`, { cause });
       });
     },
+    click,
     press,
     type: (selector: string, words: string) => page.locator(selector).fill(words),
     /** What the button puts on the clipboard, read by pasting it. */
@@ -72,13 +89,35 @@ function drive(page: Page) {
 
 export async function closePopups(rig: Rig): Promise<void> {
   const open = rig.browser.puppeteer.targets().filter((target) => target.url().startsWith(`${ORIGIN}/popup/`));
-  for (const target of open) await (await target.asPage()).close();
+  // A popup closes by itself when it loses the focus.
+  for (const target of open)
+    await target
+      .asPage()
+      .then((page) => page.close())
+      .catch(() => {});
 }
 
-/** Without what an earlier test has typed. */
+/** On the list, without what an earlier test has typed or left unseen. */
 export async function freshPopup(rig: Rig): Promise<Popup> {
   const popup = await openPopup(rig);
   await popup.page.evaluate('localStorage.clear()');
   await popup.page.reload();
+  await popup.page.waitForSelector('main:not(:has(.loading))');
+  if (await popup.page.$('.back')) await popup.press('Back');
+  return popup;
+}
+
+export async function openJob(rig: Rig, id: string): Promise<Popup> {
+  const popup = await freshPopup(rig);
+  await popup.click(`#job-${id}`);
+  await popup.page.waitForSelector('.status');
+  return popup;
+}
+
+export async function reviewFormFor(rig: Rig, root: string): Promise<Popup> {
+  await rig.sandbox.run(['project', 'add', root]);
+  const popup = await freshPopup(rig);
+  await popup.press('Review');
+  await popup.type('#workspace', root);
   return popup;
 }

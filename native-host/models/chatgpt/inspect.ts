@@ -6,6 +6,7 @@ import { askLender, chooseLink } from '../../browser/links.ts';
 import { newChatUrl } from '../../browser/new-chat-url.ts';
 import { inTurn } from '../../browser/pacing.ts';
 import { foundSetting, recordSelectors } from './changed-page.ts';
+import type { OnStage } from './hidden.ts';
 import { awaitPage, awaitReady } from './ready.ts';
 import { Tab } from '../../browser/tab.ts';
 import type { PageReport } from './types.ts';
@@ -16,14 +17,14 @@ export async function probePage(): Promise<PageReport> {
   return link ? (askLender(link, { type: 'probe' }) as Promise<PageReport>) : probeOwnPage();
 }
 
-export function probeOwnPage(): Promise<PageReport> {
+export function probeOwnPage(onStage?: OnStage): Promise<PageReport> {
   return inspect(async (tab, blocker) => {
     const probes = (await tab.order('probe', {}))?.value ?? [];
     const hasAccount = probes.some(({ name, matches }) => name === 'account' && matches > 0);
     const signedIn = blocker?.code === 'signed_out' ? false : hasAccount || null;
     const { generation = null, inferred, effort } = await tab.current();
     return { generation, inferred, signedIn, blocker, probes, effort };
-  });
+  }, onStage);
 }
 
 /** The selectors that were found by behaviour, what each probe matches, then the page's elements, one a line, with no text and no ids. */
@@ -37,13 +38,16 @@ export function outlinePage(): Promise<string> {
   });
 }
 
-async function inspect<T>(read: (tab: Tab, blocker: PageReport['blocker']) => Promise<T>): Promise<T> {
+async function inspect<T>(
+  read: (tab: Tab, blocker: PageReport['blocker']) => Promise<T>,
+  onStage: OnStage = () => {},
+): Promise<T> {
   const settings = settingsFile.read();
   const url = newChatUrl(settings);
   const { id } = await requireBrowser();
   const tab = new Tab({ profile: id, selectors: settings.selectors, signal: new AbortController().signal, url });
   try {
-    const blocker = await awaitComposer(tab, url).then(() => null, describeError);
+    const blocker = await awaitComposer(tab, url, onStage).then(() => null, describeError);
     await tab.current();
     return await read(tab, blocker);
   } finally {
@@ -52,11 +56,11 @@ async function inspect<T>(read: (tab: Tab, blocker: PageReport['blocker']) => Pr
 }
 
 /** Only a page that has changed is typed in. */
-async function awaitComposer(tab: Tab, url: string): Promise<void> {
-  const { composer } = await awaitPage(tab, url, () => {});
+async function awaitComposer(tab: Tab, url: string, onStage: OnStage): Promise<void> {
+  const { composer } = await awaitPage(tab, url, onStage);
   if (composer) return;
   await inTurn(tab.profile, tab.signal, async (pacing) => {
     if ((pacing.times.changedAt ?? 0) > tab.loadedAt) await tab.reload();
-    await awaitReady(tab, url, () => {});
+    await awaitReady(tab, url, onStage);
   });
 }

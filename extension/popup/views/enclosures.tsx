@@ -1,0 +1,82 @@
+// What messages hold, and what they leave out.
+import type { ComponentChildren } from 'preact';
+import { groupBy } from '../../../shared/group-by.ts';
+import type { ShownEnclosure, ShownOmission } from '../../../shared/popup-messages.ts';
+import { joined } from '../format.ts';
+import { counted, t, worded } from '../i18n.ts';
+import { Rows, Tag } from './layout.tsx';
+import { Path } from './text.tsx';
+
+type EnclosuresProps = { files: ShownEnclosure[]; notShown: ShownOmission[]; totals: string };
+
+/** A file that is split over messages, or goes to two reviewers, is one row. One that is sent in part says so. */
+export function Enclosures({ files, notShown, totals }: EnclosuresProps): ComponentChildren {
+  const pieces = [...groupBy(files, ({ role, path }) => `${role} ${path}`).values()] as [
+    ShownEnclosure,
+    ...ShownEnclosure[],
+  ][];
+  const isMain = ([{ role }]: (typeof pieces)[number]): boolean => role !== 'context' && role !== 'background';
+  const [main, others] = [pieces.filter(isMain), pieces.filter((each) => !isMain(each))];
+  const sent = new Set(files.filter(({ role }) => role !== 'context').map(({ path }) => path));
+  const cuts = new Map(notShown.map((item) => [item.path, item]));
+  const row = (each: (typeof pieces)[number]): ComponentChildren => {
+    const masks = each.reduce((sum, piece) => sum + piece.masks, 0);
+    return (
+      <EnclosureRow
+        file={{ ...each[0], masks }}
+        cut={each[0].role === 'context' ? undefined : cuts.get(each[0].path)}
+      />
+    );
+  };
+  return (
+    <>
+      {main.length === 0 && <h3>{t('toSend', totals)}</h3>}
+      <Rows title={t('toSend', joined(counted('file', main.length), totals))} items={main}>
+        {row}
+      </Rows>
+      <Rows title={t('alsoSent', others.length)} items={others} isFolded={main.length > 0}>
+        {row}
+      </Rows>
+      <Omissions title={t('notSent')} notShown={notShown.filter(({ path }) => !sent.has(path))} />
+    </>
+  );
+}
+
+function EnclosureRow({ file, cut }: { file: ShownEnclosure; cut?: ShownOmission }): ComponentChildren {
+  const { path, name, status, oldPath, masks, added, removed } = file;
+  return (
+    <>
+      <span>
+        {name ? worded(name) : <Path path={path} />}
+        {oldPath && <span class="hint below">{t('renamedFrom', oldPath)}</span>}
+        {cut && <span class="hint below">{worded(cut.reason)}</span>}
+      </span>
+      {status && status !== 'modified' && (
+        <Tag tone={status === 'deleted' ? 'bad' : 'quiet'} label={t(`file_${status}`)} />
+      )}
+      {cut && <Tag tone="warn" label={t('inPart')} />}
+      {masks > 0 && <Tag tone="warn" label={counted('secret', masks)} />}
+      {added !== undefined && (
+        <span class="lines">
+          <ins>+{added}</ins>
+          <del>−{removed}</del>
+        </span>
+      )}
+    </>
+  );
+}
+
+/** What stands in the way of an approval comes first. */
+export function Omissions({ title, notShown }: { title: string; notShown: ShownOmission[] }): ComponentChildren {
+  const isBlocking = ({ excused }: ShownOmission): number => Number(excused === false);
+  return (
+    <Rows title={title} items={notShown.toSorted((a, b) => isBlocking(b) - isBlocking(a))}>
+      {({ path, name, reason }) => (
+        <>
+          {name ? <span>{worded(name)}</span> : <Path path={path} />}
+          <span class="hint">{worded(reason)}</span>
+        </>
+      )}
+    </Rows>
+  );
+}

@@ -1,0 +1,203 @@
+import type { ComponentChildren } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { ERRORS } from '../../../shared/errors/index.ts';
+import { isLive, isResumable } from '../../../shared/job.ts';
+import { farId, type JobView, splitFarId } from '../../../shared/popup-messages.ts';
+import { call, overview } from '../background-link.ts';
+import { type Actor, refresh, useActor, useQuery } from '../calls.ts';
+import { draft } from '../drafts.ts';
+import { ago, elapsed, joined, onMachine } from '../format.ts';
+import { counted, t, worded } from '../i18n.ts';
+import { statusOf, verdictStatus } from '../job-status.ts';
+import { go, isRoomy, openJob, route } from '../route.ts';
+import { Approval, ApprovalButtons } from './approval.tsx';
+import { ByHand, UseAnswerButton } from './by-hand.tsx';
+import { Button, ChatLink, CopyButton, Icon } from './controls.tsx';
+import { originOf } from './job-list.tsx';
+import { BackBar, ErrorNotice, Loading, Notice, Page, Section } from './layout.tsx';
+import { Result } from './result.tsx';
+import { NextRound } from './review-form.tsx';
+import { IsFarJob, isMarkdownReady, Path } from './text.tsx';
+
+/** Nothing tells the host of an edit in the workspace, so a result on the screen is checked this often. */
+const STALE_CHECK_MS = 3000;
+
+export function JobPage({ id }: { id: string }): ComponentChildren {
+  const { jobs = [] } = overview.value ?? {};
+  const listed = jobs.find((job) => job.id === id);
+  // A later round changes what can be done with this one.
+  const onTopic = jobs.filter((job) => job === listed || (job.topic !== null && job.topic === listed?.topic));
+  const version = onTopic.map(({ state, updatedAt }) => state + updatedAt).join();
+  const { value: job, error } = useQuery('job view', { id, withLines: isRoomy }, { version });
+  const actor = useActor(`${job?.updatedAt} ${draft('answers', id)[0] ?? ''}`);
+
+  const stale = useQuery('job stale', job?.verdict ? { id } : undefined, { repeatMs: STALE_CHECK_MS });
+  useEffect(() => {
+    if (job && stale.value !== undefined && stale.value !== job.stale) refresh();
+  }, [stale.value]);
+  // A new result also comes each time that the page returns into view.
+  useEffect(() => {
+    const isShown = error !== undefined || job?.updatedAt === listed?.updatedAt;
+    if (listed?.unseen && isShown && !document.hidden) void call('job seen', { id });
+  }, [job, error, listed?.unseen]);
+
+  const known = job ?? listed;
+  const back = <BackBar title={known ? originOf(known) : ''} onBack={() => go({ section: 'jobs' }, `#job-${id}`)} />;
+  if (!isMarkdownReady() || !job)
+    return (
+      <Page name={id} isReady={false} top={back}>
+        {error ? <ErrorNotice error={error} /> : <Loading />}
+      </Page>
+    );
+  const { pending, unanswered, nextRound } = job;
+  return (
+    <IsFarJob value={job.machine !== undefined}>
+      {route.value.isNextRound && nextRound ? (
+        <NextRound job={job} options={nextRound} />
+      ) : (
+        <Page
+          // The next message starts at its top.
+          name={id + (pending?.hash ?? unanswered?.marker ?? '')}
+          top={back}
+          error={actor.error}
+          buttons={
+            pending ? (
+              <ApprovalButtons key={pending.hash} id={id} hash={pending.hash} actor={actor} />
+            ) : (
+              <JobButtons job={job} actor={actor} />
+            )
+          }
+        >
+          <div class="heading">
+            <h2 class="job-title">{worded(job.titleInfo ?? job.title)}</h2>
+            {job.workspace && <Path path={onMachine(job.machine, job.workspace)} />}
+          </div>
+          <Rounds job={job} />
+          <StatusCard job={job} />
+          {job.stale && <Notice>{t('stale')}</Notice>}
+          <Standing job={job} />
+          <ErrorNotice error={job.error} tone={statusOf(factsOf(job)).tone === 'bad' ? 'bad' : 'warn'} />
+          {unanswered && <ByHand id={id} unanswered={unanswered} />}
+          {pending ? <Approval id={id} pending={pending} /> : <Request job={job} />}
+          <Result job={job} />
+        </Page>
+      )}
+    </IsFarJob>
+  );
+}
+
+const factsOf = (job: JobView): Parameters<typeof statusOf>[0] => ({ ...job, errorCode: job.error?.code ?? null });
+
+function StatusCard({ job }: { job: JobView }): ComponentChildren {
+  const { label, tone, icon } = statusOf(factsOf(job));
+  const isOver = !isLive(job.state);
+  const messages = job.messages > 0 && job.kind !== 'search' && counted('message', job.messages);
+  return (
+    <div class={`status ${tone}`}>
+      <Icon name={icon} />
+      <div>
+        <strong role="status">{label}</strong>
+        <p>{joined(isOver && ago(job.updatedAt), job.round && t('round', job.round), job.model, messages)}</p>
+      </div>
+      <time>{elapsed(job.createdAt, isOver ? job.updatedAt : undefined)}</time>
+    </div>
+  );
+}
+
+function Rounds({ job }: { job: JobView }): ComponentChildren {
+  const { key, id: own } = splitFarId(job.id);
+  const { rounds = [] } = job;
+  if (rounds.every(({ id }) => id === own)) return null;
+  return (
+    <nav class="rounds" aria-label={t('rounds')}>
+      {rounds.map(({ id, verdict }, index) => {
+        const { label, tone, icon } = verdictStatus(verdict);
+        return (
+          <button
+            key={id}
+            class={tone}
+            title={label}
+            aria-current={id === own}
+            onClick={() => openJob(key ? farId(key, id) : id)}
+          >
+            <Icon name={icon} />
+            {t('round', index + 1)}
+          </button>
+        );
+      })}
+    </nav>
+  );
+}
+
+/** A job keeps the verdict that it ended with, whatever is dismissed later. */
+function Standing({ job: { standing, verdict, state, stale } }: { job: JobView }): ComponentChildren {
+  if (standing?.isBlocked) return <Notice>{t('topicBlocked')}</Notice>;
+  if (standing && standing.verdict !== verdict && !stale) {
+    const { label, tone } = verdictStatus(standing.verdict);
+    return <Notice tone={tone}>{t('standsNow', label)}</Notice>;
+  }
+  return standing && state === 'blocked' && <Notice tone="good">{t('topicReopened')}</Notice>;
+}
+
+function Request({ job: { kind, title, prompt, reply } }: { job: JobView }): ComponentChildren {
+  return (
+    <>
+      {prompt && prompt.trim() !== title && (
+        <Section title={t(`prompt_${kind}`)}>
+          <p class="prompt">{prompt}</p>
+        </Section>
+      )}
+      {reply && (
+        <Section title={t('replySent')}>
+          <p class="prompt">{reply}</p>
+        </Section>
+      )}
+    </>
+  );
+}
+
+function JobButtons({ job, actor }: { job: JobView; actor: Actor }): ComponentChildren {
+  const { id, error, unanswered, nextRound, standing } = job;
+  const { act, isBusy } = actor;
+  // Stop stands at the far end from Approve, which may have been there a moment ago.
+  if (isLive(job.state))
+    return (
+      <>
+        <Button look="aside" label={t('stop')} isOff={isBusy} onPress={() => act('cancel', { id })} />
+        <ChatLink url={job.link} />
+      </>
+    );
+
+  const [answer] = draft('answers', id);
+  const isByHand = unanswered && (answer !== undefined || error?.code === 'send_by_hand');
+  // It would send the message that the person has carried to ChatGPT, and drop the answer that they have pasted.
+  const mayResume =
+    isResumable(job) &&
+    !(error && ERRORS[error.code].isFinal) &&
+    error?.code !== 'send_by_hand' &&
+    !(isByHand && answer);
+  const resume = (): unknown => act('resume', { id, detach: true });
+  const resumeLabel = t((job.delivery ?? 'unsent') === 'unsent' ? 'tryAgain' : 'lookAgain');
+  if (isByHand)
+    return (
+      <>
+        {mayResume && <Button look="aside" label={resumeLabel} isOff={isBusy} onPress={resume} />}
+        <UseAnswerButton id={id} marker={unanswered.marker} actor={actor} />
+      </>
+    );
+
+  const hasResult = job.answer !== null || job.verdict !== null || job.execution !== undefined;
+  const openForm = (): void => go({ section: 'jobs', job: id, isNextRound: true }, 'textarea');
+  const main = mayResume
+    ? { label: resumeLabel, onPress: resume }
+    : standing?.isBlocked
+      ? { label: t('reopen'), onPress: resume }
+      : nextRound && { label: t(job.rounds?.length ? 'nextRound' : 'reviewAgain'), onPress: openForm };
+  return (
+    <>
+      <ChatLink url={job.link} />
+      {hasResult && <CopyButton text={job.text} look={main ? undefined : 'primary'} />}
+      {main && <Button key={main.label} look="primary" isOff={isBusy} {...main} />}
+    </>
+  );
+}

@@ -1,0 +1,162 @@
+// What a review would send, and the button that sends exactly that.
+import type { ComponentChildren } from 'preact';
+import { isLive } from '../../../shared/job.ts';
+import { farId, type ReviewChoice, type ReviewPreview, splitFarId } from '../../../shared/popup-messages.ts';
+import { overview } from '../background-link.ts';
+import { useActor, useQuery } from '../calls.ts';
+import { bytesIn, joined, kilobytes } from '../format.ts';
+import { counted, t, worded } from '../i18n.ts';
+import { verdictStatus } from '../job-status.ts';
+import { openJob, route } from '../route.ts';
+import { Button, Checkbox } from './controls.tsx';
+import { Enclosures } from './enclosures.tsx';
+import { BackBar, ErrorNotice, Loading, Notice, Page, Section } from './layout.tsx';
+import { Notes } from './result.tsx';
+import type { FormEditor } from './review-form.tsx';
+import { ExactText } from './text.tsx';
+
+const TYPING_PAUSE_MS = 300;
+
+type PreviewPageProps = {
+  name: string;
+  top: ComponentChildren;
+  /** The form. */
+  children: ComponentChildren;
+  choice: ReviewChoice | undefined;
+  /** Stands in for the preview while there is no choice. */
+  placeholder: ComponentChildren;
+  editor: FormEditor;
+  onSent: (job: string) => void;
+  onShowMessage: (shows: boolean) => void;
+};
+
+export function PreviewPage(props: PreviewPageProps): ComponentChildren {
+  const { name, top, children, choice, placeholder, editor, onSent, onShowMessage } = props;
+  const { form, edit, bind } = editor;
+  const subject = `${name} ${form.scope}`;
+  const liveReviews = overview.value?.jobs?.filter(({ kind, state }) => kind === 'review' && isLive(state));
+  const version = liveReviews?.map(({ id }) => id).join();
+  const {
+    value: preview,
+    error,
+    isCurrent,
+  } = useQuery('review preview', choice, { subject, version, quietMs: TYPING_PAUSE_MS });
+  const actor = useActor(JSON.stringify(choice));
+
+  async function send(): Promise<void> {
+    const job =
+      choice && preview && (await actor.act('review send', { ...choice, topic: preview.topic, seal: preview.seal }));
+    if (job) onSent(job.id);
+  }
+  // With nothing to send, the main button leads to the job that has the answer, or will have it.
+  const other = actor.isBusy ? undefined : (preview?.running ?? preview?.standing?.job);
+  const { key } = splitFarId(choice && 'id' in choice ? choice.id : '');
+  const mainButton = other ? (
+    <Button
+      key="other"
+      look="primary"
+      label={t(preview?.running ? 'showRunning' : 'showResult')}
+      onPress={() => openJob(key ? farId(key, other) : other)}
+    />
+  ) : (
+    <Button
+      key="send"
+      look="primary"
+      label={t(`send_${form.reviewer}`)}
+      isOff={!preview || !isCurrent || actor.isBusy}
+      onPress={send}
+    />
+  );
+
+  if (route.value.showsMessage && !error && choice && !other) {
+    const texts = preview ? textsOf(preview) : [];
+    return (
+      <Page
+        name={`message ${name}`}
+        isReady={preview !== undefined}
+        top={<BackBar title={preview ? totalsOf(preview) : ''} onBack={() => onShowMessage(false)} />}
+        error={actor.error}
+        buttons={mainButton}
+      >
+        {!preview && <Loading label={t('packing')} />}
+        {texts.map((text, index) => (
+          <Section title={texts.length > 1 ? t('messageOf', index + 1, texts.length) : t('exactMessage')}>
+            <ExactText text={text} />
+          </Section>
+        ))}
+      </Page>
+    );
+  }
+
+  const goesOn = (preview?.round ?? 1) > 1 || error?.code === 'topic_blocked';
+  const newTopic = form.topic.trim() === '' && (goesOn || form.isNewTopic) && <Checkbox {...bind('isNewTopic')} />;
+  const buttons = (
+    <>
+      <Button label={t('viewMessage')} isOff={!preview || other !== undefined} onPress={() => onShowMessage(true)} />
+      {mainButton}
+    </>
+  );
+  return (
+    <Page name={`form ${name}`} top={top} error={actor.error} buttons={buttons}>
+      {children}
+      {preview && (
+        <div class="occasion" aria-busy={!isCurrent}>
+          <strong>{joined(!other && t('round', preview.round), preview.topic)}</strong>
+          <span class="hint">
+            {joined(worded(preview.covers), preview.openFindings > 0 && t('stillOpen', preview.openFindings))}
+          </span>
+        </div>
+      )}
+      {newTopic}
+      {preview ? (
+        <div class="stack preview" aria-busy={!isCurrent}>
+          {other ? <NothingToSend preview={preview} /> : <Contents preview={preview} reviewer={form.reviewer} />}
+        </div>
+      ) : error ? (
+        <ErrorNotice error={error} tone="warn">
+          {error.code === 'change_does_not_fit' && (
+            <Button label={t('previewPartial')} onPress={() => edit({ partial: true })} />
+          )}
+        </ErrorNotice>
+      ) : choice ? (
+        <Loading label={t('packing')} />
+      ) : (
+        placeholder
+      )}
+    </Page>
+  );
+}
+
+const textsOf = ({ message, furtherParts }: ReviewPreview): string[] => [message, ...furtherParts];
+
+function totalsOf(preview: ReviewPreview): string {
+  const { messages, masks } = preview;
+  return joined(
+    kilobytes(bytesIn(...textsOf(preview))),
+    counted('message', messages),
+    masks > 0 && counted('secret', masks),
+  );
+}
+
+function NothingToSend({ preview: { running, standing, round } }: { preview: ReviewPreview }): ComponentChildren {
+  if (running || !standing) return <Notice tone="busy">{t('underReview')}</Notice>;
+  const { label, tone } = verdictStatus(standing.verdict);
+  return <Notice tone={tone}>{t('verdictStands', round - 1, label)}</Notice>;
+}
+
+function Contents({
+  preview,
+  reviewer,
+}: {
+  preview: ReviewPreview;
+  reviewer: FormEditor['form']['reviewer'];
+}): ComponentChildren {
+  return (
+    <>
+      <Enclosures files={preview.files} notShown={preview.notShown} totals={totalsOf(preview)} />
+      <Notes notes={preview.notes} />
+      {reviewer !== 'codex' && <p class="hint">{t('evidenceHint')}</p>}
+      {reviewer !== 'chatgpt' && <p class="hint">{t('codexHint')}</p>}
+    </>
+  );
+}
