@@ -124,16 +124,14 @@ test('both machines wait in one queue, and keep one gap between sends', async ()
   rig.site.reply([gate, 'Near.']);
   const near = await startAsking(rig, 'From here');
   await gate.reached;
-  rig.configure({ send_gap_seconds: 3 });
+  rig.configure({ send_gap_seconds: 600 });
   const { id } = await onFar('ask', 'From there', '--detach');
   await expect.poll(async () => (await onFar('job', id)).stageInfo.code).toBe('queued_behind_chats');
   gate.open();
-  expect([(await jobEnd(rig, near)).state, (await onFar('job', id, '--wait')).state]).toEqual([
-    'completed',
-    'completed',
-  ]);
-  const [first, second] = rig.site.messages;
-  expect(second!.time - first!.time).toBeGreaterThan(2500);
+  expect((await jobEnd(rig, near)).state).toBe('completed');
+  await expect.poll(async () => (await onFar('job', id)).stageInfo.code).toBe('pacing');
+  expect(await onFar('cancel', id)).toMatchObject({ state: 'cancelled', messages: 0 });
+  expect(rig.site.messages).toHaveLength(1);
 });
 
 test("a borrower's message counts against the lender's daily limit", async () => {

@@ -132,8 +132,12 @@ test('20 reviews, four at a time, all complete while another program keeps openi
   const wanted = { state: 'completed', error: null, findings: [{ file: 'src/cart.js', line: 5, verified: true }] };
   expect(jobs).toMatchObject(Array(20).fill(wanted));
   expect(rig.site.messages).toHaveLength(20);
-  expect(rig.site.messages[0]!.text).not.toContain('src/tax.js');
 }, 600_000);
+
+test('a file whose line ends alone differ from the commit is no change', async () => {
+  const { files } = await dualbrain(['review', '--dry-run'], buggyProject().cwd);
+  expect(files.filter(({ role }: any) => role === 'change')).toMatchObject([{ path: 'src/cart.js' }]);
+});
 
 test('a topic goes from a finding to an approval in one chat', async () => {
   const { cwd, write } = buggyProject();
