@@ -1,4 +1,5 @@
 import type { ErrorInfo } from './errors/index.ts';
+import type { PhraseText } from './phrases.ts';
 import type { Stage } from './stages.ts';
 
 export const LIVE_STATES = ['queued', 'awaiting_approval', 'running', 'waiting_capacity'] as const;
@@ -50,7 +51,7 @@ export type Finding = {
 };
 
 /** A path that the model did not see. An excused one does not stand in the way of an approval. */
-export type NotShown = { path: string; reason: string; excused?: boolean };
+export type NotShown = { path: string; reason: PhraseText; excused?: boolean };
 
 /** Something that a message holds. */
 export type Enclosure = {
@@ -114,7 +115,7 @@ export type JobResult = {
   link: string | null;
   error: ErrorInfo | null;
   /** dualbrain's own remarks on the result. */
-  notes: string[];
+  notes: PhraseText[];
   /** The model and effort that the page or Codex reported. */
   model?: string;
   /** The answer was cut off. */

@@ -10,7 +10,7 @@ import {
   type ReviewerName,
   type Verdict,
 } from './job.ts';
-import type { Phrase, Wording } from './phrases.ts';
+import type { Phrase, PhraseText, Wording } from './phrases.ts';
 import { needsPerson } from './stages.ts';
 
 export const POPUP_PORT = 'popup';
@@ -131,7 +131,7 @@ export type Preview = {
   /** What the messages hold. */
   files: Enclosure[];
   notShown: NotShown[];
-  notes: string[];
+  notes: PhraseText[];
   seal: Seal;
 };
 

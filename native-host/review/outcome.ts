@@ -31,7 +31,7 @@ export type Ended = {
   chat?: KnownChat;
   link: string | null;
   model?: string;
-  notes: string[];
+  notes: PhraseText[];
   /** Those that ended before a `resume` go first again, so that their findings keep their ids. */
   order: number;
 };

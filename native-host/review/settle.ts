@@ -39,7 +39,7 @@ type SettleTerms = {
 /** What a topic amounts to once a person's dismissals are taken into account. */
 export type Standing = Pick<Round, 'verdict' | 'findings' | 'dismissed'> & {
   /** Why the verdict is not the reviewers' own. */
-  why?: string;
+  why?: PhraseText;
   /** The findings that two attempts have not fixed. */
   stuck: Finding[];
 };

@@ -1,6 +1,7 @@
 // The `google_search` tool, on Chat Completions.
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
+import { phrase } from '../../shared/phrases.ts';
 import { gatewayError, parseReply, type ReplySoFar, reportedFailure, type Route } from './route.ts';
 
 /** Gateways pass on no grounding metadata here, so the sources have to be in the text. */
@@ -46,7 +47,7 @@ export const chatRoute: Route = {
     const { markdownLinks } = await import('./markdown-links.ts');
     const links = markdownLinks(reading.text);
     if (links) reading.sources = links;
-    else reading.notes = ["The answer's Markdown is too tangled for its links to be read, so no sources are listed."];
+    else reading.notes = [phrase('tangled_links')];
   },
 };
 

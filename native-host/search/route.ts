@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import type { Source } from '../../shared/job.ts';
+import type { PhraseText } from '../../shared/phrases.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 
 /** What has been read of a reply so far. */
@@ -9,7 +10,7 @@ export type ReplySoFar = {
   sources: Source[];
   /** The messages that a stream has given whole. */
   messages?: string[];
-  notes?: string[];
+  notes?: PhraseText[];
   stage: 'accepted' | 'searching' | 'composing';
   /** How the gateway said that the answer ended. Once this is set, nothing more is read. */
   end?: 'whole' | 'cut';

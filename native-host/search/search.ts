@@ -1,6 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { describeError, ERRORS, Failure } from '../../shared/errors/index.ts';
 import type { Source } from '../../shared/job.ts';
+import type { PhraseText } from '../../shared/phrases.ts';
 import { parseJson } from '../../shared/text.ts';
 import type { StageCode } from '../../shared/stages.ts';
 import { redact, REDACTION_MARK } from '../guard/redact.ts';
@@ -17,7 +18,7 @@ const MAX_ERROR_LENGTH = 600;
 /** A shorter key is a gateway's placeholder, such as `test`. Masking that would only damage ordinary words. */
 const MIN_SECRET_LENGTH = 8;
 
-export type SearchResult = { answer: string; sources: Source[]; incomplete: boolean; notes?: string[] };
+export type SearchResult = { answer: string; sources: Source[]; incomplete: boolean; notes?: PhraseText[] };
 
 export async function search(
   query: SafeText,

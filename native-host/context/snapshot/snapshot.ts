@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
 import type { NotShown } from '../../../shared/job.ts';
 import { phrase } from '../../../shared/phrases.ts';
-import { redact } from '../../guard/redact.ts';
+import { redact, redactPhrase } from '../../guard/redact.ts';
 import { safe, type SafeText } from '../../guard/safe-text.ts';
 import type { Workspace } from '../../guard/workspace.ts';
 import { digest } from '../../system/digest.ts';
@@ -259,7 +259,7 @@ function snapshotOf(folder: string, manifest: SnapshotManifest, repository?: Rep
     comparable,
     tree: manifest.freshness.reviewed,
     fingerprint: digest(base, code.sort(), hidden.map(({ path, excused }) => `${path} ${excused}`).sort()),
-    notShown: hidden.map((item) => ({ ...item, path: redact(item.path), reason: redact(item.reason) })),
+    notShown: hidden.map((item) => ({ ...item, path: redact(item.path), reason: redactPhrase(item.reason) })),
     leftOut,
     outside: [...outside],
     view,

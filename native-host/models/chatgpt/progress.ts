@@ -1,5 +1,6 @@
 import { lettersOf } from '../../../shared/marker.ts';
 import type { MessageEnds, Watch } from '../../../shared/page-messages.ts';
+import type { PhraseText } from '../../../shared/phrases.ts';
 import type { TurnRequest } from '../model.ts';
 import type { PageTurn } from './types.ts';
 
@@ -35,7 +36,7 @@ export class TurnProgress {
     this.state = next;
   }
 
-  note(text: string): void {
+  note(text: PhraseText): void {
     this.update({ notes: [...new Set([...this.state.notes, text])] });
   }
 }

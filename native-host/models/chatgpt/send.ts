@@ -2,6 +2,7 @@
 import { placeOf } from '../../../shared/chat-url.ts';
 import { Failure } from '../../../shared/errors/index.ts';
 import { blocksSending, type PageView } from '../../../shared/page-messages.ts';
+import { phrase } from '../../../shared/phrases.ts';
 import type { TurnRequest } from '../model.ts';
 import { discover, pageChanged } from './changed-page.ts';
 import { type Chooser, forgetChoice, isDisplaced } from './chooser.ts';
@@ -32,7 +33,6 @@ const LONG = 5000;
 const RIVAL_MS = 1200;
 
 const KEPT_DISABLED = 'The page kept Send disabled, so the message was not sent.';
-const CHOICE_NOTE = "A job's model or effort is still chosen in ChatGPT, because yours could not be put back.";
 
 export type Sending = Pick<TurnRequest, 'beforeSend'> & {
   seat: Seat;
@@ -114,7 +114,7 @@ async function restoreLeftOver(tab: Tab, url: string, sending: Sending, pacing: 
     const isRefused = error instanceof Failure && ['model_unavailable', 'usage_cap'].includes(error.code);
     if (!isRefused || blocksSending(tab.view?.blocker)) throw error;
     forgetChoice(seat.profile);
-    progress.note(CHOICE_NOTE);
+    progress.note(phrase('choice_left'));
   }
 }
 
