@@ -2,11 +2,24 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { approve, approveFixed, askFor, BUG, BUGGY, fenced, MENDED, requestChanges, START } from '../review/replies.ts';
+import { asUser } from '../link/support.ts';
+import {
+  approve,
+  approveFixed,
+  askFor,
+  BUG,
+  BUGGY,
+  cart,
+  fenced,
+  MENDED,
+  requestChanges,
+  START,
+} from '../review/replies.ts';
 import { Gate } from '../stand-in/index.ts';
 import { NO_DELAYS } from '../stand-in/options.ts';
 import { type Rig, startRig } from '../support/browser.ts';
 import { connectAgent } from '../support/mcp.ts';
+import { createSandbox } from '../support/sandbox.ts';
 import { badge, closePopups, freshPopup, openJob, openPopup, openTab, reviewFormFor } from './support.ts';
 
 let rig: Rig;
@@ -322,4 +335,40 @@ test('after signing in, Try again finishes the job and the warning goes', async 
   await popup.press('Back');
   await expect.poll(popup.focused).toBe(`job-${id}`);
   expect(await popup.texts('.notice')).toEqual([]);
+});
+
+test("a linked machine's topic goes on from the popup, also once it is blocked", async () => {
+  const far = createSandbox();
+  onTestFinished(async () => {
+    await rig.sandbox.run(['link', 'remove', 'devbox']);
+    far.dispose();
+  });
+  await rig.sandbox.run(['link', '--save', 'devbox', '--', ...asUser(far)]);
+  const repository = far.repository(START);
+  const attempt = (divisor: number) => {
+    const quote = `return net * (1 + TAX / ${divisor});`;
+    repository.write(cart(quote));
+    rig.site.reply(requestChanges({ ...BUG, quote, id: 'F1' }));
+  };
+  for (const divisor of [100, 10, 1000]) {
+    attempt(divisor);
+    await far.run(['review', '--topic', 'tax'], { cwd: repository.root });
+  }
+  await expect.poll(async () => (await badge(rig))[0]).toBe('!');
+  const popup = await openPopup(rig);
+  await popup.shows(`devbox:${repository.root}`);
+  await popup.press('Reopen the topic');
+  await popup.shows('The topic is open again');
+  await popup.press('Round 1');
+  await popup.shows('Round 1', '.status');
+  attempt(2);
+  await popup.press('Next round');
+  await popup.press('Send to ChatGPT');
+  await popup.shows('Round 4', '.status.warn');
+  await popup.press('Dismiss…');
+  await popup.type('#reason-F1', 'It is meant.');
+  await popup.press('Dismiss F1');
+  await popup.shows('Undo');
+  expect((await far.run(['dismissals'], { cwd: repository.root })).stdout).toContain('It is meant.');
+  await expect.poll(async () => (await badge(rig))[0]).toBe('');
 });
