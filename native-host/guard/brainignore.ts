@@ -6,14 +6,12 @@ import { decodeTogether } from '../system/decode.ts';
 
 /** A word that can only be a rule, unlike the first half of `customer data/`. */
 const WHOLE_RULE = /\*|\/$|\.\w+$/;
-const HOW_TO_WRITE = 'Write it as a path from that folder, such as `customers/` or `*.csv`, in UTF-8.';
 const MAX_ALTERNATIVES = 1000;
 
 /** The rules of the file at `path`, in gitignore syntax. `bytes` is missing if they could not be read. */
 export function readRules(path: string, bytes: Buffer | undefined): string {
   const [decoded] = bytes ? decodeTogether([bytes]) : [];
-  if (!decoded)
-    throw new Failure('bad_rules', `${path} is not text.`, 'Save it as UTF-8, and commit that if it is tracked.');
+  if (!decoded) throw new Failure('bad_rules', `${path} is not text.`);
   const isGuessed = !/^utf/i.test(decoded.encoding ?? 'utf-8');
   const rules = decoded.text.split(/[\r\n]/).flatMap((line, index) => {
     const typed = line.trim();
@@ -21,12 +19,7 @@ export function readRules(path: string, bytes: Buffer | undefined): string {
     const sign = typed.startsWith('!') ? '!' : '';
     const patterns = asMeant(typed.slice(sign.length), dirname(path));
     const problem = isGuessed && /[^\0-~]/.test(typed) ? 'is not in UTF-8' : patterns.map(problemOf).find(Boolean);
-    if (problem)
-      throw new Failure(
-        'bad_rules',
-        `Line ${index + 1} of ${path}, ${JSON.stringify(typed)}, ${problem}.`,
-        HOW_TO_WRITE,
-      );
+    if (problem) throw new Failure('bad_rules', `Line ${index + 1} of ${path}, ${JSON.stringify(typed)}, ${problem}.`);
     // In `app/[id]/`, the brackets are part of the name.
     const literal = patterns.map((pattern) => pattern.replaceAll(/[[\]]/g, '\\$&'));
     return [line, ...[...patterns, ...literal].map((pattern) => sign + pattern.replace(/^[#!]/, '\\$&'))];

@@ -1,5 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import { isDiskFull } from '../../shared/errors/index.ts';
 import { isLive, isResumable } from '../../shared/job.ts';
 import { isOlder, isUntouchedFor } from '../system/age.ts';
 import { listFolder } from '../system/files.ts';
@@ -10,7 +11,7 @@ import { admissionQueue } from './admit.ts';
 import { liveJobs } from './live.ts';
 import { deleteOldCounts } from './message-count.ts';
 import { jobPath, type JobRecord, listJobIds, peekJob } from './store.ts';
-import { exclusively, removeIdleQueue } from './tickets.ts';
+import { exclusively, type QueueName, removeIdleQueue } from './tickets.ts';
 import { storedTopics, topicQueue } from './topics.ts';
 import { markSeen, unseenIds } from './unseen.ts';
 
@@ -19,7 +20,7 @@ type Counts = { deleted: number; kept: number };
 
 /** Deletes finished jobs, but for those that a topic needs or that can still go on. `all` takes those, topics and keys too. */
 export function pruneJobs(choice: Choice): Promise<Counts & { topics: number }> {
-  return exclusively(['prune'], async () => {
+  return inTurn(['prune'], async () => {
     const topics = choice.all ? await deleteTopics(choice.days) : 0;
     const counts = await deleteJobs(choice);
     await deleteLeftovers(choice.all);
@@ -27,10 +28,19 @@ export function pruneJobs(choice: Choice): Promise<Counts & { topics: number }> 
   });
 }
 
+/** On a full disk no ticket can be written. Then no job can begin either, and the work goes ahead to free space. */
+function inTurn<T>(queue: QueueName, work: () => Promise<T>): Promise<T> {
+  let hasBegun = false;
+  return exclusively(queue, () => ((hasBegun = true), work())).catch((error: unknown) => {
+    if (hasBegun || !isDiskFull(error)) throw error;
+    return work();
+  });
+}
+
 async function deleteTopics(days: number): Promise<number> {
   let deleted = 0;
   for (const { path, ...name } of storedTopics()) {
-    await exclusively(admissionQueue(name.workspace, name.kind), async () => {
+    await inTurn(admissionQueue(name.workspace, name.kind), async () => {
       const isInUse = (await liveJobs()).some((job) => isDeepStrictEqual(topicQueue(job), topicQueue(name)));
       if (!isInUse && isUntouchedFor(path, days) && remove(path)) deleted++;
     });
@@ -52,7 +62,7 @@ async function deleteJobs({ days, all }: Choice): Promise<Counts> {
     if (!isResumable(record) && (!awaitsReply(record) || answered.has(id))) return remove(jobPath(id));
     const unlessResumed = async (): Promise<boolean> =>
       (await peekJob(id))?.socket === record.socket && remove(jobPath(id));
-    return all && exclusively(admissionQueue(record.workspace, record.kind), unlessResumed);
+    return all && inTurn(admissionQueue(record.workspace, record.kind), unlessResumed);
   }
 
   let deleted = 0;

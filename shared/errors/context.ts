@@ -43,8 +43,8 @@ export const contextErrors = {
     'Attach a text file, a picture or a PDF inside the workspace that no rule withholds.',
   ),
   bad_rules: refused(
-    'A `.brainignore` file is not UTF-8 text, so what it withholds is unknown.',
-    'Save it as UTF-8, and commit that if it is tracked.',
+    'A `.brainignore` file cannot be read as it was meant, so what it withholds is unknown.',
+    'Write each rule as a path from that folder, such as `customers/` or `*.csv`, in UTF-8. Commit it if it is tracked.',
   ),
   cannot_run: refused(
     'The command could not be started.',

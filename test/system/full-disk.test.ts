@@ -36,4 +36,10 @@ describe.skipIf(onSmallDisk('true').status !== 0)('a disk that cannot be written
     for (const output of [config, review, doctor]) expect(output).toMatch(new RegExp(`\\[${code}\\][^]*status 3`));
     expect(run).toMatch(/not recorded: The disk is [^]*status 7/);
   });
+
+  test('is freed by `prune`, if it is full', () => {
+    const { stdout } = onSmallDisk(`dualbrain run -- seq 50000 > /dev/null
+      ${FILL}; dualbrain prune --all; dualbrain config max_parts 2`);
+    expect(stdout).toMatch(/Recorded runs deleted: 1\.\nstatus 0\n2\nstatus 0\n$/);
+  });
 });
