@@ -4,8 +4,8 @@ import type { ComposerText, ComposerView, InsertionMethod, Learnt } from '../../
 import { ComposerFiles } from './attachments.ts';
 import { awakened, type Control, controlsInForm, controlsNear, isNamedStop, readControl } from './controls.ts';
 import { candidateEditors, discover } from './discovery.ts';
-import { all, isEnabled, outermost } from './dom.ts';
-import { editorText, findEditors, isEditable, isProseMirror, likestEditor, traitsOf } from './editors.ts';
+import { isEnabled } from './dom.ts';
+import { editorLinks, editorText, findEditors, isEditable, isProseMirror, likestEditor, traitsOf } from './editors.ts';
 import { isVisible } from './looks.ts';
 import { inComposer, type Page } from './page.ts';
 import { isBuiltIn, type Selectors } from './selectors.ts';
@@ -58,8 +58,8 @@ export class Composer {
     return this.#editor;
   };
 
-  async discover(page: Page, methods: InsertionMethod[]): Promise<number> {
-    const fits = await discover(page, methods, hasStoredDraft());
+  async discover(page: Page, methods: InsertionMethod[], signal: AbortSignal): Promise<number> {
+    const fits = await discover(page, methods, hasStoredDraft(), signal);
     const [fit] = fits;
     if (!fit || fits.length > 1) return fits.length;
     const { editor, send, method, selector, isKnown } = fit;
@@ -93,7 +93,7 @@ export class Composer {
     return {
       editable: isEditable(editor),
       print: fingerprint(text),
-      formatted: editor.querySelector(`${selectors.editorLink}, ${selectors.formatting}`) !== null,
+      formatted: editor.querySelector(selectors.formatting) !== null || editorLinks(selectors, editor).length > 0,
       attachments,
       button: stop || busy?.sure ? 'stop' : isFilled ? this.#sendState(page, editor) : 'none',
       mayBeBusy: (stop ?? busy) !== undefined,
@@ -198,9 +198,7 @@ export function composerText({ editor, selectors }: Page): string {
 }
 
 export function readDraft(page: Page): ComposerText {
-  const links = page.editor
-    ? outermost(all(page.editor, page.selectors.editorLink)).map((link) => link.textContent)
-    : [];
+  const links = page.editor ? editorLinks(page.selectors, page.editor).map((link) => link.textContent) : [];
   return { text: canonical(composerText(page)), links };
 }
 

@@ -37,7 +37,12 @@ export function candidateEditors({ selectors, editor }: Page): HTMLElement[] {
 }
 
 /** Every pair of an editor and a control that behaves as a composer and its Send do. */
-export async function discover(page: Page, methods: InsertionMethod[], mayHoldDraft: boolean): Promise<Fit[]> {
+export async function discover(
+  page: Page,
+  methods: InsertionMethod[],
+  mayHoldDraft: boolean,
+  signal: AbortSignal,
+): Promise<Fit[]> {
   const { selectors } = page;
   const editors = candidateEditors(page);
   const empty = editors.filter((editor) => editorText(selectors, editor) === '');
@@ -46,18 +51,18 @@ export async function discover(page: Page, methods: InsertionMethod[], mayHoldDr
   for (const group of mayHoldDraft ? [editors] : [empty, written]) {
     for (const method of methods) {
       const fits: Fit[] = [];
-      for (const editor of group) fits.push(...(await new Trial(selectors, editor, method).run()));
-      if (fits.length > 0) return narrow(selectors, fits);
+      for (const editor of group) fits.push(...(await new Trial(selectors, editor, method, signal).run()));
+      if (fits.length > 0) return narrow(selectors, fits, signal);
     }
   }
   return [];
 }
 
-async function narrow(selectors: Selectors, fits: Fit[]): Promise<Fit[]> {
+async function narrow(selectors: Selectors, fits: Fit[], signal: AbortSignal): Promise<Fit[]> {
   const pressable = fits.some(({ send }) => !send.isBare) ? fits.filter(({ send }) => !send.isBare) : fits;
   const editors = new Set(pressable.map(({ editor }) => editor));
   for (const { editor, method } of editors.size > 1 ? pressable : []) {
-    if (!(await new Trial(selectors, editor, method).givesBack(AWKWARD))) editors.delete(editor);
+    if (!(await new Trial(selectors, editor, method, signal).givesBack(AWKWARD))) editors.delete(editor);
   }
   const left = pressable.filter(({ editor }) => editors.has(editor));
   const isOdd = ({ send: { element } }: Fit): boolean =>
@@ -71,9 +76,12 @@ class Trial {
   readonly #selectors: Selectors;
   readonly #method: InsertionMethod;
   readonly #traits: number[];
+  readonly #signal: AbortSignal;
   #element: HTMLElement;
 
-  constructor(selectors: Selectors, editor: HTMLElement, method: InsertionMethod) {
+  constructor(selectors: Selectors, editor: HTMLElement, method: InsertionMethod, signal: AbortSignal) {
+    signal.throwIfAborted();
+    this.#signal = signal;
     this.#selectors = selectors;
     this.#element = editor;
     this.#traits = traitsOf(editor);
@@ -85,8 +93,8 @@ class Trial {
       const idle = controlsNear(this.#editor);
       const copies = idle.filter(({ isLive }) => isLive).map(({ element }) => element.cloneNode(true) as Element);
       const woken = (): Control[] => awakened(idle, controlsNear(this.#editor));
-      if (!(await this.#type(WORD)) || !(await waitFor(() => woken().length > 0, WAKE_MS))) return [];
-      await pause(RIVAL_MS);
+      if (!(await this.#type(WORD)) || !(await this.#wait(waitFor(() => woken().length > 0, WAKE_MS)))) return [];
+      await this.#wait(pause(RIVAL_MS));
       const fits = this.#preferKnown(woken()).map((send) => ({
         send,
         method: this.#method,
@@ -100,7 +108,7 @@ class Trial {
         const looks = woken().map(({ look }) => look);
         return fits.filter(({ send }) => !looks.includes(send.look));
       };
-      await waitFor(() => asleep().length === fits.length, WAKE_MS);
+      await this.#wait(waitFor(() => asleep().length === fits.length, WAKE_MS));
       return asleep().map((fit) => ({ ...fit, editor: this.#editor }));
     }).then((fits) => fits ?? []);
   }
@@ -127,6 +135,15 @@ class Trial {
     return known.length === 1 ? known : controls;
   }
 
+  /** Once its worker has gone, a trial must end at once: the next one may be typing a message here. */
+  #wait<T>(waiting: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      if (this.#signal.aborted) reject(this.#signal.reason);
+      this.#signal.addEventListener('abort', () => reject(this.#signal.reason));
+      void waiting.then(resolve);
+    });
+  }
+
   async #type(text: string, method = this.#method): Promise<boolean> {
     typeText(this.#editor, text, method);
     // An editor with a model of its own may draw its old text over ours.
@@ -140,15 +157,15 @@ class Trial {
     // Some composers unfold their toolbar when they get the focus.
     this.#editor.focus({ preventScroll: true });
     clearEditor(this.#selectors, this.#editor);
-    await (own ? pause(RIVAL_MS) : nextTask());
-    if (this.#text !== '') return undefined;
+    let isTried = false;
     try {
-      return await work();
+      await this.#wait(own ? pause(RIVAL_MS) : nextTask());
+      isTried = this.#text === '';
+      return isTried ? await work() : undefined;
     } finally {
-      // The page may have restored a draft beside the sample. An editor that mangled the sample holds nothing else.
-      const late = sample === WORD && this.#text.includes(WORD) ? this.#text.replace(WORD, '') : '';
-      const isLateDraft = sample === WORD && !this.#text.includes(WORD) && this.#text.length > WORD.length;
-      const wanted = own || (isLateDraft ? this.#text : late);
+      // The page may have restored a draft beside the word. Less than the word is only what an editor made of it.
+      const late = sample === WORD && this.#text.length > WORD.length ? this.#text.replace(WORD, '') : '';
+      const wanted = own || (isTried ? late : this.#text);
       if (this.#text !== wanted) clearEditor(this.#selectors, this.#editor);
       await nextTask();
       for (const method of ['html', 'text', 'paste'] as const)

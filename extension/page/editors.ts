@@ -1,6 +1,7 @@
 // Editors, whichever way they are made: finding them, reading them, and typing as a person would.
 import { fingerprint } from '../../shared/fingerprint.ts';
 import type { InsertionMethod } from '../../shared/page-messages.ts';
+import { all, outermost } from './dom.ts';
 import { isVisible } from './looks.ts';
 import type { Selectors } from './selectors.ts';
 import { ancestors, descendants, isUnwritten, linesOf, parentOf } from './tree.ts';
@@ -8,6 +9,7 @@ import { nextTask } from './waiting.ts';
 
 /** It has the shape of a marker, so if the page should save it as a draft, it is known for ours. */
 export const SAMPLE_WORD = 'END-00000000';
+const MANY_LINES = 100;
 const PASTE_MARK = 'data-prompt-literal-paste';
 const EDITOR = 'textarea, [contenteditable]';
 
@@ -30,6 +32,17 @@ export function editorText(selectors: Selectors, editor: HTMLElement): string {
     isLine: (element) => element === editor || /^(?:p|div|pre|li|h\d)$/.test(element.localName),
     skip: (element) => element.matches(selectors.editorFurniture),
   });
+}
+
+/** Whatever it is called, a link is an element that has its own text in an attribute. */
+export function editorLinks(selectors: Selectors, editor: HTMLElement): HTMLElement[] {
+  const repeatsItsText = ({ attributes, textContent }: Element): boolean =>
+    /^\S+[.:]\S+$/.test(textContent) && [...attributes].some(({ value }) => value.includes(textContent));
+  return outermost(
+    all(editor, `${selectors.editorLink}, span`).filter(
+      (one) => one.matches(selectors.editorLink) || repeatsItsText(one),
+    ),
+  );
 }
 
 /** What an editor and its wrappers are called. A page that builds its composer anew keeps most of that. */
@@ -61,19 +74,26 @@ export function clearEditor(selectors: Selectors, editor: HTMLElement): void {
 /** Replaces the text through the editing commands, so that the page's own model of it follows. */
 export function typeText(editor: HTMLElement, text: string, method: InsertionMethod, mark = pasteMark()): void {
   if (!selectAll(editor)) return;
-  if (method === 'paste') {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData('text/plain', text);
-    editor.dispatchEvent(
-      new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
-    );
-  } else if (method === 'text') {
-    if (announce(editor, 'insertText', text)) document.execCommand('insertText', false, text);
+  if (method === 'paste') paste(editor, text);
+  else if (method === 'text') {
+    if (!announce(editor, 'insertText', text)) return;
+    // The command fires an event for each line, and an editor that redraws at each would stall for minutes.
+    const isPasted = !isProseMirror(editor) && text.split('\n').length > MANY_LINES && paste(editor, text);
+    if (!isPasted) document.execCommand('insertText', false, text);
   } else if (editor instanceof HTMLTextAreaElement) {
     // `insertText` takes time for each line.
     editor.value = text;
     editor.dispatchEvent(new InputEvent('input', { inputType: 'insertFromPaste', bubbles: true, composed: true }));
   } else document.execCommand('insertHTML', false, literalHtml(text, mark));
+}
+
+/** False if the editor has no handler for it, as the browser acts on no paste that a script makes. */
+function paste(editor: HTMLElement, text: string): boolean {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  return !editor.dispatchEvent(
+    new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  );
 }
 
 /** The page marks pasted text with this span, and neither links nor escapes such text. */

@@ -87,7 +87,7 @@ export class Session {
     look: () => {},
     discover: async ({ methods }) => {
       await this.#awaitDraft();
-      return this.#composer.discover(this.#read(), methods);
+      return this.#composer.discover(this.#read(), methods, this.#ended.signal);
     },
     found: () => {
       const page = this.#read();

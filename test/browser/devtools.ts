@@ -1,8 +1,11 @@
 // What only a debugger can do to a browser, or see of it. Each needs a rig started with `debug`.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CDPSession, Target } from 'puppeteer-core';
 import type { Rig } from '../support/browser.ts';
 
 export type BrowserTab = { id: number; url?: string; active: boolean; windowId: number; autoDiscardable: boolean };
+
+const ANSWER_MS = 20_000;
 
 const isServiceWorker = (target: Target): boolean => target.url().endsWith('/service-worker-loader.js');
 
@@ -21,9 +24,12 @@ async function withSession<T>(target: Target, use: (session: CDPSession) => Prom
   return use(session).finally(() => session.detach().catch(() => {}));
 }
 
-export async function inExtension<T>(rig: Rig, expression: string): Promise<T> {
+/** A service worker that is stopping or being replaced never answers, so the call is made again in its successor. */
+export async function inExtension<T>(rig: Rig, expression: string, tries = 3): Promise<T> {
   const target = await rig.browser.puppeteer.waitForTarget(isServiceWorker);
-  return withSession(target, (session) => evaluate<T>(session, expression));
+  const answer = withSession(target, async (session) => ({ value: await evaluate<T>(session, expression) }));
+  const answered = await (tries > 1 ? Promise.race([answer, sleep(ANSWER_MS, undefined, { ref: false })]) : answer);
+  return answered ? answered.value : inExtension(rig, expression, tries - 1);
 }
 
 export const allTabs = (rig: Rig): Promise<BrowserTab[]> => inExtension(rig, 'chrome.tabs.query({})');

@@ -98,6 +98,7 @@ describe('a page that would escape the message', () => {
       { autoLink: 'everywhere' },
       { autoLink: 'everywhere', linkTag: 'a' },
       { literalMark: false },
+      { autoLink: 'everywhere', renames: { 'text-link-href': 'to' } },
     ]),
   )('gets its links defused, and the model and the result are told, with %s', async (_, page) => {
     const outcome = await ask({ page, prompt });

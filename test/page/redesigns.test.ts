@@ -97,6 +97,13 @@ describe('on a page of another structure', () => {
     await expect.poll(() => rig().site.drafts.get(NEW_CHAT)).toBe('Dear landlord,\n\n  it drips');
   });
 
+  it('a message of thousands of lines arrives exactly, in an editor that redraws at each input', async () => {
+    const prompt = '\tA line,\n\n  and another\n'.repeat(2000).trim();
+    const outcome = await ask({ page: { design: 'studio' }, prompt });
+    expectAnswer(outcome);
+    expect(outcome.messages[0]!.text).toContain(prompt);
+  });
+
   it('cancel presses Stop, though it has no name', async () => {
     await rig().reset({ design: 'utility' });
     rig().site.reply(['The start', new Gate()]);
