@@ -13,7 +13,7 @@ import { describeStep, judge } from './judge.ts';
 import { Memory, type Remedy } from './memory.ts';
 import type { TurnProgress } from './progress.ts';
 import { awaitTurn, type TurnInView } from './receipt.ts';
-import type { Seat } from './seat.ts';
+import type { ChatHandle } from './chat-handle.ts';
 import type { Answer } from '../model.ts';
 import type { Tab } from '../../browser/tab.ts';
 
@@ -28,28 +28,28 @@ const TOO_SLOW = 'The message was sent, but no whole answer came within `answer_
 type AnswerText = Pick<Answer, 'text' | 'marked'>;
 
 export type Collecting = {
-  seat: Seat;
+  handle: ChatHandle;
   progress: TurnProgress;
   message: string;
-  /** The content script of the seat's tab that clicked Send, if one did. */
+  /** The content script of the handle's tab that clicked Send, if one did. */
   clickedIn?: number;
 };
 
 export async function collect(collecting: Collecting): Promise<AnswerText> {
-  const { seat, progress } = collecting;
-  const deadline = performance.now() + seat.settings.answer_timeout_minutes * 60_000;
+  const { handle, progress } = collecting;
+  const deadline = performance.now() + handle.settings.answer_timeout_minutes * 60_000;
   let tabs = 0;
   let loss: TabLost | undefined;
   while (tabs++ < MAX_TABS && loss?.reason !== 'browser') {
     try {
-      if (!seat.canOpenTab && !(await relocate(seat, progress))) break;
-      const tab = seat.ownTab();
-      seat.keep(tab);
-      progress.update({ chat: seat.ref() });
+      if (!handle.canOpenTab && !(await relocate(handle, progress))) break;
+      const tab = handle.ownTab();
+      handle.keep(tab);
+      progress.update({ chat: handle.ref() });
       return await readAnswer(tab, collecting, deadline);
     } catch (error) {
       if (!(error instanceof TabLost)) throw error;
-      seat.dropTab((loss = error));
+      handle.dropTab((loss = error));
       collecting.clickedIn = undefined;
     }
   }
@@ -57,14 +57,14 @@ export async function collect(collecting: Collecting): Promise<AnswerText> {
   throw new Failure('outcome_unknown', `${why} The message may have been sent, but no whole answer was read.`);
 }
 
-async function relocate(seat: Seat, progress: TurnProgress): Promise<boolean> {
-  const url = progress.state.chat.temporary ? undefined : await findChat(seat, progress);
-  if (url) recordAddress(seat, progress, url);
+async function relocate(handle: ChatHandle, progress: TurnProgress): Promise<boolean> {
+  const url = progress.state.chat.temporary ? undefined : await findChat(handle, progress);
+  if (url) recordAddress(handle, progress, url);
   return url !== undefined;
 }
 
 async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): Promise<AnswerText> {
-  const { seat, progress, clickedIn } = collecting;
+  const { handle, progress, clickedIn } = collecting;
   const memory = new Memory(progress.state.broken ?? false, clickedIn);
   const quiet = new Clock();
   tab.watch(progress.watch);
@@ -77,7 +77,7 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
     const changedAt = view.turn.answer && view.inferred.includes('answer') ? 0 : view.changedAt;
     quiet.see(view.turn, changedAt, view.blocker, view.composer?.mayBeBusy, tab.scripts);
     const step = judge(view, progress.marker, memory, quiet);
-    seat.trace.decide(describeStep(step));
+    handle.trace.decide(describeStep(step));
     if (step.do === 'reload') memory.noteReload(step.because, step.text);
     const hasFailed = step.do === 'fail' && step.blocker.code === 'stream_failed';
     progress.update({ broken: memory.broken || hasFailed || undefined });
@@ -91,17 +91,17 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
       if (!step.marked) progress.note(phrase('unmarked'));
       if (view.turn.answer?.hasPictures) progress.note(phrase('pictures'));
       // A changed page may have a provisional address of a form that looks lasting.
-      if (view.inferred.length > 0 && placeOf(view.url).chat) recordAddress(seat, progress, view.url);
+      if (view.inferred.length > 0 && placeOf(view.url).chat) recordAddress(handle, progress, view.url);
       await awaitAddress(tab, collecting);
       return { text: step.text, marked: step.marked };
     }
     if (performance.now() > deadline) throw new Failure('outcome_unknown', TOO_SLOW);
 
     if (step.do === 'wait') {
-      seat.onStage(step.stage ?? 'awaiting_answer');
+      handle.onStage(step.stage ?? 'awaiting_answer');
       await tab.next(Math.min(quiet.wakeIn, deadline - performance.now()));
     } else if (step.do === 'reload') {
-      seat.onStage('reloading');
+      handle.onStage('reloading');
       await tab.reload();
     } else {
       memory.tried.add(step.do);
@@ -110,38 +110,38 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
   }
 }
 
-async function tryRemedy(remedy: Remedy, tab: Tab, view: TurnInView, { seat, progress }: Collecting): Promise<void> {
+async function tryRemedy(remedy: Remedy, tab: Tab, view: TurnInView, { handle, progress }: Collecting): Promise<void> {
   const drawn = ({ turn, changedAt }: PageView): string => JSON.stringify([turn, changedAt]);
   if (remedy === 'reveal') await reveal(tab, (next) => drawn(next) !== drawn(view));
   else if (remedy === 'unfold') await tab.order('unfold', {}, UNFOLD_MS);
-  else if (await relocate(seat, progress)) throw new TabLost('elsewhere');
+  else if (await relocate(handle, progress)) throw new TabLost('elsewhere');
 }
 
-function record(tab: Tab, view: TurnInView, { seat, progress, message }: Collecting): void {
+function record(tab: Tab, view: TurnInView, { handle, progress, message }: Collecting): void {
   const turnId = view.turn.id || undefined;
   progress.update({ delivery: 'sent', turnId, learnt: view.learnt ?? progress.state.learnt });
   tab.watch(progress.watch);
-  if (!progress.state.link && placeOf(view.url).chat) recordAddress(seat, progress, view.url);
+  if (!progress.state.link && placeOf(view.url).chat) recordAddress(handle, progress, view.url);
   if (view.turn.escapes > 0 && view.turn.escapes > countEscapes(message)) progress.note(ESCAPED_NOTE);
-  tab.irreplaceable = !seat.url;
+  tab.irreplaceable = !handle.url;
 }
 
-function recordAddress(seat: Seat, progress: TurnProgress, url: string): void {
-  seat.chat = { ...seat.ref(), url };
-  progress.update({ chat: seat.chat, link: url, olderChats: undefined });
+function recordAddress(handle: ChatHandle, progress: TurnProgress, url: string): void {
+  handle.chat = { ...handle.ref(), url };
+  progress.update({ chat: handle.chat, link: url, olderChats: undefined });
 }
 
 /** A quick answer can be whole while the URL is still provisional. */
-async function awaitAddress(tab: Tab, { seat, progress }: Collecting): Promise<void> {
+async function awaitAddress(tab: Tab, { handle, progress }: Collecting): Promise<void> {
   if (progress.state.link || progress.state.chat.temporary) return;
-  seat.onStage('awaiting_link');
+  handle.onStage('awaiting_link');
   const view = await tab
     .until((next) => next.turn && placeOf(next.url).chat, ADDRESS_MS)
     .catch((error: unknown) => {
       if (!(error instanceof TabLost)) throw error;
-      seat.dropTab(error);
+      handle.dropTab(error);
     });
-  const url = view?.url ?? (await findChat(seat, progress).catch(() => undefined));
-  if (url) recordAddress(seat, progress, url);
+  const url = view?.url ?? (await findChat(handle, progress).catch(() => undefined));
+  if (url) recordAddress(handle, progress, url);
   else progress.note(phrase('no_link'));
 }

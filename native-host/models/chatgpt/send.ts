@@ -12,7 +12,7 @@ import { insistOn } from './hidden.ts';
 import { inTurn, type Pacing } from '../../browser/pacing.ts';
 import type { TurnProgress } from './progress.ts';
 import { awaitIdle, awaitPage, awaitReady } from './ready.ts';
-import type { Seat } from './seat.ts';
+import type { ChatHandle } from './chat-handle.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { asCourtesy } from './tidy.ts';
 import type { Typist } from './typist.ts';
@@ -35,7 +35,7 @@ const RIVAL_MS = 1200;
 const KEPT_DISABLED = 'The page kept Send disabled, so the message was not sent.';
 
 export type Sending = Pick<TurnRequest, 'beforeSend'> & {
-  seat: Seat;
+  handle: ChatHandle;
   progress: TurnProgress;
   typist: Typist;
   uploader: Uploader;
@@ -47,13 +47,13 @@ type Trials = { count: number };
 
 /** Returns once Send may have been clicked. From then on nothing may call this again. */
 export async function send(sending: Sending): Promise<void> {
-  const { seat, progress } = sending;
+  const { handle, progress } = sending;
   for (let tabs = 1; ; tabs++) {
     try {
-      return await sendFrom(seat.ownTab(), sending);
+      return await sendFrom(handle.ownTab(), sending);
     } catch (error) {
       if (!(error instanceof TabLost)) throw error;
-      seat.dropTab(error);
+      handle.dropTab(error);
       if (progress.state.delivery !== 'unsent') return;
       if (tabs === MAX_TABS || error.reason === 'browser') throw error;
     }
@@ -61,40 +61,40 @@ export async function send(sending: Sending): Promise<void> {
 }
 
 async function sendFrom(tab: Tab, sending: Sending): Promise<void> {
-  const { seat, progress, typist } = sending;
+  const { handle, progress, typist } = sending;
   tab.watch(progress.watch);
   // A chat with no address of its own is wherever its tab stands.
-  const url = seat.url ?? (await tab.current()).url;
-  await awaitPage(tab, url, seat.onStage);
-  if (seat.chat) {
+  const url = handle.url ?? (await tab.current()).url;
+  await awaitPage(tab, url, handle.onStage);
+  if (handle.chat) {
     // Text in the composer would hide Stop.
     if (tab.view?.composer?.print.length)
-      await inTurn(seat.profile, seat.signal, () => emptyComposer(tab, progress, typist.typed));
-    await awaitIdle(tab, seat.onStage, seat.chat.stopped);
+      await inTurn(handle.profile, handle.signal, () => emptyComposer(tab, progress, typist.typed));
+    await awaitIdle(tab, handle.onStage, handle.chat.stopped);
   }
 
-  await inTurn(seat.profile, seat.signal, async (pacing) => {
-    await pacing.awaitGap(seat.settings.send_gap_seconds, () => seat.onStage('pacing'));
-    const isLeftOver = isDisplaced(seat.profile);
-    if (seat.url && (isLeftOver || (pacing.times.changedAt ?? 0) > tab.loadedAt)) await tab.reload();
+  await inTurn(handle.profile, handle.signal, async (pacing) => {
+    await pacing.awaitGap(handle.settings.send_gap_seconds, () => handle.onStage('pacing'));
+    const isLeftOver = isDisplaced(handle.profile);
+    if (handle.url && (isLeftOver || (pacing.times.changedAt ?? 0) > tab.loadedAt)) await tab.reload();
     if (isLeftOver) await restoreLeftOver(tab, url, sending, pacing);
     try {
       await attempt(tab, url, sending, pacing);
     } finally {
-      if (isDisplaced(seat.profile)) await asCourtesy(seat, RESTORE_MS, () => restoreChoice(tab, sending, pacing));
+      if (isDisplaced(handle.profile)) await asCourtesy(handle, RESTORE_MS, () => restoreChoice(tab, sending, pacing));
     }
   });
 }
 
 async function attempt(tab: Tab, url: string, sending: Sending, pacing: Pacing): Promise<void> {
-  const { seat, typist } = sending;
+  const { handle, typist } = sending;
   const trials: Trials = { count: 0 };
   for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
-    await awaitReady(tab, url, seat.onStage);
+    await awaitReady(tab, url, handle.onStage);
     const isSent =
       (await choose(tab, sending, pacing)) &&
       (await upload(tab, sending, pacing)) &&
-      (await typist.type(tab, seat.onStage)) &&
+      (await typist.type(tab, handle.onStage)) &&
       (await awaitSend(tab, sending, trials)) &&
       (await commit(tab, url, sending, pacing));
     if (isSent) return;
@@ -104,27 +104,27 @@ async function attempt(tab: Tab, url: string, sending: Sending, pacing: Pacing):
 
 /** An earlier job died, or lost its tab, with its own choice on the account. */
 async function restoreLeftOver(tab: Tab, url: string, sending: Sending, pacing: Pacing): Promise<void> {
-  const { seat, chooser, progress } = sending;
+  const { handle, chooser, progress } = sending;
   try {
     for (let attempts = 0; attempts < MAX_ATTEMPTS; attempts++) {
-      await awaitReady(tab, url, seat.onStage);
+      await awaitReady(tab, url, handle.onStage);
       if (await chooser.restore(tab, pacing)) return;
     }
   } catch (error) {
     const isRefused = error instanceof Failure && ['model_unavailable', 'usage_cap'].includes(error.code);
     if (!isRefused || blocksSending(tab.view?.blocker)) throw error;
-    forgetChoice(seat.profile);
+    forgetChoice(handle.profile);
     progress.note(phrase('choice_left'));
   }
 }
 
-async function restoreChoice(tab: Tab, { seat, chooser, progress }: Sending, pacing: Pacing): Promise<void> {
-  seat.owesChoice = true;
+async function restoreChoice(tab: Tab, { handle, chooser, progress }: Sending, pacing: Pacing): Promise<void> {
+  handle.owesChoice = true;
   if (progress.state.delivery !== 'unsent') {
     const isNew = !progress.state.chat.url;
     await tab.until(({ turn, url }) => turn?.answer ?? (isNew && placeOf(url).chat), REQUEST_MS);
   }
-  seat.owesChoice = !(await chooser.restore(tab, pacing));
+  handle.owesChoice = !(await chooser.restore(tab, pacing));
 }
 
 async function choose(tab: Tab, { chooser }: Sending, pacing: Pacing): Promise<boolean> {
@@ -138,11 +138,11 @@ async function choose(tab: Tab, { chooser }: Sending, pacing: Pacing): Promise<b
   }
 }
 
-async function upload(tab: Tab, { seat, progress, typist, uploader }: Sending, pacing: Pacing): Promise<boolean> {
+async function upload(tab: Tab, { handle, progress, typist, uploader }: Sending, pacing: Pacing): Promise<boolean> {
   try {
     // The page must see its controls at rest before a file brings Send to life.
     if (uploader.count > 0 && !tab.view?.composer?.attachments.length) await emptyComposer(tab, progress, typist.typed);
-    return await uploader.upload(tab, seat.onStage);
+    return await uploader.upload(tab, handle.onStage);
   } finally {
     // The page may save attached files with the draft, and so show them in tabs that have loaded meanwhile.
     if (uploader.count > 0) pacing.record('changedAt');
@@ -151,11 +151,11 @@ async function upload(tab: Tab, { seat, progress, typist, uploader }: Sending, p
 
 /** False if the message must be typed again. */
 async function awaitSend(tab: Tab, sending: Sending, trials: Trials): Promise<boolean> {
-  const { seat, typist } = sending;
+  const { handle, typist } = sending;
   const isOver = (view: PageView): boolean =>
     view.composer?.button === 'send' || !typist.isExact(view) || blocksSending(view.blocker);
   const isUnknown = (view: PageView): boolean => trials.count === 0 && view.composer?.button === 'unknown';
-  let view = await insistOn(tab, (next) => isOver(next) || isUnknown(next), seat.onStage);
+  let view = await insistOn(tab, (next) => isOver(next) || isUnknown(next), handle.onStage);
   // Some other control may come to life a moment before a known Send does.
   if (view && !isOver(view)) view = await tab.until(isOver, RIVAL_MS);
   if (view) return typist.isExact(view) && !blocksSending(view.blocker);
@@ -168,7 +168,7 @@ async function awaitSend(tab: Tab, sending: Sending, trials: Trials): Promise<bo
   if (trials.count++ === 0 && !(learnt && composer.button === 'disabled')) {
     await sending.uploader.remove(tab);
     await emptyComposer(tab, sending.progress, typist.typed);
-    if (await discover(tab, seat.onStage)) return false;
+    if (await discover(tab, handle.onStage)) return false;
     if (composer.button === 'disabled') throw new Failure('not_sent', KEPT_DISABLED);
     throw pageChanged('the probe `send` found nothing, and no control behaves as Send');
   }
@@ -188,18 +188,18 @@ function tooLong(size: number): Failure {
 
 /** False if the page refused, and so clicked nothing. */
 async function commit(tab: Tab, url: string, sending: Sending, pacing: Pacing): Promise<boolean> {
-  const { seat, progress, typist, uploader, chooser } = sending;
+  const { handle, progress, typist, uploader, chooser } = sending;
   // This also shows that the page runs at this instant, so that an order to a frozen tab is all but ruled out.
   const chats = await tab.order('listChats', {});
   if (!chats || !tab.view || !chooser.holds(tab.view)) return false;
-  const chat = seat.ref();
+  const chat = handle.ref();
   const olderChats = chat.url ? undefined : chats.value.flatMap((link) => placeOf(link).chat ?? []);
-  seat.signal.throwIfAborted();
+  handle.signal.throwIfAborted();
   await sending.beforeSend?.(chooser.chosen?.effort ?? tab.view.effort);
   // Through a link that takes a moment, in which the page may have gone.
   if (!tab.view) return false;
-  seat.onStage('sending');
-  seat.keep(tab);
+  handle.onStage('sending');
+  handle.keep(tab);
   pacing.record('sentAt');
   progress.update({
     delivery: 'unconfirmed',

@@ -8,18 +8,18 @@ import { emptyComposer, leaveOnly } from './drafts.ts';
 import { inTurn } from '../../browser/pacing.ts';
 import type { TurnProgress } from './progress.ts';
 import { awaitReady } from './ready.ts';
-import type { Seat } from './seat.ts';
+import type { ChatHandle } from './chat-handle.ts';
 import type { Tab } from '../../browser/tab.ts';
 
 const STOP_MS = 3000;
 
 /** Runs `work` on time of its own, as the job's signal may be aborted already. */
-export async function asCourtesy(seat: Seat, ms: number, work: () => Promise<unknown>): Promise<void> {
-  const { signal, tab } = seat;
-  seat.signal = AbortSignal.timeout(ms);
-  if (tab) tab.signal = seat.signal;
+export async function asCourtesy(handle: ChatHandle, ms: number, work: () => Promise<unknown>): Promise<void> {
+  const { signal, tab } = handle;
+  handle.signal = AbortSignal.timeout(ms);
+  if (tab) tab.signal = handle.signal;
   await work().catch(() => {});
-  seat.signal = signal;
+  handle.signal = signal;
   if (tab) tab.signal = signal;
 }
 
@@ -37,12 +37,12 @@ export async function pressStop(tab: Tab, progress: TurnProgress, message: strin
 }
 
 /** For a choice that could not be put back right after its message. */
-export async function restoreChoiceInNewTab(seat: Seat): Promise<void> {
-  if (!seat.owesChoice || !isDisplaced(seat.profile)) return;
-  await inTurn(seat.profile, seat.signal, async (pacing) => {
-    if (!isDisplaced(seat.profile)) return;
-    const url = newChatUrl(seat.settings);
-    const tab = seat.otherTab(url);
+export async function restoreChoiceInNewTab(handle: ChatHandle): Promise<void> {
+  if (!handle.owesChoice || !isDisplaced(handle.profile)) return;
+  await inTurn(handle.profile, handle.signal, async (pacing) => {
+    if (!isDisplaced(handle.profile)) return;
+    const url = newChatUrl(handle.settings);
+    const tab = handle.otherTab(url);
     try {
       await awaitReady(tab, url, () => {});
       await new Chooser({}, () => {}).restore(tab, pacing);
@@ -53,23 +53,23 @@ export async function restoreChoiceInNewTab(seat: Seat): Promise<void> {
 }
 
 /** Puts each draft back in the composer that it came from, which after a first message is no longer this tab's. */
-export async function restoreDrafts(seat: Seat): Promise<void> {
-  if (waitingDrafts(seat.profile).length === 0) return;
-  await inTurn(seat.profile, seat.signal, async (pacing) => {
+export async function restoreDrafts(handle: ChatHandle): Promise<void> {
+  if (waitingDrafts(handle.profile).length === 0) return;
+  await inTurn(handle.profile, handle.signal, async (pacing) => {
     const tried = new Set<string>();
-    const nextUrl = (): string | undefined => waitingDrafts(seat.profile).find(({ url }) => !tried.has(url))?.url;
+    const nextUrl = (): string | undefined => waitingDrafts(handle.profile).find(({ url }) => !tried.has(url))?.url;
     for (let url = nextUrl(); url !== undefined; url = nextUrl()) {
       tried.add(url);
-      await restoreDraftsOf(seat, url).finally(() => pacing.record('changedAt'));
+      await restoreDraftsOf(handle, url).finally(() => pacing.record('changedAt'));
     }
   });
 }
 
-async function restoreDraftsOf(seat: Seat, url: string): Promise<void> {
-  const { profile } = seat;
+async function restoreDraftsOf(handle: ChatHandle, url: string): Promise<void> {
+  const { profile } = handle;
   const drafts = waitingDrafts(profile).filter((draft) => draft.url === url);
-  const isHere = seat.tab?.view !== undefined && samePlace(seat.tab.view.url, url);
-  const tab = isHere ? seat.ownTab() : seat.otherTab(url);
+  const isHere = handle.tab?.view !== undefined && samePlace(handle.tab.view.url, url);
+  const tab = isHere ? handle.ownTab() : handle.otherTab(url);
   try {
     // A limit that stops sending does not stop typing.
     const blocker = await awaitReady(tab, url, () => {}).then(() => undefined, describeError);

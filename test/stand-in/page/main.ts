@@ -1,7 +1,7 @@
 import type { Command } from '../protocol.ts';
 import { showRealUrl } from './address.ts';
 import { showBlocker } from './blockers.ts';
-import { Conversation } from './conversation.ts';
+import { OpenChat } from './open-chat.ts';
 import { redesign } from './designs/index.ts';
 import { frame, stalePage } from './frame.ts';
 import { knownView } from './known-view.ts';
@@ -11,19 +11,19 @@ import { showChoice } from './picker.ts';
 import { boot, options } from './setup.ts';
 import { after, inFrame, uncover } from './timing.ts';
 
-let conversation: Conversation | undefined;
+let chat: OpenChat | undefined;
 
 function mount(): void {
   const { markup } = options;
   if (markup === 'lite' || markup === 'unknown') return document.body.append(otherApp(markup));
   const blocker = options.blocker ?? (location.pathname.includes('/c/') && !boot.chat ? 'load-failure' : null);
   if (options.design) {
-    conversation = new Conversation(redesign(options.design));
+    chat = new OpenChat(redesign(options.design));
     return;
   }
   const main = document.body.appendChild(frame()).querySelector('main')!;
   if (options.hiddenCopies) main.append(stalePage());
-  if (blocker !== 'challenge' && blocker !== 'load-failure') conversation = new Conversation(knownView);
+  if (blocker !== 'challenge' && blocker !== 'load-failure') chat = new OpenChat(knownView);
   if (blocker) showBlocker(blocker);
 }
 
@@ -32,8 +32,8 @@ function obey(command: Command): void {
   else if (command.do === 'close') window.close();
   else if (command.do === 'go') location.assign(command.url);
   else if (command.do === 'uncover') uncover();
-  else if (command.do === 'real-url') showRealUrl(conversation?.chatId ?? null);
-  else if (command.do === 'type') conversation?.view.editor.type(command.text);
+  else if (command.do === 'real-url') showRealUrl(chat?.chatId ?? null);
+  else if (command.do === 'type') chat?.view.editor.type(command.text);
   else if (command.do === 'block') showBlocker(command.blocker);
   else if (command.do === 'choose') showChoice(command.account);
 }

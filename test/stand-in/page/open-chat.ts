@@ -10,7 +10,7 @@ import { isRunning, type ShownTurn } from './turn-parts.ts';
 import type { Design, View } from './view.ts';
 
 /** The open chat: its composer, its turns, and the traffic behind them. */
-export class Conversation {
+export class OpenChat {
   chatId = boot.chat?.id ?? null;
   readonly view: View;
   private turns: ShownTurn[] = [];

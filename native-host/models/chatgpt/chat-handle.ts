@@ -15,7 +15,7 @@ import type { ChatRef, PageTurn } from './types.ts';
 const KEEP_MS = { lasting: 10 * 60_000, temporary: 120 * 60_000 };
 
 /** A chat's place in the browser: a profile, one of its slots, and a tab. */
-export class Seat {
+export class ChatHandle {
   readonly settings: Settings = settingsFile.read();
   /** Replaced for the tidying that follows a cancel. */
   signal: AbortSignal;
