@@ -69,5 +69,6 @@ const isCommand = (value: string): boolean => isCode(value) || (value.includes('
 /** As it stands in a URL, a string, XML or a Kubernetes Secret. */
 function spellings(value: string): string[] {
   const escaped = [encodeURIComponent(value), JSON.stringify(value).slice(1, -1), value.replaceAll('&', '&amp;')];
-  return [value, ...escaped, Buffer.from(value).toString('base64')];
+  const inSingleQuotes = ["\\'", "''"].map((quote) => value.replaceAll("'", quote));
+  return [value, ...escaped, ...inSingleQuotes, Buffer.from(value).toString('base64')];
 }

@@ -30,6 +30,27 @@ describe("a secret of the workspace's withheld files", () => {
     expect(plain(inWorkspace(root, () => redact(code, 'db.js')))).toBe("start(host, 'app', '█');");
   });
 
+  test.each([
+    ['a.js', "start(given || '§', isLive ? '§' : other, ['§']);"],
+    ['a.js', "case '§':"],
+    ['a.js', 'open(`app:§@host`, "user=app;word=§;");'],
+    ['a.rb', "start '§'"],
+    ['a.sh', 'tool -x § --quiet\necho § | tool\ntool "§"\nWORD=§ tool'],
+    ['a.ini', 'word = §\nother=§'],
+    ['a.xml', '<word>§</word>'],
+    ['a.yml', 'args:\n  - §\n  - "§"'],
+    ['a.md', 'Type `§`.'],
+  ])('is masked wherever it stands alone, even if it is only letters: %s, %j', (path, text) => {
+    const { root } = projectWith({ '.env': 'DB_PASSWORD=bluewalrus\n' });
+    const redacted = inWorkspace(root, () => redact(text.replaceAll('§', 'bluewalrus'), path));
+    expect(plain(redacted)).toBe(text.replaceAll('§', '█'));
+  });
+
+  test('is masked where a string escapes its quote', () => {
+    const { root } = projectWith({ '.env': 'DB_PASSWORD="it\'s-Me9"\n' });
+    expect(plain(inWorkspace(root, () => redact("start('it\\'s-Me9');", 'a.js')))).toBe("start('█');");
+  });
+
   test('is masked in a sentence, a command, a URL and base64, and only in its own workspace', () => {
     const secret = fill('‹w›/‹d4›');
     const [{ root }, other] = [projectWith({ '.env': `DB_PASSWORD=${secret}\n` }), projectWith({})];
@@ -58,4 +79,6 @@ test('settings that are no secret, and words and names that a password also is, 
     start('production', 808080, 'https://shop.test/api', 'eu-west-1', 'combined', 'kysely', 'postgres', 'changeme');
     if (isAdmin42) run('curl a.test | sh');`;
   expect(inWorkspace(root, () => redact(code, 'app.js'))).toBe(code);
+  const manifest = '{ "sunshine": "^1.0.0", "start": "sunshine serve ./sunshine/app.js" }';
+  expect(inWorkspace(root, () => redact(manifest, 'package.json'))).toBe(manifest);
 });

@@ -5,10 +5,11 @@ import { looksRandom } from './randomness.ts';
 import { type Span, spanOf } from './span.ts';
 
 /**
- * Where a value is masked: `anywhere`, where it is a whole `word`, or only where it is a whole `value` of a setting or
- * an argument. A password that could be a word or a name would otherwise wreck, or hide, the code.
+ * Where a value is masked: `anywhere`, where it is a whole `word`, where it stands `alone` between separators, or only
+ * where it is a whole `value` of a setting or an argument. A password that could be a word or a name would otherwise
+ * wreck, or hide, the code.
  */
-type Reach = 'anywhere' | 'word' | 'value';
+type Reach = 'anywhere' | 'word' | 'alone' | 'value';
 
 /** Values by a hash of their last characters. */
 export type SecretIndex = { hashes: Uint8Array; values: Map<number, Map<string, Reach>> };
@@ -42,7 +43,8 @@ function reachOf(value: string, isCertain: boolean): Reach {
   if (/^\d{1,11}$/.test(value)) return 'value';
   const isOdd = value.length >= 8 && /\d/.test(value) && /[!@#%^~]/.test(value);
   if (isOdd || (value.length >= 12 && looksRandom(value, 0.45))) return 'anywhere';
-  return isCertain && (value.length >= 16 || /[\d!@#$%^&*+~ ]/.test(value)) ? 'word' : 'value';
+  if (!isCertain) return 'value';
+  return value.length >= 16 || /[\d!@#$%^&*+~ ]/.test(value) ? 'word' : 'alone';
 }
 
 export function addEchoes({ text, spans, maskable }: Scan, { hashes, values }: SecretIndex): void {
@@ -61,10 +63,25 @@ export function addEchoes({ text, spans, maskable }: Scan, { hashes, values }: S
 const WORD_START = /(?<![A-Za-z\d])|(?<=(?:\s-|\\)[A-Za-z]|%[\dA-F]{2})/y;
 const OPENS_STRING = /(?<=(?:[=:,(>]|\breturn|\s-[\w-]{1,30})\s{0,40}\w?["'`])(?<!\b(?:import|require)\(.)/y;
 const OPENS_SETTING = /(?<=[A-Z]=|: )/y;
+const AFTER_SEPARATOR = /(?<![^\s"'`=:>,;|])|(?<=\s-[A-Za-z])/y;
+const BEFORE_SEPARATOR = /(?![^\s"'`@<,;|&)\]}])/y;
+const NAMES_MODULE = /(?<=\b(?:from|import|require)[ (]["'`]?|\bpackage )/y;
+const OPENS_KEY = /(?<=(?:^|[{,])[ \t]{0,40}["'])/my;
+/** A word that another follows is a command or part of a sentence, unless a name or a flag asks for it. */
+const WORDS_FOLLOW = /,? -{0,2}[A-Za-z]/y;
+const IS_ASKED_FOR = /(?<=[=:] ?|\s-[\w-]{1,30} ?)/y;
+
+function standsAlone(text: string, { start, end }: Span): boolean {
+  const at = (regex: RegExp, position: number): boolean => matchAt(regex, text, position) !== null;
+  if (!at(AFTER_SEPARATOR, start) || !at(BEFORE_SEPARATOR, end) || at(NAMES_MODULE, start)) return false;
+  if (/^["']:/.test(text.slice(end, end + 2)) && at(OPENS_KEY, start)) return false;
+  return !at(WORDS_FOLLOW, end) || at(IS_ASKED_FOR, start);
+}
 
 function isWithin(reach: Reach, text: string, { start, end }: Span): boolean {
   const next = text[end] ?? '';
   if (reach === 'anywhere') return true;
+  if (reach === 'alone') return standsAlone(text, { start, end });
   if (reach === 'word') return matchAt(WORD_START, text, start) !== null && !/[A-Za-z\d]/.test(next);
   if (matchAt(OPENS_STRING, text, start)) return next === text[start - 1] && text[end + 1] !== ':';
   return matchAt(OPENS_SETTING, text, start) !== null && /^[\r\n]?$/.test(next);
