@@ -210,3 +210,12 @@ test.each(['a1', 'sk-', '-eyJ', 'password=', '\\', 'a://b:', '-----BEGIN PRIVATE
 test('safe parts join into safe text, with escapes as in any template', () => {
   expect(joinSafe([safe`a\t${1}`, safe`${redact('b')}`], safe`\n`)).toBe('a\t1\nb');
 });
+
+test.each([
+  ['bin/tool', '#!/usr/bin/env python3\npassword = input1\n'],
+  ['bin/tool', '#!/usr/bin/ruby\npassword = input1\n'],
+  ['ci/Jenkinsfile', 'def password = creds1\n'],
+])('a program with no extension keeps its code, and not its literals: %s, %j', (path, code) => {
+  expect(redact(code, path)).toBe(code);
+  expect(redact(`${code}password = "input2"\n`, path)).not.toContain('input2');
+});

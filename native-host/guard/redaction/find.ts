@@ -35,7 +35,7 @@ export type Scan = { text: string; spans: Span[]; maskable: (span: Span) => Span
 
 /** `listsCredentials` says that any value may be one, where the path does not. */
 export function findSecrets(text: string, path = '', listsCredentials = CREDENTIAL_LIST.test(path)): Scan {
-  const syntax = syntaxOf(path);
+  const syntax = syntaxOf(path, text);
   const hints = {
     inCode: Boolean(syntax),
     isTranslation: TRANSLATIONS.test(path),

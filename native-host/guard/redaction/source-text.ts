@@ -24,6 +24,10 @@ const MARKUP = /(?<=<\/?[A-Za-z][^<>\n]{0,200})(?<![=-])>[^<>{};=]{1,500}(?=<\/?
 const REGEX =
   /\/(?<=(?:[(,=:[!&|?{};~+]|=>|\b(?:return|case|if|when))\s{0,40}\/)(?![*/])(?:\\.|\[[^\]\n]{0,2000}\]|[^\\/\n[]){1,2000}\//;
 const LIFETIME = /'\w+\b(?!')/;
+// A notebook may hand a line, a cell or all of its cells to another program, such as a shell.
+const LINE_MAGIC = /(?<![^\n])[ \t]{0,40}[!%](?:[^\n]*\\\n){0,50}[^\n]*/;
+const CELL_MAGIC = pattern()`(?<![^\n]) %% (?!(?:time|timeit|capture|prun|cython)\b) \w ${upTo('(?=\\n# %%)')}`;
+const OTHER_KERNEL = /# Metadata: \{"kernelspec":[^\n]{0,300}"language": ?"(?![Pp]ython|R"|julia)[^]*/;
 const NOTHING = /(?!)/;
 
 /** `$name`, unless it is more likely the middle of a password. */
@@ -58,8 +62,7 @@ const SYNTAXES: [extensions: RegExp, syntax: () => Syntax][] = [
       interpolation: { '"': VARIABLE },
     }),
   ],
-  // A notebook's lines may be commands for a shell.
-  [/^(?:pyi?|ipynb|r|jl)$/, syntax([HASH, /(?<![^\n])[ \t]{0,40}[!%][^\n]*/], QUOTES)],
+  [/^(?:pyi?|ipynb|r|jl)$/, syntax([OTHER_KERNEL, CELL_MAGIC, HASH, LINE_MAGIC], QUOTES)],
   [
     /^(?:rb|exs?|p[lm])$/,
     syntax(
@@ -79,9 +82,25 @@ const SYNTAXES: [extensions: RegExp, syntax: () => Syntax][] = [
   [/^lua$/, syntax([pattern()`(?:--)?\[\[${upTo('\\]\\]')} | --[^\n]*`], /["']/)],
 ];
 
+/** The extension that a program would have, by the interpreter in its first line or by its whole name. */
+const EXTENSIONS = new Map(
+  Object.entries({
+    python: 'py',
+    node: 'js',
+    ruby: 'rb',
+    perl: 'pl',
+    php: 'php',
+    Jenkinsfile: 'groovy',
+    Rakefile: 'rb',
+  }),
+);
+const INTERPRETER = /^#!(?:\S{0,80}\/)?(?:env (?:-S )?)?([a-z]+)/;
+
 /** Nothing for a file that is no program, or in whose language a word needs no quotes to be text, as in a shell's. */
-export function syntaxOf(path: string): (() => Syntax) | undefined {
-  const extension = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
+export function syntaxOf(path: string, source: string): (() => Syntax) | undefined {
+  // A text with no path, such as a log, may go on in any language.
+  const name = (path && INTERPRETER.exec(source)?.[1]) || path.slice(path.lastIndexOf('/') + 1);
+  const extension = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? EXTENSIONS.get(name) ?? '';
   return SYNTAXES.find(([extensions]) => extensions.test(extension))?.[1];
 }
 
