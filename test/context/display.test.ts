@@ -49,6 +49,18 @@ describe('source that is not UTF-8', () => {
     ]);
   });
 
+  test.each([
+    ['false', '#!/bin/sh\r\ntwo\r\n', 'modified; line ends changed from LF to CRLF'],
+    ['false', '#!/bin/sh\r\ntwo\n', 'modified; line ends changed from LF to LF and CRLF'],
+    ['false', '\ufeff#!/bin/sh\ntwo\n', 'modified; a BOM was added'],
+    ['true', '#!/bin/sh\r\ntwo\r\n', 'modified'],
+  ])('names a change of what the diff drops, if git would store it: autocrlf %s, %j', async (autocrlf, text, what) => {
+    const repo = sandbox.repository({ 'a.sh': '#!/bin/sh\none\n' });
+    repo.git('config', 'core.autocrlf', autocrlf);
+    repo.write({ 'a.sh': text });
+    expect((await snapshotOf(repo.root)).files[0].title).toBe(`a.sh (${what})`);
+  });
+
   test('has lines that end in CR alone', async () => {
     const repo = sandbox.repository({ 'a.c': 'one\rtwo\rthree\r' });
     repo.write({ 'a.c': 'one\r2\rthree\r' });
@@ -128,6 +140,20 @@ describe('a notebook', () => {
     repo.write({ 'a.ipynb': notebook(2, 5) });
     const snapshot = await snapshotOf(repo.root);
     expect(snapshot.files[0].diff.match(/^[+-].*/gm)).toEqual(['-fit.run("a", rate=1)', '+fit.run("a", rate=2)']);
+  });
+
+  test.each([
+    ['python', ['%%bash\n', 'export DB_PASSWORD=§\n', 'mysql -p§']],
+    ['python', ['%%writefile app.yml\n', 'password: §']],
+    ['python', ['!mysql \\\n', '  --password=§']],
+    ['bash', ['export DB_PASSWORD=§']],
+  ])('has its secrets masked where a %s kernel runs another language: %j', (language, source) => {
+    const cell = (lines: string[]) => ({ cell_type: 'code', source: lines });
+    const cells = [cell(source), cell(['%%time\n', 'password = input1'])];
+    const json = JSON.stringify({ cells, metadata: { kernelspec: { language } } });
+    const [{ text }] = displayTogether('a.ipynb', [{ text: json.replaceAll('§', token().slice(6, 20)) }]);
+    expect(text.replaceAll(/\*{3}REDACTED\*{3}\[\w+\]/g, '§')).toContain(source.join(''));
+    expect(text).toContain('%%time\npassword = input1');
   });
 
   test('has lines that lead back to those of its JSON', () => {

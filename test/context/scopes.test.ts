@@ -141,7 +141,7 @@ describe('kinds of change', () => {
     repo.write({ 'a.ts': '\ufeffone\r\nthree\r\n', 'b.sh': 'echo\r\n' });
     const { files } = await snapshotOf(repo.root);
     expect(files[0].diff).toBe('@@ -1,2 +1,2 @@\n one\n-two\n+three');
-    expect(files[1]).toMatchObject({ diff: '', title: expect.stringContaining('only line ends') });
+    expect(files[1]).toMatchObject({ diff: '', title: 'b.sh (modified; line ends changed from LF to CRLF)' });
   });
 
   test('under autocrlf, line ends on disk are no change', async () => {

@@ -3,6 +3,7 @@ import { safeName } from '../../guard/text.ts';
 import { isNotebook, remarksOn } from '../display/display.ts';
 import type { ShownFile, Version } from './collect.ts';
 import type { FileKind } from './file-kinds.ts';
+import type { TextForm } from './sides.ts';
 import { SUBMODULE, SYMLINK } from '../git/objects.ts';
 import { listing, rowsOf } from '../pack/listing.ts';
 import type { Section } from '../pack/pack.ts';
@@ -41,14 +42,29 @@ function remarks({ before, after, conflict }: ShownFile, diff: SafeText): SafeTe
   if (before && after) {
     const rewritten = before.oid !== after.oid;
     const converted = before.text !== undefined && before.encoding !== after.encoding;
+    const reformed = before.form && after.form ? formChanges(before.form, after.form) : [];
     found.push(
       before.mode !== after.mode && safe`mode ${Number(before.mode)} to ${Number(after.mode)}`,
       rewritten && before.text === undefined && safe`the old version cannot be shown`,
       converted && safe`converted from ${safeName(before.encoding ?? 'UTF-8')}`,
-      rewritten && before.text !== undefined && diff === '' && !converted && onlyUnshown(after),
+      rewritten &&
+        before.text !== undefined &&
+        diff === '' &&
+        !converted &&
+        !reformed.some(Boolean) &&
+        onlyUnshown(after),
+      ...reformed,
     );
   }
   return found.filter((remark) => typeof remark === 'string');
+}
+
+function formChanges(before: TextForm, after: TextForm): (SafeText | false | undefined)[] {
+  const [from, to] = [before.lineEnds, after.lineEnds];
+  return [
+    from && to && from !== to && safe`line ends changed from ${safeName(from)} to ${safeName(to)}`,
+    before.hasBom !== after.hasBom && (after.hasBom ? safe`a BOM was added` : safe`its BOM was removed`),
+  ];
 }
 
 const onlyUnshown = ({ path }: Version): SafeText =>

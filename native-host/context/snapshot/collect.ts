@@ -19,11 +19,11 @@ import { joinRenames, type Pair } from './renames.ts';
 import { isNamed, loadRules } from './rules.ts';
 import { type Range, resolveScope, type Scope } from './scope.ts';
 import { linesOf } from './similarity.ts';
-import { type LoadedChange, loadSides, OTHER_WORKTREE, type Side } from './sides.ts';
+import { formOf, type LoadedChange, loadSides, OTHER_WORKTREE, type Side, type TextForm } from './sides.ts';
 import { dirtySubmodules, isUnchangedLfsFile } from '../git/status-gaps.ts';
 
 /** A file on one side of a change. `text` was redacted whole, and is missing where that side is not text. */
-export type Version = Entry & Partial<Displayed> & { path: string };
+export type Version = Entry & Partial<Displayed> & { path: string; form?: TextForm };
 
 export type ShownFile = Pair<Version> & { path: string; kind: FileKind; conflict?: string };
 
@@ -145,11 +145,13 @@ function displayPair({ path, before, after }: LoadedChange, withOutputs: boolean
     [before, after].map((side) => ({ text: side?.text ?? '', encoding: side?.encoding })),
     withOutputs,
   );
+  const forms = before && after && [formOf(before), formOf(after)];
   const version = (side: Side | undefined, index: number): Version | undefined =>
     side && {
       path: side.path,
       mode: side.mode,
       oid: side.oid,
+      form: forms?.[index],
       ...(side.text !== undefined && displayed[index]),
     };
   return { before: version(before, 0), after: version(after, 1) };

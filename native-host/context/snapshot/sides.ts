@@ -3,7 +3,7 @@ import { phrase, type PhraseText } from '../../../shared/phrases.ts';
 import { type Decoded, decodeTogether, isPlainUtf8 } from '../../system/decode.ts';
 import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
 import { gitFolder, type Repository } from '../git/git.ts';
-import { type Change, type Entry, readBlobs, SUBMODULE } from '../git/objects.ts';
+import { blobId, type Change, type Entry, readBlobs, SUBMODULE } from '../git/objects.ts';
 import { checkTotalBytes } from '../git/limits.ts';
 import { hasBinaryName } from './file-kinds.ts';
 import { attributeOf } from './filters.ts';
@@ -63,6 +63,19 @@ function decode({ path, before, after }: LoadedChange, declared: string | undefi
   for (const side of sides) Object.assign(side, decoded[readable.indexOf(side)] ?? { problem: NOT_TEXT });
   // git holds such a file in UTF-8, so the change did not convert it.
   if (declared && before?.text !== undefined) before.encoding ??= after?.encoding;
+}
+
+/** What decoding drops, though it can break a script. */
+export type TextForm = { hasBom: boolean; lineEnds?: 'LF' | 'CRLF' | 'CR' | 'LF and CRLF' };
+
+export function formOf({ bytes, text, oid }: Side): TextForm | undefined {
+  if (!bytes || text === undefined || bytes.includes(0)) return undefined;
+  const hasBom = bytes.toString('utf8', 0, 3) === '\ufeff';
+  if (!text.includes('\n')) return { hasBom };
+  if (!bytes.includes('\n')) return { hasBom, lineEnds: 'CR' };
+  // Under `autocrlf`, git stores LF whatever is on disk.
+  if (!bytes.includes('\r\n') || blobId(bytes, oid) !== oid) return { hasBom, lineEnds: 'LF' };
+  return { hasBom, lineEnds: /(?<!\r)\n/.test(bytes.toString('latin1')) ? 'LF and CRLF' : 'CRLF' };
 }
 
 /** Agents keep their worktrees in folders such as `.claude/worktrees/`. */
