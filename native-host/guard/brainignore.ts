@@ -1,11 +1,14 @@
 // git passes over a rule that it cannot match, without a word. Here that would send what the rule was meant to
 // withhold, so each rule counts both as git reads it and as people type it, or stops the job.
-import { dirname } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../shared/errors/index.ts';
 import { decodeTogether } from '../system/decode.ts';
 
 /** A word that can only be a rule, unlike the first half of `customer data/`. */
 const WHOLE_RULE = /\*|\/$|\.\w+$/;
+/** In brackets, or after a `#` with no space before it. `tmp/#*#` is a rule for an editor's files. */
+const REMARK = /(?<=[/\\]|\.\w{1,9})(?:\s+\([^/]*\)|#[^/]*(?<![#*]))$/;
 const MAX_ALTERNATIVES = 1000;
 
 /** The rules of the file at `path`, in gitignore syntax. `bytes` is missing if they could not be read. */
@@ -17,7 +20,7 @@ export function readRules(path: string, bytes: Buffer | undefined): string {
     const typed = line.trim();
     if (typed === '' || typed.startsWith('#')) return [];
     const sign = typed.startsWith('!') ? '!' : '';
-    const patterns = asMeant(typed.slice(sign.length), dirname(path));
+    const patterns = readings(typed.slice(sign.length)).flatMap((rule) => asMeant(rule, dirname(path)));
     const problem = isGuessed && /[^\0-~]/.test(typed) ? 'is not in UTF-8' : patterns.map(problemOf).find(Boolean);
     if (problem) throw new Failure('bad_rules', `Line ${index + 1} of ${path}, ${JSON.stringify(typed)}, ${problem}.`);
     // In `app/[id]/`, the brackets are part of the name.
@@ -27,20 +30,41 @@ export function readRules(path: string, bytes: Buffer | undefined): string {
   return [...new Set(rules.toReversed())].reverse().join('\n');
 }
 
+/** An input method for Chinese or Japanese types punctuation in full width, and pasted text has invisible marks. */
+function readings(rule: string): string[] {
+  const plain = rule
+    .normalize('NFKC')
+    .replaceAll(/\p{Cf}/gu, '')
+    .replaceAll('、', ',');
+  return [rule, plain, plain.replace(REMARK, '')];
+}
+
 function asMeant(rule: string, folder: string): string[] {
   const bare = rule
     .replace(/\s(?:#|\/\/\s).*/, '')
     .trim()
     .replace(/^[-*] +/, '');
-  const absolute = `${folder.replaceAll('\\', '/')}/`.toLowerCase();
   return expandBraces(bare)
     .flatMap((list) => list.split(/\s*[,;]\s*/))
     .map((item) => item.replace(/^["'`“‘](.*)["'`”’]$/, '$1').replaceAll(/\\(?![ #!])/g, '/'))
     .flatMap((item) => (item.split(/\s+/).every((word) => WHOLE_RULE.test(word)) ? item.split(/\s+/) : item))
     .filter(Boolean)
-    .map((item) => (item.toLowerCase().startsWith(absolute) ? item.slice(absolute.length - 1) : item))
+    .map((item) => fromInside(item, folder).replaceAll(/(?<=\/)\*\*(?=[^/*])/g, '**/*'))
     .map((item) => item.replaceAll(/(?:^|\/)\.(?=\/|$)/g, '/').replaceAll(/\/+/g, '/'))
     .map((item) => (item === '/' ? '*' : item));
+}
+
+/** A path that leads through the rules' own folder, as one does that was copied in an editor or on another machine. */
+function fromInside(item: string, folder: string): string {
+  const absolute = `${folder.replaceAll('\\', '/')}/`.toLowerCase();
+  if (item.toLowerCase().startsWith(absolute)) return item.slice(absolute.length - 1);
+  const names = item.split('/').filter(Boolean);
+  const own = names.findIndex((name) => name.toLowerCase() === basename(folder).toLowerCase());
+  const isFromOutside = own === 0 || (own > 0 && /^\/(?:\/|(?:home|Users|mnt)\/)/.test(item));
+  // A project often holds a folder of its own name, and `name/*` must not come to mean all of it.
+  if (!isFromOutside || (names[own + 1] ?? '*').includes('*') || existsSync(join(folder, names[0] as string)))
+    return item;
+  return `/${names.slice(own + 1).join('/')}${item.endsWith('/') ? '/' : ''}`;
 }
 
 function expandBraces(pattern: string): string[] {

@@ -1,5 +1,5 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join, posix, win32 } from 'node:path';
+import { basename, join, posix, win32 } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { nestedRules, rulesOnDisk } from '../../native-host/guard/ignore-rules.ts';
@@ -90,11 +90,21 @@ describe('the policy', () => {
     ['[ab].csv', 'a.csv'],
     ['data//customers/', 'data/customers/a.csv'],
     ['ROOT/customers/', 'customers/a.csv'],
+    ['NAME/customers/', 'customers/a.csv'],
+    ['/Users/ann/NAME/customers/', 'customers/a.csv'],
+    ['\\\\server\\share\\NAME\\customers', 'customers/a.csv'],
+    ['NAME/*\nbuild/NAME/data\n*.csv', 'a.csv'],
+    ['customers/#private', 'customers/a.csv'],
+    ['customers/ (private)', 'customers/a.csv'],
+    ['vendors／，customers／', 'customers/a.csv'],
+    ['資料（社外秘）\\', '資料（社外秘）/a.csv'],
+    ['\u200bcustomers/', 'customers/a.csv'],
+    ['data/**.csv', 'data/2026/a.csv'],
     ['notes #1.txt', 'notes #1.txt'],
     ['*\n  ! ./data/ # open\n!.\\data\\a.ts\n!a.ts', 'data/a.csv'],
   ])('takes the rule %j to withhold %j, and nothing else', (rule, path) => {
     const { root, write } = sandbox.repository();
-    write({ '.brainignore': rule.replace('ROOT', root) });
+    write({ '.brainignore': rule.replace('ROOT', root).replaceAll('NAME', basename(root)) });
     expect([path, 'a.ts', 'data/a.ts'].filter(createPolicy(root))).toEqual([path]);
   });
 
