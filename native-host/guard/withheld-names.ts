@@ -47,8 +47,17 @@ const ANY_NAME = new RegExp(
 );
 
 /** What makes a shell, Node, npm, ssh, kubectl or the AWS CLI run a command of a file's choosing. */
-const RUNS_COMMAND =
-  /^#!|^[^#]*(?:\$\([a-z./]+[ )]|=`[a-z./]+[ `]|--(?:require|import)\b)|^(?:script-shell|onload-script|(?:Proxy|Local)Command|credential_process|command:)/i;
+const RUNS_COMMAND = new RegExp(
+  anyOf(
+    /^#!|^[^#]*(?:(?:\$\(|=["']?`) *[a-z./][\w./-]*[ )`]|--(?:require|import|(?:experimental-)?loader)\b|node.options\W.*\B-r\b)/,
+    /^(?:export +)?(?:LD_PRELOAD|DYLD_INSERT_LIBRARIES|BASH_ENV|PYTHONSTARTUP|RUBYOPT|PERL5OPT|GIT_SSH_COMMAND) *=/,
+    /^(?:script-shell|onload-script|(?:Proxy|Local)Command|credential_process|command:)/,
+  ),
+  'i',
+);
+
+/** Names of programs that no extension gives away. */
+const IS_RUN = /(?:^|\/)(?:(?:\.envrc|Makefile|Dockerfile|Jenkinsfile)[^/]*|\.ssh\/rc)$/i;
 
 /** A file such as `.env.example`, which is meant to be shared and goes through redaction. */
 export function isTemplate(path: string): boolean {
@@ -64,8 +73,7 @@ export const mayBeScript = (path: string): boolean =>
 
 /** Whether a withheld file is a script, or the lines that are new in it run a command. */
 export function canRunCode(path: string, newLines: string[]): boolean {
-  const isScript = isCodeName(path) || /(?:^|\/)\.envrc[^/]*$/i.test(path);
-  return isScript || newLines.some((line) => RUNS_COMMAND.test(line));
+  return isCodeName(path) || IS_RUN.test(path) || newLines.some((line) => RUNS_COMMAND.test(line));
 }
 
 /**

@@ -82,6 +82,23 @@ describe('withheld files', () => {
     });
   });
 
+  test('a withheld file is excused only if nothing new in it runs code', async () => {
+    const running = {
+      '.env.a': 'NODE_OPTIONS="-r ./hook.js"\n',
+      '.env.b': 'export LD_PRELOAD=./hook.so\n',
+      '.env.e': 'A=$(python3 hook.py)\n',
+      '.env.d': 'A="`ssh-agent -s`"\n',
+      'Dockerfile.env': 'RUN hook\n',
+      'Makefile.env': 'all:\n\thook\n',
+    };
+    const repo = sandbox.repository({ 'a.ts': 'one\n' });
+    repo.write({ ...running, '.env': 'NODE_OPTIONS=--max-old-space-size=4096 --no-warnings\nB=${A}\n' });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({
+      ...Object.fromEntries(Object.keys(running).map((path) => [path, false])),
+      '.env': true,
+    });
+  });
+
   test('a credential file stays withheld when a script replaces it', async () => {
     const repo = sandbox.repository({ credentials: PRIVATE });
     repo.write({ credentials: '#!/bin/sh\n' });
