@@ -15,7 +15,13 @@ export type FileAddition = Base & {
   editable?: boolean;
 };
 
-export type Server = { type?: string; command: string; args: string[]; env: { DUALBRAIN_HOME: string } };
+export type Server = {
+  type?: string;
+  command: string;
+  args: string[];
+  env: { DUALBRAIN_HOME: string };
+  env_vars?: string[];
+};
 
 /** An MCP server, a switch or an item of a list, at `keys` in another program's config. */
 export type ConfigAddition = Base & { keys: string[] } & (

@@ -16,6 +16,8 @@ export type Agent = {
   config: string;
   key: string;
   type?: string;
+  /** It passes a server only the variables that its entry names in `env_vars`. */
+  stripsEnvironment?: boolean;
   skills: string;
   hooks?: string;
   sidecars?: { folder: string; switches: string };
@@ -25,6 +27,7 @@ const AGENTS: Agent[] = table;
 const NAME = 'dualbrain';
 /** The hook waits for as long as the job runs, and the longest that a setting allows is a day. */
 const HOOK_TIMEOUT_SECONDS = 24 * 60 * 60;
+const PROXY_VARIABLES = ['HTTPS_PROXY', 'ALL_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]);
 
 /** The agents in a list such as `claude,codex`, or without one, those that are installed. */
 export function chooseAgents(machine: Machine, list?: string): Agent[] {
@@ -46,7 +49,11 @@ function agentNamed(wanted: string): Agent {
 }
 
 export function serverAddition(machine: Machine, agent: Agent): Addition {
-  const value = { ...(agent.type && { type: agent.type }), ...start(machine, 'mcp') };
+  const value = {
+    ...(agent.type && { type: agent.type }),
+    ...start(machine, 'mcp'),
+    ...(agent.stripsEnvironment && { env_vars: PROXY_VARIABLES }),
+  };
   return { kind: 'server', ...at(machine, agent, 'MCP server', agent.config), keys: [agent.key, NAME], value };
 }
 

@@ -16,5 +16,6 @@ export function mentionsDualbrain(entry: unknown): boolean {
 export function mergeServer(entry: unknown, wanted: Server): Server {
   const existing = entry as Server;
   const args = [...wanted.args, ...existing.args.slice(wanted.args.length)];
-  return { ...existing, ...wanted, args, env: { ...existing.env, ...wanted.env } };
+  const passed = wanted.env_vars && { env_vars: [...new Set([existing.env_vars ?? [], wanted.env_vars].flat())] };
+  return { ...existing, ...wanted, args, env: { ...existing.env, ...wanted.env }, ...passed };
 }

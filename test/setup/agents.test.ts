@@ -77,6 +77,9 @@ describe.runIf(process.platform === 'linux')("agents' configs", () => {
       { name: 'dualbrain', enabled: true, transport: { command: '/bin/sh', env: { DUALBRAIN_HOME: user.state } } },
     ]);
 
+    // Codex would otherwise keep the proxy from a search.
+    expect(JSON.parse(await codex('get', 'dualbrain', '--json')).transport.env_vars).toContain('HTTPS_PROXY');
+
     await codex('add', 'db', '--', 'db');
     await user.run(['uninstall']);
     expect(JSON.parse(await codex('list', '--json'))).toMatchObject([{ name: 'db' }]);
@@ -166,6 +169,7 @@ describe.runIf(process.platform === 'linux')("agents' configs", () => {
     await user.run(['setup'], { env: { DUALBRAIN_HOME } });
     expect(serverIn(user.home, TOML)).toEqual({
       command: '/bin/sh',
+      env_vars: expect.arrayContaining(['HTTPS_PROXY']),
       args: [join(DUALBRAIN_HOME, 'program/bin/dualbrain'), 'mcp', '--admin'],
       tool_timeout_sec: 90,
       env: { DUALBRAIN_HOME, LANG: 'zh' },
