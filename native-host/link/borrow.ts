@@ -1,6 +1,7 @@
 // The far end of a link, as its command starts it. It passes this machine's requests to the lender, and serves the
 // lender's popup. It keeps no state, so it may die at any time.
 import { hostname } from 'node:os';
+import { describeError } from '../../shared/errors/index.ts';
 import type { HostToPopup, PopupToHost } from '../../shared/popup-messages.ts';
 import type { BorrowerRequest, LenderEvent } from '../browser/link-messages.ts';
 import { register } from '../browser/registry.ts';
@@ -11,6 +12,13 @@ import { type FromBorrower, type FromLender, GREETING, openWire, ownSecret } fro
 type OpenPopupFace = (send: (message: HostToPopup) => void) => { receive(message: PopupToHost): void; close(): void };
 
 export async function serveBorrower(openPopupFace: OpenPopupFace): Promise<void> {
+  await serve(openPopupFace).catch((error: unknown) => {
+    // The lender quotes the last lines, which of a stack trace say nothing.
+    process.stderr.write(`dualbrain: ${describeError(error).message}\n`, () => process.exit(3));
+  });
+}
+
+async function serve(openPopupFace: OpenPopupFace): Promise<void> {
   const secret = ownSecret();
   process.stdout.write(GREETING);
   const lender = openWire<FromLender, FromBorrower>(process.stdin, process.stdout);

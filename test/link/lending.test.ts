@@ -189,6 +189,8 @@ test('a link that cannot work is named for what it is, and not saved', async () 
   expect((await errorOf('sh', '-c', asFirstRelease, 'sh')).code).toBe('version_mismatch');
   expect((await errorOf('no-such-ssh', 'devbox')).message).toContain('no-such-ssh cannot be started on this machine');
   expect((await errorOf('sh', '-c', 'echo Permission denied >&2; exit 255')).message).toMatch(/255.*Permission denied/);
+  const inFile = await errorOf(...asUser({ ...far, state: join(newer, 'state') }));
+  expect(inFile.message).toMatch(/The command said: "dualbrain: ENOTDIR/);
   expect((await errorOf(...onlyInTerminal)).message).toContain("the browser's host could not bring it up");
   expect((await errorOf(...asUser(far))).code).toBe('link_exists');
   await expect
