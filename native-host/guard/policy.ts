@@ -1,13 +1,15 @@
 import { realpathSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
 import { phrase, type PhraseText } from '../../shared/phrases.ts';
+import { decodeText } from '../system/decode.ts';
 import { ifPresent } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { readRules } from './brainignore.ts';
 import { folderOf, type Matcher, nestedRules, rulesOnDisk } from './ignore-rules.ts';
+import { listsVariables } from './languages.ts';
 import { relativePath } from './paths.ts';
 import { readRegularFile } from './read-file.ts';
-import { mayBeScript, sensitiveKind } from './withheld-names.ts';
+import { mayBeEnvironment, mayBeScript, sensitiveKind } from './withheld-names.ts';
 
 export const RULES_FILE = '.brainignore';
 
@@ -29,7 +31,7 @@ const BY_NEW_RULE: Withheld = { reason: phrase('by_new_rule'), excused: false };
 /** The policy is asked about every path of a repository, so the usual case is kept short. */
 const NO_RULES: Matcher = () => false;
 
-/** The `.brainignore` files in the base commit and as the change writes them, the time of that commit, and its files that `mayBeScript`. */
+/** The `.brainignore` files in the base commit and as the change writes them, the time of that commit, and its files whose name does not tell what they are. */
 type RuleHistory = { before?: RuleTexts; after?: RuleTexts; baseTime?: number; committed?: Map<string, Buffer> };
 
 /** The built-in names, and `.brainignore` as it is on disk, as it was before the change and as it is after. */
@@ -44,15 +46,24 @@ export function createPolicy(top: string, history: RuleHistory = {}): Policy {
   const state = stateFolderIn(top);
   const topName = basename(top);
 
-  function isScript(path: string): boolean {
+  function versionsOf(path: string): string[] {
     const onDisk = readRegularFile(join(top, path));
     const versions = [history.committed?.get(path), 'refused' in onDisk ? undefined : onDisk];
-    return versions.some(Boolean) && versions.every((bytes) => !bytes || bytes.toString('latin1', 0, 2) === '#!');
+    return versions.flatMap((bytes) => (bytes ? (decodeText(bytes) ?? '') : []));
+  }
+
+  /** Where a name fits both a program and a file of secrets, the content decides. */
+  function kindOf(path: string): PhraseText | undefined {
+    const kind = sensitiveKind(path, topName);
+    if (!kind)
+      return mayBeEnvironment(path) && versionsOf(path).some(listsVariables) ? phrase('environment_file') : undefined;
+    const versions = mayBeScript(path) ? versionsOf(path) : [];
+    return versions.length > 0 && versions.every((text) => text.startsWith('#!')) ? undefined : kind;
   }
 
   return (path) => {
-    const kind = state && path.startsWith(state) ? phrase('own_data') : sensitiveKind(path, topName);
-    if (kind && !(mayBeScript(path) && isScript(path))) return { reason: phrase('withheld', kind), excused: true };
+    const kind = state && path.startsWith(state) ? phrase('own_data') : kindOf(path);
+    if (kind) return { reason: phrase('withheld', kind), excused: true };
     if (old(path) || above(path)) return BY_OLD_RULE;
     if (!onDisk(path) && !changed(path)) return undefined;
     return longOnDisk(path) ? BY_OLD_RULE : BY_NEW_RULE;

@@ -1,5 +1,5 @@
 import { phrase, type PhraseText } from '../../shared/phrases.ts';
-import { isCodeName, isShellName } from './languages.ts';
+import { isCodeName, isShellName, mayListVariables } from './languages.ts';
 
 const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
 
@@ -70,6 +70,12 @@ export const holdsSettings = (path: string): boolean => ENVIRONMENT.test(`/${pat
 /** A name that a script may have too. */
 export const mayBeScript = (path: string): boolean =>
   /(?:^|\/)(?<!\.(?:aws|ssh)\/)(?:credentials|kubeconfig)$/i.test(path);
+
+/** The name of an environment file, but for an ending that makes it source. */
+export const mayBeEnvironment = (path: string): boolean =>
+  mayListVariables(path) && ENVIRONMENT.test(`/${path}`) && !isTemplate(path);
+
+export const isAmbiguousName = (path: string): boolean => mayBeScript(path) || mayBeEnvironment(path);
 
 /** Whether a withheld file is a script, or the lines that are new in it run a command. */
 export function canRunCode(path: string, newLines: string[]): boolean {

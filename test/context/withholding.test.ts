@@ -99,6 +99,17 @@ describe('withheld files', () => {
     });
   });
 
+  test("an environment file is withheld though its name ends as a program's does", async () => {
+    const variables = (value: string) => `# Live\nDB_PASSWORD=${value}\n`;
+    const [first, second] = [token().slice(6, 20), token().slice(20, 34)];
+    const repo = sandbox.repository({ '.env.pl': variables('old') });
+    repo.git('rm', '-q', '.env.pl');
+    repo.write({ '.env.go': variables(first), 'api.env.py': `${variables(second)}A=1\nB=2\nC=3\n` });
+    const snapshot = await snapshotOf(repo.root);
+    expect(excuses(snapshot)).toEqual({ '.env.go': false, '.env.pl': true });
+    expect(snapshot.files[0].diff).toContain('DB_PASSWORD=***REDACTED***');
+  });
+
   test('a credential file stays withheld when a script replaces it', async () => {
     const repo = sandbox.repository({ credentials: PRIVATE });
     repo.write({ credentials: '#!/bin/sh\n' });

@@ -6,7 +6,7 @@ import { folderOf, type Matcher } from '../../guard/ignore-rules.ts';
 import { RULES_FILE, type Withheld } from '../../guard/policy.ts';
 import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
 import { redact } from '../../guard/redact.ts';
-import { canRunCode, sensitiveKind } from '../../guard/withheld-names.ts';
+import { canRunCode, mayBeEnvironment, sensitiveKind } from '../../guard/withheld-names.ts';
 import { type Displayed, displayTogether, isNotebook } from '../display/display.ts';
 import { findCopies } from './copies.ts';
 import { type FileKind, isBinary, isLargeDrawing, kindOf } from './file-kinds.ts';
@@ -98,7 +98,7 @@ async function timeOf({ git }: Repository, commit: string | null): Promise<numbe
 
 /** A built-in name is nobody's choice, so it must not be a place to hide code. */
 function mayRunCode({ path, before, after }: LoadedChange): boolean {
-  if (!after || !sensitiveKind(path)) return false;
+  if (!after || !(sensitiveKind(path) || mayBeEnvironment(path))) return false;
   const old = new Set(linesOf(before?.text));
   return canRunCode(
     path,

@@ -4,7 +4,7 @@ import { ATTRIBUTES_FILE, ENCRYPTED, hasAttribute } from '../../guard/attributes
 import { readRules } from '../../guard/brainignore.ts';
 import { folderOf, type Matcher } from '../../guard/ignore-rules.ts';
 import { createPolicy, type Policy, RULES_FILE, type RuleTexts, type Withheld } from '../../guard/policy.ts';
-import { mayBeScript } from '../../guard/withheld-names.ts';
+import { isAmbiguousName } from '../../guard/withheld-names.ts';
 import type { Repository } from '../git/git.ts';
 import { type Entry, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';
 import { hasBinaryName } from './file-kinds.ts';
@@ -31,7 +31,7 @@ export async function loadRules(
   baseTime?: number,
 ): Promise<Rules> {
   const files = [...base.keys()]
-    .filter((path) => isNamed(path, RULES_FILE) || isNamed(path, ATTRIBUTES_FILE) || mayBeScript(path))
+    .filter((path) => isNamed(path, RULES_FILE) || isNamed(path, ATTRIBUTES_FILE) || isAmbiguousName(path))
     .map((path) => ({ path, ...(base.get(path) as Entry) }))
     .filter(({ mode }) => mode !== SUBMODULE);
   const blobs = await readBlobs(
@@ -43,7 +43,7 @@ export async function loadRules(
   const committed = new Map<string, Buffer>();
   for (const { path, oid } of files) {
     if (isNamed(path, RULES_FILE)) before.set(folderOf(path), readRules(join(repository.top, path), blobs.get(oid)));
-    else if (mayBeScript(path)) committed.set(path, blobs.get(oid) ?? Buffer.alloc(0));
+    else if (isAmbiguousName(path)) committed.set(path, blobs.get(oid) ?? Buffer.alloc(0));
     else attributes.set(folderOf(path), new TextDecoder().decode(blobs.get(oid)));
   }
   const had = (name: string, accepts: (value: string) => boolean): Matcher =>

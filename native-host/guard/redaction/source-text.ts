@@ -1,4 +1,5 @@
 // Where a program holds text: in its strings and comments. A mask anywhere else would hide code from the reviewer.
+import { listsVariables, mayListVariables } from '../languages.ts';
 import { endOf, matchAt, pattern } from './patterns.ts';
 import type { Span } from './span.ts';
 
@@ -98,6 +99,7 @@ const INTERPRETER = /^#!(?:\S{0,80}\/)?(?:env (?:-S )?)?([a-z]+)/;
 
 /** Nothing for a file that is no program, or in whose language a word needs no quotes to be text, as in a shell's. */
 export function syntaxOf(path: string, source: string): (() => Syntax) | undefined {
+  if (mayListVariables(path) && listsVariables(source)) return undefined;
   // A text with no path, such as a log, may go on in any language.
   const name = (path && INTERPRETER.exec(source)?.[1]) || path.slice(path.lastIndexOf('/') + 1);
   const extension = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? EXTENSIONS.get(name) ?? '';
