@@ -219,3 +219,27 @@ test.each([
   expect(redact(code, path)).toBe(code);
   expect(redact(`${code}password = "input2"\n`, path)).not.toContain('input2');
 });
+
+test.each([
+  ['a.cs', 'var s = @$"\n§\n";'],
+  ['a.cs', 'var s = @"a ""b""\n§";'],
+  ['a.rb', 's = <<~yaml\n  §\nyaml'],
+  ['a.rb', 's = %{\n§\n}'],
+  ['a.rb', 's = %q|§ |'],
+  ['a.ex', 's = ~S/§ /'],
+  ['a.pl', 'print <<eof;\n§\neof'],
+  ['a.php', '<?php\n$s = <<<yaml\n§\nyaml;'],
+  ['a.php', '<?php\n$s = `tool --§`;'],
+  ['a.zig', 'const s =\n  \\\\§\n;'],
+  ['a.r', 's <- "\n§\n"'],
+  ['a.m', '% §'],
+  ['a.jl', '#=\n§\n=#'],
+  ['a.lua', 's = [==[\n§\n]==]'],
+  ['a.gradle', 'def s = $/\n§\n/$'],
+  ['a.tsx', 'const s = <pre>\n§\n</pre>;'],
+])("a password is masked in each language's own kinds of text, and the code after it stays: %s, %j", (path, form) => {
+  const password = ['Zx81', 'kqWmv0pLr'].join('');
+  const redacted = redact(`${form.replace('§', `password=${password}`)}\npassword = input1\n`, path);
+  expect(redacted).not.toContain(password);
+  expect(redacted).toContain('password = input1');
+});

@@ -18,10 +18,15 @@ export type Syntax = {
 const upTo = (closer: string): RegExp => new RegExp(`[^]*?(?:${closer}|$)`);
 const SLASHES = pattern()`\/\/[^\n]* | \/\*${upTo('\\*/')}`;
 const HASH = /(?<![$?])#[^\n]*/;
-const HEREDOC = pattern()`<<[<~-]?[ ]?["']? (?<end>[A-Z_][A-Z_\d]{1,40}) \b ${upTo('\\n[ \\t]{0,60}\\k<end>\\b')}`;
-const RAW = pattern()`\bb?r(?<hashes>\#{0,9})"${upTo('"\\k<hashes>')} | R"(?<tag>\w{0,16})\(${upTo('\\)\\k<tag>"')} | @"[^"]*"`;
+const HEREDOC = pattern()`<<[<~-]? (?:[ ](?=["']?[A-Z_]{2}))? ["']? (?!self\b) (?<end>[A-Za-z_]\w{1,40}) \b ${upTo('\\n[ \\t]{0,60}\\k<end>\\b')}`;
+const RAW = pattern()`\bb?r(?<hashes>\#{0,9})"${upTo('"\\k<hashes>')} | R"(?<tag>\w{0,16})\(${upTo('\\)\\k<tag>"')} | @\$?(?:"[^"]*"){1,1000}`;
 /** What stands between two tags, as in JSX. */
 const MARKUP = /(?<=<\/?[A-Za-z][^<>\n]{0,200})(?<![=-])>[^<>{};=]{1,500}(?=<\/?[A-Za-z>]|\{)/;
+const PREFORMATTED = /<(?:pre|code)\b[^<>\n]{0,200}(?<![=/])>[^<{]{1,2000}/;
+/** Ruby's `%q`, Perl's `q` and Elixir's `~s`, with any delimiter. */
+const GENERAL_QUOTE = pattern()`
+  (?:%[qQwWx]? | \bq[qw]? | ~[sS]) [({[] [^)}\]]{0,2000} |
+  (?:%[qQwWx] | \bq[qw] | ~[sS]) (?<delimiter>[|/!]) [^]{0,2000}? \k<delimiter>`;
 const REGEX =
   /\/(?<=(?:[(,=:[!&|?{};~+]|=>|\b(?:return|case|if|when))\s{0,40}\/)(?![*/])(?:\\.|\[[^\]\n]{0,2000}\]|[^\\/\n[]){1,2000}\//;
 const LIFETIME = /'\w+\b(?!')/;
@@ -47,32 +52,34 @@ const QUOTES = /"""|'''|["']/;
 const SCRIPT = { multiline: '`', interpolation: { '`': /\$\{/y } };
 
 const SYNTAXES: [extensions: RegExp, syntax: () => Syntax][] = [
-  [/^[cm]?[jt]sx?$/, syntax([SLASHES, REGEX, MARKUP], /["'`]/, SCRIPT)],
+  [/^[cm]?[jt]sx?$/, syntax([SLASHES, REGEX, PREFORMATTED, MARKUP], /["'`]/, SCRIPT)],
   [
     /^(?:vue|svelte|astro)$/,
     syntax([SLASHES, REGEX, pattern()`(?:^(?=\s*<)|<\/script>)${upTo('<script')}`], /["'`]/, SCRIPT),
   ],
-  [/^(?:[ch](?:pp|xx)?|cc|mm?|ino|java|cs|swift|zig|sol)$/, syntax([SLASHES, RAW], QUOTES)],
+  [/^(?:[ch](?:pp|xx)?|cc|mm|ino|java|cs|swift|sol)$/, syntax([SLASHES, RAW], QUOTES)],
+  // Objective-C and MATLAB share this ending.
+  [/^m$/, syntax([SLASHES, RAW, /(?<![^\n])[ \t]{0,40}%[^\n]*/], QUOTES)],
+  [/^zig$/, syntax([SLASHES, /\\\\[^\n]*/], QUOTES)],
   [/^go$/, syntax([SLASHES, /`[^`]*`/], QUOTES)],
   [/^rs$/, syntax([SLASHES, RAW], /["']/, { code: LIFETIME, multiline: '"' })],
-  [/^(?:kts?|scala|groovy|gradle|dart)$/, syntax([SLASHES], QUOTES, { interpolation: { '"': VARIABLE } })],
+  [
+    /^(?:kts?|scala|groovy|gradle|dart)$/,
+    syntax([SLASHES, pattern()`\$\/${upTo('\\/\\$')}`], QUOTES, { interpolation: { '"': VARIABLE } }),
+  ],
   [
     /^php$/,
-    syntax([pattern()`(?:^(?=[^]*?<\?)|\?>)${upTo('<\\?')}`, SLASHES, /#(?!\[)[^\n]*/, HEREDOC], /["']/, {
+    syntax([pattern()`(?:^(?=[^]*?<\?)|\?>)${upTo('<\\?')}`, SLASHES, /#(?!\[)[^\n]*/, HEREDOC], /["'`]/, {
       multiline: `"'`,
       interpolation: { '"': VARIABLE },
     }),
   ],
-  [/^(?:pyi?|ipynb|r|jl)$/, syntax([OTHER_KERNEL, CELL_MAGIC, HASH, LINE_MAGIC], QUOTES)],
+  [/^(?:pyi?|ipynb)$/, syntax([OTHER_KERNEL, CELL_MAGIC, HASH, LINE_MAGIC], QUOTES)],
+  [/^(?:r|jl)$/, syntax([pattern()`\#=(?!=)${upTo('=#')}`, HASH], QUOTES, { multiline: '"' })],
   [
     /^(?:rb|exs?|p[lm])$/,
     syntax(
-      [
-        HASH,
-        HEREDOC,
-        REGEX,
-        pattern()`\n=[a-z]${upTo('\\n=(?:end|cut)')} | \n__(?:END|DATA)__[^]* | (?:%[qQwW]|\bq[qw]?|~[sS])[({[][^)}\]]{0,2000}`,
-      ],
+      [HASH, HEREDOC, REGEX, pattern()`\n=[a-z]${upTo('\\n=(?:end|cut)')} | \n__(?:END|DATA)__[^]*`, GENERAL_QUOTE],
       /"""|["'`]/,
       {
         multiline: `"'`,
@@ -80,7 +87,7 @@ const SYNTAXES: [extensions: RegExp, syntax: () => Syntax][] = [
       },
     ),
   ],
-  [/^lua$/, syntax([pattern()`(?:--)?\[\[${upTo('\\]\\]')} | --[^\n]*`], /["']/)],
+  [/^lua$/, syntax([pattern()`(?:--)?\[(?<level>={0,9})\[${upTo('\\]\\k<level>\\]')} | --[^\n]*`], /["']/)],
 ];
 
 /** The extension that a program would have, by the interpreter in its first line or by its whole name. */
