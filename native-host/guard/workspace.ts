@@ -31,6 +31,8 @@ export function resolveWorkspace({ requested, offered, confined }: WorkspaceRequ
   const projects = grantsAmong(Object.keys(projectsFile.read().projects));
   const grants = [...offers, ...projects];
   if (requested !== undefined && isAbsolute(requested)) return confine(requested, grants);
+  // A client whose only folder is closed to us must hear that, and not get some other project.
+  if (offers.length === 0) offered.forEach(realFolder);
   const only = onlyWorkspace(offers.length > 0 ? offers : projects, grants);
   return requested === undefined ? only : confine(resolve(only.folder, requested), grants);
 }
@@ -72,8 +74,16 @@ function onlyWorkspace(candidates: string[], grants: string[]): Workspace {
   );
 }
 
+/** One folder that cannot be opened must not shut off the others. */
 function grantsAmong(paths: string[]): string[] {
-  return paths.flatMap((path) => realFolder(path) ?? []).filter((folder) => !isTooWide(folder));
+  const folders = paths.flatMap((path) => {
+    try {
+      return realFolder(path) ?? [];
+    } catch {
+      return [];
+    }
+  });
+  return folders.filter((folder) => !isTooWide(folder));
 }
 
 function usableFolder(path: string): string {

@@ -1,6 +1,6 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { resolveWorkspace } from '../../native-host/guard/workspace.ts';
 import { projectsFile } from '../../native-host/system/projects.ts';
 import { createSandbox } from '../support/sandbox.ts';
@@ -33,6 +33,20 @@ test('/ and the home folder are never a workspace, even if home is a repository'
   }
   expect(forPerson(join(one, 'src')).root).toBe(join(one, 'src'));
   expect(() => forAgent([sandbox.dir], one)).toThrow(failure('bad_workspace'));
+});
+
+test('a root or a project that cannot be opened spoils no other, and is named if it is the one that is meant', () => {
+  const { native } = realpathSync;
+  // No permission binds root, who may be running this.
+  const spy = vi.spyOn(realpathSync, 'native').mockImplementation((path) => {
+    if (path === two) throw Object.assign(new Error('closed'), { code: 'EACCES' });
+    return native(path);
+  });
+  onTestFinished(() => spy.mockRestore());
+  for (const root of [one, two]) projectsFile.set(['projects', root], {});
+  expect(forAgent([two, one]).root).toBe(one);
+  expect(() => forAgent([two])).toThrow(failure('EACCES'));
+  expect(() => forAgent([one], two)).toThrow(failure('EACCES'));
 });
 
 test('an agent cannot leave what was offered, by name or by link', () => {
