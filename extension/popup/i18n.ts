@@ -36,8 +36,10 @@ export function inWords(wording: Wording): string {
   return browser.i18n.getMessage(`phrase_${wording.code}`, values) || phrase(wording.code, ...values);
 }
 
-/** A phrase that stands by itself starts with a capital. Anyone else's words stay as they are. */
+/** An English phrase that stands by itself starts with a capital. A translation may start with a branch's name. */
 export function worded(wording: Wording): string {
   const words = inWords(wording);
-  return typeof wording === 'string' ? words : words.replace(/^[a-z]/, (letter) => letter.toUpperCase());
+  return typeof wording === 'string' || language !== 'en'
+    ? words
+    : words.replace(/^[a-z]/, (letter) => letter.toUpperCase());
 }

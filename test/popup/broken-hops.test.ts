@@ -152,5 +152,8 @@ test.runIf(process.platform !== 'win32')(
       '.env已排除：环境变量文件',
       '不包括未暂存的改动：loose.js。暂存后才会审查。',
     ]);
+    for (const label of ['审查', '分支']) await popup.press(label);
+    await popup.type('#base', 'main');
+    await popup.shows('main 之后的提交和未提交的改动', '.occasion');
   },
 );
