@@ -4,7 +4,7 @@ import { describeError } from '../../shared/errors/index.ts';
 import { isLive } from '../../shared/job.ts';
 import { type Board, JOBS_PER_PAGE, type JobSummary } from '../../shared/popup-messages.ts';
 import { messageCounts } from '../jobs/message-count.ts';
-import { JOB_ID, listJobIds, peekJob } from '../jobs/store.ts';
+import { JOB_ID, type JobRecord, listJobIds, peekJob } from '../jobs/store.ts';
 import { unseenFolder, unseenIds } from '../jobs/unseen.ts';
 import { watchJobs } from '../jobs/watch.ts';
 import { summarize, workspacesOf } from '../operations/job-list.ts';
@@ -32,12 +32,21 @@ export function openJobBoard(publish: (board: Board) => void): JobBoard {
     history = { firstPage: ids.slice(0, JOBS_PER_PAGE), total: ids.length, workspaces: await workspacesOf(ids) };
   }
 
+  /** Listing the whole history again for each new job would cost this long-lived process memory. */
+  function addIfNew({ id, workspace }: JobRecord): void {
+    const firstPage = [...new Set([...history.firstPage, id])].sort().reverse().slice(0, JOBS_PER_PAGE);
+    if (history.firstPage.includes(id) || !firstPage.includes(id)) return;
+    const workspaces = [...new Set([workspace, ...history.workspaces])].filter(Boolean);
+    history = { firstPage, total: history.total + 1, workspaces };
+  }
+
   async function update(changed: string[], isAll: boolean): Promise<void> {
-    if (isAll || changed.some((id) => !board.has(id))) await readHistory();
+    if (isAll) await readHistory();
     const unseen = unseenIds();
     const missing = [...history.firstPage, ...unseen.slice(0, MOST_UNSEEN)].filter((id) => !board.has(id));
     for (const id of new Set([...changed, ...missing, ...(isAll ? board.keys() : [])])) {
       const record = await peekJob(id);
+      if (record) addIfNew(record);
       if (record) board.set(id, summarize(record, unseen.includes(id)));
       else board.delete(id);
     }

@@ -120,6 +120,8 @@ test('a long history can be paged, searched and filtered, and hides no job that 
   await sleep(2);
   for (let count = 0; count < 200; count++) recordJob(rig.sandbox, { workspace: work });
   (await holdJob(rig.sandbox, { title: 'Newest', workspace: work })).finish({});
+  // No worker has announced the recorded ones, so the host must look again.
+  await popup.page.evaluate(`chrome.runtime.connect({ name: 'popup' })`);
   const titles = () => popup.texts('[aria-busy=false] .job .title');
 
   await popup.shows('1–40 of 205');
