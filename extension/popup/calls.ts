@@ -17,7 +17,7 @@ export function refresh(): void {
 document.addEventListener('visibilitychange', () => document.hidden || refresh());
 
 /** While a newer result is on its way, the last one on the same subject stands, with `isCurrent` false. */
-export type Loaded<Name extends OperationName> = ResultOf<Name> & { isCurrent: boolean };
+export type QueryState<Name extends OperationName> = ResultOf<Name> & { isCurrent: boolean };
 
 type QueryOptions = {
   subject?: string;
@@ -34,7 +34,7 @@ export function useQuery<Name extends OperationName>(
   name: Name,
   input: InputOf<Name> | undefined,
   { subject, version, quietMs = 0, repeatMs }: QueryOptions = {},
-): Loaded<Name> {
+): QueryState<Name> {
   const key = JSON.stringify([input, version, changes.value]);
   const [known, setKnown] = useState<{ key: string; subject?: string; result: ResultOf<Name> }>();
   const queue = useRef(Promise.resolve());

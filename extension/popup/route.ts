@@ -7,7 +7,7 @@ import { recall, remember } from './storage.ts';
 
 export const SECTIONS = ['jobs', 'review', 'projects'] as const;
 
-export type Route = {
+export type PopupRoute = {
   section: (typeof SECTIONS)[number];
   job?: string;
   /** The form for the job's next round shows. */
@@ -22,14 +22,14 @@ export type Route = {
 /** This is a tab, and not the toolbar's popup. */
 export const isRoomy = location.search === '?tab';
 
-export const route = signal<Route>((history.state as Route | null) ?? recall('route') ?? { section: 'jobs' });
+export const route = signal<PopupRoute>((history.state as PopupRoute | null) ?? recall('route') ?? { section: 'jobs' });
 if (isRoomy) history.replaceState(route.value, '');
-addEventListener('popstate', ({ state }) => (route.value = state as Route));
+addEventListener('popstate', ({ state }) => (route.value = state as PopupRoute));
 
 let focusTarget: string | undefined;
 
 /** Moves to another page, on which `focus` selects what takes the focus. */
-export function go(next: Omit<Route, 'search' | 'project' | 'page'>, focus?: string): void {
+export function go(next: Omit<PopupRoute, 'search' | 'project' | 'page'>, focus?: string): void {
   const { search, project, page } = route.peek();
   focusTarget = focus;
   // A double click on a section must not cost two steps back.
@@ -40,11 +40,11 @@ export function go(next: Omit<Route, 'search' | 'project' | 'page'>, focus?: str
 
 export const openJob = (job: string): void => go({ section: 'jobs', job }, '.back button');
 
-export function filterJobs(change: Pick<Route, 'search' | 'project' | 'page'>): void {
+export function filterJobs(change: Pick<PopupRoute, 'search' | 'project' | 'page'>): void {
   store({ ...route.peek(), page: 0, ...change });
 }
 
-function store(next: Route): void {
+function store(next: PopupRoute): void {
   route.value = next;
   if (isRoomy) history.replaceState(next, '');
   else remember('route', next);
