@@ -30,6 +30,9 @@ jobs:
       - name: Let Chromium and Codex start their sandboxes
         if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install what the tests in a real window need
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y xvfb xdotool
       - run: npm test
 
   install-from-git:

@@ -100,7 +100,8 @@ async function openFaces(
     },
     // The preview, and then Send at once.
     async popup({ dry_run: isDryRun, ...input }) {
-      const choice = { ...input, workspace: cwd };
+      // On its branch's topic, the same change would not be sent a second time.
+      const choice = { ...input, workspace: cwd, isNewTopic: true };
       const { seal } = await call<Preview>('review preview', choice);
       return isDryRun ? '' : (await call<{ id: string }>('review send', { ...choice, seal })).id;
     },
