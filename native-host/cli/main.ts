@@ -4,7 +4,7 @@ import { VERSION } from '../../shared/identity.ts';
 import type { Operation, Reply } from '../operations/operation.ts';
 import { OPERATIONS } from '../operations/table.ts';
 import { printable } from '../../shared/printable.ts';
-import { addCommand, markText } from './commands.ts';
+import { addCommand, groupOf, markText } from './commands.ts';
 import { openTerminal, type Terminal } from './terminal.ts';
 
 export type ServeMcp = (options: { workspace?: string; admin?: boolean }) => Promise<void>;
@@ -35,6 +35,7 @@ export async function runCli(given: string[], serveMcp: ServeMcp): Promise<void>
   }
   program
     .command('mcp')
+    .helpGroup(groupOf('mcp'))
     .description('Serve MCP on standard input and output. Agents start this.')
     .option('--workspace <dir>', 'Project folder')
     .option('--admin', 'Also list the tool that manages search providers')
@@ -61,9 +62,7 @@ function separateCommand(args: string[]): string[] {
 }
 
 async function call(operation: Operation, input: Record<string, unknown>, terminal: Terminal): Promise<Reply> {
-  const [piped, another] = operation.cli?.stdin?.filter((name) => input[name] === '-') ?? [];
-  if (another)
-    throw new Failure('usage', `Both ${piped} and ${another} are "-".`, 'Only one can come from standard input.');
+  const piped = operation.cli?.stdin?.find((name) => input[name] === '-');
   return operation.call(piped ? { ...input, [piped]: await terminal.readInput() } : input, terminal);
 }
 
@@ -75,13 +74,15 @@ function usageError(error: CommanderError, help: string, command: string): Failu
     .replace(/(unknown option '-[^=']*)=.*'/s, "$1'")
     .replaceAll('\0', '')
     .replaceAll('\n', ' ');
-  return new Failure('usage', cause.endsWith('.') ? cause : `${cause}.`, `See \`${command} --help\`.`);
+  const hint = error.code === 'commander.excessArguments' ? 'Put a text of several words in quotes. ' : '';
+  return new Failure('usage', cause.endsWith('.') ? cause : `${cause}.`, `${hint}See \`${command} --help\`.`);
 }
 
-function print({ json, text, exit }: Reply, terminal: Terminal): void {
+function print({ json, text, aside, exit }: Reply, terminal: Terminal): void {
   terminal.clearProgress();
   const output = terminal.wantsJson ? JSON.stringify(json, null, 2) : text;
   if (output) process.stdout.write(`${printable(output)}\n`);
+  if (aside) process.stderr.write(`${printable(aside)}\n`);
   process.exitCode = exit;
 }
 

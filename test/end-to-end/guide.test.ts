@@ -88,4 +88,6 @@ test('the guide and the README show what the commands print', async () => {
     expect.stringMatching(/Verdict: changes_requested[^]*Verdict: approved/),
   ]);
   await expect(guide).toMatchFileSnapshot(join(ROOT, 'docs/guide.md'));
+  for (const page of ['README.md', 'README.zh-CN.md'])
+    expect(guide).toContain(/```console\n[^]*?```\n/.exec(readFileSync(join(ROOT, page), 'utf8'))![0]);
 });
