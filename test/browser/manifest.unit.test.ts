@@ -43,5 +43,6 @@ test('the content script makes no request, and touches neither tokens nor the cl
 test('nothing in it names a test server', () => {
   const scripts = readdirSync(folder, { recursive: true }).filter((path) => String(path).endsWith('.js'));
   expect(scripts.length).toBeGreaterThan(1);
-  for (const path of scripts) expect(read(path)).not.toMatch(/localhost|127\.0\.0\.1/);
+  // The bare word is in the Markdown library's pattern for links.
+  expect(scripts.filter((path) => /[/'"`]localhost|localhost:|127\.0\.0\.1/.test(read(path)))).toEqual([]);
 });

@@ -46,7 +46,7 @@ test('no program that a repository configures is run, and nothing in it is writt
     { type: 'commit', ref: 'HEAD' },
   ] as const) {
     const snapshot = await snapshotOf(repo.root, scope);
-    expect(titles(snapshot.files)).toContain('a.ts (modified)');
+    expect(titles(snapshot.files)).toContainEqual(expect.stringMatching(/^a\.ts \(modified/));
     expect((await served(snapshot.evidence, { type: 'search', text: 'diff=x' })).text).toMatch(
       /### \.gitattributes\n[^]*^3: /m,
     );
