@@ -37,7 +37,9 @@ test.each(PAGES)('every link in %s leads to a file and a heading that the packag
       const [file, anchor] = href.split('#');
       const target = file ? join(dirname(path), file) : path;
       const isPackaged = PACKAGED.includes(relative(ROOT, target).split(sep)[0]);
-      return !isPackaged || !existsSync(target) || (anchor && !tokensOf(target, 'heading').map(anchorOf).includes(anchor));
+      return (
+        !isPackaged || !existsSync(target) || (anchor && !tokensOf(target, 'heading').map(anchorOf).includes(anchor))
+      );
     });
   expect(broken).toEqual([]);
 });
