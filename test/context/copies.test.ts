@@ -33,7 +33,19 @@ describe('withheld content does not get out', () => {
   ])('as a copy %s', async (_, origin, copy) => {
     const repo = sandbox.repository({ '.gitignore': '.env\ncustomers/\n', '.brainignore': 'customers/\n' });
     repo.write({ [origin]: PRIVATE, [copy]: `${PRIVATE}more\n` });
-    expect(excuses(await snapshotOf(repo.root))).toEqual({ [copy]: false });
+    const snapshot = await snapshotOf(repo.root);
+    expect(excuses(snapshot)).toEqual({ [copy]: false });
+    expect(snapshot.notShown[0].reason).not.toContain('no older');
+  });
+
+  test.each([
+    ['the first rows of a file', lines(500, 'confidential'), lines(30, 'confidential')],
+    ['the first rows of a large file', lines(20_000, 'confidential'), lines(30, 'confidential')],
+    ['an edited copy of a large file', lines(20_000, 'confidential'), `${lines(20_000, 'confidential')}more\n`],
+  ])('as %s, in a new file or over an old one', async (_, whole, copy) => {
+    const repo = sandbox.repository({ '.brainignore': 'customers/\n', 'customers/all.csv': whole, 'old.csv': COMMON });
+    repo.write({ 'new.csv': copy, 'old.csv': copy });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ 'new.csv': false, 'old.csv': false });
   });
 
   test('as a staged copy of an ignored file in another folder', async () => {
@@ -90,6 +102,19 @@ describe('ordinary work is not taken for a leak', () => {
     const repo = sandbox.repository({ '.brainignore': 'prod.yml\n', ...files('') });
     repo.write(files(lines(5, 'feature')));
     expect(excuses(await snapshotOf(repo.root))).toEqual({ 'prod.yml': true });
+  });
+
+  test('a schema can be edited though a withheld dump holds all of it, and a short file is no excerpt', async () => {
+    const files = (more: string) => ({ 'schema.sql': COMMON + more, 'dump.sql': COMMON + more + lines(200, 'row') });
+    const repo = sandbox.repository({ '.brainignore': 'dump.sql\n', ...files('') });
+    repo.write({ ...files(lines(2, 'column')), 'migration.sql': lines(2, 'column') });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ 'dump.sql': true });
+  });
+
+  test('a new file is shown though a withheld bundle was built from it', async () => {
+    const repo = sandbox.repository({ '.brainignore': 'dist/\n', '.gitignore': 'dist/\n' });
+    repo.write({ 'src/new.js': COMMON, 'dist/bundle.js': lines(200, 'other') + COMMON });
+    expect(titles((await snapshotOf(repo.root)).files)).toEqual(['src/new.js (added)']);
   });
 
   test('turning a committed .env into its template can be approved', async () => {

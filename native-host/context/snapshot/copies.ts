@@ -4,6 +4,7 @@ import { phrase } from '../../../shared/phrases.ts';
 import { addKnownSecrets } from '../../guard/known-secrets.ts';
 import { isCodeName } from '../../guard/languages.ts';
 import type { Withheld } from '../../guard/policy.ts';
+import { withheldOnDisk } from '../../guard/withheld-files.ts';
 import { isTemplate, sensitiveKind } from '../../guard/withheld-names.ts';
 import { filesWith } from '../git/objects.ts';
 import type { LoadedChange, Side } from './sides.ts';
@@ -18,6 +19,12 @@ import {
 
 /** Two new files as short as this may be equal by chance. */
 const COINCIDENCE = 16;
+
+/** A file is an excerpt if this share of it, and at least this many characters, stand in one withheld file. */
+const EXCERPT_SHARE = 0.8;
+const SHORTEST_EXCERPT = 200;
+/** A bundle holds each new source file, and is not where that came from. */
+const BUILT = /(?:^|\/)(?:dist|build|out|target|\.next)\//;
 
 /** Each line slows a search of the whole repository. */
 const MAX_SEARCHED = 20;
@@ -37,21 +44,20 @@ export async function findCopies(around: CopyContext, changes: LoadedChange[]): 
   // A file that copies only a secret from one of them is shown, with that masked.
   addKnownSecrets(all);
   const resembled = resemblance(all);
-  const likely = changes
-    .filter(({ path }) => !around.withheld.has(path))
-    .flatMap((change): Likely[] => {
-      const { before, after } = change;
-      const earlier = resembled(before);
-      const origins = after
-        ? resembled(after).filter((origin) => !isSibling(change, origin, earlier))
-        : earlier.filter(({ path }) => around.withheld.has(path) && !around.base.has(path));
-      const side = (after ?? before) as Side;
-      return origins.filter((origin) => isConvincing(origin, side)).map((origin) => ({ change, side, origin }));
-    });
+  const allowed = changes.filter(({ path }) => !around.withheld.has(path));
+  const likely = allowed.flatMap((change): Likely[] => {
+    const { before, after } = change;
+    const earlier = resembled(before);
+    const origins = after
+      ? resembled(after).filter((origin) => !isSibling(change, origin, earlier))
+      : earlier.filter(({ path }) => around.withheld.has(path) && !around.base.has(path));
+    const side = (after ?? before) as Side;
+    return origins.filter((origin) => isConvincing(origin, side)).map((origin) => ({ change, side, origin }));
+  });
 
   const copies = new Map<string, Withheld>();
-  for (const copy of await withoutBoilerplate(around, likely)) {
-    if (!copies.has(copy.change.path)) copies.set(copy.change.path, ruleFor(copy));
+  for (const copy of await withoutBoilerplate(around, [...likely, ...excerpts(around, allowed, all)])) {
+    if (!copies.has(copy.change.path)) copies.set(copy.change.path, ruleFor(copy, around));
   }
   return copies;
 }
@@ -79,6 +85,32 @@ function resemblance(origins: Origin[]): (side: Side | undefined) => Origin[] {
     const near = alike(side.text).filter((match) => (match.item.gone ? match.ofItem : likeness(match)) >= 0.5);
     return [byId.get(side.oid) ?? [], near.map(({ item }) => item)].flat();
   };
+}
+
+/** Files that are new or rewritten, and taken from a withheld file of any size, as a fixture is cut from a dump. */
+function excerpts({ repository }: CopyContext, changes: LoadedChange[], known: Origin[]): Likely[] {
+  const fresh = changes.filter(isMostlyNew);
+  if (fresh.length === 0) return [];
+  const texts = new Set(known.map(({ text }) => text));
+  const large = withheldOnDisk(repository.root).filter(({ text }) => !texts.has(text));
+  const origins = [...known, ...large.map((file) => ({ ...file, isNew: true }))].filter(
+    ({ path }) => !BUILT.test(path),
+  );
+  if (origins.length === 0) return [];
+  const takenFrom = similarityIndex(fresh, ({ after }) => after?.text ?? '');
+  return origins.flatMap((origin) =>
+    takenFrom(origin.text ?? '')
+      .filter(({ ofItem, length }) => ofItem >= EXCERPT_SHARE && length >= SHORTEST_EXCERPT)
+      .map(({ item: change }) => ({ change, side: change.after as Side, origin }))
+      .filter(({ side }) => isConvincing(origin, side)),
+  );
+}
+
+function isMostlyNew({ before, after }: LoadedChange): boolean {
+  if ((after?.text?.length ?? 0) < SHORTEST_EXCERPT) return false;
+  if (!before) return true;
+  const [had, has] = [new Set(linesOf(before.text)), linesOf(after?.text)];
+  return has.filter((line) => !had.has(line)).length > has.length / 2;
 }
 
 /** A file that resembled a withheld one before the change is no copy of it, unless it takes most of the lines it lacked. */
@@ -129,10 +161,12 @@ function sharedLines({ side, origin }: Likely): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
-function ruleFor({ change: { before, after }, side, origin }: Likely): Withheld {
+function ruleFor({ change: { before, after }, side, origin }: Likely, { policy }: CopyContext): Withheld {
   const relation = after ? 'copied_from' : 'renamed_to';
   // Any edit on the way is a part of the change that nobody saw, unless it only turns `.env` into its template.
   const isUnedited = origin.oid === side.oid && !(before && after);
   const excused = origin.excused && (isUnedited || isTemplateOf(origin, side));
-  return { reason: phrase(relation, origin.path, origin.reason), excused };
+  // A file on disk was listed without git, and so without knowing how old its rule is.
+  const { reason } = policy(origin.path) ?? origin;
+  return { reason: phrase(relation, origin.path, reason), excused };
 }

@@ -12,6 +12,8 @@ type Likeness<T> = {
   ofItem: number;
   /** And how much of that text is found in the item's. */
   ofText: number;
+  /** How many characters they share. */
+  length: number;
 };
 
 /** Finds, for any text, the items that share lines with it, the most alike first. */
@@ -33,7 +35,7 @@ export function similarityIndex<T>(items: T[], textOf: (item: T) => string): (te
     }
     const size = sizeOf(lines);
     return [...shared]
-      .map(([holder, length]) => ({ item: holder.item, ofItem: length / holder.size, ofText: length / size }))
+      .map(([holder, length]) => ({ item: holder.item, ofItem: length / holder.size, ofText: length / size, length }))
       .sort((a, b) => likeness(b) - likeness(a));
   };
 }
