@@ -149,7 +149,11 @@ async function gather(
 function nothingToShow({ notShown }: Snapshot): Failure {
   const files = notShown.filter(({ path }) => path !== '..').map(({ path, reason }) => `${safeName(path)} (${reason})`);
   const cause = `Nothing of this change can be shown, so nothing was sent or reviewed: ${firstFew(files, MOST_NAMED)}.`;
-  return new Failure('nothing_to_review', cause, 'Check these files yourself.');
+  // The manual's pre-push hook tells the two apart by these words.
+  const fix = notShown.every(({ excused }) => excused)
+    ? 'Check these files yourself.'
+    : 'Code may be among them, which prevents an approval. Review these files yourself.';
+  return new Failure('nothing_to_review', cause, fix);
 }
 
 /** Where a larger message would save one, the page is asked which effort it is set to. */

@@ -199,6 +199,13 @@ test("the manual's pre-push hook stops a bug, and lets its fix through", async (
   git('checkout', '-q', 'main');
   const { stderr } = await promisify(execFile)('git', ['push', 'origin', 'logo'], { cwd, env: rig.sandbox.env });
   expect(stderr).toMatch(/logo\.png \(binary\)[^]*without a review/);
+
+  git('checkout', '-qb', 'unseen-code', 'origin/main');
+  commit({ '.envrc': 'make install\n' });
+  git('checkout', '-q', 'main');
+  await expect(
+    promisify(execFile)('git', ['push', 'origin', 'unseen-code'], { cwd, env: rig.sandbox.env }),
+  ).rejects.toMatchObject({ stderr: expect.stringMatching(/\.envrc[^]*prevents an approval/) });
   expect(texts()).toHaveLength(2);
 });
 
