@@ -185,3 +185,12 @@ test('an answer whose Markdown overwhelms the parser is still given, with a rema
   const { value } = await sandbox.json(['search', 'q']);
   expect(value).toMatchObject({ answer, sources: [], notes: [expect.stringContaining('no sources')] });
 });
+
+test('an answer without sources says that the model may not have searched', async () => {
+  const { sandbox, gateway, add } = await start();
+  await add('one', '--tool', 'google_search');
+  gateway.respond = stream(chunk('From memory.'), '[DONE]');
+  expect((await sandbox.run(['search', 'q'])).stdout).toContain('may not have searched');
+  gateway.respond = stream(chunk('See [this](https://example.com/).'), '[DONE]');
+  expect((await sandbox.run(['search', 'q'])).stdout).not.toContain('may not have searched');
+});
