@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { prettifyError, type ZodType } from 'zod';
+import type { ZodType } from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import { decodeLeniently } from './decode.ts';
 import { ifPresent, retryWhileInUse, writeAtomically } from './files.ts';
@@ -27,8 +27,10 @@ export function editableFile<T>(name: string, schema: ZodType<T>): EditableFile<
     checkFormat(path, format);
     const parsed = schema.safeParse(values);
     if (parsed.success) return parsed.data;
-    const problems = prettifyError(parsed.error).replaceAll(/\s*[✖→]\s*/g, ' ');
-    throw new Failure('bad_settings', `Not valid for ${path}:${problems}.`, fix);
+    const problems = parsed.error.issues.map(({ path: keys, message }) =>
+      keys.length > 0 ? `${keys.join('.')}: ${message}` : message,
+    );
+    throw new Failure('bad_settings', `${problems.join('. ')} (in ${path}).`, fix);
   }
 
   return {
