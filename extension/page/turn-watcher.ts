@@ -94,11 +94,14 @@ export class TurnWatcher {
       ? located.roots
       : this.#preambles.drop(located.roots as Element[], mayBeStreaming);
 
-    const hasEnded = (finished || (isAnswered && !unfinished)) && !working && !awaitsPerson;
+    const mayHaveEnded = (finished || (isAnswered && !unfinished)) && !working && !awaitsPerson;
     const lacksState = page.generation === 'shell' && roots.length > 0 && !holds(selectors.turnState);
-    if (!finished && !cancelled && !working && (hasEnded || lacksState)) missed.push('finished');
+    const text = mayHaveEnded ? readAnswer(selectors, roots, located) : undefined;
+    // A preamble may name the marker at the end of a sentence, so only the page's signal can make that an answer.
+    const isInSentence = text && isAnswered && !inferred && lastLetters(text.markdown) !== lettersOf(this.marker);
+    const answer = isInSentence && !finished ? undefined : text;
+    if (!finished && !cancelled && !working && (answer || lacksState)) missed.push('finished');
     if (finished && roots.length === 0 && known && hasUnclaimedText(selectors, known)) missed.push('answer');
-    const answer = hasEnded ? readAnswer(selectors, roots, located) : undefined;
     const mayRedraw = holds(selectors.lateRenderer) && !this.#sawReveal;
     const hasTwin = (isLast && awaitsChoice) || inferred?.answer?.hasTwin;
     return {
@@ -116,7 +119,7 @@ export class TurnWatcher {
             ? { code: 'stream_failed' }
             : undefined,
       oddCard: !working && known !== undefined && hasOddCard(selectors, known),
-      answer: answer && { ...answer, isUnsignalled: !finished || missed.length > 0 || mayRedraw },
+      answer: answer && { ...answer, isUnsignalled: !finished || missed.length > 0 || mayRedraw || isInSentence },
     };
   }
 
@@ -186,6 +189,8 @@ export class TurnWatcher {
 export function partsOf(located: Located | undefined): Element[] {
   return located?.known?.parts ?? located?.inferred?.parts ?? [];
 }
+
+const lastLetters = (markdown: string): string => lettersOf(markdown.split('\n').findLast(lettersOf) ?? '');
 
 /** With no known turn, a hook that still holds may lie around the question. */
 function holdsMatch(located: Located, selector: string): boolean {

@@ -21,6 +21,8 @@ type Given = {
   reopened?: boolean;
   broken?: boolean;
   wasFrozen?: boolean;
+  /** The first wait takes this many seconds, as when the tab freezes or the machine sleeps. */
+  stall?: number;
 };
 
 function viewOf({ page, turn, composer }: Given): TurnInView {
@@ -54,7 +56,8 @@ function decisions(given: Given): string {
     see(view.turn);
     quiet.see(scripts);
     const step = judge(view, MARKER, memory, quiet);
-    if (step.do === 'wait' && quiet.wakeIn < Infinity) now += quiet.wakeIn;
+    if (step.do === 'wait' && quiet.wakeIn < Infinity)
+      now = now === 0 && given.stall ? given.stall * 1000 : now + quiet.wakeIn;
     else {
       steps.push(`${now / 1000} s ${describeStep(step)}`);
       if (step.do === 'accept' || step.do === 'fail' || step.do === 'wait') break;
@@ -84,6 +87,11 @@ const TABLES: Record<string, [string, Given, string][]> = {
     ['and beside an error card', { turn: { ...marked(), ...failed }, broken: true }, '0 s accept'],
     ['waits for commentary to be marked as such', { turn: marked({ unsettled: 'parts' }) }, '2 s accept'],
     ['waits for its reveal', { turn: marked({ unsettled: 'reveal' }) }, '10 s accept'],
+    [
+      'is never taken in mid-reveal from a hidden tab',
+      { page: hidden, turn: marked({ unsettled: 'reveal' }) },
+      '1.5 s reveal, 10 s reload: doubt, 11.5 s wait: window_hidden',
+    ],
     ['may have an empty block of code', { turn: marked({ unsettled: 'empty-code' }) }, '1.5 s unfold, 10 s accept'],
     [
       'is refused with code missing',
@@ -103,31 +111,58 @@ const TABLES: Record<string, [string, Given, string][]> = {
     ],
   ],
   'an answer without its marker': [
-    ['is taken once the signal has held', { turn: unmarked() }, '3 s accept without the marker'],
-    ['also if the marker is not last', { turn: unmarked(`${MARKER}\n\nMore.`) }, '3 s accept without the marker'],
+    ['is taken once two loads agree', { turn: unmarked() }, '3 s reload: doubt, 6 s accept without the marker'],
     [
-      'needs a tab that paints, or two loads',
+      'also if the marker is not last',
+      { turn: unmarked(`${MARKER}\n\nMore.`) },
+      '3 s reload: doubt, 6 s accept without the marker',
+    ],
+    [
+      'or, in a temporary chat, once the signal has held',
+      { turn: unmarked(), chat: temporary },
+      '3 s accept without the marker',
+    ],
+    [
+      'but not there after a freeze',
+      { turn: unmarked(), chat: temporary, wasFrozen: true },
+      '10 s fail: stream_failed',
+    ],
+    ['nor there beside a draft', { turn: unmarked(), chat: temporary, composer: draft }, '10 s fail: stream_failed'],
+    ['waits for a link to reload it by', { turn: unmarked(), chat: { url: null } }, '20 s accept without the marker'],
+    [
+      'waits longer in a tab that may not paint',
       { page: hidden, turn: unmarked() },
       '2 s reveal, 10 s reload: doubt, 13 s accept without the marker',
     ],
     [
-      'needs two loads if its end was not seen',
+      'or if its end was not seen',
       { reopened: true, turn: unmarked() },
       '10 s reload: doubt, 13 s accept without the marker',
     ],
     [
-      'needs two loads if a draft may hide Stop',
+      'or if a draft may hide Stop',
       { composer: draft, turn: unmarked() },
       '10 s reload: doubt, 13 s accept without the marker',
     ],
     ['is refused after the stream broke', { broken: true, turn: unmarked() }, '3 s fail: stream_failed'],
-    ['is refused in mid-reveal', { turn: unmarked('Yes.', { unsettled: 'reveal' }) }, '10 s fail: stream_failed'],
+    [
+      'is refused in mid-reveal',
+      { turn: unmarked('Yes.', { unsettled: 'reveal' }) },
+      '3 s reload: doubt, 13 s fail: stream_failed',
+    ],
     [
       'is refused beside an odd card',
       { turn: { ...unmarked(), oddCard: true } },
       '1 s reload: error, 2 s fail: stream_failed',
     ],
     ['is refused if it is empty', { turn: unmarked('') }, '10 s reload: doubt, 20 s fail: answer_unreadable'],
+  ],
+  'an hour in which the page could not run is not stillness': [
+    ['for a reveal', { stall: 3600, turn: marked({ unsettled: 'reveal' }) }, '3609.7 s accept'],
+    ['for commentary', { stall: 3600, turn: marked({ unsettled: 'parts' }) }, '3601.6 s accept'],
+    ['on a changed page', { stall: 3600, page: changed, turn: marked({ isUnsignalled: true }) }, '3602 s accept'],
+    ['without the marker', { stall: 3600, turn: unmarked(), chat: temporary }, '3602.4 s accept without the marker'],
+    ['for a notice', { stall: 3600, page: { blocker: { code: 'rate_limited' } } }, '3604 s fail: rate_limited'],
   ],
   'on a changed page': [
     ['a marked answer must keep still', { page: changed, turn: marked({ isUnsignalled: true }) }, '2.5 s accept'],

@@ -71,6 +71,17 @@ test('a tab that was woken before its chat had a link is reloaded if it stays st
   expect(rig.site.messages).toHaveLength(1);
 });
 
+test('a text that froze in mid-reveal is not taken for one that has kept still', async () => {
+  await rig.reset({ markup: 'dil', revealMs: 1000, provisionalMs: 600_000 });
+  rig.site.reply(answer);
+  const job = await startAsking(rig, prompt);
+  await rig.site.until('painted', ({ detail }) => detail.startsWith('complete'));
+  await FAULTS['tab frozen'](rig);
+  await rig.site.until('visibility', ({ visibility }) => visibility === 'visible');
+  rig.site.tell({ do: 'real-url' });
+  expect(await jobEnd(rig, job)).toMatchObject({ state: 'completed', answer });
+});
+
 test('a chat whose tab closes while its URL is provisional is found in the sidebar', async () => {
   await expectRightAnswer({ fault: 'tab closed', step: 'received' }, { provisionalMs: 600_000 });
 });

@@ -47,6 +47,13 @@ const cases: Record<string, Question> = {
   'an answer that is not laid out': { page: { unrenderedAnswers: true }, script: START + REST },
   'a missing end marker': { script: [START + REST, { omitMarker: true }] },
   'a missing end marker on the classic page': { page: classic, script: [START + REST, { omitMarker: true }] },
+  'a cut stream that the page takes for a finished one': {
+    script: [START, { state: 'complete', stop: false, actions: true }, { disconnect: 'silently' }, REST],
+  },
+  'a first sentence that ends with the marker, and then quiet with no Stop': {
+    page: classic,
+    script: ({ marker }) => [`I will end with ${marker}.`, { stop: false }, LONG, { answer: START + REST }],
+  },
   'a marker that comes before the end': {
     script: ({ marker }) => [`${START}\n\n${marker}`, { wait: 1000 }, { answer: START + REST }],
   },

@@ -75,7 +75,8 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
     memory.see(view.turn, progress.state.chat, tab);
     // With no known turn, any change on the page counts as one to it. The answer's own text is the better witness.
     const changedAt = view.turn.answer && view.inferred.includes('answer') ? 0 : view.changedAt;
-    quiet.see(view.turn, changedAt, view.blocker, view.composer?.mayBeBusy, tab.scripts);
+    // A hidden tab may not paint, so its stillness says nothing about the same tab in view.
+    quiet.see(view.turn, changedAt, view.blocker, view.composer?.mayBeBusy, view.visible, tab.scripts);
     const step = judge(view, progress.marker, memory, quiet);
     handle.trace.decide(describeStep(step));
     if (step.do === 'reload') memory.noteReload(step.because, step.text);

@@ -106,7 +106,10 @@ function onWholeText({ view, memory, quiet }: Case, { unsettled }: AnswerView, a
   }
   if (!quiet.hasLasted(AFTER.unmountedCode)) return WAIT;
   if (!view.visible && !memory.tried.has('reveal')) return { do: 'reveal' };
-  if (unsettled !== 'reveal' && !view.visible) return { do: 'wait', stage: 'window_hidden' };
+  // A hidden tab may never finish what it draws, but a fresh load draws the text without a reveal.
+  if (!view.visible && unsettled === 'reveal' && memory.canReload && memory.reloads === 0)
+    return quiet.hasLasted(AFTER.settling) ? { do: 'reload', because: 'doubt' } : WAIT;
+  if (!view.visible) return { do: 'wait', stage: 'window_hidden' };
   if (unsettled !== 'reveal' && !memory.tried.has('unfold')) return { do: 'unfold' };
   if (!quiet.hasLasted(AFTER.settling)) return WAIT;
   if (unsettled === 'missing-code') return unreadable('The page has not drawn all the code in the answer.');
@@ -114,21 +117,26 @@ function onWholeText({ view, memory, quiet }: Case, { unsettled }: AnswerView, a
   return hasWords(accept.text) ? accept : NO_TEXT;
 }
 
+/**
+ * The page may signal the end of a stream that was cut, and a page loaded in mid-answer may show what there was so far.
+ * So two loads must show the same text. Only a chat that cannot be reloaded is taken on one.
+ */
 function onUnmarked(given: Case, answer: AnswerView, text: string): Step {
   const { view, memory, quiet } = given;
   if (!view.visible && !memory.tried.has('reveal'))
     return quiet.hasLasted(AFTER.hiddenAndUnmarked) ? { do: 'reveal' } : WAIT;
-  // A covered window may not have painted the end, and a page loaded in mid-answer may show what there was so far.
-  // Text in the composer hides Stop.
-  const sawItEnd = view.visible && !view.composer?.print.length && (memory.sawWork || !memory.canReload);
-  const isConfirmed = text !== '' && (sawItEnd || text === memory.earlierText);
-  if (!quiet.hasLasted(isConfirmed ? AFTER.unmarked : AFTER.settling)) return WAIT;
+  if (memory.awaitsAddress && !quiet.hasLasted(AFTER.lateAddress)) return WAIT;
+  // A covered window may not have painted the end, and text in the composer hides Stop.
+  const sawItEnd =
+    view.visible && !view.composer?.print.length && !memory.wasFrozen && (memory.sawWork || !memory.canReload);
+  const isConfirmed = text !== '' && (memory.canReload ? text === memory.earlierText : sawItEnd);
+  if (!quiet.hasLasted(isConfirmed || (text && sawItEnd) ? AFTER.unmarked : AFTER.settling)) return WAIT;
   if (text && memory.broken) return { do: 'fail', blocker: STREAM_FAILED };
   if (isConfirmed) return onWholeText(given, answer, { do: 'accept', text, marked: false });
 
   if (memory.canReload && (text || memory.reloads === 0)) return { do: 'reload', because: 'doubt', text };
   if (!view.visible) return { do: 'wait', stage: 'window_hidden' };
-  return memory.broken ? { do: 'fail', blocker: STREAM_FAILED } : NO_TEXT;
+  return text || memory.broken ? { do: 'fail', blocker: STREAM_FAILED } : NO_TEXT;
 }
 
 function onUnfinished({ view, memory, quiet }: Case): Step {

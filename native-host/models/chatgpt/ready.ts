@@ -57,6 +57,7 @@ export async function awaitIdle(tab: Tab, onStage: OnStage, wasStopped = false):
   const [quiet, total] = [new Clock(), new Clock()];
   for (let view = await tab.current(); ; view = await tab.next(quiet.wakeIn)) {
     quiet.see(view.changedAt);
+    total.see();
     const stopShows = view.composer?.button === 'stop';
     if (!stopShows && (view.history !== 'unfinished' || wasStopped || quiet.hasLasted(AFTER.deadStream))) return;
     if (total.hasLasted(BUSY_MS)) throw new Failure('chat_busy');
