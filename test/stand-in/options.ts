@@ -1,7 +1,16 @@
 import type { Blocker } from './protocol.ts';
 
 export const MARKUPS = ['classic', 'shell', 'dil'] as const;
-export const DESIGNS = ['ledger', 'utility', 'components', 'feed', 'studio', 'terminal'] as const;
+export const DESIGNS = [
+  'ledger',
+  'utility',
+  'components',
+  'feed',
+  'studio',
+  'terminal',
+  'workbench',
+  'messenger',
+] as const;
 export const MUTATIONS = ['rename', 'rename-all', 'wrap', 'tags', 'decoys'] as const;
 export type Mutation = (typeof MUTATIONS)[number];
 export const CODE_SHAPES = [
