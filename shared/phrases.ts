@@ -128,9 +128,8 @@ export const NOTE_PHRASES = {
     '`dualbrain project add --full-access` in a terminal. Codex does not report a command that its sandbox refused.',
   steered: 'Further messages to this job: {word}, of which Codex has taken {word}.',
 
-  tangled_links: "The answer's Markdown is too tangled for its links to be read, so no sources are listed.",
-
   // Only release 0.1.0 wrote these.
+  tangled_links: "The answer's Markdown is too tangled for its links to be read, so no sources are listed.",
   not_restated: 'The reviewer gave no valid verdict, even when asked to restate it.',
   unanswered: "The reviewer's approval does not count: it was shown neither a fix nor a reply for {text}.",
   still_serious: "The reviewer's approval does not count: a P0 or P1 finding is open ({text}).",

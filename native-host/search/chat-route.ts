@@ -1,7 +1,6 @@
 // The `google_search` tool, on Chat Completions.
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
-import { phrase } from '../../shared/phrases.ts';
 import { gatewayError, parseReply, type ReplySoFar, reportedFailure, type Route } from './route.ts';
 
 /** Gateways pass on no grounding metadata here, so the sources have to be in the text. */
@@ -45,9 +44,7 @@ export const chatRoute: Route = {
   async finish(reading) {
     if (!reading.end) throw new Failure('upstream_failed');
     const { markdownLinks } = await import('./markdown-links.ts');
-    const links = markdownLinks(reading.text);
-    if (links) reading.sources = links;
-    else reading.notes = [phrase('tangled_links')];
+    reading.sources = markdownLinks(reading.text);
   },
 };
 

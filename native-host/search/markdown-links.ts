@@ -1,41 +1,18 @@
-import { runInNewContext } from 'node:vm';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import MarkdownIt from 'markdown-it';
 import type { Source } from '../../shared/job.ts';
 
-type Root = ReturnType<typeof fromMarkdown>;
-type Node = Root | Root['children'][number];
-
-/**
- * A model that gets stuck repeats itself, and on some repetitions the parser takes minutes or overflows the stack.
- * Nothing else could stop it, not even `cancel`. Gives nothing then.
- */
-export function markdownLinks(markdown: string, timeout = 10_000): Source[] | undefined {
-  try {
-    return runInNewContext('read()', { read: () => linksIn(markdown) }, { timeout }) as Source[];
-  } catch {
-    return undefined;
-  }
-}
+const markdown = new MarkdownIt();
+// An address stays as the answer has it, so that a source can be found in the text.
+markdown.normalizeLink = (url) => url;
 
 /** The links of a text by CommonMark's rules, in order. A bare URL is none, and neither is anything in code. */
-function linksIn(markdown: string): Source[] {
-  const nodes = descendants(fromMarkdown(markdown));
-  // The first definition of a label counts.
-  const targets = new Map(
-    nodes.toReversed().flatMap((node) => (node.type === 'definition' ? [[node.identifier, node.url]] : [])),
-  );
-  return nodes.flatMap((node) => {
-    const url = node.type === 'link' ? node.url : node.type === 'linkReference' && targets.get(node.identifier);
-    return url ? [{ url, title: plainText(node) }] : [];
-  });
-}
-
-function descendants(node: Node): Node[] {
-  return 'children' in node ? [node, ...node.children.flatMap(descendants)] : [node];
-}
-
-function plainText(node: Node): string {
-  return descendants(node)
-    .map((each) => ('value' in each ? each.value : ''))
-    .join('');
+export function markdownLinks(text: string): Source[] {
+  const links: Source[] = [];
+  let open: Source | undefined;
+  for (const token of markdown.parse(text, {}).flatMap(({ children }) => children ?? [])) {
+    if (token.type === 'link_open') links.push((open = { url: String(token.attrGet('href')), title: '' }));
+    else if (token.type === 'link_close') open = undefined;
+    else if (open) open.title += token.type === 'softbreak' ? ' ' : token.content;
+  }
+  return links;
 }

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import type { Source } from '../../shared/job.ts';
-import type { PhraseText } from '../../shared/phrases.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 
 /** What has been read of a reply so far. */
@@ -10,7 +9,6 @@ export type ReplySoFar = {
   sources: Source[];
   /** The messages that a stream has given whole. */
   messages?: string[];
-  notes?: PhraseText[];
   stage: 'accepted' | 'searching' | 'composing';
   /** How the gateway said that the answer ended. Once this is set, nothing more is read. */
   end?: 'whole' | 'cut';

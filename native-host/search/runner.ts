@@ -29,7 +29,7 @@ export const runner: Runner<SearchRequest, { query: SafeText; provider: string }
       idleSeconds: settings.search_idle_seconds,
       signal: job.signal,
     };
-    const { notes = [], ...result } = await search(task.query, provider, limits, (stage) => job.update({ stage }));
-    return { ...result, notes, model: provider.model };
+    const result = await search(task.query, provider, limits, (stage) => job.update({ stage }));
+    return { ...result, model: provider.model };
   },
 };

@@ -1,7 +1,6 @@
 import { createParser } from 'eventsource-parser';
 import { describeError, ERRORS, Failure } from '../../shared/errors/index.ts';
 import type { Source } from '../../shared/job.ts';
-import type { PhraseText } from '../../shared/phrases.ts';
 import { parseJson } from '../../shared/text.ts';
 import type { StageCode } from '../../shared/stages.ts';
 import { redact, REDACTION_MARK } from '../guard/redact.ts';
@@ -18,7 +17,7 @@ const MAX_ERROR_LENGTH = 600;
 /** A shorter key is a gateway's placeholder, such as `test`. Masking that would only damage ordinary words. */
 const MIN_SECRET_LENGTH = 8;
 
-export type SearchResult = { answer: string; sources: Source[]; incomplete: boolean; notes?: PhraseText[] };
+export type SearchResult = { answer: string; sources: Source[]; incomplete: boolean };
 
 export async function search(
   query: SafeText,
@@ -40,7 +39,7 @@ export async function search(
       url: withoutKey(url, provider),
       title: withoutKey(title, provider),
     }));
-    return { answer, sources: webSources(sources), incomplete: reading.end !== 'whole', notes: reading.notes };
+    return { answer, sources: webSources(sources), incomplete: reading.end !== 'whole' };
   } catch (error) {
     throw cleanFailure(error, provider);
   }

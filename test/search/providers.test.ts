@@ -177,15 +177,6 @@ test('a daily count that a power cut has emptied does not stop searches', async 
   expect((await sandbox.json(['search', 'q'])).value.state).toBe('completed');
 });
 
-test('an answer whose Markdown overwhelms the parser is still given, with a remark', async () => {
-  const { sandbox, gateway, add } = await start();
-  await add('one', '--tool', 'google_search');
-  const answer = '>'.repeat(10_000);
-  gateway.respond = stream(chunk(answer), '[DONE]');
-  const { value } = await sandbox.json(['search', 'q']);
-  expect(value).toMatchObject({ answer, sources: [], notes: [expect.stringContaining('no sources')] });
-});
-
 test('an answer without sources says that the model may not have searched', async () => {
   const { sandbox, gateway, add } = await start();
   await add('one', '--tool', 'google_search');

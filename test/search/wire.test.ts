@@ -176,8 +176,10 @@ describe('the Google route', () => {
     await expect(ask('google_search', respond)).rejects.toMatchObject({ code: 'upstream_failed' });
   });
 
-  test('the search for links in an answer that repeats itself is given up in time', () => {
-    expect(markdownLinks('*a_'.repeat(100_000), 50)).toBeUndefined();
+  test.each(['*a_', '[', '[a](', '>', '- '])('an answer that gets stuck on "%s" keeps its sources', (piece) => {
+    expect(markdownLinks(`[one](https://example.com/1)\n\n${piece.repeat(100_000)}`)).toEqual([
+      { url: 'https://example.com/1', title: 'one' },
+    ]);
   });
 
   test("sources are links by CommonMark's rules, whole beside Chinese punctuation", () => {
