@@ -6,7 +6,7 @@ import { Gate } from '../stand-in/index.ts';
 import { NO_DELAYS } from '../stand-in/options.ts';
 import { type Rig, startRig } from '../support/browser.ts';
 import { holdJob } from './records.ts';
-import { hasScreen, type Screen, startScreen } from './screen.ts';
+import { expectsScreen, type Screen, startScreen } from './screen.ts';
 import {
   badge,
   closePopups,
@@ -18,7 +18,7 @@ import {
   reviewFormFor,
 } from './support.ts';
 
-describe.runIf(hasScreen)('with real input', () => {
+describe.runIf(expectsScreen)('with real input', () => {
   let rig: Rig;
   let screen: Screen;
 
@@ -91,6 +91,18 @@ describe.runIf(hasScreen)('with real input', () => {
     await popup.call('project choices', {});
     expect(await popup.texts('dialog')).toEqual([]);
     expect(await projects()).toMatchObject([{ approve: true }]);
+  });
+
+  test('a double click on Send sends one message', async () => {
+    const repository = rig.sandbox.repository(START);
+    repository.write(BUGGY);
+    rig.site.reply(approve);
+    const popup = await reviewFormFor(rig, repository.root);
+    await screen.pointAt(popup.page, controlNamed('Send to ChatGPT'));
+    await screen.xdotool('click', '--repeat', 2, '--delay', 20, 1);
+    await popup.shows('Approved', '.status');
+    expect((await rig.sandbox.json(['jobs', '--workspace', repository.root])).value).toHaveLength(1);
+    expect(rig.site.messages).toHaveLength(1);
   });
 
   test("Stop does not take Approve's place under the pointer", async () => {

@@ -72,8 +72,11 @@ test('the popup uses every message', () => {
   );
   const source = files.map((name) => readFileSync(join(root, 'extension', name), 'utf8')).join('\n');
   const built = [...source.matchAll(/`(\w*)\$\{[^}]+\}(\w*)`/g)].filter(([, start, end]) => start || end);
-  const isUsed = (key: string) =>
-    source.includes(`'${key}'`) || built.some(([, start, end]) => key.startsWith(start!) && key.endsWith(end!));
+  // What fills such a key is a code, or a word of the popup or of a job's types.
+  const words = (source + readFileSync(join(root, 'shared/job.ts'), 'utf8')).match(/\w+/g)!;
+  const fillings = new Set([...words, ...[ERRORS, STAGES, PHRASES].flatMap(Object.keys)]);
+  const keys = new Set(built.flatMap(([, start, end]) => [...fillings].map((word) => start + word + end)));
+  const isUsed = (key: string) => source.includes(`'${key}'`) || keys.has(key);
   expect(Object.keys(english).filter((key) => !isUsed(key))).toEqual(['description']);
 });
 

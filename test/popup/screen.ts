@@ -6,12 +6,15 @@ import { promisify } from 'node:util';
 import type { Page } from 'puppeteer-core';
 import which from 'which';
 
-export const hasScreen =
-  process.platform === 'linux' && ['Xvfb', 'xdotool'].every((name) => which.sync(name, { nothrow: true }));
+const isInstalled = ['Xvfb', 'xdotool'].every((name) => which.sync(name, { nothrow: true }));
+
+/** As root the tests install both programs, so a missing one is a failure there, and no reason to skip. */
+export const expectsScreen = process.platform === 'linux' && (isInstalled || process.getuid?.() === 0);
 
 export type Screen = Awaited<ReturnType<typeof startScreen>>;
 
 export async function startScreen() {
+  if (!isInstalled) throw new Error('These tests need Xvfb and xdotool, which could not be installed. Install both.');
   // It takes the first free display, and writes its number to descriptor 3.
   const server = spawn('Xvfb', ['-displayfd', '3', '-screen', '0', '1280x900x24', '-nolisten', 'tcp'], {
     stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
