@@ -66,6 +66,12 @@ export function splitFarId(shown: string): { key?: string; id: string } {
   return { key, id };
 }
 
+/** The popup's id for a job that the page of the job `shown` names. Both are on one machine. */
+export function idBeside(shown: string, id: string): string {
+  const { key } = splitFarId(shown);
+  return key ? farId(key, id) : id;
+}
+
 /** A link from this machine to another. `savedAt` is missing for one that runs in a terminal. */
 export type LinkStatus = { name: string; savedAt?: number; up: boolean; error?: ErrorInfo };
 
@@ -174,6 +180,8 @@ export type UnansweredMessage = {
   mayBeSent: boolean;
   /** The chat that it belongs in. Null for a new one, or for one that only the person knows. */
   link: string | null;
+  /** Where the settings put a new chat, such as in a temporary one. */
+  newChat: string;
   /** It belongs in the same chat as the message before it. */
   followsUp: boolean;
   /** How many more of the job's messages wait, each for a chat of its own. */

@@ -5,6 +5,9 @@ import type { ErrorInfo } from '../../shared/errors/index.ts';
 import { call, type InputOf, type OperationName, rereadBoard, type ResultOf } from './background-link.ts';
 import { confirm, type Confirmation } from './views/dialog.tsx';
 
+const TYPING_PAUSE_MS = 250;
+const STALE_CHECK_MS = 3000;
+
 const changes = signal(0);
 
 /** Has the board and every query read again. */
@@ -23,8 +26,8 @@ type QueryOptions = {
   subject?: string;
   /** A change of it has the host asked again. */
   version?: string;
-  /** Lets typing pause first. */
-  quietMs?: number;
+  /** The input changes with each key, so it waits for a pause. */
+  isTyped?: boolean;
   /** Asks again this long after each answer, while the page is in view. */
   repeatMs?: number;
 };
@@ -33,7 +36,7 @@ type QueryOptions = {
 export function useQuery<Name extends OperationName>(
   name: Name,
   input: InputOf<Name> | undefined,
-  { subject, version, quietMs = 0, repeatMs }: QueryOptions = {},
+  { subject, version, isTyped, repeatMs }: QueryOptions = {},
 ): QueryState<Name> {
   const key = JSON.stringify([input, version, changes.value]);
   const [known, setKnown] = useState<{ key: string; subject?: string; result: ResultOf<Name> }>();
@@ -49,11 +52,23 @@ export function useQuery<Name extends OperationName>(
       setKnown({ key, subject, result: await call(name, input) });
       if (repeatMs && !document.hidden) askIn(repeatMs);
     };
-    askIn(last ? quietMs : 0);
+    askIn(last && isTyped ? TYPING_PAUSE_MS : 0);
     return () => void (isWanted = false);
   }, [key]);
 
   return { ...last?.result, isCurrent: last?.key === key };
+}
+
+/**
+ * Has every query read again once a review's files have changed, or changed back. Nothing tells the host of an edit, so
+ * it is asked every few seconds. `shown` is what the page now takes to be so.
+ */
+export function useStaleCheck(id: string | undefined, shown: boolean | null | undefined): boolean | null | undefined {
+  const { value } = useQuery('job stale', id ? { id } : undefined, { subject: id, repeatMs: STALE_CHECK_MS });
+  useEffect(() => {
+    if (value !== undefined && value !== shown) refresh();
+  }, [value]);
+  return value;
 }
 
 export type Actor = {

@@ -25,11 +25,15 @@ export function statusOf({ kind, state, stageInfo, verdict, incomplete, errorCod
   if (state !== 'completed') return { label: t(`state_${state}`), tone: 'warn', icon: 'alert' };
   if (incomplete) return { label: t('cutOff'), tone: 'warn', icon: 'alert' };
   if (kind !== 'review') return { label: t('state_completed'), tone: 'good', icon: 'check' };
-  if (stale && verdict === 'approved') return { label: t('staleApproval'), tone: 'warn', icon: 'alert' };
-  return verdictStatus(verdict ?? 'incomplete');
+  return verdictStatus(verdict ?? 'incomplete', stale);
 }
 
-export function verdictStatus(verdict: Verdict): JobStatus {
+/** Without `stale`, nobody has compared the files with those that were reviewed. */
+export function verdictStatus(verdict: Verdict, stale?: boolean | null): JobStatus {
   const label = t(`verdict_${verdict}`);
-  return verdict === 'approved' ? { label, tone: 'good', icon: 'check' } : { label, tone: 'warn', icon: 'flag' };
+  if (verdict !== 'approved') return { label, tone: 'warn', icon: 'flag' };
+  if (stale) return { label: t('staleApproval'), tone: 'warn', icon: 'alert' };
+  return stale === false
+    ? { label, tone: 'good', icon: 'check' }
+    : { label: t('pastApproval'), tone: 'quiet', icon: 'clock' };
 }

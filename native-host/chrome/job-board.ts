@@ -46,9 +46,10 @@ export function openJobBoard(publish: (board: Board) => void): JobBoard {
     const missing = [...history.firstPage, ...unseen.slice(0, MOST_UNSEEN)].filter((id) => !board.has(id));
     for (const id of new Set([...changed, ...missing, ...(isAll ? board.keys() : [])])) {
       const record = await peekJob(id);
-      if (record) addIfNew(record);
-      if (record) board.set(id, summarize(record, unseen.includes(id)));
-      else board.delete(id);
+      if (record) {
+        addIfNew(record);
+        board.set(id, summarize(record, unseen.includes(id)));
+      } else board.delete(id);
     }
     // A job that began long ago stays for a while once it has ended.
     const ended = newestFirst([...board.values()]).filter(({ state, unseen: isUnseen }) => !isLive(state) && !isUnseen);

@@ -3,8 +3,10 @@ import { Failure } from '../../shared/errors/index.ts';
 import { isResumable } from '../../shared/job.ts';
 import { holdsMarker } from '../../shared/marker.ts';
 import type { UnansweredMessage } from '../../shared/popup-messages.ts';
+import { newChatUrl } from '../browser/new-chat-url.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { stripMarker } from '../models/chatgpt/marker.ts';
+import { settingsFile } from '../system/settings.ts';
 import { isOut, readJournals, type Turn, waitingTurns } from './journal.ts';
 import { findObjects } from './marked-json.ts';
 import type { Message } from './messages.ts';
@@ -22,6 +24,7 @@ export function unansweredMessage(record: JobRecord): UnansweredMessage | undefi
     marker: turn.marker,
     mayBeSent: isOut(turn),
     link,
+    newChat: newChatUrl(settingsFile.read()),
     followsUp: own.length > 1,
     others: others.length,
     uploads,

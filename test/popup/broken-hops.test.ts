@@ -36,7 +36,7 @@ test('each way in which the host can be missing gets its own next step, and mend
   }
 
   await register({ allowed_origins: [`chrome-extension://${'a'.repeat(32)}/`] });
-  await popup.shows('The browser may not start dualbrain');
+  await popup.shows('The browser is not allowed to start dualbrain');
   const launcher = join(rig.sandbox.dir, 'broken.sh');
   writeFileSync(launcher, '#!/bin/sh\nexit 127\n', { mode: 0o755 });
   await register({ path: launcher });

@@ -2,6 +2,7 @@ import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { phrase } from '../../shared/phrases.ts';
 import { inExtension } from '../browser/devtools.ts';
 import { Gate } from '../stand-in/index.ts';
 import { NO_DELAYS } from '../stand-in/options.ts';
@@ -206,7 +207,7 @@ test("a model's words and file names stay text, and only web addresses become li
     kind: 'review',
     title: markup,
     topic: markup,
-    answer: markup,
+    answer: `${markup} ![a chart](https://example.com/a) [run](javascript:alert(1))`,
     verdict: 'changes_requested',
     findings: [{ ...finding, verified: false, by: ['chatgpt'] }],
     notShown: [{ path: file, reason: markup }],
@@ -220,7 +221,10 @@ test("a model's words and file names stay text, and only web addresses become li
   expect(await popup.page.$$('main img, main b')).toEqual([]);
   expect(await popup.text('.job-title')).toBe(markup);
   expect(await popup.text('.place .path')).toBe(`${markup}\\u202egpj.exe\\nsecond.js:1`);
-  expect(await popup.page.$$eval('a', (links) => links.map(({ href }) => href))).toEqual(['https://example.com/a']);
+  expect(await popup.page.$$eval('a', (links) => links.map(({ href }) => href))).toEqual([
+    'https://example.com/a',
+    'https://example.com/a',
+  ]);
 });
 
 test('neither an incomplete review nor a cut-off answer looks like success, on the screen or when copied', async () => {
@@ -230,6 +234,20 @@ test('neither an incomplete review nor a cut-off answer looks like success, on t
   expect(await popup.copy('Copy')).toMatch(/the answer is incomplete\n\nThe first ha$/);
   await popup.press('Back');
   expect(await popup.text(`#job-${review.id} .standing.warn`)).toBe('Incomplete, so not approved');
+});
+
+test("Copy gives the text that the command prints, with Codex's commands and notes", async () => {
+  const open = { command: 'codex resume 1', vscode: 'vscode://1', desktop: 'codex://1' };
+  const commands = [{ command: 'npm test', exitCode: 1 }];
+  const { id } = recordJob(rig.sandbox, {
+    kind: 'codex',
+    answer: 'Tried.',
+    notes: [phrase('no_final_message')],
+    execution: { threadId: '1', sandbox: 'workspace-write', commands, changedFiles: ['a.js'], open },
+  });
+  const copied = await (await openJob(rig, id)).copy('Copy');
+  expect(copied).toBe((await rig.sandbox.run(['job', id])).stdout.trimEnd());
+  for (const words of ['npm test', phrase('no_final_message')]) expect(copied).toContain(words);
 });
 
 test('only a job that can be resumed offers to try again', async () => {

@@ -150,6 +150,12 @@ test("an agent's message and its evidence each wait for approval, and a rejected
   const shown = await popup.text('.exact');
   const forged = await popup.call('decide', { id, hash: 'of another message', approved: true });
   expect(forged.error.code).toBe('wrong_state');
+  // A click that was meant for whatever stood there comes at the moment when the next Approve appears.
+  await popup.page.evaluate(`new MutationObserver((_, observer) => {
+    if (!document.querySelector('.exact')?.textContent.includes('The evidence that you asked for')) return;
+    observer.disconnect();
+    document.querySelector('footer .primary').click();
+  }).observe(document.body, { subtree: true, childList: true })`);
   await popup.press('Approve');
 
   await popup.shows('The evidence that you asked for', '.exact');
@@ -173,7 +179,10 @@ test('a person finishes a job by hand, is led back to the same chat, and the age
   await (await freshPopup(rig)).shows('This browser is signed out of ChatGPT. Sign in');
   await closePopups(rig);
   await rig.reset();
+  rig.configure({ temporary_chat: true });
   let popup = await openJob(rig, id);
+  expect(await popup.page.$eval('.steps a', ({ href }) => href)).toBe('https://chatgpt.com/?temporary-chat=true');
+  rig.configure({ temporary_chat: false });
   const message = await popup.copy('Copy message');
   expect(message).toContain('return net * (1 + TAX);');
 
@@ -208,12 +217,48 @@ test('a person finishes a job by hand, is led back to the same chat, and the age
 
 test('a picture is shown before it is approved', async () => {
   const repository = rig.sandbox.repository(START);
-  repository.write({ 'shot.png': readFileSync(join(import.meta.dirname, '../../extension/icons/icon-48.png')) });
+  const picture = readFileSync(join(import.meta.dirname, '../../extension/icons/icon-48.png'));
+  repository.write({ 'shot.png': picture });
   await rig.sandbox.run(['ask', 'What is this?', '--file', 'shot.png', '--detach'], { cwd: repository.root });
   await expect.poll(async () => (await badge(rig))[0]).toBe('!');
   const popup = await openPopup(rig);
   await popup.shows('uploaded as they are');
   await popup.page.waitForFunction('document.querySelector(".upload img")?.naturalWidth === 48');
+  const bytes = picture.length + Buffer.byteLength(await popup.text('.exact'));
+  await popup.shows(`${(bytes / 1000).toLocaleString('en', { maximumFractionDigits: 1 })} kB`, 'h3');
+});
+
+test('an approval looks like one only while the files are as they were reviewed, in the list as on its page', async () => {
+  const { root, write } = changedRepository(MENDED);
+  const review = async (topic: string) => {
+    rig.site.reply(approve);
+    return (await rig.sandbox.json(['review', '--topic', topic], { cwd: root })).value.id as string;
+  };
+  const other = await review('other');
+  write({ 'a.js': '1;\n' });
+  await review('tax');
+  write({ 'a.js': '2;\n' });
+  const id = await review('tax');
+  const popup = await freshPopup(rig);
+  await popup.shows('Approved', `#job-${id} .standing.good`);
+  expect(await popup.texts(`#job-${other} .standing.quiet, .row:has(#job-${id}) + .follower .standing.quiet`)).toEqual([
+    'Was approved',
+    'Was approved',
+  ]);
+  await popup.click(`#job-${id}`);
+  await popup.shows('Approved', '.status.good');
+  expect(await popup.texts('.rounds .good')).toEqual(['Round 2']);
+
+  await popup.press('Next round');
+  await popup.shows('its verdict stands: Approved.', '.notice.good');
+  write({ 'a.js': '3;\n' });
+  await popup.shows('Round 3', '.occasion');
+  await popup.press('Back');
+  await popup.shows('Approved, but changed since', '.status.warn');
+  expect(await popup.texts('main .good')).toEqual([]);
+  expect(await popup.copy('Copy')).toMatch(/stale/i);
+  await popup.press('Back');
+  await popup.shows('Approved, but changed since', `#job-${id} .standing.warn`);
 });
 
 test("a large change's preview lists what is sent, sent in part and not sent, and counts its messages", async () => {
@@ -257,6 +302,7 @@ test('a review goes on round by round: a second send shows the running one, and 
   rig.site.reply((message) => [gate, requestChanges(BUG, FLOATS)(message)]);
   let popup = await reviewFormFor(rig, repository.root);
   await popup.press('More options');
+  await popup.type('#model', 'gpt-5.6-sol');
   await popup.type('#effort', 'high');
   await popup.shows('Round 1 · main');
   await popup.press('Send to ChatGPT');
@@ -264,7 +310,7 @@ test('a review goes on round by round: a second send shows the running one, and 
   await popup.press('Review');
   await popup.press('Show the running review');
   gate.open();
-  await popup.shows('Round 1 · High', '.status.warn');
+  await popup.shows('Round 1', '.status.warn');
 
   popup = await openTab(rig, popup);
   await popup.shows(BUG.title);
@@ -280,12 +326,13 @@ test('a review goes on round by round: a second send shows the running one, and 
   await popup.press('Next round');
   await popup.type('#reply', 'F2 is intended.');
   await popup.press('Send to ChatGPT');
-  await popup.shows('Round 2 · High', '.status.warn');
+  await popup.shows('Round 2', '.status.warn');
   expect(await popup.texts('.rounds button')).toEqual(['Round 1', 'Round 2']);
   expect(await popup.texts('.headline')).toEqual([`P2${FLOATS.title}F2`, `P1${BUG.title}F1`]);
   const [one, two, ...more] = rig.site.messages;
   expect([two!.chatId, more]).toEqual([one!.chatId, []]);
   expect(two!.text).toContain('F2 is intended.');
+  for (const message of [one, two]) expect(message).toMatchObject({ model: 'GPT-5.6 Sol', effort: 'High' });
 
   const run = (...args: string[]) => rig.sandbox.run(args, { cwd: repository.root });
   await popup.press('Dismiss…');
@@ -324,14 +371,17 @@ test('a topic that an agent began goes on from its result, with its scope and pa
   await popup.shows('fixed since', '.findings');
 });
 
-test('after signing in, Try again finishes the job and the warning goes', async () => {
+test('after signing in, Try again sends once however often it is asked to, and the warning goes', async () => {
   await rig.reset({ blocker: 'signed-out' });
   const { id } = (await rig.sandbox.json(['ask', 'Why?'], { cwd: changedRepository().root })).value;
   await rig.reset();
   rig.site.reply('Because.');
   const popup = await openJob(rig, id);
+  // As from the popup and from a tab at once.
   await popup.press('Try again');
+  await Promise.all([1, 2].map(() => popup.call('resume', { id, detach: true })));
   await popup.shows('Because.', '.markdown');
+  expect(rig.site.messages).toHaveLength(1);
   await popup.press('Back');
   await expect.poll(popup.focused).toBe(`job-${id}`);
   expect(await popup.texts('.notice')).toEqual([]);

@@ -5,12 +5,12 @@ import { isBroken, needsAttention } from '../../../shared/popup-messages.ts';
 import { overview } from '../background-link.ts';
 import { t } from '../i18n.ts';
 import { go, isRoomy, openInTab, route, SECTIONS } from '../route.ts';
-import { BrokenHost, SilentWorker } from './broken-hop.tsx';
 import { IconButton } from './controls.tsx';
 import { Dialog } from './dialog.tsx';
 import { JobList } from './job-list.tsx';
 import { JobPage } from './job-page.tsx';
 import { ErrorNotice, Loading, Page } from './layout.tsx';
+import { BrokenHost, SilentWorker } from './not-connected.tsx';
 import { ProjectList } from './projects.tsx';
 import { NewReview } from './review-form.tsx';
 

@@ -5,14 +5,15 @@ import { type Actor, useQuery } from '../calls.ts';
 import { bytesIn, joined, kilobytes } from '../format.ts';
 import { counted, t } from '../i18n.ts';
 import { isRoomy, openInTab } from '../route.ts';
-import { Button } from './controls.tsx';
+import { Button, GrantButton } from './controls.tsx';
 import { Enclosures } from './enclosures.tsx';
 import { ErrorNotice, Loading, Notice, Section } from './layout.tsx';
 import { ExactText, Path } from './text.tsx';
 
 export function Approval({ id, pending }: { id: string; pending: PendingView }): ComponentChildren {
   const { message, hash, uploads = [], files, notShown, masks } = pending;
-  const totals = joined(kilobytes(bytesIn(message)), masks > 0 ? counted('secret', masks) : t('nothingMasked'));
+  const bytes = uploads.reduce((sum, upload) => sum + upload.bytes, bytesIn(message));
+  const totals = joined(kilobytes(bytes), masks > 0 ? counted('secret', masks) : t('nothingMasked'));
   return (
     <>
       {uploads.length > 0 && <Notice>{t('uploadsUnmasked')}</Notice>}
@@ -68,7 +69,7 @@ export function ApprovalButtons({ id, hash, actor }: { id: string; hash: string;
     <>
       <span class="hint">{t('approvalHint')}</span>
       <Button label={t('reject')} isOff={actor.isBusy} onPress={decide(false)} />
-      <Button look="primary" label={t('approve')} isOff={actor.isBusy} onPress={decide(true)} />
+      <GrantButton label={t('approve')} isOff={actor.isBusy} onPress={decide(true)} />
     </>
   );
 }

@@ -10,7 +10,7 @@ import { Section } from './layout.tsx';
 import { ExactText } from './text.tsx';
 
 export function ByHand({ id, unanswered }: { id: string; unanswered: UnansweredMessage }): ComponentChildren {
-  const { message, mayBeSent, link, followsUp, others, uploads } = unanswered;
+  const { message, mayBeSent, link, newChat, followsUp, others, uploads } = unanswered;
   const [answer, setAnswer] = draft('answers', id);
   const firstStep = mayBeSent ? 'byHandLook' : link || followsUp ? 'byHandSameChat' : 'byHandSend';
   return (
@@ -22,7 +22,7 @@ export function ByHand({ id, unanswered }: { id: string; unanswered: UnansweredM
           <div class="buttons">
             {/* From here on the main button waits for the answer. */}
             <CopyButton label={t('copyMessage')} text={message} onCopied={() => setAnswer(answer ?? '')} />
-            {link ? <ChatLink url={link} /> : !followsUp && <ChatGptLink />}
+            {link ? <ChatLink url={link} /> : !followsUp && <ChatGptLink url={mayBeSent ? undefined : newChat} />}
           </div>
           <details>
             <summary>{t('exactMessage')}</summary>

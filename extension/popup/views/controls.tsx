@@ -1,10 +1,11 @@
 // Buttons, links and form fields.
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { CHATGPT } from '../../../shared/chat-url.ts';
 import { t } from '../i18n.ts';
 
 const COPIED_MS = 1500;
+const GRANT_DELAY_MS = 500;
 
 export const Icon = ({ name }: { name: string }): ComponentChildren => <span class={`icon ${name}`} aria-hidden />;
 
@@ -22,6 +23,16 @@ export function Button({ label, onPress, look, isOff = false }: ButtonProps): Co
       {label}
     </button>
   );
+}
+
+/**
+ * An agent decides when it appears, which may be just as the person clicks on what was there before. So it ignores its
+ * first moment, as a browser's own permission prompts do.
+ */
+export function GrantButton({ isOff, ...props }: Omit<ButtonProps, 'look'>): ComponentChildren {
+  const [isNew, setNew] = useState(true);
+  useEffect(() => void setTimeout(() => setNew(false), GRANT_DELAY_MS), []);
+  return <Button {...props} look="primary" isOff={isNew || isOff} />;
 }
 
 type IconButtonProps = Omit<ButtonProps, 'look'> & { icon: string; repeats?: true };
@@ -74,7 +85,9 @@ export function ChatLink({ url, label = t('openChat'), isIcon }: ChatLinkProps):
   );
 }
 
-export const ChatGptLink = (): ComponentChildren => <ChatLink url={CHATGPT} label={t('openChatGpt')} />;
+export const ChatGptLink = ({ url = CHATGPT }: { url?: string }): ComponentChildren => (
+  <ChatLink url={url} label={t('openChatGpt')} />
+);
 
 export type Bound<Value> = { id: string; label: string; value: Value; onChange: (value: Value) => void };
 

@@ -10,12 +10,13 @@ import { ago, elapsed, joined, onMachine, projectName } from '../format.ts';
 import { adviceFor, counted, t, worded } from '../i18n.ts';
 import { statusOf } from '../job-status.ts';
 import { filterJobs, openJob, route } from '../route.ts';
-import { Button, ChatGptLink, ChatLink, Icon, IconButton, Select } from './controls.tsx';
+import { Button, ChatGptLink, ChatLink, GrantButton, Icon, IconButton, Select } from './controls.tsx';
 import { FirstRun } from './first-run.tsx';
 import { ErrorNotice, Loading, Notice, Page } from './layout.tsx';
 import { Path, Prose } from './text.tsx';
 
-const TYPING_PAUSE_MS = 200;
+/** Each check runs git in a project, so the list makes fewer than a job's page does. */
+const STALE_CHECK_MS = 15_000;
 const GROUPS = ['needsYou', 'running', 'recent'] as const;
 
 /** What stops every job until the person has seen to it at chatgpt.com. */
@@ -32,7 +33,7 @@ export function JobList(): ComponentChildren {
   const history = useQuery('job history', isBoard ? undefined : filter, {
     subject: `${project} ${page}`,
     version: latest.map(({ id, state }) => id + state).join(),
-    quietMs: TYPING_PAUSE_MS,
+    isTyped: true,
   });
   const shown = isBoard
     ? { jobs: latest, total }
@@ -110,7 +111,11 @@ function ListFooter({ page, total }: { page: number; total?: number }): Componen
         <div class="pager">
           {turn('first', 0)}
           {turn('left', Math.min(page - 1, last))}
-          <span>{total === undefined ? '…' : t('range', from + 1, Math.min(from + JOBS_PER_PAGE, total), total)}</span>
+          <span>
+            {total === undefined
+              ? '…'
+              : t('range', Math.min(from + 1, total), Math.min(from + JOBS_PER_PAGE, total), total)}
+          </span>
           {turn('right', page + 1)}
           {turn('last', last)}
         </div>
@@ -134,6 +139,9 @@ function GroupedJobs({ jobs, isBoard, isCurrent }: GroupedJobsProps): ComponentC
   };
   const following = new Set(ordered.flatMap(followers));
   const roots = [...(overview.value?.workspaces ?? []), ...jobs.map(({ workspace }) => workspace)];
+  const approvals = ordered.filter((job) => job.verdict === 'approved' && !following.has(job));
+  const byProject = groupBy(approvals, ({ machine, workspace }) => onMachine(machine, workspace));
+  const latestApprovals = [...byProject.values()].map(([latest]) => latest);
   const unseen = jobs.filter((job) => job.unseen);
   const items = GROUPS.flatMap((group) => {
     const members = ordered.filter((job) => groupOf(job) === group && !following.has(job));
@@ -150,7 +158,7 @@ function GroupedJobs({ jobs, isBoard, isCurrent }: GroupedJobsProps): ComponentC
       </li>
     );
     const rows = members.flatMap((job) => [
-      <JobRow key={job.id} job={job} roots={roots} />,
+      <JobRow key={job.id} job={job} roots={roots} checksStale={latestApprovals.includes(job)} />,
       ...followers(job).map((other) => <JobRow key={other.id} job={other} roots={roots} isFollower />),
     ]);
     return rows.length > 0 ? [heading, ...rows] : [];
@@ -162,18 +170,13 @@ function GroupedJobs({ jobs, isBoard, isCurrent }: GroupedJobsProps): ComponentC
   );
 }
 
-function JobRow({
-  job,
-  roots,
-  isFollower,
-}: {
-  job: JobSummary;
-  roots: string[];
-  isFollower?: boolean;
-}): ComponentChildren {
+type JobRowProps = { job: JobSummary; roots: string[]; isFollower?: boolean; checksStale?: boolean };
+
+function JobRow({ job, roots, isFollower, checksStale }: JobRowProps): ComponentChildren {
   const { id, state } = job;
   const { act, isBusy, error } = useActor();
-  const { label, tone, icon } = statusOf(job);
+  const { value: stale } = useQuery('job stale', checksStale ? { id } : undefined, { repeatMs: STALE_CHECK_MS });
+  const { label, tone, icon } = statusOf({ ...job, stale });
   const round = job.round && t('round', job.round);
   const findings = job.findingCount > 0 && counted('finding', job.findingCount);
   return (
@@ -223,7 +226,7 @@ function RequestNotice({ request }: { request: ProjectRequest }): ComponentChild
       <Path path={onMachine(machine, root)} />
       <div class="buttons">
         <Button label={t('notNow')} onPress={answer(false)} isOff={isBusy} />
-        <Button look="primary" label={t('allow')} onPress={answer(true)} isOff={isBusy} />
+        <GrantButton label={t('allow')} onPress={answer(true)} isOff={isBusy} />
       </div>
       <ErrorNotice error={error} />
     </Notice>

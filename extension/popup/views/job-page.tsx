@@ -2,9 +2,9 @@ import type { ComponentChildren } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { ERRORS } from '../../../shared/errors/index.ts';
 import { isLive, isResumable } from '../../../shared/job.ts';
-import { farId, type JobView, splitFarId } from '../../../shared/popup-messages.ts';
+import { idBeside, type JobView, splitFarId } from '../../../shared/popup-messages.ts';
 import { call, overview } from '../background-link.ts';
-import { type Actor, refresh, useActor, useQuery } from '../calls.ts';
+import { type Actor, useActor, useQuery, useStaleCheck } from '../calls.ts';
 import { draft } from '../drafts.ts';
 import { ago, elapsed, joined, onMachine } from '../format.ts';
 import { counted, t, worded } from '../i18n.ts';
@@ -19,9 +19,6 @@ import { Result } from './result.tsx';
 import { NextRound } from './review-form.tsx';
 import { IsFarJob, isMarkdownReady, Path } from './text.tsx';
 
-/** Nothing tells the host of an edit in the workspace, so a result on the screen is checked this often. */
-const STALE_CHECK_MS = 3000;
-
 export function JobPage({ id }: { id: string }): ComponentChildren {
   const { jobs = [] } = overview.value ?? {};
   const listed = jobs.find((job) => job.id === id);
@@ -31,10 +28,7 @@ export function JobPage({ id }: { id: string }): ComponentChildren {
   const { value: job, error } = useQuery('job view', { id, withLines: isRoomy }, { version });
   const actor = useActor(`${job?.updatedAt} ${draft('answers', id)[0] ?? ''}`);
 
-  const stale = useQuery('job stale', job?.verdict ? { id } : undefined, { repeatMs: STALE_CHECK_MS });
-  useEffect(() => {
-    if (job && stale.value !== undefined && stale.value !== job.stale) refresh();
-  }, [stale.value]);
+  useStaleCheck(job?.verdict ? id : undefined, job?.stale);
   // A new result also comes each time that the page returns into view.
   useEffect(() => {
     const isShown = error !== undefined || job?.updatedAt === listed?.updatedAt;
@@ -105,20 +99,20 @@ function StatusCard({ job }: { job: JobView }): ComponentChildren {
 }
 
 function Rounds({ job }: { job: JobView }): ComponentChildren {
-  const { key, id: own } = splitFarId(job.id);
+  const { id: own } = splitFarId(job.id);
   const { rounds = [] } = job;
   if (rounds.every(({ id }) => id === own)) return null;
   return (
     <nav class="rounds" aria-label={t('rounds')}>
       {rounds.map(({ id, verdict }, index) => {
-        const { label, tone, icon } = verdictStatus(verdict);
+        const { label, tone, icon } = verdictStatus(verdict, id === own ? job.stale : null);
         return (
           <button
             key={id}
             class={tone}
             title={label}
             aria-current={id === own}
-            onClick={() => openJob(key ? farId(key, id) : id)}
+            onClick={() => openJob(idBeside(job.id, id))}
           >
             <Icon name={icon} />
             {t('round', index + 1)}
@@ -133,7 +127,7 @@ function Rounds({ job }: { job: JobView }): ComponentChildren {
 function Standing({ job: { standing, verdict, state, stale } }: { job: JobView }): ComponentChildren {
   if (standing?.isBlocked) return <Notice>{t('topicBlocked')}</Notice>;
   if (standing && standing.verdict !== verdict && !stale) {
-    const { label, tone } = verdictStatus(standing.verdict);
+    const { label, tone } = verdictStatus(standing.verdict, stale);
     return <Notice tone={tone}>{t('standsNow', label)}</Notice>;
   }
   return standing && state === 'blocked' && <Notice tone="good">{t('topicReopened')}</Notice>;
@@ -170,7 +164,7 @@ function JobButtons({ job, actor }: { job: JobView; actor: Actor }): ComponentCh
 
   const [answer] = draft('answers', id);
   const isByHand = unanswered && (answer !== undefined || error?.code === 'send_by_hand');
-  // It would send the message that the person has carried to ChatGPT, and drop the answer that they have pasted.
+  // Once an answer is pasted, resuming would send the message a second time, and drop that answer.
   const mayResume =
     isResumable(job) &&
     !(error && ERRORS[error.code].isFinal) &&

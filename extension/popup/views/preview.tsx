@@ -1,9 +1,9 @@
 // What a review would send, and the button that sends exactly that.
 import type { ComponentChildren } from 'preact';
 import { isLive } from '../../../shared/job.ts';
-import { farId, type ReviewChoice, type ReviewPreview, splitFarId } from '../../../shared/popup-messages.ts';
+import { idBeside, type ReviewChoice, type ReviewPreview } from '../../../shared/popup-messages.ts';
 import { overview } from '../background-link.ts';
-import { useActor, useQuery } from '../calls.ts';
+import { useActor, useQuery, useStaleCheck } from '../calls.ts';
 import { bytesIn, joined, kilobytes } from '../format.ts';
 import { counted, t, worded } from '../i18n.ts';
 import { verdictStatus } from '../job-status.ts';
@@ -14,8 +14,6 @@ import { BackBar, ErrorNotice, Loading, Notice, Page, Section } from './layout.t
 import { Notes } from './result.tsx';
 import type { FormEditor } from './review-form.tsx';
 import { ExactText } from './text.tsx';
-
-const TYPING_PAUSE_MS = 300;
 
 type PreviewPageProps = {
   name: string;
@@ -36,11 +34,7 @@ export function PreviewPage(props: PreviewPageProps): ComponentChildren {
   const subject = `${name} ${form.scope}`;
   const liveReviews = overview.value?.jobs?.filter(({ kind, state }) => kind === 'review' && isLive(state));
   const version = liveReviews?.map(({ id }) => id).join();
-  const {
-    value: preview,
-    error,
-    isCurrent,
-  } = useQuery('review preview', choice, { subject, version, quietMs: TYPING_PAUSE_MS });
+  const { value: preview, error, isCurrent } = useQuery('review preview', choice, { subject, version, isTyped: true });
   const actor = useActor(JSON.stringify(choice));
 
   async function send(): Promise<void> {
@@ -49,14 +43,14 @@ export function PreviewPage(props: PreviewPageProps): ComponentChildren {
     if (job) onSent(job.id);
   }
   // With nothing to send, the main button leads to the job that has the answer, or will have it.
-  const other = actor.isBusy ? undefined : (preview?.running ?? preview?.standing?.job);
-  const { key } = splitFarId(choice && 'id' in choice ? choice.id : '');
+  const named = actor.isBusy ? undefined : (preview?.running ?? preview?.standing?.job);
+  const other = named && idBeside(choice && 'id' in choice ? choice.id : '', named);
   const mainButton = other ? (
     <Button
       key="other"
       look="primary"
       label={t(preview?.running ? 'showRunning' : 'showResult')}
-      onPress={() => openJob(key ? farId(key, other) : other)}
+      onPress={() => openJob(other)}
     />
   ) : (
     <Button
@@ -110,7 +104,11 @@ export function PreviewPage(props: PreviewPageProps): ComponentChildren {
       {newTopic}
       {preview ? (
         <div class="stack preview" aria-busy={!isCurrent}>
-          {other ? <NothingToSend preview={preview} /> : <Contents preview={preview} reviewer={form.reviewer} />}
+          {other ? (
+            <NothingToSend preview={preview} job={other} />
+          ) : (
+            <Contents preview={preview} reviewer={form.reviewer} />
+          )}
         </div>
       ) : error ? (
         <ErrorNotice error={error} tone="warn">
@@ -138,9 +136,11 @@ function totalsOf(preview: ReviewPreview): string {
   );
 }
 
-function NothingToSend({ preview: { running, standing, round } }: { preview: ReviewPreview }): ComponentChildren {
+function NothingToSend({ preview, job }: { preview: ReviewPreview; job: string }): ComponentChildren {
+  const { running, standing, round } = preview;
+  const stale = useStaleCheck(running ? undefined : job, false);
   if (running || !standing) return <Notice tone="busy">{t('underReview')}</Notice>;
-  const { label, tone } = verdictStatus(standing.verdict);
+  const { label, tone } = verdictStatus(standing.verdict, stale ?? false);
   return <Notice tone={tone}>{t('verdictStands', round - 1, label)}</Notice>;
 }
 

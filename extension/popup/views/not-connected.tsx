@@ -9,7 +9,6 @@ import { IN_CLONE, program, readCommandFile } from '../program.ts';
 import { recall, remember } from '../storage.ts';
 import { Button, CopyButton } from './controls.tsx';
 import { Emblem, EmptyState, Loading, Page } from './layout.tsx';
-import { Prose } from './text.tsx';
 
 const SLOW_MS = 2000;
 const SILENT_MS = 8000;
@@ -68,11 +67,7 @@ export function BrokenHost({ host }: { host: HostState }): ComponentChildren {
         title={t(`${fault}Title`)}
         text={t(`${fault}Text`, ...versions)}
       >
-        {isInClone && (
-          <p>
-            <Prose text={t('runInClone')} isOwn={false} />
-          </p>
-        )}
+        {isInClone && <p>{t('runInClone')}</p>}
         <div class="command">
           <code>{command}</code>
           <CopyButton text={command} />
