@@ -287,7 +287,7 @@ test('granting full access and loosening approval each take a confirmation; tigh
   await popup.press('Projects');
   await popup.type('#newProject', 'relative/path');
   await popup.press('Add');
-  await popup.shows("Give the full path of a project's folder");
+  await popup.shows('Check the path, and give it in full');
   await popup.type('#newProject', root);
   await popup.press('Add');
   await popup.press('Approve each message');
