@@ -2,7 +2,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { type ArgumentSchema, argumentHelp, inputSchema } from '../native-host/operations/input-schema.ts';
+import { JOB_HELP } from '../native-host/operations/arguments.ts';
+import { ask } from '../native-host/operations/ask.ts';
+import { type ArgumentSchema, argumentHelp, inputSchema, valueName } from '../native-host/operations/input-schema.ts';
 import { type Operation, optionName } from '../native-host/operations/operation.ts';
 import { OPERATIONS } from '../native-host/operations/table.ts';
 import { settingsSchema } from '../native-host/system/settings.ts';
@@ -17,14 +19,36 @@ function table(head: string[], rows: string[][]): string {
   return [row(head), `|${'---|'.repeat(head.length)}`, ...rows.map(row)].join('\n');
 }
 
+/** The options of every job are explained once. */
+const SHARED: Record<string, string> = Object.fromEntries(
+  (['dry_run', 'topic', 'key', 'detach', 'workspace'] as const).map((argument) => [argument, JOB_HELP[argument]]),
+);
+
+const sharedSection = (): string =>
+  `### Common options\n\n${table(
+    ['CLI', 'MCP', 'Meaning'],
+    Object.entries(inputSchema(ask).properties)
+      .filter(([argument]) => argument in SHARED)
+      .map(([argument, schema]) => [
+        code(optionForm(argument, schema)),
+        `${code(argument)}: ${schema.type}`,
+        SHARED[argument] as string,
+      ]),
+  )}`;
+
+const optionForm = (argument: string, { type }: ArgumentSchema): string =>
+  type === 'boolean' ? optionName(argument) : `${optionName(argument)} ${valueName(argument).toUpperCase()}`;
+
 function operationSection(operation: Operation): string {
   const { name, description, cli, tool } = operation;
   const { properties, required = [] } = inputSchema(operation);
-  const cliForm = (argument: string, { type }: ArgumentSchema): string => {
-    if (cli?.positional?.includes(argument)) return argument.toUpperCase();
-    return type === 'boolean' ? optionName(argument) : `${optionName(argument)} VALUE`;
-  };
-  const rows = Object.entries(properties).map(([argument, schema]) => [
+  const cliForm = (argument: string, schema: ArgumentSchema): string =>
+    cli?.positional?.includes(argument) ? argument.toUpperCase() : optionForm(argument, schema);
+  const shared = Object.keys(SHARED).filter(
+    (argument) => cli?.help?.[argument] === SHARED[argument] && argument in properties && !required.includes(argument),
+  );
+  const own = Object.entries(properties).filter(([argument]) => !shared.includes(argument));
+  const rows = own.map(([argument, schema]) => [
     ...(cli ? [code(cliForm(argument, schema))] : []),
     ...(tool ? [`${code(argument)}: ${schema.type}`] : []),
     `${argumentHelp(operation, argument, schema)}${required.includes(argument) ? ' (required)' : ''}`,
@@ -34,7 +58,13 @@ function operationSection(operation: Operation): string {
     tool && `tool ${code(tool.name)}${tool.admin ? ' (with `mcp --admin`)' : ''}`,
   ];
   const head = [...(cli ? ['CLI'] : []), ...(tool ? ['MCP'] : []), 'Meaning'];
-  return [`### ${title.filter(Boolean).join(', ')}`, description, rows.length > 0 && table(head, rows)]
+  return [
+    `### ${title.filter(Boolean).join(', ')}`,
+    description,
+    rows.length > 0 && table(head, rows),
+    shared.length > 0 &&
+      `[Common options](#common-options): ${shared.map((argument) => code(optionName(argument))).join(', ')}.`,
+  ]
     .filter(Boolean)
     .join('\n\n');
 }
@@ -53,9 +83,10 @@ function settingsTable(): string {
 }
 
 const pages = {
-  'reference.md': OPERATIONS.filter(({ cli, tool }) => (cli && !cli.hidden) || tool)
-    .map(operationSection)
-    .join('\n\n'),
+  'reference.md': [
+    sharedSection(),
+    ...OPERATIONS.filter(({ cli, tool }) => (cli && !cli.hidden) || tool).map(operationSection),
+  ].join('\n\n'),
   'settings.md': settingsTable(),
   'troubleshooting.md': table(
     ['Code', 'Exit', 'Cause', 'Next step'],

@@ -1,6 +1,6 @@
 // Builds commander's commands from the operations table.
 import { Argument, type Command, Option } from 'commander';
-import { argumentHelp, type ArgumentSchema, inputSchema } from '../operations/input-schema.ts';
+import { argumentHelp, type ArgumentSchema, inputSchema, valueName } from '../operations/input-schema.ts';
 import { type Operation, optionName } from '../operations/operation.ts';
 import { checkPipedInput } from './piped-input.ts';
 
@@ -39,7 +39,7 @@ export function addCommand(
   const [first = '', second] = operation.name.split(' ');
   const parent = second
     ? (program.commands.find((other) => other.name() === first) ??
-      program.command(first).description(`Manage ${first}s.`))
+      program.command(first).description(`Add, list or remove ${first === 'provider' ? 'search ' : ''}${first}s.`))
     : program;
   const command = parent.command(second ?? first, { hidden: operation.cli?.hidden }).description(operation.description);
 
@@ -62,7 +62,7 @@ export function addCommand(
     const letter = operation.cli?.short?.[name];
     const flags = letter ? `-${letter}, ${optionName(name)}` : optionName(name);
     const option = new Option(
-      schema.type === 'boolean' ? flags : `${flags} <value>`,
+      schema.type === 'boolean' ? flags : `${flags} <${valueName(name)}>`,
       argumentHelp(operation, name, schema),
     );
     if (schema.type === 'array')

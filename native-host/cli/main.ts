@@ -22,9 +22,10 @@ export async function runCli(given: string[], serveMcp: ServeMcp): Promise<void>
   let help = '';
   const collect = (text: string): void => void (help += text);
   const program = new Command('dualbrain')
-    .description('A second brain for your coding agent.')
-    .version(VERSION)
-    .option('--json', 'Print one JSON value, errors included')
+    .description('Plans and code reviews from your own ChatGPT tab. To begin, run `dualbrain setup`.')
+    .version(VERSION, '-V, --version', 'Print the version')
+    .helpOption('-h, --help', 'Show this help')
+    .option('--json', 'Print the result or the error as JSON')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: collect, writeErr: collect })
     .exitOverride();
@@ -36,8 +37,8 @@ export async function runCli(given: string[], serveMcp: ServeMcp): Promise<void>
   program
     .command('mcp')
     .helpGroup(groupOf('mcp'))
-    .description('Serve MCP on standard input and output. Agents start this.')
-    .option('--workspace <dir>', 'Project folder')
+    .description('Run the MCP server. Your agents start this themselves.')
+    .option('--workspace <dir>', 'The project folder that agents may use')
     .option('--admin', 'Also list the tool that manages search providers')
     .action(serveMcp);
 

@@ -35,30 +35,30 @@ export const jobId = z.string().describe('Job id, or "last"');
 export const detach = flag('Return at once, with the job id');
 
 export const dryRun = flag('Only show what would be sent');
-export const file = z.array(z.string()).optional().describe('Attach PATH[:FROM-TO], a folder or a glob');
-export const format = z.enum(['sarif', 'markdown']).optional().describe("Print a review's findings as");
+export const file = z.array(z.string()).optional().describe('Files to attach: PATH, PATH:FROM-TO, a folder or a glob');
+export const format = z.enum(['sarif', 'markdown']).optional().describe("Return a review's findings in this format");
 
 /** For `ask`, `review` and `codex`. */
 export const jobOptions = {
   dry_run: dryRun,
-  topic: optional(label('Name of the work; reuse it from plan to review')),
+  topic: optional(label('A name for this work. Reuse it from plan to approval')),
   model: optional(label('Model name')),
   effort: optional(label('Reasoning effort')),
-  key: optional(label('Makes a retry safe')),
+  key: optional(label('A retry with the same key returns the same job')),
   detach,
   workspace,
 };
 
 /** `--help` has more room than a tool list. */
 export const JOB_HELP = {
-  dry_run: 'Show what would be sent and what it would cost, and send nothing',
-  topic: 'A name for this piece of work. Jobs on one topic share its plan and findings, and go on in the same chat',
-  model: "A model's name, as ChatGPT's picker shows it (default: the `model` setting, or the page's own)",
-  effort: `How hard ChatGPT thinks: ${EFFORTS.join(', ')} (default: the \`effort\` setting, or the page's own)`,
+  dry_run: 'Show what would be sent and how many messages it takes. Send nothing',
+  topic: 'A name for this piece of work. Jobs on one topic share its plan and findings, and continue its chats',
+  model: "A model's name, as ChatGPT's picker shows it (default: the `model` setting, or what the page is set to)",
+  effort: `How hard ChatGPT thinks: ${EFFORTS.join(', ')} (default: the \`effort\` setting, or what the page is set to)`,
   key: "Makes a retry safe. A second call with this key returns the first call's job",
   detach: "Print the job's id at once, and do not wait for the result",
   workspace: 'The project folder (default: the current one)',
-  file: 'Attach a file, a range such as src/a.ts:10-80, a folder, a quoted glob, or - for standard input. A picture or a PDF is uploaded. Repeatable',
+  file: 'Attach a file, a range such as src/a.ts:10-80, a folder, a quoted glob, or - for standard input. Pictures and PDFs need your approval. Can be repeated',
   format: "Print a review's current findings as SARIF 2.1.0, or as Markdown for a pull request",
-  id: "A job's id, the start of one, or `last`",
+  id: "A job's id, its first few characters, or `last`",
 };

@@ -6,13 +6,13 @@ import { attachmentsOf, confirmUploads, previewReply, submitToChat } from './sen
 
 export const ask = defineOperation({
   name: 'ask',
-  description: 'Ask ChatGPT. In plan and diagnose mode it can read the workspace. Secrets are masked.',
+  description: 'Ask ChatGPT for an answer, a plan or a diagnosis. Secrets are masked.',
   input: {
     prompt: words('The question'),
     mode: z
       .enum(['ask', 'plan', 'derive', 'diagnose'])
       .default('ask')
-      .describe('diagnose adds the diff and failed runs'),
+      .describe('plan and diagnose can read the workspace. diagnose also gets the diff and failed runs'),
     file,
     ...jobOptions,
   },
@@ -22,7 +22,7 @@ export const ask = defineOperation({
     short: { file: 'f' },
     help: {
       ...JOB_HELP,
-      mode: '`ask` answers directly. `plan` gets a map of the project, and gives steps and acceptance criteria. `derive` works out a proof, formula or algorithm step by step. `diagnose` gets the uncommitted change and the failed runs, and finds the cause',
+      mode: '`ask` answers directly. `plan` gets a map of the project, and gives steps and acceptance criteria. `derive` works out a proof, formula or algorithm step by step. `diagnose` gets the uncommitted change and the failed runs, and finds the cause. In `plan` and `diagnose`, ChatGPT can ask to read files',
     },
     examples: [
       ['ask "Plan a discount code at checkout" --mode plan --topic discounts', 'Codex and the reviewer get this plan'],

@@ -11,12 +11,15 @@ import { submit } from './submit.ts';
 const codex = defineOperation({
   name: 'codex',
   description:
-    'Have the local Codex CLI do a task in the background. The same topic continues its thread, or steers it while it runs.',
+    'Give a task to the local Codex CLI. Another message on the same topic follows up, or steers the task while it runs.',
   input: {
     prompt: words('The task, and how to check it'),
     ...jobOptions,
-    topic: label('Title of the work; Codex gets its plan and findings'),
-    sandbox: z.enum(['read-only', 'workspace-write', 'full-access']).optional().describe("Default: the project's"),
+    topic: label("A name for this work. Codex gets the topic's plan and open findings"),
+    sandbox: z
+      .enum(['read-only', 'workspace-write', 'full-access'])
+      .optional()
+      .describe('What Codex may do. Default: workspace-write, unless the project has full access'),
   },
   cli: {
     positional: ['prompt'],

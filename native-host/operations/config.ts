@@ -9,13 +9,13 @@ type Name = keyof typeof settingsSchema.shape;
 
 export const config = defineOperation({
   name: 'config',
-  description: 'Show the settings, or show or change one.',
+  description: 'Show or change settings.',
   input: {
-    name: z.string().optional().describe('The setting'),
+    name: z.string().optional().describe("The setting's name. Leave it out to list them all"),
     value: z.string().optional().describe('Its new value'),
     reset: flag('Put the setting back to its default'),
   },
-  cli: { positional: ['name', 'value'] },
+  cli: { positional: ['name', 'value'], examples: [['config effort high', 'Set the default effort']] },
   async run({ name, value, reset }) {
     if (name === undefined) {
       if (reset) throw new Failure('usage', '--reset needs the name of a setting.');

@@ -10,12 +10,27 @@ export function inputSchema(operation: Operation): InputSchema {
   return { type: 'object', properties, required };
 }
 
+const VALUE_NAMES = {
+  ref: ['since', 'base', 'head', 'commit'],
+  path: ['path', 'file'],
+  dir: ['workspace', 'user_data_dir'],
+  name: ['topic', 'model', 'provider', 'save'],
+  text: ['reply', 'reason'],
+  number: ['days', 'limit'],
+  url: ['base_url'],
+};
+
+/** What help calls an option's value, as in `--since <ref>`. */
+export function valueName(argument: string): string {
+  return Object.entries(VALUE_NAMES).find(([, names]) => names.includes(argument))?.[0] ?? 'value';
+}
+
 export function argumentHelp(operation: Operation, name: string, schema: ArgumentSchema): string {
   return [
     operation.cli?.help?.[name] ?? schema.description,
-    schema.enum && `(${schema.enum.join(', ')})`,
+    schema.enum && `(one of: ${schema.enum.join(', ')})`,
     schema.default !== undefined && `(default: ${JSON.stringify(schema.default)})`,
-    schema.type !== 'array' && operation.cli?.stdin?.includes(name) && '(- reads standard input)',
+    schema.type !== 'array' && operation.cli?.stdin?.includes(name) && '(use - for standard input)',
   ]
     .filter(Boolean)
     .join(' ');

@@ -106,7 +106,7 @@ function nextStep({ id, state, kind, delivery, verdict, topic, error, findings }
   if (state !== 'failed' || kind === 'codex' || (error && ERRORS[error.code].isFinal)) return undefined;
   if (findings.length > 0)
     return `The findings of the chats that ended are kept. ${resumeCall(id, face)} repeats only what failed.`;
-  if (delivery === 'unsent') return `The message was not sent. Once this is mended, ${resumeCall(id, face)} sends it.`;
+  if (delivery === 'unsent') return `The message was not sent. Once this is fixed, ${resumeCall(id, face)} sends it.`;
   return undefined;
 }
 

@@ -14,7 +14,12 @@ import { dispatch, report } from './submit.ts';
 const job = defineOperation({
   name: 'job',
   description: "Get a job's state or result.",
-  input: { id: jobId, wait: flag('Wait for it to end'), format, trace: flag('Show what the page reported') },
+  input: {
+    id: jobId,
+    wait: flag('Wait for the job to end'),
+    format,
+    trace: flag('Show a log of the steps on the ChatGPT page, for a bug report'),
+  },
   cli: { positional: ['id'], help: JOB_HELP },
   tool: { name: 'get_job', readOnly: true },
   async run({ id, wait = false, trace = false, ...input }, caller) {
@@ -30,8 +35,8 @@ const job = defineOperation({
 const jobs = defineOperation({
   name: 'jobs',
   description: 'List recent jobs.',
-  input: { workspace, limit: z.int().min(1).max(100_000).default(20).describe('How many') },
-  cli: {},
+  input: { workspace, limit: z.int().min(1).max(100_000).default(20).describe('How many to list') },
+  cli: { help: { workspace: "List only this project's jobs (default: all projects)" } },
   tool: { name: 'list_jobs', readOnly: true },
   async run(input, caller) {
     // An agent sees its own project's jobs; a person sees them all.
@@ -44,7 +49,7 @@ const jobs = defineOperation({
 
 const resume = defineOperation({
   name: 'resume',
-  description: 'Continue an interrupted, unknown or failed job. Nothing is sent twice.',
+  description: 'Continue a job whose state is failed, interrupted or unknown. Nothing is sent twice.',
   input: { id: jobId, detach },
   cli: { positional: ['id'], help: JOB_HELP },
   tool: { name: 'resume_job' },
@@ -94,10 +99,10 @@ const cancel = defineOperation({
 const prune = defineOperation({
   name: 'prune',
   description:
-    'Delete finished jobs, of all projects. Those that can be resumed, or that a topic needs for its next round, stay.',
+    'Delete the finished jobs of all projects, except those that can be resumed or that a topic still needs.',
   input: {
     days: z.number().min(0).default(0).describe('Keep what is newer than this many days'),
-    all: flag('Also delete those jobs, the topics with their history, used keys and recorded runs'),
+    all: flag('Delete those too, along with topics and their history, used keys and recorded runs'),
   },
   cli: {},
   async run({ days, all = false }) {

@@ -6,15 +6,15 @@ const name = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,39}$/u, 'Expected 
 
 const link = defineOperation({
   name: 'link',
-  description: "Lend this machine's browser to dualbrain on another, through a command such as ssh.",
+  description: "Let dualbrain on another machine use this machine's browser.",
   input: {
     command: z
       .array(z.string())
       .refine(([program]) => Boolean(program), 'It is empty')
-      .describe('What starts dualbrain there, after --'),
-    save: name.optional().describe('Save it under this name, and have the browser keep it up'),
+      .describe('The command that starts dualbrain on the other machine. Put -- before it'),
+    save: name.optional().describe('Save the link under this name, so that it starts whenever the browser runs'),
   },
-  cli: { positional: ['command'] },
+  cli: { positional: ['command'], examples: [['link -- ssh devbox dualbrain', 'For code on a server']] },
   async run({ command, save }, { signal }) {
     const { linkNow, saveLink } = await import('../link/commands.ts');
     return save === undefined ? linkNow(command, signal) : saveLink(save, command, edit, signal);
@@ -23,7 +23,7 @@ const link = defineOperation({
 
 const list = defineOperation({
   name: 'link list',
-  description: 'List the links, and say why any is down.',
+  description: 'List the links, with the reason for any that is down.',
   input: {},
   cli: {},
   run: async () => (await import('../link/commands.ts')).listLinks(),

@@ -6,15 +6,15 @@ import { flag } from './arguments.ts';
 import { edit } from './edit.ts';
 import { type Caller, defineOperation } from './operation.ts';
 
-const dir = z.string().optional().describe('Project folder; the current one by default');
+const dir = z.string().optional().describe('The project folder (default: the current one)');
 
 const add = defineOperation({
   name: 'project add',
-  description: 'Register a project, so that agents and the popup may use it. What it was granted before stays.',
+  description: 'Let agents and the popup use a project. Permissions that it already has are kept.',
   input: {
     dir,
     full_access: flag('Let Codex run without its sandbox here'),
-    uploads: flag('Let pictures and PDFs go to ChatGPT from here without your approval'),
+    uploads: flag("Upload this project's pictures and PDFs to ChatGPT without asking you"),
     approve: flag("Hold agents' messages in the popup until you approve them"),
   },
   cli: { positional: ['dir'] },
@@ -46,7 +46,7 @@ const add = defineOperation({
 
 const remove = defineOperation({
   name: 'project remove',
-  description: 'Forget a project and what it was granted.',
+  description: 'Remove a project and its permissions.',
   input: { dir },
   cli: { positional: ['dir'] },
   popup: true,

@@ -22,17 +22,17 @@ const ref = (description: string): z.ZodOptional<z.ZodString> =>
 
 /** What a review is of, by whom, and with what words. The popup takes these too. */
 export const reviewOptions = {
-  focus: optional(words('What to look at')),
+  focus: optional(words('What to look at most closely')),
   since: ref('Review the commits since this ref and the uncommitted work'),
-  staged: flag('Review the index'),
+  staged: flag('Review only the staged changes'),
   base: ref('Review only the commits since this ref'),
-  head: ref('With base: the branch, if not HEAD'),
+  head: ref('With base, the branch to review instead of HEAD'),
   commit: ref('Review this commit'),
-  path: z.array(z.string()).optional().describe('Only these git pathspecs'),
+  path: z.array(z.string()).optional().describe('Review only these paths (git pathspecs)'),
   reviewer: z.enum(['chatgpt', 'codex', 'both']).default('chatgpt').describe('Who reviews'),
-  reply: optional(words('Your answer to the open findings')),
-  full: flag('Resend the whole change'),
-  partial: flag('Send what fits of too large a change'),
+  reply: optional(words('Your answer to the open findings, by id')),
+  full: flag('Send the whole change again, not only what is new'),
+  partial: flag('If the change is too large, send what fits'),
   model: jobOptions.model,
   effort: jobOptions.effort,
 };
@@ -51,7 +51,11 @@ function scopeOf({
   path = [],
 }: Omit<ScopeRequest, 'paths'> & { path?: string[] }): ScopeRequest {
   if ([staged, since, base, commit].filter(Boolean).length > 1)
-    throw new Failure('usage', 'A review has one scope.', 'Give only one of since, staged, base and commit.');
+    throw new Failure(
+      'usage',
+      'These options name different changes.',
+      'Give only one of since, staged, base and commit.',
+    );
   if (head && !base)
     throw new Failure(
       'usage',
@@ -64,7 +68,7 @@ function scopeOf({
 const review = defineOperation({
   name: 'review',
   description:
-    'Get an adversarial review of a git change, by default the uncommitted one. After fixing, repeat on the same topic.',
+    'Get an adversarial review of your uncommitted work, a branch or a commit. After a fix, review again on the same topic.',
   input: { ...reviewOptions, file, format, ...jobOptions },
   cli: {
     positional: ['focus'],
@@ -73,12 +77,12 @@ const review = defineOperation({
     help: {
       ...JOB_HELP,
       focus: 'What the reviewer should look at most closely, in a sentence',
-      since: 'Review a branch as it is on disk: its commits since this ref, and the uncommitted work',
-      head: 'With --base, review this branch in place of the current one. It needs no checkout',
-      path: "Review only these paths, given as git pathspecs, so ':!docs' excludes. Repeatable",
-      reviewer: 'Who reviews. With both, an approval takes both, and --model and --effort are for ChatGPT',
+      since: 'Review the commits since this ref, together with your uncommitted work',
+      head: 'With --base, review this branch instead of the current one, without checking it out',
+      path: "Review only this path. It is a git pathspec, so ':!docs' leaves a folder out. Can be repeated",
+      reviewer: 'Who reviews. With `both`, both must approve, and --model and --effort apply to ChatGPT',
       reply: 'Your answer to the open findings. Name each by its id',
-      partial: 'Send what fits of a change that is over the limit. The next round on the topic sends the rest',
+      partial: 'If the change is too large, send what fits. Later rounds on the topic send the rest',
     },
     examples: [
       ['review --since main --topic discounts', 'A branch with its uncommitted work; repeat after fixing'],
@@ -135,12 +139,11 @@ const history = defineOperation({
 // No agent can dismiss: it has no tool, and a command needs a person's answer on a terminal.
 export const dismiss = defineOperation({
   name: 'dismiss',
-  description:
-    'Rule that a finding will not be fixed. It stops counting, and is not raised again while its code stands.',
+  description: 'Dismiss a finding that you will not fix. It stops counting until the code at it changes.',
   input: {
     job: jobId,
     finding: label("The finding's id, such as F2"),
-    reason: optional(words('Why it will not be fixed')),
+    reason: optional(words('Why it will not be fixed (required, except with --undo)')),
     undo: flag('Make the finding count again'),
   },
   cli: {

@@ -4,15 +4,15 @@ import { defineOperation, type Operation } from './operation.ts';
 
 const run = defineOperation({
   name: 'run',
-  description: 'Run a command, record it as evidence for reviews, and exit as it did.',
+  description: 'Run a command, such as your tests, and record its output for the reviewer.',
   input: {
     command: z
       .array(z.string())
       .refine(([program]) => Boolean(program), 'It is empty')
-      .describe('The command, after --'),
+      .describe('The command. Put -- before it'),
     workspace,
   },
-  cli: { positional: ['command'] },
+  cli: { positional: ['command'], examples: [['run -- npm test', 'Exits with the status of npm test']] },
   async run(input, caller) {
     const { observeRun } = await import('../runs/record.ts');
     const stdout = caller.wantsJson ? process.stderr : process.stdout;
@@ -24,7 +24,7 @@ const run = defineOperation({
 const recordExecution = defineOperation({
   name: 'record execution',
   description:
-    'Report a test or build that you ran. Reviews attach it as a claim; `dualbrain run -- COMMAND` counts as observed.',
+    'Report a test or build that you ran. The reviewer sees it as your claim. To give proof instead, run `dualbrain run -- COMMAND`.',
   input: {
     command: words('The command line'),
     exit_code: z.int().describe('Its exit status'),

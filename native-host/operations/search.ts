@@ -20,13 +20,13 @@ const name = z
   .describe('Provider name');
 const adjustable = {
   model: label('Model name').optional(),
-  tool: z.enum(TOOL_TYPES).optional().describe('Tool type'),
-  default: flag('Make it the default'),
+  tool: z.enum(TOOL_TYPES).optional().describe('The search tool that the gateway offers'),
+  default: flag('Make this the default provider'),
 };
 
 const search = defineOperation({
   name: 'search',
-  description: 'Search the web: an answer with its sources.',
+  description: 'Search the web, and get an answer with its sources.',
   input: { query: words('The question'), provider: z.string().optional().describe('Provider name'), detach, workspace },
   cli: { positional: ['query'], stdin: ['query'] },
   tool: { name: 'web_search', available: async () => readProviders().size > 0 },
@@ -45,7 +45,7 @@ const set = defineOperation({
   description: 'Add a search provider, or change the fields that are given.',
   input: {
     name,
-    base_url: z.string().optional().describe('Gateway URL; /v1 is added if it has no version'),
+    base_url: z.string().optional().describe("The gateway's URL. /v1 is added if its path has no version"),
     ...adjustable,
     key_stdin: flag('Read the key from standard input'),
   },
@@ -77,7 +77,8 @@ const remove = defineOperation({
 
 const adjust = defineOperation({
   name: 'provider adjust',
-  description: "List search providers; with a name, set that one's model or tool type, or make it the default.",
+  description:
+    "List the search providers. Pass a name to change that provider's model or tool, or to make it the default.",
   input: { name: name.optional(), ...adjustable },
   tool: { name: 'search_providers', admin: true },
   async run({ name, model, tool, default: makeDefault }) {

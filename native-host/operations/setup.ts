@@ -10,7 +10,7 @@ const dryRun = flag('Show what would change, and change nothing');
 
 const setup = defineOperation({
   name: 'setup',
-  description: 'Install the host and the extension, and add dualbrain to your browsers and agents. Safe to repeat.',
+  description: 'Add dualbrain to your browsers and agents. It is safe to run again.',
   input: {
     user_data_dir: z
       .string()
@@ -21,7 +21,7 @@ const setup = defineOperation({
       .string()
       .optional()
       .describe(
-        'none, or a list of antigravity, claude, codex, gemini, cursor and vscode, with commas (default: those found)',
+        'The agents to set up, separated by commas: antigravity, claude, codex, gemini, cursor, vscode, or none (default: those found)',
       ),
     notify: flag('Also wake Claude Code and Antigravity when a background job ends'),
     dry_run: dryRun,
@@ -46,8 +46,7 @@ const uninstall = defineOperation({
 
 const doctor = defineOperation({
   name: 'doctor',
-  description:
-    'Check each hop to ChatGPT, then git, Codex and your agents, and name the fix for the first that is broken.',
+  description: 'Check the connection to ChatGPT, git, Codex and your agents, and say how to fix the first problem.',
   input: {
     live: flag('Also send one small message, and check that it comes back exactly'),
     report: flag("Write the page's structure, with no text or ids, for a bug report"),

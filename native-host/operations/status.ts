@@ -8,7 +8,7 @@ import { defineOperation } from './operation.ts';
 
 export const status = defineOperation({
   name: 'status',
-  description: 'Say whether the browser is connected, and how many jobs are live and messages sent.',
+  description: 'Show whether the browser is connected, and count live jobs and sent messages.',
   input: {},
   cli: {},
   tool: { name: 'status', readOnly: true },

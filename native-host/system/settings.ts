@@ -13,27 +13,25 @@ export const settingsSchema = z.strictObject({
     .string()
     .min(1)
     .optional()
-    .describe('The ChatGPT model for jobs that name none. Unset, the page keeps its own.'),
+    .describe('The default ChatGPT model. If unset, jobs use what the page is set to.'),
   effort: z
     .string()
     .refine((name) => effortNamed(name) !== undefined, `Expected one of ${EFFORTS.join(', ')}`)
     .optional()
-    .describe(`The ChatGPT effort for jobs that name none: ${EFFORTS.join(', ')}. Unset, the page keeps its own.`),
-  daily_message_limit: count(0, 1_000_000, 0).describe('Messages that may go to ChatGPT in one day. 0 is no limit.'),
+    .describe(`The default ChatGPT effort: ${EFFORTS.join(', ')}. If unset, jobs use what the page is set to.`),
+  daily_message_limit: count(0, 1_000_000, 0).describe('The most messages to ChatGPT in one day. 0 means no limit.'),
   context_budget: z
     .int()
     .min(2000)
     .max(1_000_000)
     .optional()
-    .describe(
-      'Characters in one message, on top of your own prompt. Unset, it is 200,000 for a reasoning effort and otherwise 80,000.',
-    ),
-  max_parts: count(1, 50, 8).describe('Parts that one large change may be split into. A larger change is refused.'),
-  evidence_rounds: count(0, 20, 4).describe('Times a model may ask for more evidence in one job.'),
-  evidence_requests: count(1, 50, 12).describe('Requests served in one evidence round.'),
-  evidence_budget: count(1000, 2_000_000, 120_000).describe('Characters of evidence in one job, refusals included.'),
+    .describe('The most characters in one message, not counting your prompt. If unset, it depends on the effort.'),
+  max_parts: count(1, 50, 8).describe('The most parts that a change may be split into. A larger change is refused.'),
+  evidence_rounds: count(0, 20, 4).describe('How often a model may ask to see more in one job.'),
+  evidence_requests: count(1, 50, 12).describe('How many things it may ask for at once.'),
+  evidence_budget: count(1000, 2_000_000, 120_000).describe('The most characters that it gets that way in one job.'),
 
-  chats_at_once: count(1, 5, 2).describe('Chats that run side by side in one browser profile.'),
+  chats_at_once: count(1, 5, 2).describe('How many chats run at once in one browser profile.'),
   send_gap_seconds: amount(0, 600, 3).describe('The least time between two sends in one browser profile.'),
   answer_timeout_minutes: amount(0.01, 600, 90).describe(
     'How long to wait for one ChatGPT answer. `resume` can look again later.',
@@ -57,7 +55,7 @@ export const settingsSchema = z.strictObject({
   insertion: z
     .enum(['auto', 'html', 'text'])
     .default('auto')
-    .describe('Force one way of putting text into the composer.'),
+    .describe('How text is put into the message box. Change it only if messages arrive altered.'),
   selectors: z
     .record(z.string(), z.record(z.string(), z.string()))
     .default({})
@@ -66,11 +64,8 @@ export const settingsSchema = z.strictObject({
   git_path: z
     .string()
     .optional()
-    .describe('The git program, where PATH has none. `setup` records it for jobs that the browser starts.'),
-  codex_path: z
-    .string()
-    .optional()
-    .describe('The Codex program, where PATH has none. `setup` records it for jobs that the browser starts.'),
+    .describe('The path of git. `setup` records it, since a browser may not have it on its PATH.'),
+  codex_path: z.string().optional().describe('The path of Codex, for when it is not on PATH. `setup` records it too.'),
   codex_timeout_minutes: amount(0.01, 1440, 120).describe('The longest that one Codex job may run.'),
   codex_idle_minutes: amount(0.01, 1440, 15).describe('How long Codex may go without progress before its job fails.'),
   codex_retry_seconds: amount(0, 600, 15).describe(
@@ -79,7 +74,7 @@ export const settingsSchema = z.strictObject({
 
   search_timeout_seconds: amount(0.1, 600, 180).describe('The longest that one search may take.'),
   search_idle_seconds: amount(0.1, 300, 45).describe('How long a search gateway may stay silent.'),
-  search_daily_limit: count(0, 1_000_000, 0).describe('Searches allowed in one day. 0 is no limit.'),
+  search_daily_limit: count(0, 1_000_000, 0).describe('The most searches in one day. 0 means no limit.'),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

@@ -11,18 +11,18 @@ export const browserErrors = {
     'Start the browser. If it is running, enable dualbrain at chrome://extensions, or run `dualbrain doctor`.',
   ),
   version_mismatch: failed(
-    'The extension, the host and this command are of releases that do not work together.',
+    'The extension and the installed program have versions that do not work together.',
     'Run `dualbrain setup`, then reload dualbrain at chrome://extensions.',
   ),
 
   page_unreachable: failed('chatgpt.com did not load.', 'Check that it opens in the browser, then try again.'),
   page_changed: failed(
-    'The ChatGPT page is not as dualbrain knows it.',
-    '`dualbrain doctor --report` lists the probes, for a bug report. The `selectors` setting can mend one; if you have set it, check it first.',
+    'The ChatGPT page has changed, and dualbrain cannot find a part that it needs.',
+    'If you have set `selectors`, check that setting. Otherwise run `dualbrain doctor --report` for a bug report.',
   ),
   bad_selector: refused(
     'The `selectors` setting cannot be used.',
-    'Correct it, or run `dualbrain config selectors --reset`, after which `dualbrain doctor --report` lists the probes.',
+    'Correct it, or run `dualbrain config selectors --reset`. Then `dualbrain doctor --report` lists the valid names.',
   ),
   tab_hidden: failed(
     'ChatGPT does not work while its window is covered or minimised.',
@@ -30,7 +30,7 @@ export const browserErrors = {
   ),
   signed_out: failed('The browser is not signed in to ChatGPT.', 'Sign in at https://chatgpt.com, then try again.'),
   challenge: failed(
-    'chatgpt.com shows a human check.',
+    'chatgpt.com wants to check that you are human.',
     'Open https://chatgpt.com and pass it yourself, then try again.',
   ),
   rate_limited: failed('ChatGPT reports too many requests.', 'Wait several minutes before you try again.'),
@@ -56,7 +56,7 @@ export const browserErrors = {
   ),
   unknown_effort: refused('ChatGPT has no such effort.', 'Use instant, medium, high, extra-high or pro.'),
   text_altered: failed(
-    'The composer did not take the message exactly. Nothing was sent.',
+    'The ChatGPT page altered the message as it was typed. Nothing was sent.',
     'If the message is large, lower `context_budget`. Otherwise run `dualbrain doctor --live`.',
   ),
   upload_failed: failed(
@@ -69,18 +69,18 @@ export const browserErrors = {
     'The message is too long for ChatGPT.',
     'Send less: shorten the prompt, or lower `context_budget` with `dualbrain config`.',
   ),
-  conversation_too_long: failed('This chat has reached its greatest length.', 'Go on under a new topic.'),
+  conversation_too_long: failed('This chat has reached its maximum length.', 'Continue on a new topic.'),
   stream_failed: failed(
     "ChatGPT's answer broke off.",
-    'Open the chat and press Retry; `dualbrain resume ID` then reads the new answer.',
+    'Open the chat and press Retry. `dualbrain resume ID` then reads the new answer.',
   ),
   choice_needed: failed(
-    'ChatGPT offers two answers and wants one chosen.',
-    'Open the chat and choose; `dualbrain resume ID` then reads that answer.',
+    'ChatGPT offers two answers and asks which is better.',
+    'Open the chat and choose one. `dualbrain resume ID` then reads that answer.',
   ),
   answer_unreadable: failed('The answer cannot be read whole from the page.', 'Open the chat to see it.'),
   answer_unmarked: failed(
-    'The ChatGPT page has changed, and shows no answer that ends with its marker, so none can be known to be whole.',
+    'The ChatGPT page has changed, and dualbrain cannot tell whether the answer is complete.',
     'Open the chat. If the answer is still coming, `dualbrain resume ID` waits for it. Otherwise finish by hand in the popup.',
   ),
   outcome_unknown: failed(

@@ -4,7 +4,7 @@ export const consultErrors = {
   topic_blocked: final(
     refused(
       'The topic is blocked: a finding is still open after two fixes.',
-      'A person reads `dualbrain history TOPIC`, and then dismisses the finding or reopens the topic with `dualbrain resume ID`.',
+      'A person must read `dualbrain history TOPIC`, and then dismiss the finding or reopen the topic with `dualbrain resume ID`.',
     ),
   ),
   superseded: final(
@@ -23,7 +23,7 @@ export const consultErrors = {
   ),
   no_such_topic: refused('This workspace has no such topic.', '`dualbrain jobs` lists recent jobs with their topics.'),
   budget_too_small: refused(
-    "`context_budget` leaves no room beside dualbrain's own instructions. Nothing was sent.",
+    "`context_budget` is too small to hold more than dualbrain's own instructions. Nothing was sent.",
     'Raise it, for example with `dualbrain config context_budget 10000`.',
   ),
   preview_changed: final(
@@ -34,7 +34,7 @@ export const consultErrors = {
     "Copy ChatGPT's whole answer, down to the END- line, and paste it again.",
   ),
   send_by_hand: failed(
-    'The next message belongs in the chat that you used by hand, which dualbrain does not know.',
+    'You began this chat by hand, so dualbrain cannot send its next message.',
     'Copy it from the popup into that chat, and paste the answer back.',
   ),
 };

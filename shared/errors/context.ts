@@ -6,7 +6,7 @@ export const contextErrors = {
     "Run it in a project's folder, or name one as the workspace.",
   ),
   workspace_needed: refused(
-    'No single workspace fits.',
+    'dualbrain cannot tell which project is meant.',
     "Pass `workspace`, the project's absolute path. A person can then allow it in dualbrain's popup, or with `dualbrain project add DIR`.",
   ),
   workspace_not_allowed: refused(
@@ -32,7 +32,7 @@ export const contextErrors = {
   ),
   change_too_large: refused(
     'The change is too large to review.',
-    'Review it in pieces with `--staged` or `--commit REF`, or list build output in `.gitignore`.',
+    'Review it in pieces with `--path` or `--commit REF`, or list build output in `.gitignore`.',
   ),
   change_does_not_fit: refused(
     'The change needs more messages than `max_parts` allows. Nothing was sent.',
@@ -40,10 +40,10 @@ export const contextErrors = {
   ),
   file_refused: refused(
     'A file cannot be attached.',
-    'Attach a text file, a picture or a PDF inside the workspace that no rule withholds.',
+    'Name a text file, a picture or a PDF that is inside the workspace and is not withheld.',
   ),
   bad_rules: refused(
-    'A `.brainignore` file cannot be read as it was meant, so what it withholds is unknown.',
+    'A `.brainignore` file has a rule that dualbrain cannot understand, so it cannot tell what to withhold.',
     'Write each rule as a path from that folder, such as `customers/` or `*.csv`, in UTF-8. Commit it if it is tracked.',
   ),
   cannot_run: refused(

@@ -12,11 +12,11 @@ export const generalErrors = {
   disk_full: failed('The disk is full.', 'Free some space. `dualbrain prune --all` deletes what dualbrain has stored.'),
   disk_read_only: failed(
     'The disk is read-only.',
-    "Mount it for writing, or set DUALBRAIN_HOME to a folder on another. In a sandbox, allow writing to dualbrain's state folder.",
+    "Mount it for writing, or set DUALBRAIN_HOME to a folder on another disk. In a sandbox, allow writing to dualbrain's state folder.",
   ),
   confirmation_needed: refused('Only a person can allow this.', 'Run the command yourself, in a terminal.'),
   no_such_job: refused('There is no such job.', '`dualbrain jobs` lists them.'),
-  key_spent: refused('The job of this key has been pruned, and a key never runs twice.', 'Use a new key.'),
+  key_spent: refused('This key has been used before, and its job has been deleted.', 'Use a new key.'),
   key_reused: refused(
     'This key belongs to a job with different content.',
     'Use a new key, or repeat that request exactly.',
@@ -25,11 +25,11 @@ export const generalErrors = {
   still_starting: failed('The job is still gathering its context.', 'Repeat the same call: it returns that job.'),
   rejected: failed('The user rejected the message, and it was not sent.', 'Ask them what to change.'),
   interrupted: failed(
-    'The worker stopped before the job ended.',
+    "The job's process stopped before the job ended.",
     '`dualbrain resume ID` continues it and repeats nothing.',
   ),
   internal: failed(
-    'dualbrain hit a fault of its own.',
-    'Run `dualbrain doctor`, and report this message if that passes.',
+    'dualbrain hit an unexpected error.',
+    'Run `dualbrain doctor`. If it finds nothing, please report this message.',
   ),
 };

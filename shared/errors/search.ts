@@ -9,7 +9,10 @@ export const searchErrors = {
     'The base URL cannot be used.',
     'Give an https URL (http on this machine only) with no user name, password or query.',
   ),
-  key_needed: refused('A new host needs its key again.', 'Repeat the command with `--key-stdin`.'),
+  key_needed: refused(
+    "You changed the provider's host, so its key must be given again.",
+    'Repeat the command with `--key-stdin`.',
+  ),
   daily_limit: failed("Today's searches are used up.", 'Wait until tomorrow, or raise `search_daily_limit`.'),
   gateway_unreachable: failed(
     'The search gateway cannot be reached.',
@@ -21,7 +24,7 @@ export const searchErrors = {
   ),
   http_error: failed('The search gateway refused the request.', "Check the provider's key, model and tool type."),
   upstream_failed: failed(
-    'The search gateway gave no whole answer.',
+    'The search gateway did not finish its answer.',
     "Search again. If that fails too, check the provider's base URL and tool type.",
   ),
   idle_timeout: failed('The search gateway went silent.', 'Search again, or raise `search_idle_seconds`.'),

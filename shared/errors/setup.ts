@@ -19,7 +19,7 @@ export const setupErrors = {
   ),
   setup_broken: failed('Something that `setup` installed is missing or has changed.', 'Run `dualbrain setup`.'),
   host_broken: failed(
-    'The native host does not answer when started as the browser starts it.',
+    'The program that the browser starts (the native host) does not answer.',
     'Run `dualbrain setup`.',
   ),
   round_trip_failed: failed(
