@@ -45,13 +45,13 @@ function operationSection(operation: Operation): string {
   const cliForm = (argument: string, schema: ArgumentSchema): string =>
     cli?.positional?.includes(argument) ? argument.toUpperCase() : optionForm(argument, schema);
   const shared = Object.keys(SHARED).filter(
-    (argument) => cli?.help?.[argument] === SHARED[argument] && argument in properties && !required.includes(argument),
+    (argument) => cli?.help?.[argument] === SHARED[argument] && argument in properties,
   );
   const own = Object.entries(properties).filter(([argument]) => !shared.includes(argument));
   const rows = own.map(([argument, schema]) => [
     ...(cli ? [code(cliForm(argument, schema))] : []),
     ...(tool ? [`${code(argument)}: ${schema.type}`] : []),
-    `${argumentHelp(operation, argument, schema)}${required.includes(argument) ? ' (required)' : ''}`,
+    argumentHelp(operation, argument, schema, required.includes(argument)),
   ]);
   const title = [
     cli && code(`dualbrain ${name}`),

@@ -63,7 +63,7 @@ export function addCommand(
     const flags = letter ? `-${letter}, ${optionName(name)}` : optionName(name);
     const option = new Option(
       schema.type === 'boolean' ? flags : `${flags} <${valueName(name)}>`,
-      argumentHelp(operation, name, schema),
+      argumentHelp(operation, name, schema, required.includes(name)),
     );
     if (schema.type === 'array')
       option.argParser((value, earlier: string[] | undefined) => [...(earlier ?? []), value]);

@@ -19,13 +19,15 @@ const codex = defineOperation({
     sandbox: z
       .enum(['read-only', 'workspace-write', 'full-access'])
       .optional()
-      .describe('What Codex may do. Default: workspace-write, unless the project has full access'),
+      .describe("Default: the project's sandbox"),
   },
   cli: {
     positional: ['prompt'],
     stdin: ['prompt'],
     help: {
       ...JOB_HELP,
+      topic: "A name for this piece of work. Codex gets the topic's plan and open findings",
+      sandbox: 'What Codex may do. The default is workspace-write, unless the project has full access',
       model: "A Codex model's name (default: the one in Codex's config)",
       effort: "Codex's reasoning effort, such as low, medium or high (default: the one in Codex's config)",
     },

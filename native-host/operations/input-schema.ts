@@ -25,12 +25,13 @@ export function valueName(argument: string): string {
   return Object.entries(VALUE_NAMES).find(([, names]) => names.includes(argument))?.[0] ?? 'value';
 }
 
-export function argumentHelp(operation: Operation, name: string, schema: ArgumentSchema): string {
+export function argumentHelp(operation: Operation, name: string, schema: ArgumentSchema, isRequired = false): string {
   return [
     operation.cli?.help?.[name] ?? schema.description,
     schema.enum && `(one of: ${schema.enum.join(', ')})`,
     schema.default !== undefined && `(default: ${JSON.stringify(schema.default)})`,
     schema.type !== 'array' && operation.cli?.stdin?.includes(name) && '(use - for standard input)',
+    isRequired && '(required)',
   ]
     .filter(Boolean)
     .join(' ');

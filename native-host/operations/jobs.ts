@@ -18,7 +18,7 @@ const job = defineOperation({
     id: jobId,
     wait: flag('Wait for the job to end'),
     format,
-    trace: flag('Show a log of the steps on the ChatGPT page, for a bug report'),
+    trace: flag('Show a step log, for a bug report'),
   },
   cli: { positional: ['id'], help: JOB_HELP },
   tool: { name: 'get_job', readOnly: true },

@@ -20,8 +20,8 @@ const name = z
   .describe('Provider name');
 const adjustable = {
   model: label('Model name').optional(),
-  tool: z.enum(TOOL_TYPES).optional().describe('The search tool that the gateway offers'),
-  default: flag('Make this the default provider'),
+  tool: z.enum(TOOL_TYPES).optional().describe("The gateway's search tool"),
+  default: flag('Make it the default'),
 };
 
 const search = defineOperation({

@@ -24,7 +24,7 @@ export const codexErrors = {
     "Check Codex's config and any managed requirements.",
   ),
   codex_sandbox_missing: failed(
-    "Codex's Windows sandbox is missing or out of date. Codex cannot work on files without it.",
+    "Codex's Windows sandbox is not set up, or is out of date. Codex cannot work on files without it.",
     'Start `codex` in a terminal, and accept its offer to set up the sandbox.',
   ),
   codex_nested: refused('A Codex job cannot start another.', 'Do the work in the current job.'),

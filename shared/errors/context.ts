@@ -40,7 +40,7 @@ export const contextErrors = {
   ),
   file_refused: refused(
     'A file cannot be attached.',
-    'Name a text file, a picture or a PDF that is inside the workspace and is not withheld.',
+    'Attach a text file, a picture or a PDF that is inside the workspace and is not withheld.',
   ),
   bad_rules: refused(
     'A `.brainignore` file has a rule that dualbrain cannot understand, so it cannot tell what to withhold.',

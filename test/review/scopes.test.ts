@@ -95,7 +95,7 @@ test.each([
   [['--path', ':(nonsense)src'], /nonsense/],
   [['--path', 'src'], /no uncommitted changes to review in those paths/],
   [['--head', 'feature'], /needs `base`/],
-  [['--since', 'main', '--staged'], /one scope/],
+  [['--since', 'main', '--staged'], /name different changes/],
   [['--since', 'nowhere'], /names no commit/],
 ])('review %j says what was probably meant, and sends nothing', async (args, advice) => {
   expect(await branch().cli('review', ...args)).toMatchObject({
