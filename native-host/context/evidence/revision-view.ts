@@ -17,6 +17,7 @@ import {
   SYMLINK,
 } from '../git/objects.ts';
 import { loadRules } from '../snapshot/rules.ts';
+import { learnSecretsInGit } from '../snapshot/withheld-texts.ts';
 import { allowedAmong, type Content, contentOf, type View } from './view.ts';
 
 const MAX_LINKS = 8;
@@ -25,6 +26,8 @@ const ABSENT = 'not in the reviewed revision: it does not exist, or git ignores 
 /** A change, with a way to the redacted new text of the files that it shows. */
 type ChangeOnBase = Pick<Collected, 'base' | 'head' | 'changes' | 'hidden' | 'rulesAfter'> & {
   newTexts(paths: string[]): Promise<(Displayed | undefined)[]>;
+  /** It was collected in an earlier step of the job, and the secrets that were learnt then are not stored. */
+  isReopened?: boolean;
 };
 
 export type RevisionView = View & {
@@ -42,6 +45,10 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
   const { git } = repository;
   const tree = await listTree(git, revision.base);
   const rules = await loadRules(repository, tree, new Map(revision.rulesAfter));
+  if (revision.isReopened) {
+    const added = revision.changes.flatMap(({ path, after }): [string, Entry][] => (after ? [[path, after]] : []));
+    await learnSecretsInGit(repository, rules.policy, [...added, ...tree]);
+  }
   for (const { path, after } of revision.changes) {
     if (after) tree.set(path, after);
     else tree.delete(path);

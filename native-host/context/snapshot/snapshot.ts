@@ -214,7 +214,7 @@ function snapshotOf(folder: string, manifest: SnapshotManifest, repository?: Rep
   const [oldTexts, newTexts] = [sideOf('before', byOldPath), sideOf('after', byNewPath)];
   let opened: Promise<RevisionView> | undefined;
   const view = async (): Promise<RevisionView> =>
-    (opened ??= revisionView(repository ?? repositoryAt(root), { ...manifest, newTexts }));
+    (opened ??= revisionView(repository ?? repositoryAt(root), { ...manifest, newTexts, isReopened: !repository }));
   const comparable: Comparable = { changes, files, hidden, view, oldTexts };
   const changedFile = (path: string): StoredFile | undefined => byNewPath.get(path) ?? byOldPath.get(path);
 

@@ -1,12 +1,13 @@
 // All withheld content around a change, which neither a changed file nor a recorded run may carry out.
 import { join } from 'node:path';
 import { ENCRYPTED } from '../../guard/attributes.ts';
+import { addKnownSecrets } from '../../guard/known-secrets.ts';
 import { createPolicy, type Policy, type Withheld } from '../../guard/policy.ts';
 import { readRegularFile } from '../../guard/read-file.ts';
 import { decodeText } from '../../system/decode.ts';
 import { withheldOnDisk } from '../../guard/withheld-files.ts';
 import type { Repository } from '../git/git.ts';
-import { type Entry, listTree, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';
+import { type Entry, listTree, readAvailableBlobs, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';
 import type { Checkout } from '../git/worktree.ts';
 import { loadRules } from './rules.ts';
 
@@ -57,6 +58,24 @@ export async function textsInGit({ git }: Repository, ids: string[]): Promise<Ma
   // A sparse, partial clone lacks the blobs of what is not checked out, so nothing was copied from those.
   const blobs = await readBlobs(git, ids.slice(0, MAX_READ), MAX_COMPARED_BYTES).catch(() => []);
   return new Map([...blobs].map(([id, bytes]) => [id, decodeText(bytes)]));
+}
+
+/** Masks from now on the secrets in those of `files` that are withheld, such as a committed `.env` that is gone from disk. */
+export async function learnSecretsInGit({ git }: Repository, policy: Policy, files: [string, Entry][]): Promise<void> {
+  const withheld = files.filter(([path, { mode }]) => mode !== SUBMODULE && policy(path)).slice(0, MAX_READ);
+  if (withheld.length === 0) return;
+  // A partial clone may lack them.
+  const blobs = await readAvailableBlobs(
+    git,
+    withheld.map(([, { oid }]) => oid),
+    8 * MAX_COMPARED_BYTES,
+  ).catch(() => new Map<string, Buffer>());
+  addKnownSecrets(
+    withheld.flatMap(([path, { oid }]) => {
+      const bytes = blobs.get(oid);
+      return bytes ? { path, text: decodeText(bytes) } : [];
+    }),
+  );
 }
 
 export type WithheldTexts = { policy: Policy; texts: string[] };
