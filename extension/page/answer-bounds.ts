@@ -3,8 +3,9 @@
 // so beside the answer's own paragraphs a block is left out only on evidence.
 import { ANY_MARKER, lettersOf } from '../../shared/marker.ts';
 import { blockOf, isButton, isConcealed, isControl, namesOf, PROSE } from './looks.ts';
-import { codeContext, frameAt } from './markdown/code-frames.ts';
-import { SPEAKER, THOUGHT } from './phrases.ts';
+import { codeContext, frameAt, labelOf } from './markdown/code-frames.ts';
+import { isLanguageName } from './markdown/languages.ts';
+import { SPEAKER, THOUGHT, THOUGHT_FOR } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
 import { ancestors, childrenOf, descendants, encloses, isUnwritten, parentOf, textNodes, wordsOf } from './tree.ts';
 
@@ -29,11 +30,17 @@ const PASSING = /last|first|only|tail|anim|fade/;
 const DISCLOSURE = 'summary, [aria-expanded]:not([aria-haspopup])';
 const MAX_LABEL = 32;
 const CONTAINER = 'ul, ol, blockquote, table';
+const HEADING = 'h1, h2, h3, h4, h5, h6, [role="heading"]';
 const MARKDOWN_BLOCK = `${PROSE}, hr, table, pre, img, math, [role="heading"], [role="list"], [role="table"]`;
 
 /** By its own markup, whatever it holds. */
 export function isReasoning(selectors: Selectors, element: Element): boolean {
-  return element.matches(`details, aside, ${selectors.interim}`) || REASONING_NAMES.test(namesOf(element));
+  if (element.matches(selectors.interim)) return true;
+  // The attributes of these may repeat their text or their language.
+  if (element.matches(`${HEADING}, pre, code`)) return false;
+  const isFoldedCode = (): boolean => isLanguageName(labelOf(element)) && element.querySelector('pre') !== null;
+  if (element.matches('aside') || (element.matches('details') && !isFoldedCode())) return true;
+  return REASONING_NAMES.test(namesOf(element)) || THOUGHT.test(element.ariaLabel ?? '');
 }
 
 export function answerBounds(clues: Clues): Node[] {
@@ -169,13 +176,19 @@ class Neighbours {
     const isAlike = (one: Node, [wrapper, ...inner]: Element[]): boolean =>
       dressOf(one) === dressOf(wrapper as Element) &&
       (inner.length === 0 || childrenOf(one).some((child) => isAlike(child, inner)));
-    const isLoose = node.matches(PROSE) && dressOf(node) === dressOf(this.#last);
+    // Some renderers wrap each heading and its text in a section, which is then not the whole answer.
+    const isBesideSection = wrappers[0]?.matches(`section:has(> :first-child:is(${HEADING}))`);
+    const isLoose = isBesideSection
+      ? node.matches(MARKDOWN_BLOCK)
+      : node.matches(PROSE) && dressOf(node) === dressOf(this.#last);
     return (isLoose || (isAlike(node, wrappers) && (holdsBlocks(node) || !isLabel(node)))) && !this.#isFrame(node);
   }
 
   /** Reasoning or a tool's row between two parts of the answer. */
   isAside(node: Node): boolean {
-    return node instanceof Element && isReasoning(this.#clues.selectors, node) && !this.#isFigure(node);
+    // There, a bare `aside` is a callout.
+    const isCallout = (one: Element): boolean => one.matches('aside') && !REASONING_NAMES.test(namesOf(one));
+    return node instanceof Element && isReasoning(this.#clues.selectors, node) && !isCallout(node);
   }
 
   /** Paragraphs after the marker, which is then not the last line. */
@@ -213,20 +226,21 @@ class Neighbours {
         (one) =>
           isReasoning(selectors, one) ||
           one.matches(known) ||
-          (!one.matches('h1, h2, h3, h4, h5, h6') && FRAME_NAMES.test(namesOf(one))),
+          (!one.matches(HEADING) && FRAME_NAMES.test(namesOf(one))),
       )
     )
       return true;
     // An answer's own paragraph may say anything.
     if (dressOf(element) === dressOf(this.#last) && element.attributes.length > 0) return this.#isMuted(element);
     if (!element.matches('p:not([class])') && SPEAKER.test(wordsOf(element, isConcealed))) return true;
+    if (THOUGHT_FOR.test(labelOf(element))) return true;
     const outsideProse = (one: Element): boolean => one.matches(PROSE) || isUnwritten(one) || isConcealed(one);
     if (!element.matches(PROSE)) {
       if (descendants(element, outsideProse).some((one) => one.matches(DISCLOSURE))) return true;
       const [label, ...rest] = textNodes(element, isUnwritten);
       const isTitle =
         label &&
-        !blockOf(label).matches('p, h1, h2, h3, h4, h5, h6') &&
+        !blockOf(label).matches(`p, ${HEADING}`) &&
         (/\d/.test(label.data) || (rest[0] !== undefined && blockOf(rest[0]) !== blockOf(label)));
       if (isTitle && THOUGHT.test(label.data.trim())) return true;
     }
@@ -235,6 +249,8 @@ class Neighbours {
 
   /** All its text is paler or smaller than the answer's, or in italics. An answer may have such styles only for its quotes, lists and the like. */
   #isMuted(element: Element): boolean {
+    // Beside a bare paragraph, it is the marker's that stands out.
+    if (element.matches('p') && !element.hasAttributes() && parentOf(element) === parentOf(this.#last)) return false;
     const isParagraph = this.#last.matches('p, div') && !this.#isFigure(this.#last);
     const base = isParagraph ? this.#last : (parentOf(this.#last) as Element);
     const usual = getComputedStyle(base);
@@ -242,7 +258,7 @@ class Neighbours {
     return texts.every((text) => {
       const block = blockOf(text);
       const around = ancestors(block).slice(0, ancestors(block).indexOf(element) + 1);
-      if (around.some((one) => one.matches(`${CONTAINER}, h1, h2, h3, h4, h5, h6, pre`) || /quote/.test(namesOf(one))))
+      if (around.some((one) => one.matches(`${CONTAINER}, ${HEADING}, pre`) || /quote/.test(namesOf(one))))
         return false;
       const { color, fontSize, fontStyle } = getComputedStyle(block);
       const size = parseFloat(fontSize) - parseFloat(usual.fontSize);

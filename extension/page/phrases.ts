@@ -47,6 +47,8 @@ export const NOT_SEND =
 export const SPEAKER =
   /^(?:(?:chat)?gpt(?:[ -]?\d[\w .-]{0,12})?|assistant|ai|助手)(?: said| 说)?[\s:：·•]*(?:\d{1,2}:\d\d.{0,6})?$/i;
 export const THOUGHT = /^(?:thought|thinking|reasoned|reasoning|worked for|已思考|正在思考|思考).{0,30}$/i;
+/** With a duration, it is a label in whatever element. */
+export const THOUGHT_FOR = /^(?:(?:thought|reasoned|worked) for|已思考) ?\d[\d\p{L} ]{0,24}$/iu;
 export const COPY = /^(?:copy(?: code| table| to clipboard)?|复制(?:代码|表格)?)$/i;
 export const PREFER = /^(?:i prefer this (?:option|response)|我更喜欢这个(?:选项|回复|回答))$/i;
 /** Shown all through Pro's reasoning. */

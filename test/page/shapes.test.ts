@@ -53,6 +53,15 @@ describe('the answer is its own paragraphs, and nothing around them', () => {
       'reasoning in details': reply(`<details><summary>Steps</summary><p>Hmm.</p></details>${TEXT}`),
       'reasoning behind a toggle': reply(`<div><button aria-expanded="true">Steps</button><p>Hmm.</p></div>${TEXT}`),
       'reasoning under a plain button': reply(`<div><button>Steps</button><div><p>Hmm.</p></div></div>${TEXT}`),
+      'reasoning under its duration, as a heading': reply(
+        `<div><h4>Thought for 12s</h4><p>Hmm.</p></div><div>${TEXT}</div>`,
+      ),
+      'its duration as a paragraph': reply(`<p class="a"><em>Thought for 3 seconds</em></p>${TEXT}`),
+      'reasoning told by its accessible name': reply(`<div aria-label="Reasoning summary"><p>Hmm.</p></div>${TEXT}`),
+      'reasoning between two paragraphs': reply(
+        `<p>One.</p><details open><summary>Steps</summary><pre>ls</pre></details><p>Two.</p><p>${M}</p>`,
+      ),
+      'a marker in a colour of its own': reply(`<p>One.</p><p>Two.</p><p class="a" style="color: #444">${M}</p>`),
       'reasoning in grey': reply(`<p style="color: grey">Hmm.</p>${TEXT}`),
       'reasoning in a named quote': reply(`<blockquote class="thoughts"><p>Hmm.</p></blockquote>${TEXT}`),
       'reasoning with code': reply(`<div class="a"><p>Hmm.</p><pre>ls</pre></div><div class="b">${TEXT}</div>`),
@@ -112,6 +121,32 @@ describe('the answer is its own paragraphs, and nothing around them', () => {
 describe('no part of an answer is left out', () => {
   it.each<[string, string, string]>([
     ['a heading that says "Reasoning"', `<h2>Reasoning</h2><p>One.</p><p>${M}</p>`, '## Reasoning\n\nOne.'],
+    [
+      'a heading whose attribute repeats it',
+      `<h2 data-slug="reasoning">Reasoning<a href="#reasoning">#</a></h2><p>One.</p><p>${M}</p>`,
+      '## Reasoning\n\nOne.',
+    ],
+    [
+      'a heading whose class says "header"',
+      `<div class="md-header" role="heading">Plan</div><p>One.</p><p>${M}</p>`,
+      '## Plan\n\nOne.',
+    ],
+    [
+      'a section for each heading',
+      `<h1>A</h1><ul><li>x</li></ul><section><h2>B</h2><section><h3>C</h3><p>One.</p><p>${M}</p></section></section>`,
+      '# A\n\n- x\n\n## B\n\n### C\n\nOne.',
+    ],
+    ['a callout', `<p>One.</p><aside><p>Careful.</p></aside><p>${M}</p>`, 'One.\n\nCareful.'],
+    [
+      'code that can be folded',
+      `<details open><summary>bash</summary><pre>ls</pre></details><p>${M}</p>`,
+      '```bash\nls\n```',
+    ],
+    [
+      'a short line with a link before code',
+      `<div><div>See <a href="https://example.com/">this</a></div><pre>ls</pre></div><div>${M}</div>`,
+      'See [this](https://example.com/)\n\n```\nls\n```',
+    ],
     ['a first word like a label', `<p>Thinking</p><p>ChatGPT</p><p>${M}</p>`, 'Thinking\n\nChatGPT'],
     [
       'a first sentence like a label',
@@ -209,6 +244,7 @@ describe('code is exact', () => {
       'a pre with its header inside': `<pre>${BAR}<div>${code}</div></pre>`,
       'a header with no frame around the two': `${BAR}<pre><code>${code}</code></pre>`,
       'a header that is only a name': `<div><div>bash</div><pre>${code}</pre></div>`,
+      'a header that counts the lines': `<figure><figcaption><span>bash</span><span>4 lines</span><span>30 B</span><button>Copy</button></figcaption><pre>${code}</pre></figure>`,
       'a header whose Copy is a span': `<div><div><span>bash</span><span>Copy</span></div><pre>${code}</pre></div>`,
       'a name and a button, with no bar': `<div><span>bash</span><button>Copy</button><pre>${code}</pre></div>`,
       'a bar below': `<div><pre>${code}</pre>${BAR}</div>`,

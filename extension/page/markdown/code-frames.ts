@@ -75,7 +75,8 @@ export function isHeader(element: Element): boolean {
   const parts = [element, ...descendants(element, isAction)];
   if (parts.some((one) => one.matches(`${PROSE}, pre, code, table, br`) || startsCode(one))) return false;
   const texts = textNodes(element, isSkipped);
-  if (texts.length > 2) return false;
+  // Beside a language's name, a bar may count lines or name a file.
+  if (texts.length > 2 && !(isLanguageName(labelOf(element)) && hasControl(element))) return false;
   // Inside `pre`, only the order tells: code comes after the buttons.
   const control = parts.flatMap(childrenOf).find((one) => one instanceof Element && isAction(one));
   if (control && isPreformatted(element) && texts.some((text) => follows(text, control))) return false;
@@ -90,7 +91,11 @@ function isAction(element: Element): boolean {
 }
 
 export const labelOf = (header: Element): string => textNodes(header, isFurniture)[0]?.data.trim() ?? '';
-export const hasControl = (element: Element): boolean => descendants(element, isUnwritten).some(isAction);
+/** A link to another page is part of a sentence. */
+export const hasControl = (element: Element): boolean =>
+  descendants(element, isUnwritten).some(
+    (one) => isAction(one) && !one.matches('a[href^="http"]:not([download], [role])'),
+  );
 
 /** The code's own characters. */
 export function codeIn(body: Element): string {

@@ -10,15 +10,15 @@ const RENAMED: Record<string, string> = {
 const KNOWN = new Set(
   `ada assembly astro awk bash batch c clojure cmake cobol coffeescript crystal css csv cuda d dart diff docker dockerfile
   dotenv elixir elm erlang fish fortran gdscript gherkin glsl go gradle graphql groovy handlebars haskell hcl html http ini
-  java javascript jinja json json5 jsonc jsx julia kotlin latex less lisp lua make makefile markdown matlab mermaid mysql nginx
-  nim nix ocaml pascal perl php postgresql powershell prisma prolog properties protobuf python r racket regex ruby rust sass
-  scala scheme scss sh shell solidity sql sqlite svelte svg swift tcl terraform tex toml tsx typescript verilog vhdl vim vue
+  java javascript jinja js json json5 jsonc jsx julia kotlin latex less lisp lua make makefile markdown matlab mermaid mysql nginx
+  nim nix ocaml pascal perl php postgresql powershell prisma prolog properties protobuf py python r racket regex ruby rust sass
+  scala scheme scss sh shell solidity sql sqlite svelte svg swift tcl terraform tex toml ts tsx typescript verilog vhdl vim vue
   wasm xml yaml zig zsh`.split(/\s+/),
 );
 
 export function isLanguageName(label: string): boolean {
   const name = label.toLowerCase();
-  return KNOWN.has(name) || Object.hasOwn(RENAMED, name) || /^(?:(?:plain ?)?text|code|[jt]s|py|纯文本)$/.test(name);
+  return KNOWN.has(name) || Object.hasOwn(RENAMED, name) || /^(?:(?:plain ?)?text|code|纯文本)$/.test(name);
 }
 
 /**

@@ -1,5 +1,6 @@
 // Rebuilds a rendered answer as plain HTML, the same for every renderer. Whatever must keep its exact characters
 // becomes a finished piece of Markdown that the converter passes through.
+import { lettersOf } from '../../../shared/marker.ts';
 import { inlineCode } from '../../../shared/text.ts';
 import { all, attributeWithin, within } from '../dom.ts';
 import { isBlock, isButton, isConcealed, isMonospace, isWord, namesOf, oncePerKind } from '../looks.ts';
@@ -48,6 +49,8 @@ export function simplify(selectors: Selectors, roots: Node[], code: CodeBlocks):
 
   function isNotContent(element: Element): boolean {
     if (element.matches(selectors.notContent) || headers.has(element) || isConcealed(element)) return true;
+    // A heading's link to itself.
+    if (element.matches('a[href^="#"]') && !lettersOf(element.textContent)) return true;
     if (isButton(element)) return !isInSentence(element);
     const isBesideTable = [element.previousElementSibling, element.nextElementSibling].some(
       (other) => other && element.parentElement?.childElementCount === 2 && within(other, selectors.table),
