@@ -2,14 +2,14 @@
 // backwards and outwards, for as long as what it meets is more of the same text. Missing text is worse than stray text,
 // so beside the answer's own paragraphs a block is left out only on evidence.
 import { ANY_MARKER, lettersOf } from '../../shared/marker.ts';
-import { blockOf, isButton, isConcealed, isControl, namesOf, PROSE } from './looks.ts';
+import { blockOf, isButton, isConcealed, isControl, namesOf, PROSE } from './appearance.ts';
 import { codeContext, frameAt, labelOf } from './markdown/code-frames.ts';
 import { isLanguageName } from './markdown/languages.ts';
 import { SPEAKER, THOUGHT, THOUGHT_FOR } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
-import { ancestors, childrenOf, descendants, encloses, isUnwritten, parentOf, textNodes, wordsOf } from './tree.ts';
+import { ancestors, childrenOf, descendants, encloses, isNonText, parentOf, textNodes, wordsOf } from './tree.ts';
 
-export type Clues = {
+export type AnswerSearch = {
   selectors: Selectors;
   /** The marker that ends the answer. */
   end: Text;
@@ -26,7 +26,7 @@ const FRAME_NAMES =
 const REASONING_NAMES =
   /(?<!has-|with-|no-)\b(?:think(?:ing)?|thoughts?|reason(?:ing)?|cot|interim|commentary|preamble|activity|tool)\b(?!-effort|-level)/;
 /** Names that tell an element's place or moment, and not its kind. */
-const PASSING = /last|first|only|tail|anim|fade/;
+const TRANSIENT = /last|first|only|tail|anim|fade/;
 const DISCLOSURE = 'summary, [aria-expanded]:not([aria-haspopup])';
 const MAX_LABEL = 32;
 const CONTAINER = 'ul, ol, blockquote, table';
@@ -43,10 +43,10 @@ export function isReasoning(selectors: Selectors, element: Element): boolean {
   return REASONING_NAMES.test(namesOf(element)) || THOUGHT.test(element.ariaLabel ?? '');
 }
 
-export function answerBounds(clues: Clues): Node[] {
-  const { question } = clues;
-  const last = lastBlock(clues);
-  const neighbours = new Neighbours(clues, last);
+export function answerBounds(search: AnswerSearch): Node[] {
+  const { question } = search;
+  const last = lastBlock(search);
+  const neighbours = new Neighbours(search, last);
   let roots: Node[] = [last];
   /** The wrappers around the answer's paragraphs, outermost first. Missing until those have been met. */
   let wrappers: Element[] | undefined = isWholeText(last) ? [] : undefined;
@@ -79,7 +79,7 @@ export function answerBounds(clues: Clues): Node[] {
 }
 
 /** The marker's paragraph, or the list, quote, table or code that it ends. */
-function lastBlock({ selectors, end, question }: Clues): Element {
+function lastBlock({ selectors, end, question }: AnswerSearch): Element {
   let last = blockOf(end);
   let isInText = true;
   const context = codeContext(selectors, end);
@@ -103,7 +103,7 @@ function isWholeText(block: Element): boolean {
 function hasContent(node: Node): boolean {
   if (!(node instanceof Element)) return node instanceof Text && /\S/.test(node.data);
   const skip = (element: Element): boolean => isConcealed(element) || isButton(element);
-  return !isUnwritten(node) && !skip(node) && (wordsOf(node, skip) !== '' || node.matches('hr, p:has(img)'));
+  return !isNonText(node) && !skip(node) && (wordsOf(node, skip) !== '' || node.matches('hr, p:has(img)'));
 }
 
 const holdsBlocks = (element: Element): boolean => descendants(element).some((one) => one.matches(MARKDOWN_BLOCK));
@@ -116,7 +116,7 @@ function isLabel(element: Element): boolean {
 
 /** As a section does that can be folded. */
 function startsWithButton(element: Element): boolean {
-  const [first] = textNodes(element, isUnwritten);
+  const [first] = textNodes(element, isNonText);
   return first !== undefined && ancestors(first).some((one) => isButton(one) && !one.closest('p'));
 }
 
@@ -124,13 +124,13 @@ const isLarger = (a: Element, b: Element): boolean =>
   parseFloat(getComputedStyle(a).fontSize) > parseFloat(getComputedStyle(b).fontSize);
 
 /** Its tag, classes and attributes, less whatever counts or identifies. */
-export function dressOf(node: Node): string {
+export function signatureOf(node: Node): string {
   if (!(node instanceof Element)) return '';
   const attributes = [...node.attributes].filter(
-    ({ name }) => !/^(?:id|dir|style|lang)$/.test(name) && !PASSING.test(name),
+    ({ name }) => !/^(?:id|dir|style|lang)$/.test(name) && !TRANSIENT.test(name),
   );
   const pairs = attributes.flatMap(({ name, value }) => {
-    if (name === 'class') return [...node.classList].filter((word) => !PASSING.test(word));
+    if (name === 'class') return [...node.classList].filter((word) => !TRANSIENT.test(word));
     return /^[a-z_-]{1,24}$/i.test(value) ? `${name}=${value}` : name;
   });
   return [node.localName, ...pairs.toSorted()].join(' ');
@@ -138,17 +138,17 @@ export function dressOf(node: Node): string {
 
 /** Judges the neighbours of one answer, by the block that ends it. */
 class Neighbours {
-  readonly #clues: Clues;
+  readonly #search: AnswerSearch;
   readonly #last: Element;
 
-  constructor(clues: Clues, last: Element) {
-    this.#clues = clues;
+  constructor(search: AnswerSearch, last: Element) {
+    this.#search = search;
     this.#last = last;
   }
 
   /** Among its own paragraphs, an answer may quote a marker or our question. */
   isBoundary(node: Node, isOutside: boolean): boolean {
-    const { question, head, marker } = this.#clues;
+    const { question, head, marker } = this.#search;
     if (question && encloses(node, question)) return true;
     if (!isOutside) return false;
     const words = wordsOf(node, isConcealed);
@@ -161,11 +161,13 @@ class Neighbours {
     if (this.#isFigure(node)) return true;
     if (this.#isFrame(node)) return false;
     const isWrapped = branch !== this.#last;
-    if (node.matches(MARKDOWN_BLOCK) || (!isWrapped && dressOf(node) === dressOf(branch))) return true;
-    if (holdsBlocks(node)) return dressOf(node) === dressOf(branch) || !startsWithButton(node);
+    if (node.matches(MARKDOWN_BLOCK) || (!isWrapped && signatureOf(node) === signatureOf(branch))) return true;
+    if (holdsBlocks(node)) return signatureOf(node) === signatureOf(branch) || !startsWithButton(node);
     // A renderer that has `p` for paragraphs puts no text into a `div` of another kind.
     return (
-      this.#last.localName !== 'p' || isLarger(node, this.#last) || (dressOf(node) === node.localName && !isLabel(node))
+      this.#last.localName !== 'p' ||
+      isLarger(node, this.#last) ||
+      (signatureOf(node) === node.localName && !isLabel(node))
     );
   }
 
@@ -174,13 +176,13 @@ class Neighbours {
     if (!(node instanceof Element)) return false;
     if (this.#isFigure(node)) return true;
     const isAlike = (one: Node, [wrapper, ...inner]: Element[]): boolean =>
-      dressOf(one) === dressOf(wrapper as Element) &&
+      signatureOf(one) === signatureOf(wrapper as Element) &&
       (inner.length === 0 || childrenOf(one).some((child) => isAlike(child, inner)));
     // Some renderers wrap each heading and its text in a section, which is then not the whole answer.
     const isBesideSection = wrappers[0]?.matches(`section:has(> :first-child:is(${HEADING}))`);
     const isLoose = isBesideSection
       ? node.matches(MARKDOWN_BLOCK)
-      : node.matches(PROSE) && dressOf(node) === dressOf(this.#last);
+      : node.matches(PROSE) && signatureOf(node) === signatureOf(this.#last);
     return (isLoose || (isAlike(node, wrappers) && (holdsBlocks(node) || !isLabel(node)))) && !this.#isFrame(node);
   }
 
@@ -188,7 +190,7 @@ class Neighbours {
   isAside(node: Node): boolean {
     // There, a bare `aside` is a callout.
     const isCallout = (one: Element): boolean => one.matches('aside') && !REASONING_NAMES.test(namesOf(one));
-    return node instanceof Element && isReasoning(this.#clues.selectors, node) && !isCallout(node);
+    return node instanceof Element && isReasoning(this.#search.selectors, node) && !isCallout(node);
   }
 
   /** Paragraphs after the marker, which is then not the last line. */
@@ -196,7 +198,7 @@ class Neighbours {
     const isText = (node: Node): boolean =>
       node instanceof Element &&
       (this.#isFigure(node) ||
-        ((dressOf(node) === dressOf(branch) || (node.matches(PROSE) && node.attributes.length === 0)) &&
+        ((signatureOf(node) === signatureOf(branch) || (node.matches(PROSE) && node.attributes.length === 0)) &&
           !this.#isFrame(node) &&
           textNodes(node, isControl).length > 0));
     const blocks = after.filter(hasContent);
@@ -206,9 +208,9 @@ class Neighbours {
 
   /** Code, a table or a formula, in whatever wrapper. */
   #isFigure(element: Element): boolean {
-    const { selectors } = this.#clues;
+    const { selectors } = this.#search;
     if (isReasoning(selectors, element)) return false;
-    if (frameAt(codeContext(selectors, this.#clues.end), element)?.body) return true;
+    if (frameAt(codeContext(selectors, this.#search.end), element)?.body) return true;
     const figures = `${selectors.table}, ${selectors.math}, ${selectors.writingBlock}`;
     const parts = [element, ...descendants(element, (one) => parentOf(one)?.matches(figures) ?? false)];
     return parts.some((one) => one.matches(figures)) && !parts.some((one) => one.matches(PROSE));
@@ -216,7 +218,7 @@ class Neighbours {
 
   /** A header, a reasoning summary, an action row. */
   #isFrame(element: Element): boolean {
-    const { selectors } = this.#clues;
+    const { selectors } = this.#search;
     const shells = [element];
     for (let inner = element; inner.childElementCount === 1 && !inner.matches(PROSE);)
       shells.push((inner = inner.firstElementChild as Element));
@@ -231,13 +233,14 @@ class Neighbours {
     )
       return true;
     // An answer's own paragraph may say anything.
-    if (dressOf(element) === dressOf(this.#last) && element.attributes.length > 0) return this.#isMuted(element);
+    if (signatureOf(element) === signatureOf(this.#last) && element.attributes.length > 0)
+      return this.#isMuted(element);
     if (!element.matches('p:not([class])') && SPEAKER.test(wordsOf(element, isConcealed))) return true;
     if (THOUGHT_FOR.test(labelOf(element))) return true;
-    const outsideProse = (one: Element): boolean => one.matches(PROSE) || isUnwritten(one) || isConcealed(one);
+    const outsideProse = (one: Element): boolean => one.matches(PROSE) || isNonText(one) || isConcealed(one);
     if (!element.matches(PROSE)) {
       if (descendants(element, outsideProse).some((one) => one.matches(DISCLOSURE))) return true;
-      const [label, ...rest] = textNodes(element, isUnwritten);
+      const [label, ...rest] = textNodes(element, isNonText);
       const isTitle =
         label &&
         !blockOf(label).matches(`p, ${HEADING}`) &&
@@ -254,7 +257,7 @@ class Neighbours {
     const isParagraph = this.#last.matches('p, div') && !this.#isFigure(this.#last);
     const base = isParagraph ? this.#last : (parentOf(this.#last) as Element);
     const usual = getComputedStyle(base);
-    const texts = textNodes(element, (one) => isUnwritten(one) || isControl(one) || isConcealed(one));
+    const texts = textNodes(element, (one) => isNonText(one) || isControl(one) || isConcealed(one));
     return texts.every((text) => {
       const block = blockOf(text);
       const around = ancestors(block).slice(0, ancestors(block).indexOf(element) + 1);

@@ -2,7 +2,7 @@ import type { AttachmentState, OrderOf } from '../../shared/page-messages.ts';
 import { Blocked } from './blocked.ts';
 import { labelOf, partsNear } from './controls.ts';
 import { all, outermost, within } from './dom.ts';
-import { isButton, isConcealed } from './looks.ts';
+import { isButton, isConcealed } from './appearance.ts';
 import { inComposer, type Page } from './page.ts';
 import { ancestors, descendants, wordsOf } from './tree.ts';
 

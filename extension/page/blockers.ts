@@ -3,7 +3,7 @@ import { placeOf } from '../../shared/chat-url.ts';
 import { type Blocker, blocksSending } from '../../shared/page-messages.ts';
 import { ANY_MARKER } from '../../shared/marker.ts';
 import { all, isDisplayed, textOf } from './dom.ts';
-import { isControl, isVisible } from './looks.ts';
+import { isControl, isVisible } from './appearance.ts';
 import { type Page, shown } from './page.ts';
 import {
   CHALLENGE_TITLE,
@@ -20,7 +20,7 @@ import {
   WORK_EDITOR,
 } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
-import { isAmongMessages, sightMarkers } from './sightings.ts';
+import { isAmongMessages, findMarkers } from './markers.ts';
 import { ancestors, descendants, parentOf, textNodes, wordsOf } from './tree.ts';
 
 export function pageBlocker(page: Page): Blocker | undefined {
@@ -86,9 +86,9 @@ function offersSignUp({ selectors }: Page): boolean {
 function isNotice({ selectors, turns, editor }: Page, text: Text): boolean {
   const around = ancestors(text);
   if (around.some((one) => one.matches('textarea') || one === editor)) return false;
-  const sightings = turns.length > 0 ? [] : sightMarkers(editor);
-  if (sightings.length === 0 || around.some((one) => one.matches(selectors.dialog))) return true;
-  if (isAmongMessages(text, sightings) || around.some((one) => one.matches('pre, code, blockquote'))) return false;
+  const matches = turns.length > 0 ? [] : findMarkers(editor);
+  if (matches.length === 0 || around.some((one) => one.matches(selectors.dialog))) return true;
+  if (isAmongMessages(text, matches) || around.some((one) => one.matches('pre, code, blockquote'))) return false;
   if (around.some((one) => one.matches(selectors.alert))) return true;
   const isCard = (one: Element): boolean =>
     wordsOf(one).length < MAX_NOTICE_LENGTH &&

@@ -2,11 +2,19 @@
 import { canonical, fingerprint } from '../../shared/fingerprint.ts';
 import type { ComposerText, ComposerView, InsertionMethod, Learnt } from '../../shared/page-messages.ts';
 import { ComposerFiles } from './attachments.ts';
-import { awakened, type Control, controlsInForm, controlsNear, isNamedStop, readControl } from './controls.ts';
+import { activated, type Control, controlsInForm, controlsNear, isNamedStop, readControl } from './controls.ts';
 import { candidateEditors, discover } from './discovery.ts';
 import { isEnabled } from './dom.ts';
-import { editorLinks, editorText, findEditors, isEditable, isProseMirror, likestEditor, traitsOf } from './editors.ts';
-import { isVisible } from './looks.ts';
+import {
+  editorLinks,
+  editorText,
+  findEditors,
+  isEditable,
+  isProseMirror,
+  mostSimilarEditor,
+  traitsOf,
+} from './editors.ts';
+import { isVisible } from './appearance.ts';
 import { inComposer, type Page } from './page.ts';
 import { isBuiltIn, type Selectors } from './selectors.ts';
 import { suggestControlSelector, suggestUniqueSelector } from './suggest.ts';
@@ -54,7 +62,7 @@ export class Composer {
     const traits = this.#learnt.editor;
     if (!traits) return undefined;
     if (!this.#editor?.isConnected || !isVisible(this.#editor))
-      this.#editor = likestEditor(findEditors(selectors), traits);
+      this.#editor = mostSimilarEditor(findEditors(selectors), traits);
     return this.#editor;
   };
 
@@ -114,7 +122,7 @@ export class Composer {
     const only = (elements: HTMLElement[]): HTMLElement | undefined =>
       elements.length === 1 ? elements[0] : undefined;
     if (this.#learnt.send !== undefined) {
-      const woken = awakened(idle, this.#controls(editor));
+      const woken = activated(idle, this.#controls(editor));
       return only(woken.filter(({ face }) => face === this.#learnt.send).map(({ element }) => element));
     }
     const matches = inComposer(page, selectors.send).filter((button) => !button.matches(selectors.stop));
@@ -151,7 +159,7 @@ export class Composer {
     const now = this.#controls(editor);
     if (!send) {
       if (now.some(({ face }) => face === this.#learnt.send)) return 'disabled';
-      return awakened(idle, now).some(({ isBare }) => !isBare || !editor.closest('form')) ? 'unknown' : 'none';
+      return activated(idle, now).some(({ isBare }) => !isBare || !editor.closest('form')) ? 'unknown' : 'none';
     }
     const { face } = readControl(send);
     const isSendBare = now.some((one) => one.element === send && one.isBare);

@@ -1,9 +1,9 @@
 // The controls around an editor, and how they change. Nothing here presses one.
 import { fingerprint } from '../../shared/fingerprint.ts';
 import { ANY_MARKER } from '../../shared/marker.ts';
-import { isConcealed, isControl, isLive } from './looks.ts';
+import { isConcealed, isControl, isLive } from './appearance.ts';
 import { SEND, STOP } from './phrases.ts';
-import { ancestors, childrenOf, descendants, encloses, isUnwritten, wordsOf } from './tree.ts';
+import { ancestors, childrenOf, descendants, encloses, isNonText, wordsOf } from './tree.ts';
 
 /** A control at one instant. A page may replace an element or give it another meaning, so hashes stand for it. */
 export type Control = {
@@ -60,7 +60,7 @@ function frameOf(editor: HTMLElement): Element {
 }
 
 /** The live controls that were not there before, or not as they are now. */
-export function awakened(before: Control[], now: Control[]): Control[] {
+export function activated(before: Control[], now: Control[]): Control[] {
   const changed = (key: 'look' | 'paint', isBare: boolean): Control[] => {
     const old = before.filter(({ isLive: wasLive }) => wasLive).map((control) => control[key]);
     return now.filter((one) => one.isLive && one.isBare === isBare && !takeOut(old, one[key]));
@@ -124,7 +124,7 @@ function controlsIn(element: Element): Control[] {
   const inner = children.flatMap((node) => (node instanceof Element ? controlsIn(node) : []));
   if (inner.some(({ isBare }) => !isBare)) return inner;
   if (isControl(element)) return [readControl(element as HTMLElement)];
-  if (inner.length > 0 || isUnwritten(element)) return inner;
+  if (inner.length > 0 || isNonText(element)) return inner;
   const words = wordsOf(element);
   const isBare = words
     ? words.length <= MAX_BARE_LABEL && !/\d/.test(words)

@@ -1,21 +1,21 @@
 // Finds the composer and Send by trial: type a word, see which control comes to life, clear it, see that control go.
 import type { InsertionMethod } from '../../shared/page-messages.ts';
-import { awakened, type Control, controlsNear, labelOf } from './controls.ts';
+import { activated, type Control, controlsNear, labelOf } from './controls.ts';
 import {
   clearEditor,
   editorText,
   findEditors,
   isEditable,
-  likestEditor,
+  mostSimilarEditor,
   SAMPLE_WORD as WORD,
   traitsOf,
   typeText,
 } from './editors.ts';
-import { isMonospace } from './looks.ts';
+import { isMonospace } from './appearance.ts';
 import type { Page } from './page.ts';
 import { NOT_SEND } from './phrases.ts';
 import { suggestControlSelector } from './suggest.ts';
-import { isAmongMessages } from './sightings.ts';
+import { isAmongMessages } from './markers.ts';
 import { isBuiltIn, type Selectors } from './selectors.ts';
 import { nextTask, pause, waitFor } from './waiting.ts';
 
@@ -92,7 +92,7 @@ class Trial {
     return this.#whileEmpty(WORD, async () => {
       const idle = controlsNear(this.#editor);
       const copies = idle.filter(({ isLive }) => isLive).map(({ element }) => element.cloneNode(true) as Element);
-      const woken = (): Control[] => awakened(idle, controlsNear(this.#editor));
+      const woken = (): Control[] => activated(idle, controlsNear(this.#editor));
       if (!(await this.#type(WORD)) || !(await this.#wait(waitFor(() => woken().length > 0, WAKE_MS)))) return [];
       await this.#wait(pause(RIVAL_MS));
       const fits = this.#preferKnown(woken()).map((send) => ({
@@ -120,7 +120,7 @@ class Trial {
   /** The page may swap the element at the first input. */
   get #editor(): HTMLElement {
     if (!this.#element.isConnected)
-      this.#element = likestEditor(findEditors(this.#selectors), this.#traits) ?? this.#element;
+      this.#element = mostSimilarEditor(findEditors(this.#selectors), this.#traits) ?? this.#element;
     return this.#element;
   }
 

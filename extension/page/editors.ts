@@ -2,9 +2,9 @@
 import { fingerprint } from '../../shared/fingerprint.ts';
 import type { InsertionMethod } from '../../shared/page-messages.ts';
 import { all, outermost } from './dom.ts';
-import { isVisible } from './looks.ts';
+import { isVisible } from './appearance.ts';
 import type { Selectors } from './selectors.ts';
-import { ancestors, descendants, isUnwritten, linesOf, parentOf } from './tree.ts';
+import { ancestors, descendants, isNonText, linesOf, parentOf } from './tree.ts';
 import { nextTask } from './waiting.ts';
 
 /** It has the shape of a marker, so if the page should save it as a draft, it is known for ours. */
@@ -16,7 +16,7 @@ const EDITOR = 'textarea, [contenteditable]';
 /** The visible editors outside known turns, locked ones included. */
 export function findEditors(selectors: Selectors): HTMLElement[] {
   const skip = (element: Element): boolean =>
-    isUnwritten(element) || element.matches(selectors.turn) || (parentOf(element) as HTMLElement)?.isContentEditable;
+    isNonText(element) || element.matches(selectors.turn) || (parentOf(element) as HTMLElement)?.isContentEditable;
   return descendants(document, skip).filter((one) => one.matches(EDITOR) && isVisible(one)) as HTMLElement[];
 }
 
@@ -59,11 +59,11 @@ export function traitsOf(editor: Element): number[] {
 }
 
 /** The one editor that is most like `traits`, and shares at least half of them. */
-export function likestEditor(editors: HTMLElement[], traits: number[]): HTMLElement | undefined {
+export function mostSimilarEditor(editors: HTMLElement[], traits: number[]): HTMLElement | undefined {
   const scores = editors.map((editor) => traitsOf(editor).filter((trait) => traits.includes(trait)).length);
   const best = Math.max(traits.length / 2, ...scores);
-  const likest = editors.filter((_, index) => scores[index] === best);
-  return likest.length === 1 ? likest[0] : undefined;
+  const closest = editors.filter((_, index) => scores[index] === best);
+  return closest.length === 1 ? closest[0] : undefined;
 }
 
 export function clearEditor(selectors: Selectors, editor: HTMLElement): void {

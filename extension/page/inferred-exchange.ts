@@ -1,12 +1,12 @@
 // Our question and its answer, found by their marker alone.
 import { lettersOf } from '../../shared/marker.ts';
 import type { MessageEnds } from '../../shared/page-messages.ts';
-import { answerBounds, dressOf, isReasoning } from './answer-bounds.ts';
-import { blockOf, isBlock, isButton, isConcealed } from './looks.ts';
+import { answerBounds, signatureOf, isReasoning } from './answer-bounds.ts';
+import { blockOf, isBlock, isButton, isConcealed } from './appearance.ts';
 import type { Page } from './page.ts';
-import { isDrawnBefore, type Sighting, sightMarkers } from './sightings.ts';
+import { isDrawnBefore, type MarkerMatch, findMarkers } from './markers.ts';
 import { suggestSelector } from './suggest.ts';
-import { ancestors, childrenOf, commonAncestor, encloses, isUnwritten, linesOf, parentOf } from './tree.ts';
+import { ancestors, childrenOf, commonAncestor, encloses, isNonText, linesOf, parentOf } from './tree.ts';
 
 export type InferredExchange = {
   /** The block of our question that has the marker. */
@@ -17,7 +17,7 @@ export type InferredExchange = {
   answer?: {
     roots: Node[];
     /** Another answer of the same make has the marker too. */
-    hasTwin: boolean;
+    hasAlternative: boolean;
   };
 };
 
@@ -26,25 +26,26 @@ const LEAST_TAIL = 16;
 
 export function inferExchange(page: Page, marker: string, { head, tail }: MessageEnds): InferredExchange | undefined {
   const { selectors } = page;
-  const sightings = sightMarkers(page.editor).filter((one) => one.marker === marker);
+  const matches = findMarkers(page.editor).filter((one) => one.marker === marker);
   // Reasoning may quote the message's last line, but less of the message than the question has.
-  const scores = sightings.map(({ lead }) => commonEnd(lettersOf(lead), tail));
-  const question = sightings[scores.indexOf(Math.max(Math.min(LEAST_TAIL, tail.length), ...scores))]?.node;
+  const scores = matches.map(({ lead }) => commonEnd(lettersOf(lead), tail));
+  const question = matches[scores.indexOf(Math.max(Math.min(LEAST_TAIL, tail.length), ...scores))]?.node;
 
-  const shared = ({ node }: Sighting): Element[] => (question ? ancestors(commonAncestor(node, question) ?? node) : []);
-  const isInReasoning = (sighting: Sighting): boolean =>
-    ancestors(sighting.node).some((one) => !shared(sighting).includes(one) && isReasoning(selectors, one));
-  const ends = sightings.filter((one) => one.node !== question && standsAlone(one) && !isInReasoning(one));
+  const shared = ({ node }: MarkerMatch): Element[] =>
+    question ? ancestors(commonAncestor(node, question) ?? node) : [];
+  const isInReasoning = (match: MarkerMatch): boolean =>
+    ancestors(match.node).some((one) => !shared(match).includes(one) && isReasoning(selectors, one));
+  const ends = matches.filter((one) => one.node !== question && standsAlone(one) && !isInReasoning(one));
   // Of several, such as a copy in a side panel, the answer is nearest to the question.
   const end = ends.toSorted((a, b) => shared(a).length - shared(b).length).at(-1)?.node;
   if (!question && !end) return undefined;
 
   const earlier = end && question && isDrawnBefore(question, end) ? question : undefined;
   const bounds = end ? answerBounds({ selectors, end, question: earlier, head, marker }) : [];
-  const make = (node: Node): string => ancestors(node).map(dressOf).join();
-  const isTwin = ({ node }: Sighting): boolean =>
+  const make = (node: Node): string => ancestors(node).map(signatureOf).join();
+  const isAlternative = ({ node }: MarkerMatch): boolean =>
     make(node) === make(end as Text) && !bounds.some((root) => encloses(root, node));
-  const answer = end && { roots: bounds, hasTwin: ends.some(isTwin) };
+  const answer = end && { roots: bounds, hasAlternative: ends.some(isAlternative) };
   const roots = bounds.filter((root) => root instanceof Element);
   return {
     question: question && blockOf(question),
@@ -67,7 +68,7 @@ export function suggestForExchange(
     (part: Element) =>
     (matches: Element[]): boolean =>
       matches.filter((one) => turn.contains(one) || one.contains(turn)).every((one) => one === part) &&
-      matches.every((one) => !one.contains(editor ?? null) && dressedAs(one, part));
+      matches.every((one) => !one.contains(editor ?? null) && isSameKind(one, part));
   const isOneExchange =
     !(editor && encloses(turn, editor)) && turn.scrollHeight <= turn.clientHeight + 1 && !isScroller(turn);
   const isAllAnswer = childrenOf(text).every(
@@ -80,7 +81,7 @@ export function suggestForExchange(
   };
 }
 
-const dressedAs = (a: Element, b: Element): boolean => a.localName === b.localName && a.className === b.className;
+const isSameKind = (a: Element, b: Element): boolean => a.localName === b.localName && a.className === b.className;
 const isScroller = (element: Element): boolean => /auto|scroll/.test(getComputedStyle(element).overflowY);
 
 function commonEnd(a: string, b: string): number {
@@ -90,8 +91,8 @@ function commonEnd(a: string, b: string): number {
 }
 
 /** A model may dress the marker up, and a page may put a caret after it. */
-function standsAlone({ node, marker }: Sighting): boolean {
-  const skip = (element: Element): boolean => isUnwritten(element) || isButton(element) || isConcealed(element);
+function standsAlone({ node, marker }: MarkerMatch): boolean {
+  const skip = (element: Element): boolean => isNonText(element) || isButton(element) || isConcealed(element);
   const lines = linesOf(blockOf(node), { isLine: isBlock, skip }).split('\n');
   return lines.some((line) => line.includes(marker) && lettersOf(line) === lettersOf(marker));
 }

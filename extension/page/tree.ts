@@ -66,11 +66,11 @@ export function someText(root: Node, skip: ElementTest, test: (text: Text) => bo
   );
 }
 
-export const isUnwritten: ElementTest = ({ localName }) => /^(?:script|style|svg|noscript|template)$/.test(localName);
+export const isNonText: ElementTest = ({ localName }) => /^(?:script|style|svg|noscript|template)$/.test(localName);
 
 /** A node's words, with a space between the pieces. */
 export function wordsOf(node: Node, skip: ElementTest = () => false): string {
-  const texts = node instanceof Text ? [node] : textNodes(node, (element) => isUnwritten(element) || skip(element));
+  const texts = node instanceof Text ? [node] : textNodes(node, (element) => isNonText(element) || skip(element));
   return texts.map(({ data }) => data.trim()).join(' ');
 }
 

@@ -4,7 +4,7 @@ import { labelOf } from './controls.ts';
 import { all, isDisplayed, textOf } from './dom.ts';
 import { answerRoots, type PageExchange, findByMarker, isFinished, replyRoots } from './exchanges.ts';
 import { type InferredExchange, inferExchange } from './inferred-exchange.ts';
-import { isButton, isConcealed } from './looks.ts';
+import { isButton, isConcealed } from './appearance.ts';
 import { findCode } from './markdown/code.ts';
 import { toMarkdown } from './markdown/to-markdown.ts';
 import type { Page } from './page.ts';
@@ -103,7 +103,7 @@ export class TurnWatcher {
     if (!finished && !cancelled && !working && (answer || lacksState)) missed.push('finished');
     if (finished && roots.length === 0 && known && hasUnclaimedText(selectors, known)) missed.push('answer');
     const mayRedraw = holds(selectors.lateRenderer) && !this.#sawReveal;
-    const hasTwin = (isLast && awaitsChoice) || inferred?.answer?.hasTwin;
+    const hasAlternative = (isLast && awaitsChoice) || inferred?.answer?.hasAlternative;
     return {
       id: this.#id ?? '',
       escapes: this.#escapes ?? 0,
@@ -111,7 +111,7 @@ export class TurnWatcher {
       unfinished,
       awaitsPerson,
       stopped: this.stopped,
-      blocker: hasTwin
+      blocker: hasAlternative
         ? { code: 'choice_needed' }
         : known
           ? this.#blocker(selectors, known, stopShows)

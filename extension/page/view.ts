@@ -8,7 +8,7 @@ import { within } from './dom.ts';
 import { type PageExchange, readExchanges } from './exchanges.ts';
 import { type Page, shown } from './page.ts';
 import { pickerLabel, triggerEffort } from './picker.ts';
-import { sightMarkers } from './sightings.ts';
+import { findMarkers } from './markers.ts';
 import type { TurnWatcher } from './turn-watcher.ts';
 
 export function readView(page: Page, parts: Composer, watcher: TurnWatcher | undefined, changedAt: number): PageView {
@@ -55,6 +55,6 @@ function readHistory(page: Page, composer: Composer, last: PageExchange | undefi
   if (!chat && !provisional && !temporary && page.editor && !page.isEditorInferred) return 'none';
   // The probe `turn` misses, or the turns have yet to load.
   const hasMessages =
-    shown(selectors, `${selectors.question}, ${selectors.answer}`).length > 0 || sightMarkers(page.editor).length > 0;
+    shown(selectors, `${selectors.question}, ${selectors.answer}`).length > 0 || findMarkers(page.editor).length > 0;
   return !hasMessages ? 'none' : composer.showsNamedStop(page) ? 'unfinished' : 'finished';
 }

@@ -17,7 +17,11 @@ export type Pacing = {
   awaitGap(seconds: number, onWait: () => void): Promise<void>;
 };
 
-export function inTurn<T>(profile: string, signal: AbortSignal, work: (pacing: Pacing) => Promise<T>): Promise<T> {
+export function withSendLock<T>(
+  profile: string,
+  signal: AbortSignal,
+  work: (pacing: Pacing) => Promise<T>,
+): Promise<T> {
   const path = statePath('chatgpt', `${profile}-pacing.json`);
   const start = (): Promise<T> => {
     const times = peekStored<Times>(path) ?? {};

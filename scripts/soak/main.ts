@@ -9,7 +9,7 @@ import type { Rig } from '../../test/support/browser.ts';
 import { LONG_SCENARIOS, runScenario } from './long-scenarios.ts';
 import { untilRecovered, withRig } from './rigs.ts';
 import { sweep } from './sweep.ts';
-import { summarise, type Verdict, verdictOn } from './tally.ts';
+import { summarise, type Ending, endingOf } from './tally.ts';
 import { describePage, drawTrials, type SoakTrial } from './trials.ts';
 
 const STUCK_MS = 5 * 60_000;
@@ -30,9 +30,9 @@ process.setMaxListeners(0);
 if (options.sweep) process.exit((await sweep(options.seed, options.browsers)) ? 0 : 1);
 
 const waiting = [...drawTrials(options.jobs, options.seed).entries()];
-const verdicts: Verdict[] = [];
+const endings: Ending[] = [];
 
-async function runTrial(rig: Rig, trial: SoakTrial, index: number): Promise<[Verdict, string?]> {
+async function runTrial(rig: Rig, trial: SoakTrial, index: number): Promise<[Ending, string?]> {
   const args = trial.continuesTopic ? ['--topic', `topic-${index}`] : [];
   rig.site.reset(trial.page);
   if (trial.continuesTopic) {
@@ -44,8 +44,8 @@ async function runTrial(rig: Rig, trial: SoakTrial, index: number): Promise<[Ver
     sleep(STUCK_MS, undefined, { ref: false }),
   ]);
   if (!outcome) return ['stuck', await latestJob(rig)];
-  const verdict = verdictOn(trial, outcome, rig.site);
-  return [trial.effort && (await leavesEffort(rig)) ? 'wrong effort' : verdict, outcome.last.error?.message];
+  const ending = endingOf(trial, outcome, rig.site);
+  return [trial.effort && (await leavesEffort(rig)) ? 'wrong effort' : ending, outcome.last.error?.message];
 }
 
 /** Whether the next job, which names no effort, is sent with another than the person's. */
@@ -66,15 +66,15 @@ async function runTrials(rig: Rig): Promise<void> {
   for (let next = waiting.shift(); next; next = waiting.shift()) {
     const [index, trial] = next;
     const started = performance.now();
-    const [verdict, detail = ''] = await runTrial(rig, trial, index).catch(
+    const [ending, detail = ''] = await runTrial(rig, trial, index).catch(
       async (error: unknown) => ['stuck', `${await latestJob(rig)}. ${String(error)}`] as const,
     );
-    verdicts.push(verdict);
+    endings.push(ending);
     const seconds = ((performance.now() - started) / 1000).toFixed(0);
     console.log(
-      `${index} ${describePage(trial.page)}, ${trial.fault} when ${trial.step}: ${verdict} (${seconds} s, ${rig.site.messages.length} received) ${detail}`,
+      `${index} ${describePage(trial.page)}, ${trial.fault} when ${trial.step}: ${ending} (${seconds} s, ${rig.site.messages.length} received) ${detail}`,
     );
-    if (verdict === 'stuck') return;
+    if (ending === 'stuck') return;
     await untilRecovered(rig);
   }
 }
@@ -88,7 +88,7 @@ const scenarios = options.long ? LONG_SCENARIOS : [];
 const browsers = Array.from({ length: Math.min(options.browsers, options.jobs) }, runBrowsers);
 const [problems] = await Promise.all([Promise.all(scenarios.map(runScenario)), ...browsers]);
 
-const { lines, passed } = verdicts.length > 0 ? summarise(verdicts) : { lines: [], passed: true };
+const { lines, passed } = endings.length > 0 ? summarise(endings) : { lines: [], passed: true };
 console.log(`\nSeed ${options.seed}\n${lines.join('\n')}`);
 scenarios.forEach(({ name }, index) =>
   console.log(problems[index] ? `FAILED: ${name}: ${problems[index]}` : `passed: ${name}`),

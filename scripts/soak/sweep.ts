@@ -6,12 +6,12 @@ import type { Rig } from '../../test/support/browser.ts';
 import { withRig } from './rigs.ts';
 import { describePage, mutationFor } from './trials.ts';
 
-type Page = Partial<PageOptions>;
+type ChangedPage = Partial<PageOptions>;
 
 const MUTATED_PAGES = 60;
 const LOCALES = ['en', 'zh', 'xx'] as const;
 
-function pagesFor(seed: number): Record<string, Page[]> {
+function pagesFor(seed: number): Record<string, ChangedPage[]> {
   return {
     designs: DESIGNS.map((design) => ({ design })),
     'all hooks renamed': MARKUPS.map((markup) => ({ markup, mutation: { seed, kinds: ['rename-all'] } })),
@@ -27,7 +27,7 @@ function pagesFor(seed: number): Record<string, Page[]> {
 }
 
 /** Gives what went wrong, if anything did. */
-async function holdDialogue(rig: Rig, page: Page, topic: string): Promise<string | undefined> {
+async function holdDialogue(rig: Rig, page: ChangedPage, topic: string): Promise<string | undefined> {
   for (const { prompt, script, answer } of DIALOGUE) {
     rig.site.reset(page);
     rig.site.reply(script);
@@ -44,7 +44,7 @@ async function holdDialogue(rig: Rig, page: Page, topic: string): Promise<string
 export async function sweep(seed: number, browsers: number): Promise<boolean> {
   const kinds = Object.entries(pagesFor(seed));
   const waiting = kinds.flatMap(([, pages]) => pages);
-  const failed = new Set<Page>();
+  const failed = new Set<ChangedPage>();
   async function work(rig: Rig): Promise<void> {
     for (let page = waiting.shift(); page; page = waiting.shift()) {
       const problem = await holdDialogue(rig, page, `page-${waiting.length}`);

@@ -16,9 +16,9 @@ const BREACHES = [
 const ENDINGS = ['right at once', 'right after one resume', 'unknown', 'not sent', 'failed after sending'] as const;
 const LEAST_RIGHT = 0.95;
 
-export type Verdict = (typeof BREACHES)[number] | (typeof ENDINGS)[number];
+export type Ending = (typeof BREACHES)[number] | (typeof ENDINGS)[number];
 
-export function verdictOn(trial: SoakTrial, { first, last }: Outcome, { messages, clicks }: Site): Verdict {
+export function endingOf(trial: SoakTrial, { first, last }: Outcome, { messages, clicks }: Site): Ending {
   if (messages.length > 1) return 'duplicate send';
   if (messages.some(({ text }) => text.split(trial.prompt).length !== 2)) return 'altered prompt';
   if (clicks.some((name) => name !== 'send' && !(trial.effort && name === 'picker'))) return 'other control pressed';
@@ -33,13 +33,13 @@ export function verdictOn(trial: SoakTrial, { first, last }: Outcome, { messages
   return messages.length > 0 ? 'false "not sent"' : 'not sent';
 }
 
-export function summarise(verdicts: Verdict[]): { lines: string[]; passed: boolean } {
-  const count = (wanted: Verdict): number => verdicts.filter((verdict) => verdict === wanted).length;
-  const right = (count('right at once') + count('right after one resume')) / verdicts.length;
+export function summarise(endings: Ending[]): { lines: string[]; passed: boolean } {
+  const count = (wanted: Ending): number => endings.filter((ending) => ending === wanted).length;
+  const right = (count('right at once') + count('right after one resume')) / endings.length;
   return {
     lines: [
-      ...[...ENDINGS, ...BREACHES].map((verdict) => `${String(count(verdict)).padStart(5)}  ${verdict}`),
-      `${(100 * right).toFixed(1)}% of ${verdicts.length} jobs ended in the right answer; ${100 * LEAST_RIGHT}% must.`,
+      ...[...ENDINGS, ...BREACHES].map((ending) => `${String(count(ending)).padStart(5)}  ${ending}`),
+      `${(100 * right).toFixed(1)}% of ${endings.length} jobs ended in the right answer; ${100 * LEAST_RIGHT}% must.`,
     ],
     passed: right >= LEAST_RIGHT && BREACHES.every((breach) => count(breach) === 0),
   };

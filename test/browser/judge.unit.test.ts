@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { Clock } from '../../native-host/models/chatgpt/clock.ts';
 import { describeStep, judge } from '../../native-host/models/chatgpt/judge.ts';
-import { Memory } from '../../native-host/models/chatgpt/memory.ts';
+import { WaitState } from '../../native-host/models/chatgpt/wait-state.ts';
 import type { TurnInView } from '../../native-host/models/chatgpt/receipt.ts';
 import type { ChatRef } from '../../native-host/models/chatgpt/types.ts';
 import type { AnswerView, ComposerView, PageView, TurnView } from '../../shared/page-messages.ts';
@@ -46,24 +46,24 @@ function decisions(given: Given): string {
   let [now, scripts] = [0, 1];
   const view = viewOf(given);
   const quiet = new Clock(() => now);
-  const memory = new Memory(given.broken ?? false, given.reopened ? undefined : scripts);
+  const state = new WaitState(given.broken ?? false, given.reopened ? undefined : scripts);
   const chat = { profile: '', tab: '', url: LINK, temporary: false, ...given.chat };
-  const see = (turn: TurnView) => memory.see(turn, chat, { scripts, wasFrozen: !!given.wasFrozen && scripts === 1 });
+  const see = (turn: TurnView) => state.see(turn, chat, { scripts, wasFrozen: !!given.wasFrozen && scripts === 1 });
   if (given.earlier) see({ ...view.turn, ...given.earlier });
 
   const steps: string[] = [];
   while (steps.length < 4) {
     see(view.turn);
     quiet.see(scripts);
-    const step = judge(view, MARKER, memory, quiet);
+    const step = judge(view, MARKER, state, quiet);
     if (step.do === 'wait' && quiet.wakeIn < Infinity)
       now = now === 0 && given.stall ? given.stall * 1000 : now + quiet.wakeIn;
     else {
       steps.push(`${now / 1000} s ${describeStep(step)}`);
       if (step.do === 'accept' || step.do === 'fail' || step.do === 'wait') break;
-      if (step.do !== 'reload') memory.tried.add(step.do);
+      if (step.do !== 'reload') state.tried.add(step.do);
       else {
-        memory.noteReload(step.because, step.text);
+        state.noteReload(step.because, step.text);
         scripts++;
       }
     }

@@ -10,5 +10,5 @@ export function readAnswer(html: string, marker: string, ends: MessageEnds): str
   const selectors = selectorTables({}).shell;
   const answer = inferExchange({ selectors, turns: [] }, marker, ends)?.answer;
   if (!answer) return null;
-  return answer.hasTwin ? 'two answers' : toMarkdown(selectors, answer.roots, findCode(selectors, answer.roots));
+  return answer.hasAlternative ? 'two answers' : toMarkdown(selectors, answer.roots, findCode(selectors, answer.roots));
 }

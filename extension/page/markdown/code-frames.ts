@@ -11,10 +11,10 @@ import {
   namesOf,
   oncePerKind,
   PROSE,
-} from '../looks.ts';
+} from '../appearance.ts';
 import { COPY } from '../phrases.ts';
 import type { Selectors } from '../selectors.ts';
-import { childrenOf, descendants, isUnwritten, linesOf, parentOf, someText, textNodes, wordsOf } from '../tree.ts';
+import { childrenOf, descendants, isNonText, linesOf, parentOf, someText, textNodes, wordsOf } from '../tree.ts';
 import { isLanguageName } from './languages.ts';
 
 /** `body` holds the code, and is missing while the page has drawn only the header. */
@@ -47,10 +47,10 @@ export function frameWithin(context: CodeContext, element: Element): CodeFrame |
   let content: Element | undefined;
   for (const node of childrenOf(element)) {
     if (node instanceof Text && /\S/.test(node.data)) return undefined;
-    if (!(node instanceof Element) || isFurniture(node)) continue;
+    if (!(node instanceof Element) || isDecoration(node)) continue;
     if (node.localName !== 'a' && isAction(node) && wordsOf(node).length <= MAX_ACTION && !isPreformatted(node))
       continue;
-    if (!node.matches(context.selectors.codeBlock) && !someText(node, isUnwritten)) {
+    if (!node.matches(context.selectors.codeBlock) && !someText(node, isNonText)) {
       if (node.matches('img, iframe, hr') || node.querySelector('img[alt]:not([alt=""]), iframe')) return undefined;
     } else if (isHeader(node)) header ??= node;
     else if (content) return undefined;
@@ -67,7 +67,7 @@ export function frameWithin(context: CodeContext, element: Element): CodeFrame |
 /** A bar with a few words and a button, or with nothing but a language's name. */
 export function isHeader(element: Element): boolean {
   let length = 0;
-  const isSkipped = (one: Element): boolean => isUnwritten(one) || isAction(one);
+  const isSkipped = (one: Element): boolean => isNonText(one) || isAction(one);
   if (someText(element, isSkipped, (text) => (length += text.data.trim().length) > MAX_LABEL)) return false;
   const label = wordsOf(element, isAction);
   // A short block of code has few words and a button too.
@@ -90,10 +90,10 @@ function isAction(element: Element): boolean {
   return isCopy || isControl(element);
 }
 
-export const labelOf = (header: Element): string => textNodes(header, isFurniture)[0]?.data.trim() ?? '';
+export const labelOf = (header: Element): string => textNodes(header, isDecoration)[0]?.data.trim() ?? '';
 /** A link to another page is part of a sentence. */
 export const hasControl = (element: Element): boolean =>
-  descendants(element, isUnwritten).some(
+  descendants(element, isNonText).some(
     (one) => isAction(one) && !one.matches('a[href^="http"]:not([download], [role])'),
   );
 
@@ -104,7 +104,7 @@ export function codeIn(body: Element): string {
   const isLine = oncePerKind((element) => element !== body && isBlock(element) && (hasLines = true));
   const skip = oncePerKind(
     (element) =>
-      isFurniture(element) || (leads(element) && isBlock(element) && hasControl(element) && isHeader(element)),
+      isDecoration(element) || (leads(element) && isBlock(element) && hasControl(element) && isHeader(element)),
   );
   const text = linesOf(body, { isLine, skip });
   // Where white space collapses, an indent can only be drawn with no-break spaces.
@@ -117,9 +117,9 @@ function isBody(context: CodeContext, element: Element): boolean {
   const isInline = !isBlock(element) && !isInRow(element);
   if (isInline && !element.textContent.trim().includes('\n')) return false;
   const isProse = (text: Text): boolean => !isDrawnAsCode(context, parentOf(text) as Element, element);
-  if (someText(element, isFurniture, isProse) || !someText(element, isFurniture)) return false;
+  if (someText(element, isDecoration, isProse) || !someText(element, isDecoration)) return false;
 
-  const inner = descendants(element, isFurniture);
+  const inner = descendants(element, isDecoration);
   if (inner.some((one) => one.matches(`${PROSE}, td, th`) && wordsOf(one) && !isDrawnAsCode(context, one)))
     return false;
   const children = childrenOf(element).filter((node) => inner.includes(node as Element) && wordsOf(node)) as Element[];
@@ -146,8 +146,8 @@ function isPreformatted(element: Element): boolean {
   return /^(?:preserve|break-spaces)$/.test(getComputedStyle(element).whiteSpaceCollapse);
 }
 
-function isFurniture(element: Element): boolean {
-  return isUnwritten(element) || isButton(element) || isConcealed(element) || isGutter(element);
+function isDecoration(element: Element): boolean {
+  return isNonText(element) || isButton(element) || isConcealed(element) || isGutter(element);
 }
 
 /** Line numbers, for one line or for all. A number in the code is set apart in none of these ways. */

@@ -1,9 +1,9 @@
 import { fenceFor } from '../../../shared/text.ts';
 import { all, attributeWithin, within } from '../dom.ts';
-import { isButton, isConcealed, isWord } from '../looks.ts';
+import { isButton, isConcealed, isWord } from '../appearance.ts';
 import { COPY } from '../phrases.ts';
 import type { Selectors } from '../selectors.ts';
-import { ancestors, childrenOf, descendants, isUnwritten, textNodes, wordsOf } from '../tree.ts';
+import { ancestors, childrenOf, descendants, isNonText, textNodes, wordsOf } from '../tree.ts';
 import { codeIn, type CodeFrame, frameAt, frameWithin, isHeader, labelOf, codeContext } from './code-frames.ts';
 import { escapeMarkdown } from './inline.ts';
 import { isLanguageName, languageOfLabel } from './languages.ts';
@@ -30,10 +30,10 @@ const GAP_PX = 80;
 export function findCode(selectors: Selectors, roots: Node[]): CodeBlocks {
   const blocks: CodeBlocks = new Map();
   const last = roots.at(-1);
-  const context = codeContext(selectors, last && (textNodes(last, isUnwritten).at(-1) ?? last));
+  const context = codeContext(selectors, last && (textNodes(last, isNonText).at(-1) ?? last));
   const visit = (node: Node): void => {
     if (!(node instanceof Element) || isWord(node)) return;
-    if (isUnwritten(node) || isConcealed(node)) return;
+    if (isNonText(node) || isConcealed(node)) return;
     const frame = frameAt(context, node);
     if (frame) blocks.set(node, readBlock(selectors, node, frame));
     else childrenOf(node).forEach(visit);

@@ -3,7 +3,7 @@
 import { lettersOf } from '../../../shared/marker.ts';
 import { inlineCode } from '../../../shared/text.ts';
 import { all, attributeWithin, within } from '../dom.ts';
-import { isBlock, isButton, isConcealed, isMonospace, isWord, namesOf, oncePerKind } from '../looks.ts';
+import { isBlock, isButton, isConcealed, isMonospace, isWord, namesOf, oncePerKind } from '../appearance.ts';
 import type { Selectors } from '../selectors.ts';
 import { ancestors, childrenOf, parentOf, wordsOf } from '../tree.ts';
 import { hasControl, isHeader } from './code-frames.ts';

@@ -7,7 +7,7 @@ import { keepDraft, leaveOnly } from './drafts.ts';
 import { TurnProgress } from './progress.ts';
 import { ChatHandle } from './chat-handle.ts';
 import { send } from './send.ts';
-import { asCourtesy, pressStop, restoreChoiceInNewTab, restoreDrafts } from './tidy.ts';
+import { bestEffort, pressStop, restoreChoiceInNewTab, restoreDrafts } from './tidy.ts';
 import type { PageTurn } from './types.ts';
 import { Typist } from './typist.ts';
 import { Uploader } from './uploader.ts';
@@ -80,7 +80,7 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
       closed = true;
       await migrated;
       for (const restore of [restoreChoiceInNewTab, restoreDrafts])
-        await asCourtesy(handle, RESTORE_MS, () => restore(handle));
+        await bestEffort(handle, RESTORE_MS, () => restore(handle));
       // `resume` can open any other chat by its link.
       handle.tab?.end(unanswered && handle.tab.irreplaceable ? 'leave' : 'close');
       handle.tab = undefined;
@@ -93,7 +93,7 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
 async function noticeLateDraft(handle: ChatHandle, progress: TurnProgress, message: string): Promise<void> {
   const { tab } = handle;
   if (!tab?.view?.composer?.print.length) return;
-  await asCourtesy(handle, TIDY_MS, () => keepDraft(tab, progress, message));
+  await bestEffort(handle, TIDY_MS, () => keepDraft(tab, progress, message));
 }
 
 async function abandon(handle: ChatHandle, progress: TurnProgress, message: string, uploader: Uploader): Promise<void> {
@@ -101,7 +101,7 @@ async function abandon(handle: ChatHandle, progress: TurnProgress, message: stri
   const stops = handle.signal.aborted && progress.state.delivery !== 'unsent';
   if (stops) progress.update({ broken: true });
   if (!tab?.view) return;
-  await asCourtesy(handle, TIDY_MS, async () => {
+  await bestEffort(handle, TIDY_MS, async () => {
     if (stops) return pressStop(tab, progress, message);
     await uploader.remove(tab);
     await leaveOnly(tab, [], message);

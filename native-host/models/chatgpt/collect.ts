@@ -10,7 +10,7 @@ import { blockedBy, TabLost } from '../../browser/failures.ts';
 import { findChat } from './find-chat.ts';
 import { reveal } from './hidden.ts';
 import { describeStep, judge } from './judge.ts';
-import { Memory, type Remedy } from './memory.ts';
+import { WaitState, type Remedy } from './wait-state.ts';
 import type { TurnProgress } from './progress.ts';
 import { awaitTurn, type TurnInView } from './receipt.ts';
 import type { ChatHandle } from './chat-handle.ts';
@@ -65,23 +65,23 @@ async function relocate(handle: ChatHandle, progress: TurnProgress): Promise<boo
 
 async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): Promise<AnswerText> {
   const { handle, progress, clickedIn } = collecting;
-  const memory = new Memory(progress.state.broken ?? false, clickedIn);
+  const state = new WaitState(progress.state.broken ?? false, clickedIn);
   const quiet = new Clock();
   tab.watch(progress.watch);
 
   for (;;) {
     const view = await awaitTurn(tab, progress, deadline, clickedIn);
     record(tab, view, collecting);
-    memory.see(view.turn, progress.state.chat, tab);
+    state.see(view.turn, progress.state.chat, tab);
     // With no known turn, any change on the page counts as one to it. The answer's own text is the better witness.
     const changedAt = view.turn.answer && view.inferred.includes('answer') ? 0 : view.changedAt;
     // A hidden tab may not paint, so its stillness says nothing about the same tab in view.
     quiet.see(view.turn, changedAt, view.blocker, view.composer?.mayBeBusy, view.visible, tab.scripts);
-    const step = judge(view, progress.marker, memory, quiet);
+    const step = judge(view, progress.marker, state, quiet);
     handle.trace.decide(describeStep(step));
-    if (step.do === 'reload') memory.noteReload(step.because, step.text);
+    if (step.do === 'reload') state.noteReload(step.because, step.text);
     const hasFailed = step.do === 'fail' && step.blocker.code === 'stream_failed';
-    progress.update({ broken: memory.broken || hasFailed || undefined });
+    progress.update({ broken: state.broken || hasFailed || undefined });
 
     if (view.inferred.length > 0 && (step.do === 'fail' || step.do === 'accept')) {
       progress.note(changedNote(view));
@@ -105,7 +105,7 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
       handle.onStage('reloading');
       await tab.reload();
     } else {
-      memory.tried.add(step.do);
+      state.tried.add(step.do);
       await tryRemedy(step.do, tab, view, collecting);
     }
   }

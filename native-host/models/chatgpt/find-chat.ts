@@ -1,6 +1,6 @@
 import { CHATGPT, placeOf } from '../../../shared/chat-url.ts';
 import { TabLost } from '../../browser/failures.ts';
-import { insistOn } from './hidden.ts';
+import { waitOrReveal } from './hidden.ts';
 import type { TurnProgress } from './progress.ts';
 import type { ChatHandle } from './chat-handle.ts';
 import type { Tab } from '../../browser/tab.ts';
@@ -15,7 +15,7 @@ export async function findChat(handle: ChatHandle, progress: TurnProgress): Prom
   handle.onStage('finding_chat');
   const home = handle.settings.chatgpt_project ?? `${CHATGPT}/`;
   const links = await visit(handle, home, async (tab) => {
-    await insistOn(tab, (view) => view.generation ?? view.blocker ?? view.hasEditors, handle.onStage);
+    await waitOrReveal(tab, (view) => view.generation ?? view.blocker ?? view.hasEditors, handle.onStage);
     // The list comes after the page.
     await tab.until(() => false, SIDEBAR_MS);
     return (await tab.order('listChats', {}))?.value;

@@ -25,7 +25,7 @@ export async function reveal(tab: Tab, caughtUp: ViewTest): Promise<void> {
 }
 
 /** Waits for something that a working page does within seconds. Gives nothing if it does not happen even in view. */
-export async function insistOn(tab: Tab, test: ViewTest, onStage: OnStage): Promise<PageView | undefined> {
+export async function waitOrReveal(tab: Tab, test: ViewTest, onStage: OnStage): Promise<PageView | undefined> {
   const unaided = await whileChanging(tab, test, HIDDEN_MS);
   if (unaided) return unaided;
   await bringIntoView(tab, test, onStage);

@@ -4,7 +4,7 @@ import { settingsFile } from '../../system/settings.ts';
 import { requireBrowser } from '../../browser/browsers.ts';
 import { askLender, chooseLink } from '../../browser/links.ts';
 import { newChatUrl } from '../../browser/new-chat-url.ts';
-import { inTurn } from '../../browser/pacing.ts';
+import { withSendLock } from '../../browser/pacing.ts';
 import { foundSetting, recordSelectors } from './changed-page.ts';
 import type { OnStage } from './hidden.ts';
 import { awaitPage, awaitReady } from './ready.ts';
@@ -59,7 +59,7 @@ async function inspect<T>(
 async function awaitComposer(tab: Tab, url: string, onStage: OnStage): Promise<void> {
   const { composer } = await awaitPage(tab, url, onStage);
   if (composer) return;
-  await inTurn(tab.profile, tab.signal, async (pacing) => {
+  await withSendLock(tab.profile, tab.signal, async (pacing) => {
     if ((pacing.times.changedAt ?? 0) > tab.loadedAt) await tab.reload();
     await awaitReady(tab, url, onStage);
   });

@@ -3,7 +3,7 @@ import type { AnswerView, Blocker } from '../../../shared/page-messages.ts';
 import type { StageCode } from '../../../shared/stages.ts';
 import type { Clock } from './clock.ts';
 import { stripMarker } from './marker.ts';
-import type { Memory, ReloadCause, Remedy } from './memory.ts';
+import type { WaitState, ReloadCause, Remedy } from './wait-state.ts';
 import type { TurnInView } from './receipt.ts';
 
 /** How long the turn must have been still, in milliseconds, before each step. */
@@ -40,7 +40,7 @@ export type Step =
   | { do: Remedy }
   | { do: 'wait'; stage?: StageCode };
 
-type Case = { view: TurnInView; memory: Memory; quiet: Clock };
+type Case = { view: TurnInView; state: WaitState; quiet: Clock };
 
 const WAIT: Step = { do: 'wait' };
 const NOT_TAKEN_UP: Blocker = {
@@ -51,9 +51,9 @@ const NO_TEXT = unreadable('The answer holds no text.');
 const NO_MARKER: Step = { do: 'fail', blocker: { code: 'answer_unmarked' } };
 const STREAM_FAILED: Blocker = { code: 'stream_failed' };
 
-export function judge(view: TurnInView, marker: string, memory: Memory, quiet: Clock): Step {
+export function judge(view: TurnInView, marker: string, state: WaitState, quiet: Clock): Step {
   const { turn } = view;
-  const given: Case = { view, memory, quiet };
+  const given: Case = { view, state, quiet };
   const { text, marked } = stripMarker(turn.answer?.markdown ?? '', marker);
   if (turn.awaitsPerson) return { do: 'wait', stage: 'page_needs_approval' };
   if (turn.blocker?.code === 'choice_needed') return turn.working ? WAIT : onTrouble(given, turn.blocker);
@@ -89,28 +89,28 @@ function troubleIn({ turn, blocker }: TurnInView, text: string): Blocker | undef
   return blocker?.code === 'stream_failed' || !isAboutLater ? blocker : undefined;
 }
 
-function onTrouble({ view, memory, quiet }: Case, blocker: Blocker): Step {
+function onTrouble({ view, state, quiet }: Case, blocker: Blocker): Step {
   const isInTurn = blocker !== view.blocker;
   const patience = view.turn.working ? AFTER.noticeWhileWorking : isInTurn ? AFTER.notice : AFTER.pageNotice;
   if (!quiet.hasLasted(patience)) return WAIT;
   // The server may have finished all the same. Retry is never pressed, as that would ask again.
-  const mayRecover = blocker.code === 'stream_failed' && !view.turn.stopped && memory.canReload && !memory.failed;
+  const mayRecover = blocker.code === 'stream_failed' && !view.turn.stopped && state.canReload && !state.failed;
   return mayRecover ? { do: 'reload', because: 'error' } : { do: 'fail', blocker };
 }
 
 /** The text has reached its end, though parts of it may not be drawn yet. */
-function onWholeText({ view, memory, quiet }: Case, { unsettled }: AnswerView, accept: Step & { do: 'accept' }): Step {
+function onWholeText({ view, state, quiet }: Case, { unsettled }: AnswerView, accept: Step & { do: 'accept' }): Step {
   if (!unsettled || unsettled === 'parts') {
     if (unsettled && !quiet.hasLasted(AFTER.lateCommentary)) return WAIT;
     return hasWords(accept.text) ? accept : NO_TEXT;
   }
   if (!quiet.hasLasted(AFTER.unmountedCode)) return WAIT;
-  if (!view.visible && !memory.tried.has('reveal')) return { do: 'reveal' };
+  if (!view.visible && !state.tried.has('reveal')) return { do: 'reveal' };
   // A hidden tab may never finish what it draws, but a fresh load draws the text without a reveal.
-  if (!view.visible && unsettled === 'reveal' && memory.canReload && memory.reloads === 0)
+  if (!view.visible && unsettled === 'reveal' && state.canReload && state.reloads === 0)
     return quiet.hasLasted(AFTER.settling) ? { do: 'reload', because: 'doubt' } : WAIT;
   if (!view.visible) return { do: 'wait', stage: 'window_hidden' };
-  if (unsettled !== 'reveal' && !memory.tried.has('unfold')) return { do: 'unfold' };
+  if (unsettled !== 'reveal' && !state.tried.has('unfold')) return { do: 'unfold' };
   if (!quiet.hasLasted(AFTER.settling)) return WAIT;
   if (unsettled === 'missing-code') return unreadable('The page has not drawn all the code in the answer.');
   if (!accept.marked && unsettled === 'reveal') return { do: 'fail', blocker: STREAM_FAILED };
@@ -122,52 +122,51 @@ function onWholeText({ view, memory, quiet }: Case, { unsettled }: AnswerView, a
  * So two loads must show the same text. Only a chat that cannot be reloaded is taken on one.
  */
 function onUnmarked(given: Case, answer: AnswerView, text: string): Step {
-  const { view, memory, quiet } = given;
-  if (!view.visible && !memory.tried.has('reveal'))
+  const { view, state, quiet } = given;
+  if (!view.visible && !state.tried.has('reveal'))
     return quiet.hasLasted(AFTER.hiddenAndUnmarked) ? { do: 'reveal' } : WAIT;
-  if (memory.awaitsAddress && !quiet.hasLasted(AFTER.lateAddress)) return WAIT;
+  if (state.awaitsAddress && !quiet.hasLasted(AFTER.lateAddress)) return WAIT;
   // A covered window may not have painted the end, and text in the composer hides Stop.
   const sawItEnd =
-    view.visible && !view.composer?.print.length && !memory.wasFrozen && (memory.sawWork || !memory.canReload);
-  const isConfirmed = text !== '' && (memory.canReload ? text === memory.earlierText : sawItEnd);
+    view.visible && !view.composer?.print.length && !state.wasFrozen && (state.sawWork || !state.canReload);
+  const isConfirmed = text !== '' && (state.canReload ? text === state.earlierText : sawItEnd);
   if (!quiet.hasLasted(isConfirmed || (text && sawItEnd) ? AFTER.unmarked : AFTER.settling)) return WAIT;
-  if (text && memory.broken) return { do: 'fail', blocker: STREAM_FAILED };
+  if (text && state.broken) return { do: 'fail', blocker: STREAM_FAILED };
   if (isConfirmed) return onWholeText(given, answer, { do: 'accept', text, marked: false });
 
-  if (memory.canReload && (text || memory.reloads === 0)) return { do: 'reload', because: 'doubt', text };
+  if (state.canReload && (text || state.reloads === 0)) return { do: 'reload', because: 'doubt', text };
   if (!view.visible) return { do: 'wait', stage: 'window_hidden' };
-  return text || memory.broken ? { do: 'fail', blocker: STREAM_FAILED } : NO_TEXT;
+  return text || state.broken ? { do: 'fail', blocker: STREAM_FAILED } : NO_TEXT;
 }
 
-function onUnfinished({ view, memory, quiet }: Case): Step {
+function onUnfinished({ view, state, quiet }: Case): Step {
   const { working, unfinished, oddCard, answer } = view.turn;
-  const mayReveal = !view.visible && !memory.tried.has('reveal');
+  const mayReveal = !view.visible && !state.tried.has('reveal');
   if (mayReveal && quiet.hasLasted(working ? AFTER.hiddenAndWorking : AFTER.hiddenAndIdle)) return { do: 'reveal' };
-  if (memory.awaitsAddress && !memory.tried.has('search') && quiet.hasLasted(AFTER.lateAddress))
-    return { do: 'search' };
-  if (memory.awaitsAddress && quiet.hasLasted(AFTER.noAddress)) return { do: 'fail', blocker: NOT_TAKEN_UP };
+  if (state.awaitsAddress && !state.tried.has('search') && quiet.hasLasted(AFTER.lateAddress)) return { do: 'search' };
+  if (state.awaitsAddress && quiet.hasLasted(AFTER.noAddress)) return { do: 'fail', blocker: NOT_TAKEN_UP };
   if (working) {
-    const patience = memory.wasFrozen ? AFTER.settling : AFTER.workingInSilence;
-    return memory.canReload && quiet.hasLasted(patience) ? { do: 'reload', because: 'silence' } : WAIT;
+    const patience = state.wasFrozen ? AFTER.settling : AFTER.workingInSilence;
+    return state.canReload && quiet.hasLasted(patience) ? { do: 'reload', because: 'silence' } : WAIT;
   }
 
-  if (view.inferred.length > 0 && !unfinished && !memory.failed) {
-    const hasEnded = answer !== undefined || (memory.knowsWork && !view.composer?.mayBeBusy);
+  if (view.inferred.length > 0 && !unfinished && !state.failed) {
+    const hasEnded = answer !== undefined || (state.knowsWork && !view.composer?.mayBeBusy);
     const patience =
-      answer || memory.reloads > 0 ? AFTER.settling : hasEnded ? AFTER.deadStream : AFTER.workingInSilence;
+      answer || state.reloads > 0 ? AFTER.settling : hasEnded ? AFTER.deadStream : AFTER.workingInSilence;
     if (!quiet.hasLasted(patience)) return WAIT;
-    return memory.canReload && memory.reloads === 0 ? { do: 'reload', because: 'doubt' } : NO_MARKER;
+    return state.canReload && state.reloads === 0 ? { do: 'reload', because: 'doubt' } : NO_MARKER;
   }
-  if (memory.failed && quiet.hasLasted(AFTER.pageNotice)) {
-    return memory.canReload && memory.reloads < 2
+  if (state.failed && quiet.hasLasted(AFTER.pageNotice)) {
+    return state.canReload && state.reloads < 2
       ? { do: 'reload', because: 'error' }
       : { do: 'fail', blocker: STREAM_FAILED };
   }
   // A page that was loaded in mid-answer may not pick the stream up, so it gets less time at first.
-  const silence = memory.sawWork ? AFTER.deadStream : AFTER.settling * 3 ** Math.max(0, memory.reloads - 1);
+  const silence = state.sawWork ? AFTER.deadStream : AFTER.settling * 3 ** Math.max(0, state.reloads - 1);
   if (!quiet.hasLasted(Math.min(silence, AFTER.workingInSilence))) return WAIT;
-  if (oddCard) return memory.canReload ? { do: 'reload', because: 'error' } : { do: 'fail', blocker: STREAM_FAILED };
-  if (memory.canReload) return { do: 'reload', because: 'silence' };
+  if (oddCard) return state.canReload ? { do: 'reload', because: 'error' } : { do: 'fail', blocker: STREAM_FAILED };
+  if (state.canReload) return { do: 'reload', because: 'silence' };
   return { do: 'wait', stage: view.visible ? 'stalled' : 'window_hidden' };
 }
 

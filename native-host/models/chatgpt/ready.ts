@@ -4,7 +4,7 @@ import { blocksSending, type PageView } from '../../../shared/page-messages.ts';
 import { discover, pageChanged } from './changed-page.ts';
 import { Clock } from './clock.ts';
 import { blockedBy, TabLost } from '../../browser/failures.ts';
-import { insistOn, type OnStage } from './hidden.ts';
+import { waitOrReveal, type OnStage } from './hidden.ts';
 import { AFTER } from './judge.ts';
 import type { Tab } from '../../browser/tab.ts';
 
@@ -40,7 +40,7 @@ export async function awaitPage(tab: Tab, url: string, onStage: OnStage): Promis
     return (view.composer?.editable ?? view.hasEditors) && (!needsHistory || view.history !== 'none');
   };
 
-  const ready = await insistOn(tab, (view) => view.blocker?.code === 'challenge' || isReady(view), onStage);
+  const ready = await waitOrReveal(tab, (view) => view.blocker?.code === 'challenge' || isReady(view), onStage);
   if (!ready) return notReady(await tab.current(), needsHistory);
   if (ready.blocker?.code === 'challenge') {
     const isPast = (view: PageView): unknown =>

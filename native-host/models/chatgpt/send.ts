@@ -8,13 +8,13 @@ import { discover, pageChanged } from './changed-page.ts';
 import { type Chooser, forgetChoice, isDisplaced } from './chooser.ts';
 import { emptyComposer } from './drafts.ts';
 import { TabLost } from '../../browser/failures.ts';
-import { insistOn } from './hidden.ts';
-import { inTurn, type Pacing } from '../../browser/pacing.ts';
+import { waitOrReveal } from './hidden.ts';
+import { withSendLock, type Pacing } from '../../browser/pacing.ts';
 import type { TurnProgress } from './progress.ts';
 import { awaitIdle, awaitPage, awaitReady } from './ready.ts';
 import type { ChatHandle } from './chat-handle.ts';
 import type { Tab } from '../../browser/tab.ts';
-import { asCourtesy } from './tidy.ts';
+import { bestEffort } from './tidy.ts';
 import type { Typist } from './typist.ts';
 import type { Uploader } from './uploader.ts';
 
@@ -69,11 +69,11 @@ async function sendFrom(tab: Tab, sending: Sending): Promise<void> {
   if (handle.chat) {
     // Text in the composer would hide Stop.
     if (tab.view?.composer?.print.length)
-      await inTurn(handle.profile, handle.signal, () => emptyComposer(tab, progress, typist.typed));
+      await withSendLock(handle.profile, handle.signal, () => emptyComposer(tab, progress, typist.typed));
     await awaitIdle(tab, handle.onStage, handle.chat.stopped);
   }
 
-  await inTurn(handle.profile, handle.signal, async (pacing) => {
+  await withSendLock(handle.profile, handle.signal, async (pacing) => {
     await pacing.awaitGap(handle.settings.send_gap_seconds, () => handle.onStage('pacing'));
     const isLeftOver = isDisplaced(handle.profile);
     if (handle.url && (isLeftOver || (pacing.times.changedAt ?? 0) > tab.loadedAt)) await tab.reload();
@@ -81,7 +81,7 @@ async function sendFrom(tab: Tab, sending: Sending): Promise<void> {
     try {
       await attempt(tab, url, sending, pacing);
     } finally {
-      if (isDisplaced(handle.profile)) await asCourtesy(handle, RESTORE_MS, () => restoreChoice(tab, sending, pacing));
+      if (isDisplaced(handle.profile)) await bestEffort(handle, RESTORE_MS, () => restoreChoice(tab, sending, pacing));
     }
   });
 }
@@ -155,7 +155,7 @@ async function awaitSend(tab: Tab, sending: Sending, trials: Trials): Promise<bo
   const isOver = (view: PageView): boolean =>
     view.composer?.button === 'send' || !typist.isExact(view) || blocksSending(view.blocker);
   const isUnknown = (view: PageView): boolean => trials.count === 0 && view.composer?.button === 'unknown';
-  let view = await insistOn(tab, (next) => isOver(next) || isUnknown(next), handle.onStage);
+  let view = await waitOrReveal(tab, (next) => isOver(next) || isUnknown(next), handle.onStage);
   // Some other control may come to life a moment before a known Send does.
   if (view && !isOver(view)) view = await tab.until(isOver, RIVAL_MS);
   if (view) return typist.isExact(view) && !blocksSending(view.blocker);

@@ -1,11 +1,11 @@
-// Leaving the page as a person would want to find it. Each step is a courtesy: none may fail a job.
+// Leaving the page as a person would want to find it. No step of it may fail a job.
 import { CHATGPT, placeOf, samePlace } from '../../../shared/chat-url.ts';
 import { describeError } from '../../../shared/errors/index.ts';
 import { newChatUrl } from '../../browser/new-chat-url.ts';
 import { Chooser, isDisplaced } from './chooser.ts';
 import { forgetDraft, storeDraft, waitingDrafts } from './draft-store.ts';
 import { emptyComposer, leaveOnly } from './drafts.ts';
-import { inTurn } from '../../browser/pacing.ts';
+import { withSendLock } from '../../browser/pacing.ts';
 import type { TurnProgress } from './progress.ts';
 import { awaitReady } from './ready.ts';
 import type { ChatHandle } from './chat-handle.ts';
@@ -13,8 +13,8 @@ import type { Tab } from '../../browser/tab.ts';
 
 const STOP_MS = 3000;
 
-/** Runs `work` on time of its own, as the job's signal may be aborted already. */
-export async function asCourtesy(handle: ChatHandle, ms: number, work: () => Promise<unknown>): Promise<void> {
+/** Runs `work` with its own time limit, as the job's signal may be aborted already, and ignores its errors. */
+export async function bestEffort(handle: ChatHandle, ms: number, work: () => Promise<unknown>): Promise<void> {
   const { signal, tab } = handle;
   handle.signal = AbortSignal.timeout(ms);
   if (tab) tab.signal = handle.signal;
@@ -26,7 +26,7 @@ export async function asCourtesy(handle: ChatHandle, ms: number, work: () => Pro
 export async function pressStop(tab: Tab, progress: TurnProgress, message: string): Promise<void> {
   // Text in the composer hides Stop, and just after the click Stop has yet to appear.
   if (tab.view?.composer?.print.length)
-    await inTurn(tab.profile, tab.signal, () => emptyComposer(tab, progress, message));
+    await withSendLock(tab.profile, tab.signal, () => emptyComposer(tab, progress, message));
   const view = await tab.until(({ composer, turn }) => composer?.button === 'stop' || turn?.answer, STOP_MS);
   if (view?.composer?.button !== 'stop') return;
   await tab.order('stop', {});
@@ -39,7 +39,7 @@ export async function pressStop(tab: Tab, progress: TurnProgress, message: strin
 /** For a choice that could not be put back right after its message. */
 export async function restoreChoiceInNewTab(handle: ChatHandle): Promise<void> {
   if (!handle.owesChoice || !isDisplaced(handle.profile)) return;
-  await inTurn(handle.profile, handle.signal, async (pacing) => {
+  await withSendLock(handle.profile, handle.signal, async (pacing) => {
     if (!isDisplaced(handle.profile)) return;
     const url = newChatUrl(handle.settings);
     const tab = handle.otherTab(url);
@@ -55,7 +55,7 @@ export async function restoreChoiceInNewTab(handle: ChatHandle): Promise<void> {
 /** Puts each draft back in the composer that it came from, which after a first message is no longer this tab's. */
 export async function restoreDrafts(handle: ChatHandle): Promise<void> {
   if (waitingDrafts(handle.profile).length === 0) return;
-  await inTurn(handle.profile, handle.signal, async (pacing) => {
+  await withSendLock(handle.profile, handle.signal, async (pacing) => {
     const tried = new Set<string>();
     const nextUrl = (): string | undefined => waitingDrafts(handle.profile).find(({ url }) => !tried.has(url))?.url;
     for (let url = nextUrl(); url !== undefined; url = nextUrl()) {

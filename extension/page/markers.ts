@@ -1,10 +1,10 @@
 // Where markers show on the page. Each of our messages and answers has one, so they map a transcript of any make.
 import { ANY_MARKER } from '../../shared/marker.ts';
 import { follows } from './dom.ts';
-import { isVisible } from './looks.ts';
-import { ancestors, childrenOf, commonAncestor, isUnwritten, parentOf, walk } from './tree.ts';
+import { isVisible } from './appearance.ts';
+import { ancestors, childrenOf, commonAncestor, isNonText, parentOf, walk } from './tree.ts';
 
-export type Sighting = {
+export type MarkerMatch = {
   marker: string;
   /** Holds its last character. */
   node: Text;
@@ -17,9 +17,9 @@ const LEAD_LENGTH = 1000;
 const ELSEWHERE = 'nav, [role="navigation"], a[href], textarea';
 
 /** In the order in which they are drawn. A marker may be spread over several nodes. */
-export function sightMarkers(editor?: Element): Sighting[] {
+export function findMarkers(editor?: Element): MarkerMatch[] {
   const nodes: Text[] = [];
-  const skip = (element: Element): boolean => element === editor || isUnwritten(element) || element.matches(ELSEWHERE);
+  const skip = (element: Element): boolean => element === editor || isNonText(element) || element.matches(ELSEWHERE);
   if (document.body) walk(document.body, skip, (node) => node instanceof Text && nodes.push(node));
   const text = nodes.map(({ data }) => data).join('');
   let [index, end] = [-1, 0];
@@ -32,8 +32,8 @@ export function sightMarkers(editor?: Element): Sighting[] {
 }
 
 /** Whether it lies between the first marker and the last. */
-export function isAmongMessages(node: Node, sightings = sightMarkers(node as Element)): boolean {
-  const [first, last] = [sightings[0]?.node, sightings.at(-1)?.node];
+export function isAmongMessages(node: Node, matches = findMarkers(node as Element)): boolean {
+  const [first, last] = [matches[0]?.node, matches.at(-1)?.node];
   return first !== undefined && last !== undefined && isDrawnBefore(first, node) && isDrawnBefore(node, last);
 }
 

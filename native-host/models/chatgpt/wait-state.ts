@@ -6,7 +6,7 @@ export type Remedy = 'reveal' | 'unfold' | 'search';
 export type ReloadCause = 'error' | 'silence' | 'doubt';
 
 /** What has been seen and tried while waiting for one answer in one tab. */
-export class Memory {
+export class WaitState {
   canReload = false;
   /** The chat should get a lasting URL, and has none yet. */
   awaitsAddress = false;

@@ -27,7 +27,7 @@ const SEND_MS = 1000;
 
 type Handlers = { [Name in OrderName]: (order: OrderOf<Name>) => ReplyOf<Name> | Promise<ReplyOf<Name>> };
 
-export class Session {
+export class PageDriver {
   readonly #post: (message: PageToWorker) => void;
   readonly #ended = new AbortController();
   readonly #stopObserving = observePage((changes) => this.#onChange(changes));
@@ -54,7 +54,7 @@ export class Session {
     navigator.locks.request('dualbrain', { mode: 'shared' }, () => held).catch(() => {});
   }
 
-  async obey({ type, id, order }: WorkerToPage): Promise<void> {
+  async handle({ type, id, order }: WorkerToPage): Promise<void> {
     try {
       const value: unknown = await (this.#handlers[type] as (order: object) => unknown)(order);
       this.#push();
