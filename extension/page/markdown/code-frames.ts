@@ -75,8 +75,9 @@ export function isHeader(element: Element): boolean {
   const parts = [element, ...descendants(element, isAction)];
   if (parts.some((one) => one.matches(`${PROSE}, pre, code, table, br`) || startsCode(one))) return false;
   const texts = textNodes(element, isSkipped);
-  // Beside a language's name, a bar may count lines or name a file.
-  if (texts.length > 2 && !(isLanguageName(labelOf(element)) && hasControl(element))) return false;
+  // On the line of a language's name, a bar may count lines or name a file.
+  const isOneLine = (): boolean => parts.every((one) => one === element || !isBlock(one));
+  if (texts.length > 2 && !(isLanguageName(labelOf(element)) && hasControl(element) && isOneLine())) return false;
   // Inside `pre`, only the order tells: code comes after the buttons.
   const control = parts.flatMap(childrenOf).find((one) => one instanceof Element && isAction(one));
   if (control && isPreformatted(element) && texts.some((text) => follows(text, control))) return false;
