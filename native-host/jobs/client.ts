@@ -9,7 +9,7 @@ import { isLive } from '../../shared/job.ts';
 import { type Channel, openChannel } from '../system/channel.ts';
 import { privateFolder, programPath, statePath } from '../system/paths.ts';
 import { connect } from '../system/sockets.ts';
-import type { Admission, Command, FromWorker, Order, Progress, ToWorker } from './orders.ts';
+import type { Admission, JobCommand, FromWorker, Order, Progress, ToWorker } from './orders.ts';
 import { type JobRecord, readJob } from './store.ts';
 
 export type WorkerChannel = Channel<Admission, Order>;
@@ -58,7 +58,7 @@ export async function waitForJob(id: string, { signal, onProgress }: WaitOptions
 }
 
 /** Whether the job's worker accepted the command. One that has ended accepts none. */
-export async function sendCommand(record: JobRecord, command: Command): Promise<boolean> {
+export async function sendCommand(record: JobRecord, command: JobCommand): Promise<boolean> {
   const channel = await connect<FromWorker, ToWorker>(record.socket);
   if (!channel) return false;
   channel.send(command);

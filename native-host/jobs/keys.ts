@@ -14,13 +14,13 @@ export function contentOf({ topic, request }: StartOrder): string {
   return digest(topic, { ...(request as object), uploadsApproved: undefined, mayLeaveWorkspace: undefined });
 }
 
-type Options = Record<string, unknown>;
+type Fields = Record<string, unknown>;
 
 /** Format 1 had fewer options, and wrote them in another order. */
 function contentInFormat1({ kind, topic, request }: StartOrder): string {
-  const { prompt, mode, files, reviewer, focus, reply, full, mayReopen, model, effort, partial } = request as Options;
+  const { prompt, mode, files, reviewer, focus, reply, full, mayReopen, model, effort, partial } = request as Fields;
   if (kind !== 'review') return digest(topic, kind === 'ask' ? { prompt, mode, files, model, effort } : request);
-  const { staged, base, commit, since, head, paths } = (request as Options).scope as Options;
+  const { staged, base, commit, since, head, paths } = (request as Fields).scope as Fields;
   const type = base ? 'base' : commit ? 'commit' : staged ? 'staged' : 'uncommitted';
   const scope = { type, ref: base || commit || undefined };
   const isNew = [since, head, paths, files, partial].flat().some(Boolean);

@@ -29,10 +29,10 @@ export type Order = StartOrder | ResumeOrder;
 export type Admission = { id: string } | { error: ErrorInfo };
 
 /** Sent to a live job's socket. */
-export type Command =
+export type JobCommand =
   { type: 'cancel' } | { type: 'decide'; hash: string; approved: boolean } | { type: 'steer'; text: string };
 
-export type ToWorker = Command | { type: 'watch' };
+export type ToWorker = JobCommand | { type: 'watch' };
 
 export type Progress = { state: JobState; stage: string };
 

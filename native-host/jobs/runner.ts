@@ -1,7 +1,7 @@
 import type { FinalState, JobResult, LiveState } from '../../shared/job.ts';
 import type { Stage, StageCode } from '../../shared/stages.ts';
 import type { Migration } from '../system/stored.ts';
-import type { Command, StartOrder } from './orders.ts';
+import type { JobCommand, StartOrder } from './orders.ts';
 import type { JobRecord } from './store.ts';
 import type { QueueName } from './tickets.ts';
 
@@ -53,9 +53,9 @@ export type RunningJob = {
   save(name: string, checkpoint: object): void;
   load<Checkpoint extends object>(name: string, migrate?: Migration<Checkpoint>): Checkpoint | undefined;
   /** Handles one type of command from now on. The handler says whether it accepted; with none, a command is declined. */
-  on<Type extends Command['type']>(
+  on<Type extends JobCommand['type']>(
     type: Type,
-    handler: (command: Extract<Command, { type: Type }>) => Promise<boolean> | boolean,
+    handler: (command: Extract<JobCommand, { type: Type }>) => Promise<boolean> | boolean,
   ): void;
 };
 

@@ -6,7 +6,7 @@ import { writeAtomically } from '../system/files.ts';
 import { listen } from '../system/sockets.ts';
 import { readStored, writeStored } from '../system/stored.ts';
 import { markLive } from './live.ts';
-import type { Command, FromWorker, ToWorker } from './orders.ts';
+import type { JobCommand, FromWorker, ToWorker } from './orders.ts';
 import type { Outcome, RunningJob } from './runner.ts';
 import { answerFile, atStage, jobPath, type JobRecord, writeRecord } from './store.ts';
 import { isTrouble, markSeen, markUnseen } from './unseen.ts';
@@ -23,7 +23,7 @@ export async function ownJob(
 ): Promise<OwnedJob> {
   const cancel = new AbortController();
   const watchers = new Set<Channel<ToWorker, FromWorker>>();
-  const handlers = new Map<Command['type'], Handler>([['cancel', () => (cancel.abort(), true)]]);
+  const handlers = new Map<JobCommand['type'], Handler>([['cancel', () => (cancel.abort(), true)]]);
   const progress = (): FromWorker => ({ type: 'progress', state: record.state, stage: record.stage });
 
   const listener = await listen<ToWorker, FromWorker>(async (channel) => {

@@ -7,10 +7,10 @@ import { repositoryOf } from './repositories.ts';
 const ROUNDS = 7;
 const GOAL = 5;
 
-type Command = [program: string, ...args: string[]];
+type CommandLine = [program: string, ...args: string[]];
 
-const REVIEW: Command = [process.execPath, CLI, 'review', '--dry-run'];
-const BASELINE: Command[] = [
+const REVIEW: CommandLine = [process.execPath, CLI, 'review', '--dry-run'];
+const BASELINE: CommandLine[] = [
   ['git', 'status'],
   ['git', 'diff'],
   [process.execPath, '-e', ''],
@@ -20,7 +20,7 @@ export async function run(): Promise<void> {
   const sandbox = createSandbox();
   try {
     const { root } = repositoryOf(sandbox, 50_000, 120, 5);
-    const execute = ([program, ...args]: Command): unknown =>
+    const execute = ([program, ...args]: CommandLine): unknown =>
       execFileSync(program, args, { cwd: root, env: sandbox.env, stdio: 'ignore' });
     const [baseline = NaN, ours = NaN] = await medians(
       ROUNDS,

@@ -12,7 +12,7 @@ import { repositoryOf } from './repositories.ts';
 
 const ROUNDS = 5;
 
-type Command = { args: string[]; cwd: string; before?: () => void; state?: string };
+type Workload = { args: string[]; cwd: string; before?: () => void; state?: string };
 type Cost = { ms: number; MiB: number };
 
 /** Loaded into each Node process. Ours note their peak in KiB as they exit. `maxRSS` would include the parent's. */
@@ -22,7 +22,7 @@ const PROBE = `const fs = require('node:fs');
     process.on('exit', () => fs.appendFileSync(__filename + '.log', peak() + ' '));`;
 
 /** Memory is that of the command or of its worker, whichever is larger. */
-async function costOf(sandbox: Sandbox, { args, cwd, before, state = sandbox.state }: Command): Promise<Cost> {
+async function costOf(sandbox: Sandbox, { args, cwd, before, state = sandbox.state }: Workload): Promise<Cost> {
   const probe = join(sandbox.dir, 'probe.cjs');
   writeFileSync(probe, PROBE);
   writeFileSync(`${probe}.log`, '');
@@ -37,7 +37,7 @@ async function costOf(sandbox: Sandbox, { args, cwd, before, state = sandbox.sta
   return { ms, MiB: Math.max(...readFileSync(`${probe}.log`, 'utf8').split(' ').map(Number)) / 1024 };
 }
 
-async function compare(sandbox: Sandbox, usual: Command, large: Command): Promise<Record<string, string>> {
+async function compare(sandbox: Sandbox, usual: Workload, large: Workload): Promise<Record<string, string>> {
   const rounds: Cost[][] = [];
   while (rounds.length < ROUNDS) rounds.push([await costOf(sandbox, usual), await costOf(sandbox, large)]);
   const growth = (unit: keyof Cost): string => {
@@ -54,9 +54,9 @@ const section = (n: number): string =>
 function inputs(
   { sandbox, site }: Rig,
   gateway: Gateway,
-): Record<string, (scale: number) => Command | Promise<Command>> {
+): Record<string, (scale: number) => Workload | Promise<Workload>> {
   const cwd = repositoryOf(sandbox, 10, 1, 1).root;
-  const review = (files: number, changed: number, lines: number): Command => ({
+  const review = (files: number, changed: number, lines: number): Workload => ({
     args: ['review', '--dry-run', '--effort', 'pro', '--partial'],
     cwd: repositoryOf(sandbox, files, changed, lines).root,
   });

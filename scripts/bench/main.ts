@@ -13,7 +13,7 @@ const { values, positionals } = parseArgs({
 });
 
 const BENCHMARKS: Record<string, () => Promise<void>> = {
-  reviews: async () => (await import('./reviews.ts')).run(values.repository),
+  reviews: async () => (await import('./reviews.ts')).run(values.repository, Number(values.rounds)),
   overhead: async () =>
     (await import('./overhead.ts')).run({
       oracle: values.oracle,

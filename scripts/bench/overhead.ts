@@ -13,11 +13,11 @@ import { startRig, type Rig } from '../../test/support/browser.ts';
 import { CLI, createSandbox } from '../../test/support/sandbox.ts';
 import { medians } from './measure.ts';
 
-type Options = { oracle?: string; oracleNode?: string; rounds: number };
-type Command = (prompt: string) => string[];
+type OverheadOptions = { oracle?: string; oracleNode?: string; rounds: number };
+type CommandFor = (prompt: string) => string[];
 type Contender = {
   name: string;
-  command: Command;
+  command: CommandFor;
   markup: PageOptions['markup'];
   steps?: Step[];
   env?: NodeJS.ProcessEnv;
@@ -36,7 +36,7 @@ const THINKING: Step = { wait: 2000 };
 const ORACLE_FLAGS =
   '--engine browser --browser-model-strategy ignore --browser-archive never --no-notify --force --wait';
 
-const dualbrain: Command = (prompt) => [process.execPath, CLI, 'ask', prompt];
+const dualbrain: CommandFor = (prompt) => [process.execPath, CLI, 'ask', prompt];
 
 /** Lines like source code's, different for each run. */
 function promptOf(kilobytes: number): string {
@@ -47,7 +47,7 @@ function promptOf(kilobytes: number): string {
 }
 
 /** Oracle needs a debugging port, so it gets a browser of its own. */
-async function oracleIn(rig: Rig, program: string, node: string): Promise<Command> {
+async function oracleIn(rig: Rig, program: string, node: string): Promise<CommandFor> {
   const { profile } = await rig.addBrowser({ extension: false, flags: ['--remote-debugging-port=0'] });
   const portFile = join(profile, 'DevToolsActivePort');
   for (let tries = 0; tries < 100 && !readText(portFile); tries++) await sleep(200);
@@ -95,7 +95,7 @@ async function row(rig: Rig, cwd: string, contenders: Contender[], kilobytes: nu
 }
 
 /** `oracle` is the path of Oracle's program, and `oracleNode` that of the Node 24 which it needs. */
-export async function run({ oracle, oracleNode = process.execPath, rounds }: Options): Promise<void> {
+export async function run({ oracle, oracleNode = process.execPath, rounds }: OverheadOptions): Promise<void> {
   const rig = await startRig();
   try {
     const { root } = rig.sandbox.repository({ 'README.md': '# Sample\n' });

@@ -13,7 +13,6 @@ import { connectAgent } from '../../test/support/mcp.ts';
 import { CLI, type Repository } from '../../test/support/sandbox.ts';
 import { median, medians, milliseconds, untilWorkersEnd } from './measure.ts';
 
-const ROUNDS = 5;
 const RECENT_COMMITS = 100;
 const LARGE_DIFF = 600_000;
 
@@ -109,7 +108,7 @@ async function openFaces(
   return { faces, close: () => (popup.close(), agent.close()) };
 }
 
-async function features(rig: Rig, repository: Repository, far: string): Promise<void> {
+async function features(rig: Rig, repository: Repository, far: string, rounds: number): Promise<void> {
   const { sandbox, site } = rig;
   const { root: cwd, git, write } = repository;
   const { faces, close } = await openFaces(rig, cwd);
@@ -150,19 +149,19 @@ async function features(rig: Rig, repository: Repository, far: string): Promise<
       await untilWorkersEnd(sandbox);
       return time - start;
     };
-    const times = await medians(ROUNDS, ...Object.values(faces).map(measure));
+    const times = await medians(rounds, ...Object.values(faces).map(measure));
     table[name] = Object.fromEntries(
       Object.keys(faces).map((face, index) => [face, Math.round(times[index] as number)]),
     );
   }
   await close();
   console.log(
-    `Milliseconds from the call to the page's server receiving the first message, or to the end of a dry run (median of ${ROUNDS})`,
+    `Milliseconds from the call to the page's server receiving the first message, or to the end of a dry run (median of ${rounds})`,
   );
   console.table(table);
 }
 
-async function otherCommands({ sandbox, site }: Rig, { root: cwd }: Repository): Promise<void> {
+async function otherCommands({ sandbox, site }: Rig, { root: cwd }: Repository, rounds: number): Promise<void> {
   site.reset();
   const findings = Array.from({ length: 100 }, (_, line) => ({
     severity: 'P2',
@@ -196,7 +195,7 @@ async function otherCommands({ sandbox, site }: Rig, { root: cwd }: Repository):
     };
     const [CLI, MCP] = (
       await medians(
-        ROUNDS,
+        rounds,
         () => milliseconds(viaCli),
         () => milliseconds(viaMcp),
       )
@@ -208,11 +207,11 @@ async function otherCommands({ sandbox, site }: Rig, { root: cwd }: Repository):
 }
 
 /** `source` is a clone of a real project, which is only read. */
-export async function run(source: string | undefined): Promise<void> {
+export async function run(source: string | undefined, rounds: number): Promise<void> {
   if (source === undefined) return console.log('Skipped: this needs `--repository PATH`, a clone of a real project.');
   const rig = await startRig({ page: { markup: 'classic' } });
   const codex = await installCodex(rig.sandbox);
-  codex.script(...Array.from({ length: 3 * ROUNDS }, () => never));
+  codex.script(...Array.from({ length: 3 * rounds }, () => never));
   try {
     const repository = rig.sandbox.repository();
     const { git } = repository;
@@ -224,8 +223,8 @@ export async function run(source: string | undefined): Promise<void> {
     git('checkout', '-q', commit);
     await largeChange(rig, repository, far);
     git('reset', '-q', 'HEAD^');
-    await features(rig, repository, far);
-    await otherCommands(rig, repository);
+    await features(rig, repository, far, rounds);
+    await otherCommands(rig, repository, rounds);
   } finally {
     await rig.stop();
     codex.close();

@@ -27,9 +27,9 @@ export type Git = (args: string[], options?: GitOptions) => Promise<Buffer>;
 /** git runs in `top`, and all paths start there. `pathspec` ends a command so as to keep it within `root`. */
 export type Repository = Bounds & { git: Git; pathspec: string[] };
 
-type Config = [name: string, value: string][];
+type GitConfig = [name: string, value: string][];
 
-const CONFIG: Config = [
+const CONFIG: GitConfig = [
   ['core.fsmonitor', 'false'],
   ['core.hooksPath', devNull],
   ['core.safecrlf', 'false'],
@@ -75,14 +75,14 @@ export function indexBeingCommitted(top: string): string | undefined {
 /** `location` is the option that pins the work tree or the git folder, whatever the configuration says. */
 export function gitIn(folder: string, location: string): Git {
   const program = findGit();
-  let withoutFilters: Promise<Config> | undefined;
+  let withoutFilters: Promise<GitConfig> | undefined;
 
-  async function blankFilters(): Promise<Config> {
+  async function blankFilters(): Promise<GitConfig> {
     const names = fields(await git(['config', '-z', '--list', '--name-only']));
     // An older git passes over the variables that carry `CONFIG`, without a word.
     if (!names.includes('diff.suppressblankempty')) throw new Failure('git_missing', 'git 2.31 or later is needed.');
     const drivers = new Set(names.flatMap((name) => /^filter\..*\./s.exec(name) ?? []));
-    return [...drivers].flatMap((driver): Config => [
+    return [...drivers].flatMap((driver): GitConfig => [
       [`${driver}clean`, ''],
       [`${driver}smudge`, ''],
       [`${driver}process`, ''],
@@ -102,7 +102,7 @@ export function fields(output: Buffer): string[] {
   return output.toString().split('\0').slice(0, -1);
 }
 
-function run(program: string, args: string[], cwd: string, config: Config, options: GitOptions): Promise<Buffer> {
+function run(program: string, args: string[], cwd: string, config: GitConfig, options: GitOptions): Promise<Buffer> {
   return new Promise((succeed, reject) => {
     const { index, pathspecsFrom } = options;
     const env = { ...environment(config), GIT_INDEX_FILE: index, GIT_LITERAL_PATHSPECS: pathspecsFrom ? '0' : '1' };
@@ -129,10 +129,10 @@ function failure(complaint: string): Failure {
   );
 }
 
-function environment(config: Config): NodeJS.ProcessEnv {
+function environment(config: GitConfig): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !INHERITED.test(name));
   // Unlike `-c`, these take a name that holds `=`.
-  const settings = config.flatMap(([name, value], index): Config => [
+  const settings = config.flatMap(([name, value], index): GitConfig => [
     [`GIT_CONFIG_KEY_${index}`, name],
     [`GIT_CONFIG_VALUE_${index}`, value],
   ]);

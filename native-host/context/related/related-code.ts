@@ -35,7 +35,7 @@ export type Subject = { path: string; rows: DiffRow[]; marks?: number[] };
 type ContextRoom = { taken: number; room: number };
 
 /** A file's new text, and which of its lines are shown. */
-export class Excerpt {
+class Excerpt {
   readonly path: string;
   readonly lines: SafeText[];
   readonly shown: Set<number>;

@@ -1,9 +1,9 @@
 import { isData } from './bare-values.ts';
 import { BLOCK_START, findInBlock } from './blocks.ts';
-import type { Finder, Search } from './cues.ts';
+import type { Finder, Search } from './keywords.ts';
 import { LINKS } from './links.ts';
 import { readBare, readQuoted } from './literals.ts';
-import { isDirective, isVague, type SecretName, NAME_CUES, readName } from './names.ts';
+import { isDirective, isVague, type SecretName, NAME_KEYWORDS, readName } from './names.ts';
 import { endAt, endOf, matchAt, pattern } from './patterns.ts';
 import { type Span, spanOf } from './span.ts';
 import { isSecret, Proof, stricter } from './values.ts';
@@ -24,12 +24,12 @@ const REST_OF_NAME = /[\w.-]*/y;
 
 /** Values that are known only by the name beside them. */
 export const ASSIGNMENTS: Finder = {
-  cues: NAME_CUES,
-  find(search, cue) {
+  keywords: NAME_KEYWORDS,
+  find(search, keyword) {
     const { text } = search;
-    const end = endOfName(text, cue);
+    const end = endOfName(text, keyword);
     const inProse = endAt(PLAIN_WORDS, text, end);
-    const name = (inProse ?? endAt(LEADS_TO_VALUE, text, end)) && readName(text, { start: cue.start, end });
+    const name = (inProse ?? endAt(LEADS_TO_VALUE, text, end)) && readName(text, { start: keyword.start, end });
     if (!name || (inProse && !isDirective(text, name))) return end;
     const found = search.spans.length;
     const readUpTo = findValue(
@@ -45,11 +45,11 @@ export const ASSIGNMENTS: Finder = {
   },
 };
 
-function endOfName(text: string, cue: Span): number {
-  const last = text[cue.end - 1]!;
-  if (` =:"'`.includes(last)) return cue.end - 1;
+function endOfName(text: string, keyword: Span): number {
+  const last = text[keyword.end - 1]!;
+  if (` =:"'`.includes(last)) return keyword.end - 1;
   // In Chinese a value may follow its name with nothing between.
-  return last > '\u3000' ? cue.end : endAt(REST_OF_NAME, text, cue.end)!;
+  return last > '\u3000' ? keyword.end : endAt(REST_OF_NAME, text, keyword.end)!;
 }
 
 /** Tries each link, and returns the position up to which nothing is left to find. */

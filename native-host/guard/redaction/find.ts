@@ -1,5 +1,5 @@
 import { ASSIGNMENTS } from './assignments.ts';
-import { inOnePass, type Search } from './cues.ts';
+import { inOnePass, type Search } from './keywords.ts';
 import { unescapeLines } from './escapes.ts';
 import { findKubernetesSecrets } from './kubernetes.ts';
 import { findEncodedKeys, findPrivateKeys } from './private-keys.ts';

@@ -1,4 +1,4 @@
-import type { Search } from './cues.ts';
+import type { Search } from './keywords.ts';
 import { endOf, matchAt, pattern } from './patterns.ts';
 import { spanAtEnd } from './span.ts';
 import { isSecret, Proof } from './values.ts';

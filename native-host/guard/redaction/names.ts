@@ -7,7 +7,7 @@ const FOREIGN_PASSWORD = '密码 密碼 口令 パスワード 비밀번호 па
 const FOREIGN_KEY = '密钥 秘钥 私钥 密鑰 金鑰 令牌 凭证 凭据 授权码 トークン シークレット 토큰 токен';
 
 /** Part of every name that might speak of a secret. Most names that hold one are then ruled out. */
-export const NAME_CUES = [
+export const NAME_KEYWORDS = [
   ...words(`pass pwd pswd secret token key auth cred sig sess salt cookie bearer pepper psk hmac jwt licen mnemonic seed
     senha kennwort wachtwoord ry_code rycode ss_code sscode ${FOREIGN_PASSWORD} ${FOREIGN_KEY}`),
   // These are too short to look for, except where a name ends.
@@ -120,7 +120,7 @@ const inName = tableOf(/[\w.-]/);
 const IN_CONDITIONAL = /(?<= \? ["'])/y;
 const WORD_BEFORE = /(?<=\b((?:api|access|secret|private|license|account|public|primary|foreign|cache) ))/iy;
 
-/** Reads the whole name, given its tail from a cue on. */
+/** Reads the whole name, given its tail from a keyword on. */
 export function readName(text: string, tail: Span): SecretName | undefined {
   if (tail.end - tail.start > 80) return undefined;
   let { start } = tail;

@@ -1,4 +1,4 @@
-import type { Search } from './cues.ts';
+import type { Search } from './keywords.ts';
 import { anyOf, COLOUR_CODE, eachMatch, endOf, matchAt, pattern } from './patterns.ts';
 import { hasBothCases, looksRandom } from './randomness.ts';
 import { type Span, spanOf } from './span.ts';

@@ -1,7 +1,7 @@
 // A field such as `value` or `default` takes its meaning from the record around it: from the record's own name, or
 // from a field such as `name` that stands before or after it. This reads JSON, YAML, HCL, XML, calls and flags alike.
 import { isExpression, readsAsCode } from './bare-values.ts';
-import type { Finder } from './cues.ts';
+import type { Finder } from './keywords.ts';
 import { type Literal, readBare, readQuoted } from './literals.ts';
 import { proofFor } from './names.ts';
 import { eachMatch, endAt, pattern } from './patterns.ts';
@@ -21,13 +21,13 @@ const MARKED_SECRET =
 const MAY_TELL = /pass|pwd|secre|token|key|auth|cred|sensitive|NoEcho|secure|masked/i;
 
 export const RECORDS: Finder = {
-  cues: ['value', 'default', 'content'],
-  find({ text, inCode, isTranslation, spans }, cue) {
-    const from = isTranslation ? undefined : endAt(TO_VALUE, text, cue.end);
+  keywords: ['value', 'default', 'content'],
+  find({ text, inCode, isTranslation, spans }, keyword) {
+    const from = isTranslation ? undefined : endAt(TO_VALUE, text, keyword.end);
     const literal = from === undefined ? undefined : (readQuoted(text, from) ?? readBare(text, from));
-    if (!literal || (!literal.quoted && inCode && readsAsCode(literal.value))) return cue.end;
+    if (!literal || (!literal.quoted && inCode && readsAsCode(literal.value))) return keyword.end;
     const [before, after] = [
-      text.slice(Math.max(cue.start - REACH, 0), cue.start),
+      text.slice(Math.max(keyword.start - REACH, 0), keyword.start),
       text.slice(literal.end, literal.end + REACH),
     ];
     if ((!MAY_TELL.test(before) && !MAY_TELL.test(after)) || !isData(literal)) return literal.end;

@@ -2,12 +2,16 @@
 import { anyOf, pattern, words } from './patterns.ts';
 import { Proof } from './values.ts';
 
-/** `regex` is tried where one of the cues ends. Its only group is the value, and nothing is consumed after that. */
-export type SyntaxRule = { cues: string[]; proof: Proof; regex: RegExp };
+/** `regex` is tried where one of the keywords ends. Its only group is the value, and nothing is consumed after that. */
+export type SyntaxRule = { keywords: string[]; proof: Proof; regex: RegExp };
 
 const then = pattern('y');
 const anyCase = pattern('iy');
-const rule = (cues: string, proof: Proof, regex: RegExp): SyntaxRule => ({ cues: words(cues), proof, regex });
+const rule = (keywords: string, proof: Proof, regex: RegExp): SyntaxRule => ({
+  keywords: words(keywords),
+  proof,
+  regex,
+});
 
 const IN_QUOTES = /(?<=')[^'\r\n]{1,200}(?=')|(?<=")[^"\r\n]{1,200}(?=")/;
 const ARGUMENT = pattern()`["']? ( ${IN_QUOTES} | (?<!["'])[^\s"'\`;|\\-][^\s"'\`;|\\]{0,200} )`;
@@ -127,12 +131,12 @@ const OTHERS = [
   ),
   // A user of Redis, of pgbouncer, and of a mail relay
   {
-    cues: [' >'],
+    keywords: [' >'],
     proof: Proof.None,
     regex: then`(?<=(?:^|\n|\s)(?:user|SETUSER|setuser)[ ]\S{1,60}[ ](?:\S{1,60}[ ]){0,9}>) (?<=[ ]on[ ].{0,200}) ([^\s"']{1,200})`,
   },
   {
-    cues: ['" "'],
+    keywords: ['" "'],
     proof: Proof.None,
     regex: then`(?<=(?:^|\n)[+-]?"[\w.@-]{1,60}"[ ]") ([^"\s]{1,200}) (?="(?:[ ]"")?[ ]{0,9}(?:[\r\n]|$))`,
   },

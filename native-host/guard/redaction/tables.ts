@@ -1,5 +1,5 @@
 // Values whose name stands at the head of their column.
-import type { Finder } from './cues.ts';
+import type { Finder } from './keywords.ts';
 import { proofFor } from './names.ts';
 import { endAt, endOf, matchAt, pattern, words } from './patterns.ts';
 import { type Span, spanOf } from './span.ts';
@@ -25,11 +25,11 @@ const SQL_CELL = pattern('y')`
   (?: , | (\)) (?:\s{0,40},\s{0,40}\()? )`;
 
 export const INSERTS: Finder = {
-  cues: ['values'],
-  find({ text, spans }, cue) {
-    const insert = matchAt(COLUMN_LIST, text, cue.end);
+  keywords: ['values'],
+  find({ text, spans }, keyword) {
+    const insert = matchAt(COLUMN_LIST, text, keyword.end);
     const columns = insert && columnsOf(insert[1]!.split(','));
-    if (!columns) return cue.end;
+    if (!columns) return keyword.end;
     let position = endOf(insert);
     let column = 0;
     for (let cell; (cell = matchAt(SQL_CELL, text, position)); position = endOf(cell)) {
@@ -48,10 +48,10 @@ const LINE = /[^\n]*/y;
 
 /** The cells of CSV, TSV and Markdown tables. */
 export const TABLES: Finder = {
-  cues: words('password secret token key 密码 密钥'),
-  find({ text, spans }, cue) {
-    if (!endAt(HEADING_END, text, cue.end)) return cue.end;
-    const line = matchAt(LINE, text, text.lastIndexOf('\n', cue.start) + 1)!;
+  keywords: words('password secret token key 密码 密钥'),
+  find({ text, spans }, keyword) {
+    if (!endAt(HEADING_END, text, keyword.end)) return keyword.end;
+    const line = matchAt(LINE, text, text.lastIndexOf('\n', keyword.start) + 1)!;
     const separator = HEADINGS.test(line[0]) ? SEPARATOR.exec(line[0])?.[0] : undefined;
     const columns = separator && columnsOf(line[0].split(separator));
     return columns ? findInRows(text, endOf(line), separator, columns, spans) : endOf(line);

@@ -1,6 +1,6 @@
 // A value with no telling name, such as an argument of a call or a command, may still look like a credential. The
 // less it does, the more the words of its statement must speak of one.
-import type { Search } from './cues.ts';
+import type { Search } from './keywords.ts';
 import { isCode, isLookAlike } from './look-alikes.ts';
 import { isHarmless } from './names.ts';
 import { endOf, matchAt, tableOf, words } from './patterns.ts';

@@ -103,7 +103,7 @@ export function isLabelWord(word: string): boolean {
   return ORDINARY.has(word) || VOCABULARY.test(word);
 }
 
-export function isPassphrase(value: string): boolean {
+function isPassphrase(value: string): boolean {
   const parts = value.split(' ');
   if (!parts.every((part) => /^[A-Za-z0-9][A-Za-z0-9-]*[!?]?$/.test(part))) return false;
   if (PROSE.test(value) || parts.some((part) => VOCABULARY.test(part.toLowerCase()))) return false;

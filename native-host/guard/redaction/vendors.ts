@@ -1,4 +1,4 @@
-import type { Search } from './cues.ts';
+import type { Search } from './keywords.ts';
 import { isPlaceholderToken } from './look-alikes.ts';
 import { anyOf, eachMatch, endAt, endOf, matchAt, pattern, tableOf } from './patterns.ts';
 import { hasBothCases, looksRandom } from './randomness.ts';

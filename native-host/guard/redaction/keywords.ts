@@ -11,11 +11,11 @@ export type Search = {
   spans: Span[];
 };
 
-/** Looks for secrets wherever one of its cues stands, in any case. */
+/** Looks for secrets wherever one of its keywords stands, in any case. */
 export type Finder = {
-  cues: string[];
-  /** Returns how far it has read. It is not called again for a cue that ends by then, which keeps the search linear. */
-  find: (search: Search, cue: Span) => number;
+  keywords: string[];
+  /** Returns how far it has read. It is not called again for a keyword that ends by then, which keeps the search linear. */
+  find: (search: Search, keyword: Span) => number;
 };
 
 /** The three characters before a position, five bits each, which also folds their case. */
@@ -25,13 +25,13 @@ function hashBefore(text: string, end: number): number {
   return hash;
 }
 
-function hashesOf(cue: string): number[] {
-  const hash = hashBefore(cue, cue.length);
-  return cue.length > 2 ? [hash] : Array.from({ length: 32 }, (_, anyBefore) => (anyBefore << 10) | hash);
+function hashesOf(keyword: string): number[] {
+  const hash = hashBefore(keyword, keyword.length);
+  return keyword.length > 2 ? [hash] : Array.from({ length: 32 }, (_, anyBefore) => (anyBefore << 10) | hash);
 }
 
 /**
- * The next position at which a cue may end, or 0. This loop calls nothing, so V8 optimises it at once: with the finders
+ * The next position at which a keyword may end, or 0. This loop calls nothing, so V8 optimises it at once: with the finders
  * inlined that would take longer than a review.
  */
 function nextCandidate(text: string, from: number, slots: Uint16Array): number {
@@ -46,12 +46,12 @@ function nextCandidate(text: string, from: number, slots: Uint16Array): number {
 /** Runs many finders in one pass, which costs as much as two or three passes of a regular expression. */
 export function inOnePass(finders: Finder[]): (search: Search) => void {
   const slots = new Uint16Array(0x8000);
-  const groups: { cue: string; index: number }[][] = [[]];
-  for (const [index, { cues }] of finders.entries()) {
-    for (const cue of cues) {
-      for (const hash of hashesOf(cue)) {
+  const groups: { keyword: string; index: number }[][] = [[]];
+  for (const [index, { keywords }] of finders.entries()) {
+    for (const keyword of keywords) {
+      for (const hash of hashesOf(keyword)) {
         slots[hash] ||= groups.push([]) - 1;
-        groups[slots[hash]]!.push({ cue, index });
+        groups[slots[hash]]!.push({ keyword, index });
       }
     }
   }
@@ -59,18 +59,18 @@ export function inOnePass(finders: Finder[]): (search: Search) => void {
     const { text } = search;
     const readUpTo = finders.map(() => 0);
     for (let end = nextCandidate(text, 0, slots); end > 0; end = nextCandidate(text, end, slots)) {
-      for (const { cue, index } of groups[slots[hashBefore(text, end)]!]!) {
-        if (end <= readUpTo[index]! || !endsWith(text, end, cue)) continue;
-        readUpTo[index] = finders[index]!.find(search, { start: end - cue.length, end });
+      for (const { keyword, index } of groups[slots[hashBefore(text, end)]!]!) {
+        if (end <= readUpTo[index]! || !endsWith(text, end, keyword)) continue;
+        readUpTo[index] = finders[index]!.find(search, { start: end - keyword.length, end });
       }
     }
   };
 }
 
-function endsWith(text: string, end: number, cue: string): boolean {
-  if (end < cue.length) return false;
-  for (let back = 1; back <= cue.length; back++) {
-    if ((text.charCodeAt(end - back) | 32) !== (cue.charCodeAt(cue.length - back) | 32)) return false;
+function endsWith(text: string, end: number, keyword: string): boolean {
+  if (end < keyword.length) return false;
+  for (let back = 1; back <= keyword.length; back++) {
+    if ((text.charCodeAt(end - back) | 32) !== (keyword.charCodeAt(keyword.length - back) | 32)) return false;
   }
   return true;
 }
