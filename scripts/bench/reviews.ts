@@ -93,7 +93,7 @@ async function openFaces(
       return (result.value as { id?: string }).id ?? '';
     },
     async MCP(input) {
-      const { isError, text, id } = await agent.call('review', { ...input, detach: true });
+      const { isError, text, id = '' } = await agent.call('review', { ...input, detach: true });
       if (isError) throw new Error(text);
       return id;
     },
