@@ -127,6 +127,8 @@ export const NOTE_PHRASES = {
     'Under workspace-write, commands had no network and could not commit. The user can change that by running ' +
     '`dualbrain project add --full-access` in a terminal. Codex does not report a command that its sandbox refused.',
   steered: 'Further messages to this job: {word}, of which Codex has taken {word}.',
+  no_sources:
+    "This answer has no sources, so the model may not have searched. If that keeps happening, check the provider's model and tool type.",
 
   // Only release 0.1.0 wrote these.
   tangled_links: "The answer's Markdown is too tangled for its links to be read, so no sources are listed.",

@@ -11,10 +11,6 @@ type Face = Caller['face'];
 
 const MAX_LISTED = 40;
 
-/** A gateway that ignores the search tool still answers fluently. */
-const NO_SOURCES =
-  "This answer has no sources, so the model may not have searched. If that keeps happening, check the provider's model and tool type.";
-
 export function jobText(job: Job, face: Face): string {
   const file = face === 'mcp' ? answerFile(job) : undefined;
   const namesFinders = [
@@ -54,7 +50,6 @@ export function jobText(job: Job, face: Face): string {
   const tail = lines(
     job.error && `Error (${job.error.code}): ${withId(job.error.message, job, face)}`,
     ...job.notes,
-    job.kind === 'search' && job.answer && job.sources.length === 0 && NO_SOURCES,
     job.model && `Model: ${oneLine(job.model)}`,
     job.messages > 0 && job.kind !== 'search' && `Messages sent: ${job.messages}`,
     ...(job.chats ?? [job]).map(({ link }) => link?.startsWith('https:') && `Chat: ${link}`),

@@ -1,3 +1,4 @@
+import { phrase } from '../../shared/phrases.ts';
 import { countSearch } from './daily-count.ts';
 import { readProviders, requireProvider } from './providers.ts';
 import { search, withoutKey } from './search.ts';
@@ -30,6 +31,7 @@ export const runner: Runner<SearchRequest, { query: SafeText; provider: string }
       signal: job.signal,
     };
     const result = await search(task.query, provider, limits, (stage) => job.update({ stage }));
-    return { ...result, model: provider.model };
+    // A gateway that ignores the search tool still answers fluently.
+    return { ...result, model: provider.model, notes: result.sources.length === 0 ? [phrase('no_sources')] : [] };
   },
 };

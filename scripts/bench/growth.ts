@@ -57,7 +57,7 @@ function inputs(
 ): Record<string, (scale: number) => Workload | Promise<Workload>> {
   const cwd = repositoryOf(sandbox, 10, 1, 1).root;
   const review = (files: number, changed: number, lines: number): Workload => ({
-    args: ['review', '--dry-run', '--effort', 'pro', '--partial'],
+    args: ['review', '--dry-run', '--partial'],
     cwd: repositoryOf(sandbox, files, changed, lines).root,
   });
   const printLines = (lines: number): string =>
@@ -73,7 +73,7 @@ function inputs(
           .join('')
           .slice(0, 14_000 * scale),
       );
-      return { args: ['ask', 'Why?', '--file', `notes-${scale}.md`, '--effort', 'pro'], cwd };
+      return { args: ['ask', 'Why?', '--file', `notes-${scale}.md`], cwd };
     },
     'topic of 10 rounds': async (scale) => {
       const { root, write } = repositoryOf(sandbox, 10, 1, 1);
@@ -115,6 +115,7 @@ function inputs(
 export async function run(): Promise<void> {
   const [rig, gateway] = await Promise.all([startRig(), startGateway()]);
   try {
+    await rig.sandbox.run(['config', 'set', 'context_budget', '200000']);
     await rig.sandbox.run(['provider', 'set', 'local', '--base-url', gateway.url, '--model', 'm']);
     const table: Record<string, object> = {};
     for (const [name, command] of Object.entries(inputs(rig, gateway)))

@@ -182,6 +182,7 @@ test('an answer without sources says that the model may not have searched', asyn
   await add('one', '--tool', 'google_search');
   gateway.respond = stream(chunk('From memory.'), '[DONE]');
   expect((await sandbox.run(['search', 'q'])).stdout).toContain('may not have searched');
+  expect((await sandbox.json(['job', 'last'])).value.notes).toEqual([expect.stringContaining('no sources')]);
   gateway.respond = stream(chunk('See [this](https://example.com/).'), '[DONE]');
   expect((await sandbox.run(['search', 'q'])).stdout).not.toContain('may not have searched');
 });
