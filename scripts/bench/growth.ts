@@ -66,12 +66,12 @@ function inputs(
     'diff of 24,000 lines': (scale) => review(120, 120, 200 * scale),
     '120 changed files': (scale) => review(5000, 120 * scale, 5),
     'repository of 5,000 files': (scale) => review(5000 * scale, 120, 5),
-    'attachment of 14 KB': (scale) => {
+    'attachment of 10 KB': (scale) => {
       writeFileSync(
         join(cwd, `notes-${scale}.md`),
         Array.from({ length: 200 * scale }, (_, n) => section(n))
           .join('')
-          .slice(0, 14_000 * scale),
+          .slice(0, 10_000 * scale),
       );
       return { args: ['ask', 'Why?', '--file', `notes-${scale}.md`], cwd };
     },

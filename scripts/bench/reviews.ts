@@ -93,9 +93,9 @@ async function openFaces(
       return (result.value as { id?: string }).id ?? '';
     },
     async MCP(input) {
-      const { isError, text, id = '' } = await agent.call('review', { ...input, detach: true });
+      const { isError, text, id } = await agent.call('review', { ...input, detach: true });
       if (isError) throw new Error(text);
-      return id;
+      return input.dry_run ? '' : id;
     },
     // The preview, and then Send at once.
     async popup({ dry_run: isDryRun, ...input }) {
