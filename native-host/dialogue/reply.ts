@@ -33,14 +33,14 @@ type Asked = {
 
 const LONGEST_PATH = 1024;
 
-const APPROVING = /^(?:APPROVED?|LGTM)$/;
+const APPROVING = /^(?:APPROVED?|LGTM)(?: WITH (?:MINOR )?(?:COMMENTS|NITS|SUGGESTIONS))?$/;
 const OBJECTING = /^(?:CHANGES? (?:REQUESTED|REQUIRED|NEEDED)|(?:REQUEST(?:ED)?|NEEDS) CHANGES?|REJECT(?:ED)?)$/;
 
 const SEVERITIES: Record<Severity, RegExp> = {
   P0: /^(?:critical|blocker)$/,
-  P1: /^(?:high|major|serious)$/,
-  P2: /^(?:medium|moderate)$/,
-  P3: /^(?:low|minor|nit|trivial|info)$/,
+  P1: /^(?:high|major|serious|important|error)$/,
+  P2: /^(?:medium|moderate|warning)$/,
+  P3: /^(?:low|minor|nit|nitpick|trivial|info|note|suggestion)$/,
 };
 
 export function parseReply(
@@ -53,8 +53,13 @@ export function parseReply(
   if (!found) return { type: 'prose', problem: safe`it holds no JSON object with its message's marker`, ...unread };
   if (found === 'broken') return { type: 'malformed', problem: safe`its JSON is malformed`, ...unread };
 
-  const { marker: _, verdict, findings, evidence, fixed, ...others } = found.object;
-  const word = textOf(verdict).trim().toUpperCase().replace(/[_-]/, ' ');
+  const { marker: _, verdict, findings: given, evidence, fixed, ...others } = found.object;
+  const word = textOf(verdict)
+    .toUpperCase()
+    .replaceAll(/[\s_*.!-]+/g, ' ')
+    .trim();
+  // One finding may come without the list around it.
+  const findings = claimOf(given, []).severity ? [given] : given;
   // Findings and words under a name of the model's own count too.
   const strays = Object.entries(others)
     .flatMap(([name, value]) =>
@@ -62,9 +67,10 @@ export function parseReply(
     )
     .filter((items) => items.some((item) => claimOf(item, []).severity))
     .flat();
-  const listed = [...(Array.isArray(findings) ? (findings as unknown[]) : []), ...strays].map((item) =>
-    claimOf(item, openIds),
-  );
+  const items = [...(Array.isArray(findings) ? (findings as unknown[]) : []), ...strays];
+  const idOf = (item: unknown): string | undefined => openId(textOf(fieldsOf(item).id ?? item), openIds);
+  const closed = items.filter((item) => idOf(item) && /^(?:fixed|resolved)$/i.test(textOf(fieldsOf(item).status)));
+  const listed = items.filter((item) => !closed.includes(item)).map((item) => claimOf(item, openIds));
   const isRated = ({ id = '', severity }: Claim): boolean => severity !== undefined || openIds.includes(id);
   const read = {
     text,
@@ -74,16 +80,18 @@ export function parseReply(
 
   // A verdict beside a wish to see more is not final.
   if (Array.isArray(evidence) && evidence.length > 0) return { type: 'evidence', requests: evidence, ...read };
-  const objects = OBJECTING.test(word);
-  const invalid = (problem: SafeText): ModelReply => ({ type: 'invalid', problem, objects, ...read });
-  if (!objects && !APPROVING.test(word)) return invalid(safe`its "verdict" is neither APPROVED nor CHANGES_REQUESTED`);
   const holdsMore = Object.values(others).some(
     (value) => typeof value === 'object' && Object.keys(value ?? {}).length > 0,
   );
+  // Beside a P0 or P1, whatever word is used can only be an objection.
+  const isGrave = !holdsMore && listed.some(({ severity }) => severity === 'P0' || severity === 'P1');
+  const objects = OBJECTING.test(word) || (isGrave && word !== '' && !APPROVING.test(word));
+  const invalid = (problem: SafeText): ModelReply => ({ type: 'invalid', problem, objects, ...read });
+  if (!objects && !APPROVING.test(word)) return invalid(safe`its "verdict" is neither APPROVED nor CHANGES_REQUESTED`);
   const isListed = Array.isArray(findings) || (!findings && (strays.length > 0 || (!objects && !holdsMore)));
   if (!isListed) return invalid(safe`its "findings" is not a list`);
   if (!listed.every(isRated)) return invalid(safe`a finding has no "severity" from P0 to P3`);
-  const ids = [fixed].flat().flatMap((item) => openId(textOf(fieldsOf(item).id ?? item), openIds) ?? []);
+  const ids = [fixed, closed].flat().flatMap((item) => idOf(item) ?? []);
   return { type: 'verdict', objects, fixed: ids, ...read };
 }
 

@@ -20,6 +20,7 @@ test.each(
     'a marker that only contains this one': json({ ...approval, marker: `${marker}X` }),
     'a verdict inside a string': json({ example: json(approval) }),
     'an unknown verdict': json({ ...approval, verdict: 'NOT APPROVED' }),
+    'an approval with a condition': json({ ...approval, verdict: 'APPROVED WITH CHANGES' }),
     'both verdicts': json({ ...approval, verdict: 'APPROVED | CHANGES_REQUESTED' }),
     'a list of unknown meaning': json({ marker, verdict: 'APPROVED', issues: ['It deletes the database'] }),
     'a finding of unknown severity': json({ ...approval, findings: [{ ...BUG, severity: 'worrying' }] }),
@@ -127,6 +128,19 @@ test.each([
     { claims: [{ title: 'Twice', detail: 'Why.\n\nHow.' }], prose: 'No.' },
   ],
   [{ verdict: 'APPROVED' }, { objects: false, claims: [] }],
+  [{ verdict: 'Approved with nits.' }, { objects: false }],
+  [{ verdict: 'DO_NOT_MERGE', findings: [BUG] }, { objects: true }],
+  [{ verdict: 'REJECTED', findings: { ...BUG, severity: 'warning' } }, { claims: [{ severity: 'P2' }] }],
+  [
+    {
+      verdict: 'APPROVED',
+      findings: [
+        { id: 'F1', status: 'Fixed' },
+        { id: 'F2', status: 'not fixed' },
+      ],
+    },
+    { fixed: ['F1'], claims: [{ id: 'F2' }] },
+  ],
   [{ verdict: 'APPROVED', findings: null, summary: 'Fine.', notes: [] }, { objects: false }],
   [{ verdict: 'APPROVED', fixed: ['f1', { id: 'F2' }, 'F9'] }, { fixed: ['F1', 'F2'] }],
 ])('the slip in %j costs no message', (object, meaning) => {
