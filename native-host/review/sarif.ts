@@ -12,6 +12,9 @@ const RULES: Record<Severity, [level: string, meaning: string]> = {
   P3: ['note', 'A minor defect'],
 };
 
+/** GitHub refuses a whole log in which one result has no location. */
+const NO_FILE = 'no-file';
+
 export function reviewSarif({ state, verdict, stale, round, findings, notShown, notes, error }: Job): object {
   const rules = Object.entries(RULES).map(([id, [level, text]]) => ({
     id,
@@ -59,12 +62,15 @@ function resultOf(finding: Finding): object {
   const names = file.split('/');
   const isInRepository = names.every((name) => name !== '' && name !== '..');
   const uri = names.map((name) => encodeURIComponent(name.replaceAll(/\p{Cs}/gu, '\ufffd'))).join('/');
+  const physicalLocation = isInRepository
+    ? { artifactLocation: { uri }, region }
+    : { artifactLocation: { uri: NO_FILE } };
   return {
     ruleId: severity,
     level: RULES[severity][0],
     // Those who read this post the text as Markdown.
     message: { text: defused(paragraphs(`${title} (${marks})`, detail)) },
-    locations: isInRepository ? [{ physicalLocation: { artifactLocation: { uri }, region } }] : [],
+    locations: [{ physicalLocation }],
     properties: { id, by, verified },
   };
 }

@@ -28,6 +28,7 @@ test('SARIF is valid, puts each finding where an editor should show it, and neve
     { file: 'my notes#1.txt', quote: 'Notes', severity: 'P2' },
     { quote: 'return 0;', severity: 'P3' },
     { file: '../x', quote: '', severity: 'P3' },
+    { file: '', quote: '', severity: 'P3' },
   ];
   script(requestChanges(...places.map((place, index) => ({ ...BUG, ...place, title: `@octocat ${index}` }))));
   const { status, results } = await sarifOf(await review());
@@ -41,7 +42,8 @@ test('SARIF is valid, puts each finding where an editor should show it, and neve
     ['error', 'src/cart.js', 5],
     ['warning', 'my%20notes%231.txt', 1],
     ['note', 'src/cart.js', undefined],
-    ['note', undefined, undefined],
+    ['note', 'no-file', undefined],
+    ['note', 'no-file', undefined],
   ]);
   expect([status, JSON.stringify(results).includes('@octocat')]).toEqual([1, false]);
 
