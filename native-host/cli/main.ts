@@ -75,7 +75,9 @@ function usageError(error: CommanderError, help: string, command: string): Failu
     .replace(/(unknown option '-[^=']*)=.*'/s, "$1'")
     .replaceAll('\0', '')
     .replaceAll('\n', ' ');
-  const hint = error.code === 'commander.excessArguments' ? 'Put a text of several words in quotes. ' : '';
+  const option = { 'dualbrain ask': '--file', 'dualbrain review': '--path' }[command];
+  const advice = `Put a text of several words in quotes${option ? `, and ${option} before each path or quoted glob` : ''}. `;
+  const hint = error.code === 'commander.excessArguments' ? advice : '';
   return new Failure('usage', cause.endsWith('.') ? cause : `${cause}.`, `${hint}See \`${command} --help\`.`);
 }
 

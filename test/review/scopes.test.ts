@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -91,6 +91,9 @@ test.each([
   [['main'], /git revision.*--since main.*--commit main/],
   [['main..feature'], /--base main --head feature/],
   [['--', 'src/cart.js'], /is a path.*--path src\/cart\.js/],
+  [['src/*.js'], /--path "src\/\*\.js"/],
+  [['src/cart.js docs/a.md'], /--path src\/cart\.js --path docs\/a\.md/],
+  [['--', 'src/cart.js', 'docs'], /--path before each path/],
   [['--path', 'docs', '--path', 'scr'], /"scr" matches no file/],
   [['--path', ':(nonsense)src'], /nonsense/],
   [['--path', 'src'], /no uncommitted changes to review in those paths/],
@@ -186,4 +189,55 @@ test("evidence gives no log of a withheld folder, and no empty search of a path 
   await review();
   expect(lastSent()).not.toContain('Initech');
   expect(lastSent().match(/^Refused/gm)).toHaveLength(2);
+});
+
+test("a deleted file's path is no focus either, but a sentence about it is", async () => {
+  const { preview, root } = project();
+  rmSync(join(root, 'src/tax.js'));
+  await expect(preview({ focus: 'src/tax.js' })).rejects.toThrow('--path src/tax.js');
+  expect((await preview({ focus: 'Check src/tax.js' })).messages).toBe(1);
+});
+
+test("a topic goes on after a repository's first commit", async () => {
+  const { review, commit, write } = project({ ...START, ...BUGGY }, {});
+  script(requestChanges(BUG), approve);
+  await review();
+  commit();
+  write(MENDED);
+  expect(await review()).toMatchObject({ round: 2, verdict: 'approved', fixed: [{ id: 'F1' }] });
+  expect(lastSent()).toContain('only what changed');
+  commit();
+  expect(await review()).toMatchObject({ verdict: 'approved', messages: 0 });
+});
+
+test.each([
+  ['a rebase', 2, (git: (...args: string[]) => string) => git('rebase', '-q', 'main')],
+  ['a pull that merges', 0, (git: (...args: string[]) => string) => git('merge', '-q', '--no-edit', 'main')],
+])("a topic goes on after %s, without a colleague's commits", async (_, ownCommits, update) => {
+  const { review, commit, write, git } = project({});
+  git('config', 'user.email', 'me@example.com');
+  git('checkout', '-qb', 'feature');
+  for (let count = 0; count < ownCommits; count++) commit({ 'early.js': `early(${count});\n` });
+  write(BUGGY);
+  script(requestChanges(BUG), approve);
+  await review();
+  commit(MENDED);
+  git('checkout', '-q', 'main');
+  write({ 'theirs.js': 'theirs();\n' });
+  git('add', '-A');
+  git('commit', '-qm', 'Theirs', '--author=Someone <colleague@example.com>');
+  git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  git('checkout', '-q', 'feature');
+  update(git);
+  expect(await review()).toMatchObject({ verdict: 'approved', fixed: [{ id: 'F1' }] });
+  expect(lastSent()).not.toContain('+theirs');
+});
+
+test('in a subfolder workspace, a list or a diff of everything gives that subfolder', async () => {
+  const folder = join(project({ ...BUGGY, 'beside.txt': 'Private\n' }).root, 'src');
+  script(askFor({ type: 'list' }, { type: 'diff', path: '.' }), approve);
+  const order: any = { workspace: { root: folder, folder }, kind: 'review', topic: null, request: { scope: {} } };
+  await work(await admitNew(order, loadRunner));
+  expect(lastSent()).toMatch(/Files in[^]*^src\/$[^]*### src\/cart\.js \(modified\)/m);
+  expect(lastSent()).not.toMatch(/Refused|beside\.txt/);
 });

@@ -54,7 +54,10 @@ export function evidenceFrom(view: () => Promise<View>, files: ChangedFile[]): E
     // A changed link has a diff of its own, wherever it leads.
     const own =
       request.type === 'diff' && files.some(({ path }) => path === request.path) && current.allows(request.path);
-    const found = own ? { path: request.path } : await current.locate(request.path === '/' ? '' : request.path);
+    const named = /^\.?\/?$/.test(request.path) ? '' : request.path;
+    // These give only what is allowed, so the top folder will do where the workspace is a part of it.
+    const isAll = named === '' && (request.type === 'list' || request.type === 'diff');
+    const found = own || isAll ? { path: named } : await current.locate(named);
     if ('refused' in found) return found;
     if (request.type === 'list') return list(current, found.path);
     if (request.type === 'log') return log(current, found.path);

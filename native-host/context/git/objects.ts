@@ -56,6 +56,11 @@ export async function listTree(git: Git, commit: string | null): Promise<Tree> {
   return tree;
 }
 
+/** Git's name for the state before the first commit. */
+export async function emptyTree(git: Git): Promise<string> {
+  return (await git(['hash-object', '-t', 'tree', '--stdin'])).toString().trim();
+}
+
 /** What differs from one commit to another, or to the index. */
 export async function listChanges(
   repository: Repository,
@@ -63,8 +68,7 @@ export async function listChanges(
   to: string | null | typeof INDEX,
 ): Promise<Change[]> {
   const { git, top, pathspec } = repository;
-  const tree = async (commit: string | null): Promise<string> =>
-    commit ?? (await git(['hash-object', '-t', 'tree', '--stdin'])).toString().trim();
+  const tree = async (commit: string | null): Promise<string> => commit ?? emptyTree(git);
   const command =
     to === INDEX
       ? ['diff-index', '--cached', '--ita-invisible-in-index', await tree(from)]

@@ -5,6 +5,7 @@ import { fields, type Repository } from '../git/git.ts';
 import {
   type Change,
   type Commit,
+  emptyTree,
   type Entry,
   findCommit,
   INDEX,
@@ -122,6 +123,8 @@ async function uncommittedRange(repository: Repository): Promise<Resolved> {
 type Ends = { base: string | null; head: string };
 
 async function branchEnds(repository: Repository, ref: string, tip = 'HEAD'): Promise<Ends> {
+  if (/^[0-9a-f]{40,}$/.test(ref) && ref === (await emptyTree(repository.git)))
+    return { base: null, head: (await commitAt(repository, tip)).id };
   const [other, head] = await Promise.all([commitAt(repository, ref), commitAt(repository, tip)]);
   const base = (await repository.git(['merge-base', other.id, head.id], { allow: [1] })).toString().trim();
   if (base === '') throw new Failure('history_missing', `${ref} and ${tip} have no commit in common here.`);
