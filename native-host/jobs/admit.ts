@@ -10,9 +10,11 @@ import { checkDailyLimit } from './message-count.ts';
 import type { ResumeOrder, StartOrder } from './orders.ts';
 import type { Runner } from './runner.ts';
 import { type OwnedJob, ownJob } from './running-job.ts';
-import { atStage, jobPath, type JobRecord, newJobId, readJob } from './store.ts';
+import { atStage, jobPath, type JobRecord, listJobs, newJobId, readJob } from './store.ts';
 import { exclusively, type QueueName, takeTicket, type Ticket } from './tickets.ts';
 import { topicQueue } from './topics.ts';
+
+const RECENT_JOBS = 20;
 
 export type AnyRunner = Runner<never, unknown>;
 export type LoadRunner = (kind: JobKind) => Promise<AnyRunner>;
@@ -38,6 +40,11 @@ export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promi
       messages = 0,
     } = await runner.prepare(order as StartOrder<never>, privateFolder(jobPath(id)));
     const identity = digest(contentOf(order), inputs);
+    const unanswered = await unansweredReview(order, identity);
+    if (unanswered) {
+      bindKey(order, unanswered);
+      return await admitAgain({ type: 'resume', id: unanswered }, loadRunner);
+    }
     return await exclusively(admissionQueue(root, order.kind), async () => {
       const live = (await liveJobs()).filter((other) => other.workspace === root && other.kind === order.kind);
       const existing =
@@ -59,6 +66,17 @@ export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promi
   }
 }
 
+/**
+ * The topic's last review, if it asked the same and its answer was never read. A new job would send the message twice,
+ * and lose what that answer found. One that has been resumed in vain is not tried again.
+ */
+async function unansweredReview({ workspace, kind, topic }: StartOrder, identity: string): Promise<string | undefined> {
+  const recent = kind === 'review' ? await listJobs({ root: workspace.root, limit: RECENT_JOBS }) : [];
+  const last = recent.find((other) => other.kind === kind && other.topic === topic);
+  const isLost = last?.state === 'unknown' || (last?.state === 'interrupted' && last.messages > 0);
+  return isLost && last.identity === identity && !last.wasResumed ? last.id : undefined;
+}
+
 export async function admitAgain(
   { id, pastedAnswer, pastedLink }: ResumeOrder,
   loadRunner: LoadRunner,
@@ -72,7 +90,7 @@ export async function admitAgain(
     const task = readStored(jobPath(id, 'task.json'), migrate)?.task;
     const updatedAt = new Date().toISOString();
     const job = await ownJob(
-      { ...record, state: 'queued', ...atStage('resuming'), error: null, updatedAt },
+      { ...record, state: 'queued', ...atStage('resuming'), error: null, updatedAt, wasResumed: true },
       { resumed: true, pastedAnswer, pastedLink },
     );
     return { job, runner, task, ticket: await joinQueue(runner, record) };

@@ -16,6 +16,7 @@ export type JobRecord = Omit<Job, 'stale'> & {
   identity: string;
   /** A person started it, from the popup or a terminal, so its messages need no approval. */
   byPerson: boolean;
+  wasResumed?: boolean;
 };
 
 export const JOB_ID = /[0-9a-z]{8}-[0-9a-f]{12}/;

@@ -6,7 +6,7 @@ import type { Caller, Reply } from './operation.ts';
 
 /** The job without what only workers need. */
 export function publicJob(record: JobRecord, stale: boolean | null = null): Job {
-  const { socket: _socket, identity: _identity, byPerson: _byPerson, ...job } = record;
+  const { socket: _socket, identity: _identity, byPerson: _byPerson, wasResumed: _wasResumed, ...job } = record;
   return { ...job, stale };
 }
 

@@ -1,6 +1,8 @@
 // When two findings are the same one, and what has happened to the code at a finding.
 import type { Finding, Severity } from '../../shared/job.ts';
-import type { ReviewedCode } from './locate.ts';
+import { redact } from '../guard/redact.ts';
+import { digest } from '../system/digest.ts';
+import { ABSENT, type ReviewedCode } from './locate.ts';
 import type { OpenFinding } from './topic.ts';
 
 /** The lines on each side of a finding that count as its code. */
@@ -110,11 +112,30 @@ function isEdited({ finding, surroundings }: OpenFinding, code: ReviewedCode): b
   return surroundings !== undefined && !textOf(finding.file, code).includes(surroundings);
 }
 
+/** What a finding keeps of its file, to tell later whether that has changed. */
+export function fileState(path: string, code: ReviewedCode): Pick<OpenFinding, 'version' | 'text'> {
+  const { version, after } = code.files.get(path) ?? {};
+  return { version, text: after === undefined ? undefined : digest(after) };
+}
+
+/** Its text must differ: a new mode, a BOM or other line ends fix no code. */
 export function hasFileChanged(known: OpenFinding, code: ReviewedCode): boolean {
   // Format 1 kept no version of a file outside the change.
-  return known.version === undefined
-    ? isEdited(known, code)
-    : known.version !== code.files.get(known.finding.file)?.version;
+  if (known.version === undefined) return isEdited(known, code);
+  const { version, text } = fileState(known.finding.file, code);
+  return known.version !== version && (text === undefined || known.text !== text);
+}
+
+/** A finding follows its file to a new name, so that a move counts neither as a fix nor as an attempt at one. */
+export function afterRenames<Known extends OpenFinding>(known: Known, code: ReviewedCode): Known {
+  const { finding, text, surroundings } = known;
+  const isGone = code.files.get(finding.file)?.version === ABSENT;
+  const added = isGone ? code.changed.filter(({ status }) => status === 'added' || status === 'renamed') : [];
+  const moved =
+    code.changed.find(({ oldPath }) => oldPath === finding.file) ??
+    added.find(({ path }) => text !== undefined && fileState(path, code).text === text) ??
+    added.find(({ path }) => surroundings !== undefined && textOf(path, code).includes(surroundings));
+  return moved ? { ...known, finding: { ...finding, file: redact(moved.path) } } : known;
 }
 
 /** Whether the author has tried to fix this very finding. One with no lines of its own goes by its file, if it is alone there. */

@@ -7,6 +7,9 @@ import { QuotedText, readingsOf } from './quotes.ts';
 /** Anything shorter, such as `return null;`, could stand in another file by chance. */
 const TELLING_QUOTE = 16;
 
+/** The version of a file that does not exist. */
+export const ABSENT = 'absent';
+
 /** `version` differs wherever the content does. A side that cannot be shown is missing. */
 export type CodeFile = { version: string; before?: string; after?: string; oldLineMap?: LineMap; newLineMap?: LineMap };
 

@@ -48,16 +48,13 @@ export async function recordRound(
     ...carried.map(restated),
     ...results.toSorted((a, b) => a.order - b.order).map(({ report }) => report),
   ];
+  const dismissals = readDismissals(review.workspace.root);
   const code = await readReviewedCode(snapshot, [
-    ...topic.open.map(({ finding }) => finding),
+    ...[...topic.open, ...dismissals].map(({ finding }) => finding),
     ...reports.flatMap(({ claims }) => claims),
   ]);
   const latest = recallReviews(job);
-  const terms = {
-    request: { ...plan.request, job: job.id },
-    dismissals: readDismissals(review.workspace.root),
-    latest,
-  };
+  const terms = { request: { ...plan.request, job: job.id }, dismissals, latest };
   const { why, stuck, isLate, ...settled } = settle(topic, code, reports, terms);
 
   const { verdict, findings, fixed, dismissed, notShown } = settled.round;

@@ -6,7 +6,7 @@ import { listing, rowsOf } from '../context/pack/listing.ts';
 import { fit, type Section, totalSize } from '../context/pack/pack.ts';
 import { guidelinesFor } from '../context/related/guidelines.ts';
 import { relatedCode, type Subject } from '../context/related/related-code.ts';
-import { type ChangedFile, diffSection } from '../context/snapshot/changed-files.ts';
+import { type ChangedFile, diffSection, namesOf } from '../context/snapshot/changed-files.ts';
 import type { Snapshot } from '../context/snapshot/snapshot.ts';
 import { type Handover, notGiven } from '../dialogue/handover.ts';
 import type { Enclosed } from '../dialogue/messages.ts';
@@ -139,7 +139,8 @@ export async function withBackground(terms: PartTerms, material: RoundMaterial):
   return {
     sections: [...background, ...(await withRelatedCode(snapshot, part, taken, free)), ...generated, ...logs],
     omitted,
-    paths: [...new Set([...part, ...generated].flatMap(({ change }) => change?.path ?? []))],
+    // A move since the last round may be a deleted and an added file in the whole change.
+    paths: [...new Set([...part, ...generated].flatMap(({ change }) => (change ? namesOf(change) : [])))],
     handed: [...handed, ...matched].filter(({ isCut, id }) => !isCut || id.startsWith('report')).map(({ id }) => id),
   };
 }
@@ -150,7 +151,9 @@ async function dismissedIn(
   reviewer: ReviewerName,
   { dismissals, review, snapshot }: RoundMaterial,
 ): Promise<Handover[]> {
-  const own = dismissals.filter(({ finding }) => files.includes(finding.file) || finding.file === '');
+  const own = dismissals.filter(({ finding: { file }, topic }) =>
+    file === '' ? topic === review.topic : files.includes(file),
+  );
   const texts = own.length > 0 ? await snapshot.texts(own.map(({ finding }) => finding.file)) : [];
   const standing = own.filter(({ surroundings = '' }, index) =>
     `\n${texts[index]?.after ?? ''}\n`.includes(surroundings),

@@ -1,7 +1,7 @@
 // What a round sends, and to whom: nothing, what each reviewer has not seen, or the whole change.
 import { Failure } from '../../shared/errors/index.ts';
 import type { ReviewerName } from '../../shared/job.ts';
-import type { ChangedFile } from '../context/snapshot/changed-files.ts';
+import { type ChangedFile, namesOf } from '../context/snapshot/changed-files.ts';
 import { openSnapshot, type Snapshot } from '../context/snapshot/snapshot.ts';
 import { type Handover, planOn, reportOn } from '../dialogue/handover.ts';
 import { sealOf } from '../dialogue/preview.ts';
@@ -137,7 +137,6 @@ export function filesToSend(
   since: ChangedFile[],
   judged: Set<string>,
 ): ChangedFile[] {
-  const namesOf = ({ path, oldPath }: ChangedFile): string[] => [path, oldPath ?? path];
   const unseen = new Set(earlier.filter(({ path }) => !judged.has(path)).flatMap(namesOf));
   for (const { path, oldPath } of since) if (oldPath !== undefined && unseen.has(oldPath)) unseen.add(path);
   const isUnseen = (file: ChangedFile): boolean => namesOf(file).some((name) => unseen.has(name));

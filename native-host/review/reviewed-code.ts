@@ -2,9 +2,9 @@
 import type { Finding } from '../../shared/job.ts';
 import type { Entry } from '../context/git/objects.ts';
 import type { Snapshot } from '../context/snapshot/snapshot.ts';
-import { pathsMeantBy, type ReviewedCode } from './locate.ts';
+import { ABSENT, pathsMeantBy, type ReviewedCode } from './locate.ts';
 
-const versionOf = (entry: Entry | undefined): string => (entry ? `${entry.mode} ${entry.oid}` : 'absent');
+const versionOf = (entry: Entry | undefined): string => (entry ? `${entry.mode} ${entry.oid}` : ABSENT);
 
 export function changedVersions({ comparable }: Snapshot): Map<string, string> {
   return new Map(comparable.changes.map(({ path, after }) => [path, versionOf(after)]));

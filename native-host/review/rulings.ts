@@ -8,8 +8,8 @@ import { ownWords } from '../dialogue/messages.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { exclusively } from '../jobs/tickets.ts';
 import { topicQueue } from '../jobs/topics.ts';
-import { type Dismissal, dismissalOf, readDismissals, writeDismissals } from './dismissals.ts';
-import { surroundingsOf } from './findings.ts';
+import { changeDismissals, type Dismissal, dismissalOf, readDismissals, repositoryOf } from './dismissals.ts';
+import { fileState, surroundingsOf } from './findings.ts';
 import { locatorFor } from './locate.ts';
 import { readReviewedCode } from './reviewed-code.ts';
 import { type OpenFinding, reopened } from './topic.ts';
@@ -19,10 +19,6 @@ const hasId =
   (id: string) =>
   (finding: Finding): boolean =>
     finding.id.toLowerCase() === id.toLowerCase();
-
-function change(root: string, edit: (dismissals: Dismissal[]) => Dismissal[]): Promise<void> {
-  return exclusively(['dismissals', root], () => writeDismissals(root, edit(readDismissals(root))));
-}
 
 export async function dismissFinding(
   record: JobRecord,
@@ -51,11 +47,19 @@ export async function dismissFinding(
     ({ findings }, index, { length }) => index === length - 1 || findings.some(hasId(id)),
   );
   const jobs = [...new Set([record.id, ...rounds.map(({ job }) => job)])];
-  const dismissal = { ...known, id: randomUUID(), jobs, topic: name, reason, at: new Date().toISOString() };
+  const dismissal = {
+    ...known,
+    id: randomUUID(),
+    repository: repositoryOf(workspace),
+    jobs,
+    topic: name,
+    reason,
+    at: new Date().toISOString(),
+  };
   // Dismissing it again only changes the reason.
   const isSame = (other: Dismissal): boolean =>
     other.finding.id === finding.id && other.jobs.some((job) => jobs.includes(job));
-  await change(workspace, (all) => [
+  await changeDismissals((all) => [
     ...all.filter((other) => !isSame(other)),
     { ...dismissal, id: all.find(isSame)?.id ?? dismissal.id },
   ]);
@@ -73,7 +77,7 @@ async function asReviewed(finding: Finding, { id, findings }: JobRecord): Promis
     code.files.get(each.file)?.newLineMap ? { ...each, ...locate(each) } : each;
   return {
     finding,
-    version: code.files.get(finding.file)?.version,
+    ...fileState(finding.file, code),
     surroundings: surroundingsOf(shown(finding), findings.map(shown), code),
     attempts: 0,
     // Nothing tells any more what Codex read.
@@ -83,7 +87,7 @@ async function asReviewed(finding: Finding, { id, findings }: JobRecord): Promis
 
 /** `job` is any whose result holds the finding, also as dismissed. */
 export async function undoDismissal(root: string, job: string, id: string, record?: JobRecord): Promise<Dismissal> {
-  const all = readDismissals(root);
+  const all = readDismissals(root, job);
   const topic = record && recallReviews(record);
   const known = topic?.open.find(({ finding }) => hasId(id)(finding));
   const shown = record?.dismissed?.find(hasId(id));
@@ -97,7 +101,7 @@ export async function undoDismissal(root: string, job: string, id: string, recor
       `No finding "${id}" of job ${job} is dismissed.`,
       '`dualbrain dismissals` lists those that are.',
     );
-  await change(root, (dismissals) => dismissals.filter((each) => each.id !== found.id));
+  await changeDismissals((dismissals) => dismissals.filter((each) => each.id !== found.id));
   return found;
 }
 

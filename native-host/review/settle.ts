@@ -7,7 +7,9 @@ import { distinctOmissions } from '../context/pack/omissions.ts';
 import { redact } from '../guard/redact.ts';
 import { type Dismissal, dismissalOf } from './dismissals.ts';
 import {
+  afterRenames,
   answeredBy,
+  fileState,
   hasFileChanged,
   hasSameTitle,
   idSource,
@@ -54,16 +56,17 @@ export type Settled = Standing & {
 
 /** `topic` is the one that the round was planned on. */
 export function settle(topic: ReviewTopic, code: ReviewedCode, reports: Report[], terms: SettleTerms): Settled {
-  const { request, dismissals, latest } = terms;
+  const { request, latest } = terms;
+  const dismissals = terms.dismissals.map((dismissal) => afterRenames(dismissal, code));
   const isLate =
     isOvertaken(latest, request.job, topic) ||
     ![topic.rounds.at(-1)?.job, request.job].includes(latest.rounds.at(-1)?.job);
   const added = isLate ? [] : addedSince(topic, latest, request.job);
-  const planned = { ...topic, open: [...topic.open, ...added] };
+  const planned = { ...topic, open: [...topic.open, ...added].map((known) => afterRenames(known, code)) };
   const { notShown, judged } = coverage(topic, code, reports, request);
   const history = [planned, ...(isLate ? [latest] : [])].flatMap(everyFinding);
   const usedIds = history.map(({ id }) => id);
-  const { open, fixed, votes } = updateFindings(planned, code, reports, { ...terms, usedIds, notShown });
+  const { open, fixed, votes } = updateFindings(planned, code, reports, { ...terms, dismissals, usedIds, notShown });
   const now = standing({ ...topic, open }, dismissals, { votes, notShown });
   const late: Partial<Decision> =
     isLate && now.verdict === 'approved' ? { verdict: 'incomplete', why: phrase('late_approval') } : {};
@@ -207,7 +210,7 @@ function updateFindings(
     return {
       finding: known ? { ...finding, status: isArgued && !attempted ? 'disputed' : 'open' } : finding,
       code: code.fingerprint,
-      version: code.files.get(finding.file)?.version,
+      ...fileState(finding.file, code),
       surroundings: surroundingsOf(finding, findings, code),
       attempts: (known?.attempts ?? 0) + Number(attempted),
       unguarded: known?.unguarded || [...reporters].some(({ unguarded }) => unguarded) || undefined,
@@ -238,8 +241,7 @@ function updateFindings(
     .map((known): OpenFinding => {
       const finding: Finding = { ...(present.get(known) as Finding), status: 'open' };
       // Its file is what it is compared with, so one that follows its code into another file starts afresh there.
-      const version = finding.file === known.finding.file ? known.version : code.files.get(finding.file)?.version;
-      return { ...known, finding, version };
+      return { ...known, finding, ...(finding.file !== known.finding.file && fileState(finding.file, code)) };
     });
   const votes = reports.map((report) => ({
     reviewer: report.reviewer,

@@ -51,6 +51,8 @@ export type OpenFinding = {
   code?: string;
   /** The version of its file. */
   version?: string;
+  /** A digest of that file's text, as it was shown. */
+  text?: string;
   /** The lines around it. */
   surroundings?: string;
   /** Edits at it that it has outlived. */

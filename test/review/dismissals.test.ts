@@ -1,7 +1,11 @@
+import { renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { admitNew } from '../../native-host/jobs/admit.ts';
+import { loadRunner } from '../../native-host/operations/runners.ts';
 import { dismissFinding } from '../../native-host/review/rulings.ts';
-import { approve, BUG, cart, requestChanges } from './replies.ts';
-import { model, project, script } from './support.ts';
+import { approve, BUG, BUGGY, cart, requestChanges } from './replies.ts';
+import { model, project, script, work } from './support.ts';
 
 const NIT = { ...BUG, severity: 'P3', title: 'Magic number 100', detail: 'Name it.' };
 const ELSEWHERE = { 'src/new.js': 'export const a = 1;\n' };
@@ -70,3 +74,24 @@ test.each([null, 'other'])(
     expect(message).not.toContain('Initech');
   },
 );
+
+test.each(['cart', 'other'])('a dismissal follows its file to a new name, on the topic %s', async (topic) => {
+  const { review, root } = project();
+  script(requestChanges(BUG), requestChanges({ ...BUG, file: 'basket.js' }));
+  await dismiss(await review());
+  renameSync(join(root, 'src/cart.js'), join(root, 'basket.js'));
+  expect(await review({}, topic)).toMatchObject({ verdict: 'approved', dismissed: [{ file: 'basket.js' }] });
+});
+
+test("a dismissal holds in the repository's other worktrees and subfolders, and in no other repository", async () => {
+  const { review, root, git } = project();
+  script(requestChanges(BUG));
+  await dismiss(await review());
+  git('worktree', 'add', '-q', `${root}-linked`);
+  writeFileSync(`${root}-linked/src/cart.js`, BUGGY['src/cart.js']);
+  for (const folder of [`${root}-linked`, join(root, 'src')]) {
+    const order: any = { workspace: { root: folder, folder }, kind: 'review', topic: null, request: { scope: {} } };
+    expect((await work(await admitNew(order, loadRunner))).verdict).toBe('approved');
+  }
+  expect((await project().review()).verdict).toBe('changes_requested');
+});

@@ -1,3 +1,5 @@
+import { chmodSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { dismissFinding, undoDismissal } from '../../native-host/review/rulings.ts';
 import { statePath } from '../../native-host/system/paths.ts';
@@ -96,7 +98,7 @@ test('a late answer approves nothing, and what it found joins the topic', async 
   const { review } = project();
   const lost = () => Promise.reject(new Failure('outcome_unknown'));
   script(lost, lost, approve, approve, requestChanges(BUG), requestChanges('F1'));
-  const [first, second] = [await review(), await review()];
+  const [first, second] = [await review({ focus: 'The sum' }), await review({ focus: 'The tax' })];
   expect((await review()).verdict).toBe('approved');
   expect((await resume(first.id)).verdict).toBe('incomplete');
   await resume(second.id);
@@ -222,4 +224,51 @@ test('a job that never sent is not resumed once its files have changed', async (
   write({ '.brainignore': 'customers.js\n' });
   expect((await resume(id)).error?.code).toBe('superseded');
   expect(model.received).toEqual([]);
+});
+
+const CART = 'src/cart.js';
+const move = (root: string, from: string, to: string) => renameSync(join(root, from), join(root, to));
+
+test.each<[string, (topic: ReturnType<typeof project>) => void, string]>([
+  ['made executable', ({ root }) => chmodSync(join(root, CART), 0o755), CART],
+  [
+    'saved with a BOM and CRLF',
+    ({ write }) => write({ [CART]: `\ufeff${BUGGY[CART].replaceAll('\n', '\r\n')}` }),
+    CART,
+  ],
+  ['moved', ({ root }) => move(root, CART, 'basket.js'), 'basket.js'],
+])('silence does not close a finding whose file was only %s', async (_, touch, file) => {
+  const topic = await withFindings(BUG);
+  touch(topic);
+  script(approve, approveFixed('F1'));
+  expect(await topic.review()).toMatchObject({
+    verdict: 'changes_requested',
+    findings: [{ id: 'F1', file, verified: true }],
+    notShown: [],
+  });
+  expect((await topic.review({ full: true })).verdict).toBe('approved');
+});
+
+test('moving its file is no attempt at a finding, and a fix in the moved file closes it', async () => {
+  const { review, root, write } = await withFindings(BUG);
+  script(requestChanges('F1'), requestChanges('F1'), approve);
+  move(root, CART, 'a.js');
+  await review();
+  move(root, 'a.js', 'b.js');
+  expect(await review()).toMatchObject({ state: 'completed', findings: [{ file: 'b.js' }] });
+  write({ 'b.js': MENDED[CART] });
+  expect(await review()).toMatchObject({ verdict: 'approved', fixed: [{ id: 'F1' }] });
+});
+
+test('repeating a review whose answer was not read looks for that answer, and only then sends again', async () => {
+  const lost = () => Promise.reject(new Failure('outcome_unknown'));
+  const { review } = project();
+  script(lost, requestChanges(BUG));
+  const { id } = await review();
+  expect(await review()).toMatchObject({ id, findings: [BUG] });
+  expect(model.received).toHaveLength(1);
+
+  script(lost, lost, approve);
+  const [first, second, third] = [await review({}, null), await review({}, null), await review({}, null)];
+  expect([second.id, third.verdict, model.received.length]).toEqual([first.id, 'approved', 3]);
 });

@@ -79,3 +79,5 @@ export function sourceFirst<T extends { path: string; kind: FileKind }>(files: T
 export function diffSection({ path, kind, title, diff }: ChangedFile): Section {
   return { path, title, body: listing(rowsOf(diff)), excused: kind !== 'source' };
 }
+
+export const namesOf = ({ path, oldPath }: ChangedFile): string[] => [path, oldPath ?? path];
