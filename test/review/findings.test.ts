@@ -1,6 +1,7 @@
 import { chmodSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { answeredBy } from '../../native-host/review/findings.ts';
 import { dismissFinding, undoDismissal } from '../../native-host/review/rulings.ts';
 import { statePath } from '../../native-host/system/paths.ts';
 import { Failure } from '../../shared/errors/index.ts';
@@ -271,4 +272,16 @@ test('repeating a review whose answer was not read looks for that answer, and on
   script(lost, lost, approve);
   const [first, second, third] = [await review({}, null), await review({}, null), await review({}, null)];
   expect([second.id, third.verdict, model.received.length]).toEqual([first.id, 'approved', 3]);
+});
+
+test.each([
+  ['F1-intended', ['F1']],
+  ['f1.It is meant', ['F1']],
+  ['F1-F2 are meant', ['F1', 'F2']],
+  ['F1.1 is meant', ['F1.1']],
+  ['F9 is meant', []],
+  ['Use f32 here', ['F1', 'F2', 'F1.1']],
+  ['All are meant', ['F1', 'F2', 'F1.1']],
+])('the reply "%s" answers %j', (reply, answered) => {
+  expect([...answeredBy(reply, ['F1', 'F2', 'F1.1'])]).toEqual(answered);
 });
