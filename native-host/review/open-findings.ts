@@ -27,10 +27,12 @@ export async function shownTo(
       const { finding, unguarded } = known;
       if (!filter || !isForeign(known)) return [[known, finding]];
       if (finding.file !== '' && (filter.isWithheld(finding.file) || (unguarded && !finding.verified))) return [];
+      // A quote is its words too: one that holds a diff's removed lines is verified without them.
+      const quote = finding.verified ? finding.quote : '';
       const words = unguarded
-        ? { title: NO_WORDS, detail: '' }
-        : { title: filter.words(finding.title), detail: filter.words(finding.detail) };
-      return [[known, { ...finding, ...words, quote: finding.verified ? finding.quote : '' }]];
+        ? { title: NO_WORDS, detail: '', quote: '' }
+        : { title: filter.words(finding.title), detail: filter.words(finding.detail), quote: filter.words(quote) };
+      return [[known, { ...finding, ...words }]];
     }),
   );
 }

@@ -30,3 +30,13 @@ test('what Codex read outside the guard does not reach ChatGPT, which cannot clo
   expect(model.received.map(({ text }) => text).join()).not.toContain('Initech');
   expect((await review({ reviewer: 'codex', reply: 'All done.' })).verdict).toBe('approved');
 });
+
+test.each([true, false])("withheld lines in Codex's quote do not reach ChatGPT (guarded: %s)", async (guarded) => {
+  const secret = '- Buy Initech in May';
+  const { review, preview } = project(BUGGY, { ...START, '.brainignore': 'plan.txt\n', 'plan.txt': `${secret}\n` });
+  model.guarded = guarded;
+  script(requestChanges({ ...BUG, quote: `${secret}\n${BUG.quote}` }));
+  expect((await review({ reviewer: 'codex' })).findings).toMatchObject([{ verified: true }]);
+  const { message } = await preview();
+  expect([message.includes('"id":"F1"'), message.includes('Initech')]).toEqual([true, false]);
+});
