@@ -3,6 +3,15 @@ import type { ServeMcp } from './cli/main.ts';
 
 const serveMcp: ServeMcp = async (options) => (await import('./mcp/server.ts')).serveMcp(options);
 
+async function runCommand(args: string[]): Promise<void> {
+  const run = async (): Promise<void> => (await import('./cli/main.ts')).runCli(args, serveMcp);
+  // This is only a guess, and a wrong one costs nothing but time.
+  const startsJob =
+    ['ask', 'review', 'codex', 'search'].includes(args.find((word) => !word.startsWith('-')) ?? '') &&
+    !args.includes('--dry-run');
+  return startsJob ? (await import('./jobs/worker-process.ts')).withEarlyWorker(run) : run();
+}
+
 async function main(args: string[]): Promise<void> {
   switch (args[0]) {
     case 'worker':
@@ -17,7 +26,7 @@ async function main(args: string[]): Promise<void> {
       return (await import('./link/borrow.ts')).serveBorrower((await import('./chrome/popup-face.ts')).openPopupFace);
     default:
       // Agents start a bare `mcp` and wait for it, and that needs no parser.
-      return args.join(' ') === 'mcp' ? serveMcp({}) : (await import('./cli/main.ts')).runCli(args, serveMcp);
+      return args.join(' ') === 'mcp' ? serveMcp({}) : runCommand(args);
   }
 }
 

@@ -1,8 +1,8 @@
 // On Windows an agent may keep its MCP servers in a job object that kills all their descendants when it closes, and
 // Node cannot start a process outside one. The browser's host is outside it already, so it starts the worker instead.
 import { VERSION } from '../../shared/identity.ts';
-import { spawnWorker, type WorkerChannel, type WorkerPlace } from '../jobs/client.ts';
 import type { Admission, Order } from '../jobs/orders.ts';
+import { spawnWorker, type WorkerChannel, type WorkerPlace } from '../jobs/worker-process.ts';
 import type { Channel } from '../system/channel.ts';
 import { connect } from '../system/sockets.ts';
 import { listBrowsers } from './browsers.ts';

@@ -1,38 +1,15 @@
 // A caller's side of a job: start its worker, wait for it, send it commands.
-import { type ChildProcessByStdio, spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
-import { closeSync, openSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Readable, Writable } from 'node:stream';
 import { Failure } from '../../shared/errors/index.ts';
 import { isLive } from '../../shared/job.ts';
-import { type Channel, openChannel } from '../system/channel.ts';
-import { privateFolder, programPath, statePath } from '../system/paths.ts';
+import type { Channel } from '../system/channel.ts';
+import { statePath } from '../system/paths.ts';
 import { connect } from '../system/sockets.ts';
-import type { Admission, JobCommand, FromWorker, Order, Progress, ToWorker } from './orders.ts';
+import type { JobCommand, FromWorker, Order, Progress, ToWorker } from './orders.ts';
 import { type JobRecord, readJob } from './store.ts';
-
-export type WorkerChannel = Channel<Admission, Order>;
-export type WorkerPlace = { cwd?: string; env?: NodeJS.ProcessEnv };
-
-/** Starts a worker, which outlives this process and its process group, and waits for its order. */
-export function spawnWorker(place: WorkerPlace = {}): WorkerChannel {
-  const logPath = join(privateFolder(statePath('logs')), `${randomBytes(8).toString('hex')}.log`);
-  const log = openSync(logPath, 'a', 0o600);
-  const worker = spawn(process.execPath, [programPath(), 'worker'], {
-    cwd: place.cwd,
-    env: { ...(place.env ?? process.env), DUALBRAIN_WORKER_LOG: logPath },
-    detached: true,
-    windowsHide: true,
-    stdio: ['pipe', 'pipe', log],
-  }) as ChildProcessByStdio<Writable, Readable, null>;
-  closeSync(log);
-  worker.on('error', () => worker.stdout.destroy()).unref();
-  return openChannel(worker.stdout, worker.stdin);
-}
+import { takeWorker } from './worker-process.ts';
 
 /** Hands the order to a new worker. Gives the job's id. */
-export async function startWorker(order: Order, signal?: AbortSignal, channel = spawnWorker()): Promise<string> {
+export async function startWorker(order: Order, signal?: AbortSignal, channel = takeWorker()): Promise<string> {
   channel.send(order);
   for await (const admission of until(channel, signal)) {
     if ('error' in admission) throw Failure.from(admission.error);
