@@ -5,7 +5,7 @@ import { IN_FILES, LOOK_ALIKES_IN_FILES } from './corpus/in-files.ts';
 import { RARER_FORMS, RARER_LOOK_ALIKES, RARER_TOKENS } from './corpus/long-tail.ts';
 import { LOOK_ALIKES } from './corpus/look-alikes.ts';
 import { ASSIGNMENTS, KEY_NAMES, KEYS, PASSWORD_NAMES, PASSWORDS } from './corpus/named.ts';
-import { CODE_BESIDE_SECRETS, PLACED_VALUES, PLACEMENTS } from './corpus/placements.ts';
+import { CODE_BESIDE_SECRETS, PLACED_VALUES, PLACEMENTS, SURE_PLACEMENTS } from './corpus/placements.ts';
 import { generator, leaks } from './corpus/random.ts';
 import { BY_SYNTAX } from './corpus/syntax.ts';
 import { TOKEN_CONTEXTS, TOKENS } from './corpus/tokens.ts';
@@ -62,6 +62,11 @@ test('at least 96% of passwords and keys are masked, however they are placed', (
   });
   const missed = results.filter(({ secrets, output }) => secrets.some((secret) => leaks(secret, output)));
   expect(missed.length, missed.map(({ output }) => output).join('\n')).toBeLessThanOrEqual(results.length * 0.04);
+});
+
+test.each(SURE_PLACEMENTS)('the secret in $path is masked, and nothing else (%#)', ({ path, template }) => {
+  const [{ text, secrets, output }] = redactAll([template], path);
+  expect(output.replace(/\*{3}REDACTED\*{3}\[\w+\]/, '█')).toBe(text.replace(secrets[0], '█'));
 });
 
 test('code, constants and labels beside secrets arrive unchanged', () => {

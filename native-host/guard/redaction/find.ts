@@ -39,6 +39,7 @@ export function findSecrets(text: string, path = '', listsCredentials = CREDENTI
   const hints = {
     inCode: Boolean(syntax),
     isTranslation: TRANSLATIONS.test(path),
+    isTable: /\.[ctp]sv$/i.test(path),
     listsCredentials: listsCredentials && !syntax,
   };
   const unescaped = unescapeLines(text);

@@ -7,6 +7,8 @@ export type Search = {
   inCode: boolean;
   /** The word under the name `password` is a label. */
   isTranslation: boolean;
+  /** The whole file is a table. */
+  isTable: boolean;
   listsCredentials: boolean;
   spans: Span[];
 };

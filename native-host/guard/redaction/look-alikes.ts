@@ -61,8 +61,8 @@ export function isPlaceholder(value: string): boolean {
   return PLACEHOLDER.test(value) || /^\$[{(]?\w+[})]?$|\$\{|^op:|^[~./]+\w+\//.test(value);
 }
 
-/** A long generated password holds every kind of bracket by chance. */
-function isNoise(value: string): boolean {
+/** A long generated password holds spaces and every kind of bracket by chance. */
+export function isNoise(value: string): boolean {
   return value.length >= 32 && /[!^~*]/.test(value) && !/\{[\w.]{3,60}\}/.test(value) && looksRandom(value, 0.55);
 }
 

@@ -64,7 +64,7 @@ const ABOUT = new Set(
   mgr manager handler encoder validator provider input form`),
 );
 
-const MAX_SUFFIXES = 3;
+const MAX_SUFFIXES = 5;
 
 /** `isVague`: an unknown word follows the telling one. */
 type Meaning = { proof?: Proof; isVague?: boolean; tells?: boolean };
@@ -82,7 +82,7 @@ function classify(name: string): Meaning {
     const kind = KINDS.find(([regex]) => regex.test(ending));
     if (kind) return { proof: vague && kind[1] !== undefined ? raise(kind[1]) : kind[1], isVague: vague, tells: true };
     const suffix = parts.pop()!;
-    if (ABOUT.has(suffix)) return { tells: true };
+    if (ABOUT.has(suffix)) return { tells: !vague };
     if (!NEUTRAL.has(suffix)) vague = true;
   }
   return {};

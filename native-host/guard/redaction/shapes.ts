@@ -35,7 +35,7 @@ export function valueIn(word: string, isQuoted: boolean): [offset: number, value
 }
 
 const NAME_AND_NUMBER = pattern()`
-  ^ [A-Za-z][a-z]{3,30} (?: (?:[._-][A-Z]?|[A-Z])[a-z]{2,20} ){0,5} (?: (?<=(?:[._-][A-Za-z]{3,20}){2})[._-] )? \d{2,8} (?<!\D(?:32|64|86)) [a-z]{0,2} $`;
+  ^ [A-Za-z][a-z]{3,30} (?: (?:[._+-][A-Z]?|[A-Z])[a-z]{2,20} ){0,5} (?: (?<=[A-Z._-][a-z]{3,20})[._+-] )? \d{2,8} (?<!\D(?:32|64|86)|-\d?[05]0) [a-z]{0,2} [_+-]? $`;
 /** Digits stand for letters. */
 const LEET = /^(?=(?:.*[a-z][013457]+[a-zA-Z]){2}|[Pp]a[s5]{2}w0rd)[A-Za-z\d]{8,30}$/;
 
@@ -56,8 +56,8 @@ export function shapeOf(value: string): ValueShape | undefined {
     if (hasBothCases(value)) return 'random';
     return /^(?=.*\d)(?=.*[A-Za-z].*[A-Za-z])[A-Za-z\d]+$/.test(value) ? 'hex' : undefined;
   }
-  const isShortRandom =
-    isRandom && hasBothCases(value) && /^[A-Za-z\d]{8}/.test(value) && looksRandom(plain, /\d/.test(value) ? 0.5 : 0.6);
+  const isVaried = hasBothCases(value) ? /[A-Za-z\d]{8}/.test(value) : /^(?=.*[g-z])(?=.*\d)[a-z\d]{12,}$/.test(value);
+  const isShortRandom = isRandom && isVaried && looksRandom(plain, /\d/.test(value) ? 0.5 : 0.6);
   return isShortRandom || LEET.test(plain) ? 'weak' : undefined;
 }
 

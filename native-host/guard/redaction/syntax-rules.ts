@@ -26,7 +26,7 @@ function command(names: string, lead: RegExp, value = ARGUMENT): SyntaxRule {
 }
 
 const COMMANDS = [
-  command('mysql mysqldump mysqladmin mariadb 7za rar unrar', /-p/),
+  command('mysql mysqldump mysqladmin mariadb 7z 7za rar unrar', /-p/),
   command('sshpass mongo mongosh mongodump mongorestore twine login', /-p"?,? ?/),
   command('redis-cli valkey-cli', /-a"?,? /),
   command('ldapsearch ldapadd ldapmodify ldapwhoami', /-w /),
@@ -36,7 +36,7 @@ const COMMANDS = [
   command('htpasswd', /-\w{0,3}b\w{0,3} (?:[\w./-]{1,80} ){1,2}(?=\S{1,200}(?:$|[\r\n]))/),
   command('rabbitmqctl', /(?:add_user|change_password) \S{1,40} /),
   command('curl http https smbclient', /(?:-[uUa]|--(?:proxy-)?user|--auth)(?:"?,? |=)?/, AFTER_USER),
-  command('sqlplus', /\w{1,30}\//, /([^\s@"']{1,100})/),
+  command('sqlplus sqlldr expdp impdp rman', /\w{1,30}\//, /([^\s@"']{1,100})/),
   command('secret secrets', /--body |-b |--from-literal[= ]["']?(?!user|host)[\w.-]{1,60}=/),
   command('net', /\/user:\S{1,60} (?![/*])/),
   rule('snmp-server', Proof.Mixed, then`[ ]community[ ] (\S{1,100})`),
@@ -145,6 +145,8 @@ const OTHERS = [
     Proof.None,
     then`[ \t]{1,40} (?<=(?:^|\n)[+-]?\[?[\w-]{1,60}\.[\w.-]{2,80}\]?(?::\w{2,10})?[ \t]{1,40}) [\w.@+-]{1,80} : ([^\r\n]{1,200})`,
   ),
+  // The scheme of a password that is not hashed
+  rule('{noop} {plain} {cleartext}', Proof.None, then`([^\s"'\`,:<]{1,200})`),
   // ODBC's braces
   rule('password={ pwd={', Proof.Mixed, then`([^\s{}]{1,200}) (?=\};)`),
   // A line of .pgpass

@@ -1,5 +1,5 @@
 // Values whose name stands at the head of their column.
-import type { Finder } from './keywords.ts';
+import type { Finder, Search } from './keywords.ts';
 import { proofFor } from './names.ts';
 import { endAt, endOf, matchAt, pattern, words } from './patterns.ts';
 import { type Span, spanOf } from './span.ts';
@@ -16,7 +16,7 @@ function columnsOf(headings: string[]): Columns | undefined {
 function findInCell(cell: string, offset: number, proof: Proof | undefined, spans: Span[]): void {
   if (proof === undefined) return;
   const value = cell.trim().replace(/^(["'`])(.*)\1$/, '$2');
-  if (isSecret(value, proof)) spans.push(spanOf(offset + cell.indexOf(value), value));
+  if (!value.includes('\n') && isSecret(value, proof)) spans.push(spanOf(offset + cell.indexOf(value), value));
 }
 
 const COLUMN_LIST = /(?<=\(([^()]{1,2000})\)\s{0,40}\w{6})\s{0,40}\(/y;
@@ -40,29 +40,39 @@ export const INSERTS: Finder = {
   },
 };
 
-const HEADING_END = /["*`]{0,2} {0,40}[,|\t\r\n]/y;
-const HEADINGS = /^[\w\u4e00-\u9fff "`*,|\t-]{5,400}\r?$/;
+const HEADING_END = /["*`]{0,2} {0,40}[,;|\t\r\n]/y;
+const HEADINGS = /^[\w\u4e00-\u9fff "`*,;|\t-]{5,400}\r?$/;
 /** Code puts a space after a comma. */
-const SEPARATOR = /^\||(?<=\S),(?=\S)|(?<=\w)\t(?=\w)/;
+const SEPARATOR = /^\||(?<=\S)[,;](?=\S)|(?<=\w)\t(?=\w)/;
 const LINE = /[^\n]*/y;
+/** A title may stand above a file's headings. */
+const HEAD_OF_FILE = 300;
 
 /** The cells of CSV, TSV and Markdown tables. */
 export const TABLES: Finder = {
   keywords: words('password secret token key 密码 密钥'),
-  find({ text, spans }, keyword) {
+  find(search, keyword) {
+    const { text, isTable } = search;
     if (!endAt(HEADING_END, text, keyword.end)) return keyword.end;
     const line = matchAt(LINE, text, text.lastIndexOf('\n', keyword.start) + 1)!;
-    const separator = HEADINGS.test(line[0]) ? SEPARATOR.exec(line[0])?.[0] : undefined;
-    const columns = separator && columnsOf(line[0].split(separator));
-    return columns ? findInRows(text, endOf(line), separator, columns, spans) : endOf(line);
+    const isHead = isTable && line.index < HEAD_OF_FILE;
+    const separator = isHead
+      ? (['\t', ';', '|'].find((each) => line[0].includes(each)) ?? ',')
+      : HEADINGS.test(line[0]) && SEPARATOR.exec(line[0])?.[0];
+    const columns = separator && columnsOf(cellsAt(text, line.index, separator));
+    return columns ? findInRows(search, endOf(line), separator, columns, isHead) : endOf(line);
   },
 };
 
-function findInRows(text: string, from: number, separator: string, columns: Columns, spans: Span[]): number {
-  let position = from;
+/** A row of another width ends the table, unless it goes on to the file's end. Such a row may then head the next one. */
+function findInRows({ text, spans }: Search, from: number, separator: string, first: Columns, toEnd: boolean): number {
+  let [position, columns] = [from, first];
   while (position < text.length) {
-    const cells = matchAt(LINE, text, position + 1)![0].split(separator);
-    if (cells.length !== columns.length) break;
+    const cells = cellsAt(text, position + 1, separator);
+    if (cells.length !== columns.length) {
+      if (!toEnd) break;
+      if (cells.length > 1) columns = columnsOf(cells) ?? columns;
+    }
     for (const [index, cell] of cells.entries()) {
       const proof = columns[index];
       if (proof !== undefined) findInCell(cell, position + 1, stricter(proof, Proof.Mixed), spans);
@@ -70,4 +80,17 @@ function findInRows(text: string, from: number, separator: string, columns: Colu
     }
   }
   return position;
+}
+
+const IN_QUOTES = / {0,9}"[^"]{0,2000}(?:""[^"]{0,2000}){0,50}"(?= {0,9}(?:[,;|\t\r\n]|$))/y;
+
+/** A cell in quotes may hold separators and line breaks. */
+function cellsAt(text: string, from: number, separator: string): string[] {
+  const cells: string[] = [];
+  for (let start = from, end; ; start = end + 1) {
+    end = endAt(IN_QUOTES, text, start) ?? start;
+    while (end < text.length && text[end] !== separator && text[end] !== '\n') end++;
+    cells.push(text.slice(start, end));
+    if (text[end] !== separator) return cells;
+  }
 }

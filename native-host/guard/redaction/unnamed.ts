@@ -75,7 +75,7 @@ const PASSWORD_WORD = anyWord`\w*pass(?:word|wd|phrase)s? \w*pw pwd psk pass(?=\
 const SECRET_WORD = anyWord`secrets? salt credentials? creds \w*crypt hmac\d* jwts? sign(?:ed|ing)? cookie\s(?:store|parser)
   webhook(?=\s?[=:])`;
 const SIGN_IN_WORD = anyWord`\w*log\s?(?:in|on)s? sign\s?in \w*auth authenticat\w+ authorization \w*connect
-  get\s?connection accounts? superuser net\suser sudo ssh wi\s?fi key\s?(?:store|chain) pfx`;
+  get\s?connection accounts? superuser net\suser? basic sudo ssh wi\s?fi key\s?(?:store|chain) pfx`;
 /** These are also said of much that is no secret, so they speak only for a value that tells more itself. */
 const SERVICE_WORD = anyWord`\w*users? username bind pool \w*admin root \w*sql\w* db database dsn smtp imap \w?ftp ldap localhost
   \w*@\w+\.\w+`;
@@ -83,7 +83,11 @@ const KEY_WORD = anyWord`\w*keys? \w*tokens? bearer cipher(?:iv)? fernet t?otp w
 const NO_SECRET = anyWord`\w?ids? uuid guid hash(?:es)? sha \w*(?:sha\d|md5)\w* h1 challenge sub subject digest\w* checksum
   commit rev(?:ision)? etag nonce opaque fingerprint thumbprint public pub integrity trace gpg pgp keyid
   serial websocket ciphertext encrypted git(?=\s)`;
-const UUID_WORD = /auth|login|\btoken|\w key|api.?key/i;
+/** After a user's name, `-p` and `/p` give the password. */
+const AFTER_USER = /\s(?:--?|\/)r?u(?:ser(?:name)?)?[ :=]\S{1,60} [-/]r?p\b/i;
+const UUID_WORD = /auth|login|\btoken|(?:\w |--)key|api.?key/i;
+/** Such an id is not the value, but stands before its key. */
+const ID_AND_KEY = /client id|(?:account|app|application|api) s?id,/i;
 const CHECKS = anyWord`assert\w* expect\w* should\w* to\sbe equals?`;
 /** Data in a test or a table, rather than something for a service. */
 const CONVERTS = anyWord`\w*decode\w* parse\w* from \w*hex\w* b(?:ase)?64\w* atob test\w* data print\w*
@@ -103,7 +107,9 @@ function isCredential(value: string, shape: ValueShape, place: Placement, inList
   // A list's items have keys too, and an account has an id.
   if (shape === 'uuid')
     return !says(CHECKS, NO_SECRET) && (says(PASSWORD_WORD, SECRET_WORD, UUID_WORD) || /^-\w$/.test(name));
-  if (inList || says(PASSWORD_WORD)) return true;
+  // A style's name, such as `grid-cols-12`, often stands beside a password's field.
+  if (shape === 'weak' && value.includes('-') && says(/\bclass(?: Name)?=/)) return false;
+  if (inList || says(PASSWORD_WORD) || (/^-?r?p$/i.test(name) && says(AFTER_USER))) return true;
   if (shape === 'weak') {
     if (/^(?:login|email|account)$/i.test(name) && !isLater) return false;
     // A sentence about signing in names products too, such as Office365.
@@ -113,7 +119,7 @@ function isCredential(value: string, shape: ValueShape, place: Placement, inList
   if (says(CHECKS)) return false;
   if (value.length > LONG) return says(SECRET_WORD, KEY_WORD) && !says(NO_SECRET);
   if (says(SECRET_WORD)) return true;
-  if (says(NO_SECRET) && !/client id/i.test(statement)) return false;
+  if (says(NO_SECRET) && !ID_AND_KEY.test(statement)) return false;
   if (says(SIGN_IN_WORD, KEY_WORD) || /(?:private|api)$/i.test(name)) return true;
   if (isArgument && !says(CONVERTS) && (shape === 'random' || /^-\w$/.test(name) || SETS_UP.test(statement)))
     return true;

@@ -1,4 +1,4 @@
-import { isCode, isLookAlike } from './look-alikes.ts';
+import { isCode, isLookAlike, isNoise } from './look-alikes.ts';
 import { anyOf, pattern, words } from './patterns.ts';
 import { looksRandom, withoutTechnicalWords } from './randomness.ts';
 
@@ -58,7 +58,7 @@ export function isSecret(value: string, proof: Proof): boolean {
 const SHORTEST = { [Proof.None]: 4, [Proof.Mixed]: 6, [Proof.Random]: 12, [Proof.Opaque]: 16 };
 
 function meets(value: string, proof: Proof): boolean {
-  if (/\s/.test(value)) return proof === Proof.None && isPassphrase(value);
+  if (/\s/.test(value)) return isNoise(value) || (proof === Proof.None && isPassphrase(value));
   if (proof === Proof.None) return isMixed(value) || isChosenWord(value);
   if (proof === Proof.Mixed) return isMixed(value);
   if (!/[A-Za-z]/.test(value) || !looksRandom(value, 0.4)) return false;

@@ -461,6 +461,35 @@ wiki.md ¦ The VPN pre-shared key is «P» (ask IT if it changes).
 wiki.md ¦ **Test account:** qa@acme.test, «P»
 `);
 
+/** Each of these must be masked every time. */
+export const SURE_PLACEMENTS = withPaths(cases`
+app.lua ¦ red:auth("«‹w›-‹w›-47»")
+Keys.java ¦ keyStore.load(in, "«‹W›_‹d3›7»".toCharArray());
+sentinel.conf ¦ sentinel auth-pass main «‹W›‹d3›7+»
+ks.cfg ¦ rootpw --plaintext «q7‹L2›x4z‹d1›‹L2›j9k2»
+haproxy.cfg ¦ stats auth admin:«q7X_j4Zk‹a4›9vQ»
+basic.js ¦ const header = 'Basic ' + encode('api:«‹W›‹d3›7»');
+map.bat ¦ net use Z: \\files\share «‹W›‹W›47» /user:ann
+sms.py ¦ client = Client(account_sid, "«‹h32›»")
+ci.yml ¦ - run: cypress run --record --key «‹uuid›»
+core-site.xml ¦ <property>⏎  <name>fs.azure.account.key.shop.blob.core.windows.net</name>⏎  <value>«‹b43›=»</value>⏎</property>
+jaas.conf ¦ user_orders="«‹a24›»";
+wp-config.php ¦ <?php define('AUTH_SALT', '«‹a20›~ ‹a20›^ ‹a20›»');
+Users.java ¦ withUser("ann").password("{noop}«‹w›‹w›»")
+backup.sh ¦ 7z a -p«‹w›‹w›» all.7z data
+shell.sh ¦ cqlsh db1 -u ann -p '«‹w›‹d3›7»'
+task.cmd ¦ schtasks /create /ru ann /rp «‹W›‹W›47»
+staff.csv ¦ name;password⏎ann;«‹w›‹d4›»
+staff.csv ¦ name , password ⏎ann , «‹w›‹d4›»
+staff.csv ¦ password⏎«‹w›‹d4›»
+staff.csv ¦ name,password⏎ann,⏎⏎  ⏎bob,«‹w›‹d4›»
+staff.csv ¦ name,password⏎"Doe, Ann",«‹w›‹d4›»
+staff.csv ¦ name,password⏎"two⏎lines","«‹w›‹d4›»"
+staff.csv ¦ Export of staff⏎E-Mail (Büro),password,note⏎ann,«‹w›‹d4›»
+staff.csv ¦ name,token⏎a,b⏎⏎id,name,password⏎1,ann,«‹w›‹d4›»
+export.sh ¦ expdp hr/«‹w›‹w›»@orcl
+`);
+
 /** Code, constants and labels that stand where a secret could. */
 export const CODE_BESIDE_SECRETS = withPaths(cases`
 cipher.rs ¦ json_object["hidePasswords"] = json!(!hide_passwords);
@@ -513,5 +542,8 @@ nginx.conf ¦     fastcgi_pass unix:/run/php/php7.0-fpm.sock;
 guide.md ¦ The form handles login and password parameters. The format to pass to Time#strftime.
 guide.md ¦ To turn it off, pass ´NO_BUILTIN_HOOK=1´ to it.
 auth_spec.rb ¦ expect(uri.match(/access_token=([a-zA-Z0-9\-_]+)&?/)[1]).to eq(token)
+login.html ¦ <input type="password" class="grid-cols-12 dark:border-gray-700">
+run.sh ¦ mkdir -p release2027⏎docker run -u app -p 8080:80/tcp web
+login.css ¦ .password {⏎  @apply border-gray-300 text-slate-950;⏎}
 video.py ¦ 'id': '‹a22›',
 `);
