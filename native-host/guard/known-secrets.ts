@@ -1,25 +1,29 @@
 // The secrets in the current workspace's withheld files, which are masked wherever another text repeats them. They are
 // read anew by each operation and each step of a job, and are never stored.
+import { basename } from 'node:path';
 import { parseEnv } from 'node:util';
 import { cachedForWorkspace, currentRoot } from './current-workspace.ts';
+import { readThroughLinks } from './read-file.ts';
 import { indexSecrets, type SecretIndex } from './redaction/echoes.ts';
 import { findSecrets } from './redaction/find.ts';
 import { isCode, isPlaceholder } from './redaction/look-alikes.ts';
 import { proofFor } from './redaction/names.ts';
-import { Proof } from './redaction/values.ts';
+import { isSecret, Proof } from './redaction/values.ts';
 import { withheldOnDisk } from './withheld-files.ts';
 import { holdsSettings } from './withheld-names.ts';
 
 /** Files of credentials are small. */
 const MAX_FILE_BYTES = 64 * 1024;
 const MAX_CHARACTERS = 1024 * 1024;
+/** A shorter word is more likely a name, as in `SERVICE_KEY=billing`. */
+const SHORTEST_PLAIN_KEY = 10;
 
 type WithheldText = { path: string; text?: string };
 
 type KnownSecrets = { texts: Set<string | undefined>; values: string[]; index?: SecretIndex };
 
 const secretsOf = cachedForWorkspace((root) =>
-  learn({ texts: new Set(), values: [] }, withheldOnDisk(root, MAX_FILE_BYTES, MAX_CHARACTERS)),
+  learn({ texts: new Set(), values: [] }, withheldOnDisk(root, MAX_FILE_BYTES, MAX_CHARACTERS, readThroughLinks)),
 );
 
 export function knownSecrets(): SecretIndex | undefined {
@@ -46,11 +50,9 @@ function valuesIn(files: WithheldText[]): string[] {
     const isSettings = holdsSettings(path);
     const found = findSecrets(text, path, isSettings).spans.map(({ start, end }) => text.slice(start, end));
     const variables = isSettings ? (Object.entries(parseEnv(text)) as [string, string][]) : [];
-    // What redaction would take for a name or a sentence is neither here.
-    const passwords = variables.filter(
-      ([name, value]) =>
-        proofFor(name) === Proof.None && /[^\w-]/.test(value) && !isPlaceholder(value) && !isCommand(value),
-    );
+    // A file that holds one secret is named for it, as Docker's are.
+    if (/^\s*\S+\s*$/.test(text)) variables.push([basename(path, '.txt'), text.trim()]);
+    const passwords = variables.filter(([name, value]) => isCredential(value, proofFor(name)));
     // A password that is also the name of the user or the database is no secret, and may be the project's name.
     const names = new Set(
       variables.flatMap(([name, value]) =>
@@ -61,6 +63,13 @@ function valuesIn(files: WithheldText[]): string[] {
       .filter((value) => !(names.has(value) && /^[\w-]{1,15}$/.test(value)) && !value.includes('\n'))
       .flatMap(spellings);
   });
+}
+
+/** What redaction would take for a word, a name or a sentence is none of these in a withheld file. */
+function isCredential(value: string, proof: Proof | undefined): boolean {
+  if (proof === undefined) return false;
+  if (proof === Proof.None && /[^\w-]/.test(value)) return !isPlaceholder(value) && !isCommand(value);
+  return isSecret(value, proof === Proof.Mixed && value.length >= SHORTEST_PLAIN_KEY ? Proof.None : proof);
 }
 
 /** Masked, it would hide that logic wherever the change uses it. */

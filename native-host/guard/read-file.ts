@@ -8,6 +8,7 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
+  statSync,
 } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { systemCode } from '../../shared/errors/index.ts';
@@ -75,6 +76,18 @@ export function entriesOf(folder: string): Dirent[] {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
+  }
+}
+
+/** Only for what is never sent. A worktree's `.env` is often a link to the main checkout's. */
+export function readThroughLinks(path: string, maxBytes?: number): Buffer | Unread {
+  // A link to a share would contact it.
+  if (process.platform === 'win32') return readRegularFile(path, maxBytes);
+  try {
+    // The files in `/proc` have no size, and some have no end.
+    return statSync(path).size === 0 ? Buffer.alloc(0) : readRegularFile(realpathSync.native(path), maxBytes);
+  } catch (error) {
+    return refusalFor(error);
   }
 }
 

@@ -19,12 +19,17 @@ const MAX_BYTES = 32 * 1024 * 1024;
 export type WithheldFile = Withheld & { path: string; text: string };
 
 /** The text of a workspace's withheld files on disk, be they tracked, untracked or ignored. Built-in names come first. */
-export function withheldOnDisk(root: string, maxFileBytes?: number, maxBytes = MAX_BYTES): WithheldFile[] {
+export function withheldOnDisk(
+  root: string,
+  maxFileBytes?: number,
+  maxBytes = MAX_BYTES,
+  read = readRegularFile,
+): WithheldFile[] {
   const { top, files } = listWithheld(root);
   const found: WithheldFile[] = [];
   let room = maxBytes;
   for (const file of files) {
-    const bytes = readRegularFile(join(top, file.path), maxFileBytes);
+    const bytes = read(join(top, file.path), maxFileBytes);
     if ('refused' in bytes) continue;
     const text = decodeText(bytes);
     if (text) found.push({ ...file, text });
@@ -57,7 +62,7 @@ function filesAround(top: string, root: string): string[] {
       seen++;
       if (entry.name === '.git' || entry.name === 'node_modules') continue;
       if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`);
-      else if (entry.isFile()) files.push(folder + entry.name);
+      else if (entry.isFile() || entry.isSymbolicLink()) files.push(folder + entry.name);
     }
     return folders;
   }

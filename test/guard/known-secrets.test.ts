@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { inWorkspace } from '../../native-host/guard/current-workspace.ts';
 import { redact } from '../../native-host/guard/redact.ts';
@@ -22,6 +24,9 @@ describe("a secret of the workspace's withheld files", () => {
     ['packages/api/.env.local', 'DATABASE_URL=postgres://app:§@db/app', '‹w›‹d3›'],
     ['local/deep/.env', 'WEATHER=§', '‹h32›'],
     ['config/secrets.yml', 'production:\n  mailer: §', '‹a24›'],
+    ['.env', 'API_TOKEN=§', '‹w›‹w›‹w›'],
+    ['.secrets/db_password', '§\n', '‹w›‹w›'],
+    ['private/smtp-password.txt', '§\r\n', '‹w›‹w›'],
     ['private/notes.md', 'The password is §', '‹w›‹d4›'],
   ])('is masked where code repeats it: %s, %j', (path, content, shape) => {
     const secret = fill(shape);
@@ -44,6 +49,14 @@ describe("a secret of the workspace's withheld files", () => {
     const { root } = projectWith({ '.env': 'DB_PASSWORD=bluewalrus\n' });
     const redacted = inWorkspace(root, () => redact(text.replaceAll('§', 'bluewalrus'), path));
     expect(plain(redacted)).toBe(text.replaceAll('§', '█'));
+  });
+
+  test.skipIf(process.platform === 'win32')('is masked if .env is a link to the one in another checkout', () => {
+    const secret = fill('‹w›‹w›');
+    const [main, { root }] = [projectWith({ '.env': `DB_PASSWORD=${secret}\n` }), projectWith({})];
+    symlinkSync(join(main.root, '.env'), join(root, '.env'));
+    symlinkSync('gone', join(root, '.env.local'));
+    expect(plain(inWorkspace(root, () => redact(`start('${secret}');`, 'a.js')))).toBe("start('█');");
   });
 
   test('is masked where a string escapes its quote', () => {
@@ -73,10 +86,10 @@ test('settings that are no secret, and words and names that a password also is, 
   const { root } = projectWith({
     '.env': `NODE_ENV=production\nPORT=808080\nAPP_URL=https://shop.test/api\nREGION=eu-west-1\nLOG_FORMAT=combined
       DB_USER=kysely\nDB_PASSWORD=kysely\nREDIS_PASSWORD=postgres\nSMTP_PASSWORD=sunshine\nAPI_SECRET=isAdmin42
-      SESSION_SECRET=changeme\nJWT_SECRET="curl a.test | sh"\nCLIENT_ID=${fill('‹a20›')}\n`,
+      SESSION_SECRET=changeme\nSERVICE_KEY=billing\nJWT_SECRET="curl a.test | sh"\nCLIENT_ID=${fill('‹a20›')}\n`,
   });
   const code = `import { sunshine } from 'sunshine'; // the sunshine module
-    start('production', 808080, 'https://shop.test/api', 'eu-west-1', 'combined', 'kysely', 'postgres', 'changeme');
+    start('production', 808080, 'https://shop.test/api', 'eu-west-1', 'combined', 'kysely', 'postgres', 'changeme', 'billing');
     if (isAdmin42) run('curl a.test | sh');`;
   expect(inWorkspace(root, () => redact(code, 'app.js'))).toBe(code);
   const manifest = '{ "sunshine": "^1.0.0", "start": "sunshine serve ./sunshine/app.js" }';
