@@ -7,8 +7,12 @@ import { decodeTogether } from '../system/decode.ts';
 
 /** A word that can only be a rule, unlike the first half of `customer data/`. */
 const WHOLE_RULE = /\*|\/$|\.\w+$/;
-/** In brackets, or after a `#` with no space before it. `tmp/#*#` is a rule for an editor's files. */
-const REMARK = /(?<=[/\\]|\.\w{1,9})(?:\s+\([^/]*\)|#[^/]*(?<![#*]))$/;
+/** Words after a whole rule, or after a `#` with no space before it. `tmp/#*#` is a rule for an editor's files. */
+const REMARK = /(?<=[/\\]|\.\w{1,9})(?:\s[^/]*(?<!\.\w{1,9}|\*)|#[^/]*(?<![#*]))$/;
+/** The `*` was left out. Other endings are also the names of tools' files, as `.config` is. */
+const ENDING_OF_DATA = /^(?:\* )?(?=\.(?:[ct]sv|sql|sqlite3?|db|dump|jsonl?|parquet|xlsx?|docx?|pdf|log|txt)$)/i;
+/** How an editor or a shell names the project's folder. */
+const THIS_FOLDER = /^\$[{(]?(?:workspace(?:Folder|Root)|pwd)[})]?(?=\/)/i;
 const MAX_ALTERNATIVES = 1000;
 
 /** The rules of the file at `path`, in gitignore syntax. `bytes` is missing if they could not be read. */
@@ -36,20 +40,20 @@ function readings(rule: string): string[] {
     .normalize('NFKC')
     .replaceAll(/\p{Cf}/gu, '')
     .replaceAll('、', ',');
-  return [rule, plain, plain.replace(REMARK, '')];
+  return [rule, plain, plain.replaceAll(' / ', '/').replace(REMARK, '').replace(ENDING_OF_DATA, '*')];
 }
 
 function asMeant(rule: string, folder: string): string[] {
   const bare = rule
     .replace(/\s(?:#|\/\/\s).*/, '')
     .trim()
-    .replace(/^[-*] +/, '');
+    .replace(/^(?:[-*•]|\d+[.)]) +/, '');
   return expandBraces(bare)
     .flatMap((list) => list.split(/\s*[,;]\s*/))
     .map((item) => item.replace(/^["'`“‘](.*)["'`”’]$/, '$1').replaceAll(/\\(?![ #!])/g, '/'))
     .flatMap((item) => (item.split(/\s+/).every((word) => WHOLE_RULE.test(word)) ? item.split(/\s+/) : item))
     .filter(Boolean)
-    .map((item) => fromInside(item, folder).replaceAll(/(?<=\/)\*\*(?=[^/*])/g, '**/*'))
+    .map((item) => fromInside(item.replace(THIS_FOLDER, ''), folder).replaceAll(/(?<=\/)\*\*(?=[^/*])/g, '**/*'))
     .map((item) => item.replaceAll(/(?:^|\/)\.(?=\/|$)/g, '/').replaceAll(/\/+/g, '/'))
     .map((item) => (item === '/' ? '*' : item));
 }
