@@ -111,6 +111,15 @@ describe('ordinary work is not taken for a leak', () => {
     expect(excuses(await snapshotOf(repo.root))).toEqual({ 'dump.sql': true });
   });
 
+  test('a certificate can be copied out of a .pem file, and its key cannot', async () => {
+    const block = (label: string) =>
+      `-----BEGIN ${label}-----\n${lines(20, label.slice(0, 4))}-----END ${label}-----\n`;
+    const [certificate, key] = [block('CERTIFICATE'), lines(20, 'PRIV')];
+    const repo = sandbox.repository({ 'server.pem': block('PRIVATE KEY') + certificate });
+    repo.write({ 'server.crt': certificate, 'body.txt': key });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ 'body.txt': false });
+  });
+
   test('a new file is shown though a withheld bundle was built from it', async () => {
     const repo = sandbox.repository({ '.brainignore': 'dist/\n', '.gitignore': 'dist/\n' });
     repo.write({ 'src/new.js': COMMON, 'dist/bundle.js': lines(200, 'other') + COMMON });

@@ -26,6 +26,9 @@ const SHORTEST_EXCERPT = 200;
 /** A bundle holds each new source file, and is not where that came from. */
 const BUILT = /(?:^|\/)(?:dist|build|out|target|\.next)\//;
 
+/** The blocks of a PEM file that may be keys, and a key that OpenSSL has printed as numbers. */
+const NOT_PUBLIC = /-----BEGIN (?!CERTIFICATE|PUBLIC KEY|X509 CRL)[^]*?(?:-----END|$)|Private-Key:[^]*/g;
+
 /** Each line slows a search of the whole repository. */
 const MAX_SEARCHED = 20;
 
@@ -125,8 +128,16 @@ function isSibling({ before, after }: LoadedChange, origin: Origin, earlier: Ori
 
 function isConvincing(origin: Origin, side: Side): boolean {
   if (origin.gone) return true;
+  if (takesNoKeyFrom(origin, side)) return false;
   if (isTemplateOf(origin, side)) return !origin.isNew && origin.oid === side.oid;
   return !origin.isNew || (origin.text ?? '').length > COINCIDENCE;
+}
+
+/** A `.pem` file is withheld for its keys. The certificates beside them are public, and are often copied out. */
+function takesNoKeyFrom({ path, text }: Origin, side: Side): boolean {
+  if (!/\.pem$/i.test(path) || !text?.includes('-----BEGIN ')) return false;
+  const keys = new Set(linesOf(text.match(NOT_PUBLIC)?.join('\n')));
+  return !linesOf(side.text).some((line) => keys.has(line));
 }
 
 /** `.env.example` is meant to resemble `.env`. What `.brainignore` withholds has no templates: redaction cannot tell it. */
