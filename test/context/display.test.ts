@@ -221,6 +221,14 @@ describe('a long line', () => {
     expect(after.text).not.toBe(before.text);
   });
 
+  test.each(['&#10;', '\n', ' '])('of a drawing names a picture whose data is broken by %j', (lineBreak) => {
+    const data = `${'Ab3x'.repeat(19)}${lineBreak}`.repeat(500);
+    const text = `<image href="data:image/png;base64,${data}AA==" onload="run()"/>\n<g/>`;
+    const [shown] = displayTogether('a.svg', [{ text }]);
+    expect(shown.text).toMatch(/^<image href="\[image\/png, [^\]]+\]\n*" onload="run\(\)"\/>\n<g\/>$/);
+    expect(shown.text.split('\n')).toHaveLength(text.split('\n').length);
+  });
+
   test('of a huge drawing may be left out, unless the drawing has a script', async () => {
     const repo = sandbox.repository({ 'a.ts': 'one\n' });
     repo.write({ 'a.svg': `<svg>${shapes(15_000)}</svg>`, 'b.svg': `<svg onload="run()">${shapes(15_000)}</svg>` });
