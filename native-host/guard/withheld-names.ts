@@ -51,7 +51,7 @@ const RUNS_COMMAND = new RegExp(
   anyOf(
     /^#!|^[^#]*(?:(?:\$\(|=["']?`) *[a-z./][\w./-]*[ )`]|--(?:require|import|(?:experimental-)?loader)\b|node.options\W.*\B-r\b)/,
     /^(?:export +)?(?:LD_PRELOAD|DYLD_INSERT_LIBRARIES|BASH_ENV|PYTHONSTARTUP|RUBYOPT|PERL5OPT|GIT_SSH_COMMAND) *=/,
-    /^(?:script-shell|onload-script|(?:Proxy|Local)Command|credential_process|command:)/,
+    /^(?:script-shell|onload-script|git *=|(?:Proxy|Local)Command|credential_process|command:)/,
   ),
   'i',
 );

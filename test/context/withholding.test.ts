@@ -84,6 +84,7 @@ describe('withheld files', () => {
 
   test('a withheld file is excused only if nothing new in it runs code', async () => {
     const running = {
+      'web/.npmrc': 'git=./hook.sh\n',
       '.env.a': 'NODE_OPTIONS="-r ./hook.js"\n',
       '.env.b': 'export LD_PRELOAD=./hook.so\n',
       '.env.e': 'A=$(python3 hook.py)\n',
