@@ -118,6 +118,8 @@ describe('ordinary work is not taken for a leak', () => {
     const repo = sandbox.repository({ 'server.pem': block('PRIVATE KEY') + certificate });
     repo.write({ 'server.crt': certificate, 'body.txt': key });
     expect(excuses(await snapshotOf(repo.root))).toEqual({ 'body.txt': false });
+    rmSync(join(repo.root, 'server.pem'));
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ 'body.txt': false, 'server.pem': true });
   });
 
   test('a new file is shown though a withheld bundle was built from it', async () => {

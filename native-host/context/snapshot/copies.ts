@@ -127,8 +127,8 @@ function isSibling({ before, after }: LoadedChange, origin: Origin, earlier: Ori
 }
 
 function isConvincing(origin: Origin, side: Side): boolean {
-  if (origin.gone) return true;
   if (takesNoKeyFrom(origin, side)) return false;
+  if (origin.gone) return true;
   if (isTemplateOf(origin, side)) return !origin.isNew && origin.oid === side.oid;
   return !origin.isNew || (origin.text ?? '').length > COINCIDENCE;
 }
