@@ -466,7 +466,7 @@ export const SURE_PLACEMENTS = withPaths(cases`
 app.lua ¦ red:auth("«‹w›-‹w›-47»")
 Keys.java ¦ keyStore.load(in, "«‹W›_‹d3›7»".toCharArray());
 sentinel.conf ¦ sentinel auth-pass main «‹W›‹d3›7+»
-ks.cfg ¦ rootpw --plaintext «q7‹L2›x4z‹d1›‹L2›j9k2»
+main.ino ¦ WiFi.begin("Shop", "«q8‹L2›x6z9‹L2›j9k2»");
 haproxy.cfg ¦ stats auth admin:«q7X_j4Zk‹a4›9vQ»
 basic.js ¦ const header = 'Basic ' + encode('api:«‹W›‹d3›7»');
 map.bat ¦ net use Z: \\files\share «‹W›‹W›47» /user:ann
