@@ -13,6 +13,8 @@ const REMARK = /(?<=[/\\]|\.\w{1,9})(?:\s[^/]*(?<!\.\w{1,9}|\*)|#[^/]*(?<![#*]))
 const ENDING_OF_DATA = /^(?:\* )?(?=\.(?:[ct]sv|sql|sqlite3?|db|dump|jsonl?|parquet|xlsx?|docx?|pdf|log|txt)$)/i;
 /** How an editor or a shell names the project's folder. */
 const THIS_FOLDER = /^\$[{(]?(?:workspace(?:Folder|Root)|pwd)[})]?(?=\/)/i;
+/** A bullet, a number, a label or a verb before the rule. */
+const LEAD_IN = /^(?:(?:[-*•]|\d+[.)]|\w{2,}:|exclude|ignore) +)+/i;
 const MAX_ALTERNATIVES = 1000;
 
 /** The rules of the file at `path`, in gitignore syntax. `bytes` is missing if they could not be read. */
@@ -47,7 +49,7 @@ function asMeant(rule: string, folder: string): string[] {
   const bare = rule
     .replace(/\s(?:#|\/\/\s).*/, '')
     .trim()
-    .replace(/^(?:[-*•]|\d+[.)]) +/, '');
+    .replace(LEAD_IN, '');
   return expandBraces(bare)
     .flatMap((list) => list.split(/\s*[,;]\s*/))
     .map((item) => item.replace(/^["'`“‘](.*)["'`”’]$/, '$1').replaceAll(/\\(?![ #!])/g, '/'))
