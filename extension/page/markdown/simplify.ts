@@ -52,10 +52,8 @@ export function simplify(selectors: Selectors, roots: Node[], code: CodeBlocks):
     // A heading's link to itself.
     if (element.matches('a[href^="#"]') && !lettersOf(element.textContent)) return true;
     if (isButton(element)) return !isInSentence(element);
-    const isBesideTable = [element.previousElementSibling, element.nextElementSibling].some(
-      (other) => other && element.parentElement?.childElementCount === 2 && within(other, selectors.table),
-    );
-    return isBesideTable && hasControl(element) && isHeader(element);
+    const other = onlySibling(element);
+    return Boolean(other && within(other, selectors.table)) && hasControl(element) && isHeader(element);
   }
 
   function tagsFor(element: Element): string[] {
@@ -116,6 +114,12 @@ export function simplify(selectors: Selectors, roots: Node[], code: CodeBlocks):
   }
   inert.body.normalize();
   return inert.body;
+}
+
+/** `childElementCount` counts anew each time, which for each block of a long answer would be quadratic. */
+function onlySibling({ previousElementSibling: before, nextElementSibling: after }: Element): Element | undefined {
+  const hasMore = (before && after) ?? before?.previousElementSibling ?? after?.nextElementSibling;
+  return hasMore ? undefined : (before ?? after ?? undefined);
 }
 
 /** A span that is drawn in a style which its surroundings lack says what the tag for that style would. */
