@@ -150,6 +150,13 @@ test('in a program, whatever names and values stand outside strings and comments
   );
 });
 
+test('every password in a long list is masked, and a value after the list stays', () => {
+  const users = Array.from({ length: 40 }, (_, index) => fill(`  staff${index}: Maple‹W›47`));
+  const output = redact(`accounts:\n${users.join('\n')}\nimages:\n  base: Bookworm12`, 'app.yml');
+  expect(countMasks(output)).toBe(40);
+  expect(output).toContain('Bookworm12');
+});
+
 test('a BOM and CRLF change nothing about what is masked', () => {
   const text = fill('password: ‹w›‹w›\ntoken: |\n  ‹a32›\nDB_PASS=‹W›‹d4›\n');
   expect(countMasks(redact(text))).toBe(3);

@@ -2,7 +2,7 @@ import { isData } from './bare-values.ts';
 import { BLOCK_START, findInBlock } from './blocks.ts';
 import type { Finder, Search } from './keywords.ts';
 import { LINKS } from './links.ts';
-import { readBare, readQuoted } from './literals.ts';
+import { BARE_PHRASE, readBare, readQuoted } from './literals.ts';
 import { isDirective, isVague, type SecretName, NAME_KEYWORDS, readName } from './names.ts';
 import { endAt, endOf, matchAt, pattern } from './patterns.ts';
 import { type Span, spanOf } from './span.ts';
@@ -14,7 +14,7 @@ const LEADS_TO_VALUE = pattern(
 )`${LINKS.map(({ regex }) => regex.source).join('|')} (?: ["'\`[({“‘「] | [^\s,;]{4} | new[ ] ) | ${BLOCK_START}`;
 
 /** A sentence goes on like this. Only a flag or a directive takes so plain a word for its value. */
-const PLAIN_WORDS = /[ ](?!used|value)[a-z]{4,9}[ ][a-z]/y;
+const PLAIN_WORDS = pattern('y')`[ ] (?!used|value|${BARE_PHRASE}) [a-z]{4,9} [ ][a-z]`;
 
 /** In a properties file, a password may hold spaces and have no quotes. */
 const WORDS_TO_LINE_END =

@@ -3,6 +3,7 @@ import type { Literal } from './literals.ts';
 import { isDirective, type SecretName } from './names.ts';
 import { matchAt, pattern } from './patterns.ts';
 import { looksRandom, withoutTechnicalWords } from './randomness.ts';
+import { isDiceware } from './values.ts';
 
 const IDENTIFIER = /^[&*!@$:~+-]{0,2}[A-Za-z_$][\w$]*[!?]?$/;
 const EXPRESSION = /^[&*!@$([{<+-]{0,3}[A-Za-z_$][\w$]*(?:[!?]?\.[A-Za-z_$#]|[([<]|::|->|[,;:=?|+*/%][\w$(!])/;
@@ -47,7 +48,7 @@ export function isData(text: string, name: SecretName, { value, start, end }: Li
   if (name.text.startsWith('-')) return joint === '=' || !value.startsWith('-');
   if (isExpression(value) || (joint !== '=' && matchAt(DECLARED, text, name.start))) return false;
   if (/[=!]=/.test(joint) && IDENTIFIER.test(value) && !looksRandom(value, 0.45)) return false;
-  if (!isVariable(value) && !/^[a-z]+(?:-[a-z]+){1,20}$/.test(value)) return true;
+  if (isDiceware(value) || (!isVariable(value) && !/^[a-z]+(?:-[a-z]+){1,20}$/.test(value))) return true;
 
   // What is left is a word or a few, which a variable could be as well.
   const shouted = name.text === name.text.toUpperCase();

@@ -3,13 +3,13 @@ import { readsAsCode } from './bare-values.ts';
 import type { SecretName } from './names.ts';
 import { endOf, matchAt, pattern } from './patterns.ts';
 import { type Span, spanAtEnd } from './span.ts';
-import { isSecret, Proof, stricter } from './values.ts';
+import { DICEWARE, isSecret, Proof, stricter } from './values.ts';
 
 export const BLOCK_START = pattern(
   'y',
 )`["']? (?: : (?:[ ]{1,4}([|>])[+-]?)? | [ ]?=[ ]? (?:<<[-~]?\w{1,20}|"""|''') ) [ \t]{0,20} \r?\n`;
-const LONE_VALUE =
-  /[+-]?[ \t]{0,60}(?:- ["']?)?([^\s"'\u2000-\uffff]+)(?=["']?[ \t]{0,20}(?:[\r\n\u2000-\uffff]|$)|"[,}])/y;
+const LONE_VALUE = pattern('y')`
+  [+-]?[ \t]{0,60} (?:-[ ]["']?)? ( ${DICEWARE} | [^\s"'\u2000-\uffff]+ ) (?= ["']?[ \t]{0,20}(?:[\r\n\u2000-\uffff]|$) | "[,}] )`;
 /** Under a plural such as `passwords`, each key says whose the value is. */
 const ENTRY = pattern('y')`[+-]?[ \t]{1,60} [\w.@-]{1,60} (?<![iI][dD]|[nN]ame) :[ ] ["']? ${LONE_VALUE}`;
 const LINE_END = /[^\n]*\n?/y;

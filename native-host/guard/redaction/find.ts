@@ -8,7 +8,7 @@ import { syntaxOf, textFinder } from './source-text.ts';
 import { mergeSpans, type Span } from './span.ts';
 import { spareWords } from './spared-words.ts';
 import { BY_SYNTAX, COOKIES } from './syntax.ts';
-import { INSERTS, TABLES } from './tables.ts';
+import { COPIES, findAccounts, INSERTS, TABLES } from './tables.ts';
 import { findUnnamed } from './unnamed.ts';
 import { isSecret, Proof } from './values.ts';
 import { findVendorTokens } from './vendors.ts';
@@ -19,7 +19,7 @@ type Pass = (search: Search) => void;
 const BY_FORMAT: Pass[] = [findVendorTokens, findPrivateKeys, findEncodedKeys];
 const BY_SURROUNDINGS: Pass[] = [
   findKubernetesSecrets,
-  inOnePass([ASSIGNMENTS, RECORDS, COOKIES, INSERTS, TABLES, ...BY_SYNTAX]),
+  inOnePass([ASSIGNMENTS, RECORDS, COOKIES, INSERTS, COPIES, TABLES, ...BY_SYNTAX]),
 ];
 
 const TRANSLATIONS =
@@ -28,7 +28,8 @@ const TRANSLATIONS =
 const GENERATED_DATA =
   /(?:\.(?:sum|lock|lockfile|pbxproj|storyboard|xib|sln|svg|pdf|map|asc|keyring|crt|pub)|-lock\.\w+)$/i;
 const CREDENTIAL_LIST =
-  /(?:passw(?:or)?ds?|secrets?|credentials?|creds|(?:^|[/._-])(?:user(?:s|list)|accounts|logins?|auth|acl))(?:[._-][\w-]{1,12})?$/i;
+  /(?:passw(?:or)?ds?|secrets?|api.?keys|tokens(?=\.(?:txt|csv))|credentials?|creds|(?:^|[/._-])(?:user(?:s|list)|accounts|logins?|auth|acl))(?:[._-][\w-]{1,12})?$/i;
+const PLAIN_TEXT = /(?:^|\/)[^./]+$|\.(?:txt|li?st|secrets|passwd)$/;
 
 /** A text, where its secrets lie, and which part of a span may be masked in it. */
 export type Scan = { text: string; spans: Span[]; maskable: (span: Span) => Span[] };
@@ -55,8 +56,9 @@ export function findSecrets(text: string, path = '', listsCredentials = CREDENTI
     textOf?.(span).filter(
       ({ start, end }) => end - start === span.end - span.start || isSecret(text.slice(start, end), Proof.Mixed),
     ) ?? [span];
-  const inOrder = find(GENERATED_DATA.test(path) ? BY_SURROUNDINGS : [...BY_SURROUNDINGS, findUnnamed]).sort(
-    (a, b) => a.start - b.start,
-  );
+  const passes = [...BY_SURROUNDINGS];
+  if (!GENERATED_DATA.test(path)) passes.push(findUnnamed);
+  if (hints.listsCredentials && PLAIN_TEXT.test(path)) passes.push(findAccounts);
+  const inOrder = find(passes).sort((a, b) => a.start - b.start);
   return { text, spans: spareWords(text, mergeSpans(find(BY_FORMAT).concat(inOrder.flatMap(maskable)))), maskable };
 }

@@ -1,5 +1,5 @@
 import { pattern } from './patterns.ts';
-import { Proof } from './values.ts';
+import { DICEWARE, Proof } from './values.ts';
 
 /** One way in which a language joins a name to its value. Each pattern starts where the name ends. */
 export type Link = {
@@ -39,12 +39,17 @@ export const LINKS: Link[] = [
   { regex: link`${CLOSE} ${SPACE} ${OPERATOR} ${SPACE} [(\\]? \r?\n [+-]? ${SPACE}`, quoted: Proof.Mixed },
   // string Password { get; set; } = "…", password by lazy { "…" }, string password{"…"}, setPassword("…")
   {
-    regex: link`[ ]\{[ ]get;[\w ;]{0,20}\}[ ]=[ ] | [ ]by[ ]lazy[ ]\{[ ] | \{(?=") | \( (?<=(?:[sS]et|[wW]ith)\w{0,20}Password\()`,
+    regex: link`[ ]\{[ ]get;[\w ;]{0,20}\}[ ]=[ ] | [ ]by[ ]lazy[ ]\{[ ] | \{(?=") | \( (?<=(?:(?:[sS]et|[wW]ith)\w{0,20}P|(?:set_|\.)p)assword\()`,
     quoted: Proof.None,
   },
   // password = useState("…"), and other calls that take a value rather than the name of one.
   {
     regex: link`(?:${TYPE}|\])? [ ]?[:=][ ]? (?:await[ ])? (?:\w{1,20}\.){0,3} ${TAKES_VALUE} \( (?:default[ ]?=[ ]?)?`,
+    quoted: Proof.Mixed,
+  },
+  // password = read(…) ?? "…", and password: string().default("…")
+  {
+    regex: link`${CLOSE} [ ]?[:=][ ] [\w.$]{1,60} (?:[([][^()[\]\n]{0,60}[)\]][\w.]{0,30}){0,4} (?:[ ](?:\|\||\?\?|or)[ ] | (?<=\.default)\()`,
     quoted: Proof.Mixed,
   },
   // env.PASSWORD ?? "…"
@@ -53,7 +58,7 @@ export const LINKS: Link[] = [
   {
     regex: link`
       (?: <\/\w{1,12}> ${BREAK} <(?:string|value) | ["']? (?:[ ][\w:]{1,20}="[^"<>]{0,40}"){0,3} ) > ${BREAK}
-      (?:<value>)? (?:<!\[CDATA\[)? (?=[^<>\s]{1,2000}\s{0,80}(?:<\/|(?<=\]\])>))`,
+      (?:<value>)? (?:<!\[CDATA\[)? (?=(?:[^<>\s]{1,2000}|${DICEWARE})\s{0,80}(?:<\/|(?<=\]\])>))`,
     quoted: Proof.None,
     bare: Proof.None,
   },
@@ -64,6 +69,8 @@ export const LINKS: Link[] = [
     regex: link`["'] ${SPACE} , ${FIRST_ARGUMENT} ${BREAK} (?:default[ ]?=[ ]?)? | \( (?<!(?:get|load|find|read)\w{0,30}\() ${BREAK} (?=\w{0,2}["'\`])`,
     quoted: Proof.Mixed,
   },
+  // set :password, "…", let(:password) { "…" }, and {password, <<"…">>}
+  { regex: link`(?:,[ ](?:<<)?|\)[ ]\{[ ]) (?<=(?:[ (]:|\{)\w{1,60}\W{2,4})`, quoted: Proof.Mixed },
   // The password is …
   {
     regex: link`
@@ -74,7 +81,7 @@ export const LINKS: Link[] = [
   },
   // | password | … |, but not a pipe or a template's filter.
   {
-    regex: link`${CLOSE} [ ]{1,60} [|│] (?<=[|│][\w \`*-]{1,120}.) [ ]{1,60} (?=\S{1,200}[ ]{1,60}[|│])`,
+    regex: link`${CLOSE} [ ]{1,60} [|│] (?<=[|│][\w \`*-]{1,120}.) [ ]{1,60} (?=(?:\S{1,200}|${DICEWARE})[ ]{1,60}[|│])`,
     quoted: Proof.Mixed,
     bare: Proof.Mixed,
   },

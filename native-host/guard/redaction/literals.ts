@@ -1,11 +1,12 @@
 import { endOf, matchAt, pattern } from './patterns.ts';
+import { DICEWARE, isDiceware } from './values.ts';
 
 export type Literal = { value: string; start: number; end: number; quoted: boolean };
 
 /** Calls and prefixes that only wrap a string, unlike `getenv("NAME")` or `translate("label")`. */
-const WRAPPER = pattern()`
+export const WRAPPER = pattern()`
   (?: (?:new[ ])? (?: \[\]byte | Some | String(?:::from)? | \w{0,12}Secret(?:Str|String|::new)? | Buffer\.from | str | bytes
-    | aws\.String | sensitive ) \( ){0,2} (?: [bruLN@] | u8 | rb | br | r\# )?`;
+    | aws\.String | sensitive | Encoding\.\w{4,7}\.GetBytes | TextEncoder\(\)\.encode ) \( ){0,2} (?: [bruLN@] | u8 | rb | br | r\# )?`;
 
 const QUOTED = pattern('y')`
   ${WRAPPER} (?: """ | ''' | (?=["'\`“‘「]) )
@@ -39,11 +40,14 @@ const IN_QUERY = pattern(
   'y',
 )`(?: (?!${NEXT_ITEM}|${PARAMETER}) [^\s"'\`&#<>\\)\x00-\x1f\u2000-\uffff] ){1,200} [\w+/=.%~:-]*`;
 const IN_CONNECTION_STRING = /[^\s"'`;\x00-\x1f\u2000-\uffff]+/y;
+/** Words are one value only if nothing but a comment or the end of an element or a cell follows them. */
+export const BARE_PHRASE = pattern('y')`${DICEWARE} (?= [ ]{0,40} (?:[\r\n]|$|<\/|[ ][\#;|]) )`;
 
 /** Reads a value without quotes. `opener` is the character before its name. */
 export function readBare(text: string, position: number, opener = ''): Literal | undefined {
   const regex = opener === '?' || opener === '&' ? IN_QUERY : opener === ';' ? IN_CONNECTION_STRING : BARE;
-  const run = matchAt(regex, text, position)?.[0];
+  const phrase = matchAt(BARE_PHRASE, text, position)?.[0];
+  const run = phrase && isDiceware(phrase) ? phrase : matchAt(regex, text, position)?.[0];
   if (!run) return undefined;
   // The prefix of a token that documentation leaves out.
   if (run.includes('-...') || run.includes('_...')) return undefined;

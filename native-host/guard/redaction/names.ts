@@ -32,7 +32,7 @@ const KINDS: [RegExp, Proof | undefined][] = [
   ],
   [pattern()`(?:pass(?:word|wd|phrase|code|wort)|pwd|pswd|secret|senha|kennwort|wachtwoord|mnemonic)$`, Proof.None],
   [
-    pattern()`pass[ ](?:word|phrase)$ | seed[ ]phrase$ | (?:^|wpa[ ]|wifi[ ]|vpn[ ])psk$ | secret[ ]?key$ | redis(?:cli)?[ ]auth$ | \w[ ]?(?:pass|pw)$ | ${anyOf(FOREIGN_PASSWORD)}$`,
+    pattern()`pass[ ](?:word|phrase)$ | seed[ ]phrase$ | (?:^|wpa[ ]|wifi[ ]|vpn[ ])psk$ | secret[ ]?(?:or[ ])?key$ | authtok$ | (?:redis(?:cli)?[ ]|master)auth$ | mot[ ]?de[ ]?passe$ | \w[ ]?(?:pass|pw)$ | ${anyOf(FOREIGN_PASSWORD)}$`,
     Proof.None,
   ],
   [

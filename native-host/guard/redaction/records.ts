@@ -18,7 +18,7 @@ const NAMING_FIELD = pattern('gi')`
   ([\w.:/#-]{2,120})`;
 const MARKED_SECRET =
   /\b(?:sensitive|NoEcho|secured?|secret|isSecret|masked)["']?\s{0,40}[:=]\s{0,40}["']?true|SecureString/i;
-const MAY_TELL = /pass|pwd|secre|token|key|auth|cred|sensitive|NoEcho|secure|masked/i;
+const MAY_TELL = /pass|pwd|psk|secre|token|key|auth|cred|sensitive|NoEcho|secure|masked/i;
 
 export const RECORDS: Finder = {
   keywords: ['value', 'default', 'content'],

@@ -1,17 +1,18 @@
 // How a value looks by itself, whatever stands around it.
 import { pattern } from './patterns.ts';
 import { hasBothCases, looksRandom, withoutTechnicalWords } from './randomness.ts';
-import { isLabelWord } from './values.ts';
+import { isDiceware, isLabelWord, isSentence } from './values.ts';
 
 /**
  * - `password`: `Summer2024!`, `xK9#mP2$vL`. Little else looks like that.
  * - `random`: letters of both cases, as in an id too.
  * - `hex`: or any other random text in one case, as in a hash too.
  * - `weak`: `dragon482`, `Sup3rS3cr3t`, `purple-tiger-rocket-42`, as in a name too.
+ * - `words`: `correct horse battery staple`, as in a message too.
  */
-export type ValueShape = 'password' | 'random' | 'hex' | 'uuid' | 'weak';
+export type ValueShape = 'password' | 'random' | 'hex' | 'uuid' | 'weak' | 'words';
 
-const SEPARATOR = /([=:,;/<>()[\]{}|]+|@(?=[a-z\d-]+\.[a-z])|\\[nr]|^-p(?=\w)|[.?]$)/;
+const SEPARATOR = /(:-|[=:,;/<>()[\]{}|]+|@(?=[a-z\d-]+(?:\.[a-z]|:\d))|\\[nr]|^-p(?=\w)|[.?]$)/;
 
 /** A word, a name or a number, with at most one digit in it, as `neo4j` has. */
 function isWritten(piece: string): boolean {
@@ -40,7 +41,8 @@ const NAME_AND_NUMBER = pattern()`
 const LEET = /^(?=(?:.*[a-z][013457]+[a-zA-Z]){2}|[Pp]a[s5]{2}w0rd)[A-Za-z\d]{8,30}$/;
 
 export function shapeOf(value: string): ValueShape | undefined {
-  if (value.includes(' ')) return looksRandom(value, 0.3) ? 'weak' : undefined;
+  if (/^(?:[a-z]{4} ){3}[a-z]{4}$/.test(value) && looksRandom(value, 0.3)) return 'weak';
+  if (isDiceware(value) && !isSentence(value)) return 'words';
   if (/^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/.test(value)) return 'uuid';
   if (/[!@#$%^&*?~]/.test(value)) return value.length <= 64 ? shapeWithSymbols(value) : undefined;
   if (
@@ -74,6 +76,7 @@ const OTHER_USE = pattern()`
 function shapeWithSymbols(value: string): ValueShape | undefined {
   if (OTHER_USE.test(value) || !/[A-Za-z].*[A-Za-z].*[A-Za-z]/.test(value)) return undefined;
   if (CHOSEN.test(withoutTechnicalWords(value))) return /^[A-Z]/.test(value) ? 'password' : 'weak';
+  if (/^(?=.*[a-z]{4})(?=.*\d\d)(?:[\w-]+!|![A-Z]\w+)$/.test(withoutTechnicalWords(value))) return 'weak';
   if (!hasBothCases(value) || !looksRandom(value.replaceAll(/[\W_]/g, ''), 0.45)) return undefined;
   return /\d/.test(value) && value.length >= 10 ? 'password' : 'weak';
 }

@@ -1,6 +1,7 @@
 // Credentials that their place gives away, with no name beside them.
+import { WRAPPER } from './literals.ts';
 import { anyOf, pattern, words } from './patterns.ts';
-import { Proof } from './values.ts';
+import { DICEWARE, Proof } from './values.ts';
 
 /** `regex` is tried where one of the keywords ends. Its only group is the value, and nothing is consumed after that. */
 export type SyntaxRule = { keywords: string[]; proof: Proof; regex: RegExp };
@@ -15,7 +16,7 @@ const rule = (keywords: string, proof: Proof, regex: RegExp): SyntaxRule => ({
 
 const IN_QUOTES = /(?<=')[^'\r\n]{1,200}(?=')|(?<=")[^"\r\n]{1,200}(?=")/;
 const ARGUMENT = pattern()`["']? ( ${IN_QUOTES} | (?<!["'])[^\s"'\`;|\\-][^\s"'\`;|\\]{0,200} )`;
-const AFTER_USER = pattern()`["']? [\w.@\\/$-]{0,60} [:%] ( [^\s"'\`\\]{1,200} )`;
+const AFTER_USER = pattern()`["']? [\w.@\\/$-]{0,60} [:%] ( ${DICEWARE}(?=["']) | [^\s"'\`\\]{1,200} )`;
 const HEADER_VALUE = /[\w.~+/=%:|!@#$-]+/;
 
 /** An argument of one of some commands. The search ends at the next such command, so that it stays linear. */
@@ -39,8 +40,7 @@ const COMMANDS = [
   command('sqlplus sqlldr expdp impdp rman', /\w{1,30}\//, /([^\s@"']{1,100})/),
   command('secret secrets', /--body |-b |--from-literal[= ]["']?(?!user|host)[\w.-]{1,60}=/),
   command('net', /\/user:\S{1,60} (?![/*])/),
-  rule('snmp-server', Proof.Mixed, then`[ ]community[ ] (\S{1,100})`),
-  rule('auth', Proof.Mixed, then`(?<=\bAUTH) "?[ ]"? ([^\s"'\\]{1,200}) (?="?(?:[\r\n]|$))`),
+  rule('auth pass', Proof.Mixed, then`(?<=\bAUTH|>[ ]PASS) "?[ ]"? ([^\s"'\\]{1,200}) (?="?(?:[\r\n]|$))`),
   rule('convertto-securestring', Proof.None, then`[ ] (?:-String[ ])? ${ARGUMENT}`),
   // echo … | docker login --password-stdin
   rule(
@@ -63,8 +63,8 @@ const ADDRESSES = [
   ),
   // scheme://token@host, which covers a Sentry DSN
   rule('://', Proof.Random, then`([\w.%~+=-]{16,300}) (?=(?::[\w-]{0,40})?@[\w$[{-])`),
-  // Oracle's thin:user/password@host
-  rule(':thin: :oci:', Proof.None, then`\w{1,30} \/ ([^\s@"']{1,100}) (?=@)`),
+  // Oracle's user/password@host
+  rule(':thin: :oci: connect', Proof.None, then`(?:[ ]|\(["'])? \w{1,30} \/ ([^\s@"']{1,100}) (?=@)`),
   // Go's user:password@tcp(host)
   rule('@tcp( @unix(', Proof.None, then`(?<=\w:([^\s:"'\`]{1,100})@\w{3,4}\()`),
   rule('code= signature= ticket= appid= jsessionid=', Proof.Opaque, then`(?<=[?&;]\w{4,10}=) ([\w%+/=.~-]{16,2000})`),
@@ -94,7 +94,7 @@ const HEADERS = [
 
 const SQL = [
   rule('identified', Proof.None, anyCase`[ ] (?:with[ ]\w{1,40}[ ])? by[ ] ['"] (${IN_QUOTES})`),
-  rule('identified', Proof.Mixed, then`[ ]BY[ ] (\w[\w\#$!@]{1,60})`),
+  rule('identified', Proof.Mixed, anyCase`(?<=\b(?:user|to)[ ]\S{1,60}\s{1,20}\w{10}) [ ]by[ ] (\w[\w\#$!@]{1,60})`),
   rule(
     'password',
     Proof.None,
@@ -102,7 +102,38 @@ const SQL = [
   ),
 ];
 
-const ARGUMENTS_BEFORE = /(?: ?= ?)?\((?:[^,()\n]{1,120},\s{0,40}){1,2}?["']/;
+const SKIPPED = /(?:[^,(){}\n]|\([^()\n]{0,80}\)|\{[^{}\n]{0,200}\}){1,120},\s{0,40}/;
+const FIELD = /passw(?:or)?d|\b(?:pass|pwd)\b/;
+const STRING = pattern()`${WRAPPER} ["'] (${IN_QUOTES})`;
+
+/** The place of these arguments says that they are secret, so they need not look like a password. */
+const CALLS = [
+  // The last one, after a user or a network.
+  rule(
+    `auth login logon signin credential credentials credentials::new authenticate authentication authenticationtoken basic
+      connection password pdo wifi.begin wlan.connect`,
+    Proof.Mixed,
+    then`(?:[ ]?=[ ]?)? \( \s{0,40} ${SKIPPED}{1,2}? ${STRING} (?=["'] (?:\.\w{1,12}\(\))? \s{0,40} \))`,
+  ),
+  // The one after a database's usual user.
+  rule(
+    `root" root' admin" admin' user" user' "sa" 'sa' postgres" postgres'`,
+    Proof.Mixed,
+    anyCase`(?=,) (?<=(?:new[ ][\w.\\]{1,40}|connect)\([^()[\]{}]{1,200}) ,\s{0,40} ${STRING} (?<=[^\s:/]{8}) (?=["'])`,
+  ),
+  // What is typed into a password's field.
+  rule(
+    '.type( .fill( .sendkeys( .send_keys( .setvalue( .settext( .typetext(',
+    Proof.Mixed,
+    anyCase`(?: (?<=${FIELD}[^\s;.]{0,30}\.\w{4,9}\() | [^,\n]{0,60}?${FIELD}[^,\n]{0,30},[ ] ) ${STRING} (?=["']\))`,
+  ),
+  // A key, which comes second.
+  rule(
+    'jwt.sign jwt.verify jwt.encode jwt.decode jwt::encode createhmac',
+    Proof.None,
+    then`\( \s{0,40} ${SKIPPED} ${STRING}`,
+  ),
+];
 
 const OTHERS = [
   // These keys are so short that some read as words by chance.
@@ -111,23 +142,17 @@ const OTHERS = [
     Proof.None,
     then`(?<=(?<![A-Za-z0-9/]|\w\+)(?=(A[KB]IA[A-Z0-9]{16}|ASIA(?=[A-Z]{0,11}\d)[A-Z0-9]{16}|LTAI[A-Za-z0-9]{12,20}|AKID[A-Za-z0-9]{13,20}|npg_[A-Za-z0-9]{12})(?![A-Za-z0-9])).{4}) [A-Za-z0-9]+`,
   ),
-  // Calls that take a user and then a password.
-  rule(
-    'auth login credential credentials authenticate authentication authenticationtoken connection andpassword pdo',
-    Proof.Mixed,
-    then`${ARGUMENTS_BEFORE} (${IN_QUOTES}) (?=["']\s{0,40}\))`,
-  ),
-  // Calls that take a key second.
-  rule(
-    'jwt.sign jwt.verify jwt.encode jwt.decode createhmac',
-    Proof.Mixed,
-    then`\( [^\n;"'\`]{0,200}? (?:["']\w{1,9}["'])? ,[ ]? ["'] (${IN_QUOTES})`,
-  ),
   // auth: "user:password"
   rule(
     'auth credentials creds userpwd',
     Proof.Mixed,
     then`["']? [ ]?[:=,][ ]? ["']? [\w.@-]{1,60} : ([^\s"'\`,;:/\\]{1,200})`,
+  ),
+  // A plain `key` takes its meaning from its section.
+  rule(
+    'jwt jwtsettings encryption signing',
+    Proof.Mixed,
+    anyCase`"?: [ ]?\{? \s{1,40} (?:"?\w{1,30}"?:[ ][^\n{}]{1,80}\n[ ]{1,40}){0,4}? "?key"?:[ ] ["']? (${IN_QUOTES} | [^\s"']{1,200}(?=[\r\n]|$))`,
   ),
   // A user of Redis, of pgbouncer, and of a mail relay
   {
@@ -145,6 +170,8 @@ const OTHERS = [
     Proof.None,
     then`[ \t]{1,40} (?<=(?:^|\n)[+-]?\[?[\w-]{1,60}\.[\w.-]{2,80}\]?(?::\w{2,10})?[ \t]{1,40}) [\w.@+-]{1,80} : ([^\r\n]{1,200})`,
   ),
+  // A user of a JAAS login module
+  rule('user_', Proof.None, then`(?=[\w-]{1,60}=") (?<=LoginModule[ ][^;]{1,1000}) [\w-]{1,60} =" (${IN_QUOTES})`),
   // The scheme of a password that is not hashed
   rule('{noop} {plain} {cleartext}', Proof.None, then`([^\s"'\`,:<]{1,200})`),
   // ODBC's braces
@@ -156,4 +183,4 @@ const OTHERS = [
   rule('<d> <p> <q> <dp> <dq> <inverseq>', Proof.Opaque, then`(?<=[DPQ]>) ([A-Za-z0-9+/]{40}[A-Za-z0-9+/=]*)`),
 ];
 
-export const RULES: SyntaxRule[] = [...COMMANDS, ...ADDRESSES, ...HEADERS, ...SQL, ...OTHERS];
+export const RULES: SyntaxRule[] = [...COMMANDS, ...ADDRESSES, ...HEADERS, ...SQL, ...CALLS, ...OTHERS];

@@ -1,7 +1,7 @@
 // Values whose name stands at the head of their column.
 import type { Finder, Search } from './keywords.ts';
 import { proofFor } from './names.ts';
-import { endAt, endOf, matchAt, pattern, words } from './patterns.ts';
+import { eachMatch, endAt, endOf, matchAt, pattern, words } from './patterns.ts';
 import { type Span, spanOf } from './span.ts';
 import { isSecret, Proof, stricter } from './values.ts';
 
@@ -43,14 +43,14 @@ export const INSERTS: Finder = {
 const HEADING_END = /["*`]{0,2} {0,40}[,;|\t\r\n]/y;
 const HEADINGS = /^[\w\u4e00-\u9fff "`*,;|\t-]{5,400}\r?$/;
 /** Code puts a space after a comma. */
-const SEPARATOR = /^\||(?<=\S)[,;](?=\S)|(?<=\w)\t(?=\w)/;
+const SEPARATOR = /(?<=^ {0,40})\||(?<=\S)[,;](?=\S)|(?<=\w)\t(?=\w)/;
 const LINE = /[^\n]*/y;
 /** A title may stand above a file's headings. */
 const HEAD_OF_FILE = 300;
 
 /** The cells of CSV, TSV and Markdown tables. */
 export const TABLES: Finder = {
-  keywords: words('password secret token key 密码 密钥'),
+  keywords: words('password passwd pwd secret token key 密码 密钥'),
   find(search, keyword) {
     const { text, isTable } = search;
     if (!endAt(HEADING_END, text, keyword.end)) return keyword.end;
@@ -63,6 +63,25 @@ export const TABLES: Finder = {
     return columns ? findInRows(search, endOf(line), separator, columns, isHead) : endOf(line);
   },
 };
+
+const COPIED_COLUMNS = /(?<=\(([^()\n]{1,2000})\) FROM stdin;)\r?(?=\n)/y;
+
+/** The rows of a PostgreSQL dump. */
+export const COPIES: Finder = {
+  keywords: ['stdin;'],
+  find(search, { end }) {
+    const copy = matchAt(COPIED_COLUMNS, search.text, end);
+    const columns = copy && columnsOf(copy[1]!.split(','));
+    return columns ? findInRows(search, endOf(copy), '\t', columns, false) : end;
+  },
+};
+
+const ACCOUNT = /^[\w.@+-]{1,60}:([^\s:][^\r\n:]{0,200})$/gm;
+
+/** A list of credentials has no headings: each line gives a user and then a password. */
+export function findAccounts({ text, spans }: Search): void {
+  eachMatch(ACCOUNT, text, (line) => findInCell(line[1]!, endOf(line) - line[1]!.length, Proof.Mixed, spans));
+}
 
 /** A row of another width ends the table, unless it goes on to the file's end. Such a row may then head the next one. */
 function findInRows({ text, spans }: Search, from: number, separator: string, first: Columns, toEnd: boolean): number {

@@ -3,13 +3,14 @@
 import type { Search } from './keywords.ts';
 import { isCode, isLookAlike } from './look-alikes.ts';
 import { isHarmless } from './names.ts';
-import { endOf, matchAt, tableOf, words } from './patterns.ts';
-import { apart, type Placement, placementOf } from './placement.ts';
+import { endOf, matchAt, pattern, tableOf, words } from './patterns.ts';
+import { apart, type Placement, placementOf, type Sibling } from './placement.ts';
 import { type ValueShape, shapeOf, valueIn } from './shapes.ts';
 import { spanOf } from './span.ts';
+import { DICEWARE } from './values.ts';
 
 /** Each shape holds one of these, and most code does not. */
-const UNEVEN = /\d|[a-z][A-Z][a-z]?[A-Z]|["'][a-z]{4}(?: [a-z]{4}){3}["']/g;
+const UNEVEN = pattern('g')`\d | [a-z][A-Z][a-z]?[A-Z] | ["']${DICEWARE}["']`;
 const inWord = tableOf(/[!#-&(-_a-~]/);
 const SHORTEST = 8;
 /** Past this, only a word for a secret tells a key from encoded data. */
@@ -18,8 +19,9 @@ const LONGEST = 4000;
 
 export function findUnnamed(search: Search): void {
   const { text, inCode } = search;
+  let last: Sibling | undefined;
   for (let end = 0, hit; (hit = matchAt(UNEVEN, text, end));) {
-    const quotes = Number(hit[0].includes(' '));
+    const quotes = Number(isQuote(hit[0][0]));
     let start = hit.index + quotes;
     end = endOf(hit) - quotes;
     while (inWord[text.charCodeAt(start - 1)]) start--;
@@ -29,7 +31,7 @@ export function findUnnamed(search: Search): void {
     const word = text.slice(start, end);
     // The second is the rest of a colour code, which the reading without escapes does not have.
     if (NO_VALUE.test(word) || text[start - 1] === '\x1b' || text[end] === '\x1b') continue;
-    if (isQuoted || !inCode || !IN_PROGRAM.test(word)) judge(search, start, word, isQuoted);
+    if (isQuoted || !inCode || !IN_PROGRAM.test(word)) last = judge(search, start, word, isQuoted, last);
   }
 }
 
@@ -42,27 +44,24 @@ const IN_PROGRAM = /[a-z]{2}\d*[([]|->|::|[;{]$/;
 const AFTER_NO_VALUE = /["']:|(?<=[\w+/]{56})(?:" \+|\\n)?\r?\n\W{0,40}[A-Za-z\d+/]{24}/y;
 const BEFORE_NO_VALUE = /(?<=\bimport |[\w+/]{56}(?:" \+|\\n)?\r?\n\W{0,40})/y;
 
-function judge(search: Search, start: number, word: string, isQuoted: boolean): void {
+function judge(search: Search, start: number, word: string, isQuoted: boolean, last?: Sibling): Sibling | undefined {
   const { text, inCode, listsCredentials, spans } = search;
   const [offset, value] = valueIn(word, isQuoted);
   const shape = value.length >= SHORTEST ? shapeOf(value) : undefined;
   if (!shape) {
     // An id and its key.
-    const last = value.lastIndexOf(':') + 1;
-    if (last > 0 && word.length <= LONG) judge(search, start + offset + last, value.slice(last), false);
-    return;
+    const key = value.lastIndexOf(':') + 1;
+    return key > 0 && word.length <= LONG ? judge(search, start + offset + key, value.slice(key), false, last) : last;
   }
   const span = spanOf(start + offset, value);
-  if (matchAt(AFTER_NO_VALUE, text, span.end) || matchAt(BEFORE_NO_VALUE, text, span.start)) return;
-  const place = placementOf(text, span, isQuoted);
+  if (matchAt(AFTER_NO_VALUE, text, span.end) || matchAt(BEFORE_NO_VALUE, text, span.start)) return last;
+  const place = placementOf(text, span, isQuoted, last);
   // A comment names variables and types.
-  if (inCode && shape === 'weak' && !isQuoted && !place.isLater) return;
-  if (
-    isCredential(value, shape, place, listsCredentials) &&
-    !isLookAlike(value.slice(0, LONG)) &&
-    !isCode(value.slice(0, LONG))
-  )
-    spans.push(span);
+  if (inCode && shape === 'weak' && !isQuoted && !place.isLater) return last;
+  const head = value.slice(0, LONG);
+  if (!isCredential(value, shape, place, listsCredentials) || isLookAlike(head) || isCode(head)) return last;
+  spans.push(span);
+  return { end: span.end, openers: place.openers };
 }
 
 /** One that starts with `\w*` may end a longer word. It is looked for without that, which is much faster. */
@@ -72,26 +71,29 @@ function anyWord({ raw }: TemplateStringsArray): RegExp {
 }
 
 const PASSWORD_WORD = anyWord`\w*pass(?:word|wd|phrase)s? \w*pw pwd psk pass(?=\W?[=:]) (?<=[/-])pass secure\s?string`;
-const SECRET_WORD = anyWord`secrets? salt credentials? creds \w*crypt hmac\d* jwts? sign(?:ed|ing)? cookie\s(?:store|parser)
-  webhook(?=\s?[=:])`;
+const SECRET_WORD = anyWord`secrets? salt credentials? creds \w*crypt hmac\w* jwts? sign(?:e[dr]|ing)? cookie\s(?:store|parser)
+  (?:private|security)\skey webhook(?=\s?[=:])`;
 const SIGN_IN_WORD = anyWord`\w*log\s?(?:in|on)s? sign\s?in \w*auth authenticat\w+ authorization \w*connect
-  get\s?connection accounts? superuser net\suser? basic sudo ssh wi\s?fi key\s?(?:store|chain) pfx`;
+  get\s?connection accounts? superuser net\suser? basic sudo ssh wi\s?fi key\s?(?:store|chain) pfx
+  snmp\w* r[ow]community (?:tacacs|radius)-server isakmp`;
 /** These are also said of much that is no secret, so they speak only for a value that tells more itself. */
 const SERVICE_WORD = anyWord`\w*users? username bind pool \w*admin root \w*sql\w* db database dsn smtp imap \w?ftp ldap localhost
-  \w*@\w+\.\w+`;
+  \w*@\w+\.\w+ to\schar\sarray \w*connection redis`;
 const KEY_WORD = anyWord`\w*keys? \w*tokens? bearer cipher(?:iv)? fernet t?otp wallet`;
 const NO_SECRET = anyWord`\w?ids? uuid guid hash(?:es)? sha \w*(?:sha\d|md5)\w* h1 challenge sub subject digest\w* checksum
   commit rev(?:ision)? etag nonce opaque fingerprint thumbprint public pub integrity trace gpg pgp keyid
-  serial websocket ciphertext encrypted git(?=\s)`;
+  serial websocket ciphertext encrypted git(?=\s(?!config))`;
 /** After a user's name, `-p` and `/p` give the password. */
 const AFTER_USER = /\s(?:--?|\/)r?u(?:ser(?:name)?)?[ :=]\S{1,60} [-/]r?p\b/i;
 const UUID_WORD = /auth|login|\btoken|(?:\w |--)key|api.?key/i;
 /** Such an id is not the value, but stands before its key. */
-const ID_AND_KEY = /client id|(?:account|app|application|api) s?id,/i;
+const ID_AND_KEY = /client id|(?:account|app|application|api|key) s?id,/i;
 const CHECKS = anyWord`assert\w* expect\w* should\w* to\sbe equals?`;
 /** Data in a test or a table, rather than something for a service. */
 const CONVERTS = anyWord`\w*decode\w* parse\w* from \w*hex\w* b(?:ase)?64\w* atob test\w* data print\w*
   write\w* add append`;
+const TALKS = anyWord`\w*errors? \w*exception fail\w* log(?:ger)? warn\w* debug it describe message msg label title
+  description help class name t`;
 /** A client is made with it, or a library is set up. */
 const SETS_UP = /(?:=|\bnew) [\w. ]+\(|\.(?:init|setup|configure)/;
 
@@ -102,6 +104,10 @@ function isCredential(value: string, shape: ValueShape, place: Placement, inList
   if (!isCalled && NO_SECRET.test(apart(name))) return false;
   if (shape === 'password')
     return isWhole || isLater || inList || says(PASSWORD_WORD, SECRET_WORD, SIGN_IN_WORD, SERVICE_WORD, KEY_WORD);
+  if (shape === 'words') {
+    const isGiven = isArgument || isLater || joint.trim() === '';
+    return isGiven && says(PASSWORD_WORD, SECRET_WORD) && !says(TALKS, CHECKS);
+  }
   if (hasHost) return true;
   if (!isCalled && isHarmless(name) && !isLater) return false;
   // A list's items have keys too, and an account has an id.

@@ -463,6 +463,35 @@ wiki.md ¦ **Test account:** qa@acme.test, «P»
 
 /** Each of these must be masked every time. */
 export const SURE_PLACEMENTS = withPaths(cases`
+app.yml ¦ password: «marble ‹w› castle ‹w›» # rotate
+app.yml ¦ password: >-⏎  «marble ‹w› castle ‹w›»
+pod.yaml ¦ - name: DB_PASSWORD⏎  value: «marble ‹w› castle ‹w›»
+settings.xml ¦ <password>«marble ‹w› castle ‹w›»</password>
+msmtp.conf ¦ password «marble ‹w› castle ‹w›»
+staff.csv ¦ name,password⏎ann,«marble ‹w› castle ‹w›»
+guide.md ¦ | Wi-Fi password | «marble ‹w› castle ‹w›» |
+call.sh ¦ curl -u "ann:«marble ‹w› castle ‹w›»" https://a.test
+appsettings.json ¦ "Jwt": {⏎  "Issuer": "shop",⏎  "Key": "«marble ‹w› castle ‹w›»"⏎}
+Jwt.java ¦ @Value("＄{jwt.secret:«marble-‹w›-castle-‹w›»}")
+Jwt.cs ¦ new SymmetricSecurityKey(Encoding.UTF8.GetBytes("«marble ‹w› castle ‹w›»"));
+sign.php ¦ <?php hash_hmac('sha256', $body, '«marble-‹w›-castle-‹w›»');
+sign.js ¦ jwt.sign({ id: idOf(user), role }, '«marble‹w›»');
+env.ts ¦ JWT_SECRET: z.string().default('«marble-‹w›-castle-‹w›»'),
+app.py ¦ password = os.environ.get("PW") or "«marble ‹w› castle ‹w›»"
+app.rb ¦ set :session_secret, '«marble-‹w›-castle-‹w›»'
+db.js ¦ new Sequelize('shop', 'root', '«tiger47‹w›»', options);
+login.js ¦ cy.get('#password').type('«tiger47‹w›»');
+login.js ¦ await page.fill('#pwd', '«tiger47‹w›»');
+main.ino ¦ WiFi.begin("Shop", "«tiger47‹w›»");
+mq.php ¦ <?php new Stream('mq', 5672, 'app', '«Maple‹W›47»');
+proxychains.conf ¦ socks5 10.0.0.9 1080 ann «Maple‹W›47»
+ora.py ¦ oracledb.connect('ann/«tiger47‹w›»@db:1521/shop')
+login.exp ¦ expect "password:"⏎send "«Maple‹W›47»\r"
+redis.yaml ¦ args:⏎  - --masterauth⏎  - «tiger47‹w›»
+users.txt ¦ ann:«tiger47‹w›»
+dump.sql ¦ COPY users (id, name, password) FROM stdin;⏎1	ann	«tiger47‹w›»⏎\.
+jaas.conf ¦ PlainLoginModule required⏎  user_ann="«tiger47‹w›»";
+run.sh ¦ DB_PASSWORD=＄{1:-«Maple‹W›47»}
 app.lua ¦ red:auth("«‹w›-‹w›-47»")
 Keys.java ¦ keyStore.load(in, "«‹W›_‹d3›7»".toCharArray());
 sentinel.conf ¦ sentinel auth-pass main «‹W›‹d3›7+»
@@ -546,4 +575,12 @@ login.html ¦ <input type="password" class="grid-cols-12 dark:border-gray-700">
 run.sh ¦ mkdir -p release2027⏎docker run -u app -p 8080:80/tcp web
 login.css ¦ .password {⏎  @apply border-gray-300 text-slate-950;⏎}
 video.py ¦ 'id': '‹a22›',
+sign.py ¦ hmac.new(key, b'message', 'sha256')
+sign.js ¦ createHmac('sha256', key).update(body, 'binary');
+form.js ¦ check('password', 'contains unsupported special characters');
+form.js ¦ throw new PasswordError('cannot reach remote vault');
+guide.md ¦ password reset emails expire quickly
+results.csv ¦ test,pass,fail⏎suite,1234567,0
+auth.css ¦ color:#ff00aa;
+app.yml ¦ jwt:⏎  key: /etc/keys/jwt1.pem
 `);
