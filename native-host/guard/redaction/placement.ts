@@ -9,7 +9,9 @@ export type Placement = {
   joint: string;
   /** The words of its statement, and of the lines that it is nested in. */
   statement: string;
-  /** Those lines alone. */
+  /** What leads up to it on its line. */
+  lead: string;
+  /** The lines that it is nested in. */
   openers: string[];
   /** It is a whole string, setting or word. */
   isWhole: boolean;
@@ -54,6 +56,7 @@ export function placementOf(text: string, span: Span, isQuoted: boolean, sibling
   // A long list's first line is out of reach, so each item hands it on to the next.
   const follows =
     sibling &&
+    !isAlone &&
     span.start - sibling.end <= before.length + (above.at(-1)?.length ?? 0) &&
     depthOf(above.at(-1) ?? '') === depthOf(before) &&
     depthOf(before) > 0;
@@ -62,6 +65,7 @@ export function placementOf(text: string, span: Span, isQuoted: boolean, sibling
   return {
     name,
     joint,
+    lead,
     openers,
     statement: apart([...openers, prompt, before, after].join(' ').replaceAll(/https?:\/\/\S*/g, '')),
     isWhole:

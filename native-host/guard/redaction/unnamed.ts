@@ -78,7 +78,7 @@ const SIGN_IN_WORD = anyWord`\w*log\s?(?:in|on)s? sign\s?in \w*auth authenticat\
   snmp\w* r[ow]community (?:tacacs|radius)-server isakmp`;
 /** These are also said of much that is no secret, so they speak only for a value that tells more itself. */
 const SERVICE_WORD = anyWord`\w*users? username bind pool \w*admin root \w*sql\w* db database dsn smtp imap \w?ftp ldap localhost
-  \w*@\w+\.\w+ to\schar\sarray \w*connection redis`;
+  \w*@\w+\.\w+ to\schar\sarray \w*connection(?=(?:\sFactory)?\()`;
 const KEY_WORD = anyWord`\w*keys? \w*tokens? bearer cipher(?:iv)? fernet t?otp wallet`;
 const NO_SECRET = anyWord`\w?ids? uuid guid hash(?:es)? sha \w*(?:sha\d|md5)\w* h1 challenge sub subject digest\w* checksum
   commit rev(?:ision)? etag nonce opaque fingerprint thumbprint public pub integrity trace gpg pgp keyid
@@ -106,7 +106,8 @@ function isCredential(value: string, shape: ValueShape, place: Placement, inList
     return isWhole || isLater || inList || says(PASSWORD_WORD, SECRET_WORD, SIGN_IN_WORD, SERVICE_WORD, KEY_WORD);
   if (shape === 'words') {
     const isGiven = isArgument || isLater || joint.trim() === '';
-    return isGiven && says(PASSWORD_WORD, SECRET_WORD) && !says(TALKS, CHECKS);
+    const lead = apart(place.lead);
+    return isGiven && (PASSWORD_WORD.test(lead) || SECRET_WORD.test(lead)) && !says(TALKS, CHECKS);
   }
   if (hasHost) return true;
   if (!isCalled && isHarmless(name) && !isLater) return false;

@@ -581,6 +581,8 @@ form.js ¦ check('password', 'contains unsupported special characters');
 form.js ¦ throw new PasswordError('cannot reach remote vault');
 guide.md ¦ password reset emails expire quickly
 results.csv ¦ test,pass,fail⏎suite,1234567,0
+values.yaml ¦ repository: ghcr.io/maple006/redis_exporter
+cors.rb ¦ set_header('access-control-allow-methods', jwt_methods)
 auth.css ¦ color:#ff00aa;
 app.yml ¦ jwt:⏎  key: /etc/keys/jwt1.pem
 `);
