@@ -11,8 +11,8 @@ import { isTest } from './paths.ts';
 
 /** The size that a message with a small change is filled to, if there is that much of worth. */
 const USUAL_SIZE = 23_300;
-/** From here on, the context grows with the change. */
-const LARGE_CHANGE = 12_000;
+/** A change that takes this much with its functions gets as much again, up to `MOST_REST`. */
+const LARGE_CHANGE = 17_000;
 const MOST_REST = 30_000;
 const OTHER_FILES_SHARE = 0.25;
 const LONGEST_FUNCTION = 36_000;
@@ -95,8 +95,7 @@ export async function relatedCode(
   const functions = showFunctions(own, room);
   const core = taken + functions;
   // More text can make a model worse, so the rest grows with the change and not with the room.
-  const larger = Math.min((core - LARGE_CHANGE) * 3, MOST_REST);
-  const rest = Math.min(Math.max(USUAL_SIZE - core, larger), room - functions);
+  const rest = Math.min(core < LARGE_CHANGE ? USUAL_SIZE - core : core, MOST_REST, room - functions);
   if (rest < FILE_FRAME || names.size === 0) return own;
   const others = await otherExcerpts(snapshot, subjects, names);
   const candidates = [...rankOwn(own, names), ...others.candidates].sort((a, b) => b.worth - a.worth);
