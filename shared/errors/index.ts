@@ -1,6 +1,6 @@
 import { browserErrors } from './browser.ts';
 import { codexErrors } from './codex.ts';
-import { consultErrors } from './consult.ts';
+import { dialogueErrors } from './dialogue.ts';
 import { contextErrors } from './context.ts';
 import { generalErrors } from './general.ts';
 import { linkErrors } from './link.ts';
@@ -12,7 +12,7 @@ export const ERRORS = {
   ...generalErrors,
   ...setupErrors,
   ...contextErrors,
-  ...consultErrors,
+  ...dialogueErrors,
   ...browserErrors,
   ...linkErrors,
   ...codexErrors,

@@ -1,6 +1,6 @@
 import { failed, final, refused } from './entry.ts';
 
-export const consultErrors = {
+export const dialogueErrors = {
   topic_blocked: final(
     refused(
       'The topic is blocked: a finding is still open after two fixes.',
