@@ -5,6 +5,7 @@ import { Failure } from '../../shared/errors/index.ts';
 import type { LinkStatus } from '../../shared/popup-messages.ts';
 import { printable } from '../../shared/printable.ts';
 import { requireBrowser } from '../browser/browsers.ts';
+import { edit } from '../jobs/edit.ts';
 import { connectLink } from './connect.ts';
 import { lend } from './lend.ts';
 import { linkStatuses } from './report.ts';
@@ -13,8 +14,6 @@ import { linksFile } from './saved.ts';
 const START_MS = 30_000;
 
 type LinkReply = { json: unknown; text: string };
-/** Runs a change of `links.json` while no other process makes one. */
-type Edit = (change: () => void) => Promise<void>;
 
 const say = (text: string): void => void process.stderr.write(printable(text));
 
@@ -30,7 +29,7 @@ export async function linkNow(command: string[], signal: AbortSignal): Promise<L
   return { json: null, text: 'The link has ended.' };
 }
 
-export async function saveLink(name: string, given: string[], edit: Edit, signal: AbortSignal): Promise<LinkReply> {
+export async function saveLink(name: string, given: string[], signal: AbortSignal): Promise<LinkReply> {
   const [program = '', ...args] = given;
   const command = [/[\\/]/.test(program) ? resolve(program) : program, ...args];
   await (await connectLink({ command, onStderr: say }, signal)).end();
@@ -80,7 +79,7 @@ export async function listLinks(): Promise<LinkReply> {
   return { json: links, text: lines.join('\n') || 'No links. `dualbrain link --save NAME -- COMMAND` adds one.' };
 }
 
-export async function removeLink(name: string, edit: Edit): Promise<LinkReply> {
+export async function removeLink(name: string): Promise<LinkReply> {
   if (!Object.hasOwn(linksFile.read().links, name))
     throw new Failure('usage', `There is no saved link named ${name}.`, '`dualbrain link list` shows them.');
   await edit(() => linksFile.set(['links', name], undefined));

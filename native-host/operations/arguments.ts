@@ -34,6 +34,7 @@ export const workspace = optional(z.string().describe('Project folder'));
 export const jobId = z.string().describe('Job id, or "last"');
 export const detach = flag('Return at once, with the job id');
 
+export const commandLine = z.array(z.string()).refine(([program]) => Boolean(program), 'It is empty');
 export const dryRun = flag('Only show what would be sent');
 export const file = z.array(z.string()).optional().describe('Files to attach: PATH, PATH:FROM-TO, a folder or a glob');
 export const format = z.enum(['sarif', 'markdown']).optional().describe("Return a review's findings in this format");

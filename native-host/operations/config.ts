@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import { settingsFile, settingsSchema } from '../system/settings.ts';
 import { flag } from './arguments.ts';
-import { edit } from './edit.ts';
+import { edit } from '../jobs/edit.ts';
 import { defineOperation } from './operation.ts';
 
 type Name = keyof typeof settingsSchema.shape;

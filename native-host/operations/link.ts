@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { edit } from './edit.ts';
+import { commandLine } from './arguments.ts';
 import { defineOperation } from './operation.ts';
 
 const name = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,39}$/u, 'Expected letters, digits, dots and dashes');
@@ -8,16 +8,13 @@ const link = defineOperation({
   name: 'link',
   description: "Let dualbrain on another machine use this machine's browser.",
   input: {
-    command: z
-      .array(z.string())
-      .refine(([program]) => Boolean(program), 'It is empty')
-      .describe('The command that starts dualbrain on the other machine. Put -- before it'),
+    command: commandLine.describe('The command that starts dualbrain on the other machine. Put -- before it'),
     save: name.optional().describe('Save the link under this name, so that it starts whenever the browser runs'),
   },
   cli: { positional: ['command'], examples: [['link -- ssh devbox dualbrain', 'For code on a server']] },
   async run({ command, save }, { signal }) {
     const { linkNow, saveLink } = await import('../link/commands.ts');
-    return save === undefined ? linkNow(command, signal) : saveLink(save, command, edit, signal);
+    return save === undefined ? linkNow(command, signal) : saveLink(save, command, signal);
   },
 });
 
@@ -34,7 +31,7 @@ const remove = defineOperation({
   description: 'End a saved link, and forget it.',
   input: { name: z.string().describe('Link name') },
   cli: { positional: ['name'] },
-  run: async (input) => (await import('../link/commands.ts')).removeLink(input.name, edit),
+  run: async (input) => (await import('../link/commands.ts')).removeLink(input.name),
 });
 
 export const linkOperations = [link, list, remove];

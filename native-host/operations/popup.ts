@@ -12,7 +12,7 @@ import { markSeen } from '../jobs/unseen.ts';
 import type { ReviewOrder } from '../review/runner.ts';
 import { projectRules, projectsFile } from '../system/projects.ts';
 import { jobId, jobOptions } from './arguments.ts';
-import { edit } from './edit.ts';
+import { edit } from '../jobs/edit.ts';
 import { pageOfJobs } from './job-list.ts';
 import { isStale } from './job-reply.ts';
 import { type Caller, defineOperation, type Operation } from './operation.ts';

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import { type Project, projectsFile } from '../system/projects.ts';
 import { flag } from './arguments.ts';
-import { edit } from './edit.ts';
+import { edit } from '../jobs/edit.ts';
 import { type Caller, defineOperation } from './operation.ts';
 
 const dir = z.string().optional().describe('The project folder (default: the current one)');

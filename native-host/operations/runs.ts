@@ -1,15 +1,12 @@
 import * as z from 'zod';
-import { words, workspace } from './arguments.ts';
+import { commandLine, words, workspace } from './arguments.ts';
 import { defineOperation, type Operation } from './operation.ts';
 
 const run = defineOperation({
   name: 'run',
   description: 'Run a command, such as your tests, and record its output for the reviewer.',
   input: {
-    command: z
-      .array(z.string())
-      .refine(([program]) => Boolean(program), 'It is empty')
-      .describe('The command. Put -- before it'),
+    command: commandLine.describe('The command. Put -- before it'),
     workspace,
   },
   cli: { positional: ['command'], examples: [['run -- npm test', 'Exits with the status of npm test']] },

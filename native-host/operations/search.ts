@@ -9,7 +9,7 @@ import {
   TOOL_TYPES,
 } from '../search/providers.ts';
 import { detach, flag, label, words, workspace } from './arguments.ts';
-import { edit } from './edit.ts';
+import { edit } from '../jobs/edit.ts';
 import { defineOperation, type Reply } from './operation.ts';
 import type { SearchRequest } from '../search/runner.ts';
 import { submit } from './submit.ts';

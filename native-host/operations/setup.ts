@@ -3,7 +3,7 @@ import { Failure } from '../../shared/errors/index.ts';
 import { openRequests } from '../system/project-requests.ts';
 import { projectsFile } from '../system/projects.ts';
 import { flag } from './arguments.ts';
-import { edit } from './edit.ts';
+import { edit } from '../jobs/edit.ts';
 import { defineOperation, type Operation } from './operation.ts';
 
 const dryRun = flag('Show what would change, and change nothing');

@@ -115,7 +115,6 @@ function inputs(
 export async function run(): Promise<void> {
   const [rig, gateway] = await Promise.all([startRig(), startGateway()]);
   try {
-    await rig.sandbox.run(['config', 'set', 'context_budget', '200000']);
     await rig.sandbox.run(['provider', 'set', 'local', '--base-url', gateway.url, '--model', 'm']);
     const table: Record<string, object> = {};
     for (const [name, command] of Object.entries(inputs(rig, gateway)))

@@ -91,6 +91,12 @@ export const ChatGptLink = ({ url = CHATGPT }: { url?: string }): ComponentChild
 
 export type Bound<Value> = { id: string; label: string; value: Value; onChange: (value: Value) => void };
 
+const optionOf = ([value, label]: [value: string, label?: string]): ComponentChildren => (
+  <option key={value} value={value}>
+    {label}
+  </option>
+);
+
 type TextFieldProps = Bound<string> & {
   placeholder?: string;
   /** Makes it a box of several lines. */
@@ -108,15 +114,7 @@ export function TextField(props: TextFieldProps): ComponentChildren {
     <div class="field">
       <label for={id}>{label}</label>
       {rows ? <textarea {...shared} rows={rows} /> : <input {...shared} list={suggestions && `${id}-list`} />}
-      {suggestions && (
-        <datalist id={`${id}-list`}>
-          {suggestions.map(([option, words]) => (
-            <option key={option} value={option}>
-              {words}
-            </option>
-          ))}
-        </datalist>
-      )}
+      {suggestions && <datalist id={`${id}-list`}>{suggestions.map(optionOf)}</datalist>}
     </div>
   );
 }
@@ -141,11 +139,7 @@ export function Select({
         value={value}
         onChange={(event) => onChange(event.currentTarget.value)}
       >
-        {options.map(([option, words]) => (
-          <option key={option} value={option}>
-            {words}
-          </option>
-        ))}
+        {options.map(optionOf)}
       </select>
     </div>
   );
