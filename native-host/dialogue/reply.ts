@@ -19,7 +19,7 @@ export type ModelReply = {
   /** It concludes that changes are needed, in whatever form. */
   objects?: boolean;
 } & (
-  | { type: 'verdict'; fixed: string[] }
+  | { type: 'verdict'; fixed: string[]; withdrawn: string[] }
   | { type: 'evidence'; requests: unknown[] }
   | { type: 'prose' | 'malformed' | 'invalid'; problem: SafeText }
 );
@@ -53,7 +53,7 @@ export function parseReply(
   if (!found) return { type: 'prose', problem: safe`it holds no JSON object with its message's marker`, ...unread };
   if (found === 'broken') return { type: 'malformed', problem: safe`its JSON is malformed`, ...unread };
 
-  const { marker: _, verdict, findings: given, evidence, fixed, ...others } = found.object;
+  const { marker: _, verdict, findings: given, evidence, fixed, withdrawn, ...others } = found.object;
   const word = textOf(verdict)
     .toUpperCase()
     .replaceAll(/[\s_*.!-]+/g, ' ')
@@ -92,7 +92,13 @@ export function parseReply(
   if (!isListed) return invalid(safe`its "findings" is not a list`);
   if (!listed.every(isRated)) return invalid(safe`a finding has no "severity" from P0 to P3`);
   const ids = [fixed, closed].flat().flatMap((item) => idOf(item) ?? []);
-  return { type: 'verdict', objects, fixed: ids, ...read };
+  return {
+    type: 'verdict',
+    objects,
+    fixed: ids,
+    withdrawn: [withdrawn].flat().flatMap((item) => idOf(item) ?? []),
+    ...read,
+  };
 }
 
 /**
