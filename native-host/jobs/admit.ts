@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { isResumable, type JobKind } from '../../shared/job.ts';
 import { digest } from '../system/digest.ts';
 import { privateFolder } from '../system/paths.ts';
-import { readStored, writeStored } from '../system/stored.ts';
+import { readStoredField, writeStored } from '../system/stored.ts';
 import { bindKey, contentOf, jobForKey } from './keys.ts';
 import { liveJobs } from './live.ts';
 import { checkDailyLimit } from './message-count.ts';
@@ -86,8 +86,7 @@ export async function admitAgain(
   return exclusively(admissionQueue(workspace, kind), async () => {
     const record = await readJob(id);
     if (!isResumable(record)) return id;
-    const migrate = ({ task: old }: { task: never }): { task: unknown } => ({ task: runner.migrate?.(old) ?? old });
-    const task = readStored(jobPath(id, 'task.json'), migrate)?.task;
+    const task = readStoredField(jobPath(id, 'task.json'), 'task', runner.migrate);
     const updatedAt = new Date().toISOString();
     const job = await ownJob(
       { ...record, state: 'queued', ...atStage('resuming'), error: null, updatedAt, wasResumed: true },

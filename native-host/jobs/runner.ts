@@ -12,7 +12,7 @@ export type Runner<Request, Task> = {
    * Throwing refuses the request, and no job is recorded.
    */
   prepare(order: StartOrder<Request>, folder: string): Promise<Prepared<Task>>;
-  /** Reads a task that was stored in format 1. */
+  /** Reads a task that was stored in an older format. */
   migrate?: Migration<Task>;
   /** Offers a new request to the live jobs of its root and kind, oldest first. The id of one that took it over ends the matter. */
   join?(task: Task, order: StartOrder<Request>, live: JobRecord[]): Promise<string | undefined>;

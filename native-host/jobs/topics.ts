@@ -2,7 +2,7 @@ import type { JobKind } from '../../shared/job.ts';
 import { digest } from '../system/digest.ts';
 import { listFolder } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
-import { type Migration, readStored, writeStored } from '../system/stored.ts';
+import { type Migration, readStored, readStoredField, writeStored } from '../system/stored.ts';
 import type { QueueName } from './tickets.ts';
 
 export type OnTopic = { workspace: string; topic: string | null };
@@ -20,7 +20,7 @@ export type Exchange = {
   guarded?: boolean;
 };
 
-type StoredTopic<Memory> = TopicName & { memory: Memory; needs: string[] };
+type StoredTopic = TopicName & { needs: string[] };
 
 /** A topic's jobs run one at a time on this queue, and whoever writes its memory holds it. */
 export const topicQueue = ({ workspace, kind, topic }: TopicName): QueueName => ['topic', workspace, kind, topic];
@@ -29,11 +29,7 @@ const topicPath = (name: TopicName): string => statePath('topics', digest(...top
 
 /** What earlier jobs left for the next one on this topic. A job record will do as the name. */
 export function recallTopic<Memory>(name: TopicName, migrate?: Migration<Memory>): Memory | undefined {
-  const migrateMemory = (old: StoredTopic<never>): StoredTopic<Memory> => ({
-    ...old,
-    memory: migrate?.(old.memory) ?? old.memory,
-  });
-  return name.topic === null ? undefined : readStored(topicPath(name), migrateMemory)?.memory;
+  return name.topic === null ? undefined : readStoredField(topicPath(name), 'memory', migrate);
 }
 
 /** The questions or the Codex tasks on a topic, oldest first. */
@@ -51,7 +47,7 @@ export function rememberTopic(name: TopicName, memory: unknown, needs: string[] 
 export function storedTopics(): (TopicName & { needs: string[]; path: string })[] {
   return listFolder(statePath('topics')).flatMap((file) => {
     const path = statePath('topics', file);
-    const stored = readStored<StoredTopic<unknown>>(path);
+    const stored = readStored<StoredTopic>(path);
     return stored
       ? { workspace: stored.workspace, kind: stored.kind, topic: stored.topic, needs: stored.needs, path }
       : [];
