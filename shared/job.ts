@@ -1,5 +1,5 @@
 import type { ErrorInfo } from './errors/index.ts';
-import type { PhraseText } from './phrases.ts';
+import type { Wording } from './phrases.ts';
 import type { Stage } from './stages.ts';
 
 export const LIVE_STATES = ['queued', 'awaiting_approval', 'running', 'waiting_capacity'] as const;
@@ -51,11 +51,15 @@ export type Finding = {
 };
 
 /** A path that the model did not see. An excused one does not stand in the way of an approval. */
-export type NotShown = { path: string; reason: PhraseText; excused?: boolean };
+export type NotShown<Words = Wording> = { path: Words; reason: Words; excused?: boolean };
+
+/** One that is a file or a folder, and not a name such as "the plan". */
+export type HiddenFile = NotShown & { path: string };
 
 /** Something that a message holds. */
-export type Enclosure = {
-  path: string;
+export type Enclosure<Words = Wording> = {
+  /** A file's path, or a name such as "the plan". */
+  path: Words;
   /** `context` is unchanged code, and `background` is such as commit messages, rules and recorded runs. */
   role: 'change' | 'context' | 'attachment' | 'upload' | 'background';
   /** For an upload, its bytes. */
@@ -92,7 +96,7 @@ export type Execution = {
 };
 
 /** The part of a job that its work fills in. */
-export type JobResult = {
+export type JobResult<Words = Wording> = {
   /** A model's words: untrusted. */
   answer: string | null;
   verdict: Verdict | null;
@@ -103,19 +107,19 @@ export type JobResult = {
   dismissed?: Finding[];
   round?: number;
   /** What a review covered, such as "the uncommitted changes". */
-  reviewed?: string;
+  reviewed?: Words;
   /** The pathspecs that a review was limited to. */
   paths?: string[];
   /** Each chat of a review that took several. */
   chats?: { reviewer: ReviewerName; link: string | null; model?: string }[];
   /** How many messages it has sent. */
   messages: number;
-  notShown: NotShown[];
+  notShown: NotShown<Words>[];
   sources: Source[];
   link: string | null;
   error: ErrorInfo | null;
   /** dualbrain's own remarks on the result. */
-  notes: PhraseText[];
+  notes: Words[];
   /** The model and effort that the page or Codex reported. */
   model?: string;
   /** The answer was cut off. */
@@ -124,13 +128,13 @@ export type JobResult = {
   delivery?: Delivery;
 };
 
-/** A job as `--json` and the popup show it. */
-export type Job = JobResult & {
+/** A job with dualbrain's own words as codes, as it is stored and as the popup gets it. */
+export type WordedJob<Words = Wording> = JobResult<Words> & {
   id: string;
   kind: JobKind;
   state: JobState;
   topic: string | null;
-  title: string;
+  title: Words;
   workspace: string;
   /** The last recorded step, in dualbrain's words. `updatedAt` is its time. */
   stage: string;
@@ -141,6 +145,9 @@ export type Job = JobResult & {
   createdAt: string;
   updatedAt: string;
 };
+
+/** A job in English, as `--json` prints it. */
+export type Job = WordedJob<string>;
 
 /** A search has nothing to go on from, so resuming it would be sending it twice. */
 export function isResumable({ state, kind }: Pick<Job, 'state' | 'kind'>): boolean {

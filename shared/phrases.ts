@@ -1,7 +1,6 @@
-// dualbrain's own words in a result: titles, the reasons why a file was not shown, and notes. Programs and stored jobs
-// have them in English. The host writes them from these templates, and turns them back into codes for the popup.
-// A slot is `{word}`, `{text}`, or `{phrase}` for another entry of the same table. Stored jobs keep their words, so a
-// reworded template leaves theirs untranslated.
+// dualbrain's own words in a result: titles, the reasons why a file was not shown, and notes. They are stored as codes.
+// `english` writes them out for terminals, programs and models, and the popup translates them. Stored jobs name these
+// codes, so removing one, or changing its slots, takes a migration. A slot is `{word}`, `{text}` or `{phrase}`.
 
 export const SCOPE_PHRASES = {
   uncommitted: 'the uncommitted changes',
@@ -75,10 +74,6 @@ export const REASON_PHRASES = {
   cut_after: 'over the context budget: cut after {word} lines',
   overlong_lines: '{word} of its lines cannot fit in one message',
   codex_only: 'only Codex can judge its finding {word} on this file',
-  // Only release 0.1.0 wrote these.
-  not_utf8: 'not UTF-8 text',
-  unfit_lines: '{word} of its lines cannot fit in the context budget of one message',
-  unfit_context: '{word} of its unchanged lines cannot fit in the context budget of one message',
 };
 
 export const NOTE_PHRASES = {
@@ -129,18 +124,6 @@ export const NOTE_PHRASES = {
   steered: 'Further messages to this job: {word}, of which Codex has taken {word}.',
   no_sources:
     "This answer has no sources, so the model may not have searched. If that keeps happening, check the provider's model and tool type.",
-
-  // Only release 0.1.0 wrote these.
-  tangled_links: "The answer's Markdown is too tangled for its links to be read, so no sources are listed.",
-  not_restated: 'The reviewer gave no valid verdict, even when asked to restate it.',
-  unanswered: "The reviewer's approval does not count: it was shown neither a fix nor a reply for {text}.",
-  still_serious: "The reviewer's approval does not count: a P0 or P1 finding is open ({text}).",
-  earlier_part: "The reviewer's approval does not count: it asked for changes to an earlier part.",
-  gaps: "The reviewer's approval does not count: a part of the change was not shown. Mend what is listed, or review the change in smaller pieces.",
-  draft_stored: 'An unsent draft was in the composer. It was not sent, and is kept with this job as well as put back.',
-  blocked_for_resume:
-    'Blocked: still open after two fixes: {text}. A person must decide whether the approach or the finding is wrong. ' +
-    'In a terminal, `dualbrain history {text}` shows each attempt, and `dualbrain resume {word}` reopens the topic.',
 };
 
 export const PHRASES = { ...SCOPE_PHRASES, ...NAME_PHRASES, ...REASON_PHRASES, ...NOTE_PHRASES };
@@ -149,17 +132,23 @@ export type PhraseCode = keyof typeof PHRASES;
 
 export type Phrase = { code: PhraseCode; values: Wording[] };
 
-/** A phrase, or words that are not dualbrain's own. */
+/** A phrase, or plain text: someone else's words, or the English that an earlier release stored. */
 export type Wording = Phrase | string;
 
 export const SLOT = /\{(word|text|phrase)\}/g;
 
-declare const fromTable: unique symbol;
+export function phrase(code: PhraseCode, ...values: (Wording | number)[]): Phrase {
+  return { code, values: values.map((value) => (typeof value === 'number' ? String(value) : value)) };
+}
 
-/** English that the popup can translate, since it comes from a template. */
-export type PhraseText = string & { readonly [fromTable]: true };
+export function english(wording: Wording): string {
+  if (typeof wording === 'string') return wording;
+  const values = wording.values.map(english);
+  return PHRASES[wording.code].replaceAll(SLOT, () => values.shift() ?? '');
+}
 
-export function phrase(code: PhraseCode, ...values: (string | number)[]): PhraseText {
-  let next = 0;
-  return PHRASES[code].replaceAll(SLOT, () => String(values[next++])) as PhraseText;
+export const sameWords = (a: Wording, b: Wording): boolean => english(a) === english(b);
+
+export function distinctWords(all: Wording[]): Wording[] {
+  return [...new Map(all.map((wording) => [english(wording), wording])).values()];
 }

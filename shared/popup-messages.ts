@@ -9,8 +9,9 @@ import {
   type NotShown,
   type ReviewerName,
   type Verdict,
+  type WordedJob,
 } from './job.ts';
-import type { Phrase, PhraseText, Wording } from './phrases.ts';
+import type { Wording } from './phrases.ts';
 import { needsPerson } from './stages.ts';
 
 export const POPUP_PORT = 'popup';
@@ -22,7 +23,7 @@ export const COMMAND_FILE = 'command.txt';
 
 /** What a list shows of a job. It is small whatever the job holds. */
 export type JobSummary = Pick<
-  Job,
+  WordedJob,
   | 'id'
   | 'kind'
   | 'state'
@@ -36,8 +37,6 @@ export type JobSummary = Pick<
   | 'createdAt'
   | 'updatedAt'
 > & {
-  /** Set where the title is dualbrain's own words. */
-  titleInfo?: Phrase;
   findingCount: number;
   errorCode: ErrorCode | null;
   incomplete: boolean;
@@ -124,7 +123,7 @@ export type ReviewChoice = ReviewPlace & ReviewOptions;
 /** Stands for a preview's messages. Sending takes it, and is refused if any other byte would go out. */
 export type Seal = { markers: string[]; hash: string };
 
-export type Preview = {
+export type Preview<Words = Wording> = {
   /** The first part's message. Empty if nothing would be sent. */
   message: string;
   /** The messages of the other parts and reviewers, each for a chat of its own. */
@@ -135,30 +134,22 @@ export type Preview = {
   characters: number;
   masks: number;
   /** What the messages hold. */
-  files: Enclosure[];
-  notShown: NotShown[];
-  notes: PhraseText[];
+  files: Enclosure<Words>[];
+  notShown: NotShown<Words>[];
+  notes: Words[];
   seal: Seal;
 };
 
-/** `name` is set where the path is dualbrain's own words, such as "the plan". */
-export type ShownEnclosure = Enclosure & { name?: Phrase };
-export type ShownOmission = Omit<NotShown, 'reason'> & { name?: Phrase; reason: Wording };
-
-type ShownContents = { files: ShownEnclosure[]; notShown: ShownOmission[] };
-
-export type ReviewPreview = Omit<Preview, keyof ShownContents | 'notes'> &
-  ShownContents & {
-    notes: Wording[];
-    topic?: string;
-    round: number;
-    covers: Wording;
-    openFindings: number;
-    /** A live job that reviews the same code, or on the same topic. */
-    running?: string;
-    /** Nothing would be sent, since this job's round has judged the same code. */
-    standing?: { job: string; verdict: Verdict };
-  };
+export type ReviewPreview = Preview & {
+  topic?: string;
+  round: number;
+  covers: Wording;
+  openFindings: number;
+  /** A live job that reviews the same code, or on the same topic. */
+  running?: string;
+  /** Nothing would be sent, since this job's round has judged the same code. */
+  standing?: { job: string; verdict: Verdict };
+};
 
 /** A message that waits for a person's approval. `hash` stands for its text and its uploads. */
 export type PendingMessage = {
@@ -170,7 +161,7 @@ export type PendingMessage = {
   notShown?: NotShown[];
 };
 
-export type PendingView = Omit<PendingMessage, keyof ShownContents> & ShownContents & { masks: number };
+export type PendingView = PendingMessage & { files: Enclosure[]; notShown: NotShown[]; masks: number };
 
 /** A message that a person can carry to ChatGPT by hand. */
 export type UnansweredMessage = {
@@ -194,11 +185,8 @@ export type UnansweredMessage = {
 export type DiffLine = { sign: ' ' | '+' | '-'; line: number; text: string; isQuoted: boolean };
 
 /** All that a job's page shows. The ids of other jobs are as the job's own machine knows them. */
-export type JobView = Omit<Job, 'reviewed' | 'notShown' | 'notes'> &
-  Pick<JobSummary, 'titleInfo' | 'machine'> & {
-    reviewed?: Wording;
-    notShown: ShownOmission[];
-    notes: Wording[];
+export type JobView = WordedJob &
+  Pick<JobSummary, 'machine'> & {
     /** What `dualbrain job` prints. */
     text: string;
     /** The whole question, task, query or focus. */

@@ -1,10 +1,10 @@
 import browser from 'webextension-polyfill';
 import type { ErrorCode } from '../../shared/errors/index.ts';
-import { phrase, type Wording } from '../../shared/phrases.ts';
+import { english, type Wording } from '../../shared/phrases.ts';
 import type { Stage } from '../../shared/stages.ts';
-import type english from '../_locales/en/messages.json';
+import type messages from '../_locales/en/messages.json';
 
-export type MessageKey = keyof typeof english;
+export type MessageKey = keyof typeof messages;
 
 const language = browser.i18n.getMessage('language');
 
@@ -33,7 +33,7 @@ export function stageLabel({ code, values = [], about = [] }: Stage): string {
 export function inWords(wording: Wording): string {
   if (typeof wording === 'string') return wording;
   const values = wording.values.map(inWords);
-  return browser.i18n.getMessage(`phrase_${wording.code}`, values) || phrase(wording.code, ...values);
+  return browser.i18n.getMessage(`phrase_${wording.code}`, values) || english({ ...wording, values });
 }
 
 /** An English phrase that stands by itself starts with a capital. A translation may start with a branch's name. */

@@ -1,7 +1,7 @@
 // The one message of a question, in each of the four modes.
 import { systemCode } from '../../shared/errors/index.ts';
 import type { NotShown } from '../../shared/job.ts';
-import { phrase } from '../../shared/phrases.ts';
+import { english, phrase } from '../../shared/phrases.ts';
 import { type AttachmentRequest, type Attachments, readAttachments } from '../context/evidence/attachments.ts';
 import { currentView } from '../context/evidence/evidence.ts';
 import { listOmissions } from '../context/pack/omissions.ts';
@@ -109,7 +109,10 @@ export async function planQuestion(
   const [largest] = named.toSorted((a, b) => sizeOf(b) - sizeOf(a));
   if (largest && totalSize(named) > room) {
     const [needed, held] = [totalSize(named), room].map((size) => size.toLocaleString('en'));
-    throw tooLargeToAttach(largest.path, `the named files have ${needed} characters, and one message holds ${held}`);
+    throw tooLargeToAttach(
+      english(largest.path),
+      `the named files have ${needed} characters, and one message holds ${held}`,
+    );
   }
   const left = room - totalSize(named);
   const others = [...findings, ...material.background, ...matched];

@@ -3,7 +3,7 @@ import { Failure } from '../../shared/errors/index.ts';
 import type { JobResult } from '../../shared/job.ts';
 import type { Preview } from '../../shared/popup-messages.ts';
 import { workspaceEvidence } from '../context/evidence/evidence.ts';
-import { OVER_BUDGET } from '../context/pack/pack.ts';
+import { isOverBudget } from '../context/pack/pack.ts';
 import { openSnapshot } from '../context/snapshot/snapshot.ts';
 import { reachConclusion, sendOpening, STILL_ASKING } from '../dialogue/conclusion.ts';
 import { Dialogue, type KnownChat, TooLarge } from '../dialogue/dialogue.ts';
@@ -38,8 +38,7 @@ export const runner: Runner<AskRequest, AskTask> = {
   async prepare({ workspace, topic, request }, folder) {
     const question = await gatherQuestion(workspace, request, folder);
     const { chat } = recall(workspace.root, topic);
-    const isTight = ({ opening }: QuestionPlan): boolean =>
-      opening.notShown.some(({ reason }) => reason.startsWith(OVER_BUDGET));
+    const isTight = ({ opening }: QuestionPlan): boolean => opening.notShown.some(isOverBudget);
     const plan = await sizedByPage(question.choice, () => planQuestion(question, topic, chat?.given ?? []), isTight);
     await model.check(question.choice, chat?.ref);
     const inputs = digest(

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Effort } from '../../shared/efforts.ts';
 import type { ErrorInfo } from '../../shared/errors/index.ts';
 import type { Delivery } from '../../shared/job.ts';
-import type { PhraseText } from '../../shared/phrases.ts';
+import type { Wording } from '../../shared/phrases.ts';
 import type { Stage, StageCode } from '../../shared/stages.ts';
 
 const marker = z.string().regex(/^END-[A-Z0-9]{8}$/);
@@ -41,7 +41,7 @@ export type LentState = {
   link: string | null;
   temporary: boolean;
   model?: string;
-  notes: PhraseText[];
+  notes: Wording[];
 };
 
 export type LenderEvent =

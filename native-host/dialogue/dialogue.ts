@@ -2,7 +2,7 @@
 // replayed from the journal, what is out is only looked for, and only the rest is sent.
 import type { Effort } from '../../shared/efforts.ts';
 import { Failure, systemCode } from '../../shared/errors/index.ts';
-import { phrase, type PhraseText } from '../../shared/phrases.ts';
+import { distinctWords, phrase, type Wording } from '../../shared/phrases.ts';
 import { type Stage, toStage } from '../../shared/stages.ts';
 import { checkDailyLimit, countMessage } from '../jobs/message-count.ts';
 import type { Chat, Model, ModelChoice, TurnState } from '../models/model.ts';
@@ -82,10 +82,10 @@ export class Dialogue {
   }
 
   /** What the answers add to the job's result. */
-  get summary(): { link: string | null; model?: string; notes: PhraseText[] } {
+  get summary(): { link: string | null; model?: string; notes: Wording[] } {
     const answers = this.#turns.flatMap(({ answer }) => answer ?? []);
     const { link = this.#turns.at(-1)?.sending?.link ?? null, model } = answers.at(-1) ?? {};
-    return { link, model, notes: [...new Set(answers.flatMap(({ notes }) => notes))] };
+    return { link, model, notes: distinctWords(answers.flatMap(({ notes }) => notes)) };
   }
 
   get #turns(): readonly Turn[] {

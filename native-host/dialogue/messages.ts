@@ -2,10 +2,11 @@
 import { Failure } from '../../shared/errors/index.ts';
 import { canonical } from '../../shared/fingerprint.ts';
 import type { Enclosure, NotShown } from '../../shared/job.ts';
+import { english, type Wording } from '../../shared/phrases.ts';
 import { pack, type Section } from '../context/pack/pack.ts';
-import { countMasks, redact } from '../guard/redact.ts';
+import { countMasks, redact, redactWording } from '../guard/redact.ts';
 import { restoreSafe } from '../guard/restore.ts';
-import { joinSafe, safe, type SafeText } from '../guard/safe-text.ts';
+import { joinSafe, safe, type SafePhrase, type SafeText } from '../guard/safe-text.ts';
 import { safeName, showControls } from '../guard/text.ts';
 import { newMarker } from '../models/chatgpt/marker.ts';
 import type { Upload } from '../models/model.ts';
@@ -130,11 +131,19 @@ export function compose(frame: Frame, { words, sections, notShown, listRoom, mar
 }
 
 export function enclosureOf({ path, body, isCut, about }: Enclosed): Enclosure {
-  return { path: redact(path), role: 'background', characters: body.length, masks: countMasks(body), isCut, ...about };
+  return {
+    path: redactWording(path),
+    role: 'background',
+    characters: body.length,
+    masks: countMasks(body),
+    isCut,
+    ...about,
+  };
 }
 
 /** One short line for lists of jobs. */
-export function titleOf(words: SafeText): string {
-  const [line = ''] = words.split('\n', 1);
-  return line.length > 80 ? `${line.slice(0, 79)}…` : line;
+export function titleOf(words: SafeText | SafePhrase): Wording {
+  const [line = ''] = english(words).split('\n', 1);
+  if (line.length > 80) return `${line.slice(0, 79)}…`;
+  return typeof words === 'string' ? line : words;
 }

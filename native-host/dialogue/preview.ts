@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { PhraseText } from '../../shared/phrases.ts';
+import type { Wording } from '../../shared/phrases.ts';
 import type { Preview, Seal } from '../../shared/popup-messages.ts';
 import { distinctOmissions } from '../context/pack/omissions.ts';
 import { countMasks } from '../guard/redact.ts';
@@ -14,7 +14,7 @@ export function sealOf(openings: Opening[]): Seal {
   return { markers: messages.map(({ marker }) => marker), hash: digest(messages.map(({ text }) => text)) };
 }
 
-type Planned = { openings: Opening[]; notes?: PhraseText[] };
+type Planned = { openings: Opening[]; notes?: Wording[] };
 
 /** `plan` gets a folder that is gone afterwards. */
 export async function preview(plan: (folder: string) => Promise<Planned>): Promise<Preview> {

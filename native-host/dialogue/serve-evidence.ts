@@ -1,5 +1,6 @@
 // Answers one round of a model's requests.
 import type { Enclosure } from '../../shared/job.ts';
+import { english } from '../../shared/phrases.ts';
 import { type Evidence, type EvidenceSection, linesSection, refusalText } from '../context/evidence/evidence.ts';
 import { type EvidenceRequest, parseRequest } from '../context/evidence/requests.ts';
 import { pack, totalSize } from '../context/pack/pack.ts';
@@ -82,7 +83,7 @@ function subjectOf(request: EvidenceRequest): string {
 /** A diff counts only whole. Of a file, the lines before a cut count. */
 function coveredBy({ path, covers, body, isCut }: EvidenceSection): Covered[] {
   if (!covers || (isCut && covers.of === 0)) return [];
-  return [{ path, ...covers, to: isCut ? covers.from + body.split('\n').length - 1 : covers.to }];
+  return [{ path: english(path), ...covers, to: isCut ? covers.from + body.split('\n').length - 1 : covers.to }];
 }
 
 /** The files of which every line was served, in one request or in several. */

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
-import { phrase, type PhraseText } from '../../shared/phrases.ts';
+import { phrase, type Phrase } from '../../shared/phrases.ts';
 import { decodeText } from '../system/decode.ts';
 import { ifPresent } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
@@ -17,7 +17,7 @@ export const RULES_FILE = '.brainignore';
 export type RuleTexts = Map<string, string>;
 
 export type Withheld = {
-  reason: PhraseText;
+  reason: Phrase;
   /** The rule is older than the change, so the change did not hide this path itself. */
   excused: boolean;
 };
@@ -53,7 +53,7 @@ export function createPolicy(top: string, history: RuleHistory = {}): Policy {
   }
 
   /** Where a name fits both a program and a file of secrets, the content decides. */
-  function kindOf(path: string): PhraseText | undefined {
+  function kindOf(path: string): Phrase | undefined {
     const kind = sensitiveKind(path, topName);
     if (!kind)
       return mayBeEnvironment(path) && versionsOf(path).some(listsVariables) ? phrase('environment_file') : undefined;

@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { systemCode } from '../../shared/errors/index.ts';
-import { phrase, type PhraseText } from '../../shared/phrases.ts';
+import { phrase, type Phrase, type Wording } from '../../shared/phrases.ts';
 import { isWithin } from '../system/paths.ts';
 import { relativePath } from './paths.ts';
 import type { Policy } from './policy.ts';
@@ -22,10 +22,10 @@ export const TOO_LARGE = phrase('file_too_large', MAX_FILE_BYTES / 1024 / 1024);
 export const NOT_TEXT = phrase('not_text');
 const OUTSIDE = phrase('outside');
 
-export type Refused = { refused: string };
+export type Refused = { refused: Wording };
 
 /** Why a file cannot be read, in words that a result may list. */
-export type Unread = { refused: PhraseText };
+export type Unread = { refused: Phrase };
 
 /** Paths start at `top`, and only those within `root` may be read. They differ where a part of a repository was granted. */
 export type Bounds = { top: string; root: string };

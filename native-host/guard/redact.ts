@@ -1,4 +1,4 @@
-import type { PhraseText } from '../../shared/phrases.ts';
+import type { Wording } from '../../shared/phrases.ts';
 import { knownSecrets } from './known-secrets.ts';
 import { addEchoes, indexSecrets } from './redaction/echoes.ts';
 import { findSecrets } from './redaction/find.ts';
@@ -37,5 +37,7 @@ export function countMasks(text: string): number {
   return text.match(MASK)?.length ?? 0;
 }
 
-/** Its values may be a file's name. */
-export const redactPhrase = (text: PhraseText): PhraseText => redact(text) as string as PhraseText;
+/** A phrase's values may be a file's name. */
+export function redactWording(wording: Wording): Wording {
+  return typeof wording === 'string' ? redact(wording) : { ...wording, values: wording.values.map(redactWording) };
+}

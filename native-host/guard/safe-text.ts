@@ -1,4 +1,4 @@
-import { phrase, type PhraseCode } from '../../shared/phrases.ts';
+import { english, phrase, type Phrase, type PhraseCode } from '../../shared/phrases.ts';
 
 declare const redacted: unique symbol;
 
@@ -10,9 +10,14 @@ export function safe(literals: TemplateStringsArray, ...parts: (SafeText | numbe
   return String.raw({ raw: literals }, ...parts) as SafeText;
 }
 
-export function safePhrase(code: PhraseCode, ...values: SafeText[]): SafeText {
-  return phrase(code, ...values) as string as SafeText;
+/** A phrase whose values are all safe. */
+export type SafePhrase = Phrase & { readonly [redacted]: true };
+
+export function safePhrase(code: PhraseCode, ...values: (SafeText | SafePhrase)[]): SafePhrase {
+  return phrase(code, ...values) as SafePhrase;
 }
+
+export const safeEnglish = (words: SafePhrase): SafeText => english(words) as SafeText;
 
 export function joinSafe(parts: readonly SafeText[], separator: SafeText): SafeText {
   return parts.join(separator) as SafeText;

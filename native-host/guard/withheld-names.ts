@@ -1,4 +1,4 @@
-import { phrase, type PhraseText } from '../../shared/phrases.ts';
+import { phrase, type Phrase } from '../../shared/phrases.ts';
 import { isCodeName, isShellName, mayListVariables } from './languages.ts';
 
 const anyOf = (...patterns: RegExp[]): string => patterns.map(({ source }) => source).join('|');
@@ -86,7 +86,7 @@ export function canRunCode(path: string, newLines: string[]): boolean {
  * What a path with `/` between its names holds, if it is of a kind that never leaves this machine. `topName` is the
  * name of the folder that it starts in, which may be `.ssh`.
  */
-export function sensitiveKind(path: string, topName = ''): PhraseText | undefined {
+export function sensitiveKind(path: string, topName = ''): Phrase | undefined {
   const rooted = `/${topName}/${path}`;
   if (!ANY_NAME.test(rooted)) return undefined;
   if (GIT_FOLDER.test(rooted)) return phrase('git_data');

@@ -1,6 +1,7 @@
 // Turns an order into a job that this worker owns, or into the id of a job that already does the work.
 import { rmSync } from 'node:fs';
 import { isResumable, type JobKind } from '../../shared/job.ts';
+import { english, type Wording } from '../../shared/phrases.ts';
 import { digest } from '../system/digest.ts';
 import { privateFolder } from '../system/paths.ts';
 import { readStoredField, writeStored } from '../system/stored.ts';
@@ -133,6 +134,8 @@ function blankRecord({
   };
 }
 
-function shorten(title: string): string {
-  return /^.{0,100}/u.exec(title.slice(0, 1000).replaceAll(/\s+/g, ' '))?.[0] ?? '';
+function shorten(title: Wording): Wording {
+  const whole = english(title);
+  const short = /^.{0,100}/u.exec(whole.slice(0, 1000).replaceAll(/\s+/g, ' '))?.[0] ?? '';
+  return short === whole ? title : short;
 }

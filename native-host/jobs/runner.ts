@@ -1,4 +1,5 @@
 import type { FinalState, JobResult, LiveState } from '../../shared/job.ts';
+import type { Wording } from '../../shared/phrases.ts';
 import type { Stage, StageCode } from '../../shared/stages.ts';
 import type { Migration } from '../system/stored.ts';
 import type { JobCommand, StartOrder } from './orders.ts';
@@ -28,7 +29,7 @@ export type Runner<Request, Task> = {
 export type Prepared<Task> = {
   task: Task;
   /** Its start stands for the job in lists. It must hold no secret. */
-  title: string;
+  title: Wording;
   /** What besides the request decides the work, such as the state of the files. Equal live jobs are one job. */
   inputs?: string;
   /** How many messages it begins with. They must fit in the daily limit, unless a live job is already sending them. */

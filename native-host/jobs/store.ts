@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Failure } from '../../shared/errors/index.ts';
-import { type Finding, isLive, isResumable, type Job } from '../../shared/job.ts';
+import { type Finding, isLive, isResumable, type WordedJob } from '../../shared/job.ts';
 import { type Stage, type StageCode, stageText, toStage } from '../../shared/stages.ts';
 import { digest } from '../system/digest.ts';
 import { listFolder } from '../system/files.ts';
@@ -9,7 +9,7 @@ import { isListening } from '../system/sockets.ts';
 import { readStored, unlessDamaged, writeStored } from '../system/stored.ts';
 
 /** A job as stored. Only its worker writes it, and never after a final state. */
-export type JobRecord = Omit<Job, 'stale'> & {
+export type JobRecord = Omit<WordedJob, 'stale'> & {
   /** The address of the worker that has, or last had, the job. */
   socket: string;
   /** Equal for two jobs that would do the same work. */

@@ -3,6 +3,7 @@
 import * as z from 'zod';
 import { ERRORS, type ErrorCode } from '../../shared/errors/index.ts';
 import { FINAL_STATES, JOB_KINDS, LIVE_STATES, VERDICTS } from '../../shared/job.ts';
+import { type PhraseCode, SCOPE_PHRASES } from '../../shared/phrases.ts';
 import {
   type Board,
   type Call,
@@ -12,7 +13,6 @@ import {
   splitFarId,
 } from '../../shared/popup-messages.ts';
 import { type Stage, type StageCode, STAGES } from '../../shared/stages.ts';
-import { titleInfoOf } from '../jobs/wording.ts';
 
 const MAX_JOBS = 100;
 
@@ -22,13 +22,16 @@ const errorCode = z.enum(Object.keys(ERRORS) as ErrorCode[]).catch('internal');
 const error = z.object({ code: errorCode, message: z.string() });
 const step = z.object({ code: z.enum(Object.keys(STAGES) as StageCode[]), values: z.array(z.number()).optional() });
 const stage: z.ZodType<Stage> = step.extend({ about: z.array(step).optional() });
+const scopeCode = z.enum(Object.keys(SCOPE_PHRASES) as PhraseCode[]);
+const range = z.object({ code: scopeCode, values: z.array(text).max(2) });
+const title = text.or(range.extend({ values: z.array(text.or(range)).max(2) }));
 
 const summary = z.object({
   id: z.string().regex(/^[\da-z-]{1,40}$/),
   kind: z.enum(JOB_KINDS),
   state: z.enum([...LIVE_STATES, ...FINAL_STATES]),
   topic: text.nullable(),
-  title: text,
+  title,
   workspace: text,
   stageInfo: stage.optional().catch(undefined),
   verdict: z.enum(VERDICTS).nullable(),
@@ -69,7 +72,7 @@ export function openFarBoard(key: string, machine: string, ends: FarBoardEnds): 
       if (message?.type === 'jobs') {
         const jobs = message.jobs.filter((job) => job !== undefined).slice(0, MAX_JOBS);
         const requests = message.requests.map((request) => ({ ...request, id: farId(key, 'request'), machine }));
-        ends.onBoard({ jobs: jobs.map((job) => mark({ ...job, titleInfo: titleInfoOf(job) })), requests });
+        ends.onBoard({ jobs: jobs.map(mark), requests });
       } else if (message && open.delete(message.id)) {
         const { type, id, value, error } = message;
         const job = z.looseObject({ id: z.string() }).safeParse(value).data;

@@ -1,7 +1,7 @@
 // The one interface for whoever answers. ChatGPT's is in `chatgpt/model.ts`, and Codex's in `codex/model.ts`.
 import type { Effort } from '../../shared/efforts.ts';
 import type { Delivery } from '../../shared/job.ts';
-import type { PhraseText } from '../../shared/phrases.ts';
+import type { Wording } from '../../shared/phrases.ts';
 import type { Stage, StageCode } from '../../shared/stages.ts';
 import type { Upload } from '../context/evidence/attachments.ts';
 import type { SafeText } from '../guard/safe-text.ts';
@@ -41,7 +41,7 @@ export type Answer<State extends TurnState = TurnState> = {
   link: string | null;
   /** The model and effort that answered, as reported. */
   model?: string;
-  notes: PhraseText[];
+  notes: Wording[];
 };
 
 export type ChatOptions<State extends TurnState = TurnState> = ModelChoice & {

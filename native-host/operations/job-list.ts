@@ -1,16 +1,15 @@
 // Jobs as the popup lists them.
 import type { Finding } from '../../shared/job.ts';
+import { english } from '../../shared/phrases.ts';
 import { type JobFilter, JOBS_PER_PAGE, type JobSummary, type JobsPage } from '../../shared/popup-messages.ts';
 import { type JobRecord, listJobIds, peekJob, workspaceTagOf } from '../jobs/store.ts';
 import { isTrouble } from '../jobs/unseen.ts';
-import { titleInfoOf } from '../jobs/wording.ts';
 import { withRulings } from '../review/dismissals.ts';
 
 export function summarize(record: JobRecord, isInUnseenIndex = false): JobSummary {
   const { id, kind, state, topic, title, workspace, stageInfo, round, link, createdAt, updatedAt } = record;
   const { verdict, findings } = kind === 'review' ? withRulings(record) : record;
   const outcome = {
-    titleInfo: titleInfoOf(record),
     findingCount: findings.length,
     errorCode: record.error?.code ?? null,
     incomplete: record.incomplete ?? false,
@@ -52,7 +51,7 @@ export async function pageOfJobs({ search = '', workspace, page }: JobFilter): P
 function holdsAll({ id, title, topic, workspace, answer, findings }: JobRecord, words: string[]): boolean {
   const ofFinding = (finding: Finding): string[] => [finding.title, finding.file, finding.detail];
   const folder = workspace.split(/[\\/]/).at(-1);
-  const text = [id, title, topic, folder, answer, ...findings.flatMap(ofFinding)].join('\n').toLowerCase();
+  const text = [id, english(title), topic, folder, answer, ...findings.flatMap(ofFinding)].join('\n').toLowerCase();
   return words.every((word) => text.includes(word));
 }
 

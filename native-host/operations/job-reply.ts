@@ -1,17 +1,31 @@
 import { ERRORS, Failure } from '../../shared/errors/index.ts';
-import { isLive, type Job } from '../../shared/job.ts';
+import { isLive, type Job, type WordedJob } from '../../shared/job.ts';
+import { english } from '../../shared/phrases.ts';
+import { remarksInEnglish } from '../jobs/in-english.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { jobText, untrusted } from './job-text.ts';
 import type { Caller, Reply } from './operation.ts';
 
 /** The job without what only workers need. */
-export function publicJob(record: JobRecord, stale: boolean | null = null): Job {
+function wordedJob(record: JobRecord, stale: boolean | null): WordedJob {
   const { socket: _socket, identity: _identity, byPerson: _byPerson, wasResumed: _wasResumed, ...job } = record;
   return { ...job, stale };
 }
 
+export function jobInEnglish(job: WordedJob): Job {
+  const { title, reviewed } = job;
+  return { ...job, ...remarksInEnglish(job), title: english(title), reviewed: reviewed && english(reviewed) };
+}
+
+export const publicJob = (record: JobRecord): Job => jobInEnglish(wordedJob(record, null));
+
+/** The job as it stands now, after any changes to its files and any rulings on its findings. */
+export async function currentJob(record: JobRecord): Promise<WordedJob> {
+  return { ...wordedJob(record, await isStale(record)), ...(await rulingsOn(record)) };
+}
+
 export async function jobReply(record: JobRecord, caller: Caller): Promise<Reply> {
-  const job = { ...publicJob(record, await isStale(record)), ...(await rulingsOn(record)) };
+  const job = jobInEnglish(await currentJob(record));
   return { json: job, text: jobText(job, caller.face), exit: exitStatus(job), job: record };
 }
 
@@ -21,7 +35,7 @@ export async function isStale({ id, kind, verdict }: JobRecord): Promise<boolean
   return (await openSnapshot(jobPath(id))?.isStale()) ?? null;
 }
 
-async function rulingsOn(record: JobRecord): Promise<Partial<Job>> {
+async function rulingsOn(record: JobRecord): Promise<Partial<WordedJob>> {
   return record.findings[0] || record.dismissed?.[0]
     ? (await import('../review/dismissals.ts')).withRulings(record)
     : {};

@@ -1,32 +1,27 @@
 // A job as its page in the popup shows it.
-import { isLive, type Job } from '../../shared/job.ts';
+import { isLive } from '../../shared/job.ts';
 import type { JobView, PendingView } from '../../shared/popup-messages.ts';
 import { openSnapshot } from '../context/snapshot/snapshot.ts';
 import { unansweredMessage } from '../dialogue/by-hand.ts';
 import { countMasks } from '../guard/redact.ts';
 import { pendingMessage } from '../jobs/approval.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
-import { noteWording, scopeWording, shownEnclosure, shownOmission, titleInfoOf } from '../jobs/wording.ts';
 import { linesOfFindings } from '../review/finding-lines.ts';
 import { reviewOf, topicViewOf } from '../review/topic-view.ts';
 import { peekStored } from '../system/stored.ts';
-import { jobReply } from './job-reply.ts';
-import { withId } from './job-text.ts';
+import { currentJob, jobInEnglish } from './job-reply.ts';
+import { jobText, withId } from './job-text.ts';
 import type { Caller } from './operation.ts';
 
 export async function viewOf(record: JobRecord, withLines: boolean, caller: Caller): Promise<JobView> {
-  const { json, text } = await jobReply(record, caller);
-  const job = json as Job;
+  const job = await currentJob(record);
+  const printed = jobInEnglish(job);
   const isReviewed = job.kind === 'review' && !isLive(job.state);
   const snapshot = isReviewed && withLines ? openSnapshot(jobPath(job.id)) : undefined;
   return {
     ...job,
-    titleInfo: titleInfoOf(job),
-    reviewed: job.reviewed && scopeWording(job.reviewed),
-    notShown: job.notShown.map(shownOmission),
-    notes: job.notes.map(noteWording),
-    error: job.error && { ...job.error, message: withId(job.error.message, job, caller.face) },
-    text,
+    error: job.error && { ...job.error, message: withId(job.error.message, printed, caller.face) },
+    text: jobText(printed, caller.face),
     ...wordsOf(record),
     pending: pendingViewOf(record),
     unanswered: unansweredMessage(record),
@@ -50,6 +45,5 @@ function pendingViewOf(record: JobRecord): PendingView | undefined {
   const pending = pendingMessage(record);
   if (!pending) return undefined;
   const { message, files = [], notShown = [] } = pending;
-  const contents = { files: files.map(shownEnclosure), notShown: notShown.map(shownOmission) };
-  return { ...pending, ...contents, masks: countMasks(message) };
+  return { ...pending, files, notShown, masks: countMasks(message) };
 }

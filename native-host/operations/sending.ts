@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Enclosure } from '../../shared/job.ts';
+import { english } from '../../shared/phrases.ts';
 import type { Preview } from '../../shared/popup-messages.ts';
 import { lines, paragraphs } from '../../shared/text.ts';
 import { isUploadName } from '../../shared/uploads.ts';
@@ -9,6 +10,7 @@ import { warmBrowser } from '../browser/warm.ts';
 import type { AttachmentRequest } from '../context/evidence/attachments.ts';
 import { MAX_FILE_BYTES } from '../guard/read-file.ts';
 import type { Workspace } from '../guard/workspace.ts';
+import { remarksInEnglish } from '../jobs/in-english.ts';
 import { recallTopic } from '../jobs/topics.ts';
 import { writeAtomically } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
@@ -45,7 +47,9 @@ export function submitToChat<Request>(job: Submission<Request>, caller: Caller):
 }
 
 /** The summary comes first. An agent gets the messages as a file, since they would fill its context. */
-export function previewReply(preview: Preview, caller: Caller): Reply {
+export function previewReply(worded: Preview, caller: Caller): Reply {
+  const files = worded.files.map((file) => ({ ...file, path: english(file.path) }));
+  const preview = { ...worded, ...remarksInEnglish(worded), files };
   const texts = [preview.message, ...preview.furtherParts];
   if (preview.messages === 0)
     return { json: preview, text: 'Nothing has changed since the last round, so nothing would be sent.' };
@@ -61,7 +65,7 @@ export function previewReply(preview: Preview, caller: Caller): Reply {
 const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
-function summaryOf({ messages, characters, masks, files, notShown, notes }: Preview, texts: string[]): string {
+function summaryOf({ messages, characters, masks, files, notShown, notes }: Preview<string>, texts: string[]): string {
   const pathsOf = (role: Enclosure['role']): string[] => [
     ...new Set(files.filter((file) => file.role === role).map(({ path }) => path)),
   ];

@@ -1,6 +1,6 @@
 // Turns one reviewer's share of a round into messages that each stand alone.
 import type { NotShown, ReviewerName } from '../../shared/job.ts';
-import { phrase } from '../../shared/phrases.ts';
+import { english, phrase } from '../../shared/phrases.ts';
 import { listOmissions } from '../context/pack/omissions.ts';
 import { sizeOf, totalSize } from '../context/pack/pack.ts';
 import type { ChangedFile } from '../context/snapshot/changed-files.ts';
@@ -78,7 +78,8 @@ export async function assign(share: Share, material: RoundMaterial): Promise<Omi
     const listRoom = Math.floor(Math.min(listOmissions(known, whole).length + 200, whole / 6));
     const room = whole - listRoom - totalSize([...list, ...required]);
     const largest = required.toSorted((a, b) => sizeOf(b) - sizeOf(a))[0];
-    if (largest && room < whole / 4) throw tooLargeToAttach(largest.path, 'it leaves too little room for the change');
+    if (largest && room < whole / 4)
+      throw tooLargeToAttach(english(largest.path), 'it leaves too little room for the change');
     return { room, listRoom, list };
   };
   const { max_parts } = settingsFile.read();

@@ -1,6 +1,7 @@
 // A topic's history as Markdown, fit for a pull request.
 import type { Finding } from '../../shared/job.ts';
 import { paragraphs } from '../../shared/text.ts';
+import { remarksInEnglish } from '../jobs/in-english.ts';
 import type { Exchange, OnTopic } from '../jobs/topics.ts';
 import { readDismissals } from './dismissals.ts';
 import { defused, findingMarkdown, inline, notShownMarkdown, quoted } from './markdown.ts';
@@ -9,11 +10,13 @@ import { standing } from './settle.ts';
 import type { Round } from './topic.ts';
 import { recallReviews } from './topic-store.ts';
 
-type History = { markdown: string; blocked: boolean; rounds: Round[]; dismissed: Finding[] };
+type PrintedRound = Omit<Round, 'notShown' | 'notes'> & ReturnType<typeof remarksInEnglish>;
+
+type History = { markdown: string; blocked: boolean; rounds: PrintedRound[]; dismissed: Finding[] };
 
 export function historyOf(name: OnTopic, { questions, tasks }: { questions: Exchange[]; tasks: Exchange[] }): History {
   const topic = recallReviews(name);
-  const { rounds } = topic;
+  const rounds = topic.rounds.map((round) => ({ ...round, ...remarksInEnglish(round) }));
   const { verdict, findings, dismissed, stuck } = standing(topic, readDismissals(name.workspace));
   const blocked = topic.blocked && stuck.length > 0;
   const title = inline(name.topic ?? '');
@@ -31,7 +34,7 @@ export function historyOf(name: OnTopic, { questions, tasks }: { questions: Exch
   return { markdown, blocked, rounds, dismissed };
 }
 
-function roundText(round: Round, index: number): string {
+function roundText(round: PrintedRound, index: number): string {
   const { at, reviewer, model, scope, incremental, focus, reply } = round;
   const { answer, findings, fixed, notShown, notes, reopenedAt } = round;
   const extent = incremental ? `what changed since round ${index}` : describeScope(scope);

@@ -1,10 +1,10 @@
 // Fits a change into the parts that are allowed, and says what does not fit. It does no I/O.
 import type { Failure } from '../../shared/errors/index.ts';
 import type { NotShown } from '../../shared/job.ts';
-import { phrase } from '../../shared/phrases.ts';
-import { OVER_BUDGET, sizeOf, totalSize } from '../context/pack/pack.ts';
+import { english, phrase } from '../../shared/phrases.ts';
+import { isOverBudget, sizeOf, totalSize } from '../context/pack/pack.ts';
 import { DoesNotFit } from '../dialogue/message-size.ts';
-import { redact } from '../guard/redact.ts';
+import { redactWording } from '../guard/redact.ts';
 import { joinSafe, safe, safeLines } from '../guard/safe-text.ts';
 import type { ReviewItem } from './part-contents.ts';
 import { splitIntoParts } from './parts.ts';
@@ -31,7 +31,7 @@ export function layOut(items: ReviewItem[], room: number, mostParts: number): La
         .map((item) => item.path),
     ))
       unsent.push({
-        path: redact(path),
+        path: redactWording(path),
         reason: phrase(begun.has(path) ? 'cut' : 'over_budget'),
         excused: false,
       });
@@ -46,7 +46,7 @@ export function layOut(items: ReviewItem[], room: number, mostParts: number): La
   const saves = short.count < whole.count || short.unsent.length < whole.unsent.length;
   const { parts, unsent } = saves ? short : whole;
   const reason = phrase('deleted_by_name');
-  const shortened = saves ? deleted.map(({ path }) => ({ path: redact(path), reason, excused: true })) : [];
+  const shortened = saves ? deleted.map(({ path }) => ({ path: redactWording(path), reason, excused: true })) : [];
   return { parts: parts.length > 0 ? parts : [[]], unsent, shortened };
 }
 
@@ -62,7 +62,7 @@ function withoutOverlongLines(item: ReviewItem, room: number, unsent: NotShown[]
   const kept = lines.filter(({ length }) => length <= most);
   if (kept.length === lines.length && most > 0) return [item];
   unsent.push({
-    path: redact(item.path),
+    path: redactWording(item.path),
     reason: phrase('overlong_lines', lines.length - kept.length),
     excused: false,
   });
@@ -71,8 +71,9 @@ function withoutOverlongLines(item: ReviewItem, room: number, unsent: NotShown[]
 
 export function doesNotFit(items: ReviewItem[], room: number, mostParts: number, [first]: NotShown[]): Failure {
   const size = (characters: number): string => Math.round(characters).toLocaleString('en');
-  const cause = first?.reason.startsWith(OVER_BUDGET)
-    ? `The change has ${size(totalSize(items))} characters, and ${mostParts} parts (\`max_parts\`) hold ${size(mostParts * room)}.`
-    : `${first?.path}: ${first?.reason}.`;
+  const cause =
+    !first || isOverBudget(first)
+      ? `The change has ${size(totalSize(items))} characters, and ${mostParts} parts (\`max_parts\`) hold ${size(mostParts * room)}.`
+      : `${english(first.path)}: ${english(first.reason)}.`;
   return new DoesNotFit('change_does_not_fit', `${cause} Nothing was sent.`);
 }

@@ -18,7 +18,7 @@ export function reviewMarkdown({ verdict, state, stale, reviewed, findings, notS
   );
 }
 
-export function notShownMarkdown(notShown: NotShown[]): string | false {
+export function notShownMarkdown(notShown: NotShown<string>[]): string | false {
   return (
     notShown.length > 0 &&
     `### Not shown\n\n${notShown.map(({ path, reason }) => `- ${code(path)}: ${inline(reason)}`).join('\n')}`

@@ -1,7 +1,7 @@
 // Turns a settled round into the job's result and the topic's next state.
 import { REVIEWER_NAMES } from '../../shared/findings.ts';
 import type { Finding, JobResult } from '../../shared/job.ts';
-import { phrase, type PhraseText } from '../../shared/phrases.ts';
+import { distinctWords, phrase, type Wording } from '../../shared/phrases.ts';
 import { firstFew, paragraphs } from '../../shared/text.ts';
 import type { Snapshot } from '../context/snapshot/snapshot.ts';
 import type { KnownChat } from '../dialogue/dialogue.ts';
@@ -11,7 +11,7 @@ import type { Outcome } from '../jobs/runner.ts';
 import type { JobRecord } from '../jobs/store.ts';
 import { readDismissals } from './dismissals.ts';
 import { isNear } from './findings.ts';
-import { describeScope } from './prompts.ts';
+import { scopePhrase } from './prompts.ts';
 import type { Report } from './reports.ts';
 import type { Assignment, Review, RoundPlan } from './review.ts';
 import { readReviewedCode } from './reviewed-code.ts';
@@ -31,7 +31,7 @@ export type Ended = {
   chat?: KnownChat;
   link: string | null;
   model?: string;
-  notes: PhraseText[];
+  notes: Wording[];
   /** Those that ended before a `resume` go first again, so that their findings keep their ids. */
   order: number;
 };
@@ -62,10 +62,10 @@ export async function recordRound(
     why,
     verdict === 'changes_requested' && hotSpotNote(findings, topic.rounds),
     stuck.length > 0 && blockedNote(stuck, job),
-    ...new Set(carried.map(({ reviewer }) => phrase('not_asked_again', REVIEWER_NAMES[reviewer]))),
+    ...distinctWords(carried.map(({ reviewer }) => phrase('not_asked_again', REVIEWER_NAMES[reviewer]))),
     ...scopeNotes(snapshot),
     isLate && phrase('late_round'),
-  ].filter((note) => typeof note === 'string');
+  ].filter((note) => note !== undefined && note !== false);
   const answer = redact(answerOf(results)) || null;
   const model = [...new Set(results.flatMap((result) => result.model ?? []))].join(', ') || job.model;
   const round: Round = { ...settled.round, at: new Date().toISOString(), model, answer, notes };
@@ -89,7 +89,7 @@ export async function recordRound(
       results.length > 1
         ? results.map(({ report: { reviewer }, link, model: own }) => ({ reviewer, link, model: own }))
         : undefined,
-    notes: [...notes, ...new Set(results.flatMap((result) => result.notes))],
+    notes: [...notes, ...distinctWords(results.flatMap((result) => result.notes))],
   };
 }
 
@@ -119,11 +119,11 @@ export function standingOutcome(topic: ReviewTopic, review: Review, snapshot: Sn
 }
 
 const extentOf = ({ scope }: Snapshot): Pick<JobResult, 'reviewed' | 'paths'> => ({
-  reviewed: describeScope(scope),
+  reviewed: scopePhrase(scope),
   paths: scope.paths?.specs,
 });
 
-export function scopeNotes({ leftOut, scope }: Snapshot): PhraseText[] {
+export function scopeNotes({ leftOut, scope }: Snapshot): Wording[] {
   if (leftOut.length === 0) return [];
   return [
     phrase(
@@ -161,13 +161,13 @@ function chatsAfter({ topic, request }: RoundPlan, results: Ended[]): ReviewChat
 /** Notes are in dualbrain's voice, so they name only a file that exists. */
 const named = ({ id, file, line, verified }: Finding): string => (verified ? `${id} at ${safeName(file)}:${line}` : id);
 
-function blockedNote(stuck: Finding[], { id, topic }: JobRecord): PhraseText {
+function blockedNote(stuck: Finding[], { id, topic }: JobRecord): Wording {
   const name = topic !== null && /^\w[\w ./-]*$/.test(topic) ? `"${topic}"` : 'TOPIC';
   return phrase('blocked', stuck.map(named).join(', '), name, id, stuck[0]?.id ?? '', id);
 }
 
 /** Says so when this round and the two before it have all hit one place, and it is still yielding new findings. */
-function hotSpotNote(findings: Finding[], earlier: Round[]): PhraseText | undefined {
+function hotSpotNote(findings: Finding[], earlier: Round[]): Wording | undefined {
   // A round with no verdict only carries findings over.
   const lastTwo = earlier.filter(({ verdict }) => verdict !== 'incomplete').slice(-2);
   const wasHit = (finding: Finding, { findings: then }: Round): boolean =>

@@ -1,7 +1,7 @@
 // dualbrain's own words to a reviewer.
 import type { Scope } from '../context/snapshot/scope.ts';
 import { GROUND_RULES, safeParagraphs } from '../dialogue/prompts.ts';
-import { joinSafe, safe, safePhrase, type SafeText } from '../guard/safe-text.ts';
+import { joinSafe, safe, safeEnglish, safePhrase, type SafePhrase, type SafeText } from '../guard/safe-text.ts';
 import { safeName } from '../guard/text.ts';
 
 const ROLE = safe`You are an adversarial code reviewer. No flattery. Trust no claim by the author: check correctness, regressions, security and tests independently. Report only defects that this change brings in, and all of them in this one pass, each with the input or state that triggers it.`;
@@ -21,12 +21,14 @@ P0 is critical, P1 must be fixed, P2 should be, P3 is minor. Never approve besid
   return safeParagraphs(format, hasFindings && OPEN_FINDINGS_RULE);
 }
 
-export function describeScope(scope: Scope): SafeText {
+export const describeScope = (scope: Scope): SafeText => safeEnglish(scopePhrase(scope));
+
+export function scopePhrase(scope: Scope): SafePhrase {
   const paths = scope.paths && joinSafe(scope.paths.specs.map(safeName), safe`, `);
   return paths ? safePhrase('in_paths', describeRange(scope), paths) : describeRange(scope);
 }
 
-function describeRange(scope: Scope): SafeText {
+function describeRange(scope: Scope): SafePhrase {
   // A topic remembers its base by the full id.
   const name = (ref: string): SafeText => safeName(ref.replace(/^([0-9a-f]{10})[0-9a-f]{30,}$/, '$1'));
   if (scope.type === 'commit') return safePhrase('commit', name(scope.ref));

@@ -1,5 +1,6 @@
 // The models that review. Codex reads the workspace itself, and answers in a schema.
 import type { ReviewerName } from '../../shared/job.ts';
+import { english } from '../../shared/phrases.ts';
 import type { Snapshot } from '../context/snapshot/snapshot.ts';
 import type { RunningJob } from '../jobs/runner.ts';
 import { chatgpt } from '../models/chatgpt/model.ts';
@@ -36,6 +37,6 @@ export async function modelFor(reviewer: ReviewerName, { scope, head }: Snapshot
     scope.type === 'uncommitted' || scope.type === 'staged' || head === null
       ? ({ type: scope.type === 'staged' ? 'index' : 'worktree' } as const)
       : ({ type: 'commit', commit: head } as const);
-  const title = `Review: ${job.record.topic ?? job.record.title}`;
+  const title = `Review: ${job.record.topic ?? english(job.record.title)}`;
   return (await import('../models/codex/model.ts')).codexReviewer(job, { schema: VERDICT, revision, title });
 }

@@ -1,17 +1,18 @@
 // A review's preview as the popup shows it: also which round it would be, and whether sending it would be a waste.
+import type { Wording } from '../../shared/phrases.ts';
 import type { ReviewPreview } from '../../shared/popup-messages.ts';
 import { liveJobs } from '../jobs/live.ts';
-import { noteWording, scopeWording, shownEnclosure, shownOmission } from '../jobs/wording.ts';
 import { readDismissals } from './dismissals.ts';
-import { describeScope } from './prompts.ts';
+import { scopePhrase } from './prompts.ts';
 import { isReviewOf, previewReview, type ReviewOrder } from './runner.ts';
 import { standing } from './settle.ts';
 import { recallReviews } from './topic-store.ts';
 
 export async function previewRound(order: ReviewOrder): Promise<ReviewPreview> {
-  let [covers, fingerprint] = ['', ''];
+  let covers: Wording = '';
+  let fingerprint = '';
   const preview = await previewReview(order, (snapshot) => {
-    [covers, fingerprint] = [describeScope(snapshot.scope), snapshot.fingerprint];
+    [covers, fingerprint] = [scopePhrase(snapshot.scope), snapshot.fingerprint];
   });
   const name = { workspace: order.workspace.root, topic: order.topic ?? null };
   const topic = recallReviews(name);
@@ -26,12 +27,9 @@ export async function previewRound(order: ReviewOrder): Promise<ReviewPreview> {
   );
   return {
     ...preview,
-    files: preview.files.map(shownEnclosure),
-    notShown: preview.notShown.map(shownOmission),
-    notes: preview.notes.map(noteWording),
     topic: name.topic ?? undefined,
     round: topic.rounds.length + 1,
-    covers: scopeWording(covers),
+    covers,
     openFindings: findings.length,
     running: running?.id,
     standing: last && preview.messages === 0 ? { job: last.job, verdict } : undefined,

@@ -1,6 +1,7 @@
 // A review as a job: what is checked and planned before it is accepted, and how it is run.
 import { Failure } from '../../shared/errors/index.ts';
 import type { ReviewerName } from '../../shared/job.ts';
+import { english } from '../../shared/phrases.ts';
 import type { Preview, Seal } from '../../shared/popup-messages.ts';
 import { firstFew } from '../../shared/text.ts';
 import { type AttachmentRequest, readAttachments } from '../context/evidence/attachments.ts';
@@ -17,7 +18,7 @@ import type { Model, ModelChoice } from '../models/model.ts';
 import { digest } from '../system/digest.ts';
 import { scopeNotes } from './outcome.ts';
 import { planRound } from './plan.ts';
-import { describeScope } from './prompts.ts';
+import { scopePhrase } from './prompts.ts';
 import type { Review, RoundPlan } from './review.ts';
 import { runRound } from './round.ts';
 import { chooseScope, type ScopeRequest } from './scope-choice.ts';
@@ -52,7 +53,7 @@ export const runner: Runner<ReviewRequest, ReviewTask> = {
     const toChatGpt = plan.assignments.filter(({ reviewer }) => reviewer === 'chatgpt');
     if (toChatGpt[0]) await (chatgpt as Model).check(review.choice, toChatGpt[0].chat?.ref);
     if (toChatGpt.length < plan.assignments.length) (await import('../models/codex/launcher.ts')).findCodex();
-    const title = titleOf(review.focus ?? describeScope(snapshot.scope));
+    const title = titleOf(review.focus ?? scopePhrase(snapshot.scope));
     const { named, matched, uploads } = review.attachments;
     return {
       task: { review, plan, fingerprint: snapshot.fingerprint },
@@ -147,7 +148,9 @@ async function gather(
 }
 
 function nothingToShow({ notShown }: Snapshot): Failure {
-  const files = notShown.filter(({ path }) => path !== '..').map(({ path, reason }) => `${safeName(path)} (${reason})`);
+  const files = notShown
+    .filter(({ path }) => path !== '..')
+    .map(({ path, reason }) => `${safeName(english(path))} (${english(reason)})`);
   const cause = `Nothing of this change can be shown, so nothing was sent or reviewed: ${firstFew(files, MOST_NAMED)}.`;
   // The manual's pre-push hook tells the two apart by these words.
   const fix = notShown.every(({ excused }) => excused)

@@ -1,7 +1,7 @@
 // The only code that decides a verdict or a finding's status. It does no I/O.
 import { inReadingOrder } from '../../shared/findings.ts';
 import type { Finding, NotShown, Verdict } from '../../shared/job.ts';
-import { phrase, type PhraseText } from '../../shared/phrases.ts';
+import { english, phrase, type Phrase } from '../../shared/phrases.ts';
 import { OVER_BUDGET } from '../context/pack/pack.ts';
 import { distinctOmissions } from '../context/pack/omissions.ts';
 import { redact } from '../guard/redact.ts';
@@ -41,7 +41,7 @@ type SettleTerms = {
 /** What a topic amounts to once a person's dismissals are taken into account. */
 export type Standing = Pick<Round, 'verdict' | 'findings' | 'dismissed'> & {
   /** Why the verdict is not the reviewers' own. */
-  why?: PhraseText;
+  why?: Phrase;
   /** The findings that two attempts have not fixed. */
   stuck: Finding[];
 };
@@ -131,7 +131,7 @@ const asReported = ({ finding, fileLine }: OpenFinding): Finding => ({ ...findin
 
 export const hasGaps = (notShown: NotShown[]): boolean => notShown.some(({ excused }) => !excused);
 
-type Decision = { verdict: Verdict; why?: PhraseText };
+type Decision = { verdict: Verdict; why?: Phrase };
 
 function decide(votes: Vote[], open: Finding[], dismissed: Finding[], notShown: NotShown[]): Decision {
   if (votes.length === 0 || votes.some(({ verdict }) => verdict === null))
@@ -160,8 +160,11 @@ function coverage(
     const own = reports.filter((report) => report.reviewer === reviewer);
     const earlier = new Map(incremental ? topic.judged[reviewer] : []);
     const fetched = new Set(own.flatMap((report) => (report.verdict ? report.fetched : [])));
-    const omitted = own.flatMap((report) => report.omitted).filter(({ path }) => !fetched.has(path));
-    const [sent, cut] = [new Set(own.flatMap((report) => report.sent)), new Set(omitted.map(({ path }) => path))];
+    const omitted = own.flatMap((report) => report.omitted).filter(({ path }) => !fetched.has(english(path)));
+    const [sent, cut] = [
+      new Set(own.flatMap((report) => report.sent)),
+      new Set(omitted.map(({ path }) => english(path))),
+    ];
     // An objection with no finding leaves nothing to carry it into the next round, so its files are sent again.
     const isSettled = (report: Report): boolean =>
       report.verdict === 'approved' || (report.verdict !== null && report.claims.length > 0);

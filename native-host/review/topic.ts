@@ -1,6 +1,6 @@
 // What a topic keeps from review to review. It holds the whole history, since `prune` deletes the jobs.
 import type { Finding, NotShown, ReviewerName, Verdict } from '../../shared/job.ts';
-import type { PhraseText } from '../../shared/phrases.ts';
+import type { Wording } from '../../shared/phrases.ts';
 import type { Scope } from '../context/snapshot/scope.ts';
 import type { KnownChat } from '../dialogue/dialogue.ts';
 
@@ -37,7 +37,7 @@ export type Round = RoundRequest & {
   fixed: Finding[];
   dismissed: Finding[];
   notShown: NotShown[];
-  notes: PhraseText[];
+  notes: Wording[];
   /** When a person reopened the topic that this round blocked. */
   reopenedAt?: string;
 };

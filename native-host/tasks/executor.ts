@@ -1,5 +1,5 @@
 // Codex as the one who does the work.
-import { phrase, type PhraseText } from '../../shared/phrases.ts';
+import { english, phrase, type Phrase, type Wording } from '../../shared/phrases.ts';
 import { redact } from '../guard/redact.ts';
 import type { Outcome, RunningJob } from '../jobs/runner.ts';
 import { type Exchange, recallTopic, rememberTopic } from '../jobs/topics.ts';
@@ -35,7 +35,7 @@ export async function executeTask(
   const reads = watchReads(job.record.workspace);
   const changes = await trackChanges(job);
   const remark = (settled: boolean): void => {
-    const access = job.load<{ notes: PhraseText[] }>('access')?.notes ?? [];
+    const access = job.load<{ notes: Wording[] }>('access')?.notes ?? [];
     const notes = [...steeringNotes(ledger), ...access, ...(settled ? [] : [phrase('files_unsettled')])];
     job.update({ notes });
   };
@@ -43,7 +43,7 @@ export async function executeTask(
   const exchange = new CodexExchange(job, ledger, {
     ...choices,
     folder: job.record.workspace,
-    title: job.record.title,
+    title: english(job.record.title),
     outputSchema: REPLY_SCHEMA,
     thread: topic.thread,
     overtaken: job.resumed && topic.lastJob !== id,
@@ -92,13 +92,13 @@ async function taskSetup(server: AppServer, { record }: RunningJob): Promise<Thr
   };
 }
 
-function accessNotes({ sandbox }: OpenedThread): PhraseText[] {
+function accessNotes({ sandbox }: OpenedThread): Phrase[] {
   if (sandbox.type === 'dangerFullAccess') return [];
   if (sandbox.type === 'readOnly') return [phrase('read_only')];
   return [phrase(sandbox.networkAccess ? 'no_commit' : 'no_network')];
 }
 
-function steeringNotes({ saved }: Ledger): PhraseText[] {
+function steeringNotes({ saved }: Ledger): Phrase[] {
   const later = saved.messages.slice(1);
   if (later.length === 0) return [];
   const taken = later.filter((message) => message.taken).length;

@@ -1,30 +1,31 @@
 // What messages hold, and what they leave out.
 import type { ComponentChildren } from 'preact';
 import { groupBy } from '../../../shared/group-by.ts';
-import type { ShownEnclosure, ShownOmission } from '../../../shared/popup-messages.ts';
+import type { Enclosure, NotShown } from '../../../shared/job.ts';
+import { english } from '../../../shared/phrases.ts';
 import { joined } from '../format.ts';
 import { counted, t, worded } from '../i18n.ts';
 import { Rows, Tag } from './layout.tsx';
 import { Path } from './text.tsx';
 
-type EnclosuresProps = { files: ShownEnclosure[]; notShown: ShownOmission[]; totals: string };
+type EnclosuresProps = { files: Enclosure[]; notShown: NotShown[]; totals: string };
 
 /** A file that is split over messages, or goes to two reviewers, is one row. One that is sent in part says so. */
 export function Enclosures({ files, notShown, totals }: EnclosuresProps): ComponentChildren {
-  const pieces = [...groupBy(files, ({ role, path }) => `${role} ${path}`).values()] as [
-    ShownEnclosure,
-    ...ShownEnclosure[],
+  const pieces = [...groupBy(files, ({ role, path }) => `${role} ${english(path)}`).values()] as [
+    Enclosure,
+    ...Enclosure[],
   ][];
   const isMain = ([{ role }]: (typeof pieces)[number]): boolean => role !== 'context' && role !== 'background';
   const [main, others] = [pieces.filter(isMain), pieces.filter((each) => !isMain(each))];
-  const sent = new Set(files.filter(({ role }) => role !== 'context').map(({ path }) => path));
-  const cuts = new Map(notShown.map((item) => [item.path, item]));
+  const sent = new Set(files.filter(({ role }) => role !== 'context').map(({ path }) => english(path)));
+  const cuts = new Map(notShown.map((item) => [english(item.path), item]));
   const row = (each: (typeof pieces)[number]): ComponentChildren => {
     const masks = each.reduce((sum, piece) => sum + piece.masks, 0);
     return (
       <EnclosureRow
         file={{ ...each[0], masks }}
-        cut={each[0].role === 'context' ? undefined : cuts.get(each[0].path)}
+        cut={each[0].role === 'context' ? undefined : cuts.get(english(each[0].path))}
       />
     );
   };
@@ -37,17 +38,17 @@ export function Enclosures({ files, notShown, totals }: EnclosuresProps): Compon
       <Rows title={t('alsoSent', others.length)} items={others} isFolded={main.length > 0}>
         {row}
       </Rows>
-      <Omissions title={t('notSent')} notShown={notShown.filter(({ path }) => !sent.has(path))} />
+      <Omissions title={t('notSent')} notShown={notShown.filter(({ path }) => !sent.has(english(path)))} />
     </>
   );
 }
 
-function EnclosureRow({ file, cut }: { file: ShownEnclosure; cut?: ShownOmission }): ComponentChildren {
-  const { path, name, status, oldPath, masks, added, removed } = file;
+function EnclosureRow({ file, cut }: { file: Enclosure; cut?: NotShown }): ComponentChildren {
+  const { path, status, oldPath, masks, added, removed } = file;
   return (
     <>
       <span>
-        {name ? worded(name) : <Path path={path} />}
+        {typeof path === 'string' ? <Path path={path} /> : worded(path)}
         {oldPath && <span class="hint below">{t('renamedFrom', oldPath)}</span>}
         {cut && <span class="hint below">{worded(cut.reason)}</span>}
       </span>
@@ -67,13 +68,13 @@ function EnclosureRow({ file, cut }: { file: ShownEnclosure; cut?: ShownOmission
 }
 
 /** What stands in the way of an approval comes first. */
-export function Omissions({ title, notShown }: { title: string; notShown: ShownOmission[] }): ComponentChildren {
-  const isBlocking = ({ excused }: ShownOmission): number => Number(excused === false);
+export function Omissions({ title, notShown }: { title: string; notShown: NotShown[] }): ComponentChildren {
+  const isBlocking = ({ excused }: NotShown): number => Number(excused === false);
   return (
     <Rows title={title} items={notShown.toSorted((a, b) => isBlocking(b) - isBlocking(a))}>
-      {({ path, name, reason }) => (
+      {({ path, reason }) => (
         <>
-          {name ? <span>{worded(name)}</span> : <Path path={path} />}
+          {typeof path === 'string' ? <Path path={path} /> : <span>{worded(path)}</span>}
           <span class="hint">{worded(reason)}</span>
         </>
       )}

@@ -185,7 +185,7 @@ function JobRow({ job, roots, isFollower, checksStale }: JobRowProps): Component
         <span class={`mark ${tone}`}>
           <Icon name={icon} />
         </span>
-        <span class="title">{isFollower ? round || t(`kind_${job.kind}`) : worded(job.titleInfo ?? job.title)}</span>
+        <span class="title">{isFollower ? round || t(`kind_${job.kind}`) : worded(job.title)}</span>
         <span class={`standing ${tone}`}>{joined(label, findings)}</span>
         {!isFollower && <span class="origin">{joined(originOf(job, roots), round)}</span>}
         <JobTime job={job} />

@@ -63,7 +63,7 @@ export function JobPage({ id }: { id: string }): ComponentChildren {
           }
         >
           <div class="heading">
-            <h2 class="job-title">{worded(job.titleInfo ?? job.title)}</h2>
+            <h2 class="job-title">{worded(job.title)}</h2>
             {job.workspace && <Path path={onMachine(job.machine, job.workspace)} />}
           </div>
           <Rounds job={job} />

@@ -4,12 +4,12 @@ import { realpathSync } from 'node:fs';
 import { basename, join, parse, resolve } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
 import type { NotShown } from '../../../shared/job.ts';
-import { phrase, type PhraseText } from '../../../shared/phrases.ts';
+import { english, phrase, type Phrase, type Wording } from '../../../shared/phrases.ts';
 import { uploadTypeOf } from '../../../shared/uploads.ts';
 import { relativePath } from '../../guard/paths.ts';
 import { createPolicy, type Policy, type Withheld } from '../../guard/policy.ts';
 import { allowedRealPath, type Bounds, NOT_TEXT, readRegularFile, type Unread } from '../../guard/read-file.ts';
-import { redact, redactPhrase } from '../../guard/redact.ts';
+import { redact, redactWording } from '../../guard/redact.ts';
 import { safeName } from '../../guard/text.ts';
 import type { Workspace } from '../../guard/workspace.ts';
 import { ifPresent, writeAtomically } from '../../system/files.ts';
@@ -62,12 +62,12 @@ export async function readAttachments(
   if (specs.length === 0) return found;
 
   const guard = await guardOf(workspace);
-  const leaveOut = ({ name, isNamed }: Wanted, reason: PhraseText): void => {
+  const leaveOut = ({ name, isNamed }: Wanted, reason: Phrase): void => {
     if (isNamed) throw cannotAttach(name, reason);
     const path = relativePath(guard.bounds.top, resolve(workspace.folder, name)) ?? name;
     found.notShown.push({
       path: redact(name.endsWith('/') ? `${path}/` : path),
-      reason: redactPhrase(reason),
+      reason: redactWording(reason),
       excused: true,
     });
   };
@@ -109,20 +109,19 @@ export async function readAttachments(
     else if (!titles.has(section.title) && titles.add(section.title))
       found[file.isNamed ? 'named' : 'matched'].push(section);
   }
+  const [example = ''] = found.notShown.map(({ path, reason }) => `${english(path)}: ${english(reason)}`);
   if (found.named.length + found.matched.length + found.uploads.length === 0)
-    throw cannotAttach(
-      specs.join(', '),
-      `no file there may be sent (${found.notShown[0]?.path}: ${found.notShown[0]?.reason})`,
-    );
+    throw cannotAttach(specs.join(', '), `no file there may be sent (${example})`);
   return found;
 }
 
 function inputSection(input: string | undefined): Section {
   if (input === undefined) throw cannotAttach('-', 'only a command has standard input', 'Name a file.');
   if (input.trim() === '') throw cannotAttach('-', 'standard input is empty', 'Pipe the text in.');
-  const section = sectionOf({ name: '-', isNamed: true, path: phrase('standard_input'), bytes: Buffer.from(input) });
+  const path = phrase('standard_input');
+  const section = sectionOf({ name: '-', isNamed: true, path: english(path), bytes: Buffer.from(input) });
   if ('refused' in section) throw cannotAttach('-', section.refused);
-  return section;
+  return { ...section, path };
 }
 
 function sectionOf({ name, path, bytes, from, to }: Loaded): Section | Unread {
@@ -203,6 +202,6 @@ async function guardOf({ root }: Workspace): Promise<FileGuard> {
   };
 }
 
-function cannotAttach(name: string, reason: string, fix?: string): Failure {
-  return new Failure('file_refused', `Cannot attach ${safeName(name)}: ${redact(reason)}.`, fix);
+function cannotAttach(name: string, reason: Wording, fix?: string): Failure {
+  return new Failure('file_refused', `Cannot attach ${safeName(name)}: ${redact(english(reason))}.`, fix);
 }

@@ -1,6 +1,6 @@
 // Answers a model's requests to see more.
 import { Failure } from '../../../shared/errors/index.ts';
-import { phrase } from '../../../shared/phrases.ts';
+import { english, phrase } from '../../../shared/phrases.ts';
 import type { Refused } from '../../guard/read-file.ts';
 import { redact } from '../../guard/redact.ts';
 import { joinSafe, safe, type SafeText, sliceSafe } from '../../guard/safe-text.ts';
@@ -92,7 +92,7 @@ export function linesSection(path: string, shown: Displayed, from = 1, to = Infi
 
 /** A model's own words go back to it here, so they carry no tag that would confirm a guess at a secret. */
 export function refusalText(what: string, { refused }: Refused): SafeText {
-  const [subject, reason] = [what, refused].map((text) =>
+  const [subject, reason] = [what, english(refused)].map((text) =>
     sliceSafe(
       asRequested(() => safeName(text)),
       0,

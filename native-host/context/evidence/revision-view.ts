@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { systemCode } from '../../../shared/errors/index.ts';
-import type { NotShown } from '../../../shared/job.ts';
+import type { HiddenFile } from '../../../shared/job.ts';
 import { allowedPath, type Refused, TOO_LARGE } from '../../guard/read-file.ts';
 import type { Displayed } from '../display/display.ts';
 import type { Collected } from '../snapshot/collect.ts';
@@ -54,7 +54,7 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
     else tree.delete(path);
   }
   const changed = new Set(revision.changes.map(({ path }) => path));
-  const hidden = new Map<string, NotShown>(revision.hidden.map((item) => [item.path, item]));
+  const hidden = new Map<string, HiddenFile>(revision.hidden.map((item) => [item.path, item]));
   const allowed = (paths: string[]): string[] =>
     allowedAmong(repository, rules.policy, paths).filter((path) => tree.has(path));
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
-import type { NotShown } from '../../../shared/job.ts';
+import type { HiddenFile } from '../../../shared/job.ts';
 import { phrase } from '../../../shared/phrases.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Repository } from './git.ts';
@@ -16,7 +16,7 @@ export async function dirtySubmodules(
   repository: Repository,
   base: Tree,
   changes: LoadedChange[],
-): Promise<NotShown[]> {
+): Promise<HiddenFile[]> {
   const paths = new Set(changes.filter(({ after }) => after?.mode === SUBMODULE).map(({ path }) => path));
   for (const [path, { mode }] of base) if (mode === SUBMODULE) paths.add(path);
   const reason = phrase('dirty_submodule');

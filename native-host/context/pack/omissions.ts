@@ -1,4 +1,5 @@
 import type { NotShown } from '../../../shared/job.ts';
+import { english } from '../../../shared/phrases.ts';
 import { joinSafe, safe, type SafeText } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';
 import { groupBy } from '../../../shared/group-by.ts';
@@ -15,7 +16,7 @@ type ListLine = { text: SafeText; files: number };
 export function listOmissions(notShown: NotShown[], room: number): SafeText {
   if (notShown.length === 0) return safe``;
   const blockingFirst = notShown.toSorted((a, b) => Number(a.excused ?? false) - Number(b.excused ?? false));
-  const byReason = [...groupBy(blockingFirst, ({ reason }) => reason)];
+  const byReason = [...groupBy(blockingFirst, ({ reason }) => english(reason))];
   let entries: ListLine[] = [];
   for (const depth of DEPTHS) {
     entries = byReason.flatMap(([reason, items]) => entriesFor(reason, items, depth));
@@ -38,9 +39,10 @@ export function listOmissions(notShown: NotShown[], room: number): SafeText {
 
 /** One line for each path, or for each folder at `depth` that holds several. */
 function entriesFor(reason: string, items: NotShown[], depth: number): ListLine[] {
-  const entries = [...groupBy(items, ({ path }) => folderAt(path, depth) ?? path)].map(([name, [first, ...others]]) => {
+  const paths = items.map(({ path }) => english(path));
+  const entries = [...groupBy(paths, (path) => folderAt(path, depth) ?? path)].map(([name, [first, ...others]]) => {
     const files = others.length + 1;
-    const text = files > 1 ? safe`- ${safeName(name)} (${files} files)` : safe`- ${safeName(first?.path ?? name)}`;
+    const text = files > 1 ? safe`- ${safeName(name)} (${files} files)` : safe`- ${safeName(first ?? name)}`;
     return { text, files };
   });
   return [{ text: safe`${safeName(reason)}:`, files: 0 }, ...entries];
@@ -53,5 +55,5 @@ function folderAt(path: string, depth: number): string | undefined {
 
 /** Several messages may each name the same omission. */
 export function distinctOmissions(notShown: NotShown[]): NotShown[] {
-  return [...new Map(notShown.map((item) => [`${item.path}\0${item.reason}`, item])).values()];
+  return [...new Map(notShown.map((item) => [`${english(item.path)}\0${english(item.reason)}`, item])).values()];
 }

@@ -1,15 +1,15 @@
 // Lays sections out in one message, each in a fence that its content cannot close. Cuts fall on whole lines.
 import type { NotShown } from '../../../shared/job.ts';
-import { phrase } from '../../../shared/phrases.ts';
+import { phrase, type Wording } from '../../../shared/phrases.ts';
 import { fenceFor } from '../../../shared/text.ts';
-import { redact } from '../../guard/redact.ts';
+import { redact, redactWording } from '../../guard/redact.ts';
 import { joinSafe, safe, type SafeText, sliceSafe } from '../../guard/safe-text.ts';
 import { showControls } from '../../guard/text.ts';
 import { listOmissions } from './omissions.ts';
 
 export type Section = {
   /** Names it in `notShown`. */
-  path: string;
+  path: Wording;
   /** One line. A file name in it comes from `safeName`. */
   title: SafeText;
   body: SafeText;
@@ -27,6 +27,10 @@ type Fitted<S extends Section> = {
 };
 
 export const OVER_BUDGET = phrase('over_budget');
+
+export function isOverBudget({ reason }: NotShown): boolean {
+  return typeof reason !== 'string' && ['over_budget', 'cut', 'cut_after'].includes(reason.code);
+}
 
 const GAP = safe`\n\n`;
 
@@ -65,7 +69,7 @@ export function fit<S extends Section>(sections: S[], room: number): Fitted<S> {
   for (const section of sections.filter((each) => !fitted.has(each))) {
     const [body] = splitSection(section, free);
     const reason = body === '' ? OVER_BUDGET : phrase('cut_after', body.split('\n').length);
-    omitted.push({ path: redact(section.path), reason, excused: section.excused ?? false });
+    omitted.push({ path: redactWording(section.path), reason, excused: section.excused ?? false });
     if (body === '') continue;
     fitted.set(section, { ...section, body, isCut: true });
     free -= sizeOf({ ...section, body });

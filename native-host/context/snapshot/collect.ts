@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { NotShown } from '../../../shared/job.ts';
-import { phrase } from '../../../shared/phrases.ts';
+import type { HiddenFile } from '../../../shared/job.ts';
+import { phrase, type Phrase } from '../../../shared/phrases.ts';
 import { readRules } from '../../guard/brainignore.ts';
 import { folderOf, type Matcher } from '../../guard/ignore-rules.ts';
 import { RULES_FILE, type Withheld } from '../../guard/policy.ts';
@@ -30,7 +30,7 @@ export type ShownFile = Pair<Version> & { path: string; kind: FileKind; conflict
 /** A change after the guard: what may be shown, and what may not. */
 export type Collected = Range & {
   shown: ShownFile[];
-  hidden: NotShown[];
+  hidden: HiddenFile[];
   /** The `.brainignore` files as the change writes them. */
   rulesAfter: [folder: string, text: string][];
 };
@@ -65,7 +65,7 @@ export async function collect(repository: Repository, scope: Scope): Promise<Col
   const { vanished } = unlisted;
   const copies = await findCopies({ repository, commit: range.base, base, policy, withheld, vanished }, changes);
 
-  const hidden = changes.flatMap((change): NotShown[] => {
+  const hidden = changes.flatMap((change): HiddenFile[] => {
     const rule = withheld.get(change.path) ?? copies.get(change.path);
     return rule ? [{ path: change.path, ...(mayRunCode(change) ? runsCode(rule) : rule) }] : [];
   });
@@ -137,7 +137,7 @@ function unreadable({ before, after }: LoadedChange, kind: FileKind): Withheld |
     : { reason: phrase('deleted_and', reason), excused: true };
 }
 
-const isAboutContent = (problem: string): boolean => problem === NOT_TEXT || problem === TOO_LARGE;
+const isAboutContent = (problem: Phrase): boolean => problem === NOT_TEXT || problem === TOO_LARGE;
 
 function displayPair({ path, before, after }: LoadedChange, withOutputs: boolean): Pair<Version> {
   const displayed = displayTogether(

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { NotShown } from '../../../shared/job.ts';
+import type { HiddenFile } from '../../../shared/job.ts';
 import { phrase } from '../../../shared/phrases.ts';
 import { folderOf, nestedRules } from '../../guard/ignore-rules.ts';
 import { isCodeName } from '../../guard/languages.ts';
@@ -34,7 +34,7 @@ export async function newlyIgnored(
   around: IgnoreContext,
   changes: LoadedChange[],
   ignored: string[],
-): Promise<NotShown[]> {
+): Promise<HiddenFile[]> {
   const { repository, policy } = around;
   const edits = changes.filter(({ path }) => isNamed(path, IGNORE_FILE));
   const oldTexts = new Map(edits.map(({ path, before }) => [folderOf(path), before?.bytes?.toString()]));
@@ -51,7 +51,7 @@ export async function newlyIgnored(
     !before(path) && kindOf(path) === 'source' && !policy(path)?.excused;
 
   const tracked = [...around.base.keys(), ...changes.map(({ path }) => path)];
-  const found: NotShown[] = [];
+  const found: HiddenFile[] = [];
   for (const path of ignored.filter((name) => after(name) && isHiddenSource(name))) {
     const files = path.endsWith('/')
       ? fields(await repository.git(['ls-files', '-z', '--others', '--', path]))

@@ -1,4 +1,4 @@
-import type { NotShown } from '../../../shared/job.ts';
+import type { HiddenFile } from '../../../shared/job.ts';
 import type { Displayed } from '../display/display.ts';
 import type { ChangedFile } from './changed-files.ts';
 import type { ShownFile, Version } from './collect.ts';
@@ -10,7 +10,7 @@ import type { RevisionView } from '../evidence/revision-view.ts';
 export type Comparable = {
   changes: Change[];
   files: ChangedFile[];
-  hidden: NotShown[];
+  hidden: HiddenFile[];
   view(): Promise<RevisionView>;
   /** The redacted base text of changed paths. */
   oldTexts(paths: string[]): Promise<(Displayed | undefined)[]>;

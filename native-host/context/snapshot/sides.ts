@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { phrase, type PhraseText } from '../../../shared/phrases.ts';
+import { phrase, type Phrase } from '../../../shared/phrases.ts';
 import { type Decoded, decodeTogether, isPlainUtf8 } from '../../system/decode.ts';
 import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
 import { gitFolder, type Repository } from '../git/git.ts';
@@ -14,7 +14,7 @@ const NESTED = phrase('nested_repository');
 export const OTHER_WORKTREE = phrase('other_worktree');
 
 /** A file on one side of a change, not yet redacted. It has either `text`, or in `problem` the reason why not. */
-export type Side = Entry & Partial<Decoded> & { path: string; bytes?: Buffer; problem?: PhraseText };
+export type Side = Entry & Partial<Decoded> & { path: string; bytes?: Buffer; problem?: Phrase };
 
 export type LoadedChange = Pair<Side> & { path: string; conflict?: string };
 

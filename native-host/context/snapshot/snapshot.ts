@@ -1,9 +1,9 @@
 import { mkdtempSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
-import type { NotShown } from '../../../shared/job.ts';
+import type { HiddenFile } from '../../../shared/job.ts';
 import { phrase } from '../../../shared/phrases.ts';
-import { redact, redactPhrase } from '../../guard/redact.ts';
+import { redact, redactWording } from '../../guard/redact.ts';
 import { safe, type SafeText } from '../../guard/safe-text.ts';
 import type { Workspace } from '../../guard/workspace.ts';
 import { digest } from '../../system/digest.ts';
@@ -35,7 +35,7 @@ export type Snapshot = Pick<Collected, 'base' | 'head' | 'commits'> & {
   tree: TreeState;
   /** Source first. May be empty, when all of the change is in `notShown`. */
   files: ChangedFile[];
-  notShown: NotShown[];
+  notShown: HiddenFile[];
   /** Files with uncommitted edits that the scope leaves out. */
   leftOut: string[];
   /** The changed files that the scope's paths leave out. */
@@ -125,7 +125,7 @@ export function openSnapshot(folder: string): Snapshot | undefined {
   return manifest && snapshotOf(folder, manifest);
 }
 
-const REST_OF_REPOSITORY: NotShown = {
+const REST_OF_REPOSITORY: HiddenFile = {
   path: '..',
   reason: phrase('rest_of_repository'),
   excused: true,
@@ -259,7 +259,7 @@ function snapshotOf(folder: string, manifest: SnapshotManifest, repository?: Rep
     comparable,
     tree: manifest.freshness.reviewed,
     fingerprint: digest(base, code.sort(), hidden.map(({ path, excused }) => `${path} ${excused}`).sort()),
-    notShown: hidden.map((item) => ({ ...item, path: redact(item.path), reason: redactPhrase(item.reason) })),
+    notShown: hidden.map((item) => ({ ...item, path: redact(item.path), reason: redactWording(item.reason) })),
     leftOut,
     outside: [...outside],
     view,

@@ -1,5 +1,6 @@
 // All withheld content around a change, which neither a changed file nor a recorded run may carry out.
 import { join } from 'node:path';
+import { sameWords } from '../../../shared/phrases.ts';
 import { ENCRYPTED } from '../../guard/attributes.ts';
 import { addKnownSecrets } from '../../guard/known-secrets.ts';
 import { createPolicy, type Policy, type Withheld } from '../../guard/policy.ts';
@@ -44,7 +45,7 @@ export async function withheldVersions(guarded: GuardedBase, maxFileBytes?: numb
     return 'refused' in bytes ? undefined : decodeText(bytes);
   };
   const committed = inGit.map((version) => {
-    const isEncrypted = version.reason === ENCRYPTED && texts.has(version.oid);
+    const isEncrypted = sameWords(version.reason, ENCRYPTED) && texts.has(version.oid);
     return { ...version, text: isEncrypted ? plainOnDisk(version.path) : texts.get(version.oid) };
   });
   // The same `.env` in every package would make its lines look too common to tell anything.

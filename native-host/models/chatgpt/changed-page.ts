@@ -2,7 +2,7 @@
 // `doctor --report`.
 import { Failure } from '../../../shared/errors/index.ts';
 import { blocksSending, type Generation, type InsertionMethod, type PageView } from '../../../shared/page-messages.ts';
-import { phrase, type PhraseText } from '../../../shared/phrases.ts';
+import { phrase, type Phrase } from '../../../shared/phrases.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { statePath } from '../../system/paths.ts';
 import { peekStored, writeStored } from '../../system/stored.ts';
@@ -35,7 +35,7 @@ export function pageChanged(how: string): Failure {
   return new Failure('page_changed', `The ChatGPT page has changed: ${how}. Nothing was sent.`);
 }
 
-export function changedNote({ inferred }: Pick<PageView, 'inferred'>): PhraseText {
+export function changedNote({ inferred }: Pick<PageView, 'inferred'>): Phrase {
   const probes = inferred.map((probe) => `\`${probe}\``).join(', ');
   return phrase('page_changed', probes);
 }

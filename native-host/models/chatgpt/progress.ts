@@ -1,6 +1,6 @@
 import { lettersOf } from '../../../shared/marker.ts';
 import type { MessageEnds, Watch } from '../../../shared/page-messages.ts';
-import type { PhraseText } from '../../../shared/phrases.ts';
+import { distinctWords, type Wording } from '../../../shared/phrases.ts';
 import type { TurnRequest } from '../model.ts';
 import type { PageTurn } from './types.ts';
 
@@ -36,7 +36,7 @@ export class TurnProgress {
     this.state = next;
   }
 
-  note(text: PhraseText): void {
-    this.update({ notes: [...new Set([...this.state.notes, text])] });
+  note(text: Wording): void {
+    this.update({ notes: distinctWords([...this.state.notes, text]) });
   }
 }

@@ -2,7 +2,7 @@ import type { Effort } from '../../../shared/efforts.ts';
 import type { ErrorInfo } from '../../../shared/errors/index.ts';
 import type { Delivery } from '../../../shared/job.ts';
 import type { Generation, Learnt, ProbeResult } from '../../../shared/page-messages.ts';
-import type { PhraseText } from '../../../shared/phrases.ts';
+import type { Wording } from '../../../shared/phrases.ts';
 
 /** Plain JSON that finds a chat again, in a later job or after a browser restart. */
 export type ChatRef = {
@@ -34,7 +34,7 @@ export type PageTurn = {
   /** Its files were handed to the composer, so whatever is attached there is ours. */
   attached?: boolean;
   model?: string;
-  notes: PhraseText[];
+  notes: Wording[];
 };
 
 /** What `doctor` learns from a new chat's page. */

@@ -1,5 +1,6 @@
 // One small message with what editors and renderers tend to mangle. Only this shows that the real site works.
 import { Failure } from '../../../shared/errors/index.ts';
+import { english } from '../../../shared/phrases.ts';
 import { stageText } from '../../../shared/stages.ts';
 import { ESCAPED_NOTE } from '../../models/chatgpt/collect.ts';
 import { DEFUSED_NOTE } from '../../models/chatgpt/defuse.ts';
@@ -19,13 +20,16 @@ const SAMPLE = safe`def __check__(*args, **kwargs):
     return r"C:\\new\\_dir" + '<b>&amp;</b> [x](y) \`z\`'`;
 
 export async function checkRoundTrip(signal: AbortSignal, onStage: (stage: string) => void): Promise<Observation> {
-  const { text, notes, link } = await exchange(signal, onStage);
+  const { text, link, ...answer } = await exchange(signal, onStage);
+  const notes = answer.notes.map(english);
   const see = link ? ` The chat: ${link}` : '';
-  if (notes.includes(ESCAPED_NOTE)) throw new Failure('round_trip_failed', `${ESCAPED_NOTE}${see}\n`);
+  if (notes.includes(english(ESCAPED_NOTE))) throw new Failure('round_trip_failed', `${english(ESCAPED_NOTE)}${see}\n`);
   const block = /^(`{3,}).*\n([^]*?)\n\1$/m.exec(text)?.[2];
   if (block === undefined) throw new Failure('round_trip_failed', `The answer holds no code block.${see}\n`);
   // A defused address may come back with its brackets or without.
-  const difference = firstDifference(notes.includes(DEFUSED_NOTE) ? block.replaceAll(/\[([:.])\]/g, '$1') : block);
+  const difference = firstDifference(
+    notes.includes(english(DEFUSED_NOTE)) ? block.replaceAll(/\[([:.])\]/g, '$1') : block,
+  );
   if (difference) throw new Failure('round_trip_failed', `${difference}${see}\n`);
 
   const install = readInstall();

@@ -1,5 +1,6 @@
 // The hops inside the browser. They open a tab of dualbrain's own, and send nothing.
 import { describeError, Failure } from '../../../shared/errors/index.ts';
+import { english } from '../../../shared/phrases.ts';
 import { requireBrowser } from '../../browser/browsers.ts';
 import { changedNote } from '../../models/chatgpt/changed-page.ts';
 import { probePage } from '../../models/chatgpt/inspect.ts';
@@ -39,7 +40,7 @@ export function pageHops(): { hops: Hop[]; report: () => PageReport | undefined 
 
   function probes(): Observation {
     raise(() => true);
-    if (report?.inferred.length) return { remark: changedNote(report) };
+    if (report?.inferred.length) return { remark: english(changedNote(report)) };
     if (report?.probes.length === 0) return `The ${report.generation} page`;
     const found = report?.probes.filter(({ matches }) => matches > 0).map(({ name }) => name);
     return `The ${report?.generation} page. Found: ${found?.join(', ')}. The others match only during a chat or a fault.`;
