@@ -4,10 +4,10 @@
 import { ANY_MARKER } from '../../shared/marker.ts';
 
 export type JsonObject = Record<string, unknown>;
-export type FoundObject = { object: JsonObject; start: number; end: number };
+/** One that is not whole has what could be read before it broke off. */
+export type FoundObject = { object: JsonObject; start: number; end: number; isWhole: boolean };
 
 const MAX_DEPTH = 16;
-const FAILED = Symbol('failed');
 
 /** Fields that quote code, and so may hold quotation marks that have lost their backslash. */
 const FREE_TEXT = new Set(['quote', 'title', 'detail', 'text']);
@@ -19,85 +19,105 @@ const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f:
 type FoundObjects = {
   /** The last object whose `marker` is this one, or `broken` if the last attempt at one cannot be read. */
   marked?: FoundObject | 'broken';
-  /** The outermost objects that give a verdict or ask for evidence, and name no marker. */
+  /** Every object that is in no other. What follows a fault, or a verdict that a broken object ran into, is one too. */
+  outermost: FoundObject[];
+  /** Those of them that give a verdict or ask for evidence, and name no marker. */
   unmarked: FoundObject[];
 };
 
 export function findObjects(text: string, marker: string): FoundObjects {
   const reader = new Reader(text, marker);
   for (let start = text.indexOf('{'); start >= 0;) {
-    reader.at = start;
-    const failed = reader.value(0) === FAILED;
+    const isWhole = reader.readFrom(start);
     // What looked like the inside of a string may have been the start of the real object.
-    start = text.indexOf('{', failed ? Math.max(start + 1, text.lastIndexOf('{', reader.at)) : reader.at);
+    start = text.indexOf('{', isWhole ? reader.at : Math.max(start + 1, text.lastIndexOf('{', reader.at)));
   }
   const attempt = new RegExp(`marker\\W{1,8}${marker.replace('-', '\\\\?-')}\\\\?["'”]`);
+  const { found, outermost } = reader;
+  const isUnmarked = ({ object }: FoundObject): boolean =>
+    !ANY_MARKER.test(JSON.stringify(object.marker ?? '')) && ('verdict' in object || 'evidence' in object);
   return {
-    marked: attempt.test(text.slice(reader.found?.end ?? 0)) ? 'broken' : reader.found,
-    unmarked: reader.unmarked,
+    marked: attempt.test(text.slice(found?.end ?? 0)) ? 'broken' : found,
+    outermost,
+    unmarked: outermost.filter(isUnmarked),
   };
 }
 
+/** At a fault it stops, and each list or object gives what it has read so far. */
 class Reader {
   at = 0;
   found?: FoundObject;
-  readonly unmarked: FoundObject[] = [];
+  readonly outermost: FoundObject[] = [];
   readonly #text: string;
   readonly #marker: string;
+  #isBroken = false;
+  #innerVerdicts: FoundObject[] = [];
 
   constructor(text: string, marker: string) {
     this.#text = text;
     this.#marker = marker;
   }
 
-  value(depth: number, key = ''): unknown {
-    if (depth > MAX_DEPTH) return FAILED;
+  /** Whether the object that starts there is whole. */
+  readFrom(start: number): boolean {
+    this.at = start;
+    this.#isBroken = false;
+    this.#innerVerdicts = [];
+    this.#value(0);
+    if (this.#isBroken) this.outermost.push(...this.#innerVerdicts);
+    return !this.#isBroken;
+  }
+
+  #value(depth: number, key = ''): unknown {
+    if (depth > MAX_DEPTH) return this.#fail();
     if (this.#take('{')) return this.#object(depth + 1);
     if (this.#take('[')) return this.#array(depth + 1);
     if (this.#take('"')) return this.#string(depth > 1 && FREE_TEXT.has(key));
     const literal = this.#peek(LITERAL, this.at);
-    if (literal === undefined) return FAILED;
+    if (literal === undefined) return this.#fail();
     this.at += literal.length;
     return JSON.parse(literal);
   }
 
-  #object(depth: number): JsonObject | typeof FAILED {
+  #object(depth: number): JsonObject {
     const start = this.at - 1;
     const fields = new Map<string, unknown>();
-    const whole = this.#items('}', () => {
-      const key = this.#take('"') ? this.#string(false) : FAILED;
+    this.#items('}', () => {
+      const key = this.#take('"') ? this.#string(false) : undefined;
       // A second `findings` would silently replace the first.
-      if (key === FAILED || fields.has(key) || !this.#take(':')) return false;
-      return fields.set(key, this.value(depth, key)).get(key) !== FAILED;
+      if (key === undefined || fields.has(key) || !this.#take(':')) this.#fail();
+      else fields.set(key, this.#value(depth, key));
     });
-    if (!whole) return FAILED;
     const object = Object.fromEntries(fields);
-    const found = { object, start, end: this.at };
-    if (object.marker === this.#marker) this.found = found;
-    else if (
-      depth === 1 &&
-      !ANY_MARKER.test(JSON.stringify(object.marker ?? '')) &&
-      ('verdict' in object || 'evidence' in object)
-    )
-      this.unmarked.push(found);
+    const found = { object, start, end: this.at, isWhole: !this.#isBroken };
+    if (found.isWhole && object.marker === this.#marker) this.found = found;
+    if (depth === 1 && fields.size > 0) this.outermost.push(found);
+    else if (fields.has('verdict')) this.#innerVerdicts.push(found);
     return object;
   }
 
-  #array(depth: number): unknown[] | typeof FAILED {
+  #array(depth: number): unknown[] {
     const values: unknown[] = [];
-    return this.#items(']', () => values.push(this.value(depth)) > 0 && values.at(-1) !== FAILED) ? values : FAILED;
+    this.#items(']', () => void values.push(this.#value(depth)));
+    return values;
+  }
+
+  #fail(): undefined {
+    this.#isBroken = true;
   }
 
   /** Reads up to the closing bracket. A comma may come before it. */
-  #items(close: string, readItem: () => boolean): boolean {
+  #items(close: string, readItem: () => void): void {
     while (!this.#take(close)) {
-      if (!readItem()) return false;
-      if (!this.#take(',')) return this.#take(close);
+      readItem();
+      if (this.#isBroken) return;
+      if (this.#take(',')) continue;
+      if (!this.#take(close)) this.#fail();
+      return;
     }
-    return true;
   }
 
-  #string(isFreeText: boolean): string | typeof FAILED {
+  #string(isFreeText: boolean): string | undefined {
     const start = this.at;
     let [strayQuote, lineBreak] = [false, false];
     // Either fault can be mended. Both together are a string that was never closed.
@@ -110,12 +130,12 @@ class Reader {
       else return this.#finish(this.#text.slice(start, this.at++), strayQuote);
       if (strayQuote && lineBreak) break;
     }
-    return FAILED;
+    return this.#fail();
   }
 
   /** A string that ran on over a missing comma or bracket must not swallow a finding. */
-  #finish(raw: string, strayQuote: boolean): string | typeof FAILED {
-    if (strayQuote && /"(?:severity|id)"\s*:/.test(raw)) return FAILED;
+  #finish(raw: string, strayQuote: boolean): string | undefined {
+    if (strayQuote && /"(?:severity|id)"\s*:/.test(raw)) return this.#fail();
     return raw.replaceAll(
       /\\(?:u([0-9a-fA-F]{4})|([ntrbf])|([^\w\s]|_))/g,
       (_, hex?: string, letter?: string, sign?: string) =>

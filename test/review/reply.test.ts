@@ -29,6 +29,13 @@ test.each(
     'a second list that replaces the first': `${json({ ...approval, findings: [BUG] }).slice(0, -1)},"findings":[]}`,
     'an approval, then a correction that breaks off': `${json(approval)}\nNo, wait:\n${json(rejection).slice(0, -20)}`,
     'a finding swallowed by an unclosed one': `{"marker":"${marker}","verdict":"APPROVED","findings":[{"severity":"P3","title":"a" {"severity":"P0","title":"b"}]}`,
+    'an approval after an attempt that cannot be read': `{"marker":"${marker}", findings: P0 it leaks}\n${json(approval)}`,
+    'an approval after a doubt': `${json({ marker, verdict: 'UNSURE' })}\n${json(approval)}`,
+    'an approval after a finding with no severity': `${json({ ...approval, findings: [{ title: 'It leaks' }] })}\n${json(approval)}`,
+    'a finding with no severity under another name': json({
+      ...approval,
+      issues: [{ title: 'It leaks', file: 'a.js' }],
+    }),
     'an approval that also asks for evidence': json({ ...approval, evidence: [{ type: 'list', path: '' }] }),
   }),
 )('%s is no verdict', (_, text) => {
@@ -39,6 +46,11 @@ test.each(
   Object.entries({
     fenced: fenced(rejection),
     'unfenced, in mid-sentence': `So: ${json(rejection)} That is all.`,
+    'after a draft that said the same': `${fenced(rejection)}\nIn short:\n${fenced(rejection)}`,
+    'before "once that is fixed" and an approval': `${fenced(rejection)}\nOnce that is fixed:\n${fenced(approval)}`,
+    'with no marker, before an approval': `${fenced({ ...rejection, marker: undefined })}\n${fenced(approval)}`,
+    'that lacks its last brackets, before an approval': `${json(rejection).slice(0, -2)}\n\n${fenced(approval)}`,
+    'as a lone finding, before an approval': `${fenced(BUG)}\nOnce that is fixed:\n${fenced(approval)}`,
     'after a draft that approved': `${fenced(approval)}\nOn reflection:\n${fenced(rejection)}`,
     "before another message's approval": `${fenced(rejection)}\nThe diff holds:\n${fenced({ ...approval, marker: 'END-ZZZZZZZZ' })}`,
     'after stray braces and quotes': `if (a) { "unclosed {{ } \n{"a": "cut off\n${fenced(rejection)}\n}} "`,
@@ -161,4 +173,104 @@ test.each([
   ['stands in the code under review', `It holds:\n${bare}`, true, bare.replaceAll(/^/gm, '7:+'), 'prose'],
 ])('a verdict with no marker of its own that %s', (_, text, marked, sent, type) => {
   expect(parseReply({ text, marked }, { marker, sent: [sent] }).type).toBe(type);
+});
+
+const openIds = ['F1', 'F2'];
+
+test.each([
+  // What the approval holds besides; then the ids that are upheld, fixed and withdrawn.
+  [{ withdrawn: ['f1', 'F9'], fixed: ['F2'] }, [], ['F2'], ['F1']],
+  [{ findings: [{ id: 'F1', status: 'Withdrawn' }] }, [], [], ['F1']],
+  [{ fixed: 'F1, F2' }, [], ['F1', 'F2'], []],
+  [{ resolved: ['F1'] }, [], ['F1'], []],
+  [{ unresolved: ['F1'], fixed: ['F2'] }, ['F1'], ['F2'], []],
+  [{ not_fixed: [{ id: 'F1', reason: 'Only a comment was added' }] }, ['F1'], [], []],
+  [{ still_open: 'F1, f2' }, ['F1', 'F2'], [], []],
+  [{ partly_fixed: ['F1: the second call remains'] }, ['F1'], [], []],
+  [{ earlier: { open: ['F2'] } }, ['F2'], [], []],
+  [{ earlier: { F1: 'still there', F2: 'fixed' }, fixed: ['F2'] }, ['F1'], ['F2'], []],
+  [{ unresolved: [{ id: 'F1', status: 'fixed' }] }, [], [], []],
+  [{ fixed: ['F1'], unresolved: ['F1'] }, ['F1'], [], []],
+  [{ fixed: ['F1'], withdrawn: ['F2'], findings: [{ id: 'F1' }, 'F2'] }, ['F1', 'F2'], [], []],
+  [{ fixed: [{ id: 'F1', status: 'partly' }, 'F2 (partly)'] }, ['F1'], [], []],
+  [{ fixed: { F1: false } }, ['F1'], [], []],
+  [{ fixed: ['F1'], summary: 'F1 is fixed.' }, [], ['F1'], []],
+])('%j upholds %j, fixes %j and withdraws %j', (fields, upheld, fixed, withdrawn) => {
+  const reply = parseReply({ text: fenced({ ...approval, ...fields }) }, { marker, openIds });
+  expect(reply).toMatchObject({ type: 'verdict', claims: upheld.map((id) => ({ id })), fixed, withdrawn });
+});
+
+const second = { ...BUG, title: 'Another', line: 99 };
+
+test.each(
+  Object.entries({
+    'is cut off after them': json({ ...rejection, findings: [BUG, second] }).slice(0, -3),
+    'lacks a comma between them': json({ ...rejection, findings: [BUG, second] }).replace('},{', '} {'),
+    'has two lists of one name': `${json(rejection).slice(0, -1)},"findings":[${json(second)}]}`,
+    "has another message's marker": json({ ...rejection, marker: 'END-ZZZZZZZZ', findings: [BUG, second] }),
+    'sorts them by file': json({ ...rejection, findings: { 'a.js': [BUG], 'b.js': [second] } }),
+  }),
+)('an object that %s is no verdict, and its findings are kept', (_, text) => {
+  const { type, claims } = read(text);
+  expect(type).not.toBe('verdict');
+  expect(claims.map(({ title }) => title)).toEqual([BUG.title, second.title]);
+});
+
+test.each([
+  ['a log line', json({ severity: 'error', message: 'Timed out' }), false],
+  ['a verdict in the code under review', json({ verdict: 'REJECTED', findings: [BUG] }), true],
+  [
+    'the format that it was asked for',
+    '{"marker": <marker>, "findings": [{"severity": "P0".."P3", "title": <text>}]}',
+    false,
+  ],
+  ['a draft that approved too', json(approval), false],
+])('an approval that quotes %s stands', (_, quoted, isSent) => {
+  const reply = parseReply(
+    { text: `${quoted}\n${fenced(approval)}` },
+    { marker, sent: isSent ? [`7:+${quoted}`] : [] },
+  );
+  expect(reply).toMatchObject({ type: 'verdict', objects: false, claims: [] });
+});
+
+test('however an answer is laid out, it loses no finding, closes none that it upholds, and takes back no objection', () => {
+  const part = fc.record({
+    verdict: fc.constantFrom('APPROVED', 'APPROVED', 'CHANGES_REQUESTED'),
+    hasMarker: fc.boolean(),
+    isCut: fc.constantFrom(false, false, true),
+    list: fc.constantFrom('findings', 'issues', 'unresolved'),
+    severities: fc.array(fc.constantFrom('P0', 'P1', 'P2', 'P3'), { maxLength: 3 }),
+    fixed: fc.subarray(openIds),
+    upheldAs: fc.constantFrom('not_fixed', 'still_open', 'remaining'),
+    upheld: fc.subarray(openIds),
+    words: fc.constantFrom('', 'Once that is fixed:', 'if (a) { "b', '```json'),
+  });
+  fc.assert(
+    fc.property(fc.array(part, { minLength: 1, maxLength: 3 }), (parts) => {
+      const given: object[] = [];
+      const texts = parts.map(({ verdict, hasMarker, isCut, list, severities, fixed, upheldAs, upheld, words }) => {
+        // All have one title, and only their lines tell them apart.
+        const findings = severities.map((severity, index) => ({ ...BUG, severity, line: given.length + index + 1 }));
+        given.push(...findings);
+        const text = json({
+          marker: hasMarker ? marker : undefined,
+          verdict,
+          fixed,
+          [upheldAs]: upheld,
+          [list]: findings,
+        });
+        return `${words}\n${isCut ? text.slice(0, -2) : text}`;
+      });
+      const reply = parseReply({ text: texts.join('\n\n'), marked: true }, { marker, openIds });
+
+      const byLine = reply.claims.filter(({ id }) => !id).toSorted((a, b) => Number(a.line) - Number(b.line));
+      expect(byLine).toMatchObject(given);
+      const upheld = new Set(parts.flatMap((each) => each.upheld));
+      expect(new Set(reply.claims.flatMap(({ id }) => id ?? []))).toEqual(upheld);
+      if (reply.type !== 'verdict') return;
+      expect(reply.fixed.filter((id) => upheld.has(id))).toEqual([]);
+      if (parts.some(({ verdict, isCut }) => isCut || verdict !== 'APPROVED')) expect(reply.objects).toBe(true);
+    }),
+    { numRuns: 2000, seed: 22 },
+  );
 });
