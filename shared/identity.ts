@@ -9,9 +9,9 @@ export { version as VERSION } from '../package.json';
 
 /**
  * What the hops must agree on. Raise it when a message to or from the extension changes so that the other side of an
- * earlier release would misread it. Release 0.1.0 names none.
+ * earlier release would misread it.
  */
-export const PROTOCOL = 'dualbrain/2';
+export const PROTOCOL = 'dualbrain/3';
 
 export const isLaterVersion = (version: string, than: string): boolean =>
   version.localeCompare(than, 'en', { numeric: true }) > 0;

@@ -260,7 +260,7 @@ export type HostToPopup = CallResult | ({ type: 'jobs' } & Board);
 
 /** Connected only once the host has answered. `reason` is Chrome's own, and is missing during the first attempt. */
 export type HostState =
-  { connected: true; hostVersion: string; protocol?: string } | { connected: false; reason?: string };
+  { connected: true; hostVersion: string; protocol: string } | { connected: false; reason?: string };
 
 /** The host is missing, or speaks another protocol. The first attempt to reach it is neither. */
 export const isBroken = (host: HostState): boolean =>

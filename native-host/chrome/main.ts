@@ -6,8 +6,6 @@ import type { ExtensionToHost, HostToExtension } from '../../shared/native-messa
 import type { HostToPopup } from '../../shared/popup-messages.ts';
 import { keepSavedLinks } from '../link/saved.ts';
 import { openChannel } from '../system/channel.ts';
-import { readText } from '../system/files.ts';
-import { programPath } from '../system/paths.ts';
 import { openFarBoards } from './far-boards.ts';
 import { openPopupFace } from './popup-face.ts';
 import { openRelay, type Relay } from './relay.ts';
@@ -24,19 +22,12 @@ export async function serveChrome(): Promise<void> {
   const ended = new AbortController();
   let relay: Relay | undefined;
 
-  // A server of release 0.1.0 asks every later host to restart, which would only bring the same one back.
-  const program = programPath();
-  const build = readText(program);
-  function exitIfReplaced(): void {
-    if (readText(program) !== build) process.stdin.destroy();
-  }
-
   for await (const message of extension.messages) {
     switch (message.type) {
       case 'ping':
       case 'hello':
         if (message.type === 'hello' && !relay) {
-          relay = await openRelay(message, send, exitIfReplaced, farBoards);
+          relay = await openRelay(message, send, () => process.stdin.destroy(), farBoards);
           keepSavedLinks(ended.signal);
         }
         send({ type: 'welcome', version: VERSION, protocol: PROTOCOL });

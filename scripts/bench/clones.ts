@@ -85,7 +85,10 @@ function maskedIn(project: string, root: string): MaskedValue[] {
 /** Why a review of the commit could not end in an approval, whatever the reviewer says. */
 async function obstacleTo(root: string, commit: string): Promise<string | undefined> {
   const reply = await sandbox.json(['review', '--commit', commit, '--dry-run'], { cwd: root });
-  const { error, notShown = [] } = reply.value as { error?: { code: string; message: string }; notShown?: NotShown[] };
+  const { error, notShown = [] } = reply.value as {
+    error?: { code: string; message: string };
+    notShown?: NotShown<string>[];
+  };
   // Of a commit that holds only pictures, say, nothing is sent and nothing stands in the way.
   if (error) return error.code === 'nothing_to_review' ? undefined : `${error.code}: ${error.message}`;
   const blocking = notShown.find(({ excused }) => !excused);

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { excuses, lines, sandbox, scratchFolder, sent, snapshotOf, titles } from './support.ts';
+import { excuses, lines, omissions, sandbox, scratchFolder, sent, snapshotOf, titles } from './support.ts';
 
 const PRIVATE = lines(10, 'confidential');
 const COMMON = lines(20, 'setting');
@@ -35,7 +35,7 @@ describe('withheld content does not get out', () => {
     repo.write({ [origin]: PRIVATE, [copy]: `${PRIVATE}more\n` });
     const snapshot = await snapshotOf(repo.root);
     expect(excuses(snapshot)).toEqual({ [copy]: false });
-    expect(snapshot.notShown[0].reason).not.toContain('no older');
+    expect(omissions(snapshot)[0].reason).not.toContain('no older');
   });
 
   test.each([

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { excuses, sandbox, snapshotOf } from './support.ts';
+import { excuses, omissions, sandbox, snapshotOf } from './support.ts';
 
 afterEach(() => vi.useRealTimers());
 
@@ -74,7 +74,7 @@ describe('an approval stays possible when a change', () => {
   test('deletes a file that is not text', async () => {
     const repo = sandbox.repository({ 'old.ps1': 'echo\n\0' });
     rmSync(join(repo.root, 'old.ps1'));
-    expect((await snapshotOf(repo.root)).notShown).toEqual([
+    expect(omissions(await snapshotOf(repo.root))).toEqual([
       { path: 'old.ps1', reason: 'deleted, and not text', excused: true },
     ]);
   });

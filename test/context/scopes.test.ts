@@ -1,7 +1,18 @@
 import { chmodSync, mkdirSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { excuses, lines, sandbox, served, scratchFolder, sent, snapshotOf, titles, token } from './support.ts';
+import {
+  excuses,
+  lines,
+  omissions,
+  sandbox,
+  served,
+  scratchFolder,
+  sent,
+  snapshotOf,
+  titles,
+  token,
+} from './support.ts';
 
 describe('scopes', () => {
   test('uncommitted work is staged, unstaged and new files together, without ignored ones', async () => {
@@ -131,7 +142,7 @@ describe('kinds of change', () => {
   test.runIf(process.platform === 'linux')('a file whose name is not UTF-8 is reported', async () => {
     const repo = sandbox.repository({ 'a.ts': 'one\n' });
     writeFileSync(Buffer.from(`${repo.root}/caf\xe9.ts`, 'latin1'), 'code\n');
-    expect((await snapshotOf(repo.root)).notShown).toEqual([
+    expect(omissions(await snapshotOf(repo.root))).toEqual([
       { path: 'caf\ufffd.ts', reason: 'its name is not UTF-8', excused: false },
     ]);
   });

@@ -6,6 +6,7 @@ import type { Evidence } from '../../native-host/context/evidence/evidence.ts';
 import { serveEvidence } from '../../native-host/dialogue/serve-evidence.ts';
 import { pack } from '../../native-host/context/pack/pack.ts';
 import { type Scope, type Snapshot, takeSnapshot } from '../../native-host/context/snapshot/snapshot.ts';
+import { english } from '../../shared/phrases.ts';
 import { createSandbox } from '../support/sandbox.ts';
 
 export const sandbox = createSandbox();
@@ -38,6 +39,10 @@ export const titles = (files: Snapshot['files']) => files.map(({ title }) => tit
 /** Whether each path that is not shown is excused. */
 export const excuses = ({ notShown }: Snapshot) =>
   Object.fromEntries(notShown.map((item) => [item.path, item.excused]));
+
+/** What is not shown, with its reasons in English. */
+export const omissions = ({ notShown }: Snapshot) =>
+  notShown.map((item) => ({ ...item, reason: english(item.reason) }));
 
 export const lines = (count: number, word = 'line') =>
   Array.from({ length: count }, (_, index) => `${word} number ${index + 1}\n`).join('');

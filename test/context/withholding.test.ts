@@ -7,6 +7,7 @@ import { takeSnapshot } from '../../native-host/context/snapshot/snapshot.ts';
 import {
   excuses,
   lines,
+  omissions,
   sandbox,
   served,
   scratchFolder,
@@ -159,7 +160,7 @@ describe('withheld files', () => {
     repo.write({ 'a.py': 'two()\n', 'new.py': 'three()\n', 'a.data': PRIVATE });
     const snapshot = await snapshotOf(repo.root);
     expect(titles(snapshot.files)).toEqual(['a.py (modified)', 'new.py (added)']);
-    expect(snapshot.notShown).toEqual([{ path: 'a.data', reason: 'withheld: stored in Git LFS', excused: true }]);
+    expect(omissions(snapshot)).toEqual([{ path: 'a.data', reason: 'withheld: stored in Git LFS', excused: true }]);
   });
 
   test.each([
@@ -192,7 +193,7 @@ describe('renames and copies', () => {
     repo.write(written);
     const [path] = Object.keys(written);
     const snapshot = await snapshotOf(repo.root);
-    expect(snapshot.notShown).toContainEqual({
+    expect(omissions(snapshot)).toContainEqual({
       path,
       reason: expect.stringContaining('renamed or copied from'),
       excused,

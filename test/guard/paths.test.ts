@@ -7,6 +7,7 @@ import { relativePath } from '../../native-host/guard/paths.ts';
 import { createPolicy } from '../../native-host/guard/policy.ts';
 import { allowedRealPath, readRegularFile } from '../../native-host/guard/read-file.ts';
 import { statePath } from '../../native-host/system/paths.ts';
+import { phrase } from '../../shared/phrases.ts';
 import { createSandbox } from '../support/sandbox.ts';
 
 const sandbox = createSandbox();
@@ -138,7 +139,9 @@ describe('the policy', () => {
       false,
     ]);
     mkdirSync(statePath(), { recursive: true });
-    expect(createPolicy(statePath('..'))('state/providers.json')?.reason).toContain("dualbrain's own");
+    expect(createPolicy(statePath('..'))('state/providers.json')?.reason).toEqual(
+      phrase('withheld', phrase('own_data')),
+    );
   });
 
   test('reads nested rules as git does', () => {

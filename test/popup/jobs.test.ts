@@ -247,7 +247,7 @@ test("Copy gives the text that the command prints, with Codex's commands and not
   });
   const copied = await (await openJob(rig, id)).copy('Copy');
   expect(copied).toBe((await rig.sandbox.run(['job', id])).stdout.trimEnd());
-  for (const words of ['npm test', phrase('no_final_message')]) expect(copied).toContain(words);
+  for (const words of ['npm test', 'Codex gave no final message.']) expect(copied).toContain(words);
 });
 
 test('only a job that can be resumed offers to try again', async () => {

@@ -3,19 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import english from '../../extension/_locales/en/messages.json' with { type: 'json' };
 import chinese from '../../extension/_locales/zh_CN/messages.json' with { type: 'json' };
-import { noteWording, scopeWording, shownOmission, titleInfoOf } from '../../native-host/jobs/wording.ts';
 import { ERRORS } from '../../shared/errors/index.ts';
 import { setupErrors } from '../../shared/errors/setup.ts';
-import {
-  NAME_PHRASES,
-  NOTE_PHRASES,
-  phrase,
-  type PhraseCode,
-  PHRASES,
-  REASON_PHRASES,
-  SCOPE_PHRASES,
-  SLOT,
-} from '../../shared/phrases.ts';
+import { PHRASES, SLOT } from '../../shared/phrases.ts';
 import { STAGES } from '../../shared/stages.ts';
 
 type Messages = Record<string, { message: string }>;
@@ -78,26 +68,4 @@ test('the popup uses every message', () => {
   const keys = new Set(built.flatMap(([, start, end]) => [...fillings].map((word) => start + word + end)));
   const isUsed = (key: string) => source.includes(`'${key}'`) || keys.has(key);
   expect(Object.keys(english).filter((key) => !isUsed(key))).toEqual(['description']);
-});
-
-test.each([
-  ['scope', SCOPE_PHRASES, scopeWording, 'staged'],
-  ['name', NAME_PHRASES, (path: string) => shownOmission({ path, reason: phrase('binary') }).name, 'plan'],
-  ['reason', REASON_PHRASES, (reason: any) => shownOmission({ path: 'a', reason }).reason, 'binary'],
-  ['note', NOTE_PHRASES, noteWording, 'pasted'],
-] as const)('every %s that the host writes turns back into its code and values', (_, table, parse, inner) => {
-  const samples = { '{word}': 'v1.2', '{text}': 'a (b), c.ts', '{phrase}': { code: inner, values: [] } };
-  for (const [code, template] of Object.entries(table)) {
-    const values = (template.match(SLOT) ?? []).map((slot) => samples[slot as '{word}']);
-    const text = phrase(
-      code as PhraseCode,
-      ...values.map((value) => (typeof value === 'string' ? value : phrase(inner))),
-    );
-    expect(parse(text)).toEqual({ code, values });
-  }
-});
-
-test("a person's own words are never taken for a phrase", () => {
-  expect(titleInfoOf({ kind: 'review', title: 'commit hooks are slow' })).toBeUndefined();
-  expect(titleInfoOf({ kind: 'ask', title: 'the staged changes' })).toBeUndefined();
 });

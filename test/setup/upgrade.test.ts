@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { tellHost } from '../../native-host/browser/warm.ts';
 import { listFolder } from '../../native-host/system/files.ts';
 import { NO_DELAYS } from '../stand-in/index.ts';
 import { type Rig, startRig } from '../support/browser.ts';
@@ -53,8 +52,6 @@ describe('upgrades under a running browser, one after another', () => {
     await expect.poll(connected).toMatchObject({ hostVersion: '99.0.0', extensionVersion: '99.0.0' });
     const upgraded = connected();
 
-    // As release 0.1.0 does on each `status`.
-    await tellHost(upgraded, { type: 'restart' });
     expect((await oldStatus()).error).toEqual({
       code: 'version_mismatch',
       message: expect.stringContaining('Restart your agent'),
