@@ -25,7 +25,10 @@ const rootTag = (root: string): string => `-${digest(root).slice(0, 4)}`;
 
 /** An id starts with the time and a tag of the workspace, so listing sorts and filters without opening any record. */
 export function newJobId(root: string): string {
-  return Date.now().toString(36) + rootTag(root) + randomBytes(4).toString('hex');
+  // Never before the latest job, even if the clock has been set back.
+  const [latest = '0'] = listJobIds();
+  const time = Math.max(Date.now(), Number.parseInt(latest, 36) + 1);
+  return time.toString(36) + rootTag(root) + randomBytes(4).toString('hex');
 }
 
 export const workspaceTagOf = (id: string): string => id.slice(8, 13);

@@ -20,6 +20,8 @@ import { readCheckout } from '../context/git/worktree.ts';
 /** Of each source, so that claims cannot push an observed run out. */
 const KEPT_RUNS = 20;
 const LATEST_RUNS = 5;
+/** Older formats named a run by its time in microseconds, which has this many. */
+const NUMBER_DIGITS = 16;
 
 export type Run = {
   /** `observed`: dualbrain ran it. `claimed`: an agent says that it ran. */
@@ -43,7 +45,7 @@ export type RecordedRun = Omit<StoredRun, 'tree'> & { id: string; stale: boolean
 /** Shared by a whole repository, since a person and an agent may work in different parts of it. */
 const runsFolder = (root: string): string => statePath('runs', digest(repositoryTop(root) ?? root).slice(0, 32));
 
-// A record is named `TIME-ID.json`, or `TIME-ID.claimed.json`.
+// A record is named `NUMBER-ID.json`, or `NUMBER-ID.claimed.json`. Numbers count up, as a clock may be set back.
 const newestFirst = (folder: string): string[] =>
   listFolder(folder)
     .filter((name) => name.endsWith('.json'))
@@ -71,8 +73,9 @@ export async function readTreeAndWithheld(root: string): Promise<[TreeState, Wit
 /** `tree` is the state in which the run left the workspace. */
 export function storeRun({ root, folder }: Workspace, run: Run, log: SafeText, tree: TreeState): void {
   const store = runsFolder(root);
-  const microseconds = Math.floor((performance.timeOrigin + performance.now()) * 1000);
-  const name = `${microseconds}-${randomBytes(4).toString('hex')}${run.source === 'claimed' ? '.claimed' : ''}.json`;
+  const [latest = '0'] = newestFirst(store);
+  const number = String(Number.parseInt(latest, 10) + 1).padStart(NUMBER_DIGITS, '0');
+  const name = `${number}-${randomBytes(4).toString('hex')}${run.source === 'claimed' ? '.claimed' : ''}.json`;
   const logLines = log === run.output ? undefined : safeLines(log).length;
   const stored: StoredRun = { ...run, endedAt: new Date().toISOString(), folder, tree, logLines };
   // The record goes first and is deleted last, so that no log is ever left without one.
