@@ -1,10 +1,10 @@
 // When the page cannot be driven, a person carries a message to ChatGPT and its answer back.
-import { Failure } from '../../shared/errors/index.ts';
+import { Failure, systemCode } from '../../shared/errors/index.ts';
 import { isResumable } from '../../shared/job.ts';
 import { holdsMarker } from '../../shared/marker.ts';
 import type { UnansweredMessage } from '../../shared/popup-messages.ts';
 import { newChatUrl } from '../browser/new-chat-url.ts';
-import { jobPath, type JobRecord } from '../jobs/store.ts';
+import type { JobRecord } from '../jobs/store.ts';
 import { stripMarker } from '../models/chatgpt/marker.ts';
 import { settingsFile } from '../system/settings.ts';
 import { isOut, readJournals, type Turn, waitingTurns } from './journal.ts';
@@ -33,7 +33,13 @@ export function unansweredMessage(record: JobRecord): UnansweredMessage | undefi
 
 /** Only a job that goes through the browser tracks delivery. */
 function journalsOf(record: JobRecord): Map<number, Turn[]> {
-  return isResumable(record) && record.delivery ? readJournals(jobPath(record.id)) : new Map<number, Turn[]>();
+  try {
+    if (isResumable(record) && record.delivery) return readJournals(record);
+  } catch (error) {
+    // The job can still be shown, but none of its messages is offered to be sent.
+    if (systemCode(error) !== 'damaged_journal') throw error;
+  }
+  return new Map();
 }
 
 /** Throws unless the job would take this text as its `pastedAnswer`. It changes nothing. */

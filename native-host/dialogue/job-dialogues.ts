@@ -6,7 +6,7 @@ import { awaitApproval, needsApproval } from '../jobs/approval.ts';
 import type { RunningJob } from '../jobs/runner.ts';
 import { projectRules } from '../system/projects.ts';
 import { pastedInto } from './by-hand.ts';
-import { isOut, readJournals, type Turn, waitingTurns, writeTurn } from './journal.ts';
+import { countSent, isOut, readJournals, type Turn, waitingTurns, writeTurn } from './journal.ts';
 
 const STATES: Partial<Record<Stage['code'], LiveState>> = {
   queued_behind_chats: 'queued',
@@ -26,7 +26,7 @@ export class JobDialogues {
 
   constructor(job: RunningJob, { uploadsApproved = false } = {}) {
     this.job = job;
-    this.#journals = readJournals(job.folder);
+    this.#journals = readJournals(job.record);
     this.#uploadsApproved = uploadsApproved;
     if (job.pastedAnswer !== undefined)
       this.#pastedMarker = pastedInto(waitingTurns(this.#journals), job.pastedAnswer).marker;
@@ -59,10 +59,11 @@ export class JobDialogues {
     for (const [dialogue, [first]] of this.#journals)
       if (first && !first.isDropped && !kept.includes(dialogue))
         this.record(dialogue, 0, { ...first, isDropped: true });
+    this.job.update({ messages: this.messages });
   }
 
   get messages(): number {
-    return [...this.#journals.values()].flat().filter(isOut).length;
+    return countSent(this.#journals);
   }
 
   /** Tells the job how far its messages are. Between messages nothing is in doubt. */

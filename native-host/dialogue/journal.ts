@@ -1,9 +1,12 @@
 // A dialogue's messages and answers, each durable before anything acts on it. A job's first dialogue keeps its journal
 // in the job's folder, and each further one in a folder below that.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { Failure } from '../../shared/errors/index.ts';
+import { jobPath, type JobRecord } from '../jobs/store.ts';
 import type { Answer, TurnState } from '../models/model.ts';
 import { listFolder } from '../system/files.ts';
-import { readStored, writeStored } from '../system/stored.ts';
+import { peekStored, writeStored } from '../system/stored.ts';
 import type { Message } from './messages.ts';
 
 export type Turn = Message & {
@@ -25,16 +28,31 @@ const folderOf = (jobFolder: string, dialogue: number): string =>
 const turnPath = (jobFolder: string, dialogue: number, index: number): string =>
   join(folderOf(jobFolder, dialogue), `turn-${index + 1}.json`);
 
-/** The turns of each of a job's dialogues, by its number. */
-export function readJournals(jobFolder: string): Map<number, Turn[]> {
+/**
+ * The turns of each of a job's dialogues, by its number. A turn that is gone would be sent again, so they are checked
+ * against the job's own count, which is raised before a message goes.
+ */
+export function readJournals({ id, messages }: JobRecord): Map<number, Turn[]> {
+  const jobFolder = jobPath(id);
   const further = listFolder(jobFolder).flatMap((name) => /^dialogue-(\d+)$/.exec(name)?.slice(1).map(Number) ?? []);
-  const read = (dialogue: number): Turn[] => {
-    const turns: Turn[] = [];
-    for (let turn; (turn = readStored<Turn>(turnPath(jobFolder, dialogue, turns.length)));) turns.push(turn);
-    return turns;
-  };
-  return new Map([0, ...further.sort((a, b) => a - b)].map((dialogue) => [dialogue, read(dialogue)]));
+  const dialogues = [0, ...further.sort((a, b) => a - b)];
+  const journals = new Map(dialogues.map((dialogue) => [dialogue, readTurns(jobFolder, dialogue)]));
+  if (countSent(journals) < messages) throw new Failure('damaged_journal');
+  return journals;
 }
+
+function readTurns(jobFolder: string, dialogue: number): Turn[] {
+  const turns: Turn[] = [];
+  for (;;) {
+    const path = turnPath(jobFolder, dialogue, turns.length);
+    if (!existsSync(path)) return turns;
+    const turn = peekStored<Turn>(path);
+    if (!turn?.marker) throw new Failure('damaged_journal');
+    turns.push(turn);
+  }
+}
+
+export const countSent = (journals: Map<number, Turn[]>): number => [...journals.values()].flat().filter(isOut).length;
 
 export function writeTurn(jobFolder: string, dialogue: number, index: number, turn: Turn): void {
   writeStored(turnPath(jobFolder, dialogue, index), turn, { durable: true });

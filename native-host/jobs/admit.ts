@@ -1,5 +1,6 @@
 // Turns an order into a job that this worker owns, or into the id of a job that already does the work.
 import { rmSync } from 'node:fs';
+import { Failure } from '../../shared/errors/index.ts';
 import { isResumable, type JobKind } from '../../shared/job.ts';
 import { english, type Wording } from '../../shared/phrases.ts';
 import { digest } from '../system/digest.ts';
@@ -88,6 +89,7 @@ export async function admitAgain(
     const record = await readJob(id);
     if (!isResumable(record)) return id;
     const task = readStoredField(jobPath(id, 'task.json'), 'task', runner.migrate);
+    if (task === undefined) throw new Failure('damaged_record', `${jobPath(id, 'task.json')} is missing.`);
     const updatedAt = new Date().toISOString();
     const job = await ownJob(
       { ...record, state: 'queued', ...atStage('resuming'), error: null, updatedAt, wasResumed: true },

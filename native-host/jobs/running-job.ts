@@ -45,8 +45,10 @@ export async function ownJob(
 
   function update({ stage, ...change }: Partial<Omit<JobRecord, 'stage'>> & { stage?: Stage | StageCode }): void {
     if (!isLive(record.state)) return;
+    // The count is what shows that a journal has lost a message.
+    const countsMessage = (change.messages ?? 0) > record.messages;
     record = { ...record, ...change, ...(stage && atStage(stage)), updatedAt: new Date().toISOString() };
-    writeRecord(record, !isLive(record.state));
+    writeRecord(record, countsMessage || !isLive(record.state));
     for (const watcher of watchers) watcher.send(progress());
   }
 

@@ -1,4 +1,5 @@
 // Codex as the one who does the work.
+import { Failure } from '../../shared/errors/index.ts';
 import { english, phrase, type Phrase, type Wording } from '../../shared/phrases.ts';
 import { redact } from '../guard/redact.ts';
 import type { Outcome, RunningJob } from '../jobs/runner.ts';
@@ -26,6 +27,7 @@ export async function executeTask(
   const remember = (change: Partial<CodexTopic>): void => rememberTopic(job.record, Object.assign(topic, change));
   const name = checkpointName(prompt);
   const begun = job.load<Checkpoint>(name);
+  if (!begun && job.record.messages > 0) throw new Failure('damaged_journal');
   const ledger = new Ledger(begun ?? { messages: [newMessage(prompt, briefing.text)] }, (checkpoint) => {
     job.save(name, checkpoint);
     job.update({ messages: checkpoint.messages.filter(({ taken }) => taken).length });

@@ -1,10 +1,19 @@
-import { failed, refused } from './entry.ts';
+import { failed, final, refused } from './entry.ts';
 
 export const generalErrors = {
   usage: refused('The arguments are not valid.', 'See `dualbrain --help`.'),
   bad_settings: refused('A settings file cannot be used.', 'Correct the file or delete it.'),
   newer_format: failed('Stored data was written by a newer dualbrain.', 'Upgrade dualbrain.'),
-  damaged_record: failed('A stored record is damaged.', 'Delete the file, or its job folder.'),
+  damaged_record: failed(
+    'A stored record is damaged.',
+    "Delete the file, or the whole folder if it is a job's. dualbrain then forgets what it held, such as open findings or that a message was sent.",
+  ),
+  damaged_journal: final(
+    failed(
+      "The job's record of its messages is damaged or incomplete, so the job cannot go on. Nothing was sent again.",
+      'Look for the answer in the chat. A new job would send the message again.',
+    ),
+  ),
   permission_denied: failed(
     'The system denied access to a file.',
     'Check its permissions. On Windows, close any program that has it open. On macOS, the program that started dualbrain also needs access under Privacy & Security > Files and Folders.',
