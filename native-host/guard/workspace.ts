@@ -25,8 +25,28 @@ type WorkspaceRequest = {
 };
 
 export function resolveWorkspace({ requested, offered, confined }: WorkspaceRequest): Workspace {
-  if (!confined) return around(usableFolder(resolve(offered[0] ?? '', requested ?? '')));
+  const workspace = confined
+    ? amongGrants(requested, offered)
+    : around(usableFolder(resolve(offered[0] ?? '', requested ?? '')));
+  refuseNestedJujutsu(workspace.folder);
+  return workspace;
+}
 
+/** A Jujutsu workspace with no `.git` of its own is a checkout of other work than the git repository around it. */
+function refuseNestedJujutsu(folder: string): void {
+  const top = repositoryTop(folder);
+  if (top === undefined || isTooWide(top)) return;
+  for (let inner = folder; inner !== top; inner = dirname(inner)) {
+    if (!existsSync(join(inner, '.jj'))) continue;
+    throw new Failure(
+      'bad_workspace',
+      `${inner} is a Jujutsu workspace with no .git of its own, so git would read ${top} instead.`,
+      `Work in ${top} or in a git worktree. To review this work from there, pass its commit id to \`--commit\`.`,
+    );
+  }
+}
+
+function amongGrants(requested: string | undefined, offered: string[]): Workspace {
   const offers = grantsAmong(offered);
   const projects = grantsAmong(Object.keys(projectsFile.read().projects));
   const grants = [...offers, ...projects];

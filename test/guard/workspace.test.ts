@@ -73,3 +73,15 @@ test('the workspace may be left out only where exactly one fits', () => {
   expect(forAgent([one], two).root).toBe(two);
   expect(forAgent(['/']).root).toBe(two);
 });
+
+test('a Jujutsu workspace inside a checkout is refused, and one with its own .git is not', () => {
+  const { root, write } = sandbox.repository({ '.gitignore': 'work/\n' });
+  write({ '.jj/repo/store/type': 'git', 'work/tax/.jj/repo': '../../../.jj/repo', 'work/tax/src/a.ts': '' });
+  const inner = join(root, 'work/tax');
+  const refusal = `${inner} is a Jujutsu workspace with no .git of its own`;
+  expect(() => forPerson(inner)).toThrow(refusal);
+  expect(() => forPerson(join(inner, 'src'))).toThrow(refusal);
+  expect(() => forAgent([inner])).toThrow(refusal);
+  expect(() => forAgent([root], inner)).toThrow(refusal);
+  expect(forPerson(join(root, 'work')).root).toBe(root);
+});
