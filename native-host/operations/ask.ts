@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { AskRequest } from '../ask/question.ts';
 import { file, JOB_HELP, jobOptions, words } from './arguments.ts';
+import { codeWorkspace } from './code-workspace.ts';
 import { defineOperation } from './operation.ts';
 import { attachmentsOf, confirmUploads, previewReply, submitToChat } from './sending.ts';
 
@@ -32,7 +33,7 @@ export const ask = defineOperation({
   },
   tool: { name: 'ask_chatgpt' },
   async run({ prompt, mode, file: files, model, effort, dry_run, topic, key, detach, ...input }, caller) {
-    const workspace = await caller.workspace(input.workspace);
+    const workspace = await codeWorkspace(input.workspace, caller);
     const request: AskRequest = { prompt, mode, model, effort, ...(await attachmentsOf(files, caller)) };
     if (dry_run)
       return previewReply(

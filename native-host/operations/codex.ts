@@ -4,6 +4,7 @@ import { refuseInsideJob } from '../models/codex/job-mark.ts';
 import { liveJobs } from '../jobs/live.ts';
 import { JOB_HELP, jobOptions, label, words } from './arguments.ts';
 import type { CodexRequest } from '../tasks/runner.ts';
+import { codeWorkspace } from './code-workspace.ts';
 import { type Caller, defineOperation } from './operation.ts';
 import { previewReply } from './sending.ts';
 import { submit } from './submit.ts';
@@ -39,7 +40,7 @@ const codex = defineOperation({
     if (dry_run) {
       const { previewTask } = await import('../tasks/briefing.ts');
       return previewReply(
-        await previewTask({ workspace: (await caller.workspace(workspace)).root, topic }, request.prompt),
+        await previewTask({ workspace: (await codeWorkspace(workspace, caller)).root, topic }, request.prompt),
         caller,
       );
     }
@@ -48,7 +49,7 @@ const codex = defineOperation({
     return submit<CodexRequest>(
       {
         kind: 'codex',
-        workspace: await caller.workspace(workspace),
+        workspace: await codeWorkspace(workspace, caller),
         request,
         topic,
         key,

@@ -25,6 +25,7 @@ export function jobText(job: Job, face: Face): string {
     job.stale && job.verdict !== 'approved' && 'Stale: the files have changed since this review.',
     job.reviewed && `Reviewed: ${oneLine(job.reviewed)}`,
     job.topic !== null && `Topic: ${job.topic}`,
+    folderLine(job.workspace),
     file && `The answer is long, and is also in ${file}`,
   );
   const words = paragraphs(
@@ -65,6 +66,9 @@ export function jobText(job: Job, face: Face): string {
   return paragraphs(head, words && face === 'mcp' ? untrusted(words) : words, notShown, tail);
 }
 
+/** A search from outside any workspace has none. */
+export const folderLine = (root: string | undefined): string | undefined => root && `Folder: ${oneLine(root)}`;
+
 export function jobLine(job: Job): string {
   const { id, kind, state, verdict, topic, title, createdAt } = job;
   return `${id}  ${kind.padEnd(6)}  ${((state === 'completed' && verdict) || state).padEnd(17)}  ${age(createdAt).padStart(6)} ago  ${oneLine(topic ?? title)}`;
@@ -95,6 +99,7 @@ function nextStep({ id, state, kind, delivery, verdict, topic, error, findings }
   const followUp = `send a follow-up on the same topic with ${face === 'mcp' ? 'run_codex' : '`dualbrain codex`'}.`;
   if (state === 'needs_input') return `To answer, ${followUp}`;
   if (state === 'blocked' && kind === 'codex') return `Once the cause is removed, ${followUp}`;
+  if (error?.code === 'damaged_journal') return undefined;
   if (state === 'unknown')
     return `The message may have been sent. ${resumeCall(id, face)} looks again, and never resends.`;
   // Resuming would only meet the same error.

@@ -6,6 +6,7 @@ import { exchangesOf } from '../jobs/topics.ts';
 import type { ReviewOrder, ReviewRequest } from '../review/runner.ts';
 import type { ScopeRequest } from '../review/scope-choice.ts';
 import { file, flag, format, JOB_HELP, jobId, jobOptions, label, optional, words, workspace } from './arguments.ts';
+import { codeWorkspace } from './code-workspace.ts';
 import { findCallersJob } from './find-job.ts';
 import { formatted } from './job-reply.ts';
 import { type Caller, defineOperation, type Reply } from './operation.ts';
@@ -98,7 +99,7 @@ const review = defineOperation({
       [input.since, input.base, input.head, input.commit, ...(input.path ?? [])].includes('')
     )
       throw new Failure('usage', 'A ref or a path is empty.', 'Name one, or leave the option out.');
-    const workspace = await caller.workspace(input.workspace);
+    const workspace = await codeWorkspace(input.workspace, caller);
     const attachments = await attachmentsOf(input.file, caller);
     const request = { ...reviewRequest(input), ...attachments, mayReopen: input.full && caller.face === 'cli' };
     const order = { workspace, topic, request };

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { commandLine, words, workspace } from './arguments.ts';
+import { codeWorkspace } from './code-workspace.ts';
 import { defineOperation, type Operation } from './operation.ts';
 
 const run = defineOperation({
@@ -32,7 +33,12 @@ const recordExecution = defineOperation({
   tool: { name: 'record_execution' },
   async run({ command, exit_code: exitCode, output, duration_ms: durationMs, ...input }, caller) {
     const { claimRun } = await import('../runs/record.ts');
-    const claimed = await claimRun(await caller.workspace(input.workspace), { command, exitCode, output, durationMs });
+    const claimed = await claimRun(await codeWorkspace(input.workspace, caller), {
+      command,
+      exitCode,
+      output,
+      durationMs,
+    });
     return { json: claimed, text: 'Recorded. Reviews attach it as your claim, marked stale once a file changes.' };
   },
 });

@@ -8,6 +8,7 @@ import { lines, paragraphs } from '../../shared/text.ts';
 import { isUploadName } from '../../shared/uploads.ts';
 import { warmBrowser } from '../browser/warm.ts';
 import type { AttachmentRequest } from '../context/evidence/attachments.ts';
+import { currentRoot } from '../guard/current-workspace.ts';
 import { MAX_FILE_BYTES } from '../guard/read-file.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { remarksInEnglish } from '../jobs/in-english.ts';
@@ -15,6 +16,7 @@ import { recallTopic } from '../jobs/topics.ts';
 import { writeAtomically } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { projectRules } from '../system/projects.ts';
+import { folderLine } from './job-text.ts';
 import type { Caller, Reply } from './operation.ts';
 import { type Submission, submit } from './submit.ts';
 
@@ -52,7 +54,10 @@ export function previewReply(worded: Preview, caller: Caller): Reply {
   const preview = { ...worded, ...remarksInEnglish(worded), files };
   const texts = [preview.message, ...preview.furtherParts];
   if (preview.messages === 0)
-    return { json: preview, text: 'Nothing has changed since the last round, so nothing would be sent.' };
+    return {
+      json: preview,
+      text: lines('Nothing has changed since the last round, so nothing would be sent.', folderLine(currentRoot())),
+    };
   const messages = paragraphs(
     ...texts.flatMap((text, index) => [`======== message ${index + 1} of ${texts.length} ========`, text]),
   );
@@ -82,6 +87,7 @@ function summaryOf({ messages, characters, masks, files, notShown, notes }: Prev
   const gaps = notShown.toSorted((a, b) => Number(a.excused ?? true) - Number(b.excused ?? true));
   return lines(
     `Dry run: ${counted(messages, 'message')} of ${counted(characters, 'character')}${sizes}. Nothing was sent.`,
+    folderLine(currentRoot()),
     held.length > 0 && `Holds: ${held.join(', ')}`,
     pathsOf('upload').length > 0 && `Uploads, which are not masked: ${pathsOf('upload').join(', ')}`,
     `Masked: ${counted(masks, 'secret')}`,

@@ -33,7 +33,7 @@ test('an agent that was given a subfolder sends nothing from beside it', async (
   await agent.close();
   const [summary, file] = review.text.split('\n\nThe exact text is in ');
   expect(summary).toMatch(
-    /^Dry run: 1 message of [\d,]+ characters.*\nHolds: 1 changed file\nMasked: 1 secret\nNot shown:\n +app\/\.env/,
+    /^Dry run: 1 message of [\d,]+ characters.*\nFolder: .+\nHolds: 1 changed file\nMasked: 1 secret\nNot shown:\n +app\/\.env/,
   );
   expect(readFileSync(file, 'utf8')).toContain('app/a.ts');
   expect(readFileSync(file, 'utf8')).not.toContain('sibling');

@@ -82,7 +82,7 @@ test('the guide and the README show what the commands print', async () => {
     pieces[index] = '';
     for (const command of commands) pieces[index] += `$ ${command}\n${await run(command)}`;
   }
-  const guide = withSampleIds(pieces.join(''));
+  const guide = withSampleIds(pieces.join('').replaceAll(cwd, '/home/me/shop'));
   expect([site.messages.length, guide]).toEqual([
     3,
     expect.stringMatching(/Verdict: changes_requested[^]*Verdict: approved/),
