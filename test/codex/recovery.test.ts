@@ -56,6 +56,20 @@ test('a killed worker reads as interrupted, takes its commands along, frees the 
   expect(read('log')).toBe('started\n');
 });
 
+test('a task whose record is deleted is not given to Codex again', async () => {
+  const { sandbox, codex, cli, job, start, killWorker } = await setUp();
+  codex.script(never, finish('Finished'));
+  const id = await start('Do the work');
+  await expect.poll(() => codex.requests).toHaveLength(1);
+  await expect.poll(async () => (await job(id)).messages).toBe(1);
+  await killWorker();
+  const folder = join(sandbox.state, 'jobs', id);
+  for (const name of readdirSync(folder)) if (name.startsWith('codex-')) rmSync(join(folder, name));
+
+  expect((await cli(['resume', id])).value.error.code).toBe('damaged_journal');
+  expect(codex.requests).toHaveLength(1);
+});
+
 test('a prompt that Codex took just before the worker could note it is not given again', async () => {
   const { sandbox, codex, cli, start, killWorker } = await setUp();
   codex.script(never, finish('Finished'));
