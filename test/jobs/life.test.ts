@@ -129,7 +129,7 @@ test('prune deletes a question once it has been answered, and not because a foll
       mkdirSync(join(sandbox.state, 'jobs', id));
       writeFileSync(
         join(sandbox.state, 'jobs', id, 'job.json'),
-        JSON.stringify({ ...done, id, kind: 'codex', topic, state }),
+        JSON.stringify({ format: 3, ...done, id, kind: 'codex', topic, state }),
       );
       return id;
     },
