@@ -19,6 +19,12 @@ export function effortNamed(label: string): Effort | undefined {
   return EFFORTS.find((effort) => NAMES[effort].includes(plainName(label)));
 }
 
+/** From 0 for the lowest. An effort that is not known ranks below all. */
+export const effortRank = (label = ''): number => EFFORTS.findIndex((effort) => effort === effortNamed(label));
+
+export const lowerEffort = (a: string | undefined, b: string | undefined): string | undefined =>
+  effortRank(a) <= effortRank(b) ? a : b;
+
 /** The page writes `GPT-6` in one place and `6` in another. */
 export function modelKey(name: string): string {
   return plainName(name).replace(/^gpt/, '').replace('最新', 'latest');

@@ -1,4 +1,4 @@
-import type { Finding, ReviewerName } from './job.ts';
+import type { Finding, Reviewer, ReviewerName } from './job.ts';
 
 /** Those that both reviewers found come first, and then the gravest. */
 export const inReadingOrder = (findings: Finding[]): Finding[] =>
@@ -16,3 +16,14 @@ export function placeCaveat({ verified, removed, quote }: Finding): string | und
 export const REVIEWER_NAMES: Record<ReviewerName, string> = { chatgpt: 'ChatGPT', codex: 'Codex' };
 
 export const finderOf = ({ by }: Finding): string => `by ${by.map((name) => REVIEWER_NAMES[name]).join(' and ')}`;
+
+export const isSerious = ({ severity }: Pick<Finding, 'severity'>): boolean => severity <= 'P1';
+
+/** Reads the value of `--reviewer`. */
+export const reviewersNamed = (option: string): ReviewerName[] =>
+  option === 'both' ? ['chatgpt', 'codex'] : (option.split(',') as ReviewerName[]);
+
+export function reviewerOption(reviewers: Reviewer[]): string {
+  const names = reviewers.map(({ name }) => name).join(',');
+  return names === 'chatgpt,codex' ? 'both' : names;
+}

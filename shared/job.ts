@@ -28,8 +28,13 @@ export type Severity = 'P0' | 'P1' | 'P2' | 'P3';
 
 export type ReviewerName = 'chatgpt' | 'codex';
 
+/** With the model and the effort that were asked of it. */
+export type Reviewer = { name: ReviewerName; model?: string; effort?: string };
+
 export type Finding = {
   id: string;
+  /** Names it in the whole repository, where `id` names it in one topic. */
+  key?: string;
   severity: Severity;
   file: string;
   line: number | null;
@@ -41,7 +46,7 @@ export type Finding = {
   /** The quote is in code that the change removed, so `line` counts in the old file. */
   removed?: true;
   /** Set on findings from an earlier round. `disputed` is still open, with that code unchanged and the author's reply against it. */
-  status?: 'open' | 'disputed' | 'fixed' | 'dismissed';
+  status?: 'open' | 'disputed' | 'fixed' | 'withdrawn' | 'dismissed';
   /** The reviewers that reported it. */
   by: ReviewerName[];
   /** Why a person dismissed it. */
@@ -103,8 +108,13 @@ export type JobResult<Words = Wording> = {
   /** What is open. Findings that this round closed are in `fixed`. */
   findings: Finding[];
   fixed?: Finding[];
+  /** Those that the reviewer took back after a reply. */
+  withdrawn?: Finding[];
   /** Those that a person has ruled on, and that no longer count. */
   dismissed?: Finding[];
+  /** For each request for changes, the ids of the findings that it rests on. */
+  objections?: string[][];
+  reviewers?: Reviewer[];
   round?: number;
   /** What a review covered, such as "the uncommitted changes". */
   reviewed?: Words;
@@ -140,7 +150,7 @@ export type WordedJob<Words = Wording> = JobResult<Words> & {
   stage: string;
   /** The same step as a code, for programs. A job stored in format 1 has none. */
   stageInfo?: Stage;
-  /** Whether the reviewed files have changed since. Null where that does not apply or was not checked. */
+  /** The code has changed since, or an approval no longer holds. Null where that does not apply or was not checked. */
   stale: boolean | null;
   createdAt: string;
   updatedAt: string;

@@ -51,6 +51,8 @@ export const REASON_PHRASES = {
     'code that a .gitignore rule in this change hides: commit that rule first, or review with --staged',
   newly_ignored_output: 'generated or local files that a new .gitignore rule covers',
   staged_only: 'staged, then undone on disk: stage it again, or review with --staged',
+  other_committed:
+    'the commit holds the version that was staged, and not the one that was reviewed: commit the file again',
   unmerged: 'an unresolved conflict, so nothing is staged for it',
   dirty_submodule: 'uncommitted edits inside a submodule: review them there',
   nested_repository: 'a repository of its own: review it there, and list it in .git/info/exclude',
@@ -80,14 +82,18 @@ export const NOTE_PHRASES = {
   no_verdict: 'The reviewer gave no valid verdict.',
   missing_verdict: 'Not every chat gave a valid verdict.',
   serious_open:
-    "The reviewer's approval does not count: a P0 or P1 finding is open ({text}). It closes once its file changes, or after a reply to it.",
+    "The reviewer's approval does not count: a P0 or P1 finding is open ({text}). It closes once its code is fixed, or the reviewer withdraws it after a reply.",
   part_unseen:
     "The reviewer's approval does not count: a part of the change was not shown. Mend what is listed, and review again.",
-  late_approval: "The reviewer's approval does not count: the topic has had later rounds.",
   only_dismissed: 'The reviewer asked for changes only because of findings that a person has dismissed.',
   verdict_stands: 'Nothing has changed since round {word}, so nothing was sent and its verdict stands.',
+  read_before: 'This very change has been reviewed before, so nothing was sent and that verdict stands.',
+  base_moved: 'The base has moved since this change was read. The edits that were read before are the same.',
+  staged_differs:
+    'Another version is staged, and it was not reviewed: {text}. Stage these files again before you commit.',
+  branch_unread: 'Other work on this branch is not reviewed: {text}. `dualbrain review --branch` takes it in.',
+  branch_unknown: 'The rest of this branch could not be checked. `dualbrain check` says why.',
   not_asked_again: '{word} has judged this very code, so it was not asked again.',
-  late_round: 'The topic has had later rounds, so this one is not a part of its history.',
   unstaged_edits: 'Unstaged edits were not reviewed: {text}. Stage them to have them reviewed.',
   uncommitted_edits: 'Uncommitted edits were not reviewed: {text}. `--since` in place of `--base` includes them.',
   hot_spot:

@@ -102,6 +102,7 @@ export type ReviewOptions = {
   isNewTopic?: boolean;
   focus?: string;
   reply?: string;
+  branch?: boolean;
   staged?: boolean;
   since?: string;
   base?: string;
@@ -196,8 +197,8 @@ export type JobView = WordedJob &
     unanswered?: UnansweredMessage;
     // A review has these too.
     rounds?: { id: string; verdict: Verdict }[];
-    /** For the last round: how the topic stands after the person's rulings. */
-    standing?: { verdict: Verdict; isBlocked: boolean };
+    /** Set for the topic's last round. */
+    isBlocked?: boolean;
     /** The topic's, as of its last round. */
     openFindings?: Finding[];
     /** The ids of this job's findings that a later round has closed. */

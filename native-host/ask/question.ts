@@ -16,7 +16,7 @@ import { GROUND_RULES, safeParagraphs } from '../dialogue/prompts.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import type { ModelChoice } from '../models/model.ts';
-import { findingsOn } from '../review/open-findings.ts';
+import { findingsOn } from '../review/messages/open-findings.ts';
 import { latestRuns, runSection } from '../runs/runs.ts';
 
 const ROLES = {

@@ -17,6 +17,7 @@ const GROUPS = {
   'Get a second opinion, or hand work over:': [
     'ask',
     'review',
+    'check',
     'codex',
     'search',
     'run',

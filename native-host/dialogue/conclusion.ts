@@ -4,7 +4,7 @@ import type { Answered, Dialogue } from './dialogue.ts';
 import { closing, type Message, type Opening, roomBeside, withMarker } from './messages.ts';
 import { EVIDENCE_HEADING, restate, safeParagraphs } from './prompts.ts';
 import { type ModelReply, parseReply } from './reply.ts';
-import { type Covered, type EvidenceSource, serveEvidence } from './serve-evidence.ts';
+import { type EvidenceSource, serveEvidence } from './serve-evidence.ts';
 
 /** With less of the evidence budget left, another round could serve nothing of use. */
 const LEAST_EVIDENCE = 500;
@@ -16,6 +16,8 @@ type ConclusionTerms = {
   objection(reply: ModelReply): SafeText | undefined;
   /** The ids of findings that a reply may name by id alone. */
   openIds?: string[];
+  /** Gets the replies so far after each one, before any further message goes. Nothing follows one that `isLast`. */
+  onReply?(replies: ModelReply[], isLast: boolean): Promise<void>;
 };
 
 export type Conclusion = {
@@ -25,8 +27,6 @@ export type Conclusion = {
   final?: ModelReply;
   /** What the model wrote around its conclusion. Without one, all that it last wrote. */
   text: string;
-  /** What it was shown as evidence. */
-  covered: Covered[];
 };
 
 export const STILL_ASKING = safe`it asks for evidence, and no more can be served`;
@@ -40,7 +40,6 @@ export async function sendOpening(dialogue: Dialogue, { messages, files, notShow
 export async function reachConclusion(dialogue: Dialogue, terms: ConclusionTerms): Promise<Conclusion> {
   const { opening } = terms;
   const replies: ModelReply[] = [];
-  const covered: Covered[] = [];
   const sent: string[] = [];
   const read = ({ text, marker, answer }: Answered): ModelReply => {
     sent.push(text);
@@ -53,43 +52,44 @@ export async function reachConclusion(dialogue: Dialogue, terms: ConclusionTerms
   let left: Allowance = { rounds: opening.limits.evidence_rounds, characters: opening.limits.evidence_budget };
   for (let round = 1; reply.type === 'evidence' && left.rounds > 0; round++) {
     const { requests } = reply;
+    await terms.onReply?.(replies, false);
     const answered = await dialogue.say([{ code: 'evidence_round', values: [round] }], () =>
       evidenceMessage(terms, requests, left),
     );
     left = answered.left;
-    covered.push(...(answered.covered ?? []));
     reply = read(answered);
   }
 
   const problem = terms.objection(reply);
-  if (!problem) return { replies, final: reply, text: reply.prose, covered };
+  await terms.onReply?.(replies, !problem);
+  if (!problem) return { replies, final: reply, text: reply.prose };
   const again = (): Message => withMarker(safeParagraphs(restate(problem), opening.format), opening.limits);
   const restated = read(await dialogue.say([{ code: 'restating' }], again));
+  await terms.onReply?.(replies, true);
   const final = terms.objection(restated) ? undefined : restated;
   const texts = [reply, restated].map((each) => (final ? each.prose : each.text));
-  return { replies, final, text: [...new Set(texts)].filter(Boolean).join('\n\n'), covered };
+  return { replies, final, text: [...new Set(texts)].filter(Boolean).join('\n\n') };
 }
 
 type Allowance = { rounds: number; characters: number };
 
-/** What is left, and what was shown, travel with the message, so that a replay counts what was really served. */
+/** What is left travels with the message, so that a replay counts what was really served. */
 async function evidenceMessage(
   { opening, source }: ConclusionTerms,
   requests: unknown[],
   before: Allowance,
-): Promise<Message & { left: Allowance; covered?: Covered[] }> {
+): Promise<Message & { left: Allowance }> {
   const { limits } = opening;
   const room = Math.min(
     roomBeside(safeParagraphs(EVIDENCE_HEADING, closing(opening, before.rounds)), limits),
     before.characters,
   );
-  const { text, covered, files } = await serveEvidence(source, requests, limits.evidence_requests, room);
+  const { text, files } = await serveEvidence(source, requests, limits.evidence_requests, room);
   const characters = before.characters - text.length;
   const left = { rounds: characters < LEAST_EVIDENCE ? 0 : before.rounds - 1, characters };
   return {
     ...withMarker(safeParagraphs(EVIDENCE_HEADING, text, closing(opening, left.rounds)), limits),
     left,
-    covered,
     files,
   };
 }

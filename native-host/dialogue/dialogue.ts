@@ -1,6 +1,6 @@
 // The turns of one job with one model, in one chat. After `resume` the caller simply starts over: what was answered is
 // replayed from the journal, what is out is only looked for, and only the rest is sent.
-import type { Effort } from '../../shared/efforts.ts';
+import { type Effort, lowerEffort } from '../../shared/efforts.ts';
 import { Failure, systemCode } from '../../shared/errors/index.ts';
 import { distinctWords, phrase, type Wording } from '../../shared/phrases.ts';
 import { type Stage, toStage } from '../../shared/stages.ts';
@@ -82,10 +82,12 @@ export class Dialogue {
   }
 
   /** What the answers add to the job's result. */
-  get summary(): { link: string | null; model?: string; notes: Wording[] } {
+  get summary(): { link: string | null; model?: string; effort?: string; notes: Wording[] } {
     const answers = this.#turns.flatMap(({ answer }) => answer ?? []);
     const { link = this.#turns.at(-1)?.sending?.link ?? null, model } = answers.at(-1) ?? {};
-    return { link, model, notes: distinctWords(answers.flatMap(({ notes }) => notes)) };
+    const efforts = this.#turns.filter(isOut).map(({ effort }) => effort ?? this.#terms.choice.effort);
+    const effort = efforts.reduce(lowerEffort, efforts[0]);
+    return { link, model, effort, notes: distinctWords(answers.flatMap(({ notes }) => notes)) };
   }
 
   get #turns(): readonly Turn[] {
@@ -133,7 +135,7 @@ export class Dialogue {
     };
     const save = (sending: TurnState): void => {
       const wasOut = isOut(this.#turns[index] as Turn);
-      const isNowOut = isOut(this.#record(index, { ...turn, sending }));
+      const isNowOut = isOut(this.#record(index, { ...turn, effort: effort ?? turn.effort, sending }));
       if (isNowOut && !wasOut && !model.isLocal) uncount = countMessage(turn.marker, effort);
       else if (!isNowOut) uncount?.();
       this.#publish(sending.link);

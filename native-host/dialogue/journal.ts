@@ -12,6 +12,8 @@ import type { Message } from './messages.ts';
 export type Turn = Message & {
   /** The chat that it goes on in, if it is not for a new one. Null for a chat that only the person knows. */
   link?: string | null;
+  /** The effort that the page showed when it was sent. */
+  effort?: string;
   /** The model's own record of it. */
   sending?: TurnState;
   /** It has no `chat` if a person carried the message to a chat that dualbrain does not know. */

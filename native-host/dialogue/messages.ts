@@ -2,11 +2,11 @@
 import { Failure } from '../../shared/errors/index.ts';
 import { canonical } from '../../shared/fingerprint.ts';
 import type { Enclosure, NotShown } from '../../shared/job.ts';
-import { english, type Wording } from '../../shared/phrases.ts';
+import { english, type Phrase, type Wording } from '../../shared/phrases.ts';
 import { pack, type Section } from '../context/pack/pack.ts';
 import { countMasks, redact, redactWording } from '../guard/redact.ts';
 import { restoreSafe } from '../guard/restore.ts';
-import { joinSafe, safe, type SafePhrase, type SafeText } from '../guard/safe-text.ts';
+import { joinSafe, safe, type SafeText } from '../guard/safe-text.ts';
 import { safeName, showControls } from '../guard/text.ts';
 import { newMarker } from '../models/chatgpt/marker.ts';
 import type { Upload } from '../models/model.ts';
@@ -142,7 +142,7 @@ export function enclosureOf({ path, body, isCut, about }: Enclosed): Enclosure {
 }
 
 /** One short line for lists of jobs. */
-export function titleOf(words: SafeText | SafePhrase): Wording {
+export function titleOf(words: SafeText | Phrase): Wording {
   const [line = ''] = english(words).split('\n', 1);
   if (line.length > 80) return `${line.slice(0, 79)}…`;
   return typeof words === 'string' ? line : words;

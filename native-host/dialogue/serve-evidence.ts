@@ -1,9 +1,9 @@
 // Answers one round of a model's requests.
 import type { Enclosure } from '../../shared/job.ts';
 import { english } from '../../shared/phrases.ts';
-import { type Evidence, type EvidenceSection, linesSection, refusalText } from '../context/evidence/evidence.ts';
+import { type Evidence, linesSection, refusalText } from '../context/evidence/evidence.ts';
 import { type EvidenceRequest, parseRequest } from '../context/evidence/requests.ts';
-import { pack, totalSize } from '../context/pack/pack.ts';
+import { pack, type Section, totalSize } from '../context/pack/pack.ts';
 import type { Refused } from '../guard/read-file.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
@@ -17,17 +17,14 @@ const NOTICE_ROOM = 160;
 
 export type EvidenceSource = { evidence: Evidence; workspace: Workspace };
 
-/** Lines of a file that a model has seen, of the `of` that it has. */
-export type Covered = { path: string; from: number; to: number; of: number };
-
 /** In at most `room` characters, refusals included. */
 export async function serveEvidence(
   source: EvidenceSource,
   asked: unknown[],
   most: number,
   room: number,
-): Promise<{ text: SafeText; covered: Covered[]; files: Enclosure[] }> {
-  const answers: (EvidenceSection[] | SafeText)[] = [];
+): Promise<{ text: SafeText; files: Enclosure[] }> {
+  const answers: (Section[] | SafeText)[] = [];
   for (const [index, item] of asked.slice(0, most).entries()) {
     const request = parseRequest(item);
     const found = 'refused' in request ? request : await answer(source, request);
@@ -38,7 +35,7 @@ export async function serveEvidence(
 
   let free = room - NOTICE_ROOM;
   const texts: SafeText[] = [];
-  const sections: EvidenceSection[] = [];
+  const sections: Section[] = [];
   const sizeOf = (each: (typeof answers)[number]): number => (typeof each === 'string' ? each.length : totalSize(each));
   // Shortest first, so that each long answer gets an equal share of what the short ones leave.
   const bySize = [...answers.entries()].sort(([, a], [, b]) => sizeOf(a) - sizeOf(b));
@@ -58,43 +55,21 @@ export async function serveEvidence(
     surplus > 0 && safe`Refused the last ${surplus} of the requests: over the limit of ${most} in one round`,
   );
   const files = sections.map((section) => enclosureOf({ ...section, about: { role: 'attachment' } }));
-  return { text, covered: sections.flatMap(coveredBy), files };
+  return { text, files };
 }
 
-async function answer(
-  { evidence, workspace }: EvidenceSource,
-  request: EvidenceRequest,
-): Promise<EvidenceSection[] | Refused> {
+async function answer({ evidence, workspace }: EvidenceSource, request: EvidenceRequest): Promise<Section[] | Refused> {
   if (request.type !== 'run_output') return evidence(request);
   const log = await readRunLog(workspace, request.id);
   const section =
     log === undefined
       ? { refused: 'no recorded run has this id' }
       : linesSection(`log ${request.id}`, { text: log }, request.from, request.to);
-  return 'refused' in section ? section : [{ ...section, covers: undefined }];
+  return 'refused' in section ? section : [section];
 }
 
 function subjectOf(request: EvidenceRequest): string {
   const subject =
     'text' in request ? request.text : 'name' in request ? request.name : 'id' in request ? request.id : request.path;
   return `${request.type} ${subject}`;
-}
-
-/** A diff counts only whole. Of a file, the lines before a cut count. */
-function coveredBy({ path, covers, body, isCut }: EvidenceSection): Covered[] {
-  if (!covers || (isCut && covers.of === 0)) return [];
-  return [{ path: english(path), ...covers, to: isCut ? covers.from + body.split('\n').length - 1 : covers.to }];
-}
-
-/** The files of which every line was served, in one request or in several. */
-export function wholeFiles(covered: Covered[]): string[] {
-  const reached = new Map<string, number>();
-  const whole = new Set<string>();
-  for (const { path, from, to, of } of covered.toSorted((a, b) => a.from - b.from)) {
-    const end = reached.get(path) ?? 0;
-    if (from > end + 1) continue;
-    reached.set(path, Math.max(end, to));
-    if (to >= of) whole.add(path);
-  }
-  return [...whole];
 }

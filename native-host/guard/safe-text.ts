@@ -1,5 +1,3 @@
-import { english, phrase, type Phrase, type PhraseCode } from '../../shared/phrases.ts';
-
 declare const redacted: unique symbol;
 
 /** Text that may leave this machine. Only `guard/` makes it: by redacting, or out of parts that are safe already. */
@@ -9,15 +7,6 @@ export type SafeText = string & { readonly [redacted]: true };
 export function safe(literals: TemplateStringsArray, ...parts: (SafeText | number)[]): SafeText {
   return String.raw({ raw: literals }, ...parts) as SafeText;
 }
-
-/** A phrase whose values are all safe. */
-export type SafePhrase = Phrase & { readonly [redacted]: true };
-
-export function safePhrase(code: PhraseCode, ...values: (SafeText | SafePhrase)[]): SafePhrase {
-  return phrase(code, ...values) as SafePhrase;
-}
-
-export const safeEnglish = (words: SafePhrase): SafeText => english(words) as SafeText;
 
 export function joinSafe(parts: readonly SafeText[], separator: SafeText): SafeText {
   return parts.join(separator) as SafeText;

@@ -38,11 +38,12 @@ export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promi
     const {
       task,
       title,
+      topic = order.topic,
       inputs,
       messages = 0,
     } = await runner.prepare(order as StartOrder<never>, privateFolder(jobPath(id)));
     const identity = digest(contentOf(order), inputs);
-    const unanswered = await unansweredReview(order, identity);
+    const unanswered = await unansweredReview({ ...order, topic }, identity);
     if (unanswered) {
       bindKey(order, unanswered);
       return await admitAgain({ type: 'resume', id: unanswered }, loadRunner);
@@ -59,7 +60,7 @@ export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promi
       }
       checkDailyLimit(messages);
       writeStored(jobPath(id, 'task.json'), { task });
-      job = await ownJob({ ...blankRecord(order), id, title: shorten(title), identity }, { resumed: false });
+      job = await ownJob({ ...blankRecord(order), id, topic, title: shorten(title), identity }, { resumed: false });
       bindKey(order, id);
       return { job, runner, task, ticket: await joinQueue(runner, job.record) };
     });

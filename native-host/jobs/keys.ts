@@ -18,20 +18,45 @@ type Fields = Record<string, unknown>;
 
 /** Format 1 had fewer options, and wrote them in another order. */
 function contentInFormat1({ kind, topic, request }: StartOrder): string {
-  const { prompt, mode, files, reviewer, focus, reply, full, mayReopen, model, effort, partial } = request as Fields;
+  const {
+    prompt,
+    mode,
+    files,
+    reviewer = 'chatgpt',
+    focus,
+    reply,
+    full,
+    mayReopen,
+    model,
+    effort,
+    partial,
+  } = request as Fields;
   if (kind !== 'review') return digest(topic, kind === 'ask' ? { prompt, mode, files, model, effort } : request);
-  const { staged, base, commit, since, head, paths } = (request as Fields).scope as Fields;
+  const { staged, base, commit, since, head, paths, branch } = (request as Fields).scope as Fields;
   const type = base ? 'base' : commit ? 'commit' : staged ? 'staged' : 'uncommitted';
   const scope = { type, ref: base || commit || undefined };
-  const isNew = [since, head, paths, files, partial].flat().some(Boolean);
+  const isNew = [branch, since, head, paths, files, partial].flat().some(Boolean);
   return isNew ? '' : digest(topic, { scope, reviewer, focus, reply, full, mayReopen, model, effort });
+}
+
+/** Format 2 always named a reviewer. */
+function contentInFormat2(order: StartOrder): string {
+  const { scope, focus, reviewer = 'chatgpt', ...others } = order.request as Fields;
+  return contentOf(order.kind === 'review' ? { ...order, request: { scope, focus, reviewer, ...others } } : order);
 }
 
 /** The job that this order's key already stands for. */
 export async function jobForKey(order: StartOrder): Promise<string | undefined> {
-  const migrate = (old: KeyEntry): KeyEntry =>
-    old.content === contentInFormat1(order) ? { ...old, content: contentOf(order) } : old;
-  const entry = order.key === undefined ? undefined : readStored(keyPath(order), migrate);
+  if (order.key === undefined) return undefined;
+  const renamed =
+    (from: string, to: string) =>
+    (old: KeyEntry): KeyEntry =>
+      old.content === from ? { ...old, content: to } : old;
+  const migrate = {
+    from1: renamed(contentInFormat1(order), contentInFormat2(order)),
+    from2: renamed(contentInFormat2(order), contentOf(order)),
+  };
+  const entry = readStored<KeyEntry>(keyPath(order), migrate);
   if (!entry) return undefined;
   if (!(await findJob(entry.id))) throw new Failure('key_spent');
   if (entry.content === contentOf(order)) return entry.id;

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { isDiskFull } from '../../shared/errors/index.ts';
-import { isLive, isResumable } from '../../shared/job.ts';
+import { isLive, isResumable, type JobKind } from '../../shared/job.ts';
 import { isOlder, isUntouchedFor } from '../system/age.ts';
 import { listFolder } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
@@ -12,10 +12,11 @@ import { liveJobs } from './live.ts';
 import { deleteOldCounts } from './message-count.ts';
 import { jobPath, type JobRecord, listJobIds, peekJob } from './store.ts';
 import { exclusively, type QueueName, removeIdleQueue } from './tickets.ts';
-import { storedTopics, topicQueue } from './topics.ts';
+import { type OnTopic, storedTopics, topicQueue } from './topics.ts';
 import { markSeen, unseenIds } from './unseen.ts';
 
-type Choice = { days: number; all: boolean };
+/** `isOver` says that a topic will have no next round, so that it needs no job. */
+type Choice = { days: number; all: boolean; isOver(this: void, topic: OnTopic & { kind: JobKind }): Promise<boolean> };
 type Counts = { deleted: number; kept: number };
 
 /** Deletes finished jobs, but for those that a topic needs or that can still go on. `all` takes those, topics and keys too. */
@@ -48,11 +49,12 @@ async function deleteTopics(days: number): Promise<number> {
   return deleted;
 }
 
-async function deleteJobs({ days, all }: Choice): Promise<Counts> {
+async function deleteJobs({ days, all, isOver }: Choice): Promise<Counts> {
   const jobs = new Map<string, JobRecord | undefined>();
   for (const id of listJobIds()) jobs.set(id, await peekJob(id));
   // Read second: a job tells its topic what to keep before it ends.
-  const needed = new Set(storedTopics().flatMap(({ needs }) => needs));
+  const needed = new Set<string>();
+  for (const topic of storedTopics()) if (!(await isOver(topic))) topic.needs.forEach((id) => needed.add(id));
   const answered = answeredJobs([...jobs.values()].filter((record) => record !== undefined));
 
   async function prune(id: string, record: JobRecord | undefined): Promise<boolean> {

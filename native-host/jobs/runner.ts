@@ -30,6 +30,8 @@ export type Prepared<Task> = {
   task: Task;
   /** Its start stands for the job in lists. It must hold no secret. */
   title: Wording;
+  /** The topic, where the request names none and the runner chooses one. */
+  topic?: string | null;
   /** What besides the request decides the work, such as the state of the files. Equal live jobs are one job. */
   inputs?: string;
   /** How many messages it begins with. They must fit in the daily limit, unless a live job is already sending them. */

@@ -4,11 +4,11 @@ import { english } from '../../shared/phrases.ts';
 import { type JobFilter, JOBS_PER_PAGE, type JobSummary, type JobsPage } from '../../shared/popup-messages.ts';
 import { type JobRecord, listJobIds, peekJob, workspaceTagOf } from '../jobs/store.ts';
 import { isTrouble } from '../jobs/unseen.ts';
-import { withRulings } from '../review/dismissals.ts';
+import { withRulings } from '../review/ledger/ruled.ts';
 
 export function summarize(record: JobRecord, isInUnseenIndex = false): JobSummary {
   const { id, kind, state, topic, title, workspace, stageInfo, round, link, createdAt, updatedAt } = record;
-  const { verdict, findings } = kind === 'review' ? withRulings(record) : record;
+  const { verdict, findings } = kind === 'review' ? withRulings(id, record) : record;
   const outcome = {
     findingCount: findings.length,
     errorCode: record.error?.code ?? null,

@@ -2,7 +2,7 @@ import { ERRORS, Failure } from '../../shared/errors/index.ts';
 import { isLive, type Job, type WordedJob } from '../../shared/job.ts';
 import { english } from '../../shared/phrases.ts';
 import { remarksInEnglish } from '../jobs/in-english.ts';
-import { jobPath, type JobRecord } from '../jobs/store.ts';
+import type { JobRecord } from '../jobs/store.ts';
 import { jobText, untrusted } from './job-text.ts';
 import type { Caller, Reply } from './operation.ts';
 
@@ -21,24 +21,16 @@ export const publicJob = (record: JobRecord): Job => jobInEnglish(wordedJob(reco
 
 /** The job as it stands now, after any changes to its files and any rulings on its findings. */
 export async function currentJob(record: JobRecord): Promise<WordedJob> {
-  return { ...wordedJob(record, await isStale(record)), ...(await rulingsOn(record)) };
+  if (record.kind !== 'review') return wordedJob(record, null);
+  const ruled = (await import('../review/ledger/ruled.ts')).withRulings(record.id, record);
+  const isApproval = ruled.verdict === 'approved';
+  const stale = ruled.verdict === null ? null : await (await import('../review/check.ts')).isStale(record, isApproval);
+  return { ...wordedJob(record, stale), ...ruled };
 }
 
 export async function jobReply(record: JobRecord, caller: Caller): Promise<Reply> {
   const job = jobInEnglish(await currentJob(record));
   return { json: job, text: jobText(job, caller.face), exit: exitStatus(job), job: record };
-}
-
-export async function isStale({ id, kind, verdict }: JobRecord): Promise<boolean | null> {
-  if (kind !== 'review' || verdict === null) return null;
-  const { openSnapshot } = await import('../context/snapshot/snapshot.ts');
-  return (await openSnapshot(jobPath(id))?.isStale()) ?? null;
-}
-
-async function rulingsOn(record: JobRecord): Promise<Partial<WordedJob>> {
-  return record.findings[0] || record.dismissed?.[0]
-    ? (await import('../review/dismissals.ts')).withRulings(record)
-    : {};
 }
 
 function exitStatus({ state, kind, verdict, stale, incomplete, error }: Job): number {
@@ -61,9 +53,9 @@ export async function formatted(
   const aside = job.error ? jobText({ ...job, answer: null, findings: [] }, 'cli') : undefined;
   const shown = (text: string): string => (face === 'mcp' ? untrusted(text) : text);
   if (format === 'markdown') {
-    const markdown = (await import('../review/markdown.ts')).reviewMarkdown(job);
+    const markdown = (await import('../review/output/markdown.ts')).reviewMarkdown(job);
     return { ...reply, json: { ...job, markdown }, text: shown(markdown), aside };
   }
-  const sarif = (await import('../review/sarif.ts')).reviewSarif(job);
+  const sarif = (await import('../review/output/sarif.ts')).reviewSarif(job);
   return { ...reply, json: sarif, text: shown(JSON.stringify(sarif, null, 2)), aside };
 }

@@ -20,7 +20,7 @@ export function jobText(job: Job, face: Face): string {
   const head = lines(
     job.stale &&
       job.verdict === 'approved' &&
-      'This approval no longer holds: the files have changed since the review. Review again.',
+      'This approval no longer holds: the code has changed, or a finding in it is open. Review again.',
     headline(job),
     job.stale && job.verdict !== 'approved' && 'Stale: the files have changed since this review.',
     job.reviewed && `Reviewed: ${oneLine(job.reviewed)}`,
@@ -35,6 +35,11 @@ export function jobText(job: Job, face: Face): string {
       job,
       'Fixed',
       job.fixed?.map(({ id, title }) => `${id} ${oneLine(title)}`),
+    ),
+    list(
+      job,
+      'Withdrawn by the reviewer',
+      job.withdrawn?.map(({ id, title }) => `${id} ${oneLine(title)}`),
     ),
     list(
       job,
@@ -82,7 +87,7 @@ function headline(job: Job): string {
   return job.verdict ? `${start}\nVerdict: ${[job.verdict, ...limits].join(', ')}` : start;
 }
 
-function nextStep({ id, state, kind, delivery, verdict, topic, error, findings }: Job, face: Face): string | undefined {
+function nextStep({ id, state, kind, delivery, verdict, error, findings }: Job, face: Face): string | undefined {
   if (isLive(state)) {
     const wait =
       face === 'mcp'
@@ -93,9 +98,7 @@ function nextStep({ id, state, kind, delivery, verdict, topic, error, findings }
       : `Not finished. Next: ${wait}`;
   }
   if (face === 'mcp' && state === 'completed' && verdict === 'changes_requested')
-    return topic === null
-      ? 'Next: fix the findings and call review again. With a `topic`, later rounds send only what changed.'
-      : 'Next: fix each finding or answer it by id in `reply`, and call review on the same topic.';
+    return 'Next: fix each finding or answer it by id in `reply`, and call review on the same topic.';
   const followUp = `send a follow-up on the same topic with ${face === 'mcp' ? 'run_codex' : '`dualbrain codex`'}.`;
   if (state === 'needs_input') return `To answer, ${followUp}`;
   if (state === 'blocked' && kind === 'codex') return `Once the cause is removed, ${followUp}`;
@@ -126,7 +129,7 @@ export function withId(message: string, { id }: Job, face: Face): string {
   return message.replaceAll('`dualbrain resume ID`', resumeCall(id, face));
 }
 
-function findingText(finding: Finding, namesFinder: boolean): string {
+export function findingText(finding: Finding, namesFinder: boolean): string {
   const { id, severity, title, quote, detail, status } = finding;
   const marks = [id, status, namesFinder && finderOf(finding), placeCaveat(finding)].filter(Boolean).join(', ');
   const place = oneLine(placeOf(finding));
@@ -175,4 +178,4 @@ function age(time: string): string {
 }
 
 const indent = (text: string, prefix: string): string => prefix + text.replaceAll('\n', `\n${prefix}`);
-const oneLine = (text: string): string => text.replaceAll(/[\n\r\u2028\u2029]/g, '\\n');
+export const oneLine = (text: string): string => text.replaceAll(/[\n\r\u2028\u2029]/g, '\\n');

@@ -6,8 +6,8 @@ import { unansweredMessage } from '../dialogue/by-hand.ts';
 import { countMasks } from '../guard/redact.ts';
 import { pendingMessage } from '../jobs/approval.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
-import { linesOfFindings } from '../review/finding-lines.ts';
-import { reviewOf, topicViewOf } from '../review/topic-view.ts';
+import { linesOfFindings } from '../review/output/finding-lines.ts';
+import { reviewOf, topicViewOf } from '../review/output/topic-view.ts';
 import { peekStored } from '../system/stored.ts';
 import { currentJob, jobInEnglish } from './job-reply.ts';
 import { jobText, withId } from './job-text.ts';
@@ -25,7 +25,7 @@ export async function viewOf(record: JobRecord, withLines: boolean, caller: Call
     ...wordsOf(record),
     pending: pendingViewOf(record),
     unanswered: unansweredMessage(record),
-    ...(job.kind === 'review' && (await topicViewOf(record))),
+    ...(job.kind === 'review' && topicViewOf(record)),
     // The findings can be read without them, also once the repository is gone.
     lines: snapshot && (await linesOfFindings(snapshot, job.findings).catch(() => undefined)),
   };

@@ -102,13 +102,15 @@ const prune = defineOperation({
     'Delete the finished jobs of all projects, except those that can be resumed or that a topic still needs.',
   input: {
     days: z.number().min(0).default(0).describe('Keep what is newer than this many days'),
-    all: flag('Delete those too, along with topics and their history, used keys and recorded runs'),
+    all: flag('Delete those too, along with topics and their history, approvals, used keys and recorded runs'),
   },
   cli: {},
   async run({ days, all = false }) {
     await (await import('../models/chatgpt/draft-store.ts')).migrateDrafts();
     const { pruneJobs } = await import('../jobs/prune.ts');
-    const counts = await pruneJobs({ days, all });
+    const { deleteLedgers, isBranchGone } = await import('../review/prune.ts');
+    const counts = await pruneJobs({ days, all, isOver: isBranchGone });
+    if (all) await deleteLedgers(days);
     const runs = all ? (await import('../runs/runs.ts')).deleteRunsOlderThan(days) : 0;
     const more = all ? ` Topics deleted: ${counts.topics}. Recorded runs deleted: ${runs}.` : '';
     return { json: { ...counts, runs }, text: `Jobs deleted: ${counts.deleted}. Kept: ${counts.kept}.${more}` };

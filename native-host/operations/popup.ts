@@ -7,14 +7,14 @@ import type { PopupOperations, ProjectChoice } from '../../shared/popup-messages
 import type { Workspace } from '../guard/workspace.ts';
 import { pendingMessage } from '../jobs/approval.ts';
 import { sendCommand } from '../jobs/client.ts';
-import { jobPath, listJobs, readJob } from '../jobs/store.ts';
+import { listJobs, readJob } from '../jobs/store.ts';
 import { markSeen } from '../jobs/unseen.ts';
 import type { ReviewOrder } from '../review/runner.ts';
 import { projectRules, projectsFile } from '../system/projects.ts';
 import { jobId, jobOptions } from './arguments.ts';
 import { edit } from '../jobs/edit.ts';
 import { pageOfJobs } from './job-list.ts';
-import { isStale } from './job-reply.ts';
+import { currentJob } from './job-reply.ts';
 import { type Caller, defineOperation, type Operation } from './operation.ts';
 import { dismiss, reviewOptions, reviewRequest, submitPreviewed } from './review.ts';
 import { dispatch } from './submit.ts';
@@ -55,8 +55,11 @@ const jobOperations = [
     async ({ id, withLines }, caller) => (await import('./job-view.ts')).viewOf(await readJob(id), withLines, caller),
   ),
 
-  forPopup('job stale', 'Say whether the reviewed files have changed.', { id: jobId }, async ({ id }) =>
-    isStale(await readJob(id)),
+  forPopup(
+    'job stale',
+    'Say whether the reviewed files have changed.',
+    { id: jobId },
+    async ({ id }) => (await currentJob(await readJob(id))).stale,
   ),
 
   forPopup('job seen', 'Note that the person has seen how a job ended.', { id: jobId }, async ({ id }) => {
@@ -151,18 +154,13 @@ async function workspaceAt({ workspace, id }: z.infer<z.ZodObject<typeof place>>
   if (id === undefined) return caller.workspace(workspace);
   const record = await readJob(id);
   const { root } = await caller.workspace(record.workspace);
-  const [{ latestOnTopic }, { openSnapshot }] = await Promise.all([
-    import('../review/topic-view.ts'),
-    import('../context/snapshot/snapshot.ts'),
-  ]);
-  return { root, folder: openSnapshot(jobPath(latestOnTopic(record)))?.scope.paths?.from ?? root };
+  const { subjectAfter } = await import('../review/output/topic-view.ts');
+  return { root, folder: subjectAfter(record)?.scope.paths?.from ?? root };
 }
 
 async function orderFor(given: z.infer<z.ZodObject<typeof choice>>, caller: Caller): Promise<ReviewOrder> {
-  const [workspace, request] = [await workspaceAt(given, caller), reviewRequest(given)];
-  const { usualTopic } = await import('../review/topic-choice.ts');
-  const topic = given.topic ?? (await usualTopic(workspace.root, request.scope, given.isNewTopic ?? false));
-  return { workspace, topic, request };
+  const request = { ...reviewRequest(given), isNewTopic: given.isNewTopic };
+  return { workspace: await workspaceAt(given, caller), topic: given.topic, request };
 }
 
 const reviewOperations = [
@@ -171,7 +169,7 @@ const reviewOperations = [
   ),
 
   forPopup('review preview', 'Show what a review would send.', choice, async (input, caller) =>
-    (await import('../review/round-preview.ts')).previewRound(await orderFor(input, caller)),
+    (await import('../review/output/round-preview.ts')).previewRound(await orderFor(input, caller)),
   ),
 
   forPopup(

@@ -4,7 +4,7 @@ import type { Seal } from '../../shared/popup-messages.ts';
 import { lines } from '../../shared/text.ts';
 import { exchangesOf } from '../jobs/topics.ts';
 import type { ReviewOrder, ReviewRequest } from '../review/runner.ts';
-import type { ScopeRequest } from '../review/scope-choice.ts';
+import type { ScopeRequest } from '../review/subject/scope-request.ts';
 import { file, flag, format, JOB_HELP, jobId, jobOptions, label, optional, words, workspace } from './arguments.ts';
 import { codeWorkspace } from './code-workspace.ts';
 import { findCallersJob } from './find-job.ts';
@@ -21,16 +21,29 @@ const ref = (description: string): z.ZodOptional<z.ZodString> =>
     .optional()
     .describe(description);
 
+/** Which change is meant, and whose verdict on it. */
+export const subjectOptions = {
+  branch: flag('All work since the trunk, committed or not'),
+  since: ref('The commits since this ref and the uncommitted work'),
+  staged: flag('Only the staged changes'),
+  base: ref('Only the commits since this ref'),
+  head: ref('With base, the branch to take instead of HEAD'),
+  commit: ref('This commit'),
+  path: z.array(z.string()).optional().describe('Only these paths (git pathspecs)'),
+  reviewer: z.enum(['chatgpt', 'codex', 'both']).optional().describe('Who reviews'),
+};
+
+export const SUBJECT_HELP = {
+  branch: 'The commits since the trunk, and your uncommitted work. On the trunk, the commits since its upstream',
+  since: 'The commits since this ref, together with your uncommitted work',
+  head: 'With --base, take this branch instead of the current one, without checking it out',
+  path: "Only this path. It is a git pathspec, so ':!docs' leaves a folder out. Can be repeated",
+};
+
 /** What a review is of, by whom, and with what words. The popup takes these too. */
 export const reviewOptions = {
   focus: optional(words('What to look at most closely')),
-  since: ref('Review the commits since this ref and the uncommitted work'),
-  staged: flag('Review only the staged changes'),
-  base: ref('Review only the commits since this ref'),
-  head: ref('With base, the branch to review instead of HEAD'),
-  commit: ref('Review this commit'),
-  path: z.array(z.string()).optional().describe('Review only these paths (git pathspecs)'),
-  reviewer: z.enum(['chatgpt', 'codex', 'both']).default('chatgpt').describe('Who reviews'),
+  ...subjectOptions,
   reply: optional(words('Your answer to the open findings, by id')),
   full: flag('Send the whole change again, not only what is new'),
   partial: flag('If the change is too large, send what fits'),
@@ -43,7 +56,8 @@ export function reviewRequest(options: z.infer<z.ZodObject<typeof reviewOptions>
   return { scope: scopeOf(options), focus, reviewer, reply, full, partial, model, effort };
 }
 
-function scopeOf({
+export function scopeOf({
+  branch,
   staged,
   since,
   base,
@@ -51,11 +65,11 @@ function scopeOf({
   commit,
   path = [],
 }: Omit<ScopeRequest, 'paths'> & { path?: string[] }): ScopeRequest {
-  if ([staged, since, base, commit].filter(Boolean).length > 1)
+  if ([branch, staged, since, base, commit].filter(Boolean).length > 1)
     throw new Failure(
       'usage',
       'These options name different changes.',
-      'Give only one of since, staged, base and commit.',
+      'Give only one of branch, since, staged, base and commit.',
     );
   if (head && !base)
     throw new Failure(
@@ -63,13 +77,18 @@ function scopeOf({
       '`head` needs `base`.',
       'Name the branch that it will be merged into, as in `--base main`.',
     );
-  return { staged, since, base, head: head || undefined, commit, paths: path.filter(Boolean) };
+  return { branch, staged, since, base, head: head || undefined, commit, paths: path.filter(Boolean) };
+}
+
+/** In a hook an empty one is an unset variable, and approving another change instead would let any commit through. */
+export function refuseEmptyRefs(input: Parameters<typeof scopeOf>[0], { face }: Caller): void {
+  if (face === 'cli' && [input.since, input.base, input.head, input.commit, ...(input.path ?? [])].includes(''))
+    throw new Failure('usage', 'A ref or a path is empty.', 'Name one, or leave the option out.');
 }
 
 const review = defineOperation({
   name: 'review',
-  description:
-    'Get an adversarial review of your uncommitted work, a branch or a commit. After a fix, review again on the same topic.',
+  description: 'Get an adversarial review of your uncommitted work, a branch or a commit. After a fix, review again.',
   input: { ...reviewOptions, file, format, ...jobOptions },
   cli: {
     positional: ['focus'],
@@ -78,32 +97,28 @@ const review = defineOperation({
     help: {
       ...JOB_HELP,
       focus: 'What the reviewer should look at most closely, in a sentence',
-      since: 'Review the commits since this ref, together with your uncommitted work',
-      head: 'With --base, review this branch instead of the current one, without checking it out',
-      path: "Review only this path. It is a git pathspec, so ':!docs' leaves a folder out. Can be repeated",
-      reviewer: 'Who reviews. With `both`, both must approve, and --model and --effort apply to ChatGPT',
+      ...SUBJECT_HELP,
+      topic: `${JOB_HELP.topic} (default: the branch's name)`,
+      reviewer:
+        "Who reviews (default: the topic's, or chatgpt). With `both`, both must approve, and --model and --effort apply to ChatGPT",
       reply: 'Your answer to the open findings. Name each by its id',
       partial: 'If the change is too large, send what fits. Later rounds on the topic send the rest',
     },
     examples: [
-      ['review --since main --topic discounts', 'A branch with its uncommitted work; repeat after fixing'],
-      ['review --topic discounts --reply "F2 is intended: prices are in cents."', 'Answer a finding'],
+      ['review --branch', 'A branch with its uncommitted work; repeat after fixing'],
+      ['review --reply "F2 is intended: prices are in cents."', 'Answer a finding'],
       ['review --base main --head origin/feature --format markdown', "A colleague's branch, for a pull request"],
     ],
   },
   tool: { name: 'review' },
   async run({ dry_run, topic, key, detach, ...input }, caller) {
-    // In a hook this is an unset variable, and approving another change instead would let any commit through.
-    if (
-      caller.face === 'cli' &&
-      [input.since, input.base, input.head, input.commit, ...(input.path ?? [])].includes('')
-    )
-      throw new Failure('usage', 'A ref or a path is empty.', 'Name one, or leave the option out.');
+    refuseEmptyRefs(input, caller);
     const workspace = await codeWorkspace(input.workspace, caller);
     const attachments = await attachmentsOf(input.file, caller);
     const request = { ...reviewRequest(input), ...attachments, mayReopen: input.full && caller.face === 'cli' };
     const order = { workspace, topic, request };
-    if (dry_run) return previewReply(await (await import('../review/runner.ts')).previewReview(order), caller);
+    if (dry_run)
+      return previewReply((await (await import('../review/runner.ts')).previewReview(order)).preview, caller);
     const usesBrowser = input.reviewer !== 'codex';
     request.uploadsApproved = usesBrowser && (await confirmUploads(attachments, workspace, caller));
     const reply = await (usesBrowser ? submitToChat : submit)({ kind: 'review', ...order, key, detach }, caller);
@@ -130,7 +145,7 @@ const history = defineOperation({
   async run({ topic, ...input }, caller) {
     const name = { workspace: (await caller.workspace(input.workspace)).root, topic };
     const [questions, tasks] = [exchangesOf({ ...name, kind: 'ask' }), exchangesOf({ ...name, kind: 'codex' })];
-    const history = (await import('../review/history.ts')).historyOf(name, { questions, tasks });
+    const history = (await import('../review/output/history.ts')).historyOf(name, { questions, tasks });
     if (history.markdown === '')
       throw new Failure('no_such_topic', `No job in ${name.workspace} has ended on the topic "${topic}".`);
     return { json: { topic, ...history, questions, tasks }, text: history.markdown };
@@ -177,7 +192,7 @@ const dismissals = defineOperation({
   cli: {},
   async run(input, caller) {
     const { root } = await caller.workspace(input.workspace);
-    const found = (await import('../review/dismissals.ts')).readDismissals(root);
+    const found = (await import('../review/ledger/dismissals.ts')).readDismissals(root);
     const json = found.map(({ finding, jobs: [job], topic, reason, at }) => ({
       job,
       topic,

@@ -1,4 +1,5 @@
 import { ask } from './ask.ts';
+import { check } from './check.ts';
 import { codexOperations } from './codex.ts';
 import { config } from './config.ts';
 import { jobOperations } from './jobs.ts';
@@ -17,6 +18,7 @@ import { status } from './status.ts';
 export const OPERATIONS: Operation[] = [
   ask,
   ...reviewOperations,
+  check,
   ...codexOperations,
   ...searchOperations,
   ...runOperations,

@@ -1,179 +1,190 @@
-// Turns a settled round into the job's result and the topic's next state.
-import { REVIEWER_NAMES } from '../../shared/findings.ts';
-import type { Finding, JobResult } from '../../shared/job.ts';
+// Asks the ledger how a round has ended, and turns that into the job's result and the topic's history.
+import { inReadingOrder, REVIEWER_NAMES, reviewerOption } from '../../shared/findings.ts';
+import type { Finding, NotShown } from '../../shared/job.ts';
 import { distinctWords, phrase, type Wording } from '../../shared/phrases.ts';
-import { firstFew, paragraphs } from '../../shared/text.ts';
-import type { Snapshot } from '../context/snapshot/snapshot.ts';
+import { paragraphs } from '../../shared/text.ts';
+import { distinctOmissions } from '../context/pack/omissions.ts';
 import type { KnownChat } from '../dialogue/dialogue.ts';
-import { redact } from '../guard/redact.ts';
-import { safeName } from '../guard/text.ts';
+import { redact, redactWording } from '../guard/redact.ts';
 import type { Outcome } from '../jobs/runner.ts';
-import type { JobRecord } from '../jobs/store.ts';
-import { readDismissals } from './dismissals.ts';
-import { isNear } from './findings.ts';
-import { scopePhrase } from './prompts.ts';
-import type { Report } from './reports.ts';
-import type { Assignment, Review, RoundPlan } from './review.ts';
-import { readReviewedCode } from './reviewed-code.ts';
-import { settle, standing } from './settle.ts';
-import { type ReviewChat, reviewersOf, type ReviewTopic, type Round, type Vote } from './topic.ts';
-import { recallReviews, rememberReviews } from './topic-store.ts';
+import type { RoundTerms } from './answers.ts';
+import { afterRenames } from './findings/code.ts';
+import { fileLineOf, locatorFor } from './findings/locate.ts';
+import { readReviewedCode } from './findings/reviewed-code.ts';
+import type { Change } from './ledger/change.ts';
+import { dismissalOf } from './ledger/dismissals.ts';
+import type { Closed } from './ledger/facts.ts';
+import { isClosure, type Tracked } from './ledger/findings.ts';
+import { withRulings } from './ledger/ruled.ts';
+import { readLedger } from './ledger/store.ts';
+import { asDismissed, asReported, type Ledger, type Standing, standingOf } from './ledger/verdict.ts';
+import { scopePhrase } from './messages/prompts.ts';
+import { notesOn } from './notes.ts';
+import { askerOf, type Assignment, topicOf } from './review.ts';
+import { changeIn } from './subject/change-of.ts';
+import { subjectOf } from './subject/subject.ts';
+import type { ReviewChat, ReviewTopic, Round } from './topic.ts';
+import { changeReviews, recallReviews } from './topic-store.ts';
 
-const MOST_NAMED = 10;
-
-/** An assignment that has ended, with its report or with an error. */
+/** An assignment that has ended, with an answer or with an error. */
 export type Ended = {
   assignment: Assignment;
-  report: Report;
   error?: unknown;
+  hasVerdict: boolean;
   /** What the reviewer wrote around its verdict. */
   text: string;
   chat?: KnownChat;
   link: string | null;
   model?: string;
   notes: Wording[];
-  /** Those that ended before a `resume` go first again, so that their findings keep their ids. */
-  order: number;
 };
 
-export async function recordRound(
-  plan: RoundPlan,
-  results: Ended[],
-  review: Review,
-  snapshot: Snapshot,
-  job: JobRecord,
-): Promise<Outcome> {
-  const { topic, carried = [] } = plan;
-  const reports = [
-    ...carried.map(restated),
-    ...results.toSorted((a, b) => a.order - b.order).map(({ report }) => report),
-  ];
-  const dismissals = readDismissals(review.workspace.root);
-  const code = await readReviewedCode(snapshot, [
-    ...[...topic.open, ...dismissals].map(({ finding }) => finding),
-    ...reports.flatMap(({ claims }) => claims),
-  ]);
-  const latest = recallReviews(job);
-  const terms = { request: { ...plan.request, job: job.id }, dismissals, latest };
-  const { why, stuck, isLate, ...settled } = settle(topic, code, reports, terms);
+export async function concludeRound(results: Ended[], terms: RoundTerms): Promise<Outcome> {
+  const { job, review, snapshot, plan } = terms;
+  const ledger = await readLedger(review.workspace.root);
+  const change = await changeIn(snapshot, ledger.facts);
+  const standing = standingOf(ledger, change, askerOf(review));
+  const topic = recallReviews(topicOf(review));
 
-  const { verdict, findings, fixed, dismissed, notShown } = settled.round;
-  const notes = [
-    why,
-    verdict === 'changes_requested' && hotSpotNote(findings, topic.rounds),
-    stuck.length > 0 && blockedNote(stuck, job),
-    ...distinctWords(carried.map(({ reviewer }) => phrase('not_asked_again', REVIEWER_NAMES[reviewer]))),
-    ...scopeNotes(snapshot),
-    isLate && phrase('late_round'),
-  ].filter((note) => note !== undefined && note !== false);
-  const answer = redact(answerOf(results)) || null;
-  const model = [...new Set(results.flatMap((result) => result.model ?? []))].join(', ') || job.model;
-  const round: Round = { ...settled.round, at: new Date().toISOString(), model, answer, notes };
-  const next = isLate
-    ? { ...latest, ...settled.topic }
-    : { ...settled.topic, rounds: [...topic.rounds, round], chats: chatsAfter(plan, results) };
-  rememberReviews(job, next);
+  const verdict = results.every(({ hasVerdict }) => hasVerdict) ? standing.verdict : 'incomplete';
+  // With nothing sent, the words and the model are those of the round that read the code.
+  const source = results.length === 0 ? roundThatRead(standing, topic) : undefined;
+  const models = [...new Set(results.flatMap(({ model }) => model ?? []))];
+  const result = {
+    verdict,
+    objections: standing.objections,
+    answer: redact(answerOf(results)) || (source?.answer ?? null),
+    model: models.join(', ') || source?.model,
+    ...(await findingsOf(standing, ledger, results.length > 0, terms)),
+    notShown: notShownIn(standing, results),
+  };
+  const notes = await notesOn({ ...terms, ...result, results, standing, change, topic, source });
+  const stuck = verdict === 'changes_requested' ? standing.stuck.map(({ id }) => id) : [];
+  const round = roundOf({ ...result, notes, stuck }, change, terms);
+  const number = remember(round, results, terms);
 
   return {
+    ...result,
     state: stuck.length > 0 ? 'blocked' : 'completed',
-    verdict,
-    answer,
-    findings,
-    fixed,
-    dismissed,
-    notShown,
-    model,
-    ...extentOf(snapshot),
+    round: results.length > 0 ? plan.round : number,
+    reviewed: scopePhrase(snapshot.scope),
+    paths: snapshot.scope.paths?.specs,
+    reviewers: review.reviewers,
     link: [...results, ...topic.chats].find(({ link }) => link)?.link ?? null,
     chats:
       results.length > 1
-        ? results.map(({ report: { reviewer }, link, model: own }) => ({ reviewer, link, model: own }))
+        ? results.map(({ assignment: { reviewer }, link, model }) => ({ reviewer, link, model }))
         : undefined,
-    notes: [...notes, ...distinctWords(results.flatMap((result) => result.notes))],
+    notes: distinctWords([...notes, ...results.flatMap((each) => each.notes)]),
   };
 }
 
-/** A vote of the last round, as a report that names the same findings again. */
-function restated({ reviewer, verdict, findings }: Vote): Report {
-  const claims = findings.map((id) => ({ id, file: '', line: null, quote: '', title: '', detail: '' }));
-  return { reviewer, verdict, claims, fixed: [], sent: [], fetched: [], omitted: [], findingsShown: [] };
+function roundThatRead({ readings }: Standing, { rounds }: ReviewTopic): Round | undefined {
+  const jobs = [...readings.values()].flatMap(({ reads }) => reads.map((read) => read.job));
+  return rounds.findLast(({ job }) => jobs.includes(job));
 }
 
-export function standingOutcome(topic: ReviewTopic, review: Review, snapshot: Snapshot): Outcome {
-  const { answer, notShown } = topic.rounds.at(-1) as Round;
-  const { verdict, findings, dismissed, why } = standing(topic, readDismissals(review.workspace.root));
-  const round = topic.rounds.length;
-  const note = phrase('verdict_stands', round);
-  const notes = [note, ...(why ? [why] : []), ...scopeNotes(snapshot)];
+type Lists = Pick<Round, 'findings' | 'dismissed' | 'fixed' | 'withdrawn'>;
+
+async function findingsOf(
+  { tracked, open }: Standing,
+  { facts, dismissals }: Ledger,
+  wasSent: boolean,
+  { job, snapshot }: RoundTerms,
+): Promise<Lists> {
+  const unclosed = tracked.filter(({ isClosed }) => !isClosed);
+  const carried = unclosed.filter((each) => each.job !== job);
+  const code = await readReviewedCode(
+    snapshot,
+    carried.map(({ finding }) => finding),
+  );
+  const locate = locatorFor(code);
+  /** A finding that no answer of this job has listed is looked for where it is now. */
+  function atPresentPlace(known: Tracked): Finding {
+    if (known.job === job) return asReported(known);
+    const { finding } = afterRenames(known, code);
+    const place = locate(finding);
+    const status = wasSent ? 'open' : finding.status;
+    const moved: Finding = { ...finding, removed: undefined, ...place, file: redact(place.file), status };
+    return asReported({ ...known, finding: moved, fileLine: fileLineOf(place, code) });
+  }
+  const closedAs = (type: Closed['type']): Finding[] => {
+    const keys = facts.filter(isClosure).flatMap((fact) => (fact.job === job && fact.type === type ? fact.key : []));
+    const closed = tracked.filter(({ key, isClosed }) => isClosed && keys.includes(key));
+    return closed.map((each) => ({ ...asReported(each), status: type }));
+  };
+  const fixed = closedAs('fixed');
   return {
-    verdict,
-    answer,
-    findings,
-    dismissed,
-    notShown,
-    round,
-    link: topic.chats[0]?.link ?? null,
-    notes,
-    ...extentOf(snapshot),
+    findings: inReadingOrder(open.map(atPresentPlace)),
+    dismissed: unclosed.flatMap((each) => {
+      const dismissal = dismissalOf(each, dismissals);
+      return dismissal ? asDismissed(atPresentPlace(each), dismissal) : [];
+    }),
+    fixed,
+    withdrawn: closedAs('withdrawn').filter(({ key }) => !fixed.some((each) => each.key === key)),
   };
 }
 
-const extentOf = ({ scope }: Snapshot): Pick<JobResult, 'reviewed' | 'paths'> => ({
-  reviewed: scopePhrase(scope),
-  paths: scope.paths?.specs,
-});
-
-export function scopeNotes({ leftOut, scope }: Snapshot): Wording[] {
-  if (leftOut.length === 0) return [];
-  return [
-    phrase(
-      scope.type === 'staged' ? 'unstaged_edits' : 'uncommitted_edits',
-      firstFew(leftOut.map(safeName), MOST_NAMED),
-    ),
-  ];
+/** A file that is still unread, though every chat has answered, did not fit. */
+function notShownIn({ notShown, unread }: Standing, results: Ended[]): NotShown[] {
+  const omitted = results.flatMap(({ assignment }) => assignment.omitted);
+  const explained = new Set([
+    ...omitted.map(({ path }) => path),
+    ...results.flatMap(({ assignment }) => assignment.paths),
+  ]);
+  const unsent = unread.filter((path) => !explained.has(path));
+  const found = [...notShown, ...unsent.map((path) => ({ path, reason: phrase('over_budget'), excused: false }))];
+  const redacted = found.map((item) => ({ ...item, path: redact(item.path), reason: redactWording(item.reason) }));
+  return distinctOmissions([...redacted, ...omitted]);
 }
 
 function answerOf(results: Ended[]): string {
-  return paragraphs(
-    ...results.map((result, _, all) => {
-      const {
-        text,
-        report: { reviewer },
-      } = result;
-      const own = all.filter(({ report }) => report.reviewer === reviewer);
-      const part = own.length > 1 ? `, part ${own.indexOf(result) + 1}` : '';
-      return text && all.length > 1 ? `${REVIEWER_NAMES[reviewer]}${part}: ${text}` : text;
-    }),
-  );
+  const texts = results.map((result) => {
+    const { reviewer } = result.assignment;
+    const own = results.filter(({ assignment }) => assignment.reviewer === reviewer);
+    const part = own.length > 1 ? `, part ${own.indexOf(result) + 1}` : '';
+    return result.text && results.length > 1 ? `${REVIEWER_NAMES[reviewer]}${part}: ${result.text}` : result.text;
+  });
+  return paragraphs(...texts);
+}
+
+type Result = Lists & Pick<Round, 'verdict' | 'objections' | 'answer' | 'model' | 'notShown' | 'notes' | 'stuck'>;
+
+function roundOf(result: Result, change: Change, { job, review, snapshot, plan }: RoundTerms): Round {
+  const { focus, reply, reviewers } = review;
+  const { scope, base } = snapshot;
+  const request = { reviewer: reviewerOption(reviewers), scope, base, incremental: plan.incremental, focus, reply };
+  return { job, at: new Date().toISOString(), change: change.id, ...request, ...result };
+}
+
+/** Gives the number of the topic's last round. A job that sent nothing is a round only if it tells something new. */
+function remember(round: Round, results: Ended[], terms: RoundTerms): number {
+  const { job, review, snapshot } = terms;
+  let count = 0;
+  changeReviews(topicOf(review), (topic) => {
+    const last = topic.rounds.at(-1);
+    const isRepeat =
+      results.length === 0 &&
+      last !== undefined &&
+      (last.change ?? round.change) === round.change &&
+      withRulings(last.job, last).verdict === round.verdict;
+    const rounds = isRepeat ? topic.rounds : [...topic.rounds.filter((each) => each.job !== job), round];
+    count = rounds.length;
+    const subject = results.length === 0 ? subjectOf(review, snapshot) : topic.subject;
+    return { rounds, subject, chats: chatsAfter(topic, results, terms) };
+  });
+  return count;
 }
 
 /** A round that builds on the last keeps the chats that it did not use, as the next change may be in their files. */
-function chatsAfter({ topic, request }: RoundPlan, results: Ended[]): ReviewChat[] {
+function chatsAfter({ chats, lastSent }: ReviewTopic, all: Ended[], { job, plan }: RoundTerms): ReviewChat[] {
+  // A later job has gone on in the chats since, if this one was resumed late.
+  const results = all.filter(({ assignment }) => lastSent[assignment.reviewer] === job);
   const used = results.flatMap(({ assignment: { reviewer, paths, chat: earlier }, chat }) =>
     chat ? { ...chat, reviewer, paths: [...new Set([...(earlier?.paths ?? []), ...paths])] } : [],
   );
-  const isUnused = (chat: ReviewChat): boolean =>
-    reviewersOf(request.reviewer).includes(chat.reviewer) &&
-    !results.some(({ assignment }) => JSON.stringify(assignment.chat?.ref) === JSON.stringify(chat.ref));
-  return [...used, ...(request.incremental ? topic.chats.filter(isUnused) : [])];
-}
-
-/** Notes are in dualbrain's voice, so they name only a file that exists. */
-const named = ({ id, file, line, verified }: Finding): string => (verified ? `${id} at ${safeName(file)}:${line}` : id);
-
-function blockedNote(stuck: Finding[], { id, topic }: JobRecord): Wording {
-  const name = topic !== null && /^\w[\w ./-]*$/.test(topic) ? `"${topic}"` : 'TOPIC';
-  return phrase('blocked', stuck.map(named).join(', '), name, id, stuck[0]?.id ?? '', id);
-}
-
-/** Says so when this round and the two before it have all hit one place, and it is still yielding new findings. */
-function hotSpotNote(findings: Finding[], earlier: Round[]): Wording | undefined {
-  // A round with no verdict only carries findings over.
-  const lastTwo = earlier.filter(({ verdict }) => verdict !== 'incomplete').slice(-2);
-  const wasHit = (finding: Finding, { findings: then }: Round): boolean =>
-    then.some((other) => other.id !== finding.id && isNear(finding, other));
-  const hot = findings.filter(
-    (finding) => !finding.status && lastTwo.filter((round) => wasHit(finding, round)).length === 2,
-  );
-  return hot.length > 0 ? phrase('hot_spot', hot.map(named).join(', ')) : undefined;
+  const refs = [...results.map(({ assignment }) => assignment.chat), ...used].map((chat) => JSON.stringify(chat?.ref));
+  const isKept = ({ reviewer, ref }: ReviewChat): boolean =>
+    lastSent[reviewer] !== job || (plan.incremental && !refs.includes(JSON.stringify(ref)));
+  return [...used, ...chats.filter(isKept)];
 }

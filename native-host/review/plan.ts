@@ -1,151 +1,136 @@
-// What a round sends, and to whom: nothing, what each reviewer has not seen, or the whole change.
+// What a round sends, and to whom: nothing, what each reviewer has not read, or the whole change.
 import { Failure } from '../../shared/errors/index.ts';
 import type { ReviewerName } from '../../shared/job.ts';
-import { type ChangedFile, namesOf } from '../context/snapshot/changed-files.ts';
-import { openSnapshot, type Snapshot } from '../context/snapshot/snapshot.ts';
+import type { Snapshot } from '../context/snapshot/snapshot.ts';
 import { type Handover, planOn, reportOn } from '../dialogue/handover.ts';
 import { sealOf } from '../dialogue/preview.ts';
-import { jobPath } from '../jobs/store.ts';
 import { latestRuns } from '../runs/runs.ts';
 import { digest } from '../system/digest.ts';
-import { assign, type Share } from './assign.ts';
-import { type Dismissal, dismissalOf, readDismissals } from './dismissals.ts';
-import type { Assignment, Review, RoundPlan } from './review.ts';
-import { standing } from './settle.ts';
-import { reopened, reviewersOf, type ReviewTopic, type Round, type Vote } from './topic.ts';
-import { questionOf } from './topic-store.ts';
+import { type Asks, type Due, dueFor, startOf } from './due.ts';
+import { readLedger } from './ledger/store.ts';
+import { type Ledger, type Standing, standingOf } from './ledger/verdict.ts';
+import { assign, type Share } from './messages/assign.ts';
+import type { RoundMaterial } from './messages/part-contents.ts';
+import { shareOf } from './messages/share.ts';
+import { askerOf, type Assignment, type Review, type RoundPlan, topicOf } from './review.ts';
+import { changeIn } from './subject/change-of.ts';
+import type { ReviewTopic } from './topic.ts';
+import { recallReviews } from './topic-store.ts';
 
-/** Assignments of an earlier plan of this round. Those that are `kept` stay, and only the `dropped` are planned again. */
-export type Replanning = { kept: Assignment[]; dropped: Assignment[] };
+/** An earlier plan of this job's round. Its `kept` assignments stay, and only the `dropped` are planned again. */
+export type Replanning = { job: string; kept: Assignment[]; dropped: Assignment[] };
 
-export async function planRound(
+export type Planned = { plan: RoundPlan; standing: Standing };
+
+export const basisOf = ({ facts, dismissals }: Ledger, { lastSent, chats }: ReviewTopic): string =>
+  digest(
+    facts.length,
+    dismissals.map(({ id }) => id),
+    lastSent,
+    chats.length,
+  );
+
+export async function planRound(review: Review, snapshot: Snapshot, again?: Replanning): Promise<Planned> {
+  const whole = await readLedger(review.workspace.root);
+  const ledger = { ...whole, facts: whole.facts.filter((fact) => !('job' in fact) || fact.job !== again?.job) };
+  const topic = recallReviews(topicOf(review));
+  const change = await changeIn(snapshot, ledger.facts);
+  const standing = standingOf(ledger, change, askerOf(review));
+  if (standing.stuck.length > 0 && !again && !(review.full && review.mayReopen)) throw blocked(topic);
+
+  const material = await materialFor(review, snapshot, topic, ledger);
+  const asks = asksIn(material);
+  const plan: RoundPlan = {
+    assignments: [...(again?.kept ?? [])],
+    starts: {},
+    round: topic.rounds.filter(({ job }) => job !== again?.job).length + 1,
+    incremental: false,
+    after: Object.values(topic.lastSent),
+    basis: basisOf(ledger, topic),
+  };
+  const { assignments } = plan;
+  let number = Math.max(-1, ...[...assignments, ...(again?.dropped ?? [])].map((each) => each.number)) + 1;
+  for (const reviewer of review.reviewers) {
+    const due = dueFor(reviewer, { facts: ledger.facts, standing, change, asks });
+    const isAsked = review.full || due.hasQuestion;
+    const isWanted = again ? again.dropped.some(isFor(reviewer.name)) : isAsked || due.unread.length > 0;
+    if (!isWanted) continue;
+
+    const share = await shareOf(reviewer.name, due, change, material);
+    const markers = review.seal?.markers.slice(assignments.length);
+    const parts = await assign(again ? remainderOf(share, again) : share, { ...material, markers });
+    if (!again && !isAsked && addsNothing(parts, due)) continue;
+    assignments.push(...parts.map((part) => ({ ...part, number: number++ })));
+    const isWhole = share.extent === 'whole';
+    plan.starts[reviewer.name] = startOf(reviewer, due, change, { asks, panel: review.reviewers, isWhole });
+    plan.incremental ||= !isWhole;
+  }
+  const isSealBroken = review.seal && review.seal.hash !== sealOf(assignments.map(({ opening }) => opening)).hash;
+  if (isSealBroken && assignments.length > 0) throw new Failure('preview_changed');
+  return { plan, standing };
+}
+
+const isFor =
+  (name: ReviewerName) =>
+  ({ reviewer }: Assignment): boolean =>
+    reviewer === name;
+
+async function materialFor(
   review: Review,
   snapshot: Snapshot,
-  found: ReviewTopic,
-  again?: Replanning,
-): Promise<RoundPlan> {
-  const { workspace, reviewer, focus, reply, choice, attachments, seal } = review;
-  const name = { workspace: workspace.root, topic: review.topic };
-  const plannedAt = new Date().toISOString();
-  const dismissals = readDismissals(workspace.root);
-  const topic = again ? found : admit(review, found, dismissals);
-  const last = topic.rounds.at(-1);
-  const [runs, report] = await Promise.all([latestRuns(workspace, snapshot.tree), reportOn(name)]);
-  const attached = [...attachments.named, ...attachments.matched].map((section, index): Handover => ({
+  topic: ReviewTopic,
+  { dismissals }: Ledger,
+): Promise<RoundMaterial> {
+  const { named, matched } = review.attachments;
+  const name = topicOf(review);
+  const [runs, report] = await Promise.all([latestRuns(review.workspace, snapshot.tree), reportOn(name)]);
+  const attached = [...named, ...matched].map((section, index): Handover => ({
     ...section,
     id: digest(section.title, section.body).slice(0, 16),
-    excused: index >= attachments.named.length,
+    excused: index >= named.length,
   }));
-  const plan = planOn(name);
-  const handed = [
-    ...[...plan, ...attached, ...report].map(({ id }) => id),
-    ...attachments.uploads.map(({ hash }) => hash),
-  ];
-  const question = questionOf(focus, choice, handed);
-
-  const earlier =
-    last && !topic.unfinished && isSameSubject(last, review, snapshot) ? openSnapshot(jobPath(last.job)) : undefined;
-  const { scope, base } = snapshot;
-  const request = { reviewer, scope, base, question, plannedAt, focus, reply, incremental: false };
-  const hasNews =
-    !last || reply !== undefined || last.question !== question || runs.some(({ endedAt }) => endedAt > last.plannedAt);
-  const reviewers = reviewersOf(reviewer);
-  const open = topic.open.filter((known) => !dismissalOf(known, topic, dismissals));
-  // Asking again about the same code would spend a message, and might only wear the reviewer down.
-  const isSame = !again && !hasNews && earlier?.fingerprint === snapshot.fingerprint;
-  const votes =
-    isSame && open.every(({ finding }) => last.findings.some(({ id }) => id === finding.id)) ? last.votes : [];
-  const votesOf = (each: ReviewerName): Vote[] => votes.filter((vote) => vote.reviewer === each);
-  const stands = reviewers.every((each) => areValid(votesOf(each))) && areValid(votes);
-  const gaps = (last?.notShown ?? []).filter(
-    ({ path, excused }) => !excused && snapshot.files.some((file) => file.path === path),
-  );
-  if (stands && gaps.length === 0) return { topic, request, assignments: [] };
-
-  // Only a chat that saw an earlier round can do with less than all.
-  const buildsOn = (each: ReviewerName): boolean =>
-    earlier !== undefined && topic.judged[each] !== undefined && topic.chats.some((chat) => chat.reviewer === each);
-  const since = earlier && reviewers.some(buildsOn) ? await snapshot.since(earlier) : [];
-  const assignments = [...(again?.kept ?? [])];
-  const carried: Vote[] = [];
-  let number = Math.max(-1, ...[...assignments, ...(again?.dropped ?? [])].map((each) => each.number)) + 1;
-  for (const each of reviewers) {
-    const judged = earlier && buildsOn(each) ? new Set(topic.judged[each]?.map(([path]) => path)) : undefined;
-    const share: Share = {
-      reviewer: each,
-      files: earlier && judged ? filesToSend(snapshot.files, earlier.files, since, judged) : snapshot.files,
-      isIncremental: judged !== undefined,
-      // Each reviewer judges its own findings, and those of one that takes no part.
-      findings: open.filter(
-        ({ finding: { by } }) => by.includes(each) || !by.some((other) => reviewers.includes(other)),
-      ),
-      commits: snapshot.commits.filter((commit) => !(judged && earlier?.commits.includes(commit))),
-    };
-    if (share.files.length === 0 && areValid(votesOf(each))) {
-      carried.push(...votesOf(each));
-      continue;
-    }
-    const own = again?.dropped.filter((assignment) => assignment.reviewer === each);
-    if (own?.length === 0) continue;
-    if (own && again?.kept.some((assignment) => assignment.reviewer === each)) narrow(share, again.kept, own);
-    const markers = seal?.markers.slice(assignments.length);
-    const parts = await assign(share, { review, snapshot, topic, runs, plan, attached, report, dismissals, markers });
-    assignments.push(...parts.map((part) => ({ ...part, number: number++ })));
-  }
-  const omitted = new Set(assignments.flatMap((assignment) => assignment.omitted.map(({ path }) => path)));
-  // What was cut would only be cut again.
-  if (stands && gaps.every(({ path }) => omitted.has(path))) return { topic, request, assignments: [] };
-  if (seal && seal.hash !== sealOf(assignments.map(({ opening }) => opening)).hash)
-    throw new Failure('preview_changed');
-  return { topic, request: { ...request, incremental: reviewers.some(buildsOn) }, assignments, carried };
+  return { review, snapshot, topic, runs, plan: planOn(name), attached, report, dismissals };
 }
 
-const areValid = (votes: Vote[]): boolean => votes.length > 0 && votes.every(({ verdict }) => verdict !== null);
+function asksIn({ review: { focus, reply, attachments }, plan, attached, runs }: RoundMaterial): Asks {
+  const idOf = (...values: unknown[]): string => digest(...values).slice(0, 16);
+  const runsThat = (pass: boolean): string[] =>
+    runs
+      .filter(({ exitCode, elsewhere }) => !elsewhere && (exitCode === 0) === pass)
+      .map(({ command, exitCode, source }) => idOf(command, exitCode, source));
+  const questions = [
+    ...(focus ? [idOf('focus', focus)] : []),
+    ...[...plan, ...attached].map(({ id }) => id),
+    ...attachments.uploads.map(({ hash }) => hash),
+    ...runsThat(false),
+  ];
+  return { questions, reply: reply && idOf('reply', reply), support: runsThat(true) };
+}
+
+/** These files did not fit last time and still do not, so another round would waste a message. */
+function addsNothing(parts: Omit<Assignment, 'number'>[], { unread, wasSent }: Due): boolean {
+  const cut = new Set(
+    parts.flatMap(({ omitted }) => omitted.filter(({ excused }) => !excused).map(({ path }) => path)),
+  );
+  return wasSent && unread.every((path) => cut.has(path));
+}
 
 /** Leaves out of a share what a kept assignment has had whole. */
-function narrow(share: Share, kept: Assignment[], dropped: Assignment[]): void {
-  const own = kept.filter(({ reviewer }) => reviewer === share.reviewer);
-  const [done, due] = [own, dropped].map((group) => new Set(group.flatMap(({ paths }) => paths))) as [
-    Set<string>,
-    Set<string>,
-  ];
-  share.files = share.files.filter(({ path }) => due.has(path) || !done.has(path));
-  share.findings = share.findings.filter(({ finding }) => !own.some(({ findings }) => findings.includes(finding.id)));
-  share.isRemainder = true;
+function remainderOf(share: Share, { kept, dropped }: Replanning): Share {
+  const own = kept.filter(isFor(share.reviewer));
+  if (own.length === 0) return share;
+  const done = new Set(own.flatMap(({ paths }) => paths));
+  for (const path of dropped.filter(isFor(share.reviewer)).flatMap(({ paths }) => paths)) done.delete(path);
+  return {
+    ...share,
+    files: share.files.filter(({ path }) => !done.has(path)),
+    findings: share.findings.filter(({ finding }) => !own.some(({ findings }) => findings.includes(finding.id))),
+    isRemainder: true,
+  };
 }
 
-function admit({ full, mayReopen }: Review, topic: ReviewTopic, dismissals: Dismissal[]): ReviewTopic {
-  if (!topic.blocked || standing(topic, dismissals).stuck.length === 0) return topic;
-  if (full && mayReopen) return reopened(topic);
-  const job = topic.rounds.at(-1)?.job;
+function blocked({ rounds }: ReviewTopic): Failure {
+  const job = rounds.at(-1)?.job;
   const fix = `A person must decide, in a terminal: \`dualbrain dismiss ${job} FINDING --reason TEXT\` rules the finding out, and \`dualbrain resume ${job}\` allows two more attempts.`;
-  throw new Failure('topic_blocked', undefined, fix);
-}
-
-function isSameSubject(last: Round, { full }: Review, { scope, base }: Snapshot): boolean {
-  const isSameScope = last.scope.type === scope.type && digest(last.scope.paths) === digest(scope.paths);
-  return !full && isSameScope && last.base === base;
-}
-
-/**
- * What has changed `since` the earlier round in the files that the reviewer has `judged`, and the others whole. A lock
- * file or a deleted one that was left out then stays out, for as long as it stays as it was.
- */
-export function filesToSend(
-  now: ChangedFile[],
-  earlier: ChangedFile[],
-  since: ChangedFile[],
-  judged: Set<string>,
-): ChangedFile[] {
-  const unseen = new Set(earlier.filter(({ path }) => !judged.has(path)).flatMap(namesOf));
-  for (const { path, oldPath } of since) if (oldPath !== undefined && unseen.has(oldPath)) unseen.add(path);
-  const isUnseen = (file: ChangedFile): boolean => namesOf(file).some((name) => unseen.has(name));
-  const news = since.filter((file) => !isUnseen(file));
-  const [changed, sent] = [since, news].map((files) => new Set(files.map(({ path }) => path))) as [
-    Set<string>,
-    Set<string>,
-  ];
-  const isDue = ({ path, kind, status }: ChangedFile): boolean =>
-    changed.has(path) ? !sent.has(path) : kind === 'source' && status !== 'deleted';
-  return [...now.filter((file) => isUnseen(file) && isDue(file)), ...news];
+  return new Failure('topic_blocked', undefined, fix);
 }

@@ -1,19 +1,23 @@
 // What a review was asked for, and what it is planned into.
-import type { NotShown, ReviewerName } from '../../shared/job.ts';
+import type { NotShown, Reviewer, ReviewerName } from '../../shared/job.ts';
 import type { Seal } from '../../shared/popup-messages.ts';
 import type { Attachments } from '../context/evidence/attachments.ts';
 import type { Opening } from '../dialogue/messages.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
+import type { OnTopic } from '../jobs/topics.ts';
 import type { ModelChoice } from '../models/model.ts';
-import type { ReviewChat, ReviewerChoice, ReviewTopic, RoundRequest, Vote } from './topic.ts';
+import type { Read } from './ledger/facts.ts';
+import type { Asker } from './ledger/findings.ts';
+import { type ReviewChat, topicKey } from './topic.ts';
 
 /** The request, with its words redacted and its files read. Plain JSON. */
 export type Review = {
   workspace: Workspace;
   topic: string | null;
-  reviewer: ReviewerChoice;
-  choice: ModelChoice;
+  reviewers: Reviewer[];
+  /** The branch that holds the work. */
+  branch?: string;
   focus?: SafeText;
   reply?: SafeText;
   attachments: Attachments;
@@ -26,9 +30,13 @@ export type Review = {
   seal?: Seal;
 };
 
-/** With two reviewers, the model and the effort are ChatGPT's. */
-export function choiceFor({ reviewer: chosen, choice }: Review, reviewer: ReviewerName): ModelChoice {
-  return chosen === 'both' && reviewer === 'codex' ? {} : choice;
+export const topicOf = ({ workspace, topic }: Review): OnTopic => ({ workspace: workspace.root, topic });
+
+export const askerOf = (review: Review): Asker => ({ topic: topicKey(topicOf(review)), reviewers: review.reviewers });
+
+export function choiceFor({ reviewers }: Review, name: ReviewerName): ModelChoice {
+  const { model, effort } = reviewers.find((reviewer) => reviewer.name === name) ?? {};
+  return { model, effort };
 }
 
 /** One part of the change for one reviewer, in a chat of its own. */
@@ -48,10 +56,16 @@ export type Assignment = {
 };
 
 export type RoundPlan = {
-  /** The topic as the round found it. */
-  topic: ReviewTopic;
-  request: Omit<RoundRequest, 'job'>;
+  /** With none, everything has been read. */
   assignments: Assignment[];
-  /** The last round's votes of a reviewer that has nothing new to see. With neither, the last round's verdict stands. */
-  carried?: Vote[];
+  /** What each reviewer with an assignment has read already. Its answers add to that. */
+  starts: Partial<Record<ReviewerName, Omit<Read, 'job'>>>;
+  round: number;
+  incremental: boolean;
+  /** The jobs that the topic's chats had seen last. */
+  after: string[];
+  /** Differs once the ledger or the topic has changed. */
+  basis: string;
 };
+
+export type ReviewTask = { review: Review; plan: RoundPlan; fingerprint?: string };

@@ -29,6 +29,7 @@ const VERDICT = strict({
   verdict: { ...TEXT, enum: ['APPROVED', 'CHANGES_REQUESTED'] },
   findings: { type: 'array', items: FINDING },
   fixed: { type: 'array', items: TEXT },
+  withdrawn: { type: 'array', items: TEXT },
 });
 
 export async function modelFor(reviewer: ReviewerName, { scope, head }: Snapshot, job: RunningJob): Promise<Model> {

@@ -1,4 +1,4 @@
-// One round of a review: its assignments run side by side, and their reports are settled.
+// One round of a review: its assignments run side by side, and each answer goes into the ledger as it comes.
 import { Failure, systemCode } from '../../shared/errors/index.ts';
 import type { Stage } from '../../shared/stages.ts';
 import { distinctOmissions } from '../context/pack/omissions.ts';
@@ -6,18 +6,21 @@ import type { Snapshot } from '../context/snapshot/snapshot.ts';
 import { type Conclusion, reachConclusion, STILL_ASKING } from '../dialogue/conclusion.ts';
 import { Dialogue, TooLarge } from '../dialogue/dialogue.ts';
 import { JobDialogues } from '../dialogue/job-dialogues.ts';
-import type { Claim, ModelReply } from '../dialogue/reply.ts';
-import { wholeFiles } from '../dialogue/serve-evidence.ts';
+import type { ModelReply } from '../dialogue/reply.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 import type { Outcome, RunningJob } from '../jobs/runner.ts';
 import type { CodexChat } from '../models/codex/model.ts';
-import { type Ended, recordRound, standingOutcome } from './outcome.ts';
-import { planRound } from './plan.ts';
-import type { Report } from './reports.ts';
+import { recordAnswer } from './answers.ts';
+import { isStale } from './check.ts';
+import { readLedger } from './ledger/store.ts';
+import { concludeRound, type Ended } from './outcome.ts';
+import { basisOf, planRound } from './plan.ts';
 import { type Assignment, choiceFor, type Review, type RoundPlan } from './review.ts';
 import { modelFor } from './reviewers.ts';
-import { isOvertaken } from './topic.ts';
-import { recallReviews, rememberReviews } from './topic-store.ts';
+import { reopen } from './rulings.ts';
+import { subjectOf } from './subject/subject.ts';
+import { lastStanding } from './topic.ts';
+import { changeReviews, recallReviews } from './topic-store.ts';
 
 type RoundTerms = { review: Review; snapshot: Snapshot; dialogues: JobDialogues };
 
@@ -29,84 +32,61 @@ export async function runRound(
 ): Promise<Outcome> {
   const dialogues = new JobDialogues(job, review);
   const terms = { review, snapshot, dialogues };
-  let plan = await currentPlan(planned, terms);
-  const { carried = [] } = plan;
-  if (plan.assignments.length + carried.length === 0) return standingOutcome(plan.topic, review, snapshot);
+  const { plan, results } = await runAssignments(await currentPlan(planned, terms), terms);
 
-  const ended = new Map<Assignment, Omit<Ended, 'order'>>();
-  for (;;) {
-    const { topic, assignments } = plan;
-    dialogues.dropAllBut(assignments.map(({ number }) => number));
-    job.update({
-      round: topic.rounds.length + 1,
-      notShown: distinctOmissions(assignments.flatMap(({ opening }) => opening.notShown)),
-    });
-    const due = assignments.filter((assignment) => !ended.has(assignment));
-    await Promise.all(
-      due.map(async (assignment) => ended.set(assignment, await runAssignment(assignment, assignments, terms))),
-    );
-
-    const dropped = assignments.filter((assignment) => ended.get(assignment)?.error instanceof TooLarge);
-    if (dropped.length === 0 || job.signal.aborted) break;
-    const kept = assignments.filter((assignment) => !dropped.includes(assignment));
-    const smaller = await planRound(review, snapshot, topic, { kept, dropped }).catch((error: unknown) => {
-      for (const assignment of dropped) (ended.get(assignment) as Ended).error = error;
-    });
-    if (!smaller) break;
-    job.save('plan', (plan = { ...smaller, request: plan.request, carried }));
-  }
-
-  const reported = job.load<{ numbers: number[] }>('reported')?.numbers ?? [];
-  const results = plan.assignments.map((assignment): Ended => {
-    const place = reported.indexOf(assignment.number);
-    return { ...(ended.get(assignment) as Ended), order: place < 0 ? reported.length : place };
-  });
   const errors = results.flatMap(({ error }) => (error === undefined ? [] : [error]));
+  const hasResult = errors.length < results.length || results.length === 0;
   // What the others have found is kept, and `resume` repeats only those that failed.
-  const outcome =
-    errors.length < results.length + carried.length
-      ? await recordRound(plan, results, review, snapshot, job.record)
-      : undefined;
+  const outcome = hasResult ? await concludeRound(results, { job: job.record.id, review, snapshot, plan }) : undefined;
   dialogues.publish();
   if (outcome && errors.length === 0) return { ...outcome, ...(job.record.delivery && { delivery: 'sent' }) };
   const { findings, dismissed, answer, chats } = outcome ?? {};
   if (outcome) job.update({ findings, dismissed, answer, chats });
-  const numbers = results.flatMap(({ error, assignment }) => (error === undefined ? assignment.number : []));
-  if (outcome) job.save('reported', { numbers: [...new Set([...reported, ...numbers])] });
   throw worstOf(errors, results, job);
 }
 
-/** An earlier job on the topic may have ended since this one was prepared. Once a message is out, the plan is fixed. */
+/** Other jobs may have ended since this one was prepared. Once a message is out, the plan is fixed. */
 async function currentPlan(plan: RoundPlan, { review, snapshot, dialogues }: RoundTerms): Promise<RoundPlan> {
   const { job } = dialogues;
-  const { id } = job.record;
+  const ledger = await readLedger(review.workspace.root);
   if (dialogues.isUnderWay()) return plan;
+  if (job.resumed && (await isStale(job.record, false))) throw new Failure('files_changed');
   const topic = recallReviews(job.record);
-  refuseIfOvertaken(job);
-  if (job.resumed && (await snapshot.isStale()))
-    throw new Failure(
-      'superseded',
-      'The files have changed since this review was prepared. Nothing was sent.',
-      'Run the review again.',
-    );
-  const isAsPlanned =
-    topic.rounds.at(-1)?.job === plan.topic.rounds.at(-1)?.job &&
-    [plan.topic.unfinished, id].includes(topic.unfinished);
-  if (isAsPlanned) return plan;
-  const fresh = await planRound(review, snapshot, topic);
-  job.save('plan', fresh);
-  return fresh;
+  const current = plan.basis === basisOf(ledger, topic) ? plan : (await planRound(review, snapshot)).plan;
+  if (current !== plan) job.save('plan', current);
+  if (review.full && review.mayReopen && lastStanding(topic)?.isBlocked) await reopen(job.record, job.record.id);
+  return current;
 }
 
-function refuseIfOvertaken({ record, resumed }: RunningJob): void {
-  if (resumed && isOvertaken(recallReviews(record), record.id)) throw new Failure('superseded');
+/** A message that is refused as too long is planned again, as smaller ones. */
+async function runAssignments(first: RoundPlan, terms: RoundTerms): Promise<{ plan: RoundPlan; results: Ended[] }> {
+  const { review, snapshot, dialogues } = terms;
+  const { job } = dialogues;
+  const ended = new Map<Assignment, Ended>();
+  let plan = first;
+  for (;;) {
+    const { assignments, round } = plan;
+    dialogues.dropAllBut(assignments.map(({ number }) => number));
+    if (assignments.length > 0)
+      job.update({ round, notShown: distinctOmissions(assignments.flatMap(({ opening }) => opening.notShown)) });
+    const due = assignments.filter((assignment) => !ended.has(assignment));
+    await Promise.all(due.map(async (each) => ended.set(each, await runAssignment(each, plan, terms))));
+
+    const dropped = assignments.filter((assignment) => ended.get(assignment)?.error instanceof TooLarge);
+    if (dropped.length === 0 || job.signal.aborted) break;
+    const kept = assignments.filter((assignment) => !dropped.includes(assignment));
+    const smaller = await planRound(review, snapshot, { job: job.record.id, kept, dropped }).catch((error: unknown) => {
+      for (const assignment of dropped) (ended.get(assignment) as Ended).error = error;
+    });
+    if (!smaller) break;
+    plan = { ...plan, assignments: smaller.plan.assignments, starts: { ...plan.starts, ...smaller.plan.starts } };
+    job.save('plan', plan);
+  }
+  return { plan, results: plan.assignments.map((assignment) => ended.get(assignment) as Ended) };
 }
 
-async function runAssignment(
-  assignment: Assignment,
-  all: Assignment[],
-  { review, snapshot, dialogues }: RoundTerms,
-): Promise<Omit<Ended, 'order'>> {
+async function runAssignment(assignment: Assignment, plan: RoundPlan, terms: RoundTerms): Promise<Ended> {
+  const { review, snapshot, dialogues } = terms;
   const { number, reviewer, opening, chat, findings } = assignment;
   const { job } = dialogues;
   const dialogue = new Dialogue(dialogues, {
@@ -114,53 +94,37 @@ async function runAssignment(
     model: await modelFor(reviewer, snapshot, job),
     choice: choiceFor(review, reviewer),
     earlier: chat,
-    about: labelOf(assignment, all),
-    checkWanted: () => refuseIfOvertaken(job),
-    onSend: () => markUnfinished(job),
+    about: labelOf(assignment, plan.assignments),
+    checkWanted: () => refuseIfOvertaken(job, plan),
+    onSend: () => markSent(assignment, terms),
   });
+
+  function onReply(replies: ModelReply[], isLast: boolean): Promise<void> {
+    const isFinal = isLast && replies.at(-1)?.type === 'verdict';
+    const unguarded = reviewer === 'codex' && (dialogue.knownChat([])?.ref as CodexChat | undefined)?.guarded !== true;
+    const said = { replies, isLast, isFinal, unguarded, effort: dialogue.summary.effort };
+    return recordAnswer(assignment, said, { job: job.record.id, review, snapshot, plan });
+  }
   const source = { evidence: snapshot.evidence, workspace: review.workspace };
   const end: { conclusion?: Conclusion; error?: unknown } = await reachConclusion(dialogue, {
     opening,
     source,
     objection,
     openIds: findings,
+    onReply,
   }).then(
     (conclusion) => ({ conclusion }),
     (error: unknown) => ({ error: error ?? new Failure('internal') }),
   );
   await dialogue.close();
-  const known = dialogue.knownChat(assignment.handed);
-  const unguarded = reviewer === 'codex' && (known?.ref as CodexChat | undefined)?.guarded !== true;
-  const report = { ...reportOf(assignment, end.conclusion), unguarded };
-  return { assignment, report, error: end.error, text: end.conclusion?.text ?? '', chat: known, ...dialogue.summary };
+  const { conclusion, error } = end;
+  const said = { hasVerdict: conclusion?.final !== undefined, text: conclusion?.text ?? '' };
+  return { assignment, error, ...said, chat: dialogue.knownChat(assignment.handed), ...dialogue.summary };
 }
 
 function objection(reply: ModelReply): SafeText | undefined {
   if (reply.type === 'verdict') return undefined;
   return reply.type === 'evidence' ? STILL_ASKING : reply.problem;
-}
-
-function reportOf({ reviewer, paths, findings, omitted }: Assignment, conclusion: Conclusion | undefined): Report {
-  const { replies = [], final, covered = [] } = conclusion ?? {};
-  // Asked only to mend its form, a reviewer cannot take back an objection.
-  const objects = replies.some((reply) => reply.objects);
-  // What is listed beside a request for evidence is a suspicion, which the conclusion replaces. Any other finding stays.
-  const given = replies.flatMap((reply) => (final && reply.type === 'evidence' ? [] : reply.claims));
-  const isRatedElsewhere = ({ file, line, title }: Claim): boolean =>
-    given.some((other) => other.severity && other.file === file && (other.title === title || other.line === line));
-  const claims = given.filter(
-    (claim) => claim.severity || findings.includes(claim.id ?? '') || !isRatedElsewhere(claim),
-  );
-  return {
-    reviewer,
-    verdict: final ? (objects ? 'changes_requested' : 'approved') : null,
-    claims,
-    fixed: final?.type === 'verdict' ? final.fixed : [],
-    sent: paths,
-    fetched: wholeFiles(covered),
-    omitted,
-    findingsShown: findings,
-  };
 }
 
 function labelOf(assignment: Assignment, all: Assignment[]): Stage[] {
@@ -171,10 +135,18 @@ function labelOf(assignment: Assignment, all: Assignment[]): Stage[] {
   ];
 }
 
-/** A later job that has begun a round keeps the mark: the chats saw its code last. */
-function markUnfinished({ record }: RunningJob): void {
-  const topic = recallReviews(record);
-  if ((topic.unfinished ?? '') < record.id) rememberReviews(record, { ...topic, unfinished: record.id });
+/** A later job has sent its own code, so what this one has not sent is no longer needed. */
+function refuseIfOvertaken({ record, resumed }: RunningJob, { after }: RoundPlan): void {
+  const isLater = (job: string): boolean => job !== record.id && !after.includes(job);
+  if (resumed && Object.values(recallReviews(record).lastSent).some(isLater)) throw new Failure('superseded');
+}
+
+function markSent({ reviewer }: Assignment, { review, snapshot, dialogues: { job } }: RoundTerms): void {
+  if (recallReviews(job.record).lastSent[reviewer] === job.record.id) return;
+  changeReviews(job.record, ({ lastSent }) => ({
+    subject: subjectOf(review, snapshot),
+    lastSent: { ...lastSent, [reviewer]: job.record.id },
+  }));
 }
 
 /** A message in doubt matters more than any other failure. */
@@ -182,19 +154,11 @@ function worstOf(errors: unknown[], results: Ended[], { record }: RunningJob): u
   const isDead = (error: unknown): boolean =>
     ['chat_unavailable', 'conversation_too_long'].includes(systemCode(error) ?? '');
   const dead = results.filter(({ error, assignment }) => isDead(error) && assignment.chat);
-  if (dead.length > 0) {
-    const topic = recallReviews(record);
-    const chats = topic.chats.filter(
-      ({ reviewer }) => !dead.some(({ assignment }) => assignment.reviewer === reviewer),
-    );
-    rememberReviews(record, { ...topic, chats });
-  }
+  const reviewers = dead.map(({ assignment }) => assignment.reviewer);
+  if (dead.length > 0)
+    changeReviews(record, ({ chats }) => ({ chats: chats.filter(({ reviewer }) => !reviewers.includes(reviewer)) }));
   const worst = errors.find((error) => systemCode(error) === 'outcome_unknown') ?? errors[0];
-  // A new topic would forget the open findings, and a hook cannot choose one.
   if (!dead.some(({ error }) => error === worst)) return worst;
-  return new Failure(
-    (worst as Failure).code,
-    undefined,
-    'Review again: the topic goes on in a new chat, with its open findings.',
-  );
+  const fix = 'Review again: the topic goes on in a new chat, with its open findings.';
+  return new Failure((worst as Failure).code, undefined, fix);
 }

@@ -3,17 +3,17 @@ import { randomUUID } from 'node:crypto';
 import { Failure } from '../../shared/errors/index.ts';
 import { placeOf } from '../../shared/findings.ts';
 import type { Finding } from '../../shared/job.ts';
-import { openSnapshot } from '../context/snapshot/snapshot.ts';
 import { ownWords } from '../dialogue/messages.ts';
-import { jobPath, type JobRecord } from '../jobs/store.ts';
+import type { JobRecord } from '../jobs/store.ts';
 import { exclusively } from '../jobs/tickets.ts';
-import { topicQueue } from '../jobs/topics.ts';
-import { changeDismissals, type Dismissal, dismissalOf, readDismissals, repositoryOf } from './dismissals.ts';
-import { fileState, surroundingsOf } from './findings.ts';
-import { locatorFor } from './locate.ts';
-import { readReviewedCode } from './reviewed-code.ts';
-import { type OpenFinding, reopened } from './topic.ts';
-import { recallReviews, rememberReviews } from './topic-store.ts';
+import { type OnTopic, topicQueue } from '../jobs/topics.ts';
+import { changeDismissals, type Dismissal, readDismissals, repositoryOf } from './ledger/dismissals.ts';
+import type { Raised } from './ledger/facts.ts';
+import { isRaised } from './ledger/findings.ts';
+import { withRulings } from './ledger/ruled.ts';
+import { readLedger, record as recordFacts } from './ledger/store.ts';
+import { topicKey } from './topic.ts';
+import { changeReviews, recallReviews } from './topic-store.ts';
 
 const hasId =
   (id: string) =>
@@ -26,39 +26,31 @@ export async function dismissFinding(
   given: string,
   confirm: (what: string) => Promise<boolean>,
 ): Promise<Finding> {
-  const { workspace, topic: name } = record;
-  const topic = recallReviews(record);
-  const own = [...record.findings, ...(record.dismissed ?? [])].find(hasId(id));
-  const known =
-    own && (name === null ? await asReviewed(own, record) : topic.open.find(({ finding }) => finding.id === own.id));
-  if (!known) {
-    const ids = record.findings.map((finding) => finding.id).join(', ') || 'none';
-    throw new Failure(
-      'no_such_finding',
-      own ? `${own.id} has been fixed since.` : `Job ${record.id} has no finding "${id}". It has: ${ids}.`,
-    );
+  const finding = [...record.findings, ...(record.dismissed ?? [])].find(hasId(id));
+  if (!finding) {
+    const ids = record.findings.map((each) => each.id).join(', ') || 'none';
+    throw new Failure('no_such_finding', `Job ${record.id} has no finding "${id}". It has: ${ids}.`);
   }
-  const { finding } = known;
+  const raised = await lastReportOf(finding, record);
+  if (!raised) throw new Failure('no_such_finding', `${finding.id} is no longer open.`);
   if (!(await confirm(`${finding.severity} ${finding.id} at ${placeOf(finding)}, "${finding.title}"`)))
     throw new Failure('confirmation_needed', 'Nothing was dismissed: this needs a person to confirm it.');
 
+  const { key, version, text, surroundings, unguarded } = raised;
   const reason = ownWords(given.trim());
-  const rounds = topic.rounds.filter(
-    ({ findings }, index, { length }) => index === length - 1 || findings.some(hasId(id)),
-  );
-  const jobs = [...new Set([record.id, ...rounds.map(({ job }) => job)])];
-  const dismissal = {
-    ...known,
+  const rounds = recallReviews(record).rounds.filter(({ findings }) => findings.some(hasId(id)));
+  const dismissal: Dismissal = {
+    ...{ finding: { ...raised.finding, id: finding.id }, key, version, text, surroundings, unguarded },
     id: randomUUID(),
-    repository: repositoryOf(workspace),
-    jobs,
-    topic: name,
+    repository: repositoryOf(record.workspace),
+    jobs: [...new Set([record.id, ...rounds.map(({ job }) => job)])],
+    topic: record.topic,
     reason,
     at: new Date().toISOString(),
   };
   // Dismissing it again only changes the reason.
   const isSame = (other: Dismissal): boolean =>
-    other.finding.id === finding.id && other.jobs.some((job) => jobs.includes(job));
+    other.key === key || (other.finding.id === finding.id && other.jobs.includes(record.id));
   await changeDismissals((all) => [
     ...all.filter((other) => !isSame(other)),
     { ...dismissal, id: all.find(isSame)?.id ?? dismissal.id },
@@ -66,35 +58,21 @@ export async function dismissFinding(
   return { ...finding, status: 'dismissed', reason };
 }
 
-/** A review with no topic keeps what is known of its findings only in its snapshot. */
-async function asReviewed(finding: Finding, { id, findings }: JobRecord): Promise<OpenFinding> {
-  const snapshot = openSnapshot(jobPath(id));
-  if (!snapshot) throw new Failure('damaged_record', `The snapshot of job ${id} is missing.`);
-  const code = await readReviewedCode(snapshot, [finding]);
-  // A job gives a line of the file, which in a notebook is not the line that was shown.
-  const locate = locatorFor(code);
-  const shown = (each: Finding): Finding =>
-    code.files.get(each.file)?.newLineMap ? { ...each, ...locate(each) } : each;
-  return {
-    finding,
-    ...fileState(finding.file, code),
-    surroundings: surroundingsOf(shown(finding), findings.map(shown), code),
-    attempts: 0,
-    // Nothing tells any more what Codex read.
-    unguarded: finding.by.includes('codex') || undefined,
-  };
+/** A result in an older format has no keys, and names a finding only by its id. */
+async function lastReportOf({ id, key }: Finding, record: JobRecord): Promise<Raised | undefined> {
+  const reports = (await readLedger(record.workspace)).facts.filter(isRaised);
+  if (key) return reports.findLast((report) => report.key === key);
+  const topic = topicKey(record);
+  const isOwn = (report: Raised): boolean => report.job === record.id || (topic !== null && report.topic === topic);
+  return reports.findLast((report) => report.finding.id === id && isOwn(report));
 }
 
-/** `job` is any whose result holds the finding, also as dismissed. */
+/** `job` is any whose result holds the finding. It has no `record` if it was pruned. */
 export async function undoDismissal(root: string, job: string, id: string, record?: JobRecord): Promise<Dismissal> {
-  const all = readDismissals(root, job);
-  const topic = record && recallReviews(record);
-  const known = topic?.open.find(({ finding }) => hasId(id)(finding));
-  const shown = record?.dismissed?.find(hasId(id));
-  const found =
-    all.find(({ jobs, finding }) => jobs.some((each) => each.startsWith(job)) && hasId(id)(finding)) ??
-    (topic && known && dismissalOf(known, topic, all)) ??
-    all.find((dismissal) => dismissal.id === shown?.dismissal);
+  const shown = record && withRulings(record.id, record).dismissed.find(hasId(id));
+  const found = readDismissals(root, job).find(
+    (each) => each.id === shown?.dismissal || (each.jobs.some((own) => own.startsWith(job)) && hasId(id)(each.finding)),
+  );
   if (!found)
     throw new Failure(
       'no_such_finding',
@@ -106,14 +84,23 @@ export async function undoDismissal(root: string, job: string, id: string, recor
 }
 
 export function reopenTopic(record: JobRecord): Promise<void> {
-  return exclusively(topicQueue(record), () => {
-    const topic = recallReviews(record);
-    if (!topic.blocked || topic.rounds.at(-1)?.job !== record.id)
+  return exclusively(topicQueue(record), async () => {
+    const last = recallReviews(record).rounds.at(-1);
+    if (last?.job !== record.id || last.reopenedAt)
       throw new Failure(
         'wrong_state',
         `The topic that job ${record.id} blocked has been reopened.`,
         'Run the next review on it.',
       );
-    rememberReviews(record, reopened(topic));
+    await reopen(record, record.id);
   });
+}
+
+/** The findings stay open, and each gets two more attempts. The caller holds the topic's queue. */
+export async function reopen(name: OnTopic, job: string): Promise<void> {
+  await recordFacts(name.workspace, `${job} reopened`, async () => [{ type: 'reopened', topic: topicKey(name) }]);
+  const reopenedAt = new Date().toISOString();
+  changeReviews(name, ({ rounds }) => ({
+    rounds: rounds.map((round, index) => (index === rounds.length - 1 ? { reopenedAt, ...round } : round)),
+  }));
 }

@@ -8,7 +8,7 @@ import { enclosureOf } from '../dialogue/messages.ts';
 import { countMasks } from '../guard/redact.ts';
 import { type Exchange, recallTopic, type OnTopic } from '../jobs/topics.ts';
 import type { ThreadRef } from '../models/codex/thread.ts';
-import { findingsOn } from '../review/open-findings.ts';
+import { findingsOn } from '../review/messages/open-findings.ts';
 import { digest } from '../system/digest.ts';
 
 const MOST_CHARACTERS = 200_000;

@@ -13,6 +13,9 @@ export const dialogueErrors = {
       'Start a new review on the topic.',
     ),
   ),
+  files_changed: final(
+    refused('The files have changed since this review was prepared. Nothing was sent.', 'Run the review again.'),
+  ),
   no_such_finding: refused(
     'The job has no such open finding.',
     '`dualbrain job ID` lists its findings with their ids.',

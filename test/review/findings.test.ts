@@ -1,7 +1,7 @@
 import { chmodSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { answeredBy } from '../../native-host/review/findings.ts';
+import { answeredBy } from '../../native-host/review/findings/ids.ts';
 import { dismissFinding, undoDismissal } from '../../native-host/review/rulings.ts';
 import { statePath } from '../../native-host/system/paths.ts';
 import { Failure } from '../../shared/errors/index.ts';

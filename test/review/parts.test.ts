@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { totalSize } from '../../native-host/context/pack/pack.ts';
 import { checkPastedAnswer, unansweredMessage } from '../../native-host/dialogue/by-hand.ts';
-import { splitIntoParts } from '../../native-host/review/parts.ts';
+import { splitIntoParts } from '../../native-host/review/messages/parts.ts';
 import { Failure } from '../../shared/errors/index.ts';
 import { lines } from '../context/support.ts';
 import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START } from './replies.ts';

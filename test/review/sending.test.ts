@@ -60,7 +60,9 @@ test('under --approve each message waits for a person, evidence included, and ho
 test('the previewed bytes are the sent bytes in every part, or nothing is sent', async () => {
   configure({ context_budget: 4000 });
   const { review, write, workspace } = project({ ...BUGGY, 'large.txt': lines(300) });
-  const { message, furtherParts, seal, files } = await previewReview({
+  const {
+    preview: { message, furtherParts, seal, files },
+  } = await previewReview({
     workspace,
     request: { scope: {} },
   });

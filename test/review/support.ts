@@ -6,6 +6,7 @@ import type { AskRequest } from '../../native-host/ask/question.ts';
 import { admitAgain, admitNew, type AdmittedJob } from '../../native-host/jobs/admit.ts';
 import type { StartOrder } from '../../native-host/jobs/orders.ts';
 import { previewReview, type ReviewRequest } from '../../native-host/review/runner.ts';
+import { publicJob } from '../../native-host/operations/job-reply.ts';
 import { loadRunner } from '../../native-host/operations/runners.ts';
 import { writeStored } from '../../native-host/system/stored.ts';
 import { statePath } from '../../native-host/system/paths.ts';
@@ -99,7 +100,7 @@ export async function work(admitted: AdmittedJob | string) {
     (error) => job.fail(error),
   );
   ticket?.release();
-  return job.record;
+  return { ...job.record, ...publicJob(job.record) } as any;
 }
 
 export const resume = async (id: string, pastedAnswer?: string) =>
@@ -120,7 +121,7 @@ export function project(change: Files = BUGGY, files: Files = START) {
     submit,
     review: async (request?: Partial<ReviewRequest>, topic?: string | null) => work(await submit(request, topic)),
     preview: (request: Partial<ReviewRequest> = {}) =>
-      previewReview({ workspace, topic: 'cart', request: { scope: {}, ...request } }),
+      previewReview({ workspace, topic: 'cart', request: { scope: {}, ...request } }).then(({ preview }) => preview),
     ask: async (request: Partial<AskRequest>, topic: string | null = null) =>
       work(await admit({ kind: 'ask', topic, request: { prompt: 'Why?', mode: 'ask', files: [], ...request } })),
     /** The built CLI, on the state that this process writes. */

@@ -10,7 +10,7 @@ import { ErrorNotice, Rows, Section, Tag } from './layout.tsx';
 import { Markdown, Path, Prose } from './text.tsx';
 
 export function Findings({ job }: { job: JobView }): ComponentChildren {
-  const { id, findings, fixed, dismissed, lines, fixedSince } = job;
+  const { id, findings, fixed, withdrawn, dismissed, lines, fixedSince } = job;
   const reviewers = [...findings.flatMap(({ by }) => by), ...(job.chats ?? []).map(({ reviewer }) => reviewer)];
   return (
     <>
@@ -31,6 +31,7 @@ export function Findings({ job }: { job: JobView }): ComponentChildren {
         </Section>
       )}
       <FindingRows title={t('fixed')} findings={fixed} />
+      <FindingRows title={t('withdrawn')} findings={withdrawn} />
       <Rows title={t('dismissed')} items={dismissed}>
         {(finding) => <DismissedRow key={finding.id} job={id} finding={finding} />}
       </Rows>

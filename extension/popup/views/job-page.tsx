@@ -123,14 +123,9 @@ function Rounds({ job }: { job: JobView }): ComponentChildren {
   );
 }
 
-/** A job keeps the verdict that it ended with, whatever is dismissed later. */
-function Standing({ job: { standing, verdict, state, stale } }: { job: JobView }): ComponentChildren {
-  if (standing?.isBlocked) return <Notice>{t('topicBlocked')}</Notice>;
-  if (standing && standing.verdict !== verdict && !stale) {
-    const { label, tone } = verdictStatus(standing.verdict, stale);
-    return <Notice tone={tone}>{t('standsNow', label)}</Notice>;
-  }
-  return standing && state === 'blocked' && <Notice tone="good">{t('topicReopened')}</Notice>;
+function Standing({ job: { isBlocked, state } }: { job: JobView }): ComponentChildren {
+  if (isBlocked) return <Notice>{t('topicBlocked')}</Notice>;
+  return isBlocked === false && state === 'blocked' && <Notice tone="good">{t('topicReopened')}</Notice>;
 }
 
 function Request({ job: { kind, title, prompt, reply } }: { job: JobView }): ComponentChildren {
@@ -151,7 +146,7 @@ function Request({ job: { kind, title, prompt, reply } }: { job: JobView }): Com
 }
 
 function JobButtons({ job, actor }: { job: JobView; actor: Actor }): ComponentChildren {
-  const { id, error, unanswered, nextRound, standing } = job;
+  const { id, error, unanswered, nextRound, isBlocked } = job;
   const { act, isBusy } = actor;
   // Stop stands at the far end from Approve, which may have been there a moment ago.
   if (isLive(job.state))
@@ -184,7 +179,7 @@ function JobButtons({ job, actor }: { job: JobView; actor: Actor }): ComponentCh
   const openForm = (): void => go({ section: 'jobs', job: id, isNextRound: true }, 'textarea');
   const main = mayResume
     ? { label: resumeLabel, onPress: resume }
-    : standing?.isBlocked
+    : isBlocked
       ? { label: t('reopen'), onPress: resume }
       : nextRound && { label: t(job.rounds?.length ? 'nextRound' : 'reviewAgain'), onPress: openForm };
   return (

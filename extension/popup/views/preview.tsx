@@ -3,7 +3,7 @@ import type { ComponentChildren } from 'preact';
 import { isLive } from '../../../shared/job.ts';
 import { idBeside, type ReviewChoice, type ReviewPreview } from '../../../shared/popup-messages.ts';
 import { overview } from '../background-link.ts';
-import { useActor, useQuery, useStaleCheck } from '../calls.ts';
+import { useActor, useQuery } from '../calls.ts';
 import { bytesIn, joined, kilobytes } from '../format.ts';
 import { counted, t, worded } from '../i18n.ts';
 import { verdictStatus } from '../job-status.ts';
@@ -104,11 +104,7 @@ export function PreviewPage(props: PreviewPageProps): ComponentChildren {
       {newTopic}
       {preview ? (
         <div class="stack preview" aria-busy={!isCurrent}>
-          {other ? (
-            <NothingToSend preview={preview} job={other} />
-          ) : (
-            <Contents preview={preview} reviewer={form.reviewer} />
-          )}
+          {other ? <NothingToSend preview={preview} /> : <Contents preview={preview} reviewer={form.reviewer} />}
         </div>
       ) : error ? (
         <ErrorNotice error={error} tone="warn">
@@ -136,12 +132,11 @@ function totalsOf(preview: ReviewPreview): string {
   );
 }
 
-function NothingToSend({ preview, job }: { preview: ReviewPreview; job: string }): ComponentChildren {
-  const { running, standing, round } = preview;
-  const stale = useStaleCheck(running ? undefined : job, false);
+function NothingToSend({ preview }: { preview: ReviewPreview }): ComponentChildren {
+  const { running, standing } = preview;
   if (running || !standing) return <Notice tone="busy">{t('underReview')}</Notice>;
-  const { label, tone } = verdictStatus(standing.verdict, stale ?? false);
-  return <Notice tone={tone}>{t('verdictStands', round - 1, label)}</Notice>;
+  const { label, tone } = verdictStatus(standing.verdict, false);
+  return <Notice tone={tone}>{t('verdictStands', label)}</Notice>;
 }
 
 function Contents({

@@ -56,11 +56,7 @@ export function NewReview(): ComponentChildren {
 
 export function NextRound({ job, options }: { job: JobView; options: ReviewOptions }): ComponentChildren {
   const hasRounds = Boolean(job.rounds?.length);
-  const first = hasRounds ? (
-    <FindingRows title={t('openFindings')} findings={job.openFindings} />
-  ) : (
-    job.findings.length > 0 && <p class="hint">{t('noTopicHint')}</p>
-  );
+  const first = hasRounds && <FindingRows title={t('openFindings')} findings={job.openFindings} />;
   const top = <BackBar title={originOf(job)} onBack={() => openJob(job.id)} />;
   return <ReviewForm place={{ id: job.id }} top={top} first={first} start={options} asksReply={hasRounds} />;
 }

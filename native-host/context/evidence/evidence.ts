@@ -18,13 +18,8 @@ import { revisionView } from './revision-view.ts';
 import { definitions, search } from './search.ts';
 import { type Content, folderView, type View } from './view.ts';
 
-/** `covers` is set where the section shows a file: these lines of it, or all of its change. */
-export type EvidenceSection = Section & { covers?: { from: number; to: number; of: number } };
-
 /** Answers one request. A bad one is refused, never thrown. Recorded runs are served by whoever attached them. */
-export type Evidence = (
-  request: Exclude<EvidenceRequest, { type: 'run_output' }>,
-) => Promise<EvidenceSection[] | Refused>;
+export type Evidence = (request: Exclude<EvidenceRequest, { type: 'run_output' }>) => Promise<Section[] | Refused>;
 
 /** The workspace as it is now, in git or outside it. */
 export async function currentView({ root }: Workspace): Promise<View> {
@@ -74,19 +69,17 @@ export function evidenceFrom(view: () => Promise<View>, files: ChangedFile[]): E
 }
 
 /** The lines `from` to `to` of a text, numbered from 1. `to` may lie past the end. */
-export function linesSection(path: string, shown: Displayed, from = 1, to = Infinity): EvidenceSection | Refused {
+export function linesSection(path: string, shown: Displayed, from = 1, to = Infinity): Section | Refused {
   const all = linesOf(shown.text);
   if (!Number.isInteger(from) || from < 1 || !(to >= from))
     return { refused: 'the range must go upwards from line 1 or later' };
   if (from > Math.max(all.length, 1)) return { refused: `the file has only ${all.length} lines` };
   const lines = all.slice(from - 1, to).map((line, index) => numbered(from + index, line));
-  const covers = { from, to: from + lines.length - 1, of: all.length };
-  const range = all.length === 0 ? safe`empty` : safe`lines ${from}-${covers.to} of ${all.length}`;
+  const range = all.length === 0 ? safe`empty` : safe`lines ${from}-${from + lines.length - 1} of ${all.length}`;
   return {
     path,
     title: safe`${safeName(path)} (${joinSafe([range, ...remarksOn(shown)], safe`; `)})`,
     body: joinSafe(lines, safe`\n`),
-    covers,
   };
 }
 
@@ -126,10 +119,10 @@ async function log(view: View, path: string): Promise<Section[] | Refused> {
   ];
 }
 
-async function diff(view: View, path: string, files: ChangedFile[]): Promise<EvidenceSection[] | Refused> {
+async function diff(view: View, path: string, files: ChangedFile[]): Promise<Section[] | Refused> {
   const isAsked = (name?: string): boolean => path === '' || `${name}/`.startsWith(`${path}/`);
   const asked = files.filter((file) => (isAsked(file.path) || isAsked(file.oldPath)) && view.allows(file.path));
-  if (asked.length > 0) return asked.map((file) => ({ ...diffSection(file), covers: { from: 1, to: 0, of: 0 } }));
+  if (asked.length > 0) return asked.map(diffSection);
   const [content] = (await view.read([path])) as [Content];
   return 'refused' in content ? content : { refused: 'not a part of the change' };
 }

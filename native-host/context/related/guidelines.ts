@@ -30,7 +30,7 @@ export async function guidelinesFor(snapshot: Snapshot, paths: string[], room: n
   const folders = new Set(paths.map(folderOf));
   for (const folder of folders) folders.add(folderOf(folder));
   const view = await snapshot.view();
-  const changed = snapshot.comparable.changes;
+  const changed = snapshot.changes;
   const [written, existed] = [
     new Set(changed.map(({ path }) => path)),
     changed.filter(({ before }) => before).map(({ path }) => path),

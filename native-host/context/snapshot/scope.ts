@@ -15,6 +15,7 @@ import {
 } from '../git/objects.ts';
 import { checkFileCount } from '../git/limits.ts';
 import type { Pathspecs } from '../git/pathspecs.ts';
+import { forkPoint, mergeBase, readBranches } from '../git/trunk.ts';
 import { readStatus, worktreeChanges } from '../git/worktree.ts';
 
 const MAX_MESSAGES = 100;
@@ -23,11 +24,12 @@ export type Scope = { paths?: Pathspecs } &
   /** The files on disk, against HEAD, or against HEAD's merge base with `since`. */
   (
     | { type: 'uncommitted'; since?: string }
-    | { type: 'staged' }
+    /** The same for the index. */
+    | { type: 'staged'; since?: string }
     /** The commits from the merge base with `ref` up to `head`, which is HEAD unless given. */
     | { type: 'base'; ref: string; head?: string }
-    /** One commit, against its first parent. */
-    | { type: 'commit'; ref: string }
+    /** One commit, against its first parent. It `isCheckedOut` if it was HEAD when it was named. */
+    | { type: 'commit'; ref: string; isCheckedOut?: boolean }
   );
 
 export type Range = {
@@ -38,6 +40,9 @@ export type Range = {
   /** Commit messages, oldest first, each after its short id. */
   commits: SafeText[];
   changes: Change[];
+  /** Where the change ends on disk: the versions in the index that differ from that, and what differs from HEAD. */
+  staged: Change[];
+  uncommitted: Change[];
 };
 
 /** What git knows of files that are at neither end of the change. */
@@ -55,24 +60,37 @@ export async function resolveScope(repository: Repository, scope: Scope): Promis
   if (scope.type === 'uncommitted') {
     const [onDisk, committed] = await Promise.all([
       uncommittedRange(repository),
-      scope.since === undefined ? undefined : resolveScope(repository, { type: 'base', ref: scope.since }),
+      scope.since === undefined ? undefined : committedSince(repository, scope.since),
     ]);
     return committed ? joined(committed, onDisk) : onDisk;
   }
-  const unlisted: Unlisted = { stagedOnly: [], vanished: [], ignored: [] };
   if (scope.type === 'staged') {
     const head = (await findCommit(repository.git, 'HEAD'))?.id ?? null;
-    return { base: head, head, commits: [], changes: await listChanges(repository, head, INDEX), unlisted };
+    const committed = scope.since === undefined ? undefined : await committedSince(repository, scope.since);
+    const { base = head, commits = [], unlisted = NOTHING_UNLISTED } = committed ?? {};
+    const changes = await listChanges(repository, base, INDEX);
+    return { base, head, commits, changes, staged: [], uncommitted: [], unlisted };
   }
-  const { base, head } = await (scope.type === 'base'
-    ? branchEnds(repository, scope.ref, scope.head)
-    : commitEnds(repository, scope.ref));
+  const ends =
+    scope.type === 'base' ? branchEnds(repository, scope.ref, scope.head) : commitEnds(repository, scope.ref);
+  return commitsBetween(repository, await ends);
+}
+
+const NOTHING_UNLISTED: Unlisted = { stagedOnly: [], vanished: [], ignored: [] };
+
+/** The commits under uncommitted work, which may be a merge that has not been committed. */
+async function committedSince(repository: Repository, ref: string): Promise<Resolved> {
+  return commitsBetween(repository, await branchEnds(repository, ref, undefined, { withMerge: true }));
+}
+
+async function commitsBetween(repository: Repository, { base, head }: Ends): Promise<Resolved> {
   const [changes, commits, deletions] = await Promise.all([
     listChanges(repository, base, head),
     messages(repository, base, head),
     base ? listDeletions(repository.git, base, head) : [],
   ]);
-  return { base, head, commits, changes, unlisted: { ...unlisted, vanished: deletions.flatMap(oldSide) } };
+  const unlisted = { ...NOTHING_UNLISTED, vanished: deletions.flatMap(oldSide) };
+  return { base, head, commits, changes, staged: [], uncommitted: [], unlisted };
 }
 
 const oldSide = ({ path, before }: Change): Unlisted['vanished'] => (before ? [{ path, ...before }] : []);
@@ -85,6 +103,8 @@ function joined(committed: Resolved, onDisk: Resolved): Resolved {
   const deleted = onDisk.changes.filter(({ after }) => !after).flatMap(oldSide);
   return {
     ...committed,
+    staged: onDisk.staged,
+    uncommitted: onDisk.uncommitted,
     changes: [...changes.values()].filter(({ before, after, conflict }) => conflict || !sameEntry(before, after)),
     unlisted: {
       ...onDisk.unlisted,
@@ -117,18 +137,34 @@ async function uncommittedRange(repository: Repository): Promise<Resolved> {
   const stagedOnly = status.staged.filter(({ path }) => !changed.has(path));
   const vanished = stagedOnly.flatMap(({ path, before, after }) => (after && !before ? [{ path, ...after }] : []));
   const unlisted = { stagedOnly, vanished, ignored: status.ignored };
-  return { base: status.head, head: status.head, commits: [], changes, unlisted };
+  const onDisk = new Map(changes.map(({ path, after }) => [path, after]));
+  const staged = status.staged.filter(({ path, after }) => changed.has(path) && !sameEntry(after, onDisk.get(path)));
+  return { base: status.head, head: status.head, commits: [], changes, staged, uncommitted: changes, unlisted };
 }
 
 type Ends = { base: string | null; head: string };
 
-async function branchEnds(repository: Repository, ref: string, tip = 'HEAD'): Promise<Ends> {
-  if (/^[0-9a-f]{40,}$/.test(ref) && ref === (await emptyTree(repository.git)))
-    return { base: null, head: (await commitAt(repository, tip)).id };
-  const [other, head] = await Promise.all([commitAt(repository, ref), commitAt(repository, tip)]);
-  const base = (await repository.git(['merge-base', other.id, head.id], { allow: [1] })).toString().trim();
-  if (base === '') throw new Failure('history_missing', `${ref} and ${tip} have no commit in common here.`);
-  return { base, head: head.id };
+async function branchEnds(
+  repository: Repository,
+  ref: string,
+  tip?: string,
+  { withMerge = false } = {},
+): Promise<Ends> {
+  const { git } = repository;
+  if (/^[0-9a-f]{40,}$/.test(ref) && ref === (await emptyTree(git)))
+    return { base: null, head: (await commitAt(repository, tip ?? 'HEAD')).id };
+  const [other, { id: head }, { trunk }] = await Promise.all([
+    commitAt(repository, ref),
+    commitAt(repository, tip ?? 'HEAD'),
+    readBranches(git),
+  ]);
+  // The local trunk may lag behind the remote one, whose commits are no more a part of the work.
+  const others = trunk?.name === ref ? [other.id, ...trunk.refs] : [other.id];
+  const fork = await (withMerge ? forkPoint(repository, others) : mergeBase(git, head, others));
+  // Unless it is those very commits that were asked for.
+  const base = tip !== undefined && fork === head ? await mergeBase(git, head, [other.id]) : fork;
+  if (!base) throw new Failure('history_missing', `${ref} and ${tip ?? 'HEAD'} have no commit in common here.`);
+  return { base, head };
 }
 
 async function commitEnds(repository: Repository, ref: string): Promise<Ends> {

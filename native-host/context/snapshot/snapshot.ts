@@ -5,7 +5,7 @@ import type { HiddenFile } from '../../../shared/job.ts';
 import { phrase } from '../../../shared/phrases.ts';
 import { redact, redactWording } from '../../guard/redact.ts';
 import { safe, type SafeText } from '../../guard/safe-text.ts';
-import type { Workspace } from '../../guard/workspace.ts';
+import { repositoryTop, type Workspace } from '../../guard/workspace.ts';
 import { digest } from '../../system/digest.ts';
 import { removePath, retryWhileInUse } from '../../system/files.ts';
 import { privateFolder } from '../../system/paths.ts';
@@ -14,21 +14,21 @@ import { type ChangedFile, describeFile, sourceFirst } from './changed-files.ts'
 import { collect, type Collected, type ShownFile, type Version } from './collect.ts';
 import type { Displayed, LineMap } from '../display/display.ts';
 import { type Evidence, evidenceFrom } from '../evidence/evidence.ts';
-import { openRepository, type Repository } from '../git/git.ts';
-import { checkPathspecs, matchingPaths } from '../git/pathspecs.ts';
-import type { Pair } from './renames.ts';
+import type { Repository } from '../git/git.ts';
+import { sameEntry } from '../git/objects.ts';
+import { joinRenames, type Pair } from './renames.ts';
 import { type RevisionView, revisionView } from '../evidence/revision-view.ts';
-import { changesSince, type Comparable } from './rounds.ts';
 import { editsBeyond, type Scope } from './scope.ts';
-import { type Freshness, freshnessOf, isStale } from './staleness.ts';
 import { readStoredTexts, storeAndDiff } from './text-store.ts';
-import type { TreeState } from '../git/tree-state.ts';
+import { outsideOf, pathFilter, repositoryAt, type Survey, surveyOf } from './survey.ts';
+import { stateOf, type TreeState } from '../git/tree-state.ts';
 
 export type { Scope } from './scope.ts';
 
 /** A change as it was when a job began. Paths start at the repository's top folder. */
-export type Snapshot = Pick<Collected, 'base' | 'head' | 'commits'> & {
+export type Snapshot = Pick<Collected, 'base' | 'head' | 'commits' | 'changes'> & {
   scope: Scope;
+  survey: Survey;
   /** Equal for equal code on the same base, committed or not. */
   fingerprint: string;
   /** The state of the files with the change applied. */
@@ -38,18 +38,15 @@ export type Snapshot = Pick<Collected, 'base' | 'head' | 'commits'> & {
   notShown: HiddenFile[];
   /** Files with uncommitted edits that the scope leaves out. */
   leftOut: string[];
-  /** The changed files that the scope's paths leave out. */
-  outside: string[];
   /** The whole revision, also outside the reviewed paths. */
   view: () => Promise<RevisionView>;
   evidence: Evidence;
   /** The redacted text of each path, changed or not, before and after the change. A side that cannot be shown is missing. */
   texts: (paths: string[]) => Promise<FileTexts[]>;
-  /** What differs from an earlier round's snapshot, files that were reverted included. */
-  since: (earlier: Snapshot) => Promise<ChangedFile[]>;
-  isStale: () => Promise<boolean>;
-  /** For `since`. */
-  comparable: Comparable;
+  /** The stored new version of each changed path. It needs no repository. */
+  versions: (paths: string[]) => Promise<(Version | undefined)[]>;
+  /** How each path differs from the version that is given for it. */
+  diffFrom: (earlier: Map<string, Version | undefined>) => Promise<ChangedFile[]>;
 };
 
 /** The maps lead from the lines of these texts to those of the file. */
@@ -61,7 +58,6 @@ type StoredFile = ChangedFile & { textIds: Pair<string>; display?: Pair<Omit<Dis
 type SnapshotManifest = Omit<Collected, 'shown'> & {
   root: string;
   scope: Scope;
-  freshness: Freshness;
   files: StoredFile[];
   /** The changed paths that the scope's pathspecs leave out. They are stored all the same, to serve as evidence. */
   outside?: string[];
@@ -80,43 +76,20 @@ export async function takeSnapshot({ root }: Workspace, scope: Scope, folder: st
   ]);
   const paths = [...shown, ...change.hidden].map(({ path }) => path);
   const isReviewed = await pathFilter(repository, scope, change);
-  // A file that was moved out of the reviewed paths is gone from them, so it counts.
-  const moved = new Set(shown.filter(({ before }) => before && isReviewed(before.path)).map(({ path }) => path));
-  const outside = paths.filter((path) => !isReviewed(path) && !moved.has(path));
+  const named = shown.map(({ path, before }) => ({ path, oldPath: before?.path }));
+  const outside = outsideOf(named, change.hidden, isReviewed);
   if (outside.length === paths.length) throw nothingToReview(repository, scope);
   if (repository.top !== root) change.hidden.push(REST_OF_REPOSITORY);
 
   const manifest = await buildAside(folder, async (aside) => {
-    const freshness = freshnessOf(repository, scope, change, reviewedPaths({ ...change, outside }));
     const [files, leftOut] = [await diffFiles(aside, shown), edited.filter(isReviewed)];
-    const built: SnapshotManifest = { ...change, root, scope, freshness, files, outside, leftOut };
+    const built: SnapshotManifest = { ...change, root, scope, files, outside, leftOut };
     writeStored(join(aside, MANIFEST), built);
     removePath(join(folder, FOLDER));
     retryWhileInUse(() => renameSync(aside, join(folder, FOLDER)));
     return built;
   });
   return snapshotOf(folder, manifest, repository);
-}
-
-/** The whole change passes the guard first: a file's origin may lie outside the reviewed paths. */
-async function pathFilter(
-  repository: Repository,
-  { paths }: Scope,
-  { base, head, changes, hidden }: Omit<Collected, 'shown'>,
-): Promise<(path: string) => boolean> {
-  if (!paths) return () => true;
-  const changed = new Set(changes.map(({ path }) => path));
-  const withIgnored = hidden.some(({ path }) => !changed.has(path));
-  const [matching] = await Promise.all([
-    matchingPaths(repository, paths, [base, head], { withIgnored }),
-    checkPathspecs(repository, paths, [base, head]),
-  ]);
-  return (path) => matching.has(path) || (path.endsWith('/') && [...matching].some((file) => file.startsWith(path)));
-}
-
-function reviewedPaths({ changes, outside }: Pick<SnapshotManifest, 'changes' | 'outside'>): string[] {
-  const skipped = new Set(outside);
-  return changes.map(({ path }) => path).filter((path) => !skipped.has(path));
 }
 
 /** The snapshot under a job's folder, or `undefined` if it has none. */
@@ -148,12 +121,6 @@ function nothingToReview({ top, root }: Repository, scope: Scope): Failure {
     : NOTHING[scope.type];
   const part = top === root ? '' : ` Only ${root} was looked at, not the rest of its repository.`;
   return new Failure('nothing_to_review', `${cause}${scope.paths ? ' in those paths' : ''}.${part}`, fix);
-}
-
-function repositoryAt(root: string): Repository {
-  const repository = openRepository(root);
-  if (!repository) throw new Failure('not_a_repository', `${root} is not in a git repository.`);
-  return repository;
 }
 
 /** isomorphic-git's writes are not atomic, so it works in a folder that no reader knows. */
@@ -204,18 +171,14 @@ function snapshotOf(folder: string, manifest: SnapshotManifest, repository?: Rep
     );
     return ids.map((id) => texts.get(id ?? ''));
   }
-  const sideOf =
-    (side: 'before' | 'after', byPath: Map<string, StoredFile>) =>
-    async (paths: string[]): Promise<(Displayed | undefined)[]> => {
-      const found = paths.map((path) => byPath.get(path));
-      const texts = await stored(found.map((file) => file?.textIds[side]));
-      return texts.map((text, index) => (text === undefined ? undefined : { ...found[index]?.display?.[side], text }));
-    };
-  const [oldTexts, newTexts] = [sideOf('before', byOldPath), sideOf('after', byNewPath)];
+  async function newTexts(paths: string[]): Promise<(Displayed | undefined)[]> {
+    const found = paths.map((path) => byNewPath.get(path));
+    const texts = await stored(found.map((file) => file?.textIds.after));
+    return texts.map((text, index) => (text === undefined ? undefined : { ...found[index]?.display?.after, text }));
+  }
   let opened: Promise<RevisionView> | undefined;
   const view = async (): Promise<RevisionView> =>
     (opened ??= revisionView(repository ?? repositoryAt(root), { ...manifest, newTexts, isReopened: !repository }));
-  const comparable: Comparable = { changes, files, hidden, view, oldTexts };
   const changedFile = (path: string): StoredFile | undefined => byNewPath.get(path) ?? byOldPath.get(path);
 
   async function texts(named: string[]): Promise<FileTexts[]> {
@@ -249,6 +212,28 @@ function snapshotOf(folder: string, manifest: SnapshotManifest, repository?: Rep
     });
   }
 
+  async function versions(paths: string[]): Promise<(Version | undefined)[]> {
+    const entries = new Map(changes.map(({ path, after }) => [path, after]));
+    const displayed = await newTexts(paths);
+    return paths.map((path, index) => {
+      const entry = entries.get(path);
+      return entry && { ...displayed[index], ...entry, path };
+    });
+  }
+
+  async function diffFrom(earlier: Map<string, Version | undefined>): Promise<ChangedFile[]> {
+    const [paths, revision] = [[...earlier.keys()], await view()];
+    const contents = await revision.read(paths);
+    const pairs = paths.map((path, index): ShownFile => {
+      const [entry, content] = [revision.entry(path), contents[index]];
+      const after = entry && { ...(content && 'text' in content && content), ...entry, path };
+      return { path, kind: changedFile(path)?.kind ?? 'source', before: earlier.get(path), after };
+    });
+    const differing = joinRenames(pairs.filter(({ before, after }) => !sameEntry(before, after)));
+    return differing.length === 0 ? [] : buildAside(folder, (aside) => diffFiles(aside, differing));
+  }
+
+  const isPending = scope.type === 'uncommitted' || scope.type === 'staged';
   const code = changes.filter(isReviewed).map(({ path, after }) => `${path} ${after?.mode} ${after?.oid}`);
   return {
     scope,
@@ -256,19 +241,16 @@ function snapshotOf(folder: string, manifest: SnapshotManifest, repository?: Rep
     head,
     commits,
     files,
-    comparable,
-    tree: manifest.freshness.reviewed,
+    changes,
+    survey: surveyOf({ root, top: repositoryTop(root) ?? root }, manifest),
+    tree: isPending ? stateOf(base, changes) : stateOf(head, []),
     fingerprint: digest(base, code.sort(), hidden.map(({ path, excused }) => `${path} ${excused}`).sort()),
     notShown: hidden.map((item) => ({ ...item, path: redact(item.path), reason: redactWording(item.reason) })),
     leftOut,
-    outside: [...outside],
     view,
     evidence: evidenceFrom(view, manifest.files),
     texts,
-    since: async (earlier) => {
-      const differing = await changesSince(earlier.comparable, comparable);
-      return differing.length === 0 ? [] : buildAside(folder, (aside) => diffFiles(aside, differing));
-    },
-    isStale: () => isStale(root, scope, reviewedPaths(manifest), manifest.freshness),
+    versions,
+    diffFrom,
   };
 }

@@ -1,5 +1,6 @@
 import { mkdirSync, promises, statSync, writeFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
+import { Failure } from '../../../shared/errors/index.ts';
 import { restoreSafe } from '../../guard/restore.ts';
 import { safe, type SafeText } from '../../guard/safe-text.ts';
 import { type Git, gitIn } from '../git/git.ts';
@@ -62,6 +63,13 @@ export async function storeAndDiff(
 }
 
 export async function readStoredTexts(gitdir: string, ids: string[]): Promise<Map<string, SafeText>> {
-  const blobs = await readBlobs(open(gitdir), ids, Infinity);
+  const blobs = await readBlobs(open(gitdir), ids, Infinity).catch((error: unknown) => {
+    if (!(error instanceof Failure) || error.code === 'git_missing') throw error;
+    throw new Failure(
+      'damaged_record',
+      `The copy of the reviewed files in ${gitdir} is damaged.`,
+      'Run the review again.',
+    );
+  });
   return new Map([...blobs].map(([id, bytes]) => [id, restoreSafe(bytes.toString())]));
 }

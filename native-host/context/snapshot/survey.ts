@@ -1,0 +1,103 @@
+// Which files a scope changes, and which of those cannot be shown. Nothing is stored or diffed.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Failure } from '../../../shared/errors/index.ts';
+import type { HiddenFile } from '../../../shared/job.ts';
+import { openRepository, type Repository } from '../git/git.ts';
+import type { Change } from '../git/objects.ts';
+import { checkPathspecs, matchingPaths } from '../git/pathspecs.ts';
+import type { Collected } from './collect.ts';
+import { type Range, resolveScope, type Scope } from './scope.ts';
+
+export type Survey = Pick<Range, 'base' | 'head' | 'staged' | 'uncommitted'> & {
+  root: string;
+  top: string;
+  /** The changes in the scope's paths, and those outside them. */
+  reviewed: Change[];
+  beyond: Change[];
+  /** Not redacted. */
+  hidden: HiddenFile[];
+};
+
+/** A file that can be shown, by its names. */
+type Named = { path: string; oldPath?: string };
+
+export function repositoryAt(root: string): Repository {
+  const repository = openRepository(root);
+  if (!repository) throw new Failure('not_a_repository', `${root} is not in a git repository.`);
+  return repository;
+}
+
+/** It asks only git, and so takes every changed file to be one that can be shown. Nothing, where code may hide elsewhere. */
+export async function quickSurvey(repository: Repository, scope: Scope): Promise<Survey | undefined> {
+  const { root, top } = repository;
+  if (scope.paths || existsSync(join(top, '.gitmodules'))) return undefined;
+  const { unlisted, changes, ...range } = await resolveScope(repository, scope);
+  const mayHideCode = [...changes.map(({ path }) => path), ...unlisted.ignored].some((path) =>
+    path.endsWith('.gitignore'),
+  );
+  if (mayHideCode || unlisted.stagedOnly.length > 0) return undefined;
+  return { ...range, root, top, reviewed: changes, beyond: [], hidden: [] };
+}
+
+export async function guardedSurvey(repository: Repository, scope: Scope): Promise<Survey> {
+  const collected = await (await import('./collect.ts')).collect(repository, scope);
+  const files = collected.shown.map(({ path, before }) => ({ path, oldPath: before?.path }));
+  const outside = outsideOf(files, collected.hidden, await pathFilter(repository, scope, collected));
+  return surveyOf(repository, { ...collected, files, outside });
+}
+
+/** The whole change passes the guard first: a file's origin may lie outside the reviewed paths. */
+export async function pathFilter(
+  repository: Repository,
+  { paths }: Scope,
+  { base, head, changes, hidden }: Omit<Collected, 'shown'>,
+): Promise<(path: string) => boolean> {
+  if (!paths) return () => true;
+  const changed = new Set(changes.map(({ path }) => path));
+  const withIgnored = hidden.some(({ path }) => !changed.has(path));
+  const [matching] = await Promise.all([
+    matchingPaths(repository, paths, [base, head], { withIgnored }),
+    checkPathspecs(repository, paths, [base, head]),
+  ]);
+  return (path) => matching.has(path) || (path.endsWith('/') && [...matching].some((file) => file.startsWith(path)));
+}
+
+/** A file that was moved out of the reviewed paths is gone from them, so it counts. */
+export function outsideOf(files: Named[], hidden: Named[], isReviewed: (path: string) => boolean): string[] {
+  const isOutside = ({ path, oldPath = path }: Named): boolean => !isReviewed(path) && !isReviewed(oldPath);
+  return [...files, ...hidden].filter(isOutside).map(({ path }) => path);
+}
+
+type Sorted = Partial<Range> &
+  Pick<Collected, 'base' | 'head' | 'changes' | 'hidden'> & { files: Named[]; outside?: string[] };
+
+/** A change that is neither shown nor hidden is none, as when an LFS file was only touched. */
+export function surveyOf({ root, top }: Pick<Repository, 'root' | 'top'>, sorted: Sorted): Survey {
+  const { base, head, changes, files, staged = [], uncommitted = [] } = sorted;
+  const outside = new Set(sorted.outside);
+  function changesThatAre(isOutside: boolean): Change[] {
+    const own: Named[] = [...files, ...sorted.hidden].filter(({ path }) => outside.has(path) === isOutside);
+    const names = new Set(own.flatMap(({ path, oldPath = path }) => [path, oldPath]));
+    return changes.filter(({ path }) => names.has(path));
+  }
+  const hidden = sorted.hidden.filter(({ path }) => !outside.has(path));
+  const [reviewed, beyond] = [changesThatAre(false), changesThatAre(true)];
+  return { root, top, base, head, staged, uncommitted, hidden, reviewed, beyond };
+}
+
+/** The texts of changed files, not redacted. They are only for looking for a finding's code, and must never be shown. */
+export async function plainTexts(
+  repository: Repository,
+  scope: Scope,
+  { reviewed }: Survey,
+  paths: string[],
+): Promise<{ before?: string; after?: string }[]> {
+  const { loadSides } = await import('./sides.ts');
+  const changes = new Map(reviewed.map((change) => [change.path, change]));
+  const wanted = paths.map((path) => changes.get(path) ?? { path });
+  const loaded = await loadSides(repository, wanted, scope.type === 'uncommitted');
+  const notebook = paths.some((path) => path.endsWith('.ipynb')) ? await import('../display/notebook.ts') : undefined;
+  const asShown = (text = ''): string => notebook?.notebookCells(text, true)?.text ?? text;
+  return loaded.map(({ before, after }) => ({ before: asShown(before?.text), after: asShown(after?.text) }));
+}

@@ -1,0 +1,85 @@
+// How the code stands now. It needs no browser, stores nothing and sends nothing.
+import { Failure } from '../../shared/errors/index.ts';
+import type { Reviewer } from '../../shared/job.ts';
+import type { Repository } from '../context/git/git.ts';
+import { listTree } from '../context/git/objects.ts';
+import { readBranches } from '../context/git/trunk.ts';
+import type { Scope } from '../context/snapshot/scope.ts';
+import { guardedSurvey, plainTexts, quickSurvey, repositoryAt, type Survey } from '../context/snapshot/survey.ts';
+import type { Workspace } from '../guard/workspace.ts';
+import { jobPath, type JobRecord } from '../jobs/store.ts';
+import { type Change, idOf } from './ledger/change.ts';
+import { nearestReading, readsIn } from './ledger/reads.ts';
+import { readLedger } from './ledger/store.ts';
+import { type Ledger, type Standing, standingOf } from './ledger/verdict.ts';
+import { changeOf, editsIn } from './subject/change-of.ts';
+import { chooseReviewers, chooseSubject, type SubjectRequest } from './subject/choose.ts';
+import { namesRange } from './subject/scope-request.ts';
+import { sameScope } from './subject/subject.ts';
+import { topicKey } from './topic.ts';
+import { recallReviews } from './topic-store.ts';
+
+export type Checked = { scope: Scope; change: Change; reviewers: Reviewer[]; standing: Standing };
+
+/** `reviewersFor` gets those who were asked for the nearest change that anyone has read. */
+type Asking = { topic: string | null; reviewersFor(this: void, panel: () => Reviewer[] | undefined): Reviewer[] };
+
+/** With no range named, it checks the whole branch, or the subject of a topic that is named. */
+export async function checkCode(
+  workspace: Workspace,
+  named: string | undefined,
+  request: SubjectRequest,
+): Promise<Checked> {
+  const { root } = workspace;
+  const goesOn = named !== undefined && recallReviews({ workspace: root, topic: named }).subject !== undefined;
+  const scope = namesRange(request.scope) || goesOn ? request.scope : { ...request.scope, branch: true };
+  const chosen = await chooseSubject(workspace, named, { scope });
+  return standingNow(repositoryAt(root), chosen.scope, {
+    topic: topicKey({ workspace: root, topic: chosen.topic }),
+    reviewersFor: (panel) => chooseReviewers(request, goesOn ? chosen.last?.reviewers : panel()),
+  });
+}
+
+/** The guard is slow, and is asked only about a change with something unread in it. */
+export async function standingNow(repository: Repository, scope: Scope, asking: Asking): Promise<Checked> {
+  const [quick, ledger] = await Promise.all([quickSurvey(repository, scope), readLedger(repository.root)]);
+  const first = quick && (await judge(quick, ledger));
+  return first && first.standing.unread.length === 0 ? first : judge(await guardedSurvey(repository, scope), ledger);
+
+  async function judge(survey: Survey, { facts }: Ledger): Promise<Checked> {
+    const tree = await listTree(repository.git, survey.base);
+    const change = await changeOf(
+      survey,
+      { tree, texts: (paths) => plainTexts(repository, scope, survey, paths) },
+      facts,
+    );
+    const reviewers = asking.reviewersFor(() => nearestReading(readsIn(facts), change).reads.at(-1)?.panel);
+    return { scope, change, reviewers, standing: standingOf(ledger, change, { topic: asking.topic, reviewers }) };
+  }
+}
+
+/** An approval is stale once its subject is no longer approved, and any other result once the change is another. */
+export async function isStale(record: JobRecord, isApproval: boolean): Promise<boolean> {
+  try {
+    const snapshot = (await import('../context/snapshot/snapshot.ts')).openSnapshot(jobPath(record.id));
+    if (!snapshot) return true;
+    const repository = repositoryAt(record.workspace);
+    const scope = await sameScope(repository, await readBranches(repository.git), snapshot);
+    const asking: Asking = {
+      topic: topicKey(record),
+      reviewersFor: (panel) => record.reviewers ?? panel() ?? [{ name: 'chatgpt' }],
+    };
+    let now = await standingNow(repository, scope, asking);
+    // The work has been merged, or else it is gone.
+    if (now.change.edits.size === 0 && snapshot.base && scope.type !== 'commit') {
+      const start = scope.type === 'base' ? { ref: snapshot.base } : { since: snapshot.base };
+      now = await standingNow(repository, { ...scope, ...start }, asking);
+    }
+    if (now.change.edits.size === 0) return true;
+    return isApproval ? now.standing.verdict !== 'approved' : now.change.id !== idOf(editsIn(snapshot.survey));
+  } catch (error) {
+    // The result can still be read when its repository cannot, but nothing then vouches for the files.
+    if (error instanceof Failure) return true;
+    throw error;
+  }
+}

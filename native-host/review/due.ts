@@ -1,0 +1,91 @@
+// What a reviewer has yet to be sent. It does no I/O.
+import { lowerEffort } from '../../shared/efforts.ts';
+import type { Reviewer } from '../../shared/job.ts';
+import type { Change } from './ledger/change.ts';
+import type { Fact, Read, ReadEdit } from './ledger/facts.ts';
+import type { Tracked } from './ledger/findings.ts';
+import { countsFor, type Nearest, readsIn } from './ledger/reads.ts';
+import { objectionsIn, type Standing } from './ledger/verdict.ts';
+
+/** What a message holds besides code, each by an id that is equal for equal content. */
+export type Asks = {
+  /** A focus, a plan, an attachment or a failing run. Each is worth a message once. */
+  questions: string[];
+  reply?: string;
+  /** A passing run is worth one only while the change is not approved. */
+  support: string[];
+};
+
+export type Due = {
+  reading: Nearest;
+  /** The files in which the change differs from what it has read. */
+  unread: string[];
+  /** It has answered on this very change, though perhaps not on all of it. */
+  wasSent: boolean;
+  findings: Tracked[];
+  /** It has something to answer, even if it has read all the code. */
+  hasQuestion: boolean;
+};
+
+type DueTerms = { facts: Fact[]; standing: Standing; change: Change; asks: Asks };
+
+export function dueFor(reviewer: Reviewer, { facts, standing, change, asks }: DueTerms): Due {
+  const { name } = reviewer;
+  const ofThisChange = readsIn(facts).filter((read) => read.change === change.id && countsFor(reviewer, read));
+  const unread = new Set(standing.unread);
+  const reading = standing.readings.get(name) as Nearest;
+  // Each reviewer judges its own findings, and those of one that takes no part.
+  const findings = standing.open.filter(
+    ({ finding: { by } }) => by.includes(name) || !by.some((other) => standing.readings.has(other)),
+  );
+  const mayBeFixed = findings.filter(({ reports }) => reports.every((report) => report.change !== change.id));
+  const isRepliedTo = findings.length > 0 || standing.open.length === 0;
+  const wanted = [
+    ...asks.questions,
+    ...(asks.reply && isRepliedTo ? [asks.reply] : []),
+    ...(standing.verdict === 'approved' ? [] : [...asks.support, ...mayBeFixed.map(({ key }) => key)]),
+  ];
+  const answered = new Set([...reading.reads, ...ofThisChange].flatMap(({ asked }) => asked));
+  return {
+    reading,
+    unread: reading.differing.filter((path) => unread.has(path)),
+    wasSent: ofThisChange.length > 0,
+    findings,
+    hasQuestion: wanted.some((id) => !answered.has(id)),
+  };
+}
+
+/** The unread files, and those that it objected to without naming a finding, as nothing else carries that objection. */
+export function pathsToSend({ reading, unread }: Due, change: Change): string[] {
+  const contested = objectionsIn(reading).flatMap(({ paths }) => paths);
+  return [...new Set([...unread, ...contested.filter((path) => change.edits.has(path))])];
+}
+
+/** The read that a round starts from. Where all of the change is sent, it builds only on what lies outside it. */
+export function startOf(
+  reviewer: Reviewer,
+  { reading, findings }: Due,
+  change: Change,
+  { asks, panel, isWhole }: { asks: Asks; panel: Reviewer[]; isWhole: boolean },
+): Omit<Read, 'job'> {
+  const kept = [...reading.known].filter(([path]) => !isWhole || change.isOutside(path));
+  const edits = kept.map(([path, { to, excuse, isOutdated }]): ReadEdit => {
+    return { path, from: isOutdated ? 'outdated' : change.atBase(path), to, excuse };
+  });
+  const efforts = kept.flatMap(([, { reads }]) => reads.map(({ effort }) => effort));
+  const { questions, reply, support } = asks;
+  return {
+    type: 'read',
+    reviewer: reviewer.name,
+    model: reviewer.model,
+    effort: efforts.reduce(lowerEffort, efforts[0]),
+    panel,
+    change: change.id,
+    base: change.base,
+    staged: change.staged,
+    edits,
+    objections: objectionsIn(reading),
+    asked: [...questions, ...(reply ? [reply] : []), ...support, ...findings.map(({ key }) => key)],
+    dialogues: [],
+  };
+}

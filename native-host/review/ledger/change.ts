@@ -1,0 +1,28 @@
+// A change as the ledger's rules see it: edits to content, with nothing of git left in it.
+import type { HiddenFile } from '../../../shared/job.ts';
+import { digest } from '../../system/digest.ts';
+import type { Blob, Edit } from './facts.ts';
+
+export type Change = {
+  /** Equal for equal edits, whatever their base and wherever they are kept. */
+  id: string;
+  base: string | null;
+  edits: Map<string, Edit>;
+  atBase(this: void, path: string): Blob;
+  atTip(this: void, path: string): Blob;
+  /** The path is outside the workspace, or has an edit that `--path` leaves out. */
+  isOutside(this: void, path: string): boolean;
+  /** What cannot be shown. */
+  hidden: HiddenFile[];
+  /** The text before and after each edit that a finding may be about. */
+  texts: Map<string, { before?: string; after?: string }>;
+  /** Versions that are staged, and are not those of the change. */
+  staged: Edit[];
+  /** The committed version of each file that has been edited since. */
+  committed: Map<string, Blob>;
+};
+
+export function idOf(edits: Edit[]): string {
+  const sorted = edits.toSorted((a, b) => (a.path < b.path ? -1 : 1));
+  return digest(sorted.map(({ path, from, to }) => [path, from, to])).slice(0, 32);
+}

@@ -1,0 +1,131 @@
+// Which edits of a change a reviewer has read. It does no I/O.
+//
+// A reading is what a reviewer knows after some reads that follow one another, starting from the base. Each read in
+// the ledger extends the reading that it fits best, and the reading that ends nearest to the change wins.
+import { effortRank } from '../../../shared/efforts.ts';
+import type { Reviewer } from '../../../shared/job.ts';
+import type { Change } from './change.ts';
+import type { Blob, Fact, Read, ReadEdit } from './facts.ts';
+
+/** A read is tried after this many of the latest readings, which keeps the search linear. Missing one only sends more. */
+const TRIED_READINGS = 50;
+
+/** What a reviewer knows of one file. `reads` led up to it. It `isOutdated` if the base has changed under it. */
+export type Known = Pick<ReadEdit, 'to' | 'excuse'> & { reads: Read[]; isOutdated?: boolean };
+
+export type Nearest = {
+  known: Map<string, Known>;
+  /** Oldest first. */
+  reads: Read[];
+  /** The files in which the change differs from what is known, be they edited or left out. */
+  differing: string[];
+};
+
+type Reading = { known: Map<string, Known>; distance: number };
+
+/** Each job's last read for each reviewer, in the ledger's order. */
+export function readsIn(facts: Fact[]): Read[] {
+  const latest = new Map<string, Read>();
+  for (const fact of facts) {
+    if (fact.type !== 'read') continue;
+    latest.delete(`${fact.job} ${fact.reviewer}`);
+    latest.set(`${fact.job} ${fact.reviewer}`, fact);
+  }
+  return [...latest.values()];
+}
+
+export function countsFor({ name, model, effort }: Reviewer, read: Read): boolean {
+  if (read.reviewer !== name || (model !== undefined && model !== read.model)) return false;
+  if (effort === undefined || effort === read.effort) return true;
+  return effortRank(effort) >= 0 && effortRank(read.effort) >= effortRank(effort);
+}
+
+export function nearestReading(reads: Read[], change: Change): Nearest {
+  const differs = differenceTest(change);
+  const isOnTheWay = versionsOnTheWay(reads, change);
+  // A version that no read leads on from is a dead end, and so lies further away.
+  const distanceAt: DistanceAt = (path, known) => {
+    if (!differs(path, known)) return 0;
+    return isOnTheWay(path, contentOf(path, known, change)) ? 1 : 2;
+  };
+
+  const edited = [...change.edits.keys()];
+  const start: Reading = { known: new Map(), distance: edited.reduce((sum, path) => sum + distanceAt(path), 0) };
+  const readings: Reading[] = [];
+  let nearest = start;
+  for (const read of reads) {
+    const next = extend([start, nearest, ...readings.slice(-TRIED_READINGS)], read, change, distanceAt);
+    if (!next) continue;
+    readings.push(next);
+    if (next.distance <= nearest.distance) nearest = next;
+  }
+
+  const { known } = nearest;
+  const used = new Set([...known.values()].flatMap((each) => each.reads));
+  const paths = [...new Set([...edited, ...known.keys()])];
+  return {
+    known,
+    reads: reads.filter((read) => used.has(read)),
+    differing: paths.filter((path) => differs(path, known.get(path))),
+  };
+}
+
+type DistanceAt = (path: string, known?: Known) => number;
+
+/** The nearest reading that `read` makes of one of these. Of equals, the later one is taken. */
+function extend(readings: Reading[], read: Read, change: Change, distanceAt: DistanceAt): Reading | undefined {
+  let best: { reading: Reading; learnt: Map<string, Known>; distance: number } | undefined;
+  for (const reading of readings) {
+    const learnt = learn(reading, read, change);
+    if (!learnt) continue;
+    let { distance } = reading;
+    for (const [path, known] of learnt) distance += distanceAt(path, known) - distanceAt(path, reading.known.get(path));
+    if (!best || distance <= best.distance) best = { reading, learnt, distance };
+  }
+  return best && { known: new Map([...best.reading.known, ...best.learnt]), distance: best.distance };
+}
+
+/** What a read adds to a reading. Nothing, if it contradicts that reading, or none of its edits starts there. */
+function learn({ known }: Reading, read: Read, change: Change): Map<string, Known> | undefined {
+  const learnt = new Map<string, Known>();
+  let fits = false;
+  for (const { path, from, to, excuse } of read.edits) {
+    const before = known.get(path)?.isOutdated ? undefined : known.get(path);
+    const current = contentOf(path, before, change);
+    if (from === current) {
+      learnt.set(path, { to, excuse: excuse ?? before?.excuse, reads: [...(before?.reads ?? []), read] });
+      fits = true;
+    } else if (to !== current) {
+      if (before) return undefined;
+      learnt.set(path, { to, excuse, reads: [read], isOutdated: true });
+    } else if (before && from === change.atBase(path)) {
+      // The same edit was read again, and the later verdict stands.
+      learnt.set(path, { to, excuse, reads: [read] });
+    }
+    // Otherwise the edit has reached the base, and drops out.
+  }
+  return fits ? learnt : undefined;
+}
+
+const contentOf = (path: string, known: Known | undefined, change: Change): Blob =>
+  known && !known.isOutdated ? known.to : change.atBase(path);
+
+function differenceTest({ edits, hidden, atBase, atTip, isOutside }: Change): (path: string, known?: Known) => boolean {
+  const excused = new Set(hidden.filter((item) => item.excused).map(({ path }) => path));
+  return (path, known) => {
+    if (isOutside(path) || excused.has(path)) return false;
+    // Nobody misses an edit that nobody saw.
+    if (known?.excuse && !edits.has(path)) return false;
+    return known?.isOutdated === true || (known ? known.to : atBase(path)) !== atTip(path);
+  };
+}
+
+/** Whether reads lead from a version of a file to the one that the change has. */
+function versionsOnTheWay(reads: Read[], { atTip }: Change): (path: string, blob: Blob) => boolean {
+  const found = new Map<string, Set<Blob>>();
+  const isOnTheWay = (path: string, blob: Blob): boolean => blob === atTip(path) || found.get(path)?.has(blob) === true;
+  for (const { edits } of reads.toReversed())
+    for (const { path, from, to } of edits)
+      if (isOnTheWay(path, to)) found.set(path, (found.get(path) ?? new Set<Blob>()).add(from));
+  return isOnTheWay;
+}

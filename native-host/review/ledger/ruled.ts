@@ -1,0 +1,31 @@
+// A stored result with the dismissals that were made or undone after it. It opens no ledger, so a list of jobs can use it.
+import type { Finding, JobResult } from '../../../shared/job.ts';
+import { allDismissals } from './dismissals.ts';
+import { asDismissed, decide } from './verdict.ts';
+
+type Result = Pick<JobResult, 'verdict' | 'findings' | 'dismissed' | 'objections' | 'notShown'>;
+
+export function withRulings(
+  job: string,
+  result: Result,
+): Pick<JobResult, 'verdict' | 'findings'> & { dismissed: Finding[] } {
+  const { verdict, findings: open, dismissed: ruledOut = [], notShown } = result;
+  const all = [...open, ...ruledOut];
+  const rulings = all.length > 0 ? allDismissals() : [];
+  const now = all.map(({ dismissal, ...finding }): Finding => {
+    const ruling = rulings.find(
+      ({ id, key, jobs, finding: then }) =>
+        id === dismissal || (key && finding.key ? key === finding.key : jobs.includes(job) && then.id === finding.id),
+    );
+    if (ruling) return asDismissed(finding, ruling);
+    return dismissal ? { ...finding, status: 'open', reason: undefined } : finding;
+  });
+  const [findings, dismissed] = [now.filter(({ dismissal }) => !dismissal), now.filter(({ dismissal }) => dismissal)];
+  if (verdict === null || verdict === 'incomplete' || all.length === 0) return { verdict, findings, dismissed };
+
+  // Format 2 did not store what a request for changes rested on.
+  const objected = (verdict === 'approved' ? ruledOut : all).map(({ id }) => id);
+  const { objections = objected.length > 0 ? [objected] : [] } = result;
+  const hasGaps = notShown.some(({ excused }) => !excused);
+  return { verdict: decide({ findings, objections, hasGaps }), findings, dismissed };
+}
