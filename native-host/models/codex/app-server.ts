@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { Failure } from '../../../shared/errors/index.ts';
+import { startTimer } from '../../system/timer.ts';
 import { quoted, refusal } from './failures.ts';
 import { onJsonLines, toJsonLine } from './json-lines.ts';
 import { MARK_NAME, MARK_VALUE } from './job-mark.ts';
@@ -61,9 +62,9 @@ export function startAppServer(cwd: string, onNotification: (notification: Notif
     gone: gone.signal,
     async close() {
       child.stdin.end();
-      const timer = setTimeout(() => child.kill('SIGKILL'), EXIT_GRACE_MS);
+      const timer = startTimer(EXIT_GRACE_MS, () => child.kill('SIGKILL'));
       await closed;
-      clearTimeout(timer);
+      timer.clear();
       await sweep();
     },
   };

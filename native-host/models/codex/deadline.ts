@@ -1,5 +1,6 @@
 import { Failure } from '../../../shared/errors/index.ts';
 import type { Settings } from '../../system/settings.ts';
+import { startTimer, type Timer } from '../../system/timer.ts';
 
 /** Codex retries an unreachable endpoint without end, so the limits are ours. */
 type Deadline = {
@@ -13,16 +14,17 @@ type Deadline = {
 
 export function startDeadline({ codex_timeout_minutes: total, codex_idle_minutes: idle }: Settings): Deadline {
   const expiry = new AbortController();
-  const expireIn = (minutes: number, cause: string): NodeJS.Timeout =>
-    setTimeout(() => expiry.abort(new Failure('codex_timeout', cause)), minutes * 60_000).unref();
+  const expireIn = (minutes: number, cause: string): Timer =>
+    startTimer(minutes * 60_000, () => expiry.abort(new Failure('codex_timeout', cause))).unref();
   const totalTimer = expireIn(total, `Codex was stopped after ${total} minutes (codex_timeout_minutes).`);
-  let idleTimer: NodeJS.Timeout | undefined;
-
-  const rest = (): void => clearTimeout(idleTimer);
-  function progressed(): void {
-    rest();
-    idleTimer = expireIn(idle, `Codex was stopped after ${idle} minutes without progress (codex_idle_minutes).`);
-  }
-  progressed();
-  return { signal: expiry.signal, progressed, rest, clear: () => (rest(), clearTimeout(totalTimer)) };
+  const idleTimer = expireIn(idle, `Codex was stopped after ${idle} minutes without progress (codex_idle_minutes).`);
+  return {
+    signal: expiry.signal,
+    progressed: () => idleTimer.refresh(),
+    rest: () => idleTimer.clear(),
+    clear() {
+      idleTimer.clear();
+      totalTimer.clear();
+    },
+  };
 }
