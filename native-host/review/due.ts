@@ -1,7 +1,7 @@
 // What a reviewer has yet to be sent. It does no I/O.
 import { lowerEffort } from '../../shared/efforts.ts';
 import type { Reviewer } from '../../shared/job.ts';
-import type { Change } from './ledger/change.ts';
+import { type Change, judgedId } from './ledger/change.ts';
 import type { Fact, Read, ReadEdit } from './ledger/facts.ts';
 import type { Tracked } from './ledger/findings.ts';
 import { countsFor, type Nearest, readsIn } from './ledger/reads.ts';
@@ -17,6 +17,8 @@ export type Asks = {
 };
 
 export type Due = {
+  /** All of the reviewer's reads that count. */
+  reads: Read[];
   reading: Nearest;
   /** The files in which the change differs from what it has read. */
   unread: string[];
@@ -31,7 +33,8 @@ type DueTerms = { facts: Fact[]; standing: Standing; change: Change; asks: Asks 
 
 export function dueFor(reviewer: Reviewer, { facts, standing, change, asks }: DueTerms): Due {
   const { name } = reviewer;
-  const ofThisChange = readsIn(facts).filter((read) => read.change === change.id && countsFor(reviewer, read));
+  const reads = readsIn(facts).filter((read) => countsFor(reviewer, read));
+  const ofThisChange = reads.filter((read) => read.change === change.id);
   const unread = new Set(standing.unread);
   const reading = standing.readings.get(name) as Nearest;
   // Each reviewer judges its own findings, and those of one that takes no part.
@@ -43,10 +46,11 @@ export function dueFor(reviewer: Reviewer, { facts, standing, change, asks }: Du
   const wanted = [
     ...asks.questions,
     ...(asks.reply && isRepliedTo ? [asks.reply] : []),
-    ...(standing.verdict === 'approved' ? [] : [...asks.support, ...mayBeFixed.map(({ key }) => key)]),
+    ...(standing.verdict === 'approved' ? [] : [...asks.support, ...mayBeFixed.map((each) => judgedId(each, change))]),
   ];
   const answered = new Set([...reading.reads, ...ofThisChange].flatMap(({ asked }) => asked));
   return {
+    reads,
     reading,
     unread: reading.differing.filter((path) => unread.has(path)),
     wasSent: ofThisChange.length > 0,
@@ -85,7 +89,7 @@ export function startOf(
     staged: change.staged,
     edits,
     objections: objectionsIn(reading),
-    asked: [...questions, ...(reply ? [reply] : []), ...support, ...findings.map(({ key }) => key)],
+    asked: [...questions, ...(reply ? [reply] : []), ...support, ...findings.map((each) => judgedId(each, change))],
     dialogues: [],
   };
 }

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { displayTogether, lineInFile } from '../../native-host/context/display/display.ts';
 import { decodeTogether } from '../../native-host/system/decode.ts';
 import { redact } from '../../native-host/guard/redact.ts';
-import { excuses, lines, sandbox, scratchFolder, sent, snapshotOf, token } from './support.ts';
+import { editsNow, excuses, lines, sandbox, scratchFolder, sent, snapshotOf, token } from './support.ts';
 
 describe('source that is not UTF-8', () => {
   const source = (comment: string, limit: number) =>
@@ -38,7 +38,7 @@ describe('source that is not UTF-8', () => {
     expect(snapshot.files[0].title).toBe('a.c (modified; encoded in CP1250)');
     expect(snapshot.files[0].diff).toContain(' // błąd\n-int limit = 1;\n+int limit = 2;');
     repo.commit();
-    expect(await snapshot.isStale()).toBe(false);
+    expect(await editsNow(snapshot)).toEqual(snapshot.survey.reviewed);
   });
 
   test('says so when only its encoding changed', async () => {

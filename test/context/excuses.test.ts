@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { excuses, omissions, sandbox, snapshotOf } from './support.ts';
+import { editsNow, excuses, omissions, sandbox, snapshotOf } from './support.ts';
 
 afterEach(() => vi.useRealTimers());
 
@@ -86,7 +86,7 @@ describe('an approval stays possible when a change', () => {
     const snapshot = await snapshotOf(repo.root);
     repo.write({ 'trees/other/b.ts': 'x\n' });
     expect(excuses(snapshot)).toEqual({ 'trees/other': true });
-    expect(await snapshot.isStale()).toBe(false);
+    expect(await editsNow(snapshot)).toEqual(snapshot.survey.reviewed);
   });
 });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import which from 'which';
 import { afterEach, expect, test, vi } from 'vitest';
 import { settingsFile } from '../../native-host/system/settings.ts';
-import { attach, sandbox, served, scratchFolder, sent, snapshotOf, titles } from './support.ts';
+import { editsNow, attach, sandbox, served, scratchFolder, sent, snapshotOf, titles } from './support.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -50,7 +50,7 @@ test('no program that a repository configures is run, and nothing in it is writt
     expect((await served(snapshot.evidence, { type: 'search', text: 'diff=x' })).text).toMatch(
       /### \.gitattributes\n[^]*^3: /m,
     );
-    expect(await snapshot.isStale()).toBe(false);
+    expect(await editsNow(snapshot)).toEqual(snapshot.survey.reviewed);
   }
   await attach(repo.root, ['a.ts']);
   expect(existsSync(marker)).toBe(false);

@@ -7,6 +7,7 @@ import { serveEvidence } from '../../native-host/dialogue/serve-evidence.ts';
 import { pack } from '../../native-host/context/pack/pack.ts';
 import { type Scope, type Snapshot, takeSnapshot } from '../../native-host/context/snapshot/snapshot.ts';
 import { english } from '../../shared/phrases.ts';
+import { guardedSurvey, repositoryAt } from '../../native-host/context/snapshot/survey.ts';
 import { createSandbox } from '../support/sandbox.ts';
 
 export const sandbox = createSandbox();
@@ -17,6 +18,12 @@ export const scratchFolder = () => mkdtempSync(join(sandbox.dir, 'folder-'));
 
 export const snapshotOf = (root: string, scope: Scope = { type: 'uncommitted' }) =>
   takeSnapshot(workspaceAt(root), scope, scratchFolder());
+
+/** The edits that the snapshot's scope holds now, from its base. */
+export async function editsNow({ scope, base, survey }: Snapshot) {
+  const fromBase = scope.type === 'uncommitted' ? { ...scope, since: base ?? undefined } : scope;
+  return (await guardedSurvey(repositoryAt(survey.root), fromBase)).reviewed;
+}
 
 /** All that a reviewer could be sent of a change, with its hunks as git gives them. */
 export function sent(snapshot: Snapshot) {

@@ -69,7 +69,7 @@ test.each([null, 'other'])(
     model.guarded = false;
     script(requestChanges({ ...BUG, title: 'Conflicts with the Initech purchase' }));
     await dismiss(await review({ reviewer: 'codex' }, topic));
-    const { message } = await preview();
+    const { message } = await preview({ reviewer: 'chatgpt' });
     expect(message).toContain('Dismissed by a maintainer');
     expect(message).not.toContain('Initech');
   },

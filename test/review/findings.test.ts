@@ -8,7 +8,19 @@ import { Failure } from '../../shared/errors/index.ts';
 import { lines } from '../context/support.ts';
 import { connectAgent } from '../support/mcp.ts';
 import { runInTerminal } from '../support/terminal.ts';
-import { approve, approveFixed, BUG, BUGGY, cart, fenced, MENDED, requestChanges, verdict } from './replies.ts';
+import {
+  approve,
+  approveFixed,
+  BUG,
+  BUGGY,
+  cart,
+  fenced,
+  MENDED,
+  requestChanges,
+  says,
+  verdict,
+  withdraw,
+} from './replies.ts';
 import { lastSent, model, project, resume, sandbox, script } from './support.ts';
 
 const NOTE = { severity: 'P3', file: 'notes.txt', line: 1, quote: 'Unrelated notes', title: 'Typo', detail: '' };
@@ -32,7 +44,11 @@ test.each([
     'approved',
   ],
   ['a change of its file', MENDED, {}, approve, 'approved'],
-  ['a reply to it', {}, { reply: 'f1: TAX is a percentage.' }, approve, 'approved'],
+  ['a reply to it', {}, { reply: 'f1: TAX is a percentage.' }, approve, 'changes_requested'],
+  ['a reply, and calls fixed', {}, { reply: 'F1: thanks.' }, approveFixed('F1'), 'changes_requested'],
+  ['no reply, and withdraws', {}, { full: true }, withdraw('F1'), 'changes_requested'],
+  ['a reply to another finding, and withdraws', {}, { reply: 'F2 is meant.' }, withdraw('F1'), 'changes_requested'],
+  ['a reply to it, and withdraws', {}, { reply: 'f1: TAX is a percentage.' }, withdraw('F1'), 'approved'],
 ])('a P1 that the reviewer leaves out after %s', async (_, files, request, reply, outcome) => {
   const { review, write } = await withFindings(BUG, NOTE);
   write(files);
@@ -46,7 +62,12 @@ test('three findings in one file that are fixed one a round block nothing', asyn
   });
   const at = (line: number) => ({ ...BUG, file: 'a.txt', line, quote: `line number ${line}`, title: `Bug ${line}` });
   const { review, write } = project(file());
-  script(requestChanges(at(2), at(4), at(6)), requestChanges('F2', 'F3'), requestChanges('F3'), approve);
+  script(
+    requestChanges(at(2), at(4), at(6)),
+    says('CHANGES_REQUESTED', { findings: ['F2', 'F3'], fixed: ['F1'] }),
+    says('CHANGES_REQUESTED', { findings: ['F3'], fixed: ['F2'] }),
+    approve,
+  );
   const states = [await review()];
   for (const mended of [[2], [2, 4], [2, 4, 6]]) states.push((write(file(...mended)), await review()));
   expect(states.map(({ state, findings, notes }) => [state, findings.length, notes])).toEqual(
@@ -88,21 +109,23 @@ test('a job that never sent is not resumed once a later one has reviewed newer c
   write(BUGGY);
   script(requestChanges(BUG), approve);
   await review();
-  expect(await resume(early.id)).toMatchObject({ state: 'failed', error: { code: 'superseded' }, messages: 0 });
+  expect(await resume(early.id)).toMatchObject({ state: 'failed', error: { code: 'files_changed' }, messages: 0 });
   expect(model.received).toHaveLength(1);
   expect((await cli('history', 'cart')).value.markdown).toContain(
     '**changes_requested** after round 1. Open findings: 1.',
   );
 });
 
-test('a late answer approves nothing, and what it found joins the topic', async () => {
-  const { review } = project();
+test('what a late answer found ends an approval of the same code', async () => {
+  const { review, cli } = project();
   const lost = () => Promise.reject(new Failure('outcome_unknown'));
   script(lost, lost, approve, approve, requestChanges(BUG), requestChanges('F1'));
   const [first, second] = [await review({ focus: 'The sum' }), await review({ focus: 'The tax' })];
-  expect((await review()).verdict).toBe('approved');
-  expect((await resume(first.id)).verdict).toBe('incomplete');
+  const approved = await review();
+  await resume(first.id);
+  expect((await cli('job', approved.id)).status).toBe(0);
   await resume(second.id);
+  expect(await cli('job', approved.id)).toMatchObject({ status: 1, value: { stale: true } });
   expect(await review()).toMatchObject({ verdict: 'changes_requested', findings: [BUG] });
 });
 
@@ -140,22 +163,22 @@ test('the project remembers a dismissal while its code stands, and no other defe
   const first = await review({}, null);
   await dismissFinding(first, 'F1', 'By design.', yes);
 
+  const again = { full: true };
   script(requestChanges({ ...BUG, title: 'Tax divided by 100 a second time' }));
-  expect(await review({}, 'other')).toMatchObject({ verdict: 'approved', dismissed: [{ reason: 'By design.' }] });
+  expect(await review(again, 'other')).toMatchObject({ verdict: 'approved', dismissed: [{ reason: 'By design.' }] });
   expect(lastSent()).toMatch(/do not report it again\n.*\n.*By design/);
+  await undoDismissal(root, first.id, 'F1');
+  expect((await review({}, 'other')).verdict).toBe('changes_requested');
+  await dismissFinding(first, 'F1', 'By design.', yes);
+
   for (const other of [{ title: 'Prices can overflow', detail: 'A huge cart.' }, { severity: 'P0' }]) {
     script(requestChanges({ ...BUG, ...other }));
-    expect((await review({}, null)).verdict).toBe('changes_requested');
+    expect((await review(again, null)).findings).toContainEqual(expect.objectContaining(other));
   }
   script(requestChanges(BUG));
   write(cart(`${BUG.quote} // reworked`));
-  expect((await review({}, null)).verdict).toBe('changes_requested');
+  expect((await review({}, 'third')).findings).toContainEqual(expect.objectContaining(BUG));
   expect(lastSent()).not.toContain('By design');
-
-  write(BUGGY);
-  await undoDismissal(root, first.id, 'F1');
-  script(requestChanges('F1'));
-  expect((await review({}, 'other')).verdict).toBe('changes_requested');
 });
 
 test('dismissing the finding that blocks a topic opens it', async () => {
@@ -185,9 +208,9 @@ test('a reply that names only a closed finding answers no other', async () => {
   script(requestChanges({ severity: 'P2', file: 'src/b.js', line: 1, quote: '1 / 0', title: 'Infinite' }, BUG));
   await review();
   write({ 'src/b.js': 'export const b = 1;\n' });
-  script(requestChanges({ id: 'F2' }), approve);
+  script(says('CHANGES_REQUESTED', { findings: ['F2'], fixed: ['F1'] }), withdraw('F2'));
   await review();
-  expect(await review({ reply: 'F1 is fixed now.' })).toMatchObject({ verdict: 'changes_requested', fixed: [] });
+  expect(await review({ reply: 'F1 is fixed now.' })).toMatchObject({ verdict: 'changes_requested', withdrawn: [] });
 });
 
 test('a round that leaves out the edits in a file does not close its finding by silence', async () => {
@@ -223,7 +246,7 @@ test('a job that never sent is not resumed once its files have changed', async (
   model.refusal = new Failure('no_browser');
   const { id } = await review();
   write({ '.brainignore': 'customers.js\n' });
-  expect((await resume(id)).error?.code).toBe('superseded');
+  expect((await resume(id)).error?.code).toBe('files_changed');
   expect(model.received).toEqual([]);
 });
 
@@ -270,7 +293,12 @@ test('repeating a review whose answer was not read looks for that answer, and on
   expect(model.received).toHaveLength(1);
 
   script(lost, lost, approve);
-  const [first, second, third] = [await review({}, null), await review({}, null), await review({}, null)];
+  const other = project();
+  const [first, second, third] = [
+    await other.review({}, null),
+    await other.review({}, null),
+    await other.review({}, null),
+  ];
   expect([second.id, third.verdict, model.received.length]).toEqual([first.id, 'approved', 3]);
 });
 

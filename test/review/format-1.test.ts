@@ -6,7 +6,7 @@ import { digest } from '../../native-host/system/digest.ts';
 import { statePath } from '../../native-host/system/paths.ts';
 import { lines } from '../context/support.ts';
 import stored from './format-1.json' with { type: 'json' };
-import { approve, BUG, BUGGY, MENDED, requestChanges } from './replies.ts';
+import { approve, BUG, BUGGY, MENDED } from './replies.ts';
 import { configure, lastSent, model, project, resume, sandbox, script } from './support.ts';
 
 let repo: ReturnType<typeof project>;
@@ -75,7 +75,7 @@ test('a verdict on unchanged code stands, and silence does not close its finding
   repo.write({ 'empty.txt': '' });
   expect(await repo.review({}, 'same')).toMatchObject({
     verdict: 'changes_requested',
-    findings: [{ id: 'F1' }],
+    findings: expect.arrayContaining([expect.objectContaining({ id: 'F1', title: BUG.title })]),
     messages: 1,
   });
 });
@@ -86,10 +86,10 @@ test('a question goes on in its chat', async () => {
 });
 
 test('jobs that had not ended are resumed, and send nothing twice', async () => {
-  script(requestChanges(BUG));
+  // Another topic has reviewed the same bytes since.
   expect(await resume(jobOn('unsent').id)).toMatchObject({
     verdict: 'changes_requested',
-    findings: [{ verified: true }],
+    messages: 0,
   });
   script('Because.');
   expect(await resume(jobOn('question').id)).toMatchObject({ state: 'completed', answer: 'Because.' });
@@ -97,7 +97,8 @@ test('jobs that had not ended are resumed, and send nothing twice', async () => 
   model.received = [];
   repo.write({ 'large.txt': lines(200) });
   script('Received', approve);
-  expect(await resume(jobOn('parts').id)).toMatchObject({ verdict: 'approved', messages: 2 });
+  expect(await resume(jobOn('parts').id)).toMatchObject({ state: 'completed', messages: 2 });
+  expect((await repo.cli('check', '--topic', 'parts')).value).toMatchObject({ unread: [], approved: false });
   expect(model.received.map(({ text }) => /^Part \d/m.exec(text)?.[0])).toEqual(['Part 2']);
 });
 

@@ -7,7 +7,7 @@ import { statePath } from '../../native-host/system/paths.ts';
 import { Failure } from '../../shared/errors/index.ts';
 import { connectAgent } from '../support/mcp.ts';
 import { runInTerminal } from '../support/terminal.ts';
-import { approve, BUG, BUGGY, MENDED, requestChanges } from './replies.ts';
+import { approve, BUG, BUGGY, MENDED, requestChanges, says } from './replies.ts';
 import { model, project, sandbox, script } from './support.ts';
 
 const ajv = new Ajv({ strict: false, unicodeRegExp: false });
@@ -48,7 +48,7 @@ test('SARIF is valid, puts each finding where an editor should show it, and neve
   expect([status, JSON.stringify(results).includes('@octocat')]).toEqual([1, false]);
 
   model.refusal = new Failure('signed_out');
-  expect(await sarifOf(await review({}, null))).toMatchObject({
+  expect(await sarifOf(await review({ full: true }))).toMatchObject({
     status: 3,
     results: [],
     invocations: [{ executionSuccessful: false }],
@@ -58,7 +58,13 @@ test('SARIF is valid, puts each finding where an editor should show it, and neve
 
 test('Markdown has the current findings only', async () => {
   const { review, write, cli } = project();
-  script(requestChanges(BUG), requestChanges({ ...BUG, line: 4, quote: 'const net', title: 'No <b>price</b>' }));
+  script(
+    requestChanges(BUG),
+    says('CHANGES_REQUESTED', {
+      findings: [{ ...BUG, line: 4, quote: 'const net', title: 'No <b>price</b>' }],
+      fixed: ['F1'],
+    }),
+  );
   await review();
   write(MENDED);
   await review();

@@ -100,7 +100,7 @@ test('a budget that leaves no room beside the instructions is refused', async ()
   git('branch', ref);
   commit();
   configure({ context_budget: 2000 });
-  await expect(review({ scope: { base: ref } })).rejects.toMatchObject({ code: 'budget_too_small' });
+  await expect(review({ scope: { base: ref }, full: true })).rejects.toMatchObject({ code: 'budget_too_small' });
 });
 
 test('an empty optional text means none, but an empty ref in a script approves nothing else instead', async () => {

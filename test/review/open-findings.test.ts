@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { token } from '../context/support.ts';
-import { approve, BUG, BUGGY, MENDED, requestChanges, START } from './replies.ts';
+import { BUG, BUGGY, MENDED, requestChanges, START, withdraw } from './replies.ts';
 import { lastSent, model, project, script } from './support.ts';
 
 test('a reviewer does not learn from an open finding whether its guess at a secret was right', async () => {
@@ -18,10 +18,10 @@ test('what Codex read outside the guard does not reach ChatGPT, which cannot clo
   const files = { ...START, '.brainignore': 'private/\n', 'private/plan.txt': 'Buy Initech\n' };
   const { review, write } = project(BUGGY, files);
   const withheld = { ...BUG, file: 'private/plan.txt', line: 1, quote: 'Buy Initech', title: 'Initech is too dear' };
-  script(requestChanges(withheld, { ...BUG, quote: 'Buy Initech' }), requestChanges('F2'), approve);
+  script(requestChanges(withheld, { ...BUG, quote: 'Buy Initech' }), requestChanges('F2'), withdraw('F1', 'F2'));
   await review({ reviewer: 'codex' });
   write(MENDED);
-  await review();
+  await review({ reviewer: 'chatgpt' });
   expect(lastSent()).toContain(BUG.title);
   expect(await review({ reply: 'All done.' })).toMatchObject({
     verdict: 'changes_requested',
@@ -37,6 +37,6 @@ test.each([true, false])("withheld lines in Codex's quote do not reach ChatGPT (
   model.guarded = guarded;
   script(requestChanges({ ...BUG, quote: `${secret}\n${BUG.quote}` }));
   expect((await review({ reviewer: 'codex' })).findings).toMatchObject([{ verified: true }]);
-  const { message } = await preview();
+  const { message } = await preview({ reviewer: 'chatgpt' });
   expect([message.includes('"id":"F1"'), message.includes('Initech')]).toEqual([true, false]);
 });

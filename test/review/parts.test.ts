@@ -129,13 +129,11 @@ test('a line that no message can hold is refused too', async () => {
   );
 });
 
-test.each([
-  [[{ from: 1, to: 150 }, { from: 151 }], 'approved'],
-  [[{ from: 1, to: 150 }, { from: 152 }], 'incomplete'],
-])('a cut file that is fetched as %j is %s', async (ranges, outcome) => {
+test('fetching a file that was cut is not having seen its change', async () => {
   configure({ context_budget: 7000, max_parts: 1 });
-  script(...ranges.map((range) => askFor({ type: 'read_file', path: 'a.js', ...range })), approve);
-  expect((await project({ 'a.js': lines(300) }).review({ partial: true })).verdict).toBe(outcome);
+  script(askFor({ type: 'read_file', path: 'a.js' }), approve);
+  const { review } = project({ 'a.js': 'rewritten\n', 'b.js': lines(300) }, { 'a.js': lines(400) });
+  expect((await review({ partial: true })).verdict).toBe('incomplete');
 });
 
 test('a deleted file goes by name and size only where that saves a message', async () => {
@@ -145,7 +143,7 @@ test('a deleted file goes by name and size only where that saves a message', asy
   await review({}, null);
   expect(lastSent()).toContain('-line number 600');
   configure({ context_budget: 9000 });
-  expect(await review()).toMatchObject({
+  expect(await review({ full: true })).toMatchObject({
     verdict: 'approved',
     messages: 1,
     notShown: [{ path: 'old.js', excused: true }],

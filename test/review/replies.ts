@@ -42,4 +42,12 @@ export const approveFixed =
   ({ marker }: Received) =>
     fenced({ marker, verdict: 'APPROVED', findings: [], fixed });
 
+/** Any verdict, with the ids that it calls fixed or withdrawn. */
+export const says =
+  (word: string, fields: object) =>
+  ({ marker }: Received) =>
+    fenced({ marker, verdict: word, findings: [], ...fields });
+
+export const withdraw = (...withdrawn: string[]) => says('APPROVED', { withdrawn });
+
 export const PNG = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1');

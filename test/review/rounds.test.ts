@@ -5,7 +5,7 @@ import { Failure } from '../../shared/errors/index.ts';
 import { statePath } from '../../native-host/system/paths.ts';
 import { lines } from '../context/support.ts';
 import { connectAgent } from '../support/mcp.ts';
-import { approve, BUG, BUGGY, cart, MENDED, PNG, requestChanges, verdict } from './replies.ts';
+import { approve, BUG, BUGGY, cart, MENDED, PNG, requestChanges, says, verdict, withdraw } from './replies.ts';
 import { configure, lastSent, model, project, resume, sandbox, script, work } from './support.ts';
 
 const NOTES = { 'notes.txt': 'Unrelated notes\n' };
@@ -28,7 +28,8 @@ test('a later round reports each finding as fixed, open or disputed, and numbers
     { ...note, title: 'Length' },
   ]);
   write(MENDED);
-  script(requestChanges({ id: 'F2', quote: 'return net' }, 'f3', { id: 'F4' }, { ...BUG, title: 'New' }));
+  const listed = [{ id: 'F2', quote: 'return net' }, 'f3', { id: 'F4' }, { ...BUG, title: 'New' }];
+  script(says('CHANGES_REQUESTED', { findings: listed, fixed: ['F1'] }));
   const { findings, fixed, round } = await review({ reply: 'F2: rounded now. F3 is intended.' });
   expect(round).toBe(2);
   expect(fixed).toMatchObject([{ id: 'F1', status: 'fixed' }]);
@@ -91,8 +92,6 @@ type Topic = Awaited<ReturnType<typeof afterFirstRound>>;
 test.each(
   Object.entries({
     'with --full': () => ({ full: true }),
-    'when the scope changed': ({ git }: Topic) => (git('add', '-A'), { scope: { staged: true } }),
-    'when the base changed': ({ git }: Topic) => void git('commit', '--amend', '--allow-empty', '-m', 'Reworded'),
     'after an incomplete round': async ({ review }: Topic) => {
       script('Hm.');
       await review();
@@ -155,7 +154,12 @@ test('asking again cannot close a serious finding, but an argument can', async (
       findings: [{ id: 'F1', status: 'open' }],
       fixed: [],
     });
-  expect((await review({ reply: 'TAX is a percentage in production.' })).verdict).toBe('approved');
+  script(withdraw('F1'));
+  expect(await review({ reply: 'TAX is a percentage in production.' })).toMatchObject({
+    verdict: 'approved',
+    fixed: [],
+    withdrawn: [{ id: 'F1', status: 'withdrawn' }],
+  });
 });
 
 test('taking a withheld file out of the change is a fix', async () => {
@@ -257,14 +261,15 @@ test('a review that waited behind another on its topic builds on that one', asyn
   expect(lastSent()).not.toContain('Unrelated notes');
 });
 
-test('an old job that is resumed late does not take the topic back', async () => {
+test('an old job that is resumed late approves no later code', async () => {
   const { review, write, cli } = project(MENDED);
   script(() => Promise.reject(new Failure('outcome_unknown')), requestChanges(BUG), approve);
   const lost = await review();
   write(BUGGY);
   await review();
-  expect((await resume(lost.id)).notes.join()).toContain('later rounds');
-  expect((await cli('history', 'cart')).value.rounds).toMatchObject([{ verdict: 'changes_requested' }]);
+  await resume(lost.id);
+  expect((await cli('job', lost.id)).status).toBe(1);
+  expect(await review()).toMatchObject({ verdict: 'changes_requested', findings: [BUG], messages: 0 });
 });
 
 test("in the history, a model's words draw no HTML or image, mention no one and forge no heading", async () => {

@@ -153,10 +153,10 @@ test('a topic goes on after its base was amended', async () => {
 });
 
 test.each([
-  ['pulled from a colleague', 'colleague@example.com', true, false],
-  ['made here under another name', 'agent@example.com', false, true],
-  ['pushed', 'me@example.com', true, true],
-])('between rounds, a commit that was %s', async (_, email, isOnRemote, isReviewed) => {
+  ['pulled from a colleague', 'colleague@example.com', true],
+  ['made here under another name', 'agent@example.com', false],
+  ['pushed', 'me@example.com', true],
+])('between rounds, a commit that was %s is sent', async (_, email, isOnRemote) => {
   const { review, write, git } = project();
   git('config', 'user.email', 'me@example.com');
   script(requestChanges(BUG), approve);
@@ -166,7 +166,7 @@ test.each([
   git('commit', '-qm', 'Other', `--author=Someone <${email}>`);
   if (isOnRemote) git('update-ref', 'refs/remotes/origin/main', 'HEAD');
   await review();
-  expect(lastSent().includes('+export const other')).toBe(isReviewed);
+  expect(lastSent()).toContain('+export const other');
 });
 
 test('a finding in a file that a partial clone lacks is kept', async () => {

@@ -1,5 +1,5 @@
 // The real runners and job store in this process, with a scripted model in place of the browser.
-import { rmSync } from 'node:fs';
+import { cpSync, renameSync, rmSync } from 'node:fs';
 import { afterAll, beforeEach, vi } from 'vitest';
 import { chatgpt } from '../../native-host/models/chatgpt/model.ts';
 import type { AskRequest } from '../../native-host/ask/question.ts';
@@ -40,6 +40,8 @@ const blankModel = () => ({
   guarded: true,
   /** Times that the page was opened only to look at its effort. */
   looks: 0,
+  /** Called when a dialogue has ended, and before its job has. */
+  onClose: () => {},
 });
 
 export const model = blankModel();
@@ -72,7 +74,7 @@ const scripted =
         return { text, marked: true, chat: { ...chat, guarded: model.guarded }, link: chat.url, notes: [] };
       },
       pause: () => hold(0),
-      close: async () => hold(0),
+      close: async () => (hold(0), model.onClose()),
     };
   };
 
@@ -93,7 +95,8 @@ beforeEach(() => {
 });
 
 export async function work(admitted: AdmittedJob | string) {
-  const { job, runner, task, ticket } = admitted as AdmittedJob;
+  if (typeof admitted === 'string') throw new Error(`It joined job ${admitted}.`);
+  const { job, runner, task, ticket } = admitted;
   await ticket?.turn();
   await runner.run(task, job).then(
     (outcome) => job.finish(outcome),
@@ -101,6 +104,14 @@ export async function work(admitted: AdmittedJob | string) {
   );
   ticket?.release();
   return { ...job.record, ...publicJob(job.record) } as any;
+}
+
+/** Copies the state folder as it is now. The function that it gives puts that back, as a kill at this moment would have left it. */
+export function killPoint() {
+  const copy = `${statePath()}-killed`;
+  const isKept = (path: string) => !['run', 'queues'].some((name) => path === statePath(name));
+  cpSync(statePath(), copy, { recursive: true, filter: isKept });
+  return () => (rmSync(statePath(), { recursive: true }), renameSync(copy, statePath()));
 }
 
 export const resume = async (id: string, pastedAnswer?: string) =>

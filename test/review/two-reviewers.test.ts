@@ -113,5 +113,5 @@ test("ChatGPT can explain and close Codex's findings that quote nothing, or whos
   await ask({ prompt: 'Explain F2' }, 'cart');
   expect(lastSent()).toContain('No test');
   rmSync(`${root}/src/debug.js`);
-  expect(await review()).toMatchObject({ verdict: 'approved', fixed: [{ id: 'F1' }] });
+  expect(await review({ reviewer: 'chatgpt' })).toMatchObject({ verdict: 'approved', fixed: [{ id: 'F1' }] });
 });

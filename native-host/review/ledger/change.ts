@@ -1,7 +1,7 @@
 // A change as the ledger's rules see it: edits to content, with nothing of git left in it.
 import type { HiddenFile } from '../../../shared/job.ts';
 import { digest } from '../../system/digest.ts';
-import type { Blob, Edit } from './facts.ts';
+import type { Blob, Edit, Raised } from './facts.ts';
 
 export type Change = {
   /** Equal for equal edits, whatever their base and wherever they are kept. */
@@ -26,3 +26,7 @@ export function idOf(edits: Edit[]): string {
   const sorted = edits.toSorted((a, b) => (a.path < b.path ? -1 : 1));
   return digest(sorted.map(({ path, from, to }) => [path, from, to])).slice(0, 32);
 }
+
+/** Stands for a finding with its file as the change has it, so that a reviewer is asked about that only once. */
+export const judgedId = ({ key, finding }: Raised, { atTip }: Pick<Change, 'atTip'>): string =>
+  `${key} ${atTip(finding.file)}`;

@@ -8,7 +8,7 @@ import { afterRenames, fileState, hasFileChanged, isAttempted, lineAt, surroundi
 import { answeredBy, idSource } from '../findings/ids.ts';
 import { fileLineOf, type ReviewedCode } from '../findings/locate.ts';
 import { type Listed, mergeClaims } from '../findings/merge.ts';
-import type { Change } from './change.ts';
+import { type Change, judgedId } from './change.ts';
 import type { Closed, Fact, Raised, Read, ReadEdit, Trace } from './facts.ts';
 import type { Tracked } from './findings.ts';
 import { readsIn } from './reads.ts';
@@ -64,7 +64,7 @@ export function factsOf(answer: Answer, occasion: Occasion): Fact[] {
   const closed = unlisted.flatMap((each) => close(each, answered, answer, here) ?? []);
   // A request for changes rests on what the answer lists, or else on the findings that it leaves open.
   const leftOpen = unlisted.filter(({ key }) => !closed.some((closure) => closure.key === key));
-  const grounds = (raised.length > 0 ? raised : leftOpen).map(({ key }) => key);
+  const grounds = raised.length > 0 ? raised : leftOpen;
   return [...raised, ...closed, readAfter(answer, conclusion, { judged, grounds }, here)];
 }
 
@@ -134,7 +134,7 @@ function versionsBeforeFix({ job }: Tracked, { ledger, change }: Occasion): Trac
 function readAfter(
   { job, reviewer, dialogue }: Answer,
   { approves, effort, start, dialogues: all, omitted }: Conclusion,
-  { judged, grounds }: { judged: Tracked[]; grounds: string[] },
+  { judged, grounds }: { judged: Tracked[]; grounds: Raised[] },
   { ledger, change }: Occasion,
 ): Read {
   const before = readsIn(ledger.facts).find((read) => read.job === job && read.reviewer === reviewer) ?? start;
@@ -162,11 +162,11 @@ function readAfter(
   if (!approves) {
     const own = all.find(({ number }) => number === dialogue)?.paths ?? [];
     const paths = own.length > 0 ? own : [...change.edits.keys()];
-    objections.push({ job, findings: grounds, paths: grounds.length > 0 ? [] : paths });
+    objections.push({ job, findings: grounds.map(({ key }) => key), paths: grounds.length > 0 ? [] : paths });
   }
 
   const isFirst = before.edits.length + before.dialogues.length === 0;
-  const asked = [...new Set([...before.asked, ...judged.map(({ key }) => key), ...grounds])];
+  const asked = [...new Set([...before.asked, ...grounds.map((each) => judgedId(each, change))])];
   return {
     ...before,
     edits,

@@ -24,12 +24,14 @@ export async function shareOf(
   material: RoundMaterial,
 ): Promise<Share> {
   const { review, snapshot, topic } = material;
-  const { reading, findings } = due;
+  const { reads, reading, findings } = due;
   const whole: Share = { reviewer, findings, extent: 'whole', files: snapshot.files, commits: snapshot.commits };
-  const last = reading.reads.at(-1)?.job;
-  if (review.full || last === undefined) return whole;
+  const nearest = reading.reads.at(-1);
+  if (review.full || !nearest) return whole;
 
-  const hasChat = topic.lastSent[reviewer] === last && topic.chats.some((chat) => chat.reviewer === reviewer);
+  const last = nearest.job;
+  const sentLast = reads.find(({ job }) => job === topic.lastSent[reviewer]);
+  const hasChat = sentLast?.change === nearest.change && topic.chats.some((chat) => chat.reviewer === reviewer);
   const paths = pathsToSend(due, change);
   if (!hasChat && (paths.length === 0 || (await fitsOneMessage(whole, material)))) return whole;
 

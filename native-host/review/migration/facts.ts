@@ -113,11 +113,7 @@ function readsOf({ name, topic }: OldReviews, snapshot: Snapshot, raised: Raised
   const all = editsIn(snapshot.survey);
   const omitted = new Map([...notShown, ...snapshot.survey.hidden].map((item) => [item.path, item]));
   const panel = reviewersNamed(option).map((each) => ({ name: each }));
-  const asked = [
-    ...planOn(name).map(({ id }) => id),
-    digest('focus', focus).slice(0, 16),
-    ...raised.map(({ key }) => key),
-  ];
+  const asked = [...planOn(name).map(({ id }) => id), digest('focus', focus).slice(0, 16)];
 
   return panel.flatMap(({ name: reviewer }): Read[] => {
     const own = votes.filter((vote) => vote.reviewer === reviewer);
