@@ -4,7 +4,8 @@ import { type Effort, lowerEffort } from '../../shared/efforts.ts';
 import { Failure, systemCode } from '../../shared/errors/index.ts';
 import { distinctWords, phrase, type Wording } from '../../shared/phrases.ts';
 import { type Stage, toStage } from '../../shared/stages.ts';
-import { checkDailyLimit, countMessage } from '../jobs/message-count.ts';
+import { countMessage } from '../jobs/message-count.ts';
+import { countedTurn } from '../models/counted-turn.ts';
 import type { Chat, Model, ModelChoice, TurnState } from '../models/model.ts';
 import { pastedText } from './by-hand.ts';
 import type { JobDialogues } from './job-dialogues.ts';
@@ -128,28 +129,24 @@ export class Dialogue {
     }
 
     let effort: Effort | undefined;
-    let uncount: (() => void) | undefined;
     const beforeSend = (shown: Effort | undefined): void => {
       if (!model.isLocal) checkSendable(turn, choice, (effort = shown));
       onSend?.();
     };
     const save = (sending: TurnState): void => {
-      const wasOut = isOut(this.#turns[index] as Turn);
-      const isNowOut = isOut(this.#record(index, { ...turn, effort: effort ?? turn.effort, sending }));
-      if (isNowOut && !wasOut && !model.isLocal) uncount = countMessage(turn.marker, effort);
-      else if (!isNowOut) uncount?.();
+      this.#record(index, { ...turn, effort: effort ?? turn.effort, sending });
       this.#publish(sending.link);
     };
     this.#chat ??= this.#open(isOut(turn) ? turn.sending?.chat : (previous?.chat ?? earlier?.ref));
     const { text: message, marker, uploads, sending: saved, size = 0 } = turn;
     try {
-      const answer = await this.#chat.turn({ message, marker, uploads, saved, save, beforeSend });
+      const request = { message, marker, uploads, saved, save, beforeSend };
+      const answer = await (model.isLocal ? this.#chat.turn(request) : countedTurn(this.#chat, request));
       signal.throwIfAborted();
       return answer;
     } catch (error) {
       if (systemCode(error) !== 'message_too_long') throw error;
       rememberRefusal(choice, size, message.length);
-      uncount?.();
       throw size > messageSize(choice) ? new TooLarge() : error;
     }
   }
@@ -178,5 +175,4 @@ export class TooLarge extends Failure {
 function checkSendable({ size = 0 }: Turn, choice: ModelChoice, shown: Effort | undefined): void {
   rememberShownEffort(choice, shown);
   if (size > messageSize(choice)) throw new TooLarge();
-  checkDailyLimit(1);
 }

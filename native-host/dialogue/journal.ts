@@ -2,6 +2,7 @@
 // in the job's folder, and each further one in a folder below that.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { mayBeOut } from '../../shared/delivery.ts';
 import { Failure } from '../../shared/errors/index.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
 import type { Answer, TurnState } from '../models/model.ts';
@@ -62,7 +63,7 @@ export function writeTurn(jobFolder: string, dialogue: number, index: number, tu
 
 /** Whether the message may have reached the model. */
 export function isOut({ sending, answer, isDropped }: Turn): boolean {
-  return !isDropped && (answer !== undefined || (sending?.delivery ?? 'unsent') !== 'unsent');
+  return !isDropped && (answer !== undefined || mayBeOut(sending));
 }
 
 /** The messages for ChatGPT that have no answer yet: at most one in each dialogue. */

@@ -16,11 +16,16 @@ function dayName(daysAgo: number): string {
 
 const lastDays = (count: number): string[] => Array.from({ length: count }, (_, daysAgo) => dayName(daysAgo));
 
-/** Returns the function that takes it off the count, should it turn out not to have gone. */
-export function countMessage(marker: string, effort = 'unknown'): () => void {
-  const path = statePath('messages', dayName(0), `${marker}.${effort}`);
-  writeAtomically(path, '');
-  return () => removePath(path);
+export function countMessage(marker: string, effort = 'unknown'): void {
+  writeAtomically(statePath('messages', dayName(0), `${marker}.${effort}`), '');
+}
+
+/** Another process may have counted it, on an earlier day. */
+export function uncountMessage(marker: string): void {
+  for (const day of lastDays(WEEK)) {
+    const names = listFolder(statePath('messages', day)).filter((name) => name.startsWith(`${marker}.`));
+    for (const name of names) removePath(statePath('messages', day, name));
+  }
 }
 
 function countOver(days: number): MessageCount {

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { mayBeOut } from '../../shared/delivery.ts';
 import { Failure } from '../../shared/errors/index.ts';
 import { type Finding, isLive, isResumable, type WordedJob } from '../../shared/job.ts';
 import { type Stage, type StageCode, stageText, toStage } from '../../shared/stages.ts';
@@ -88,7 +89,7 @@ export function peekJob(id: string): Promise<JobRecord | undefined> {
 }
 
 function abandoned(record: JobRecord): JobRecord {
-  const state = (record.delivery ?? 'unsent') === 'unsent' ? 'interrupted' : 'unknown';
+  const state = mayBeOut(record) ? 'unknown' : 'interrupted';
   const { code, message } = new Failure(
     'interrupted',
     undefined,

@@ -4,16 +4,17 @@ import { createHash } from 'node:crypto';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHATGPT } from '../../shared/chat-url.ts';
+import { mayBeOut } from '../../shared/delivery.ts';
 import type { Effort } from '../../shared/efforts.ts';
 import { Failure } from '../../shared/errors/index.ts';
 import { requireBrowser } from '../browser/browsers.ts';
 import type { BorrowerRequest, LenderEvent, LentTurn } from '../browser/link-messages.ts';
 import { newChatUrl } from '../browser/new-chat-url.ts';
 import { restoreSafe } from '../guard/restore.ts';
-import { checkDailyLimit, countMessage } from '../jobs/message-count.ts';
 import { openChat } from '../models/chatgpt/chat.ts';
 import { chatgpt } from '../models/chatgpt/model.ts';
 import type { ChatRef, PageTurn } from '../models/chatgpt/types.ts';
+import { countedTurn } from '../models/counted-turn.ts';
 import type { Chat, Upload } from '../models/model.ts';
 import { removePath } from '../system/files.ts';
 import { privateFolder } from '../system/paths.ts';
@@ -30,8 +31,6 @@ export type LentUpload = Extract<BorrowerRequest, { type: 'upload' }>;
 
 /** What this machine knows of one of a borrower's messages. It holds no text. */
 type MessageRecord = { previous?: ChatRef; turn?: PageTurn };
-
-const isOut = (turn: PageTurn | undefined): turn is PageTurn => turn !== undefined && turn.delivery !== 'unsent';
 
 export class LentChat {
   /** The markers that the borrower may know this chat by. */
@@ -92,7 +91,7 @@ export class LentChat {
     this.tell = undefined;
     this.#answerAsk?.(false);
     if (this.#running || this.closed) return;
-    const place = isOut(this.#turn) ? this.#turn.chat : this.#previous;
+    const place = mayBeOut(this.#turn) ? this.#turn.chat : this.#previous;
     if (!place || chatgpt.lasts(place)) return void this.close();
     this.pause();
     this.#expiry = setTimeout(() => void this.close(), ORPHAN_MS);
@@ -109,7 +108,7 @@ export class LentChat {
 
   /** For the end of this process. A message that is out is left as a killed worker leaves it, for a later look. */
   async abandon(): Promise<void> {
-    if (this.#running && isOut(this.#turn)) return;
+    if (this.#running && mayBeOut(this.#turn)) return;
     this.cancel();
     await this.closed;
   }
@@ -137,14 +136,9 @@ export class LentChat {
       throw new Failure('outcome_unknown', "The browser's machine has no record of this message.");
     }
     const previous = (this.#previous = after === undefined ? undefined : this.#chatOf(after));
-    if (!previous && !isOut(saved)) requireSamePlace(request.newChatUrl);
-    // It is this machine's account, so the message counts here too.
-    let shownEffort: Effort | undefined;
-    let uncount: (() => void) | undefined;
+    if (!previous && !mayBeOut(saved)) requireSamePlace(request.newChatUrl);
     const save = (turn: PageTurn): void => {
       writeStored(this.#path(marker), { previous, turn } satisfies MessageRecord, { durable: true });
-      if (isOut(turn) && !isOut(this.#turn)) uncount = countMessage(marker, shownEffort);
-      else if (!isOut(turn)) uncount?.();
       this.#turn = turn;
       this.#tellState();
     };
@@ -153,7 +147,7 @@ export class LentChat {
     if (!this.#chat) await requireBrowser((saved?.chat ?? previous)?.profile);
     this.#chat ??= openChat({
       ...choice,
-      continue: isOut(saved) ? saved.chat : previous,
+      continue: mayBeOut(saved) ? saved.chat : previous,
       signal: this.#cancel.signal,
       onStage: (stage) => {
         this.#stage = { type: 'stage', stage };
@@ -161,8 +155,6 @@ export class LentChat {
       },
     });
     const beforeSend = (effort: Effort | undefined): Promise<void> => {
-      shownEffort = effort;
-      checkDailyLimit(1);
       // Whatever the borrower records from here on, this machine can tell it that the message has not gone.
       if (!this.#turn) save({ delivery: 'unsent', chat: previous ?? NO_CHAT, link: previous?.url ?? null, notes: [] });
       return this.#askBorrower(effort);
@@ -173,7 +165,8 @@ export class LentChat {
       // The borrower's guard has redacted it.
       const message = restoreSafe(request.message);
       const turn = { message, marker, uploads: files?.uploads, saved, save, beforeSend };
-      const { text, marked } = await this.#chat.turn(turn);
+      // It is this machine's account, so the message counts here too.
+      const { text, marked } = await countedTurn(this.#chat, turn);
       return { text, marked };
     } finally {
       if (files) removePath(files.folder);
@@ -202,7 +195,7 @@ export class LentChat {
   /** Nothing, if that message never started its chat. */
   #chatOf(marker: string): ChatRef | undefined {
     const record = this.#read(marker);
-    if (record) return isOut(record.turn) ? record.turn.chat : record.previous;
+    if (record) return mayBeOut(record.turn) ? record.turn.chat : record.previous;
     throw new Failure('chat_unavailable', 'This chat was not started through this link, or is long forgotten.');
   }
 

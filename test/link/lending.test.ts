@@ -141,6 +141,14 @@ test("a borrower's message counts against the lender's daily limit", async () =>
   expect(rig.site.messages).toHaveLength(1);
 });
 
+test('a message that ChatGPT refuses comes off the count of both machines', async () => {
+  const counts = async () => [(await onNear('status')).messages, (await onFar('status')).messages];
+  const before = await counts();
+  rig.site.reply({ refuse: 'message-too-long' });
+  expect((await onFar('ask', 'Too long?')).error.code).toBe('message_too_long');
+  expect(await counts()).toEqual(before);
+});
+
 test("the popup allows a far project, shows its job under the link's name, and approves its message", async () => {
   const { root } = far.repository();
   const agent = await connectAgent(far, { cwd: far.home });

@@ -1,6 +1,7 @@
 // A chat in a browser that another machine lends. That machine works the page, and keeps its own record of each message
 // by its marker. So after a dropped link the same request is simply made again, and cannot send anything twice.
 import { readFileSync } from 'node:fs';
+import { mayBeOut } from '../../../shared/delivery.ts';
 import { Failure } from '../../../shared/errors/index.ts';
 import type { LenderEvent, LentState } from '../../browser/link-messages.ts';
 import { connectToLender, type LenderChannel } from '../../browser/links.ts';
@@ -34,7 +35,6 @@ export function openBorrowedChat(link: string, options: ChatOptions<PageTurn>): 
   async function turn(request: TurnRequest<PageTurn>): Promise<Answer<PageTurn>> {
     const { message, marker, uploads = [] } = request;
     let state = request.saved;
-    const isOut = (): boolean => state !== undefined && state.delivery !== 'unsent';
 
     function save({ temporary, ...rest }: LentState): void {
       const next = { ...rest, chat: { profile: link, tab: marker, url: rest.link, temporary } };
@@ -46,7 +46,7 @@ export function openBorrowedChat(link: string, options: ChatOptions<PageTurn>): 
       signal.throwIfAborted();
       for (const { name, mediaType, file } of state?.delivery === 'sent' ? [] : uploads)
         lender.send({ type: 'upload', name, mediaType, base64: readFileSync(file, 'base64') });
-      const place = { after, mayBeOut: isOut(), newChatUrl: newChatUrl(settings) };
+      const place = { after, mayBeOut: mayBeOut(state), newChatUrl: newChatUrl(settings) };
       lender.send({ type: 'turn', choice: { model, effort }, message, marker, ...place });
 
       let lent: LentState | undefined;
@@ -69,7 +69,7 @@ export function openBorrowedChat(link: string, options: ChatOptions<PageTurn>): 
     let done: Done | undefined;
     while (!done) {
       const lender = await connect().catch((error: unknown) => {
-        throw isOut() && error instanceof Failure ? new Failure('outcome_unknown', error.message, '') : error;
+        throw mayBeOut(state) && error instanceof Failure ? new Failure('outcome_unknown', error.message, '') : error;
       });
       done = await attempt(lender).catch((error: unknown) => {
         // Without its `go`, the lender takes the message out of the composer again.

@@ -1,3 +1,4 @@
+import { mayBeOut } from '../../../shared/delivery.ts';
 import { describeError, Failure } from '../../../shared/errors/index.ts';
 import type { Answer, Chat, ChatOptions, TurnRequest } from '../model.ts';
 import { Chooser, pickerChoice } from './chooser.ts';
@@ -31,7 +32,7 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
 
   async function turn(request: TurnRequest<PageTurn>): Promise<Answer<PageTurn>> {
     const { saved, message } = request;
-    const onlyLooks = saved !== undefined && saved.delivery !== 'unsent';
+    const onlyLooks = mayBeOut(saved);
     if (onlyLooks) handle.adopt(saved.chat);
     await migrated;
     await handle.enter().catch((error: unknown) => {
@@ -98,7 +99,7 @@ async function noticeLateDraft(handle: ChatHandle, progress: TurnProgress, messa
 
 async function abandon(handle: ChatHandle, progress: TurnProgress, message: string, uploader: Uploader): Promise<void> {
   const { tab } = handle;
-  const stops = handle.signal.aborted && progress.state.delivery !== 'unsent';
+  const stops = handle.signal.aborted && mayBeOut(progress.state);
   if (stops) progress.update({ broken: true });
   if (!tab?.view) return;
   await bestEffort(handle, TIDY_MS, async () => {

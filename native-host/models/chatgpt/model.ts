@@ -1,3 +1,4 @@
+import { mayBeOut } from '../../../shared/delivery.ts';
 import { chooseLink, requireBrowserOrLink } from '../../browser/links.ts';
 import { knownLinks } from '../../browser/registry.ts';
 import type { Chat, ChatOptions, Model } from '../model.ts';
@@ -23,7 +24,7 @@ function openOwnOrBorrowed(options: ChatOptions<PageTurn>): Chat<PageTurn> {
     async turn(request) {
       if (!chat) {
         const { saved } = request;
-        const link = await chooseLink((saved && saved.delivery !== 'unsent' ? saved.chat : options.continue)?.profile);
+        const link = await chooseLink((mayBeOut(saved) ? saved.chat : options.continue)?.profile);
         chat = link ? openBorrowedChat(link, options) : openChat(options);
       }
       return chat.turn(request);

@@ -1,5 +1,6 @@
 // Prepare, insert, commit. Whatever goes wrong before the commit order is a clean "not sent", and may be tried again.
 import { placeOf } from '../../../shared/chat-url.ts';
+import { mayBeOut } from '../../../shared/delivery.ts';
 import { Failure } from '../../../shared/errors/index.ts';
 import { blocksSending, type PageView } from '../../../shared/page-messages.ts';
 import { phrase } from '../../../shared/phrases.ts';
@@ -54,7 +55,7 @@ export async function send(sending: Sending): Promise<void> {
     } catch (error) {
       if (!(error instanceof TabLost)) throw error;
       handle.dropTab(error);
-      if (progress.state.delivery !== 'unsent') return;
+      if (mayBeOut(progress.state)) return;
       if (tabs === MAX_TABS || error.reason === 'browser') throw error;
     }
   }
@@ -120,7 +121,7 @@ async function restoreLeftOver(tab: Tab, url: string, sending: Sending, pacing: 
 
 async function restoreChoice(tab: Tab, { handle, chooser, progress }: Sending, pacing: Pacing): Promise<void> {
   handle.owesChoice = true;
-  if (progress.state.delivery !== 'unsent') {
+  if (mayBeOut(progress.state)) {
     const isNew = !progress.state.chat.url;
     await tab.until(({ turn, url }) => turn?.answer ?? (isNew && placeOf(url).chat), REQUEST_MS);
   }

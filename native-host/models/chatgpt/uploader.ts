@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { mayBeOut } from '../../../shared/delivery.ts';
 import { Failure } from '../../../shared/errors/index.ts';
 import { type AttachmentState, blocksSending, type PageView } from '../../../shared/page-messages.ts';
 import { blockedBy } from '../../browser/failures.ts';
@@ -68,8 +69,8 @@ export class Uploader {
 
   /** Removes what an attempt at this message attached. The composer held no file before the first. */
   async remove(tab: Tab): Promise<void> {
-    const { attached, delivery } = this.#progress.state;
-    if (!attached || delivery !== 'unsent' || attachmentsOf(await tab.current()).length === 0) return;
+    const { state } = this.#progress;
+    if (!state.attached || mayBeOut(state) || attachmentsOf(await tab.current()).length === 0) return;
     await tab.order('detach', {});
     await tab.until((view) => attachmentsOf(view).length === 0, CHIP_MS);
   }
