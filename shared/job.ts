@@ -41,6 +41,10 @@ export type Finding = {
   quote: string;
   title: string;
   detail: string;
+  /** Whole lines to put in place of the quoted ones, with no line end after the last. It is set only if it applies to the reviewed code. */
+  suggestion?: string;
+  /** The lines of the file that `suggestion` replaces, counted from 1. */
+  replaces?: { from: number; to: number };
   /** Whether the quote stands in the reviewed code at this file and line. */
   verified: boolean;
   /** The quote is in code that the change removed, so `line` counts in the old file. */
@@ -66,8 +70,8 @@ export type Enclosure<Words = Wording> = {
   /** A file's path, or a name such as "the plan". */
   path: Words;
   /** `context` is unchanged code, and `background` is such as commit messages, rules and recorded runs. */
-  role: 'change' | 'context' | 'attachment' | 'upload' | 'background';
-  /** For an upload, its bytes. */
+  role: 'change' | 'context' | 'attachment' | 'upload' | 'archive' | 'background';
+  /** For an upload or the archive, its bytes. */
   characters: number;
   masks: number;
   /** The message holds only a part of it. */

@@ -75,6 +75,9 @@ export const REASON_PHRASES = {
   cut: 'over the context budget: cut',
   cut_after: 'over the context budget: cut after {word} lines',
   overlong_lines: '{word} of its lines cannot fit in one message',
+  over_archive_limit: 'over the size limit of the archive',
+  link: 'a symbolic link or a submodule',
+  unsafe_name: 'its name cannot be written in a zip',
   codex_only: 'only Codex can judge its finding {word} on this file',
 };
 
@@ -102,6 +105,12 @@ export const NOTE_PHRASES = {
     'Blocked: still open after two fixes: {text}. A person must decide whether the approach or the finding is wrong. ' +
     'In a terminal, `dualbrain history {text}` shows each attempt, `dualbrain dismiss {word} {word} --reason TEXT` ' +
     'rules a finding out, and `dualbrain resume {word}` reopens the topic.',
+
+  archive_not_uploaded: 'The page did not take the archive, so the message went without it.',
+  archive_unopened: 'The answer does not show that the archive was opened, so it may rest on the messages alone.',
+  archive_hint:
+    'ChatGPT asked to see more code, which took another message. The user can save such messages by running ' +
+    '`dualbrain project add --archive` in a terminal: ChatGPT then gets a redacted zip of the whole repository to search.',
 
   pasted: 'An answer was pasted by hand.',
   links_defused:

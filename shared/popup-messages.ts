@@ -138,7 +138,19 @@ export type Preview<Words = Wording> = {
   files: Enclosure<Words>[];
   notShown: NotShown<Words>[];
   notes: Words[];
+  /** The zip that goes with each message to ChatGPT. */
+  archive?: ArchiveView<Words>;
   seal: Seal;
+};
+
+/** `file` is where a copy is kept, and `files` are the repository's files in it. */
+export type ArchiveView<Words = Wording> = {
+  name: string;
+  file: string;
+  bytes: number;
+  masks: number;
+  files: string[];
+  leftOut: NotShown<Words>[];
 };
 
 export type ReviewPreview = Preview & {

@@ -7,6 +7,8 @@ import type { JsonObject } from './marked-json.ts';
 export type Claim = Pick<Finding, 'file' | 'line' | 'quote' | 'title' | 'detail'> & {
   id?: string;
   severity?: Severity;
+  /** Code for the quoted lines, not yet checked. Under the name `suggestion`, models write advice in prose. */
+  replacement?: string;
 };
 
 type Closing = 'fixed' | 'withdrawn';
@@ -110,6 +112,7 @@ export function claimOf(item: unknown, openIds: string[]): Claim {
     quote: textOf(fields.quote),
     title: textOf(fields.title ?? fields.issue ?? fields.problem ?? fields.summary).trim(),
     detail: paragraphs(...words.map((each) => textOf(each).trim())),
+    ...(typeof fields.replacement === 'string' && { replacement: fields.replacement }),
   };
 }
 

@@ -3,13 +3,14 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Enclosure } from '../../shared/job.ts';
 import { english } from '../../shared/phrases.ts';
-import type { Preview } from '../../shared/popup-messages.ts';
-import { lines, paragraphs } from '../../shared/text.ts';
+import type { ArchiveView, Preview } from '../../shared/popup-messages.ts';
+import { firstFew, lines, paragraphs } from '../../shared/text.ts';
 import { isUploadName } from '../../shared/uploads.ts';
 import { warmBrowser } from '../browser/warm.ts';
 import type { AttachmentRequest } from '../context/evidence/attachments.ts';
 import { currentRoot } from '../guard/current-workspace.ts';
 import { MAX_FILE_BYTES } from '../guard/read-file.ts';
+import { safeName } from '../guard/text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { remarksInEnglish } from '../jobs/in-english.ts';
 import { recallTopic } from '../jobs/topics.ts';
@@ -51,7 +52,11 @@ export function submitToChat<Request>(job: Submission<Request>, caller: Caller):
 /** The summary comes first. An agent gets the messages as a file, since they would fill its context. */
 export function previewReply(worded: Preview, caller: Caller): Reply {
   const files = worded.files.map((file) => ({ ...file, path: english(file.path) }));
-  const preview = { ...worded, ...remarksInEnglish(worded), files };
+  const archive = worded.archive && {
+    ...worded.archive,
+    leftOut: remarksInEnglish({ notShown: worded.archive.leftOut, notes: [] }).notShown,
+  };
+  const preview = { ...worded, ...remarksInEnglish(worded), files, archive };
   const texts = [preview.message, ...preview.furtherParts];
   if (preview.messages === 0)
     return {
@@ -70,7 +75,20 @@ export function previewReply(worded: Preview, caller: Caller): Reply {
 const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
-function summaryOf({ messages, characters, masks, files, notShown, notes }: Preview<string>, texts: string[]): string {
+function archiveLines({ file, bytes, masks, files, leftOut }: ArchiveView<string>): string {
+  const size = `${Math.ceil(bytes / 1000).toLocaleString('en')} kB`;
+  return lines(
+    `Archive: ${counted(files.length, 'file')} in ${size}, with ${counted(masks, 'secret')} masked. The exact zip is ${file}`,
+    leftOut.length > 0 &&
+      `Not in the archive: ${firstFew(
+        leftOut.map(({ path, reason }) => `${safeName(path)} (${reason})`),
+        5,
+      )}`,
+  );
+}
+
+function summaryOf(preview: Preview<string>, texts: string[]): string {
+  const { messages, characters, masks, files, notShown, notes, archive } = preview;
   const pathsOf = (role: Enclosure['role']): string[] => [
     ...new Set(files.filter((file) => file.role === role).map(({ path }) => path)),
   ];
@@ -90,6 +108,7 @@ function summaryOf({ messages, characters, masks, files, notShown, notes }: Prev
     folderLine(currentRoot()),
     held.length > 0 && `Holds: ${held.join(', ')}`,
     pathsOf('upload').length > 0 && `Uploads, which are not masked: ${pathsOf('upload').join(', ')}`,
+    archive && archiveLines(archive),
     `Masked: ${counted(masks, 'secret')}`,
     gaps.length === 0 ? 'Not shown: nothing' : 'Not shown:',
     ...gaps

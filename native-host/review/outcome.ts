@@ -11,6 +11,7 @@ import type { RoundTerms } from './answers.ts';
 import { afterRenames } from './findings/code.ts';
 import { fileLineOf, locatorFor } from './findings/locate.ts';
 import { readReviewedCode } from './findings/reviewed-code.ts';
+import { checkSuggestion } from './findings/suggestion.ts';
 import type { Change } from './ledger/change.ts';
 import { dismissalOf } from './ledger/dismissals.ts';
 import type { Closed } from './ledger/facts.ts';
@@ -105,7 +106,8 @@ async function findingsOf(
     const { finding } = afterRenames(known, code);
     const place = locate(finding);
     const status = wasSent ? 'open' : finding.status;
-    const moved: Finding = { ...finding, removed: undefined, ...place, file: redact(place.file), status };
+    const suggested = checkSuggestion(finding.quote, finding.suggestion, place, code);
+    const moved: Finding = { ...finding, removed: undefined, ...place, ...suggested, file: redact(place.file), status };
     return asReported({ ...known, finding: moved, fileLine: fileLineOf(place, code) });
   }
   const closedAs = (type: Closed['type']): Finding[] => {

@@ -10,6 +10,7 @@ import type { Answer } from '../ledger/record.ts';
 import { isRaisedAgain } from './code.ts';
 import { bearsOutId, graver, hasSameTitle, isAlike, isSameDefect } from './likeness.ts';
 import { type Locate, locatorFor, type ReviewedCode } from './locate.ts';
+import { checkSuggestion } from './suggestion.ts';
 
 /** A finding that the answer holds. `known` is what it was before. */
 export type Listed = { finding: Finding; known?: Tracked; dismissal?: Dismissal };
@@ -33,8 +34,11 @@ export function mergeClaims(answer: Answer, { tracked, dismissals, code, newId }
       .map((known): [Tracked, Finding] => [known, { ...known.finding, removed: undefined, ...locate(known.finding) }]),
   );
   const at = (known: Tracked): Finding => present.get(known) as Finding;
-  const read = (claim: Claim, known?: Tracked): Omit<Finding, 'id'> =>
-    findingFrom(claim, known && at(known), reviewer, locate);
+  function read(claim: Claim, known?: Tracked): Omit<Finding, 'id'> {
+    const finding = findingFrom(claim, known && at(known), reviewer, locate);
+    const replacement = claim.replacement ?? (claim.quote === '' ? known?.finding.suggestion : undefined);
+    return { ...finding, ...checkSuggestion(finding.quote, replacement, finding, code) };
+  }
 
   // Another chat of this job numbers its findings from F1 too, and this reviewer has never seen those.
   const isFromOtherChat = ({ reports }: Tracked): boolean =>

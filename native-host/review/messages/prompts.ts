@@ -18,8 +18,11 @@ const PLAN_RULE = safe`Report each acceptance criterion of the plan that the cha
 const PART_PLAN_RULE = safe`Report each acceptance criterion of the plan that this part should meet, or that no file of the whole change can meet, as a finding if it is not met.`;
 
 export function verdictFormat({ hasSchema = false, hasFindings = false }): SafeText {
+  const replacement = hasSchema
+    ? safe``
+    : safe`, "replacement"?: <code for the whole lines of the quote, only if that alone fixes it>`;
   const format = safe`Conclude with one JSON object${hasSchema ? safe`` : safe`, in a code fence`}:
-{"marker": <marker>, "verdict": "APPROVED" | "CHANGES_REQUESTED", "findings": [{"severity": "P0".."P3", "file": <path>, "line": <number>, "quote": <exact code at that line>, "title": <text>, "detail": <the trigger, what fails, and the fix>}]}
+{"marker": <marker>, "verdict": "APPROVED" | "CHANGES_REQUESTED", "findings": [{"severity": "P0".."P3", "file": <path>, "line": <number>, "quote": <exact code at that line>, "title": <text>, "detail": <the trigger, what fails, and the fix>${replacement}}]}
 P0 is critical, P1 must be fixed, P2 should be, P3 is minor. Never approve beside a P0 or P1.`;
   return safeParagraphs(format, hasFindings && OPEN_FINDINGS_RULE);
 }
