@@ -17,11 +17,14 @@ import {
 
 /** Long enough for a worker to start, or to come back through a new host. */
 const SHORT_KEEP_MS = 8000;
+/** Kept tabs are checked this often, so a longer gap means that the machine slept. */
+const CHECK_MS = 2000;
 
 const clients = new Map<OwnTab, number>();
 /** One content script a tab, so that no order can be carried out twice. */
 const ports = new Map<OwnTab, Runtime.Port>();
 const hadPage = new WeakSet<OwnTab>();
+let checkedAt = Date.now();
 
 export async function serveWorker(client: number, message: WorkerToTabs): Promise<void> {
   if (message.type === 'lease') return lease(client, message.key, message.start);
@@ -58,15 +61,23 @@ export async function warm(start: TabStart): Promise<void> {
   (spare() ?? (await openTab(start, SHORT_KEEP_MS))).leftAt = Date.now();
 }
 
-/** Closes the tabs whose time is up, and gives the time until the next one's is. */
+/** Closes the tabs whose time is up, and gives the time until the next check. */
 export async function closeExpired(): Promise<number> {
+  discountSleep();
   const timeLeft = (own: OwnTab): number => (own.leftAt ?? Infinity) + own.keepMs - Date.now();
   for (const own of ownTabs) {
     if (timeLeft(own) > 0) continue;
     dropPort(own);
     await closeTab(own);
   }
-  return Math.min(...[...ownTabs].map(timeLeft));
+  const next = Math.min(...[...ownTabs].map(timeLeft));
+  return next < Infinity ? Math.min(next, CHECK_MS) : next;
+}
+
+function discountSleep(): void {
+  const slept = Date.now() - checkedAt - 2 * CHECK_MS;
+  for (const own of ownTabs) if (slept > 0 && own.leftAt && own.leftAt <= checkedAt) own.leftAt += slept;
+  checkedAt = Date.now();
 }
 
 export function acceptPort(port: Runtime.Port, isOpen: boolean): void {

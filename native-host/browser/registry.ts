@@ -5,6 +5,7 @@ import { listFolder } from '../system/files.ts';
 import { privateFolder, statePath } from '../system/paths.ts';
 import { removeDeadSocket, isListening } from '../system/sockets.ts';
 import { peekStored, writeStored } from '../system/stored.ts';
+import { startTimer } from '../system/timer.ts';
 
 export type Browser = {
   /** The profile's id, which the extension makes up once. */
@@ -56,7 +57,7 @@ export async function awaitRegistration<T>(
     wake();
   };
   const watcher = watch(privateFolder(statePath(registry)), () => wake()).on('error', end);
-  const timer = setTimeout(end, ms);
+  const timer = startTimer(ms, end);
   signal?.addEventListener('abort', end);
   try {
     for (;;) {
@@ -67,7 +68,7 @@ export async function awaitRegistration<T>(
     }
   } finally {
     signal?.removeEventListener('abort', end);
-    clearTimeout(timer);
+    timer.clear();
     watcher.close();
   }
 }

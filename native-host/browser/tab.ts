@@ -9,6 +9,7 @@ import type {
   Watch,
   WorkerToPage,
 } from '../../shared/page-messages.ts';
+import { startTimer } from '../system/timer.ts';
 import { blockedBy, TabLost } from './failures.ts';
 import { Lease, type LeaseEvent } from './lease.ts';
 import { needsOwnWindow } from './window-memory.ts';
@@ -109,10 +110,14 @@ export class Tab {
 
   /** The first view that passes the test, or nothing after `ms`. */
   async until(test: (view: PageView) => unknown, ms: number): Promise<PageView | undefined> {
-    const deadline = performance.now() + ms;
-    for (let view = await this.current(); ; view = await this.next(deadline - performance.now())) {
-      if (test(view)) return view;
-      if (performance.now() >= deadline) return undefined;
+    const limit = startTimer(ms);
+    try {
+      for (let view = await this.current(); ; view = await this.next(limit.left())) {
+        if (test(view)) return view;
+        if (limit.left() === 0) return undefined;
+      }
+    } finally {
+      limit.clear();
     }
   }
 
@@ -213,13 +218,10 @@ export class Tab {
     const { signal } = this;
     const wake = (): void => this.#wake();
     let late = false;
-    const timer = setTimeout(
-      () => {
-        late = true;
-        wake();
-      },
-      Math.max(0, ms),
-    );
+    const timer = startTimer(Math.max(0, ms), () => {
+      late = true;
+      wake();
+    });
     signal.addEventListener('abort', wake);
     try {
       while (!test()) {
@@ -229,7 +231,7 @@ export class Tab {
       }
       return true;
     } finally {
-      clearTimeout(timer);
+      timer.clear();
       signal.removeEventListener('abort', wake);
     }
   }

@@ -8,6 +8,7 @@ import { listJobs } from '../jobs/store.ts';
 import { OPERATIONS } from '../operations/table.ts';
 import { openChannel } from '../system/channel.ts';
 import { projectsFile } from '../system/projects.ts';
+import { timeoutSignal } from '../system/timer.ts';
 
 /** The popup never waits for a job to end, only for one to start or stop. */
 const CALL_TIMEOUT_MS = 120_000;
@@ -30,7 +31,7 @@ async function callOperation({ operation: name, input, confirmed }: Call): Promi
     face: 'popup',
     isPerson: true,
     wantsJson: true,
-    signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
+    signal: timeoutSignal(CALL_TIMEOUT_MS),
     workspace: async (requested = '') =>
       name === 'project add' ? typedWorkspace(requested) : knownWorkspace(requested),
     progress() {},

@@ -1,5 +1,6 @@
 import { describeError } from '../../shared/errors/index.ts';
 import { openChannel } from '../system/channel.ts';
+import { startTimer } from '../system/timer.ts';
 import { admitAgain, admitNew, type AdmittedJob, type LoadRunner } from './admit.ts';
 import type { Admission, Order } from './orders.ts';
 import type { WorkerLog } from './worker-log.ts';
@@ -39,7 +40,7 @@ async function work({ job, runner, task, ticket }: AdmittedJob, log: WorkerLog):
     job.fail(job.signal.reason);
     process.exit(1);
   };
-  job.signal.addEventListener('abort', () => setTimeout(abandon, CANCEL_GRACE_MS).unref());
+  job.signal.addEventListener('abort', () => startTimer(CANCEL_GRACE_MS, abandon).unref());
   try {
     await ticket?.turn({ signal: job.signal, onWait: () => job.update({ stage: 'queued_behind_job' }) });
     job.update({ state: 'running', stage: 'starting' });

@@ -6,6 +6,7 @@ import type { LinkStatus } from '../../shared/popup-messages.ts';
 import { printable } from '../../shared/printable.ts';
 import { requireBrowser } from '../browser/browsers.ts';
 import { edit } from '../jobs/edit.ts';
+import { timeoutSignal } from '../system/timer.ts';
 import { connectLink } from './connect.ts';
 import { lend } from './lend.ts';
 import { linkStatuses } from './report.ts';
@@ -54,7 +55,7 @@ export async function saveLink(name: string, given: string[], signal: AbortSigna
 
 /** Nothing, if no host has tried the link. */
 async function firstStatus(savedAt: number, signal: AbortSignal): Promise<LinkStatus | undefined> {
-  for (const start = performance.now(); performance.now() - start < START_MS && !signal.aborted; await sleep(100)) {
+  for (const late = timeoutSignal(START_MS); !late.aborted && !signal.aborted; await sleep(100)) {
     const statuses = await linkStatuses();
     const status = statuses?.find((each) => each.savedAt === savedAt);
     if (status || !statuses) return status;

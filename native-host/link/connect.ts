@@ -6,6 +6,7 @@ import { Failure, systemCode } from '../../shared/errors/index.ts';
 import { PROTOCOL, VERSION } from '../../shared/identity.ts';
 import type { Channel } from '../system/channel.ts';
 import { digest } from '../system/digest.ts';
+import { startTimer } from '../system/timer.ts';
 import { ANY_GREETING, fromBorrower, type FromLender, openWire } from './wire.ts';
 
 /** Long enough to type a password. */
@@ -55,7 +56,7 @@ export async function connectLink({ command, env, onStderr }: LinkCommand, signa
   }
   signal.addEventListener('abort', stop);
 
-  const timer = setTimeout(() => child.stdout.destroy(), GREETING_MS);
+  const timer = startTimer(GREETING_MS, () => child.stdout.destroy());
   try {
     for await (const bytes of child.stdout.iterator({ destroyOnReturn: false })) {
       printed += String(bytes);
@@ -64,7 +65,7 @@ export async function connectLink({ command, env, onStderr }: LinkCommand, signa
   } catch {
     // It was stopped, or took too long.
   }
-  clearTimeout(timer);
+  timer.clear();
 
   const greeting = ANY_GREETING.exec(printed);
   if (!greeting) {

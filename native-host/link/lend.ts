@@ -5,6 +5,7 @@ import type { Board, LinkStatus } from '../../shared/popup-messages.ts';
 import { LINK_PREFIX } from '../browser/links.ts';
 import { takeTicket } from '../jobs/tickets.ts';
 import { digest } from '../system/digest.ts';
+import { timeoutSignal } from '../system/timer.ts';
 import { type Connection, connectLink, type LinkCommand } from './connect.ts';
 import { type FarBoard, openFarBoard } from './far-board.ts';
 import { Lender, type LenderClient } from './lender.ts';
@@ -41,7 +42,7 @@ export async function lend(lending: Lending, signal: AbortSignal): Promise<void>
     if (known) return known;
     // It is held until this process ends.
     const ticket = await takeTicket(['lender', borrower]);
-    await ticket.turn({ signal: AbortSignal.any([signal, AbortSignal.timeout(STEADY_MS)]) }).catch(() => {
+    await ticket.turn({ signal: AbortSignal.any([signal, timeoutSignal(STEADY_MS)]) }).catch(() => {
       ticket.release();
       throw new Failure('link_exists');
     });

@@ -20,6 +20,7 @@ import { removePath } from '../system/files.ts';
 import { privateFolder } from '../system/paths.ts';
 import { settingsFile } from '../system/settings.ts';
 import { readStored, writeStored } from '../system/stored.ts';
+import { startTimer, type Timer } from '../system/timer.ts';
 import { errorForBorrower } from './errors.ts';
 
 /** How long a chat that only its tab can show waits for its borrower. */
@@ -49,7 +50,7 @@ export class LentChat {
   #running?: { marker: string; ended: Promise<void> };
   #stage?: LenderEvent;
   #answerAsk?: (goes: boolean) => void;
-  #expiry?: NodeJS.Timeout;
+  #expiry?: Timer;
 
   /** `folder` is the borrower's own, so no marker can lead to anyone else's chat. */
   constructor(folder: string, onClosed: () => void) {
@@ -64,7 +65,7 @@ export class LentChat {
   /** Starts the turn, unless it runs already, and reports on it from now on. */
   take(request: LentTurn, uploads: LentUpload[], tell: Tell): void {
     this.#answerAsk?.(false);
-    clearTimeout(this.#expiry);
+    this.#expiry?.clear();
     this.tell = tell;
     this.markers.add(request.marker).add(request.after ?? request.marker);
     if (!this.#running) return void (this.#running = { marker: request.marker, ended: this.#run(request, uploads) });
@@ -94,11 +95,11 @@ export class LentChat {
     const place = mayBeOut(this.#turn) ? this.#turn.chat : this.#previous;
     if (!place || chatgpt.lasts(place)) return void this.close();
     this.pause();
-    this.#expiry = setTimeout(() => void this.close(), ORPHAN_MS);
+    this.#expiry = startTimer(ORPHAN_MS, () => void this.close());
   }
 
   close(): Promise<void> {
-    clearTimeout(this.#expiry);
+    this.#expiry?.clear();
     return (this.closed ??= (async () => {
       await this.#running?.ended;
       await this.#chat?.close();
@@ -177,11 +178,10 @@ export class LentChat {
   #askBorrower(effort: Effort | undefined): Promise<void> {
     return new Promise((resolve, reject) => {
       if (!this.tell) return reject(DROPPED);
-      const late = setTimeout(
-        () => reject(new Failure('not_sent', 'The link was too slow to send the message.')),
-        GO_MS,
+      const late = startTimer(GO_MS, () =>
+        reject(new Failure('not_sent', 'The link was too slow to send the message.')),
       );
-      this.#answerAsk = (goes) => (clearTimeout(late), goes ? resolve() : reject(DROPPED));
+      this.#answerAsk = (goes) => (late.clear(), goes ? resolve() : reject(DROPPED));
       this.tell({ type: 'ask', effort });
     });
   }

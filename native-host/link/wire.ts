@@ -8,6 +8,7 @@ import type { LenderEvent } from '../browser/link-messages.ts';
 import { type Channel, openChannel } from '../system/channel.ts';
 import { createExclusively, readText } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
+import { startTimer } from '../system/timer.ts';
 
 const PING_MS = 5000;
 /** A network that is gone closes nothing, so this much silence ends a link. */
@@ -39,14 +40,14 @@ export function openWire<In, Out>(input: Readable, output: Writable): Channel<In
   const watched = input.pipe(new PassThrough());
   const channel = openChannel<In, Out | { type: 'ping' }>(watched, output);
   const pinging = setInterval(() => channel.send({ type: 'ping' }), PING_MS);
-  const silence = setTimeout(() => watched.destroy(), SILENCE_MS);
+  const silence = startTimer(SILENCE_MS, () => watched.destroy());
   input
     .on('data', () => silence.refresh())
     .on('error', () => {})
     .on('close', () => watched.end());
   watched.on('close', () => {
     clearInterval(pinging);
-    clearTimeout(silence);
+    silence.clear();
     input.destroy();
   });
   return channel;

@@ -5,6 +5,7 @@ import spawn from 'cross-spawn';
 import { waitForJob } from '../jobs/client.ts';
 import { type Notice, noticeFolder, owedNotices, oweNotice, takeNotice } from '../jobs/notices.ts';
 import { JOB_ID } from '../jobs/store.ts';
+import { timeoutSignal } from '../system/timer.ts';
 
 type HookInput = { session_id?: string; tool_name?: string; tool_response?: unknown };
 
@@ -50,7 +51,7 @@ async function deliver(notice: Notice, conversation: string, signal: AbortSignal
   const program = process.env.ANTIGRAVITY_AGENTAPI_EXE || 'agentapi';
   const child = spawn(program, ['send-message', conversation, text], {
     stdio: ['ignore', 'ignore', 'inherit'],
-    timeout: 60_000,
+    signal: timeoutSignal(60_000),
   });
   const [status] = await once(child, 'close').catch(() => [undefined]);
   // It is never tried again, but the agent still hears on its next tool result.

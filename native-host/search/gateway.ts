@@ -4,6 +4,7 @@ import { request as httpsRequest } from 'node:https';
 import { getProxyForUrl } from 'proxy-from-env';
 import { Failure, systemCode } from '../../shared/errors/index.ts';
 import { VERSION } from '../../shared/identity.ts';
+import { startTimer } from '../system/timer.ts';
 import { LOOPBACK, type Provider } from './providers.ts';
 
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
@@ -18,8 +19,8 @@ export async function* post(
   limits: SearchLimits,
 ): AsyncGenerator<string, void> {
   const stop = new AbortController();
-  const total = setTimeout(() => stop.abort(new Failure('total_timeout')), limits.totalSeconds * 1000);
-  const idle = setTimeout(() => stop.abort(new Failure('idle_timeout')), limits.idleSeconds * 1000);
+  const total = startTimer(limits.totalSeconds * 1000, () => stop.abort(new Failure('total_timeout')));
+  const idle = startTimer(limits.idleSeconds * 1000, () => stop.abort(new Failure('idle_timeout')));
   const signal = AbortSignal.any([stop.signal, limits.signal]);
 
   async function* read(response: IncomingMessage): AsyncGenerator<string, void> {
@@ -54,8 +55,8 @@ export async function* post(
     yield '';
     yield* read(response);
   } finally {
-    clearTimeout(total);
-    clearTimeout(idle);
+    total.clear();
+    idle.clear();
     stop.abort();
   }
 }

@@ -31,13 +31,14 @@ const IN_USE_MS = 10_000;
  */
 export function retryWhileInUse<T>(operation: () => T): T {
   if (process.platform !== 'win32') return operation();
-  for (const start = performance.now(); ;) {
+  for (let waited = 0; ;) {
     try {
       return operation();
     } catch (error) {
-      const waited = performance.now() - start;
       if (!['EPERM', 'EACCES', 'EBUSY'].includes(systemCode(error) ?? '') || waited > IN_USE_MS) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.min(1 + waited / 10, 100));
+      const pause = Math.min(1 + waited / 10, 100);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+      waited += pause;
     }
   }
 }

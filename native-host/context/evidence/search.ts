@@ -8,6 +8,7 @@ import { redact } from '../../guard/redact.ts';
 import { safe, type SafeText, sliceSafe } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';
 import { asRequested } from '../../guard/untag.ts';
+import { startTimer } from '../../system/timer.ts';
 import { type LineSpan, linesOf, listing } from '../pack/listing.ts';
 import type { Section } from '../pack/pack.ts';
 import { nameDefinedBy, Outline } from '../related/outline.ts';
@@ -111,9 +112,9 @@ async function scan(
   most: number,
 ): Promise<Hits | Refused> {
   const hits: Hit[] = [];
-  const deadline = performance.now() + SEARCH_MS;
+  const limit = startTimer(SEARCH_MS).unref();
   for (let start = 0; start < paths.length && hits.length <= most; start += FILES_AT_ONCE) {
-    if (performance.now() > deadline)
+    if (limit.left() === 0)
       return {
         hits,
         cut: safe`in the first ${start} of ${paths.length} files, after which time ran out; give a "path"`,

@@ -7,6 +7,7 @@ import type { LenderEvent, LentState } from '../../browser/link-messages.ts';
 import { connectToLender, type LenderChannel } from '../../browser/links.ts';
 import { newChatUrl } from '../../browser/new-chat-url.ts';
 import { settingsFile } from '../../system/settings.ts';
+import { startTimer } from '../../system/timer.ts';
 import type { Answer, Chat, ChatOptions, TurnRequest } from '../model.ts';
 import type { PageTurn } from './types.ts';
 
@@ -86,7 +87,7 @@ export function openBorrowedChat(link: string, options: ChatOptions<PageTurn>): 
 
   signal.addEventListener('abort', () => {
     channel?.send({ type: 'cancel' });
-    setTimeout(() => channel?.close(), CANCEL_MS).unref();
+    startTimer(CANCEL_MS, () => channel?.close()).unref();
   });
 
   return {

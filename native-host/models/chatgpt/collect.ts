@@ -16,6 +16,7 @@ import { awaitTurn, type TurnInView } from './receipt.ts';
 import type { ChatHandle } from './chat-handle.ts';
 import type { Answer } from '../model.ts';
 import type { Tab } from '../../browser/tab.ts';
+import { startTimer, type Timer } from '../../system/timer.ts';
 
 const MAX_TABS = 4;
 const UNFOLD_MS = 120_000;
@@ -36,8 +37,12 @@ export type Collecting = {
 };
 
 export async function collect(collecting: Collecting): Promise<AnswerText> {
+  const limit = startTimer(collecting.handle.settings.answer_timeout_minutes * 60_000);
+  return readInAnyTab(collecting, limit).finally(() => limit.clear());
+}
+
+async function readInAnyTab(collecting: Collecting, limit: Timer): Promise<AnswerText> {
   const { handle, progress } = collecting;
-  const deadline = performance.now() + handle.settings.answer_timeout_minutes * 60_000;
   let tabs = 0;
   let loss: TabLost | undefined;
   while (tabs++ < MAX_TABS && loss?.reason !== 'browser') {
@@ -46,7 +51,7 @@ export async function collect(collecting: Collecting): Promise<AnswerText> {
       const tab = handle.ownTab();
       handle.keep(tab);
       progress.update({ chat: handle.ref() });
-      return await readAnswer(tab, collecting, deadline);
+      return await readAnswer(tab, collecting, limit);
     } catch (error) {
       if (!(error instanceof TabLost)) throw error;
       handle.dropTab((loss = error));
@@ -63,14 +68,14 @@ async function relocate(handle: ChatHandle, progress: TurnProgress): Promise<boo
   return url !== undefined;
 }
 
-async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): Promise<AnswerText> {
+async function readAnswer(tab: Tab, collecting: Collecting, limit: Timer): Promise<AnswerText> {
   const { handle, progress, clickedIn } = collecting;
   const state = new WaitState(progress.state.broken ?? false, clickedIn);
   const quiet = new Clock();
   tab.watch(progress.watch);
 
   for (;;) {
-    const view = await awaitTurn(tab, progress, deadline, clickedIn);
+    const view = await awaitTurn(tab, progress, limit, clickedIn);
     record(tab, view, collecting);
     state.see(view.turn, progress.state.chat, tab);
     // With no known turn, any change on the page counts as one to it. The answer's own text is the better witness.
@@ -96,11 +101,11 @@ async function readAnswer(tab: Tab, collecting: Collecting, deadline: number): P
       await awaitAddress(tab, collecting);
       return { text: step.text, marked: step.marked };
     }
-    if (performance.now() > deadline) throw new Failure('outcome_unknown', TOO_SLOW);
+    if (limit.left() === 0) throw new Failure('outcome_unknown', TOO_SLOW);
 
     if (step.do === 'wait') {
       handle.onStage(step.stage ?? 'awaiting_answer');
-      await tab.next(Math.min(quiet.wakeIn, deadline - performance.now()));
+      await tab.next(Math.min(quiet.wakeIn, limit.left()));
     } else if (step.do === 'reload') {
       handle.onStage('reloading');
       await tab.reload();

@@ -7,6 +7,7 @@ import { blockedBy, TabLost } from '../../browser/failures.ts';
 import { reveal } from './hidden.ts';
 import type { TurnProgress } from './progress.ts';
 import type { Tab } from '../../browser/tab.ts';
+import type { Timer } from '../../system/timer.ts';
 
 const RECEIPT_MS = 30_000;
 const HIDDEN_MS = 5000;
@@ -31,7 +32,7 @@ export type TurnInView = PageView & { turn: TurnView };
 export async function awaitTurn(
   tab: Tab,
   progress: TurnProgress,
-  deadline: number,
+  limit: Timer,
   clickedIn?: number,
 ): Promise<TurnInView> {
   const [waited, noticed] = [new Clock(), new Clock()];
@@ -40,7 +41,7 @@ export async function awaitTurn(
   for (let view = await tab.current(); ; view = await tab.next(Math.min(waited.wakeIn, noticed.wakeIn))) {
     if (view.turn) return view as TurnInView;
     // Where the page drops the bubble, only the answer's last line can tell that the turn is ours.
-    const answering = view.composer?.mayBeBusy === true && performance.now() < deadline;
+    const answering = view.composer?.mayBeBusy === true && limit.left() > 0;
     waited.see(answering && view.changedAt, answering, view.loaded, tab.scripts);
     noticed.see(view.blocker, view.url);
 

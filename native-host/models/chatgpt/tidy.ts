@@ -10,13 +10,14 @@ import type { TurnProgress } from './progress.ts';
 import { awaitReady } from './ready.ts';
 import type { ChatHandle } from './chat-handle.ts';
 import type { Tab } from '../../browser/tab.ts';
+import { timeoutSignal } from '../../system/timer.ts';
 
 const STOP_MS = 3000;
 
 /** Runs `work` with its own time limit, as the job's signal may be aborted already, and ignores its errors. */
 export async function bestEffort(handle: ChatHandle, ms: number, work: () => Promise<unknown>): Promise<void> {
   const { signal, tab } = handle;
-  handle.signal = AbortSignal.timeout(ms);
+  handle.signal = timeoutSignal(ms);
   if (tab) tab.signal = handle.signal;
   await work().catch(() => {});
   handle.signal = signal;

@@ -2,12 +2,12 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import { Failure } from '../../../shared/errors/index.ts';
 import { VERSION } from '../../../shared/identity.ts';
 import type { ExtensionToHost, HostToExtension } from '../../../shared/native-messages.ts';
 import { openChannel } from '../../system/channel.ts';
+import { timeoutSignal } from '../../system/timer.ts';
 import { EXTENSION_ORIGIN } from '../browsers.ts';
 import { launcherPath } from '../launchers.ts';
 import type { Machine } from '../machine.ts';
@@ -41,7 +41,7 @@ export async function checkHost(machine: Machine): Promise<Observation> {
 }
 
 function within<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
-  return Promise.race([promise, sleep(ms, undefined, { ref: false })]);
+  return Promise.race([promise, once(timeoutSignal(ms), 'abort').then(() => undefined)]);
 }
 
 function silence(complaint = ''): string {

@@ -7,6 +7,7 @@ import { startAppServer } from '../../models/codex/app-server.ts';
 import { greet, requireWindowsSandbox } from '../../models/codex/thread.ts';
 import { gitIn } from '../../context/git/git.ts';
 import { programPath } from '../../system/paths.ts';
+import { startTimer } from '../../system/timer.ts';
 import type { Machine } from '../machine.ts';
 import type { Observation } from './check.ts';
 
@@ -22,10 +23,10 @@ export async function checkGit(): Promise<Observation> {
 export async function checkCodex({ platform }: Machine): Promise<Observation> {
   try {
     const child = spawnCodex(['--version']);
-    const timer = setTimeout(() => child.kill(), CODEX_MS).unref();
+    const timer = startTimer(CODEX_MS, () => child.kill()).unref();
     child.stdin.end();
     const [version, complaint] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-    clearTimeout(timer);
+    timer.clear();
     if (child.exitCode === 0 && platform === 'win32') await checkWindowsSandbox();
     if (child.exitCode === 0) return version.trim();
     return {
@@ -39,12 +40,12 @@ export async function checkCodex({ platform }: Machine): Promise<Observation> {
 
 async function checkWindowsSandbox(): Promise<void> {
   const server = startAppServer(dirname(programPath()), () => {});
-  const timer = setTimeout(() => void server.close(), CODEX_MS);
+  const timer = startTimer(CODEX_MS, () => void server.close());
   try {
     await greet(server);
     await requireWindowsSandbox(server);
   } finally {
-    clearTimeout(timer);
+    timer.clear();
     await server.close();
   }
 }
