@@ -61,6 +61,10 @@ export const REASON_PHRASES = {
   outside: 'outside the workspace',
   binary: 'binary',
   not_text: 'not text',
+  undecoded_line:
+    'a changed line is not UTF-8: add `{text}` to .gitattributes, with a NAME such as GBK or windows-1252',
+  untracked_data: 'an untracked data file: stage it, or attach it by name, to send it',
+  withheld_lines: 'its lines that repeat a withheld file',
   bad_name: 'its name is not UTF-8',
   file_too_large: 'larger than the limit of {word} MB for one file',
   too_large: 'too large',
