@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { defineConfig } from 'vite';
 
-/** These are loaded on demand by `require`, which makes no chunk, so each is built as a file of its own. */
-const ON_DEMAND = ['iconv-lite', 'jschardet'];
+/** What is loaded on demand by `require` makes no chunk, so it is built as a file of its own. */
+const ON_DEMAND = ['iconv-lite'];
 
 // Everything is bundled, so the package has no dependencies. Each dynamic import becomes a chunk, so a command
 // loads only what it uses.

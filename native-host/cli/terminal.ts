@@ -41,7 +41,7 @@ async function readStandardInput(limit: number): Promise<string> {
     // No character takes more than four.
     if ((bytes += chunk.length) > 4 * limit) break;
   }
-  const text = (await import('../system/decode.ts')).decodeLeniently(Buffer.concat(chunks));
+  const text = (await import('../system/output.ts')).decodeOutput(Buffer.concat(chunks));
   if (bytes <= 4 * limit && text.length <= limit) return text;
   throw new Failure('usage', `Standard input is longer than the limit of ${limit} characters.`, 'Send less of it.');
 }

@@ -3,7 +3,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../shared/errors/index.ts';
-import { decodeTogether } from '../system/decode.ts';
+import { decode, holdsUndecoded } from '../system/decode.ts';
+import { declaredEncoding, declaringLine } from './encodings.ts';
 
 /** A word that can only be a rule, unlike the first half of `customer data/`. */
 const WHOLE_RULE = /\*|\/$|\.\w+$/;
@@ -17,17 +18,24 @@ const THIS_FOLDER = /^\$[{(]?(?:workspace(?:Folder|Root)|pwd)[})]?(?=\/)/i;
 const LEAD_IN = /^(?:(?:[-*•]|\d+[.)]|\w{2,}:|exclude|ignore) +)+/i;
 const MAX_ALTERNATIVES = 1000;
 
+const DECLARE = `Save it as UTF-8, or add \`${declaringLine('.brainignore')}\` to the .gitattributes beside it, with a NAME such as GBK or windows-1252.`;
+const RETYPE =
+  'Check its rules in an editor, and save it as UTF-8. In PowerShell, append with `Add-Content -Encoding utf8`, not `>>`.';
+
 /** The rules of the file at `path`, in gitignore syntax. `bytes` is missing if they could not be read. */
 export function readRules(path: string, bytes: Buffer | undefined): string {
-  const [decoded] = bytes ? decodeTogether([bytes]) : [];
-  if (!decoded) throw new Failure('bad_rules', `${path} is not text.`);
-  const isGuessed = !/^utf/i.test(decoded.encoding ?? 'utf-8');
-  const rules = decoded.text.split(/[\r\n]/).flatMap((line, index) => {
+  if (!bytes) throw new Failure('bad_rules', `${path} cannot be read.`);
+  const { text, encoding = '' } = decode(bytes, () => declaredEncoding(path));
+  // PowerShell writes UTF-16 and other shells UTF-8, whatever the file that they append to is in.
+  const isMixed = /^utf-?16/i.test(encoding) ? /[ -~]{4}\r?\n?$/.test(bytes.toString('latin1')) : bytes.includes(0);
+  if (isMixed) throw new Failure('bad_rules', `${path} has text in UTF-16 with no BOM, or mixed with UTF-8.`, RETYPE);
+  const rules = text.split(/\r\n?|\n/).flatMap((line, index) => {
     const typed = line.trim();
     if (typed === '' || typed.startsWith('#')) return [];
+    if (holdsUndecoded(typed)) throw new Failure('bad_rules', `Line ${index + 1} of ${path} is not UTF-8.`, DECLARE);
     const sign = typed.startsWith('!') ? '!' : '';
     const patterns = readings(typed.slice(sign.length)).flatMap((rule) => asMeant(rule, dirname(path)));
-    const problem = isGuessed && /[^\0-~]/.test(typed) ? 'is not in UTF-8' : patterns.map(problemOf).find(Boolean);
+    const problem = patterns.map(problemOf).find(Boolean);
     if (problem) throw new Failure('bad_rules', `Line ${index + 1} of ${path}, ${JSON.stringify(typed)}, ${problem}.`);
     // In `app/[id]/`, the brackets are part of the name.
     const literal = patterns.map((pattern) => pattern.replaceAll(/[[\]]/g, '\\$&'));

@@ -1,10 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
 import { phrase, type Phrase } from '../../shared/phrases.ts';
-import { decodeText } from '../system/decode.ts';
 import { ifPresent } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { readRules } from './brainignore.ts';
+import { decodeAt } from './encodings.ts';
 import { folderOf, type Matcher, nestedRules, rulesOnDisk } from './ignore-rules.ts';
 import { listsVariables } from './languages.ts';
 import { relativePath } from './paths.ts';
@@ -49,7 +49,7 @@ export function createPolicy(top: string, history: RuleHistory = {}): Policy {
   function versionsOf(path: string): string[] {
     const onDisk = readRegularFile(join(top, path));
     const versions = [history.committed?.get(path), 'refused' in onDisk ? undefined : onDisk];
-    return versions.flatMap((bytes) => (bytes ? (decodeText(bytes) ?? '') : []));
+    return versions.flatMap((bytes) => (bytes ? (decodeAt(join(top, path), bytes)?.text ?? '') : []));
   }
 
   /** Where a name fits both a program and a file of secrets, the content decides. */

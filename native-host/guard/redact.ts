@@ -4,6 +4,7 @@ import { addEchoes, indexSecrets } from './redaction/echoes.ts';
 import { findSecrets } from './redaction/find.ts';
 import { applyMasks, MASK } from './redaction/mask.ts';
 import { mergeSpans, type Span } from './redaction/span.ts';
+import { withoutUndecoded } from './redaction/undecoded.ts';
 import type { SafeText } from './safe-text.ts';
 
 export { REDACTION_MARK } from './redaction/mask.ts';
@@ -18,7 +19,9 @@ export function redact(text: string, path?: string): SafeText {
 
 /** Redacts versions of one file, each whole. A value found in any of them is masked in all. */
 export function redactTogether(texts: readonly string[], path?: string): SafeText[] {
-  return locateSecrets(texts, path).map((spans, index) => applyMasks(texts[index]!, spans) as SafeText);
+  return locateSecrets(texts, path).map(
+    (spans, index) => withoutUndecoded(texts[index]!, applyMasks(texts[index]!, spans)) as SafeText,
+  );
 }
 
 /** For each text, what `redactTogether` masks in it. */

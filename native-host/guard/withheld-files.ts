@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { ATTRIBUTES_FILE, ENCRYPTED, ENCRYPTS, hasAttribute } from './attributes.ts';
 import { cachedForWorkspace } from './current-workspace.ts';
-import { decodeText } from '../system/decode.ts';
+import { decodeAt } from './encodings.ts';
 import { folderOf, nestedRules, rulesOnDisk } from './ignore-rules.ts';
 import { relativePath } from './paths.ts';
 import { createPolicy, type Withheld } from './policy.ts';
@@ -31,7 +31,7 @@ export function withheldOnDisk(
   for (const file of files) {
     const bytes = read(join(top, file.path), maxFileBytes);
     if ('refused' in bytes) continue;
-    const text = decodeText(bytes);
+    const text = decodeAt(join(top, file.path), bytes)?.text;
     if (text) found.push({ ...file, text });
     if ((room -= bytes.length) <= 0) break;
   }

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import { decodeLeniently } from '../system/decode.ts';
 import { redactTogether } from '../guard/redact.ts';
 import { joinSafe, safe, type SafeText, sliceSafe } from '../guard/safe-text.ts';
+import { decodeOutput } from '../system/output.ts';
 import { holdsFailure } from './failures.ts';
 
 const BLOCK_BYTES = 64 * 1024;
@@ -51,7 +51,7 @@ export function createCapture(): Capture {
         if (!blocks.has(index - 1)) stretches.push([]);
         stretches.at(-1)?.push(block.subarray(0, total - index * BLOCK_BYTES));
       }
-      const texts = stretches.map((stretch) => plain(decodeLeniently(Buffer.concat(stretch))));
+      const texts = stretches.map((stretch) => plain(decodeOutput(Buffer.concat(stretch))));
       return joinAtCuts(texts, related, total);
     },
   };

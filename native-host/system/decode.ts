@@ -1,59 +1,80 @@
-// The one place where a file's or a command's bytes become text.
+// The one place where a file's or a command's bytes become text. No encoding is ever guessed.
 import { isUtf8 } from 'node:buffer';
-import { libraries } from './decode-libraries.cjs';
+import { loadIconv } from './decode-library.cjs';
 
-/** `text` has no BOM, and its lines end in LF. `encoding` is missing for UTF-8. */
+/** `text` has no BOM. `encoding` is missing for UTF-8. */
 export type Decoded = { text: string; encoding?: string };
 
-/** With more to choose from, the detector often takes the few accents of a Latin-1 file for another language's. */
-const ENCODINGS = `utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 windows-1252 windows-1251 gb18030 big5hkscs cp932
-  euc-jis-2004 cp949`.split(/\s+/);
+/** Gives the encoding that a person has declared. It is asked only about bytes that are not UTF-8 and have no BOM. */
+export type Declared = () => string | undefined;
+
+/** By the bytes in hexadecimal. UTF-32's comes first, as it starts with UTF-16's. */
+const BOMS = { fffe0000: 'UTF-32LE', '0000feff': 'UTF-32BE', fffe: 'UTF-16LE', feff: 'UTF-16BE', efbbbf: 'UTF-8' };
+
+/**
+ * A line that does not decode keeps its ASCII, and each other byte becomes a lone surrogate, as with Python's
+ * `surrogateescape`. No real text holds those, so redaction can tell such a line, and leaves it out.
+ */
+const ESCAPED_BYTE = /[\udc00-\udcff]/u;
+
+const UNREADABLE = /[\0\ufffd]/;
+/** As a group, so that splitting keeps the line ends. */
+const LINE_END = /([\r\n])/;
+
+/** git looks this far for a NUL to tell a binary from text. */
+const BINARY_PROBE = 8000;
 
 export const isPlainUtf8 = (bytes: Buffer): boolean => !bytes.includes(0) && isUtf8(bytes);
 
-/** A file's text, or `undefined` if it is not text. */
-export function decodeText(bytes: Buffer): string | undefined {
-  return decodeTogether([bytes])[0]?.text;
+export const holdsUndecoded = (text: string): boolean => ESCAPED_BYTE.test(text);
+
+/** The library also takes these two, whose output would get past redaction. */
+export const isEncoding = (name: string): boolean => !/hex|base.*64/i.test(name) && loadIconv().encodingExists(name);
+
+/** Reads bytes by their BOM, else as UTF-8 if they all are, else as declared, else as UTF-8 where they are. */
+export function decode(bytes: Buffer, declared?: Declared): Decoded {
+  if (isPlainUtf8(bytes)) return { text: textIn(undefined, bytes) };
+  const encoding = encodingOf(bytes, declared);
+  return { text: escapeBadLines(textIn(encoding, bytes), bytes), encoding };
 }
 
-/**
- * Decodes versions of one file, each in a way that loses no byte. They share one guess, so that a line which did not
- * change reads the same in all. `declared` is an encoding that git names for the file.
- */
-export function decodeTogether(versions: Buffer[], declared?: string): (Decoded | undefined)[] {
-  return versions.map((bytes) => {
-    if (isPlainUtf8(bytes)) return { text: withLf(new TextDecoder().decode(bytes)) };
-    const alike = bytes.includes(0) ? [bytes] : versions.filter((other) => !other.includes(0) && !isUtf8(other));
-    for (const encoding of [...(declared ? [declared] : []), ...guesses(alike)]) {
-      const text = libraries().iconv.encodingExists(encoding) ? libraries().iconv.decode(bytes, encoding) : undefined;
-      if (text !== undefined && !/[\0\ufffd\p{Cs}]/u.test(text)) return { text: withLf(text), encoding };
-    }
-    return undefined;
+/** The same, with lines that end in LF. Nothing, if the file is binary. */
+export function decodeFile(bytes: Buffer, declared?: Declared): Decoded | undefined {
+  const start = bytes.subarray(0, BINARY_PROBE);
+  if (start.includes(0) && textIn(encodingOf(start, declared), start).includes('\0')) return undefined;
+  const decoded = decode(bytes, declared);
+  return { ...decoded, text: withLf(decoded.text) };
+}
+
+function encodingOf(bytes: Buffer, declared?: Declared): string | undefined {
+  const start = bytes.toString('hex', 0, 4);
+  const name = Object.entries(BOMS).find(([bom]) => start.startsWith(bom))?.[1] ?? declared?.();
+  return name !== undefined && !/^utf-?8$/i.test(name) && isEncoding(name) ? name : undefined;
+}
+
+const textIn = (encoding: string | undefined, bytes: Buffer): string =>
+  encoding ? loadIconv().decode(bytes, encoding) : new TextDecoder().decode(bytes);
+
+function escapeBadLines(text: string, bytes: Buffer): string {
+  if (!UNREADABLE.test(text)) return text;
+  const rawLines = bytes.toString('latin1').split(LINE_END);
+  const lines = text.split(LINE_END).map((line, index) => {
+    if (!UNREADABLE.test(line)) return line;
+    // In UTF-16, letters too hold the byte of a line end, so the raw line may be another one.
+    const raw = escapeBytes(rawLines[index] ?? '');
+    return holdsUndecoded(raw) ? raw : escapeBytes('\xff');
   });
+  return lines.join('');
 }
 
-/** For a command's output, or a file of settings. Stray bytes are replaced, and line ends stay as they are. */
-export function decodeLeniently(bytes: Buffer): string {
-  const [encoding = 'utf-8'] = isPlainUtf8(bytes) ? [] : guesses([bytes]);
-  return encoding === 'utf-8' ? new TextDecoder().decode(bytes) : libraries().iconv.decode(bytes, encoding);
-}
-
-/** The likeliest first, and none for a binary. */
-function guesses(versions: Buffer[]): string[] {
-  const all = Buffer.concat(versions);
-  // Code reads as English, and would outweigh a comment in another script.
-  const lines = all.includes(0) ? undefined : all.toString('latin1').match(/^(?=.*[\x80-\xff]{2}).*\n?/gm);
-  const found = libraries().detectAll(lines?.join('').replaceAll('\x1b', '') ?? all, {
-    detectEncodings: ENCODINGS,
-    minimumThreshold: 0,
-  });
-  const names = found.flatMap(({ encoding }) => encoding ?? []);
-  // UTF-8 with a stray byte can still be read one byte at a time.
-  return names.length > 0 ? [...names, 'ISO-8859-1'] : [];
-}
+const escapeBytes = (raw: string): string =>
+  raw.replaceAll(/[\0\x80-\xff]/g, (byte) => String.fromCharCode(0xdc00 + byte.charCodeAt(0)));
 
 /** A CR among LFs stays, and is shown: to some programs it ends a line, and to others not. */
 function withLf(text: string): string {
   const lf = text.replaceAll('\r\n', '\n');
   return lf.lastIndexOf('\n', lf.length - 2) < 0 ? lf.replaceAll('\r', '\n') : lf;
 }
+
+export const decodeTogether = (versions: Buffer[]): (Decoded | undefined)[] =>
+  versions.map((bytes) => decodeFile(bytes));

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { ZodType } from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
-import { decodeLeniently } from './decode.ts';
+import { decode, holdsUndecoded } from './decode.ts';
 import { ifPresent, retryWhileInUse, writeAtomically } from './files.ts';
 import { editJsonc, parseJsonc } from './jsonc.ts';
 import { statePath } from './paths.ts';
@@ -18,7 +18,12 @@ export type EditableFile<T> = {
 export function editableFile<T>(name: string, schema: ZodType<T>): EditableFile<T> {
   function load(): string {
     const bytes = ifPresent(() => retryWhileInUse(() => readFileSync(statePath(name))));
-    return bytes ? decodeLeniently(bytes) : `{\n  "format": ${FORMAT}\n}\n`;
+    if (!bytes) return `{\n  "format": ${FORMAT}\n}\n`;
+    const { text } = decode(bytes);
+    const line = text.split('\n').findIndex(holdsUndecoded) + 1;
+    if (line > 0)
+      throw new Failure('bad_settings', `Line ${line} of ${statePath(name)} is not UTF-8.`, 'Save it as UTF-8.');
+    return text;
   }
 
   function validate(text: string, fix?: string): T {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { effortNamed, EFFORTS } from '../../shared/efforts.ts';
+import { isEncoding } from './decode.ts';
 import { editableFile } from './editable.ts';
 
 const count = (min: number, max: number, usual: number): z.ZodDefault<z.ZodInt> =>
@@ -30,6 +31,11 @@ export const settingsSchema = z.strictObject({
   evidence_rounds: count(0, 20, 4).describe('How often a model may ask to see more in one job.'),
   evidence_requests: count(1, 50, 12).describe('How many things it may ask for at once.'),
   evidence_budget: count(1000, 2_000_000, 120_000).describe('The most characters that it gets that way in one job.'),
+  output_encoding: z
+    .string()
+    .refine((name) => isEncoding(name), 'Expected the name of an encoding, such as GBK or cp850')
+    .optional()
+    .describe('The encoding of recorded and piped output that is not UTF-8. If unset, such lines are left out.'),
 
   chats_at_once: count(1, 5, 2).describe('How many chats run at once in one browser profile.'),
   send_gap_seconds: amount(0, 600, 3).describe('The least time between two sends in one browser profile.'),

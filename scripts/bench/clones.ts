@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 import Prism from 'prismjs';
 import loadLanguages from 'prismjs/components/index.js';
 import { inWorkspace } from '../../native-host/guard/current-workspace.ts';
-import { decodeText } from '../../native-host/system/decode.ts';
+import { decodeAt } from '../../native-host/guard/encodings.ts';
 import { createPolicy } from '../../native-host/guard/policy.ts';
 import { readRegularFile } from '../../native-host/guard/read-file.ts';
 import { locateSecrets } from '../../native-host/guard/redact.ts';
@@ -74,7 +74,7 @@ function maskedIn(project: string, root: string): MaskedValue[] {
     .split('\0')
     .flatMap((path) => {
       const bytes = path === '' || policy(path) ? undefined : readRegularFile(join(root, path));
-      const text = Buffer.isBuffer(bytes) ? decodeText(bytes) : undefined;
+      const text = Buffer.isBuffer(bytes) ? decodeAt(join(root, path), bytes)?.text : undefined;
       return text ? maskedInFile(project, path, text) : [];
     });
   return [...groupBy(all, ({ value }) => value).values()].map(

@@ -2,9 +2,10 @@ import { mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { displayTogether, lineInFile } from '../../native-host/context/display/display.ts';
-import { decodeTogether } from '../../native-host/system/decode.ts';
+import { decode } from '../../native-host/system/decode.ts';
+import { createSandbox } from '../support/sandbox.ts';
 import { redact } from '../../native-host/guard/redact.ts';
 import { editsNow, excuses, lines, sandbox, scratchFolder, sent, snapshotOf, token } from './support.ts';
 
@@ -12,23 +13,34 @@ describe('source that is not UTF-8', () => {
   const source = (comment: string, limit: number) =>
     `// ${comment}\r\nString key = "${token()}";\r\nint limit = ${limit};\r\n${lines(3, '// The usual line')}`;
 
+  const declaring = (encoding: string) => ({ '.gitattributes': `*.java encoding=${encoding}\n` });
+  const dryRun = async (cwd: string, ...args: string[]) => (await sandbox.json([...args, '--dry-run'], { cwd })).value;
+
   test.each([
-    ['latin1', 'Müller prüft die Größe', false, 'Latin-1'],
-    ['gbk', '检查用户是否已经登录', false, 'GBK'],
-    ['shift_jis', 'ユーザーの一覧を表示する', false, 'Shift_JIS'],
-    ['windows-1251', 'проверка пользователя', false, '1251'],
-    ['utf-16le', 'café', true, 'UTF-16'],
-    ['utf-16be', 'café', true, 'UTF-16'],
-    ['utf-16le', 'café', false, 'UTF-16LE'],
-  ])('is reviewed and redacted like any other: %s, %s', async (encoding, comment, addBOM, name) => {
-    const repo = sandbox.repository({ 'A.java': iconv.encode(source(comment, 1), encoding, { addBOM }) });
-    repo.write({ 'A.java': iconv.encode(source(comment, 2), encoding, { addBOM }) });
-    const snapshot = await snapshotOf(repo.root);
-    expect(snapshot.notShown).toEqual([]);
-    expect(snapshot.files[0].title).toMatch(new RegExp(`^A.java \\(modified; encoded in .*${name}`));
-    expect(snapshot.files[0].diff).toContain(` // ${comment}\n String key = "***REDACTED***`);
-    expect(snapshot.files[0].diff).toContain('\n-int limit = 1;\n+int limit = 2;\n');
-  });
+    ['latin1', 'Müller prüft die Größe', false],
+    ['gbk', '检查用户是否已经登录', false],
+    ['shift_jis', 'ユーザーの一覧を表示する', false],
+    ['cp1250', 'zażółć gęślą', false],
+    ['windows-1254', 'şifre değişti', false],
+    ['UTF-16LE', 'café', false],
+    ['UTF-16LE', 'café', true],
+    ['UTF-16BE', 'café', true],
+    ['UTF-32LE', 'café', true],
+  ])(
+    'is reviewed and redacted like any other, by its BOM or as declared: %s, %s',
+    async (encoding, comment, addBOM) => {
+      const repo = sandbox.repository({
+        ...declaring(addBOM ? 'latin1' : encoding),
+        'A.java': iconv.encode(source(comment, 1), encoding, { addBOM }),
+      });
+      repo.write({ 'A.java': iconv.encode(source(comment, 2), encoding, { addBOM }) });
+      const snapshot = await snapshotOf(repo.root);
+      expect(snapshot.notShown).toEqual([]);
+      expect(snapshot.files[0].title).toBe(`A.java (modified; encoded in ${encoding})`);
+      expect(snapshot.files[0].diff).toContain(` // ${comment}\n String key = "***REDACTED***`);
+      expect(snapshot.files[0].diff).toContain('\n-int limit = 1;\n+int limit = 2;\n');
+    },
+  );
 
   test('is read as `working-tree-encoding` says, and committing it leaves the review fresh', async () => {
     const inPolish = (limit: number) => ({ 'a.c': iconv.encode(`// błąd\nint limit = ${limit};\n`, 'cp1250') });
@@ -41,11 +53,66 @@ describe('source that is not UTF-8', () => {
     expect(await editsNow(snapshot)).toEqual(snapshot.survey.reviewed);
   });
 
+  test('is sent without the lines that do not decode, and a changed one prevents an approval until it is declared', async () => {
+    const path = 'my app/[id].java';
+    const java = (word: string, limit: number) => ({
+      [path]: iconv.encode(`int limit = ${limit};\n// 密码: ${word}\nint end;\n`, 'gbk'),
+    });
+    const repo = sandbox.repository(java('bluewalrus', 1));
+    repo.write(java('bluewalrus', 2));
+    const beside = await dryRun(repo.root, 'review');
+    expect(beside.notShown).toEqual([]);
+    expect(beside.message).toMatch(/limit = 2;\n.*unknown encoding is left out.*\n.*int end/);
+
+    repo.write(java('redwalrus', 2));
+    const changed = await dryRun(repo.root, 'review');
+    expect(changed.notShown).toMatchObject([{ path, excused: false }]);
+    expect(changed.message).toContain('limit = 2');
+
+    repo.write({ '.gitattributes': /`(.*)`/.exec(changed.notShown[0].reason)![1].replace('NAME', 'GBK') });
+    const declared = await dryRun(repo.root, 'review');
+    expect(declared.notShown).toEqual([]);
+    expect(declared.message).toContain('密码: ***REDACTED');
+    expect((await dryRun(repo.root, 'ask', 'Why?', '-f', path)).message).toContain('密码: ***REDACTED');
+    for (const { message } of [beside, changed, declared]) expect(message).not.toContain('walrus');
+  });
+
+  test.each([
+    [
+      'a.log',
+      Buffer.concat([Buffer.from('密码: Summer2024\n'), Buffer.from('完成').subarray(0, 4)]),
+      /^密码: \*{3}RED/,
+    ],
+    ['a.csv', Buffer.from('pr\xe9nom,password,id\nann,Summer2024,1\n', 'latin1'), /\nann,\*{3}RED/],
+    [
+      'a.log',
+      Buffer.concat([Buffer.from('ok\n'), Buffer.from('password: Summer2024', 'utf16le')]),
+      /^ok\n\[a line[^\n]*$/,
+    ],
+  ])('has its secrets masked beside a line that does not decode: %s (%#)', (path, bytes, expected) => {
+    expect(redact(decode(bytes).text, path)).toMatch(expected);
+  });
+
+  test.each(['base64', 'HEX', 'no-such'])('is not read as %s', (name) => {
+    expect(decode(Buffer.from('one\n\xe9', 'latin1'), () => name)).toEqual({ text: 'one\n\udce9' });
+  });
+
+  test("in a command's output is read as the setting says, and left out without it", async () => {
+    const own = createSandbox();
+    onTestFinished(() => own.dispose());
+    const cwd = own.repository({ 'out.txt': iconv.encode('one\n测试失败\n', 'gbk') }).root;
+    const command = ['run', '--', process.execPath, '-e', 'void process.stdout.write(fs.readFileSync("out.txt"))'];
+    expect((await own.json(command, { cwd })).value.output).toMatch(/^one\n\[a line in an unknown encoding/);
+    expect((await own.json(['config', 'output_encoding', 'gkb'])).value.error.code).toBe('bad_settings');
+    await own.json(['config', 'output_encoding', 'gbk']);
+    expect((await own.json(command, { cwd })).value.output).toBe('one\n测试失败');
+  });
+
   test('says so when only its encoding changed', async () => {
-    const repo = sandbox.repository({ 'a.c': iconv.encode(source('Größe', 1), 'latin1') });
-    repo.write({ 'a.c': source('Größe', 1) });
+    const repo = sandbox.repository({ ...declaring('latin1'), 'A.java': iconv.encode(source('Größe', 1), 'latin1') });
+    repo.write({ 'A.java': source('Größe', 1) });
     expect((await snapshotOf(repo.root)).files).toMatchObject([
-      { title: 'a.c (modified; converted from Windows-1252)', diff: '' },
+      { title: 'A.java (modified; converted from latin1)', diff: '' },
     ]);
   });
 
@@ -73,8 +140,8 @@ describe('source that is not UTF-8', () => {
     fc.assert(
       fc.property(fc.constantFrom(...start), fc.integer({ min: 3, max: 10 }), high, high, (bytes, at, one, other) => {
         fc.pre(one !== other);
-        const [a, b] = decodeTogether([one, other].map((byte) => Buffer.from(bytes).fill(byte, at, at + 1)));
-        expect(a?.text).toContain('int limit = 1;');
+        const [a, b] = [one, other].map((byte) => redact(decode(Buffer.from(bytes).fill(byte, at, at + 1)).text));
+        expect(a).toContain('int limit = 1;');
         expect(a).not.toEqual(b);
       }),
     );

@@ -128,6 +128,21 @@ describe('the policy', () => {
     },
   );
 
+  test.each([
+    ['utf8', 'utf16le'],
+    ['utf16le', 'utf8'],
+  ] as const)('refuses a file in %s to which another shell has appended a rule in %s', (first, second) => {
+    const { root, write } = sandbox.repository();
+    write({ '.brainignore': Buffer.concat([Buffer.from('\ufeff*.sql\n', first), Buffer.from('data/\n', second)]) });
+    expect(() => createPolicy(root)('a.ts')).toThrow(/brainignore has text in UTF-16/);
+  });
+
+  test('reads rules in the encoding that is declared for their file', () => {
+    const { root, write } = sandbox.repository();
+    write({ '.brainignore': Buffer.from('caf\xe9/\n', 'latin1'), '.gitattributes': '/.brainignore encoding=latin1' });
+    expect(['café/a', 'a'].filter(createPolicy(root))).toEqual(['café/a']);
+  });
+
   test("binds from folders above the workspace, and covers dualbrain's own state", () => {
     const { root, write } = sandbox.repository();
     write({ '.brainignore': '*.sql\ncaf\u00e9/\n', 'app/.brainignore': '!*.sql\n' });

@@ -44,20 +44,8 @@ export function displayTogether(path: string, versions: Decoded[], withOutputs =
 
 /** For the file's heading. */
 export function remarksOn({ encoding, remarks = [] }: Partial<Displayed>): SafeText[] {
-  return encoding === undefined ? remarks : [safe`encoded in ${safeName(encodingName(encoding))}`, ...remarks];
+  return encoding === undefined ? remarks : [safe`encoded in ${safeName(encoding)}`, ...remarks];
 }
-
-/** As editors and people name it. */
-const encodingName = (encoding: string): string => ENCODING_NAMES[encoding.toLowerCase()] ?? encoding;
-
-const ENCODING_NAMES: Record<string, string> = {
-  'windows-1252': 'Windows-1252 (Latin-1)',
-  gb18030: 'GB18030 (GBK)',
-  cp932: 'Shift_JIS (CP932)',
-  cp949: 'EUC-KR (CP949)',
-  'utf-16-le': 'UTF-16LE',
-  'utf-16-be': 'UTF-16BE',
-};
 
 const compact = (fileLines: number[]): LineMap =>
   fileLines.flatMap((line, index): LineMap => (line - 1 === (fileLines[index - 1] ?? 0) ? [] : [[index + 1, line]]));

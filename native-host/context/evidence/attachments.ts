@@ -47,7 +47,8 @@ export type Upload = { name: string; mediaType: string; file: string; bytes: num
 export type Attachments = { named: Section[]; matched: Section[]; uploads: Upload[]; notShown: NotShown[] };
 
 type Wanted = { name: string; isNamed: boolean; from?: number; to?: number };
-type Loaded = Wanted & { path: string; bytes: Buffer; isOutside?: boolean };
+/** `path` is what a model is told, and `file` is absolute. */
+type Loaded = Wanted & { path: string; file: string; bytes: Buffer; isOutside?: boolean };
 type FileGuard = { bounds: Bounds; policy: Policy; withheld(files: Loaded[]): Promise<Map<string, Withheld>> };
 
 /** Throws `file_refused` for a named file that cannot be sent. Uploads are copied into `folder`. */
@@ -119,7 +120,7 @@ function inputSection(input: string | undefined): Section {
   if (input === undefined) throw cannotAttach('-', 'only a command has standard input', 'Name a file.');
   if (input.trim() === '') throw cannotAttach('-', 'standard input is empty', 'Pipe the text in.');
   const path = phrase('standard_input');
-  const section = sectionOf({ name: '-', isNamed: true, path: english(path), bytes: Buffer.from(input) });
+  const section = sectionOf({ name: '-', isNamed: true, path: english(path), file: '', bytes: Buffer.from(input) });
   if ('refused' in section) throw cannotAttach('-', section.refused);
   return { ...section, path };
 }
@@ -145,7 +146,7 @@ function load(
   { bounds, policy }: FileGuard,
   file: string,
   mayLeave: boolean,
-): Pick<Loaded, 'path' | 'bytes' | 'isOutside'> | Unread {
+): Pick<Loaded, 'path' | 'file' | 'bytes' | 'isOutside'> | Unread {
   const isOutside =
     mayLeave &&
     !isWithin(bounds.root, file) &&
@@ -158,7 +159,7 @@ function load(
   const bytes = 'refused' in found ? found : readRegularFile(join(top, found.path));
   if ('refused' in found || 'refused' in bytes) return bytes as Unread;
   // The folders above it would tell the user's name.
-  return { path: isOutside ? `…/${basename(file)}` : found.path, bytes, isOutside };
+  return { path: isOutside ? `…/${basename(file)}` : found.path, file: join(top, found.path), bytes, isOutside };
 }
 
 function addUpload(uploads: Upload[], { name, bytes, from }: Loaded, mediaType: string, folder: string): void {

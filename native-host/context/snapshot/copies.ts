@@ -156,8 +156,11 @@ async function withoutBoilerplate(around: CopyContext, likely: Likely[]): Promis
   if (longest.length === 0) return likely;
 
   const holders = await filesWith(repository, commit, longest.join('\n')).catch(() => []);
-  const ids = holders.flatMap((path) => (policy(path) || around.withheld.has(path) ? [] : (base.get(path)?.oid ?? [])));
-  const open = new Set([...(await textsInGit(repository, ids)).values()].flatMap(linesOf));
+  const files = holders.flatMap((path) => {
+    const entry = base.get(path);
+    return entry && !policy(path) && !around.withheld.has(path) ? { ...entry, path } : [];
+  });
+  const open = new Set([...(await textsInGit(repository, files)).values()].flatMap(linesOf));
   return likely.filter((copy) => {
     const lines = shared.get(copy) ?? [];
     return lines.length === 0 || lines.some((line) => !open.has(line));

@@ -1,12 +1,12 @@
 import { dirname, join, resolve } from 'node:path';
 import { phrase, type Phrase } from '../../../shared/phrases.ts';
-import { type Decoded, decodeTogether, isPlainUtf8 } from '../../system/decode.ts';
+import { type Decoded, isPlainUtf8 } from '../../system/decode.ts';
+import { decodeAt, workingTreeEncoding } from '../../guard/encodings.ts';
 import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
 import { gitFolder, type Repository } from '../git/git.ts';
 import { blobId, type Change, type Entry, readBlobs, SUBMODULE } from '../git/objects.ts';
 import { checkTotalBytes } from '../git/limits.ts';
 import { hasBinaryName } from './file-kinds.ts';
-import { attributeOf } from './filters.ts';
 import type { Pair } from './renames.ts';
 import { NESTED_REPOSITORY, readOnDisk } from '../git/worktree.ts';
 
@@ -39,7 +39,8 @@ export async function loadSides(repository: Repository, changes: Change[], onDis
     if ('refused' in bytes) return { ...side, problem: bytes.refused };
     if (!counted.has(entry.oid)) checkTotalBytes((total += bytes.length));
     counted.add(entry.oid);
-    return { ...side, bytes };
+    const decoded = hasBinaryName(path) && !isPlainUtf8(bytes) ? undefined : decodeAt(join(top, path), bytes);
+    return { ...side, bytes, ...(decoded ?? { problem: NOT_TEXT }) };
   }
 
   const loaded = changes.map(({ path, before, after, conflict }) => ({
@@ -48,21 +49,12 @@ export async function loadSides(repository: Repository, changes: Change[], onDis
     before: before && load(path, before, false),
     after: after && load(path, after, onDisk),
   }));
-  const inDoubt = onDisk ? loaded.filter(({ after }) => after?.bytes && !isPlainUtf8(after.bytes)) : [];
-  const paths = inDoubt.map(({ path }) => path);
-  const declared = await attributeOf(repository, 'working-tree-encoding', paths);
-  for (const change of loaded) decode(change, declared.get(change.path));
+  for (const { path, before, after } of loaded) {
+    // git holds a file with a `working-tree-encoding` in UTF-8, so the change did not convert it.
+    if (onDisk && before?.text !== undefined && after?.encoding && workingTreeEncoding(join(top, path)))
+      before.encoding ??= after.encoding;
+  }
   return loaded;
-}
-
-function decode({ path, before, after }: LoadedChange, declared: string | undefined): void {
-  const sides = [before, after].filter((side) => side?.bytes) as (Side & { bytes: Buffer })[];
-  const readable = sides.filter(({ bytes }) => !hasBinaryName(path) || isPlainUtf8(bytes));
-  const versions = readable.map(({ bytes }) => bytes);
-  const decoded = decodeTogether(versions, declared);
-  for (const side of sides) Object.assign(side, decoded[readable.indexOf(side)] ?? { problem: NOT_TEXT });
-  // git holds such a file in UTF-8, so the change did not convert it.
-  if (declared && before?.text !== undefined) before.encoding ??= after?.encoding;
 }
 
 /** What decoding drops, though it can break a script. */

@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import { sameWords } from '../../../shared/phrases.ts';
 import { ENCRYPTED } from '../../guard/attributes.ts';
+import { decodeAt } from '../../guard/encodings.ts';
 import { addKnownSecrets } from '../../guard/known-secrets.ts';
 import { createPolicy, type Policy, type Withheld } from '../../guard/policy.ts';
 import { readRegularFile } from '../../guard/read-file.ts';
-import { decodeText } from '../../system/decode.ts';
 import { withheldOnDisk } from '../../guard/withheld-files.ts';
 import type { Repository } from '../git/git.ts';
 import { type Entry, listTree, readAvailableBlobs, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';
@@ -38,11 +38,10 @@ export async function withheldVersions(guarded: GuardedBase, maxFileBytes?: numb
   for (const entry of vanished) add(entry.path, entry, true);
   for (const [path, entry] of base) add(path, entry, false);
 
-  const ids = inGit.map(({ oid }) => oid);
-  const texts = await textsInGit(repository, ids);
+  const texts = await textsInGit(repository, inGit);
   const plainOnDisk = (path: string): string | undefined => {
     const bytes = readRegularFile(join(repository.top, path), MAX_COMPARED_BYTES);
-    return 'refused' in bytes ? undefined : decodeText(bytes);
+    return 'refused' in bytes ? undefined : decodeAt(join(repository.top, path), bytes)?.text;
   };
   const committed = inGit.map((version) => {
     const isEncrypted = sameWords(version.reason, ENCRYPTED) && texts.has(version.oid);
@@ -55,14 +54,22 @@ export async function withheldVersions(guarded: GuardedBase, maxFileBytes?: numb
 }
 
 /** The text of those blobs that are worth comparing. */
-export async function textsInGit({ git }: Repository, ids: string[]): Promise<Map<string, string | undefined>> {
+export async function textsInGit(
+  { git, top }: Repository,
+  files: { path: string; oid: string }[],
+): Promise<Map<string, string | undefined>> {
+  const paths = new Map(files.slice(0, MAX_READ).map(({ path, oid }) => [oid, join(top, path)]));
   // A sparse, partial clone lacks the blobs of what is not checked out, so nothing was copied from those.
-  const blobs = await readBlobs(git, ids.slice(0, MAX_READ), MAX_COMPARED_BYTES).catch(() => []);
-  return new Map([...blobs].map(([id, bytes]) => [id, decodeText(bytes)]));
+  const blobs = await readBlobs(git, [...paths.keys()], MAX_COMPARED_BYTES).catch(() => []);
+  return new Map([...blobs].map(([id, bytes]) => [id, decodeAt(paths.get(id) as string, bytes)?.text]));
 }
 
 /** Masks from now on the secrets in those of `files` that are withheld, such as a committed `.env` that is gone from disk. */
-export async function learnSecretsInGit({ git }: Repository, policy: Policy, files: [string, Entry][]): Promise<void> {
+export async function learnSecretsInGit(
+  { git, top }: Repository,
+  policy: Policy,
+  files: [string, Entry][],
+): Promise<void> {
   const withheld = files.filter(([path, { mode }]) => mode !== SUBMODULE && policy(path)).slice(0, MAX_READ);
   if (withheld.length === 0) return;
   // A partial clone may lack them.
@@ -74,7 +81,7 @@ export async function learnSecretsInGit({ git }: Repository, policy: Policy, fil
   addKnownSecrets(
     withheld.flatMap(([path, { oid }]) => {
       const bytes = blobs.get(oid);
-      return bytes ? { path, text: decodeText(bytes) } : [];
+      return bytes ? { path, text: decodeAt(join(top, path), bytes)?.text } : [];
     }),
   );
 }

@@ -24,10 +24,12 @@ function installKey(): string {
   return key;
 }
 
-/** Equal secrets get equal masks, and without this install's key a mask cannot be used to test a guess. */
-function maskFor(secret: string, key: string): string {
-  return `${REDACTION_MARK}[${createHmac('sha256', key).update(secret).digest('hex').slice(0, TAG_LENGTH)}]`;
+/** Equal secrets get equal tags, and without this install's key a tag cannot be used to test a guess. */
+export function tagFor(secret: string, key = installKey()): string {
+  return createHmac('sha256', key).update(secret).digest('hex').slice(0, TAG_LENGTH);
 }
+
+const maskFor = (secret: string, key: string): string => `${REDACTION_MARK}[${tagFor(secret, key)}]`;
 
 /** Past this many on a line, secrets share the tag of the rest of the line: it shows a change as well, for one HMAC. */
 const OWN_TAGS_PER_LINE = 1000;

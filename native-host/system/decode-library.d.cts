@@ -1,0 +1,3 @@
+import type iconv from 'iconv-lite';
+
+export function loadIconv(): typeof iconv;
