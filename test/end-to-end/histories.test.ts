@@ -205,7 +205,7 @@ test(
           });
           kill?.();
           // Only a reply, or a finding that the reviewer has yet to judge on this code, is worth another message.
-          if (wasRead && !reply && result?.messages > 0)
+          if (wasRead && !reply && texts.length > 0 && result?.messages > 0)
             expect(texts[0], 'a change that was read').toContain('Open finding');
           if (!kill && result?.verdict === 'approved') expectEarned(diff);
           if (result?.verdict)

@@ -21,7 +21,10 @@ export type Nearest = {
   differing: string[];
 };
 
-type Reading = { known: Map<string, Known>; distance: number };
+/** `distance` says how far later reads may yet take it, and `cost` how much would be sent after it. */
+type Reading = { known: Map<string, Known>; distance: number; cost: number };
+
+type Measure = (path: string, known?: Known) => number;
 
 /** Each job's last read for each reviewer, in the ledger's order. */
 export function readsIn(facts: Fact[]): Read[] {
@@ -44,20 +47,29 @@ export function nearestReading(reads: Read[], change: Change): Nearest {
   const differs = differenceTest(change);
   const isOnTheWay = versionsOnTheWay(reads, change);
   // A version that no read leads on from is a dead end, and so lies further away.
-  const distanceAt: DistanceAt = (path, known) => {
+  const distanceAt: Measure = (path, known) => {
     if (!differs(path, known)) return 0;
     return isOnTheWay(path, contentOf(path, known, change)) ? 1 : 2;
   };
 
+  // A difference from a version that is known is smaller than a file's whole diff.
+  const costAt: Measure = (path, known) => {
+    if (!differs(path, known)) return 0;
+    return known && !known.isOutdated ? 1 : 3;
+  };
+
   const edited = [...change.edits.keys()];
-  const start: Reading = { known: new Map(), distance: edited.reduce((sum, path) => sum + distanceAt(path), 0) };
+  const total = (measure: Measure): number => edited.reduce((sum, path) => sum + measure(path), 0);
+  const start: Reading = { known: new Map(), distance: total(distanceAt), cost: total(costAt) };
   const readings: Reading[] = [];
   let nearest = start;
   for (const read of reads) {
-    const next = extend([start, nearest, ...readings.slice(-TRIED_READINGS)], read, change, distanceAt);
-    if (!next) continue;
+    const step = bestStep([start, nearest, ...readings.slice(-TRIED_READINGS)], read, change, distanceAt);
+    if (!step) continue;
+    const { from, learnt, distance } = step;
+    const next = { known: new Map([...from.known, ...learnt]), distance, cost: from.cost + gain(from, learnt, costAt) };
     readings.push(next);
-    if (next.distance <= nearest.distance) nearest = next;
+    if (next.cost <= nearest.cost) nearest = next;
   }
 
   const { known } = nearest;
@@ -70,19 +82,24 @@ export function nearestReading(reads: Read[], change: Change): Nearest {
   };
 }
 
-type DistanceAt = (path: string, known?: Known) => number;
+type Step = { from: Reading; learnt: Map<string, Known>; distance: number };
 
-/** The nearest reading that `read` makes of one of these. Of equals, the later one is taken. */
-function extend(readings: Reading[], read: Read, change: Change, distanceAt: DistanceAt): Reading | undefined {
-  let best: { reading: Reading; learnt: Map<string, Known>; distance: number } | undefined;
-  for (const reading of readings) {
-    const learnt = learn(reading, read, change);
+/** Which of these readings a read takes furthest. Of equals, the later one is taken. */
+function bestStep(readings: Reading[], read: Read, change: Change, distanceAt: Measure): Step | undefined {
+  let best: Step | undefined;
+  for (const from of readings) {
+    const learnt = learn(from, read, change);
     if (!learnt) continue;
-    let { distance } = reading;
-    for (const [path, known] of learnt) distance += distanceAt(path, known) - distanceAt(path, reading.known.get(path));
-    if (!best || distance <= best.distance) best = { reading, learnt, distance };
+    const distance = from.distance + gain(from, learnt, distanceAt);
+    if (!best || distance <= best.distance) best = { from, learnt, distance };
   }
-  return best && { known: new Map([...best.reading.known, ...best.learnt]), distance: best.distance };
+  return best;
+}
+
+function gain({ known }: Reading, learnt: Map<string, Known>, measure: Measure): number {
+  let sum = 0;
+  for (const [path, now] of learnt) sum += measure(path, now) - measure(path, known.get(path));
+  return sum;
 }
 
 /** What a read adds to a reading. Nothing, if it contradicts that reading, or none of its edits starts there. */
