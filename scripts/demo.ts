@@ -1,4 +1,4 @@
-// A review in two rounds with no account: an MCP client, the built host and extension, and headless Chromium on the
+// A review in two rounds, a rebase and a check, with no account: an MCP client, the built host and extension, and headless Chromium on the
 // stand-in page. All of it lives in a temporary folder.
 import { randomBytes } from 'node:crypto';
 import type { Message } from '../test/stand-in/index.ts';
@@ -34,15 +34,29 @@ await import(new URL('build.mjs', import.meta.url).href);
 const { sandbox, site, ...rig } = await startRig();
 try {
   const token = `ghp_${randomBytes(18).toString('hex')}`;
-  const { root, write } = sandbox.repository(cart('for (const item of items) sum += item.price;'), 'shop-');
+  const { root, write, git, commit } = sandbox.repository(
+    { ...cart('for (const item of items) sum += item.price;'), '.gitignore': '.env\n' },
+    'shop-',
+  );
+  git('switch', '-qc', 'quantities');
   const agent = await connectAgent(sandbox, { cwd: root });
 
   async function review(round: number, reply: object, expected: string): Promise<void> {
     site.reply(scripted(reply));
-    const { text } = await agent.finish('review', { topic: 'cart' });
+    const { text } = await agent.finish('review', { branch: true });
     section(`Round ${round}: what the page's server received`, site.messages.at(-1)?.text ?? '');
     section(`Round ${round}: what the agent got back`, text);
     if (!text.includes(`Verdict: ${expected}`)) throw new Error(`Round ${round} did not end as ${expected}.`);
+  }
+
+  async function rebaseAndCheck(): Promise<void> {
+    commit({}, 'Count quantities');
+    git('switch', '-q', 'main');
+    commit({ 'README.md': '# Shop\n' }, "A colleague's commit");
+    git('rebase', '-q', 'main', 'quantities');
+    const { text } = await agent.call('check');
+    section('After a commit and a rebase: what `check` says', text);
+    if (!text.startsWith('Approved') || site.messages.length !== 2) throw new Error('The approval did not survive.');
   }
 
   try {
@@ -54,6 +68,7 @@ try {
     await review(1, { verdict: 'CHANGES_REQUESTED', findings: [FINDING] }, 'changes_requested');
     write(cart(FAULTY_LINE.replace('<=', '<')));
     await review(2, { verdict: 'APPROVED', findings: [], fixed: ['F1'] }, 'approved');
+    await rebaseAndCheck();
   } finally {
     await agent.close();
   }
@@ -64,6 +79,7 @@ try {
       'The answers are scripted: no model was asked, and nothing left this machine.',
       'The rest is real: the MCP server, the guard, the extension and the browser.',
       'Between the rounds the loop was fixed, and the second round sent only that fix.',
+      'The approval belongs to the code, so the rebase cost no further message.',
       'A token planted in src/publish.js and .env was not sent. To use your own ChatGPT, run `npm start`.',
     ].join('\n'),
   );

@@ -317,7 +317,7 @@ test('a review goes on round by round: a second send shows the running one, and 
   const lines = await popup.texts('.findings > :first-child .diff :is(.removed, [aria-current=true])');
   expect(lines).toEqual(['4-  return 0;', `5+  ${BUG.quote}`]);
   repository.write(MENDED);
-  await popup.shows('The files have changed since this review');
+  await popup.shows('The code has changed since this review');
 
   rig.site.reply(({ marker }) =>
     fenced({ marker, verdict: 'CHANGES_REQUESTED', findings: [{ ...FLOATS, id: 'F2' }], fixed: ['F1'] }),
@@ -338,12 +338,12 @@ test('a review goes on round by round: a second send shows the running one, and 
   await popup.press('Dismiss…');
   await popup.type('#reason-F2', 'They are cents.');
   await popup.press('Dismiss F2');
-  await popup.shows('the topic now stands as: Approved');
+  await popup.shows('Approved', '.status.good');
   const { stdout } = await run('job', 'last');
   expect(stdout).toContain('They are cents.');
   expect(await popup.copy('Copy')).toBe(stdout.trimEnd());
   await popup.press('Jobs');
-  await expect.poll(async () => (await popup.texts('.standing'))[0]).toBe('Changes requested');
+  await expect.poll(async () => (await popup.texts('.standing'))[0]).toBe('Approved');
   await popup.page.evaluate('history.back()');
   await popup.press('Undo');
   await popup.shows('1 finding');

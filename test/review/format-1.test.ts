@@ -1,36 +1,20 @@
 // format-1.json is a state folder that commit c912e33 wrote, with its paths replaced by placeholders.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { beforeEach, expect, test } from 'vitest';
 import { digest } from '../../native-host/system/digest.ts';
 import { statePath } from '../../native-host/system/paths.ts';
 import { lines } from '../context/support.ts';
 import stored from './format-1.json' with { type: 'json' };
-import { approve, BUG, BUGGY, MENDED } from './replies.ts';
-import { configure, lastSent, model, project, resume, sandbox, script } from './support.ts';
+import { approve, BUG, MENDED } from './replies.ts';
+import { configure, lastSent, model, project, resume, script } from './support.ts';
+import { projectWithState } from './stored-state.ts';
 
 let repo: ReturnType<typeof project>;
 let jobs: any[];
 const jobOn = (topic: string) => jobs.find((job) => job.topic === topic);
 
 beforeEach(async () => {
-  // The snapshots name their base commit, which so gets the same id again.
-  const date = '2026-12-01T00:00:00Z';
-  Object.assign(sandbox.env, { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
-  repo = project({ ...BUGGY, 'notes.txt': 'Unrelated notes\n' });
-  const here = (text: string) =>
-    text
-      .replaceAll('$ROOT', repo.root)
-      .replaceAll('$STATE', statePath())
-      .replaceAll('$TAG', digest(repo.root).slice(0, 4));
-  for (const name of ['jobs', 'topics']) rmSync(statePath(name), { recursive: true, force: true });
-  for (const [name, content] of Object.entries(stored)) {
-    const topic = name.startsWith('topics/') && JSON.parse(content);
-    const path = statePath(topic ? `topics/${digest('topic', repo.root, topic.kind, topic.topic)}` : here(name));
-    mkdirSync(name.endsWith('/') ? path : dirname(path), { recursive: true });
-    if (!name.endsWith('/'))
-      writeFileSync(path, content.startsWith('base64:') ? Buffer.from(content.slice(7), 'base64') : here(content));
-  }
+  repo = projectWithState(stored);
   jobs = (await repo.cli('jobs')).value;
 });
 

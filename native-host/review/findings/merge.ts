@@ -8,7 +8,7 @@ import { type Dismissal, dismissalOf } from '../ledger/dismissals.ts';
 import type { Tracked } from '../ledger/findings.ts';
 import type { Answer } from '../ledger/record.ts';
 import { isRaisedAgain } from './code.ts';
-import { bearsOutId, graver, hasSameTitle, isAlike, isSameDefect } from './likeness.ts';
+import { bearsOutId, graver, hasSameTitle, isAlike, isSameDefect, type Placed } from './likeness.ts';
 import { type Locate, locatorFor, type ReviewedCode } from './locate.ts';
 import { checkSuggestion } from './suggestion.ts';
 
@@ -27,7 +27,8 @@ export function mergeClaims(answer: Answer, { tracked, dismissals, code, newId }
   const { job, dialogue, reviewer, shown } = answer;
   const locate = locatorFor(code);
   const claims = [...new Map(answer.claims.map((claim) => [JSON.stringify(claim), claim])).values()];
-  const placed = (claim: Claim): Claim & Pick<Finding, 'verified'> => ({ ...redacted(claim), ...locate(claim) });
+  const places = new Map(claims.map((claim) => [claim, { ...redacted(claim), ...locate(claim) }]));
+  const placed = (claim: Claim): Placed => places.get(claim) as Placed;
   const present = new Map(
     tracked
       .filter(({ isClosed, finding }) => !isClosed || shown.includes(finding.id))
@@ -50,23 +51,24 @@ export function mergeClaims(answer: Answer, { tracked, dismissals, code, newId }
   const pairs = new Map<Claim, Tracked>();
   function pair(candidates: Tracked[], isSame: (claim: Claim, finding: Finding) => boolean): void {
     for (const claim of claims.filter((each) => !pairs.has(each))) {
-      const free = candidates.filter((known) => ![...pairs.values()].includes(known));
-      const known = free.find((each) => isSame(claim, at(each)) && isCovered(claim, each));
+      const taken = new Set(pairs.values());
+      const known = candidates.find((each) => !taken.has(each) && isSame(claim, at(each)) && isCovered(claim, each));
       if (known) pairs.set(claim, known);
     }
   }
   /** A dismissal covers only what the person saw. Anything more is a new finding, whatever id it bears. */
   function isCovered(claim: Claim, known: Tracked): boolean {
     const dismissal = dismissalOf(known, dismissals);
-    return !dismissal || isRaisedAgain(read(claim, known), dismissal, code);
+    const detail = placed(claim).detail || at(known).detail;
+    return !dismissal || isRaisedAgain({ ...read(claim, known), detail }, dismissal, code);
   }
   const isRepeat = (claim: Claim, finding: Finding): boolean =>
     hasSameTitle(placed(claim), finding) && placed(claim).line === finding.line;
-  if (own.length > 0) {
-    pair(own, (claim, finding) => claim.id === finding.id && bearsOutId(placed(claim), finding));
-    pair(own, isRepeat);
-    pair(own, (claim, finding) => hasSameTitle(placed(claim), finding));
-  }
+  const dismissed = own.filter((known) => dismissalOf(known, dismissals));
+  pair(own, (claim, finding) => claim.id === finding.id && bearsOutId(placed(claim), finding));
+  pair(own, isRepeat);
+  pair(own, (claim, finding) => hasSameTitle(placed(claim), finding));
+  pair(dismissed, (claim) => claim.title !== '');
   pair(others, (claim, finding) =>
     finding.by.includes(reviewer) ? isRepeat(claim, finding) : isSameDefect(read(claim), finding),
   );
