@@ -35,7 +35,7 @@ export async function planRound(review: Review, snapshot: Snapshot, again?: Repl
   const ledger = { ...whole, facts: whole.facts.filter((fact) => !('job' in fact) || fact.job !== again?.job) };
   const topic = recallReviews(topicOf(review));
   const change = await changeIn(snapshot, ledger.facts);
-  const standing = standingOf(ledger, change, askerOf(review));
+  const standing = standingOf(ledger, change, { ...askerOf(review), lastSent: topic.lastSent });
   if (standing.stuck.length > 0 && !again && !(review.full && review.mayReopen)) throw blocked(topic);
 
   const material = await materialFor(review, snapshot, topic, ledger);

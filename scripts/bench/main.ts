@@ -24,6 +24,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
   faces: async () => (await import('./faces.ts')).run(),
   popup: async () => (await import('./popup.ts')).run(),
   context: async () => (await import('./context.ts')).run(),
+  ledger: async () => (await import('./ledger.ts')).run(Number(values.rounds)),
   growth: async () => (await import('./growth.ts')).run(),
   redaction: async () => (await import('./redaction.ts')).run(),
 };

@@ -171,14 +171,16 @@ test('the project remembers a dismissal while its code stands, and no other defe
   expect((await review({}, 'other')).verdict).toBe('changes_requested');
   await dismissFinding(first, 'F1', 'By design.', yes);
 
-  for (const other of [{ title: 'Prices can overflow', detail: 'A huge cart.' }, { severity: 'P0' }]) {
-    script(requestChanges({ ...BUG, ...other }));
-    expect((await review(again, null)).findings).toContainEqual(expect.objectContaining(other));
-  }
   script(requestChanges(BUG));
   write(cart(`${BUG.quote} // reworked`));
   expect((await review({}, 'third')).findings).toContainEqual(expect.objectContaining(BUG));
   expect(lastSent()).not.toContain('By design');
+
+  write(BUGGY);
+  for (const other of [{ title: 'Prices can overflow', detail: 'A huge cart.' }, { severity: 'P0' }]) {
+    script(requestChanges({ ...BUG, ...other }));
+    expect((await review(again, null)).findings).toContainEqual(expect.objectContaining(other));
+  }
 });
 
 test('dismissing the finding that blocks a topic opens it', async () => {

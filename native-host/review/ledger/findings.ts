@@ -1,6 +1,6 @@
 // Which findings count for a change, and which of them are closed for it. It does no I/O.
 import { groupBy } from '../../../shared/group-by.ts';
-import type { Reviewer } from '../../../shared/job.ts';
+import type { Reviewer, ReviewerName } from '../../../shared/job.ts';
 import type { Change } from './change.ts';
 import type { Closed, Fact, Raised } from './facts.ts';
 import { nearestReading, readsIn } from './reads.ts';
@@ -15,7 +15,8 @@ export type Tracked = Raised & {
   attempts: number;
 };
 
-export type Asker = { topic: string | null; reviewers: Reviewer[] };
+/** `lastSent` has the job that each reviewer's chat saw last, since a next round is best built on that. */
+export type Asker = { topic: string | null; reviewers: Reviewer[]; lastSent?: Partial<Record<ReviewerName, string>> };
 
 export function findingsFor(facts: Fact[], change: Change, { topic, reviewers }: Asker): Tracked[] {
   const places = new Map(facts.map((fact, index) => [fact, index]));

@@ -43,7 +43,8 @@ export function countsFor({ name, model, effort }: Reviewer, read: Read): boolea
   return effortRank(effort) >= 0 && effortRank(read.effort) >= effortRank(effort);
 }
 
-export function nearestReading(reads: Read[], change: Change): Nearest {
+/** Of readings that are equally near and not exact, that of the `preferred` job wins, and otherwise the latest. */
+export function nearestReading(reads: Read[], change: Change, preferred?: string): Nearest {
   const differs = differenceTest(change);
   const isOnTheWay = versionsOnTheWay(reads, change);
   // A version that no read leads on from is a dead end, and so lies further away.
@@ -63,13 +64,17 @@ export function nearestReading(reads: Read[], change: Change): Nearest {
   const start: Reading = { known: new Map(), distance: total(distanceAt), cost: total(costAt) };
   const readings: Reading[] = [];
   let nearest = start;
+  let isPreferred = false;
   for (const read of reads) {
     const step = bestStep([start, nearest, ...readings.slice(-TRIED_READINGS)], read, change, distanceAt);
     if (!step) continue;
     const { from, learnt, distance } = step;
     const next = { known: new Map([...from.known, ...learnt]), distance, cost: from.cost + gain(from, learnt, costAt) };
     readings.push(next);
-    if (next.cost <= nearest.cost) nearest = next;
+    const losesTie = isPreferred && next.cost > 0;
+    if (next.cost > nearest.cost || (next.cost === nearest.cost && losesTie)) continue;
+    nearest = next;
+    isPreferred = preferred !== undefined && read.job === preferred;
   }
 
   const { known } = nearest;

@@ -48,7 +48,7 @@ export function standingOf({ facts, dismissals }: Ledger, change: Change, asker:
   const readings = new Map(
     asker.reviewers.map((reviewer) => {
       const own = reads.filter((read) => countsFor(reviewer, read));
-      return [reviewer.name, nearestReading(own, change)];
+      return [reviewer.name, nearestReading(own, change, asker.lastSent?.[reviewer.name])];
     }),
   );
   const tracked = findingsFor(facts, change, asker);
