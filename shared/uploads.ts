@@ -15,3 +15,8 @@ export function uploadTypeOf(name: string, bytes: Uint8Array): string | undefine
   const start = String.fromCharCode(...bytes.subarray(0, 12));
   return isUploadName(name) ? TYPES.find(([, , signature]) => signature.test(start))?.[1] : undefined;
 }
+
+/** No file of the user's is ever uploaded as this type, so it marks the redacted archive that dualbrain makes. */
+export const ARCHIVE_TYPE = 'application/zip';
+
+export const isArchive = ({ mediaType }: { mediaType: string }): boolean => mediaType === ARCHIVE_TYPE;

@@ -27,6 +27,8 @@ export type Conclusion = {
   final?: ModelReply;
   /** What the model wrote around its conclusion. Without one, all that it last wrote. */
   text: string;
+  /** If one went with the first message: whether a reply has shown its token. */
+  archive?: 'opened' | 'unopened';
 };
 
 export const STILL_ASKING = safe`it asks for evidence, and no more can be served`;
@@ -41,9 +43,15 @@ export async function reachConclusion(dialogue: Dialogue, terms: ConclusionTerms
   const { opening } = terms;
   const replies: ModelReply[] = [];
   const sent: string[] = [];
+  const token = opening.archive?.token;
+  let archive: Conclusion['archive'] = token ? 'unopened' : undefined;
   const read = ({ text, marker, answer }: Answered): ModelReply => {
     sent.push(text);
-    const reply = parseReply(answer, { marker, sent, openIds: terms.openIds });
+    if (token && answer.text.includes(token)) archive = 'opened';
+    const reply = parseReply(
+      { ...answer, text: token ? withoutToken(answer.text, token) : answer.text },
+      { marker, sent, openIds: terms.openIds },
+    );
     replies.push(reply);
     return reply;
   };
@@ -62,13 +70,18 @@ export async function reachConclusion(dialogue: Dialogue, terms: ConclusionTerms
 
   const problem = terms.objection(reply);
   await terms.onReply?.(replies, !problem);
-  if (!problem) return { replies, final: reply, text: reply.prose };
+  if (!problem) return { replies, final: reply, text: reply.prose, archive };
   const again = (): Message => withMarker(safeParagraphs(restate(problem), opening.format), opening.limits);
   const restated = read(await dialogue.say([{ code: 'restating' }], again));
   await terms.onReply?.(replies, true);
   const final = terms.objection(restated) ? undefined : restated;
   const texts = [reply, restated].map((each) => (final ? each.prose : each.text));
-  return { replies, final, text: [...new Set(texts)].filter(Boolean).join('\n\n') };
+  return { replies, final, text: [...new Set(texts)].filter(Boolean).join('\n\n'), archive };
+}
+
+/** The token is no part of the answer. Its line may have a label or emphasis. */
+function withoutToken(text: string, token: string): string {
+  return text.replaceAll(new RegExp(`^[^\\n{}"]{0,30}${token}[*_\`.]*[ \\t]*$|${token}`, 'gm'), '').trim();
 }
 
 type Allowance = { rounds: number; characters: number };

@@ -2,8 +2,10 @@
 // and one message to approve at a time.
 import type { Delivery, JobResult, LiveState } from '../../shared/job.ts';
 import { needsPerson, type Stage } from '../../shared/stages.ts';
+import { isArchive } from '../../shared/uploads.ts';
 import { awaitApproval, needsApproval } from '../jobs/approval.ts';
 import type { RunningJob } from '../jobs/runner.ts';
+import type { Upload } from '../models/model.ts';
 import { projectRules } from '../system/projects.ts';
 import { pastedInto } from './by-hand.ts';
 import { countSent, isOut, readJournals, type Turn, waitingTurns, writeTurn } from './journal.ts';
@@ -83,11 +85,13 @@ export class JobDialogues {
     if (shown && !this.#isApproving) this.job.update({ state: STATES[shown.code] ?? 'running', stage: shown });
   }
 
-  /** An upload cannot be redacted, so it waits for a person even where other messages do not. */
-  needsApproval({ uploads }: Turn): boolean {
+  /** An upload cannot be redacted, so it waits for a person even where other messages do not. So does an archive that has been switched off since. */
+  needsApproval({ uploads = [] }: Turn): boolean {
     const { record } = this.job;
-    const mayUpload = this.#uploadsApproved || projectRules(record.workspace).uploads;
-    return needsApproval(record) || (uploads !== undefined && !mayUpload);
+    const rules = projectRules(record.workspace);
+    const mayGo = (upload: Upload): boolean =>
+      isArchive(upload) ? rules.archive : this.#uploadsApproved || rules.uploads;
+    return needsApproval(record) || !uploads.every(mayGo);
   }
 
   /** Once a person has rejected one message, those that wait behind it are rejected too. */

@@ -3,6 +3,7 @@ import { Failure } from '../../shared/errors/index.ts';
 import { canonical } from '../../shared/fingerprint.ts';
 import type { Enclosure, NotShown } from '../../shared/job.ts';
 import { english, type Phrase, type Wording } from '../../shared/phrases.ts';
+import type { Archive } from '../context/archive/archive.ts';
 import { pack, type Section } from '../context/pack/pack.ts';
 import { countMasks, redact, redactWording } from '../guard/redact.ts';
 import { restoreSafe } from '../guard/restore.ts';
@@ -11,7 +12,7 @@ import { safeName, showControls } from '../guard/text.ts';
 import { newMarker } from '../models/chatgpt/marker.ts';
 import type { Upload } from '../models/model.ts';
 import { type Settings, settingsFile } from '../system/settings.ts';
-import { CONCLUDE, END_WITH_MARKER, evidenceOffer, NAME_MARKER, safeParagraphs } from './prompts.ts';
+import { archiveOffer, CONCLUDE, END_WITH_MARKER, evidenceOffer, NAME_MARKER, safeParagraphs } from './prompts.ts';
 
 export type Message = {
   text: SafeText;
@@ -40,12 +41,20 @@ export type Opening = {
   limits: Limits;
   /** How to conclude. It is repeated in each later message. */
   format?: SafeText;
+  /** It is among the first message's uploads. */
+  archive?: Archive;
 };
 
 /** `about` is what a preview says of it. */
 export type Enclosed = Section & { about?: Partial<Enclosure> };
 
-export type Frame = { instructions: SafeText; format?: SafeText; limits: Limits; uploads?: Upload[] };
+export type Frame = {
+  instructions: SafeText;
+  format?: SafeText;
+  limits: Limits;
+  uploads?: Upload[];
+  archive?: Archive;
+};
 
 type Contents = {
   words: SafeText;
@@ -97,13 +106,14 @@ export function roomBeside(own: SafeText, { context_budget }: Limits): number {
 }
 
 function endOf(frame: Frame): SafeText {
-  const { limits, format, uploads = [] } = frame;
+  const { limits, format, uploads = [], archive } = frame;
   const names = joinSafe(
     uploads.map(({ name }) => safeName(name)),
     safe`, `,
   );
   return safeParagraphs(
     uploads.length > 0 && safe`Attached to this message: ${names}`,
+    archive && archiveOffer(safeName(archive.name)),
     limits.evidence_rounds > 0 ? closing(frame, limits.evidence_rounds) : format,
   );
 }
@@ -112,14 +122,15 @@ export const roomIn = (frame: Frame): number =>
   roomBeside(safeParagraphs(frame.instructions, endOf(frame)), frame.limits);
 
 export function compose(frame: Frame, { words, sections, notShown, listRoom, marker }: Contents): Opening {
-  const { instructions, format, limits, uploads = [] } = frame;
+  const { instructions, format, limits, archive } = frame;
+  const uploads = [...(frame.uploads ?? []), ...(archive ? [archive] : [])];
   const packed = pack(sections, roomIn(frame), notShown, listRoom);
   const message = withMarker(safeParagraphs(instructions, words, packed.text, endOf(frame)), limits, marker);
-  const uploaded = uploads.map(({ name, bytes }): Enclosure => ({
-    path: name,
-    role: 'upload',
-    characters: bytes,
-    masks: 0,
+  const uploaded = uploads.map((upload): Enclosure => ({
+    path: upload.name,
+    role: upload === archive ? 'archive' : 'upload',
+    characters: upload.bytes,
+    masks: upload === archive ? archive.masks : 0,
   }));
   return {
     messages: [{ ...message, size: message.text.length - words.length, ...(uploads.length > 0 && { uploads }) }],
@@ -127,6 +138,7 @@ export function compose(frame: Frame, { words, sections, notShown, listRoom, mar
     notShown: [...notShown, ...packed.omitted],
     limits,
     format,
+    archive,
   };
 }
 

@@ -1,12 +1,15 @@
 // What a job would send, for a dry run and for the popup.
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Wording } from '../../shared/phrases.ts';
-import type { Preview, Seal } from '../../shared/popup-messages.ts';
+import type { ArchiveView, Preview, Seal } from '../../shared/popup-messages.ts';
+import type { Archive } from '../context/archive/archive.ts';
 import { distinctOmissions } from '../context/pack/omissions.ts';
 import { countMasks } from '../guard/redact.ts';
 import { digest } from '../system/digest.ts';
+import { writeAtomically } from '../system/files.ts';
+import { statePath } from '../system/paths.ts';
 import type { Opening } from './messages.ts';
 
 export function sealOf(openings: Opening[]): Seal {
@@ -23,6 +26,7 @@ export async function preview(plan: (folder: string) => Promise<Planned>): Promi
     const { openings, notes = [] } = await plan(folder);
     const texts = openings.flatMap(({ messages }) => messages.map(({ text }) => text));
     const [message = '', ...furtherParts] = texts;
+    const archive = openings.find((opening) => opening.archive)?.archive;
     const all = texts.join('');
     return {
       message,
@@ -33,9 +37,18 @@ export async function preview(plan: (folder: string) => Promise<Planned>): Promi
       files: openings.flatMap(({ files }, index) => files.map((file) => ({ ...file, message: index + 1 }))),
       notShown: distinctOmissions(openings.flatMap(({ notShown }) => notShown)),
       notes,
+      archive: archive && (await keep(archive)),
       seal: sealOf(openings),
     };
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** A copy outlives the preview, so that a person can open the very zip. */
+async function keep(archive: Archive): Promise<ArchiveView> {
+  const { viewOfArchive } = await import('../context/archive/archive.ts');
+  const file = statePath('previews', archive.name);
+  writeAtomically(file, readFileSync(archive.file));
+  return { ...viewOfArchive(archive), file };
 }

@@ -2,6 +2,7 @@
 // read anew by each operation and each step of a job, and are never stored.
 import { basename } from 'node:path';
 import { parseEnv } from 'node:util';
+import { digest } from '../system/digest.ts';
 import { cachedForWorkspace, currentRoot } from './current-workspace.ts';
 import { readThroughLinks } from './read-file.ts';
 import { indexSecrets, type SecretIndex } from './redaction/echoes.ts';
@@ -29,6 +30,12 @@ const secretsOf = cachedForWorkspace((root) =>
 export function knownSecrets(): SecretIndex | undefined {
   const root = currentRoot();
   return root === undefined ? undefined : secretsOf(root).index;
+}
+
+/** Differs once other secrets are known, so that text which was redacted before is not used again. */
+export function knownSecretsDigest(): string {
+  const root = currentRoot();
+  return digest(root === undefined ? [] : [...new Set(secretsOf(root).values)].sort());
 }
 
 /** Adds the secrets of versions that only git holds, such as a committed `.env` before its password was changed. */

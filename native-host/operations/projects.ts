@@ -15,6 +15,7 @@ const add = defineOperation({
     dir,
     full_access: flag('Let Codex run without its sandbox here'),
     uploads: flag("Upload this project's pictures and PDFs to ChatGPT without asking you"),
+    archive: flag('Give ChatGPT a redacted zip of the whole repository to search, which saves messages'),
     approve: flag("Hold agents' messages in the popup until you approve them"),
   },
   cli: { positional: ['dir'] },
@@ -30,12 +31,21 @@ const add = defineOperation({
     if (input.uploads && !current()?.uploads) {
       await requirePerson(caller, `Let agents upload pictures and PDFs from ${root}, in which no secret can be masked`);
     }
+    if (input.archive && !current()?.archive) {
+      const kept =
+        "Secrets are masked and withheld files stay out, but uploads stay in your account's Library even if you delete the chat.";
+      await requirePerson(
+        caller,
+        `${kept} Send the whole repository ${root} to ChatGPT, as a zip with each review, plan and diagnosis`,
+      );
+    }
     const rules = await edit(() => {
       const before = current();
       const after = {
         fullAccess: Boolean(input.full_access || before?.fullAccess),
         approve: Boolean(input.approve || before?.approve),
         uploads: Boolean(input.uploads || before?.uploads),
+        archive: Boolean(input.archive || before?.archive),
       };
       projectsFile.set(['projects', root], after);
       return after;
@@ -84,8 +94,14 @@ async function requirePerson(caller: Caller, change: string): Promise<void> {
   throw new Failure('confirmation_needed', 'Nothing was changed: this needs a person to confirm it.');
 }
 
-function projectLine(root: string, { fullAccess, approve, uploads }: Project): string {
-  return [root, fullAccess && '(full access)', uploads && '(uploads)', approve && '(messages need approval)']
+function projectLine(root: string, { fullAccess, approve, uploads, archive }: Project): string {
+  return [
+    root,
+    fullAccess && '(full access)',
+    uploads && '(uploads)',
+    archive && '(archive)',
+    approve && '(messages need approval)',
+  ]
     .filter(Boolean)
     .join(' ');
 }

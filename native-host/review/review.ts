@@ -1,6 +1,7 @@
 // What a review was asked for, and what it is planned into.
 import type { NotShown, Reviewer, ReviewerName } from '../../shared/job.ts';
 import type { Seal } from '../../shared/popup-messages.ts';
+import type { Archive } from '../context/archive/archive.ts';
 import type { Attachments } from '../context/evidence/attachments.ts';
 import type { Opening } from '../dialogue/messages.ts';
 import type { SafeText } from '../guard/safe-text.ts';
@@ -21,6 +22,8 @@ export type Review = {
   focus?: SafeText;
   reply?: SafeText;
   attachments: Attachments;
+  /** For ChatGPT alone. */
+  archive?: Archive;
   full: boolean;
   /** What does not fit is left out, where it would otherwise be refused. */
   partial: boolean;

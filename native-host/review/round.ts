@@ -3,6 +3,7 @@ import { Failure, systemCode } from '../../shared/errors/index.ts';
 import type { Stage } from '../../shared/stages.ts';
 import { distinctOmissions } from '../context/pack/omissions.ts';
 import type { Snapshot } from '../context/snapshot/snapshot.ts';
+import { withArchiveNotes } from '../dialogue/archive.ts';
 import { type Conclusion, reachConclusion, STILL_ASKING } from '../dialogue/conclusion.ts';
 import { Dialogue, TooLarge } from '../dialogue/dialogue.ts';
 import { JobDialogues } from '../dialogue/job-dialogues.ts';
@@ -119,7 +120,9 @@ async function runAssignment(assignment: Assignment, plan: RoundPlan, terms: Rou
   await dialogue.close();
   const { conclusion, error } = end;
   const said = { hasVerdict: conclusion?.final !== undefined, text: conclusion?.text ?? '' };
-  return { assignment, error, ...said, chat: dialogue.knownChat(assignment.handed), ...dialogue.summary };
+  const { summary } = dialogue;
+  if (conclusion && reviewer === 'chatgpt') summary.notes = withArchiveNotes(summary.notes, conclusion, job.record);
+  return { assignment, error, ...said, chat: dialogue.knownChat(assignment.handed), ...summary };
 }
 
 function objection(reply: ModelReply): SafeText | undefined {

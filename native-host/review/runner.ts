@@ -6,6 +6,7 @@ import { firstFew } from '../../shared/text.ts';
 import { type AttachmentRequest, readAttachments } from '../context/evidence/attachments.ts';
 import type { Scope } from '../context/snapshot/scope.ts';
 import { openSnapshot, type Snapshot, takeSnapshot } from '../context/snapshot/snapshot.ts';
+import { archiveFor } from '../dialogue/archive.ts';
 import { sizedByPage } from '../dialogue/message-size.ts';
 import { ownWords, titleOf } from '../dialogue/messages.ts';
 import { preview } from '../dialogue/preview.ts';
@@ -135,7 +136,11 @@ async function gather(
   if (editsIn(snapshot.survey).length === 0) throw new Failure('nothing_to_review');
   const attachments = await readAttachments(workspace, { ...request, files: request.files ?? [] }, folder);
   const reviewers = chooseReviewers(request, last?.reviewers);
-  const options = { full, partial, mayReopen, uploadsApproved, seal };
+  const near = snapshot.files.map(({ path }) => path);
+  const archive = reviewers.some(({ name }) => name === 'chatgpt')
+    ? await archiveFor(snapshot.view, { root: workspace.root, near, folder, attachments })
+    : undefined;
+  const options = { archive, full, partial, mayReopen, uploadsApproved, seal };
   return { review: { workspace, topic, branch, reviewers, focus, reply, attachments, ...options }, snapshot };
 }
 

@@ -9,6 +9,8 @@ const project = z.strictObject({
   approve: z.boolean().default(false),
   /** Pictures and PDFs go without a person's approval. */
   uploads: z.boolean().default(false),
+  /** ChatGPT gets a redacted zip of the whole repository. */
+  archive: z.boolean().default(false),
 });
 
 export type Project = z.infer<typeof project>;
@@ -20,7 +22,7 @@ export const projectsFile = editableFile(
 );
 
 /**
- * What the user granted and demanded for a root. Full access and uploads hold for that root alone. Approval also holds for what
+ * What the user granted and demanded for a root. Full access, uploads and the archive hold for that root alone. Approval also holds for what
  * lies in it or around it, and for a job with no root, which could be about any project.
  */
 export function projectRules(root: string): Project {
@@ -29,6 +31,7 @@ export function projectRules(root: string): Project {
   return {
     fullAccess: projects[root]?.fullAccess ?? false,
     uploads: projects[root]?.uploads ?? false,
+    archive: projects[root]?.archive ?? false,
     approve: Object.entries(projects).some(([other, rules]) => rules.approve && overlaps(other)),
   };
 }

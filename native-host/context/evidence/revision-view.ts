@@ -13,12 +13,13 @@ import {
   missingBlobs,
   readAvailableBlobs,
   readBlobs,
+  sizesOf,
   SUBMODULE,
   SYMLINK,
 } from '../git/objects.ts';
 import { loadRules } from '../snapshot/rules.ts';
 import { learnSecretsInGit } from '../snapshot/withheld-texts.ts';
-import { allowedAmong, type Content, contentOf, type View } from './view.ts';
+import { allowedAmong, type Content, contentOf, type StoredFile, type View } from './view.ts';
 
 const MAX_LINKS = 8;
 const ABSENT = 'not in the reviewed revision: it does not exist, or git ignores it';
@@ -93,6 +94,19 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
     });
   }
 
+  async function stored(paths: string[]): Promise<Map<string, StoredFile>> {
+    const isLink = (path: string): boolean => [SYMLINK, SUBMODULE].includes(tree.get(path)?.mode ?? '');
+    const inGit = paths.filter((path) => !changed.has(path) && !hidden.has(path) && !isLink(path));
+    const ids = inGit.map((path) => tree.get(path)?.oid as string);
+    const [withheld, sizes] = await Promise.all([rules.withheld(inGit), sizesOf(git, ids)]);
+    const found = new Map<string, StoredFile>(paths.filter(isLink).map((path) => [path, { isLink: true }]));
+    for (const [index, { id, size }] of sizes.entries()) {
+      const path = inGit[index] as string;
+      if (!withheld.has(path) && !Number.isNaN(size)) found.set(path, { oid: id, size });
+    }
+    return found;
+  }
+
   /** Follows links as the revision has them. Each name on the way must be allowed. */
   async function locate(named: string, links = 0): Promise<{ path: string } | Refused> {
     const found = allowedPath(repository, rules.policy, named);
@@ -130,6 +144,7 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
     log: (path) => logOf(git, revision.head, path),
     paths: () => allowed([...tree.keys()]),
     read,
+    stored,
     mayContain: async (text) =>
       allowed([...new Set([...changed, ...(await filesWith(repository, revision.base, text))])]),
   };

@@ -17,6 +17,9 @@ import { hasBinaryName } from '../snapshot/file-kinds.ts';
 /** A file's text, redacted whole, or why it cannot be had. */
 export type Content = Displayed | Refused;
 
+/** What is known of a file without reading it. It has an `oid` only if `read` would give that very blob, redacted. */
+export type StoredFile = { isLink?: boolean; oid?: string; size?: number };
+
 /** The files that a model may look at. Paths start at the top folder. */
 export type View = {
   /** The path that a name leads to, if the guard allows it. */
@@ -29,6 +32,8 @@ export type View = {
   read(paths: string[]): Promise<Content[]>;
   /** Narrows a search. It may go by unredacted text, so it must never show in a result. */
   mayContain(text: string): Promise<string[]>;
+  /** Only git can tell. */
+  stored?(paths: string[]): Promise<Map<string, StoredFile>>;
   /** The latest commits that touched a path, each with its date and message. Only git has any. */
   log?(path: string): Promise<string[]>;
 };

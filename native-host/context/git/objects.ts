@@ -154,7 +154,7 @@ async function contentsOf(git: Git, wanted: { id: string; size: number }[]): Pro
 }
 
 /** The size of a blob that git lacks is NaN. */
-async function sizesOf(git: Git, ids: string[]): Promise<{ id: string; size: number }[]> {
+export async function sizesOf(git: Git, ids: string[]): Promise<{ id: string; size: number }[]> {
   if (ids.length === 0) return [];
   const output = await git(['cat-file', '--batch-check=%(objectsize)', '--buffer'], { input: asLines(ids) });
   const sizes = output.toString().split('\n').map(Number);

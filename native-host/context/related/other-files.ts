@@ -1,10 +1,9 @@
 // Which unchanged files bear on a change. Only a bounded number of likely ones is read, so the time that this takes
 // does not grow with the repository.
-import { posix } from 'node:path';
 import type { RevisionView } from '../evidence/revision-view.ts';
 import { kindOf } from '../snapshot/file-kinds.ts';
 import { byRarity, type NameWeights, sharedNames, weightOf } from './names.ts';
-import { isCode, isTest, subjectOf } from './paths.ts';
+import { closenessTo, isCode, isTest, subjectOf } from './paths.ts';
 
 const MOST_CANDIDATES = 1000;
 const MOST_BYTES = 4_000_000;
@@ -56,23 +55,6 @@ function changedTogether(commits: string[][], changed: Set<string>): Map<string,
   const shares = new Map<string, number>();
   for (const path of own.flat()) shares.set(path, (shares.get(path) ?? 0) + 1 / (own.length + 1));
   return shares;
-}
-
-/** Near 1 in the folder of a changed file, and less with each step away from it. */
-function closenessTo(changed: string[]): (path: string) => number {
-  const steps = new Map<string, number>();
-  for (const path of changed) {
-    for (let [folder, up] = [path, 0]; folder !== '.'; up++) {
-      folder = posix.dirname(folder);
-      steps.set(folder, Math.min(steps.get(folder) ?? up, up));
-    }
-  }
-  const stepsTo = (folder: string): number => {
-    const known = steps.get(folder) ?? stepsTo(posix.dirname(folder)) + 1;
-    steps.set(folder, known);
-    return known;
-  };
-  return (path) => 1 / (1 + stepsTo(posix.dirname(path)));
 }
 
 const FAMILIES = [

@@ -1,4 +1,5 @@
 // What a path says about a file's part in a project.
+import { posix } from 'node:path';
 
 const TEST =
   /(?:^|\/)(?:tests?|specs?|__tests__|testdata|fixtures|e2e)\/|(?:^|\/)test_|[._-](?:test|spec)s?\.\w+$|[a-z]Tests?\.\w+$/;
@@ -16,4 +17,21 @@ export function subjectOf(path: string): string {
   const start = path.lastIndexOf('/') + 1;
   const end = path.indexOf('.', start + 1);
   return path.slice(start, end < 0 ? undefined : end).replace(/^test_|[_-](?:test|spec)s?$|(?<=[a-z])Tests?$/, '');
+}
+
+/** Near 1 in the folder of a changed file, and less with each step away from it. */
+export function closenessTo(changed: string[]): (path: string) => number {
+  const steps = new Map<string, number>(changed.length > 0 ? [] : [['.', 0]]);
+  for (const path of changed) {
+    for (let [folder, up] = [path, 0]; folder !== '.'; up++) {
+      folder = posix.dirname(folder);
+      steps.set(folder, Math.min(steps.get(folder) ?? up, up));
+    }
+  }
+  const stepsTo = (folder: string): number => {
+    const known = steps.get(folder) ?? stepsTo(posix.dirname(folder)) + 1;
+    steps.set(folder, known);
+    return known;
+  };
+  return (path) => 1 / (1 + stepsTo(posix.dirname(path)));
 }

@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { mayBeOut } from '../../../shared/delivery.ts';
-import { Failure } from '../../../shared/errors/index.ts';
+import { Failure, systemCode } from '../../../shared/errors/index.ts';
 import { type AttachmentState, blocksSending, type PageView } from '../../../shared/page-messages.ts';
+import { phrase } from '../../../shared/phrases.ts';
+import { isArchive } from '../../../shared/uploads.ts';
 import { blockedBy } from '../../browser/failures.ts';
 import type { Tab } from '../../browser/tab.ts';
 import type { Upload } from '../model.ts';
@@ -23,7 +25,7 @@ const failure = (cause: string): Failure => new Failure('upload_failed', `${caus
 
 /** Gets one message's files into the composer. The page renames files, so they are counted and not matched by name. */
 export class Uploader {
-  readonly #uploads: Upload[];
+  #uploads: Upload[];
   readonly #progress: TurnProgress;
   #uploadedIn?: string;
 
@@ -42,8 +44,20 @@ export class Uploader {
     return attachments.length === this.count && attachments.every((state) => state === 'ready');
   }
 
-  /** One attempt. False if it must be made again. */
+  /** One attempt. False if it must be made again. The message stands without the archive, so that gets only one. */
   async upload(tab: Tab, onStage: OnStage): Promise<boolean> {
+    try {
+      return await this.#uploadAll(tab, onStage);
+    } catch (error) {
+      if (systemCode(error) !== 'upload_failed' || !this.#uploads.some(isArchive)) throw error;
+      this.#uploads = this.#uploads.filter((upload) => !isArchive(upload));
+      this.#progress.note(phrase('archive_not_uploaded'));
+      await this.remove(tab);
+      return false;
+    }
+  }
+
+  async #uploadAll(tab: Tab, onStage: OnStage): Promise<boolean> {
     const view = await tab.current();
     const page = tab.pageId;
     if (this.isDone(view) && (this.count === 0 || this.#uploadedIn === page)) return true;

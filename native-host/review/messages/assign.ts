@@ -66,6 +66,8 @@ function frameOf(
       format: verdictFormat({ hasFindings }),
       limits: limitsFor(messageSize(choiceFor(review, reviewer))),
       uploads: uploads.filter(({ hash }) => !given.includes(hash)),
+      // Even a chat that has had it gets it again, as ChatGPT's sandbox forgets its files.
+      archive: reviewer === 'chatgpt' ? review.archive : undefined,
     };
   // Codex can open a picture itself.
   const onDisk = uploads.map(({ name, file }) => safe`Attached: ${safeName(name)}, at ${safeName(file)}`);
