@@ -15,7 +15,10 @@ export function placeCaveat({ verified, removed, quote }: Finding): string | und
 
 export const REVIEWER_NAMES: Record<ReviewerName, string> = { chatgpt: 'ChatGPT', codex: 'Codex' };
 
-export const finderOf = ({ by }: Finding): string => `by ${by.map((name) => REVIEWER_NAMES[name]).join(' and ')}`;
+export const findersOf = ({ by }: Finding): string[] =>
+  by.map((name) => (name === 'dualbrain' ? name : REVIEWER_NAMES[name]));
+
+export const finderOf = (finding: Finding): string => `by ${findersOf(finding).join(' and ')}`;
 
 export const isSerious = ({ severity }: Pick<Finding, 'severity'>): boolean => severity <= 'P1';
 

@@ -1,5 +1,5 @@
 import type { ErrorInfo } from './errors/index.ts';
-import type { Wording } from './phrases.ts';
+import type { Phrase, Wording } from './phrases.ts';
 import type { Stage } from './stages.ts';
 
 export const LIVE_STATES = ['queued', 'awaiting_approval', 'running', 'waiting_capacity'] as const;
@@ -51,8 +51,10 @@ export type Finding = {
   removed?: true;
   /** Set on findings from an earlier round. `disputed` is still open, with that code unchanged and the author's reply against it. */
   status?: 'open' | 'disputed' | 'fixed' | 'withdrawn' | 'dismissed';
-  /** The reviewers that reported it. */
-  by: ReviewerName[];
+  /** The reviewers that reported it, or else dualbrain. */
+  by: (ReviewerName | 'dualbrain')[];
+  /** Set on what dualbrain finds by itself: its title and detail as codes. */
+  own?: { title: Phrase; detail: Phrase };
   /** Why a person dismissed it. */
   reason?: string;
   /** The id of that dismissal. */
@@ -60,7 +62,13 @@ export type Finding = {
 };
 
 /** A path that the model did not see. An excused one does not stand in the way of an approval. */
-export type NotShown<Words = Wording> = { path: Words; reason: Words; excused?: boolean };
+export type NotShown<Words = Wording> = {
+  path: Words;
+  reason: Words;
+  excused?: boolean;
+  /** The key of dualbrain's own finding about it. Dismissing that excuses it. */
+  key?: string;
+};
 
 /** One that is a file or a folder, and not a name such as "the plan". */
 export type HiddenFile = NotShown & { path: string };

@@ -55,6 +55,11 @@ export const REASON_PHRASES = {
     'the commit holds the version that was staged, and not the one that was reviewed: commit the file again',
   unmerged: 'an unresolved conflict, so nothing is staged for it',
   dirty_submodule: 'uncommitted edits inside a submodule: review them there',
+  submodule_missing: 'a submodule whose commits are not here: run `git submodule update --init`, or fetch them there',
+  submodule_too_large: 'a submodule whose change is too large to send: review it there',
+  program: 'a program, a library or an archive',
+  machine_written: 'written by a tool, by its name, and too large to send',
+  keys_only: '{phrase}, so only the names of its changed keys were sent',
   nested_repository: 'a repository of its own: review it there, and list it in .git/info/exclude',
   other_worktree: 'another worktree of this repository, and no part of the change',
   rest_of_repository: 'the rest of the repository is outside the workspace, and was not looked at',
@@ -85,7 +90,21 @@ export const REASON_PHRASES = {
   codex_only: 'only Codex can judge its finding {word} on this file',
 };
 
+/** The titles and details of dualbrain's own findings. */
+export const FINDING_PHRASES = {
+  cannot_show: 'No reviewer can be shown this',
+  check_it_yourself:
+    'It is not sent ({phrase}), and it may change what the program does. Take it out of the change, or have a person check it and dismiss this finding.',
+  adds_token: "The change adds a vendor's token",
+  adds_private_key: 'The change adds a private key',
+  remove_secret:
+    'No reviewer sees it. Remove it, and revoke it if it has been pushed. If it is public or made up, a person can dismiss this finding.',
+  secret_in_test: 'It is in a test, so it does not prevent an approval. Make sure that it is made up.',
+  secret_untracked: 'git does not track this file yet. List it in .gitignore, so that it is not committed.',
+};
+
 export const NOTE_PHRASES = {
+  nothing_to_send: 'No part of this change can be shown to a reviewer, so nothing was sent.',
   no_verdict: 'The reviewer gave no valid verdict.',
   missing_verdict: 'Not every chat gave a valid verdict.',
   serious_open:
@@ -145,7 +164,7 @@ export const NOTE_PHRASES = {
     "This answer has no sources, so the model may not have searched. If that keeps happening, check the provider's model and tool type.",
 };
 
-export const PHRASES = { ...SCOPE_PHRASES, ...NAME_PHRASES, ...REASON_PHRASES, ...NOTE_PHRASES };
+export const PHRASES = { ...SCOPE_PHRASES, ...NAME_PHRASES, ...REASON_PHRASES, ...FINDING_PHRASES, ...NOTE_PHRASES };
 
 export type PhraseCode = keyof typeof PHRASES;
 

@@ -39,7 +39,7 @@ export function dueFor(reviewer: Reviewer, { facts, standing, change, asks }: Du
   const reading = standing.readings.get(name) as Nearest;
   // Each reviewer judges its own findings, and those of one that takes no part.
   const findings = standing.open.filter(
-    ({ finding: { by } }) => by.includes(name) || !by.some((other) => standing.readings.has(other)),
+    ({ finding: { by } }) => by.includes(name) || ![...standing.readings.keys()].some((other) => by.includes(other)),
   );
   const mayBeFixed = findings.filter(({ reports }) => reports.every((report) => report.change !== change.id));
   const isRepliedTo = findings.length > 0 || standing.open.length === 0;

@@ -1,10 +1,10 @@
 import type { ComponentChildren } from 'preact';
-import { inReadingOrder, placeOf, REVIEWER_NAMES } from '../../../shared/findings.ts';
+import { findersOf, inReadingOrder, placeOf } from '../../../shared/findings.ts';
 import type { Finding } from '../../../shared/job.ts';
 import type { DiffLine, JobView } from '../../../shared/popup-messages.ts';
 import { useActor } from '../calls.ts';
 import { draft } from '../drafts.ts';
-import { counted, t } from '../i18n.ts';
+import { counted, t, worded } from '../i18n.ts';
 import { Button, TextField } from './controls.tsx';
 import { ErrorNotice, Rows, Section, Tag } from './layout.tsx';
 import { Markdown, Path, Prose } from './text.tsx';
@@ -45,11 +45,11 @@ export const FindingRows = ({ title, findings }: { title: string; findings?: Fin
   </Rows>
 );
 
-const Headline = ({ finding: { id, severity, title } }: { finding: Finding }): ComponentChildren => (
+const Headline = ({ finding: { id, severity, title, own } }: { finding: Finding }): ComponentChildren => (
   <span class="headline">
     <span class={`severity ${severity}`}>{severity}</span>
     <span class="words">
-      <Prose text={title} isOwn={false} />
+      <Prose text={own ? worded(own.title) : title} isOwn={false} />
     </span>
     <span class="finding-id">{id}</span>
   </span>
@@ -64,7 +64,7 @@ type FindingCardProps = {
 };
 
 function FindingCard({ job, finding, lines, namesFinders, isFixedSince }: FindingCardProps): ComponentChildren {
-  const { id, quote, detail, verified, removed, status, by } = finding;
+  const { id, quote, detail, verified, removed, status, own } = finding;
   return (
     <li class={lines && 'with-lines'}>
       <div class="finding">
@@ -77,10 +77,10 @@ function FindingCard({ job, finding, lines, namesFinders, isFixedSince }: Findin
           {!verified && <Tag tone="warn" label={t('unverified')} />}
           {(status === 'open' || status === 'disputed') && <Tag label={t(`finding_${status}`)} />}
           {isFixedSince && <Tag tone="good" label={t('fixedSince')} />}
-          {namesFinders && by.map((name) => <Tag tone="busy" label={REVIEWER_NAMES[name]} />)}
+          {(namesFinders || own) && findersOf(finding).map((name) => <Tag tone="busy" label={name} />)}
         </p>
         {quote && !lines && <pre>{quote}</pre>}
-        {detail && <Markdown text={detail} />}
+        {detail && <Markdown text={own ? worded(own.detail) : detail} />}
         {!isFixedSince && <Dismissal job={job} finding={id} />}
       </div>
       {lines && <DiffLines lines={lines} />}

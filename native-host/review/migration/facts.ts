@@ -92,7 +92,13 @@ function raisedIn({ name, topic }: OldReviews, job: string, snapshot: Snapshot |
       return {
         type: 'raised',
         key: digest(job, finding.id).slice(0, 16),
-        ...{ job, topic: topicKey(name), reviewer: finding.by[0] ?? 'chatgpt', dialogue: 0, change: idOf(list) },
+        ...{
+          job,
+          topic: topicKey(name),
+          reviewer: finding.by.find((name) => name !== 'dualbrain') ?? 'chatgpt',
+          dialogue: 0,
+          change: idOf(list),
+        },
         ...reported,
         traces: tracesOf(reported, finding.verified ? finding.quote : undefined, { edits }),
         attempts,
