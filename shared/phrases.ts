@@ -19,6 +19,7 @@ export const NAME_PHRASES = {
   project_map: 'the map of the project',
   change_list: 'the list of changed files',
   commit_messages: 'the commit messages',
+  pull_request: "the pull request's description",
   whole_change: 'the uncommitted changes',
   finding: 'finding {word}',
   dismissed_finding: 'a dismissed finding',

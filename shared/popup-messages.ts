@@ -263,6 +263,8 @@ export type Board = {
   /** Each that has a job. */
   workspaces?: string[];
   messagesToday?: number;
+  /** The `notifications` setting. */
+  notifies?: boolean;
   /** What a person types to run dualbrain. */
   command?: string;
   /** Why they cannot be read. */

@@ -69,3 +69,6 @@ export function needsPerson(stage: Stage | undefined): boolean {
     stage?.code === 'awaiting_approval' || stage?.code === 'page_needs_approval' || stage?.code === 'window_hidden'
   );
 }
+
+/** After this long the person has probably turned to something else, and is told when the job ends. */
+export const LONG_JOB_MS = 60_000;

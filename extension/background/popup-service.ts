@@ -10,6 +10,7 @@ import {
 } from '../../shared/popup-messages.ts';
 import { showBadge } from './badge.ts';
 import { hostLink } from './host-link.ts';
+import { notifyOf } from './notifications.ts';
 
 const popups = new Set<Runtime.Port>();
 let board: Partial<Board> = {};
@@ -50,6 +51,7 @@ function watchJobs(): void {
 function receive(message: HostToPopup): void {
   if (message.type === 'result') return tellPopups(message);
   board = message;
+  notifyOf(message);
   publish();
 }
 

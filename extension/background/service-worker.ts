@@ -1,11 +1,13 @@
 import browser from 'webextension-polyfill';
 import { hostLink } from './host-link.ts';
+import { openOnClick } from './notifications.ts';
 import { servePopup } from './popup-service.ts';
 import { serveTabs } from './tab-service.ts';
 import { reloadIfOutdated } from './upgrade.ts';
 
 serveTabs();
 servePopup();
+openOnClick();
 hostLink.onState((state) => state.connected && void reloadIfOutdated(state.hostVersion));
 
 // Chrome starts a stopped service worker only for an event that it listens to. The message is a content script's.

@@ -22,7 +22,14 @@ export type PopupRoute = {
 /** This is a tab, and not the toolbar's popup. */
 export const isRoomy = location.search === '?tab';
 
-export const route = signal<PopupRoute>((history.state as PopupRoute | null) ?? recall('route') ?? { section: 'jobs' });
+/** A notification's address ends in `#` and the id of its job, if it has one. */
+const notified: PopupRoute | undefined = location.href.includes('#')
+  ? { section: 'jobs', job: location.hash.slice(1) || undefined }
+  : undefined;
+
+export const route = signal<PopupRoute>(
+  (history.state as PopupRoute | null) ?? notified ?? recall('route') ?? { section: 'jobs' },
+);
 if (isRoomy) history.replaceState(route.value, '');
 addEventListener('popstate', ({ state }) => (route.value = state as PopupRoute));
 

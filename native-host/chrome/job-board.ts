@@ -10,6 +10,7 @@ import { watchJobs } from '../jobs/watch.ts';
 import { summarize, workspacesOf } from '../operations/job-list.ts';
 import { typedCommand } from '../setup/launchers.ts';
 import { openRequests } from '../system/project-requests.ts';
+import { wantsNotifications } from '../system/notifications.ts';
 import { watchState } from '../system/watch-state.ts';
 
 /** Older ones come up as these are seen. */
@@ -62,7 +63,7 @@ export function openJobBoard(publish: (board: Board) => void): JobBoard {
       .then(async () => {
         startOver?.();
         await update(changed, startOver !== undefined);
-        return { requests: openRequests(), messagesToday: messageCounts().today.total };
+        return { requests: openRequests(), notifies: wantsNotifications(), messagesToday: messageCounts().today.total };
       })
       .catch((error: unknown) => ({ requests: [], error: describeError(error) }))
       .then((rest) => {

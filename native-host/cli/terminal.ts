@@ -2,12 +2,15 @@ import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { isatty } from 'node:tty';
 import { Failure } from '../../shared/errors/index.ts';
+import { LONG_JOB_MS } from '../../shared/stages.ts';
 import { resolveWorkspace } from '../guard/workspace.ts';
 import { MAX_PROMPT } from '../operations/arguments.ts';
 import type { Caller } from '../operations/operation.ts';
+import { wantsNotifications } from '../system/notifications.ts';
 import { printable } from '../../shared/printable.ts';
 
 const CLEAR_LINE = '\r\u001B[K';
+const BELL = '\u0007';
 
 export type Terminal = Caller & { clearProgress(): void };
 
@@ -27,7 +30,10 @@ export function openTerminal(wantsJson: boolean): Terminal {
     workspace: async (requested) => resolveWorkspace({ requested, offered: [process.cwd()], confined: false }),
     progress: progress.show,
     clearProgress: progress.clear,
-    confirm: async (question) => isPerson && /^y(es)?$/i.test((await prompt(`${question} [y/N] `, true)).trim()),
+    async confirm(question) {
+      progress.clear();
+      return isPerson && /^y(es)?$/i.test((await prompt(`${question} [y/N] `, true)).trim());
+    },
     readInput: async ({ secret, limit = MAX_PROMPT } = {}) =>
       secret && isPerson ? prompt('Paste it, then press Enter: ', false) : readStandardInput(limit),
   };
@@ -59,19 +65,23 @@ async function prompt(question: string, echo: boolean): Promise<string> {
   }
 }
 
-/** One line on a terminal's standard error, with the stage and the time so far. */
+/** One line on a terminal's standard error, with the stage and the time so far. It rings when a long wait ends or a person is needed. */
 function progressLine(): { show: Caller['progress']; clear: () => void } {
   let ticker: NodeJS.Timeout | undefined;
+  let isPersonNeeded = false;
   const clear = (): void => {
     if (ticker) process.stderr.write(CLEAR_LINE);
+    if (ticker && process.uptime() * 1000 > LONG_JOB_MS) ring();
     clearInterval(ticker);
     ticker = undefined;
   };
-  const show: Caller['progress'] = (stage, { needsPerson } = {}) => {
+  const show: Caller['progress'] = (stage, { needsPerson = false } = {}) => {
     if (!isatty(2)) {
       if (needsPerson) process.stderr.write(`dualbrain: ${printable(stage)}\n`);
       return;
     }
+    if (needsPerson && !isPersonNeeded) ring();
+    isPersonNeeded = needsPerson;
     const draw = (): void => {
       const line = `${Math.floor(process.uptime())} s  ${printable(stage).replaceAll('\n', ' ')}`;
       process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
@@ -81,4 +91,8 @@ function progressLine(): { show: Caller['progress']; clear: () => void } {
     draw();
   };
   return { show, clear };
+}
+
+function ring(): void {
+  if (wantsNotifications()) process.stderr.write(BELL);
 }

@@ -54,6 +54,12 @@ export const settingsSchema = z.strictObject({
     )
     .optional()
     .describe('The URL of a ChatGPT project to start new chats in.'),
+  notifications: z
+    .boolean('Expected true or false')
+    .default(true)
+    .describe(
+      "Show a desktop notification, and ring a waiting terminal's bell, when a long job ends or a job needs you.",
+    ),
   browser_profile: z
     .string()
     .optional()

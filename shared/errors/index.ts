@@ -4,6 +4,7 @@ import { dialogueErrors } from './dialogue.ts';
 import { contextErrors } from './context.ts';
 import { generalErrors } from './general.ts';
 import { linkErrors } from './link.ts';
+import { pullRequestErrors } from './pull-requests.ts';
 import { searchErrors } from './search.ts';
 import { setupErrors } from './setup.ts';
 
@@ -17,6 +18,7 @@ export const ERRORS = {
   ...linkErrors,
   ...codexErrors,
   ...searchErrors,
+  ...pullRequestErrors,
 };
 
 export type ErrorCode = keyof typeof ERRORS;

@@ -16,7 +16,13 @@ test('the built extension reaches chatgpt.com and no other site', () => {
 });
 
 test('it cannot debug, read cookies, list other tabs or use the clipboard', () => {
-  expect(manifest().permissions.toSorted()).toEqual(['alarms', 'nativeMessaging', 'scripting', 'storage']);
+  expect(manifest().permissions.toSorted()).toEqual([
+    'alarms',
+    'nativeMessaging',
+    'notifications',
+    'scripting',
+    'storage',
+  ]);
   expect(manifest().optional_permissions).toBeUndefined();
 });
 

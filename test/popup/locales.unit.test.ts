@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import english from '../../extension/_locales/en/messages.json' with { type: 'json' };
 import chinese from '../../extension/_locales/zh_CN/messages.json' with { type: 'json' };
 import { ERRORS } from '../../shared/errors/index.ts';
+import { pullRequestErrors } from '../../shared/errors/pull-requests.ts';
 import { setupErrors } from '../../shared/errors/setup.ts';
 import { PHRASES, SLOT } from '../../shared/phrases.ts';
 import { STAGES } from '../../shared/stages.ts';
@@ -13,6 +14,7 @@ type Messages = Record<string, { message: string }>;
 /** No job ends with these, and no call from the popup. */
 const NOT_IN_POPUP = [
   ...Object.keys(setupErrors),
+  ...Object.keys(pullRequestErrors),
   'confirmation_needed',
   'workspace_needed',
   'cannot_run',
