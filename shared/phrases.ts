@@ -141,6 +141,7 @@ export const NOTE_PHRASES = {
     'The page turned some addresses into links, which would have garbled the message. They were sent with brackets, as in https[:]//.',
   escaped: 'The sent message shows Markdown escapes that were not in it, so the model may have read altered text.',
   pictures: 'The answer has a picture or a diagram that shows only in the chat.',
+  made_files: 'ChatGPT put a part of its answer in a file, which dualbrain cannot read: {text}. Get it from the chat.',
   unmarked: 'The answer lacks its end marker, so only the page vouches that it is whole.',
   page_changed:
     'The ChatGPT page has changed, and these parts were found by how they behave: {text}. `dualbrain doctor --report` gives their selectors.',

@@ -22,7 +22,7 @@ export const STAGES = {
   finding_chat: 'Looking for the chat',
   reloading: 'Reloading the chat to look again',
   stalled: 'ChatGPT shows no sign of progress',
-  page_needs_approval: 'Waiting for you: ChatGPT asks for an approval in its tab',
+  page_needs_approval: 'Waiting for you: ChatGPT asks you something in its tab',
   window_hidden: "Waiting for you: bring dualbrain's ChatGPT window into view",
   queued_behind_folder: 'waiting for a job in an enclosing or nested folder',
   codex_starting: 'starting Codex',

@@ -38,6 +38,10 @@ export const browserErrors = {
     "The ChatGPT account has reached its plan's limit.",
     'Wait until the limit resets; https://chatgpt.com shows when.',
   ),
+  account_warning: failed(
+    'ChatGPT has warned of unusual activity on the account, so dualbrain has stopped sending.',
+    'A person must check the account at https://chatgpt.com, and then resume this job in a terminal or the popup. That lets all jobs send again.',
+  ),
   work_mode: failed(
     'ChatGPT is in Work mode, where it acts instead of answering.',
     'Switch to Chat at https://chatgpt.com. If the topic is a Work chat, use a new topic.',
@@ -69,7 +73,7 @@ export const browserErrors = {
     'The message is too long for ChatGPT.',
     'Send less: shorten the prompt, or lower `context_budget` with `dualbrain config`.',
   ),
-  conversation_too_long: failed('This chat has reached its maximum length.', 'Continue on a new topic.'),
+  conversation_too_long: failed('This chat is full, or has expired.', 'Continue on a new topic.'),
   stream_failed: failed(
     "ChatGPT's answer broke off.",
     'Open the chat and press Retry. `dualbrain resume ID` then reads the new answer.',
@@ -80,7 +84,7 @@ export const browserErrors = {
   ),
   answer_unreadable: failed('The answer cannot be read whole from the page.', 'Open the chat to see it.'),
   answer_unmarked: failed(
-    'The ChatGPT page has changed, and dualbrain cannot tell whether the answer is complete.',
+    'The ChatGPT page has changed, and dualbrain cannot tell where the answer starts or ends.',
     'Open the chat. If the answer is still coming, `dualbrain resume ID` waits for it. Otherwise finish by hand in the popup.',
   ),
   outcome_unknown: failed(
