@@ -75,6 +75,3 @@ function withLf(text: string): string {
   const lf = text.replaceAll('\r\n', '\n');
   return lf.lastIndexOf('\n', lf.length - 2) < 0 ? lf.replaceAll('\r', '\n') : lf;
 }
-
-export const decodeTogether = (versions: Buffer[]): (Decoded | undefined)[] =>
-  versions.map((bytes) => decodeFile(bytes));

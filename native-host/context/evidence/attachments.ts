@@ -125,8 +125,8 @@ function inputSection(input: string | undefined): Section {
   return { ...section, path };
 }
 
-function sectionOf({ name, path, bytes, from, to }: Loaded): Section | Unread {
-  const content = contentOf(path, bytes);
+function sectionOf({ name, path, file, bytes, from, to }: Loaded): Section | Unread {
+  const content = contentOf(path, file, bytes);
   if ('refused' in content) return { refused: NOT_TEXT };
   const section = linesSection(path, content, ...shownRange(content, from, to));
   if ('refused' in section)

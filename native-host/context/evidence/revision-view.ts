@@ -90,7 +90,7 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
       if (entry.mode === SUBMODULE) return { refused: 'a submodule, whose files are not served' };
       if (changed.has(path)) return { refused: 'not text that can be shown' };
       if (missing.has(entry.oid)) return { refused: 'not downloaded into this partial clone' };
-      return contentOf(path, blobs.get(entry.oid) ?? { refused: TOO_LARGE });
+      return contentOf(path, join(repository.top, path), blobs.get(entry.oid) ?? { refused: TOO_LARGE });
     });
   }
 

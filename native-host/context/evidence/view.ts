@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { phrase } from '../../../shared/phrases.ts';
-import { decodeTogether, isPlainUtf8 } from '../../system/decode.ts';
+import { isPlainUtf8 } from '../../system/decode.ts';
+import { decodeAt } from '../../guard/encodings.ts';
 import { createPolicy, type Policy } from '../../guard/policy.ts';
 import {
   allowedPath,
@@ -38,9 +39,10 @@ export type View = {
   log?(path: string): Promise<string[]>;
 };
 
-export function contentOf(path: string, bytes: Buffer | Refused): Content {
+/** `path` is what a model is told, and `file` is absolute. */
+export function contentOf(path: string, file: string, bytes: Buffer | Refused): Content {
   if ('refused' in bytes) return bytes;
-  const [decoded] = hasBinaryName(path) && !isPlainUtf8(bytes) ? [] : decodeTogether([bytes]);
+  const decoded = hasBinaryName(path) && !isPlainUtf8(bytes) ? undefined : decodeAt(file, bytes);
   return decoded ? (displayTogether(path, [decoded])[0] as Displayed) : { refused: NOT_TEXT };
 }
 
@@ -64,7 +66,7 @@ export function folderView(root: string): View {
     locate: async (named) => allowedRealPath(bounds, policy, named),
     allows: (path) => 'path' in allowedPath(bounds, policy, path),
     paths,
-    read: async (wanted) => wanted.map((path) => contentOf(path, read(path))),
+    read: async (wanted) => wanted.map((path) => contentOf(path, join(root, path), read(path))),
     mayContain: async (text) => paths().filter((path) => holds(read(path), text)),
   };
 }

@@ -4,6 +4,7 @@ import { english, phrase } from '../../../shared/phrases.ts';
 import { listOmissions } from '../../context/pack/omissions.ts';
 import { sizeOf, totalSize } from '../../context/pack/pack.ts';
 import type { ChangedFile } from '../../context/snapshot/changed-files.ts';
+import { undecodedAmong } from '../../context/snapshot/undecoded.ts';
 import { type Handover, notGiven } from '../../dialogue/handover.ts';
 import { messageSize, tooLargeToAttach } from '../../dialogue/message-size.ts';
 import { compose, type Frame, limitsFor, roomIn } from '../../dialogue/messages.ts';
@@ -132,6 +133,7 @@ export async function assign(share: Share, material: RoundMaterial): Promise<Omi
       ...(isLast ? unsent : []),
       ...shortened.filter(({ path }) => part.some(({ file }) => redact(file) === path)),
       ...contents.omitted,
+      ...undecodedAmong(material.snapshot.files.filter(({ path }) => contents.paths.includes(path))),
     ];
     const frame = frameOf(share, material, {
       part: isSplit ? [index + 1, parts.length] : undefined,
