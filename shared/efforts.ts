@@ -25,6 +25,10 @@ export const effortRank = (label = ''): number => EFFORTS.findIndex((effort) => 
 export const lowerEffort = (a: string | undefined, b: string | undefined): string | undefined =>
   effortRank(a) <= effortRank(b) ? a : b;
 
+/** False where either effort is not known. */
+export const isWeaker = (effort: string | undefined, than: string | undefined): boolean =>
+  effortRank(effort) >= 0 && effortRank(effort) < effortRank(than);
+
 /** The page writes `GPT-6` in one place and `6` in another. */
 export function modelKey(name: string): string {
   return plainName(name).replace(/^gpt/, '').replace('最新', 'latest');

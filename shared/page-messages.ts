@@ -119,7 +119,8 @@ export type Watch = {
 };
 
 export type ComposerText = { text: string; links: string[] };
-export type PickerChoice = { model?: string; effort?: Effort };
+/** `stop` is the slider's position. It finds a tier again whose name is not known. */
+export type PickerChoice = { model?: string; effort?: Effort; stop?: number };
 export type CommitOrder = {
   marker: string;
   print: Fingerprint;
@@ -150,7 +151,7 @@ export type Orders = {
   /** Removes every attached file. */
   detach(order: object): void;
   /** What the picker has chosen. The model shows only in its menu, which is opened if `withModel` asks for it. */
-  readChoice(order: { withModel: boolean }): PickerChoice;
+  readChoice(order: { withModel: boolean; withStop?: boolean }): PickerChoice;
   /** Selects. The page may undo that, so only `readChoice` tells what holds. */
   pick(order: PickerChoice): void;
   /** Rechecks everything and clicks Send in one task. A refusal means that nothing was clicked. */

@@ -102,7 +102,7 @@ export class PageDriver {
       this.#composer.attachments.attach(this.#read(), file);
     },
     detach: () => this.#composer.attachments.detach(this.#read()),
-    readChoice: ({ withModel }) => readChoice(() => this.#read(), withModel),
+    readChoice: (order) => readChoice(() => this.#read(), order),
     pick: (choice) => pick(() => this.#read(), choice),
     commit: (order) => {
       if (this.#clicked) return 'repeated';

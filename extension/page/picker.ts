@@ -1,6 +1,6 @@
 // The shell's picker: a slider for the effort, and rows of models behind a toggle.
 import { type Effort, effortNamed, EFFORTS, modelKey } from '../../shared/efforts.ts';
-import type { PickerChoice } from '../../shared/page-messages.ts';
+import type { OrderOf, PickerChoice } from '../../shared/page-messages.ts';
 import { Blocked } from './blocked.ts';
 import { all, follows, isEnabled, outermost, textOf } from './dom.ts';
 import { type Page, shown } from './page.ts';
@@ -13,6 +13,8 @@ const STEP_MS = 2500;
 const MOUNT_MS = 8000;
 /** The page may undo a choice just after its menu closes, and no label would show that of a model. */
 const UNDO_MS = 600;
+/** More than any slider has. */
+const MOST_STOPS = 12;
 
 /** What a person reads on the picker's button. Its text also holds a hidden copy, for measuring. */
 export function pickerLabel(page: Page): string | undefined {
@@ -20,24 +22,23 @@ export function pickerLabel(page: Page): string | undefined {
   return (trigger && labelsOf(trigger).join(' ').slice(0, 80)) || undefined;
 }
 
-export function readChoice(read: () => Page, withModel: boolean): Promise<PickerChoice> {
+export function readChoice(read: () => Page, { withModel, withStop }: OrderOf<'readChoice'>): Promise<PickerChoice> {
   return withPicker(read, async () => {
-    let effort = triggerEffort(read());
-    if (!effort) {
-      await openMenu(read);
-      effort = sliderEffort(await waitFor(() => inMenu(read(), 'pickerSlider')[0], STEP_MS));
-    }
+    const named = triggerEffort(read());
+    const slider = !named || withStop ? await openSlider(read) : undefined;
+    const shown = { effort: named ?? sliderEffort(slider), stop: stopOf(slider) };
     const row = withModel ? await findModel(read, (one) => one.ariaChecked === 'true', false) : undefined;
-    return { model: row && nameOf(row), effort };
+    return { ...shown, model: row && nameOf(row) };
   });
 }
 
-export async function pick(read: () => Page, { model, effort }: PickerChoice): Promise<void> {
+export async function pick(read: () => Page, { model, effort, stop }: PickerChoice): Promise<void> {
   if (model) {
     await withPicker(read, () => pickModel(read, model));
     await pause(UNDO_MS);
   }
-  if (effort) await withPicker(read, () => pickEffort(read, effort));
+  if (stop !== undefined) await withPicker(read, () => slide(read, (slider) => stop - (stopOf(slider) ?? stop)));
+  else if (effort) await withPicker(read, () => pickEffort(read, effort));
 }
 
 async function withPicker<T>(read: () => Page, use: () => Promise<T>): Promise<T> {
@@ -84,8 +85,7 @@ async function pickModel(read: () => Page, model: string): Promise<void> {
     const offered = modelRows(read()).map(nameOf).join(', ') || 'none';
     throw unavailable(`The page offers no model "${model}". It offers: ${offered}.`);
   }
-  if (!isEnabled(wanted))
-    throw new Blocked('usage_cap', `The page has disabled the model "${model}". Nothing was sent.`);
+  if (!isEnabled(wanted)) throw disabled(`the model "${model}"`, [wanted]);
   press(wanted);
   // Choosing may close the menu, or unmount the rows.
   await waitFor(() => wanted.ariaChecked === 'true' || !wanted.isConnected, STEP_MS);
@@ -93,41 +93,69 @@ async function pickModel(read: () => Page, model: string): Promise<void> {
 
 async function pickEffort(read: () => Page, effort: Effort): Promise<void> {
   if (triggerEffort(read()) === effort) return;
-  await openMenu(read);
-  const slider = (): HTMLElement | undefined => inMenu(read(), 'pickerSlider')[0];
-  const row = (): HTMLElement | undefined =>
-    inMenu(read(), 'pickerRow').find((one) => effortNamed(nameOf(one)) === effort);
-  await waitFor(() => slider() ?? row(), STEP_MS);
-
-  const wanted = row();
-  if (slider()) await slide(slider, effort);
-  else if (wanted && isEnabled(wanted)) {
-    press(wanted);
+  const slider = await openSlider(read);
+  const row = effortRows(read()).find((one) => effortNamed(nameOf(one)) === effort);
+  if (slider) await slideToEffort(read, effort);
+  else if (row && isEnabled(row)) {
+    press(row);
     await waitFor(() => triggerEffort(read()) === effort, STEP_MS);
     return;
   }
-  if (sliderEffort(slider()) === effort) return;
-  if (inMenu(read(), 'pickerLocked').length > 0)
-    throw new Blocked('usage_cap', `The page has disabled the effort "${effort}". Nothing was sent.`);
+  if (sliderEffort(sliderIn(read())) === effort) return;
+  const locked = inMenu(read(), 'pickerLocked');
+  if (locked.length > 0) throw disabled(`the effort "${effort}"`, row ? [row, ...locked] : locked);
   throw unavailable(`The page did not switch to the effort "${effort}".`);
 }
 
-async function slide(slider: () => HTMLElement | undefined, effort: Effort): Promise<void> {
-  for (let steps = 0; steps < EFFORTS.length; steps++) {
-    const [from, position] = [sliderEffort(slider()), slider()?.ariaValueNow];
-    if (!from || from === effort) return;
-    // The choice is stored on the account, so a tier that the plan lacks must not move the slider at all.
-    const distance = EFFORTS.indexOf(effort) - EFFORTS.indexOf(from);
-    if (!slider()?.ariaValueText && Number(position) + distance > Number(slider()?.ariaValueMax ?? Infinity)) return;
-    pressKey(slider(), distance > 0 ? 'ArrowRight' : 'ArrowLeft');
-    if (!(await waitFor(() => slider()?.ariaValueNow !== position, STEP_MS))) return;
+const sliderIn = (page: Page): HTMLElement | undefined => inMenu(page, 'pickerSlider')[0];
+const effortRows = (page: Page): HTMLElement[] => inMenu(page, 'pickerRow').filter((row) => effortNamed(nameOf(row)));
+
+/** At a usage cap, the menu may have rows of efforts in place of the slider. */
+async function openSlider(read: () => Page): Promise<HTMLElement | undefined> {
+  await openMenu(read);
+  await waitFor(() => sliderIn(read()) ?? effortRows(read())[0], STEP_MS);
+  return sliderIn(read());
+}
+
+/** Moves one stop at a time, to the right while `distance` is above 0 and to the left while it is below. */
+async function slide(read: () => Page, distance: (slider: HTMLElement) => number): Promise<void> {
+  await openSlider(read);
+  for (let steps = 0; steps < MOST_STOPS; steps++) {
+    const slider = sliderIn(read());
+    const [from, left] = [stopOf(slider), slider ? distance(slider) : 0];
+    if (left === 0) return;
+    pressKey(slider, left > 0 ? 'ArrowRight' : 'ArrowLeft');
+    if (!(await waitFor(() => stopOf(sliderIn(read())) !== from, STEP_MS))) return;
   }
 }
 
-/** By name where the language is known, else by position. */
+function slideToEffort(read: () => Page, effort: Effort): Promise<void> {
+  let direction = 0;
+  return slide(read, (slider) => {
+    const here = sliderEffort(slider);
+    if (here) return (direction = EFFORTS.indexOf(effort) - EFFORTS.indexOf(here));
+    // A stop of unknown name is passed over. From one, the search starts towards the lowest stop, if there is room.
+    return (direction ||= slider.ariaValueNow === slider.ariaValueMin ? 1 : -1);
+  });
+}
+
+function stopOf(slider?: HTMLElement): number | undefined {
+  return slider?.ariaValueNow ? Number(slider.ariaValueNow) : undefined;
+}
+
+/** By name where the language is known. Otherwise by position, unless the slider has more stops than there are efforts. */
 function sliderEffort(slider?: HTMLElement): Effort | undefined {
   if (!slider) return undefined;
-  return effortNamed(slider.ariaValueText ?? '') ?? EFFORTS[Number(slider.ariaValueNow) - Number(slider.ariaValueMin)];
+  const [first, last] = [Number(slider.ariaValueMin), Number(slider.ariaValueMax)];
+  const byPosition = last - first < EFFORTS.length ? EFFORTS[Number(slider.ariaValueNow) - first] : undefined;
+  // A line that describes the slider may name its stop, as in "High, 3 of 5."
+  const described = descriptionsOf(slider.closest('[aria-describedby]')).map((line) => line.replace(/[,，].*/s, ''));
+  return [slider.ariaValueText ?? '', ...described].map(effortNamed).find(Boolean) ?? byPosition;
+}
+
+function descriptionsOf(element: Element | null): string[] {
+  const ids = element?.getAttribute('aria-describedby')?.split(/\s+/) ?? [];
+  return ids.map((id) => textOf(document.getElementById(id) ?? undefined));
 }
 
 export function triggerEffort(page: Page): Effort | undefined {
@@ -204,4 +232,11 @@ function pressKey(element: HTMLElement | undefined, key: string): void {
 
 function unavailable(cause: string): Blocked {
   return new Blocked('model_unavailable', `${cause} Nothing was sent.`);
+}
+
+/** The tooltip of what is locked says when the limit resets. */
+function disabled(what: string, locked: HTMLElement[]): Blocked {
+  const tooltip = locked.flatMap((one) => [one.title, ...descriptionsOf(one)]).find(Boolean);
+  const words = tooltip ? ` It says: "${tooltip.slice(0, 200)}"` : '';
+  return new Blocked('usage_cap', `The page has disabled ${what}. Nothing was sent.${words}`);
 }

@@ -1,7 +1,7 @@
 // What a machine that borrows a browser can ask of the one that lends it. The lender checks every request against this,
 // and works the page itself. So nothing here names a URL to open, a tab, a selector or a file.
 import * as z from 'zod';
-import type { Effort } from '../../shared/efforts.ts';
+import { type Effort, EFFORTS } from '../../shared/efforts.ts';
 import type { ErrorInfo } from '../../shared/errors/index.ts';
 import type { Delivery } from '../../shared/job.ts';
 import type { Wording } from '../../shared/phrases.ts';
@@ -14,6 +14,7 @@ const choice = z.object({ model: name.optional(), effort: name.optional() });
 const turn = z.object({
   type: z.literal('turn'),
   choice,
+  leastEffort: z.enum(EFFORTS).optional(),
   message: z.string(),
   marker,
   /** The marker of an earlier message of this borrower's, in whose chat this one goes. */
@@ -40,6 +41,8 @@ export type LentState = {
   delivery: Delivery;
   link: string | null;
   temporary: boolean;
+  switchedTo?: Effort;
+  isMarkerSpent?: boolean;
   model?: string;
   notes: Wording[];
 };

@@ -17,17 +17,20 @@ export type Pacing = {
   awaitGap(seconds: number, onWait: () => void): Promise<void>;
 };
 
+const pathOf = (profile: string): string => statePath('chatgpt', `${profile}-pacing.json`);
+
+export const pacingTimes = (profile: string): Times => peekStored<Times>(pathOf(profile)) ?? {};
+
 export function withSendLock<T>(
   profile: string,
   signal: AbortSignal,
   work: (pacing: Pacing) => Promise<T>,
 ): Promise<T> {
-  const path = statePath('chatgpt', `${profile}-pacing.json`);
   const start = (): Promise<T> => {
-    const times = peekStored<Times>(path) ?? {};
+    const times = pacingTimes(profile);
     return work({
       times,
-      record: (event) => writeStored(path, Object.assign(times, { [event]: Date.now() })),
+      record: (event) => writeStored(pathOf(profile), Object.assign(times, { [event]: Date.now() })),
       async awaitGap(seconds, onWait) {
         // The clock may have been set back since.
         const wait = seconds * 1000 - Math.max(0, Date.now() - (times.sentAt ?? 0));

@@ -165,7 +165,15 @@ export class LentChat {
     try {
       // The borrower's guard has redacted it.
       const message = restoreSafe(request.message);
-      const turn = { message, marker, uploads: files?.uploads, saved, save, beforeSend };
+      const turn = {
+        message,
+        marker,
+        uploads: files?.uploads,
+        saved,
+        save,
+        beforeSend,
+        leastEffort: () => request.leastEffort,
+      };
       // It is this machine's account, so the message counts here too.
       const { text, marked } = await countedTurn(this.#chat, turn);
       return { text, marked };
@@ -188,8 +196,9 @@ export class LentChat {
 
   #tellState(): void {
     if (!this.#turn) return;
-    const { delivery, link, chat, model, notes } = this.#turn;
-    this.tell?.({ type: 'state', state: { delivery, link, temporary: chat.temporary, model, notes } });
+    const { delivery, link, chat, model, notes, switchedTo, isMarkerSpent } = this.#turn;
+    const state = { delivery, link, temporary: chat.temporary, model, notes, switchedTo, isMarkerSpent };
+    this.tell?.({ type: 'state', state });
   }
 
   /** Nothing, if that message never started its chat. */

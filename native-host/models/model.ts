@@ -14,6 +14,10 @@ export type TurnState = {
   /** Finds the chat again. */
   chat: object;
   link: string | null;
+  /** The model switched to this lower effort by itself, just after the message went. */
+  switchedTo?: Effort;
+  /** The message was refused, but stays in its chat. Sending it there again takes a new marker. */
+  isMarkerSpent?: boolean;
 };
 
 export type { Upload };
@@ -27,6 +31,8 @@ export type TurnRequest<State extends TurnState = TurnState> = {
   saved?: State;
   /** Must be durable when it returns. It is called before the message goes, and at each later step. */
   save(this: void, state: State): void;
+  /** Where no effort was chosen, the lowest one that may answer. It is asked when the message is about to be typed. */
+  leastEffort?(this: void): Effort | undefined;
   /** Called just before the message goes, with the effort that will answer it, if known. A throw leaves it unsent. */
   beforeSend?(this: void, effort: Effort | undefined): Promise<void> | void;
 };

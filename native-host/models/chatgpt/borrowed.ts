@@ -48,7 +48,14 @@ export function openBorrowedChat(link: string, options: ChatOptions<PageTurn>): 
       for (const { name, mediaType, file } of state?.delivery === 'sent' ? [] : uploads)
         lender.send({ type: 'upload', name, mediaType, base64: readFileSync(file, 'base64') });
       const place = { after, mayBeOut: mayBeOut(state), newChatUrl: newChatUrl(settings) };
-      lender.send({ type: 'turn', choice: { model, effort }, message, marker, ...place });
+      lender.send({
+        type: 'turn',
+        choice: { model, effort },
+        leastEffort: request.leastEffort?.(),
+        message,
+        marker,
+        ...place,
+      });
 
       let lent: LentState | undefined;
       // Not `for await`, which would end the messages that the next turn needs.

@@ -5,6 +5,7 @@ import { Chooser, pickerChoice } from './chooser.ts';
 import { collect } from './collect.ts';
 import { migrateDrafts } from './draft-store.ts';
 import { keepDraft, leaveOnly } from './drafts.ts';
+import { EffortWitness } from './effort-witness.ts';
 import { TurnProgress } from './progress.ts';
 import { ChatHandle } from './chat-handle.ts';
 import { send } from './send.ts';
@@ -49,13 +50,16 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
     const progress = new TurnProgress(request, onlyLooks ? saved : fresh, handle.url ?? handle.tab?.view?.url ?? '');
     const typist = new Typist(message, handle.settings.insertion, progress);
     const uploader = new Uploader(request.uploads ?? [], progress);
-    const chooser = new Chooser(choice, handle.onStage);
+    const chooser = new Chooser(choice, handle.onStage, request.leastEffort);
+    const witness = new EffortWitness(progress);
     try {
-      if (!onlyLooks) await send({ handle, progress, typist, uploader, chooser, beforeSend: request.beforeSend });
+      if (!onlyLooks)
+        await send({ handle, progress, typist, uploader, chooser, witness, beforeSend: request.beforeSend });
       handle.chat = progress.state.chat;
       const answer = await collect({
         handle,
         progress,
+        witness,
         message,
         clickedIn: onlyLooks ? undefined : handle.tab?.scripts,
       });

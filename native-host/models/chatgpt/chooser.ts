@@ -1,19 +1,22 @@
 // ChatGPT stores the model and the effort on the account. A job's choice therefore holds only from just before its
 // message to just after it, while no other job may send. The person's own is on disk meanwhile, in case of a crash.
 import { existsSync, rmSync } from 'node:fs';
-import { effortNamed, modelKey, plainName } from '../../../shared/efforts.ts';
-import { Failure } from '../../../shared/errors/index.ts';
+import { type Effort, effortNamed, isWeaker, modelKey, plainName } from '../../../shared/efforts.ts';
+import { Failure, systemCode } from '../../../shared/errors/index.ts';
 import type { PickerChoice, OrderOf, PageView, ReplyOf } from '../../../shared/page-messages.ts';
 import type { Pacing } from '../../browser/pacing.ts';
 import type { Tab } from '../../browser/tab.ts';
 import { statePath } from '../../system/paths.ts';
 import { peekStored, writeStored } from '../../system/stored.ts';
-import type { ModelChoice } from '../model.ts';
+import type { ModelChoice, TurnRequest } from '../model.ts';
+import { offersLess } from '../weaker.ts';
 import { bringIntoView, type OnStage } from './hidden.ts';
 
 const PICK_MS = 45_000;
 /** The page can undo a choice. */
 const MAX_PICKS = 3;
+/** The picker can mount this long after its page has loaded. */
+const LATE_PICKER_MS = 4000;
 
 /** `ours` is missing until the job's choice has been read back, and the picker may then stand anywhere. */
 type Displaced = { theirs: PickerChoice; ours?: PickerChoice };
@@ -37,11 +40,13 @@ export class Chooser {
   /** What was read back, and the picker's label at that time. */
   chosen?: PickerChoice & { label?: string };
   readonly #wanted: PickerChoice;
+  readonly #leastEffort: TurnRequest['leastEffort'];
   readonly #onStage: OnStage;
   #picks = 0;
 
-  constructor(wanted: PickerChoice, onStage: OnStage) {
+  constructor(wanted: PickerChoice, onStage: OnStage, leastEffort?: TurnRequest['leastEffort']) {
     this.#wanted = wanted;
+    this.#leastEffort = leastEffort;
     this.#onStage = onStage;
   }
 
@@ -58,16 +63,15 @@ export class Chooser {
 
   /** Makes the job's choice. False if the page went away meanwhile. */
   async choose(tab: Tab, pacing: Pacing): Promise<boolean> {
-    if (!this.#wanted.model && !this.#wanted.effort) return true;
-    const path = pathOf(tab.profile);
-    let theirs = peekStored<Displaced>(path)?.theirs;
-    const shown = await this.#reach(tab, pacing, this.#wanted, (before) => {
-      writeStored(path, { theirs: (theirs ??= before) }, { durable: true });
+    // Until the picker shows, nobody knows which effort would answer.
+    const wait = Math.max(0, tab.loadedAt + LATE_PICKER_MS - Date.now());
+    await tab.until((view) => view.model ?? view.generation !== 'shell', wait);
+    const least = await this.#effortToRaiseTo(tab);
+    if (!least) return this.#displace(tab, pacing, this.#wanted);
+    return this.#displace(tab, pacing, { ...this.#wanted, effort: least }).catch((error: unknown) => {
+      const isStillLower = systemCode(error) === 'model_unavailable' && tab.view?.effort !== least;
+      throw isStillLower ? offersLess(least, tab.view?.effort) : error;
     });
-    if (!shown) return false;
-    if (theirs) writeStored(path, { theirs, ours: shown }, { durable: true });
-    this.chosen = { ...shown, label: (await tab.current()).model };
-    return true;
   }
 
   /** Puts the person's choice back, but for what they have changed since. False if the page went away meanwhile. */
@@ -77,7 +81,7 @@ export class Chooser {
     if (!now) return false;
     const wanted = {
       model: !ours || sameModel(now.value.model, ours.model) ? theirs.model : undefined,
-      effort: !ours || now.value.effort === ours.effort ? theirs.effort : undefined,
+      ...((!ours || now.value.effort === ours.effort) && { effort: theirs.effort, stop: theirs.stop }),
     };
     this.#picks = 0;
     if (!(await this.#reach(tab, pacing, wanted))) return false;
@@ -86,24 +90,49 @@ export class Chooser {
     return true;
   }
 
+  /** The effort that the job or its topic began with, if the page is now set to a lower one. */
+  async #effortToRaiseTo(tab: Tab): Promise<Effort | undefined> {
+    const least = this.#leastEffort?.();
+    if (!least) return undefined;
+    return isWeaker((await tab.current()).effort, least) ? least : undefined;
+  }
+
+  async #displace(tab: Tab, pacing: Pacing, wanted: PickerChoice): Promise<boolean> {
+    if (!wanted.model && !wanted.effort) return true;
+    const path = pathOf(tab.profile);
+    let theirs = peekStored<Displaced>(path)?.theirs;
+    const shown = await this.#reach(tab, pacing, wanted, async () => {
+      theirs ??= (await this.#order(tab, 'readChoice', { withModel: Boolean(wanted.model), withStop: true }))?.value;
+      if (theirs) writeStored(path, { theirs }, { durable: true });
+      return theirs !== undefined;
+    });
+    if (!shown) return false;
+    if (theirs) writeStored(path, { theirs, ours: shown }, { durable: true });
+    this.chosen = { ...shown, label: (await tab.current()).model };
+    return true;
+  }
+
+  /** Gives nothing if the page went away, which `beforePick` says with false. */
   async #reach(
     tab: Tab,
     pacing: Pacing,
     wanted: PickerChoice,
-    beforePick?: (shown: PickerChoice) => void,
+    beforePick = async (): Promise<boolean> => true,
   ): Promise<PickerChoice | undefined> {
+    const withStop = wanted.stop !== undefined;
     for (;;) {
-      const shown = (await this.#order(tab, 'readChoice', { withModel: Boolean(wanted.model) }))?.value;
+      const shown = (await this.#order(tab, 'readChoice', { withModel: Boolean(wanted.model), withStop }))?.value;
       if (!shown) return undefined;
       const model = sameModel(shown.model, wanted.model) ? undefined : wanted.model;
-      if (!model && shown.effort === (wanted.effort ?? shown.effort)) return shown;
+      const hasEffort = withStop ? shown.stop === wanted.stop : shown.effort === (wanted.effort ?? shown.effort);
+      if (!model && hasEffort) return shown;
       if (++this.#picks > MAX_PICKS) {
         const what = model ? `model "${model}"` : `effort "${wanted.effort}"`;
         throw new Failure('model_unavailable', `The page did not keep the ${what}. Nothing was sent.`);
       }
-      beforePick?.(shown);
+      if (!(await beforePick())) return undefined;
       try {
-        if (!(await this.#order(tab, 'pick', { model, effort: wanted.effort }))) return undefined;
+        if (!(await this.#order(tab, 'pick', { ...wanted, model }))) return undefined;
       } finally {
         pacing.record('changedAt');
         tab.loadedAt = Date.now();

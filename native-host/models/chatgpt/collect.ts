@@ -7,12 +7,13 @@ import { phrase } from '../../../shared/phrases.ts';
 import { changedNote, recordSelectors } from './changed-page.ts';
 import { Clock } from './clock.ts';
 import { blockedBy, TabLost } from '../../browser/failures.ts';
+import type { EffortWitness } from './effort-witness.ts';
 import { findChat } from './find-chat.ts';
 import { reveal } from './hidden.ts';
 import { describeStep, judge } from './judge.ts';
 import { WaitState, type Remedy } from './wait-state.ts';
 import type { TurnProgress } from './progress.ts';
-import { awaitTurn, type TurnInView } from './receipt.ts';
+import { awaitTurn, isRefusedInTurn, type TurnInView } from './receipt.ts';
 import type { ChatHandle } from './chat-handle.ts';
 import type { Answer } from '../model.ts';
 import type { Tab } from '../../browser/tab.ts';
@@ -31,6 +32,7 @@ type AnswerText = Pick<Answer, 'text' | 'marked'>;
 export type Collecting = {
   handle: ChatHandle;
   progress: TurnProgress;
+  witness: EffortWitness;
   message: string;
   /** The content script of the handle's tab that clicked Send, if one did. */
   clickedIn?: number;
@@ -77,6 +79,7 @@ async function readAnswer(tab: Tab, collecting: Collecting, limit: Timer): Promi
   for (;;) {
     const view = await awaitTurn(tab, progress, limit, clickedIn);
     record(tab, view, collecting);
+    collecting.witness.look(tab);
     state.see(view.turn, progress.state.chat, tab);
     // With no known turn, any change on the page counts as one to it. The answer's own text is the better witness.
     const changedAt = view.turn.answer && view.inferred.includes('answer') ? 0 : view.changedAt;
@@ -92,6 +95,7 @@ async function readAnswer(tab: Tab, collecting: Collecting, limit: Timer): Promi
       progress.note(changedNote(view));
       await recordSelectors(tab).catch(() => {});
     }
+    if (step.do === 'fail' && isRefusedInTurn(view.turn)) progress.takeBack({ staysInChat: true });
     if (step.do === 'fail') throw blockedBy(step.blocker);
     if (step.do === 'accept') {
       if (!step.marked) progress.note(phrase('unmarked'));

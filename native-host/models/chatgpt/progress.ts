@@ -36,6 +36,12 @@ export class TurnProgress {
     this.state = next;
   }
 
+  /** The server has refused the message, so it may be sent again. */
+  takeBack({ staysInChat }: { staysInChat: boolean }): void {
+    const unsent = { delivery: 'unsent', turnId: undefined, switchedTo: undefined } as const;
+    this.update({ ...unsent, isMarkerSpent: staysInChat || undefined });
+  }
+
   note(text: Wording): void {
     this.update({ notes: distinctWords([...this.state.notes, text]) });
   }

@@ -17,14 +17,11 @@ const NOTICE_MS = 4000;
 const MOVED_MS = 1500;
 const NO_CHAT_MS = 8000;
 
+/** These pass, so a message that one of them refused is worth sending again. */
+const LIMITS: ErrorCode[] = ['rate_limited', 'usage_cap'];
+
 /** These answer a message that did reach the server. */
-const REJECTIONS: ErrorCode[] = [
-  'rate_limited',
-  'usage_cap',
-  'message_too_long',
-  'conversation_too_long',
-  'stream_failed',
-];
+const REJECTIONS: ErrorCode[] = [...LIMITS, 'message_too_long', 'conversation_too_long', 'stream_failed'];
 
 export type TurnInView = PageView & { turn: TurnView };
 
@@ -46,7 +43,10 @@ export async function awaitTurn(
     noticed.see(view.blocker, view.url);
 
     if (view.blocker && view.blocker.code !== 'choice_needed' && !answering && noticed.hasLasted(NOTICE_MS)) {
-      if (REJECTIONS.includes(view.blocker.code)) progress.update({ delivery: 'sent' });
+      // Only the page that sent the message can tell a refusal from a chat that a limit keeps from loading.
+      const isRefused = tab.scripts === clickedIn && showsChatOf(view, progress) && LIMITS.includes(view.blocker.code);
+      if (isRefused) progress.takeBack({ staysInChat: false });
+      else if (REJECTIONS.includes(view.blocker.code)) progress.update({ delivery: 'sent' });
       throw blockedBy(view.blocker);
     }
     const [here, wanted] = [placeOf(view.url).chat, placeOf(progress.state.chat.url ?? '').chat];
@@ -65,6 +65,17 @@ export async function awaitTurn(
       await reveal(tab, (next) => next.turn);
     } else if (!answering && waited.hasLasted(RECEIPT_MS)) throw noReceipt(view, wanted);
   }
+}
+
+/** A limit stands in the turn, where its answer would. */
+export function isRefusedInTurn({ blocker, answer, working }: TurnView): boolean {
+  return blocker !== undefined && LIMITS.includes(blocker.code) && !answer && !working;
+}
+
+/** On a page that has changed, the turn may be there unseen. */
+function showsChatOf({ url, history, inferred }: PageView, { typedAt }: TurnProgress): boolean {
+  const { chat } = placeOf(typedAt);
+  return inferred.length === 0 && (chat ? placeOf(url).chat === chat : history === 'none');
 }
 
 function noReceipt(view: PageView, wanted?: string): Failure {

@@ -8,6 +8,7 @@ import type { TurnRequest } from '../model.ts';
 import { discover, pageChanged } from './changed-page.ts';
 import { type Chooser, forgetChoice, isDisplaced } from './chooser.ts';
 import { emptyComposer } from './drafts.ts';
+import type { EffortWitness } from './effort-witness.ts';
 import { TabLost } from '../../browser/failures.ts';
 import { waitOrReveal } from './hidden.ts';
 import { withSendLock, type Pacing } from '../../browser/pacing.ts';
@@ -41,6 +42,7 @@ export type Sending = Pick<TurnRequest, 'beforeSend'> & {
   typist: Typist;
   uploader: Uploader;
   chooser: Chooser;
+  witness: EffortWitness;
 };
 
 /** How often Send has failed to come. */
@@ -119,13 +121,16 @@ async function restoreLeftOver(tab: Tab, url: string, sending: Sending, pacing: 
   }
 }
 
-async function restoreChoice(tab: Tab, { handle, chooser, progress }: Sending, pacing: Pacing): Promise<void> {
+async function restoreChoice(tab: Tab, { handle, chooser, witness, progress }: Sending, pacing: Pacing): Promise<void> {
   handle.owesChoice = true;
   if (mayBeOut(progress.state)) {
     const isNew = !progress.state.chat.url;
     await tab.until(({ turn, url }) => turn?.answer ?? (isNew && placeOf(url).chat), REQUEST_MS);
+    witness.look(tab);
   }
   handle.owesChoice = !(await chooser.restore(tab, pacing));
+  await tab.current();
+  witness.start(tab);
 }
 
 async function choose(tab: Tab, { chooser }: Sending, pacing: Pacing): Promise<boolean> {
@@ -200,6 +205,7 @@ async function commit(tab: Tab, url: string, sending: Sending, pacing: Pacing): 
   // Through a link that takes a moment, in which the page may have gone.
   if (!tab.view) return false;
   handle.onStage('sending');
+  sending.witness.start(tab);
   handle.keep(tab);
   pacing.record('sentAt');
   progress.update({

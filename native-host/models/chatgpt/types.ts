@@ -1,8 +1,8 @@
 import type { Effort } from '../../../shared/efforts.ts';
 import type { ErrorInfo } from '../../../shared/errors/index.ts';
-import type { Delivery } from '../../../shared/job.ts';
 import type { Generation, Learnt, ProbeResult } from '../../../shared/page-messages.ts';
 import type { Wording } from '../../../shared/phrases.ts';
+import type { TurnState } from '../model.ts';
 
 /** Plain JSON that finds a chat again, in a later job or after a browser restart. */
 export type ChatRef = {
@@ -19,10 +19,8 @@ export type ChatRef = {
 };
 
 /** All that `resume` needs to know of one message. Plain JSON. */
-export type PageTurn = {
-  delivery: Delivery;
+export type PageTurn = TurnState & {
   chat: ChatRef;
-  link: string | null;
   /** The page's id for the turn. */
   turnId?: string;
   /** The sidebar's newest chats before sending. A chat whose tab is lost before it has a URL is not among them. */
