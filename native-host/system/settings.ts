@@ -21,6 +21,11 @@ export const settingsSchema = z.strictObject({
     .optional()
     .describe(`The default ChatGPT effort: ${EFFORTS.join(', ')}. If unset, jobs use what the page is set to.`),
   daily_message_limit: count(0, 1_000_000, 0).describe('The most messages to ChatGPT in one day. 0 means no limit.'),
+  weekly_pro_limit: count(0, 1_000_000, 0).describe('The most messages at the Pro effort in 7 days. 0 means no limit.'),
+  by_hand: z
+    .boolean('Expected true or false')
+    .default(false)
+    .describe('Never operate the ChatGPT page. You copy each message from the popup, and paste its answer back.'),
   context_budget: z
     .int()
     .min(2000)

@@ -24,6 +24,10 @@ export const dialogueErrors = {
     "Today's messages to ChatGPT have reached `daily_message_limit`.",
     'Wait until tomorrow, or raise `daily_message_limit` with `dualbrain config`.',
   ),
+  weekly_pro_limit: refused(
+    "This week's Pro messages have reached `weekly_pro_limit`.",
+    'Name a lower effort, such as `--effort extra-high`, or raise `weekly_pro_limit` with `dualbrain config`.',
+  ),
   no_such_topic: refused('This workspace has no such topic.', '`dualbrain jobs` lists recent jobs with their topics.'),
   budget_too_small: refused(
     "`context_budget` is too small to hold more than dualbrain's own instructions. Nothing was sent.",
@@ -35,6 +39,10 @@ export const dialogueErrors = {
   wrong_paste: refused(
     "The pasted text is not the whole answer to this job's message.",
     "Copy ChatGPT's whole answer, down to the END- line, and paste it again.",
+  ),
+  by_hand: refused(
+    '`by_hand` is on, so dualbrain does not open the ChatGPT page.',
+    "To let it, run `dualbrain config by_hand false` on the browser's machine.",
   ),
   send_by_hand: failed(
     'You began this chat by hand, so dualbrain cannot send its next message.',
