@@ -21,8 +21,8 @@ function editsIn({ git }: Repository): Edit[] {
   return paths.map((path) => ({ path, from: blob('rev-parse', `HEAD:${path}`), to: blob('hash-object', path) }));
 }
 
-function readOf(job: string, edits: Edit[]): Read {
-  const about = { job, reviewer: 'chatgpt', change: idOf(edits), base: null } as const;
+function readOf(job: string, edits: Edit[], base: string): Read {
+  const about = { job, reviewer: 'chatgpt', change: idOf(edits), base } as const;
   return {
     type: 'read',
     ...about,
@@ -36,7 +36,7 @@ function readOf(job: string, edits: Edit[]): Read {
 }
 
 /** The hardest kind of history: each round was about other versions of the same ten files, and found something there. */
-function earlierRound(job: string, current: Edit[]): Fact[] {
+function earlierRound(job: string, current: Edit[], base: string): Fact[] {
   const edits = current.map((edit) => ({ ...edit, to: anyBlob() }));
   const { path, to: blob } = edits[0] as Edit;
   const quote = `export const found_${job} = compute(1, 'text');`;
@@ -59,7 +59,7 @@ function earlierRound(job: string, current: Edit[]): Fact[] {
       { type: 'added', path, text: `${quote}\n`.repeat(11) },
     ],
   };
-  return [raised, readOf(job, edits)];
+  return [raised, readOf(job, edits, base)];
 }
 
 export async function run(rounds: number): Promise<void> {
@@ -67,7 +67,8 @@ export async function run(rounds: number): Promise<void> {
   process.env.DUALBRAIN_HOME = sandbox.state;
   try {
     const repository = repositoryOf(sandbox, 5000, 10, 20);
-    const { root } = repository;
+    const { root, git } = repository;
+    const base = git('rev-parse', 'HEAD').trim();
     const [edits, path] = [editsIn(repository), ledgerPath(ledgerOwner(root))];
     const agent = await connectAgent(sandbox, { cwd: root });
     mkdirSync(dirname(path), { recursive: true });
@@ -76,8 +77,8 @@ export async function run(rounds: number): Promise<void> {
     );
     for (const count of [100, 1000, 10_000]) {
       for (const isApproved of [true, false]) {
-        const entries = Array.from({ length: count }, (_, index) => earlierRound(`job${index}`, edits));
-        if (isApproved) entries.push([readOf('last', edits)]);
+        const entries = Array.from({ length: count }, (_, index) => earlierRound(`job${index}`, edits, base));
+        if (isApproved) entries.push([readOf('last', edits, base)]);
         writeFileSync(path, entries.map((facts, id) => `${JSON.stringify({ format: FORMAT, id, facts })}\n`).join(''));
         const { status } = await sandbox.run(['check'], { cwd: root });
         if (status !== (isApproved ? 0 : 1)) throw new Error(`\`check\` exited ${status}.`);
