@@ -9,7 +9,7 @@ import { guardedSurvey, plainTexts, quickSurvey, repositoryAt, type Survey } fro
 import type { Workspace } from '../guard/workspace.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { type Change, idOf } from './ledger/change.ts';
-import { nearestReading, readsIn } from './ledger/reads.ts';
+import { panelFor } from './ledger/reads.ts';
 import { readLedger } from './ledger/store.ts';
 import { type Ledger, type Standing, standingOf } from './ledger/verdict.ts';
 import { changeOf, editsIn } from './subject/change-of.ts';
@@ -21,7 +21,7 @@ import { recallReviews } from './topic-store.ts';
 
 export type Checked = { scope: Scope; change: Change; reviewers: Reviewer[]; standing: Standing };
 
-/** `reviewersFor` gets those who were asked for the nearest change that anyone has read. */
+/** `reviewersFor` gets those who were last asked about this code. */
 type Asking = { topic: string | null; reviewersFor(this: void, panel: () => Reviewer[] | undefined): Reviewer[] };
 
 /** With no range named, it checks the whole branch, or the subject of a topic that is named. */
@@ -53,7 +53,7 @@ export async function standingNow(repository: Repository, scope: Scope, asking: 
       { tree, texts: (paths) => plainTexts(repository, scope, survey, paths) },
       facts,
     );
-    const reviewers = asking.reviewersFor(() => nearestReading(readsIn(facts), change).reads.at(-1)?.panel);
+    const reviewers = asking.reviewersFor(() => panelFor(facts, change));
     return { scope, change, reviewers, standing: standingOf(ledger, change, { topic: asking.topic, reviewers }) };
   }
 }

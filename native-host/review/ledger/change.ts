@@ -14,8 +14,8 @@ export type Change = {
   isOutside(this: void, path: string): boolean;
   /** What cannot be shown. */
   hidden: HiddenFile[];
-  /** The text before and after each edit that a finding may be about. */
-  texts: Map<string, { before?: string; after?: string }>;
+  /** The text before and after each edit that a finding may be about, without its spacing. */
+  texts: Map<string, { before: string; after: string }>;
   /** Versions that are staged, and are not those of the change. */
   staged: Edit[];
   /** The committed version of each file that has been edited since. */

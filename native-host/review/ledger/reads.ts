@@ -37,6 +37,14 @@ export function readsIn(facts: Fact[]): Read[] {
   return [...latest.values()];
 }
 
+/** Who was asked for the latest read that has one of the change's edits, or else one of its files. */
+export function panelFor(facts: Fact[], { edits }: Change): Reviewer[] | undefined {
+  const reads = readsIn(facts);
+  const latestWith = (test: (edit: ReadEdit) => boolean): Read | undefined =>
+    reads.findLast((read) => read.edits.some(test));
+  return (latestWith(({ path, to }) => edits.get(path)?.to === to) ?? latestWith(({ path }) => edits.has(path)))?.panel;
+}
+
 export function countsFor({ name, model, effort }: Reviewer, read: Read): boolean {
   if (read.reviewer !== name || (model !== undefined && model !== read.model)) return false;
   if (effort === undefined || effort === read.effort) return true;
@@ -109,6 +117,12 @@ function gain({ known }: Reading, learnt: Map<string, Known>, measure: Measure):
 
 /** What a read adds to a reading. Nothing, if it contradicts that reading, or none of its edits starts there. */
 function learn({ known }: Reading, read: Read, change: Change): Map<string, Known> | undefined {
+  const contradicts = ({ path, from, to }: ReadEdit): boolean => {
+    const before = known.get(path);
+    return before !== undefined && !before.isOutdated && before.to !== from && before.to !== to;
+  };
+  if (read.edits.some(contradicts)) return undefined;
+
   const learnt = new Map<string, Known>();
   let fits = false;
   for (const { path, from, to, excuse } of read.edits) {
@@ -118,7 +132,6 @@ function learn({ known }: Reading, read: Read, change: Change): Map<string, Know
       learnt.set(path, { to, excuse: excuse ?? before?.excuse, reads: [...(before?.reads ?? []), read] });
       fits = true;
     } else if (to !== current) {
-      if (before) return undefined;
       learnt.set(path, { to, excuse, reads: [read], isOutdated: true });
     } else if (before && from === change.atBase(path)) {
       // The same edit was read again, and the later verdict stands.

@@ -30,8 +30,9 @@ export function isBroughtIn(trace: Trace, change: Change): boolean {
   if (trace.type === 'edited') return false;
   return editsAt(trace.path, change).some(({ path, from, to }) => {
     if (trace.type === 'version') return path === trace.path ? isSameContent(to, trace.blob) : to === trace.blob;
-    const { before = '', after = '' } = change.texts.get(path) ?? {};
-    const more = occurrences(trace.text, after) - occurrences(trace.text, from === null ? '' : before);
+    const { before, after } = change.texts.get(path) ?? { before: '', after: '' };
+    const pieces = piecesOf(trace.text);
+    const more = occurrences(pieces, after) - occurrences(pieces, from === null ? '' : before);
     return trace.type === 'added' ? more > 0 : more < 0;
   });
 }
@@ -52,11 +53,11 @@ export function editsAt(path: string, { edits, atTip }: Pick<Change, 'edits' | '
 /** A new mode fixes no code. */
 const isSameContent = (a: Blob, b: Blob): boolean => a?.split(' ')[1] === b?.split(' ')[1];
 
-const withoutSpacing = (text: string): string => text.replaceAll(/[\s↪]/g, '');
+export const withoutSpacing = (text = ''): string => text.replaceAll(/[\s↪]+/g, '');
 
-/** `lines` are redacted, and `text` need not be, so only what stands between the masks is looked for. */
-function occurrences(lines: string, text: string): number {
-  const plain = withoutSpacing(text);
-  const pieces = withoutSpacing(lines).split(MASK).filter(Boolean);
-  return pieces.length === 0 ? 0 : Math.min(...pieces.map((piece) => plain.split(piece).length - 1));
+/** A trace is redacted, and a change's text need not be, so only what stands between the masks is looked for. */
+const piecesOf = (lines: string): string[] => withoutSpacing(lines).split(MASK).filter(Boolean);
+
+function occurrences(pieces: string[], text: string): number {
+  return pieces.length === 0 ? 0 : Math.min(...pieces.map((piece) => text.split(piece).length - 1));
 }

@@ -7,7 +7,7 @@ import { isWithin } from '../../system/paths.ts';
 import { type Change, idOf } from '../ledger/change.ts';
 import type { Blob, Edit, Fact } from '../ledger/facts.ts';
 import { isRaised } from '../ledger/findings.ts';
-import { editsAt } from '../ledger/traces.ts';
+import { editsAt, withoutSpacing } from '../ledger/traces.ts';
 
 /** git's ids of a file with nothing in it, in SHA-1 and in SHA-256. */
 const EMPTY =
@@ -52,7 +52,12 @@ export async function changeOf(survey: Survey, { tree, texts }: Sources, facts: 
     atTip,
     isOutside: (path) => beyond.has(path) || (root !== top && !isWithin(root, join(top, path))),
     hidden,
-    texts: new Map(paths.map((path, index) => [path, found[index] ?? {}])),
+    texts: new Map(
+      paths.map((path, index) => [
+        path,
+        { before: withoutSpacing(found[index]?.before), after: withoutSpacing(found[index]?.after) },
+      ]),
+    ),
     staged: survey.staged.filter(({ path }) => edits.has(path)).map(editOf),
     committed: new Map(survey.uncommitted.map(({ path, before }) => [path, blobOf(before)])),
   };
