@@ -150,6 +150,13 @@ export const NOTE_PHRASES = {
   draft_kept: 'An unsent draft was in the composer. It was not sent, and is put back when the job ends.',
 
   not_verified: '`completed` means only that Codex ended normally. Check its work by the diff and the tests.',
+  denied_to_codex:
+    'Commands could not open what dualbrain withholds: {text}. If a test needs one of these, run it yourself.',
+  tool_refused:
+    "Codex refused to call {text}, because nobody can approve a call in the background. The user can allow a server's " +
+    'tools with `default_tools_approval_mode = "approve"` in its entry in config.toml.',
+  new_thread:
+    "Codex no longer had the topic's thread. It began a new one, with the topic's earlier tasks as background.",
   no_final_message: 'Codex gave no final message.',
   unstructured: 'Codex did not say in the structured form how the task stands, so its words are given as they came.',
   files_unsettled: 'Files that were changed since the last finished command may be missing from the list.',

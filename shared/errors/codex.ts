@@ -7,6 +7,11 @@ export const codexErrors = {
     'The Codex CLI was not found.',
     'Install it with `npm install -g @openai/codex`, or name it with `dualbrain config codex_path FILE`.',
   ),
+  codex_outdated: failed('This Codex is too old.', `Run \`npm install -g @openai/codex\`. Then ${RESUME}`),
+  codex_too_many_withheld: failed(
+    "The project withholds more files than Codex's sandbox can deny.",
+    `Withhold their whole folder in \`.brainignore\`, which counts as one. Then ${RESUME}`,
+  ),
   codex_crashed: failed('Codex stopped before its turn ended.', `Check that \`codex\` runs in a terminal. ${RESUME}`),
   codex_failed: failed('Codex reported an error.', `Once that is fixed, ${RESUME}`),
   codex_signed_out: failed('Codex is not signed in.', `Run \`codex login\`. Then ${RESUME}`),
@@ -16,8 +21,8 @@ export const codexErrors = {
   codex_timeout: failed('Codex ran out of time, and was stopped.', RESUME),
   codex_thread_busy: failed("The topic's thread is open in another Codex program.", `Close it there. Then ${RESUME}`),
   codex_thread_missing: failed(
-    "Codex no longer has the topic's thread.",
-    'Check that CODEX_HOME is the same as before, or continue on a new topic.',
+    "Codex no longer has the job's thread.",
+    'Check that CODEX_HOME is the same as before, or send the task again.',
   ),
   codex_settings_differ: failed(
     'Codex did not apply the settings that were asked for, so nothing was run.',
