@@ -1,10 +1,11 @@
 // Serves the popup and the badge. Calls run in a child process, since the preview of a large change takes seconds and
 // hundreds of megabytes, and this process must go on relaying for other jobs.
 import { spawn } from 'node:child_process';
-import { argv, execPath } from 'node:process';
+import { argv } from 'node:process';
 import { describeError, Failure } from '../../shared/errors/index.ts';
 import type { Call, CallResult, HostToPopup, PopupToHost } from '../../shared/popup-messages.ts';
 import { openChannel } from '../system/channel.ts';
+import { workingNode } from '../system/node.ts';
 import { openJobBoard } from './job-board.ts';
 
 /** How long the child waits for a further call. */
@@ -20,8 +21,12 @@ export function openPopupFace(send: (message: HostToPopup) => void): PopupFace {
   return {
     receive(message) {
       if (message.type === 'watch') return board.refresh();
-      if (!child?.isOpen()) child = startChild(send);
-      child.call(message);
+      try {
+        if (!child?.isOpen()) child = startChild(send);
+        child.call(message);
+      } catch (error) {
+        send({ type: 'result', id: message.id, error: describeError(error) });
+      }
     },
     close() {
       board.close();
@@ -32,7 +37,7 @@ export function openPopupFace(send: (message: HostToPopup) => void): PopupFace {
 
 function startChild(reply: (result: CallResult) => void): CallProcess {
   // Detached, it gets no console on Windows. Node aborts at its start in a hidden one whose title is empty.
-  const child = spawn(execPath, [argv[1] ?? '', 'popup'], {
+  const child = spawn(workingNode(), [argv[1] ?? '', 'popup'], {
     detached: true,
     windowsHide: true,
     stdio: ['pipe', 'pipe', 'ignore'],

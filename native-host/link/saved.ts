@@ -5,6 +5,7 @@ import { homedir } from 'node:os';
 import * as z from 'zod';
 import { exclusively } from '../jobs/tickets.ts';
 import { editableFile } from '../system/editable.ts';
+import { workingNode } from '../system/node.ts';
 import { programPath } from '../system/paths.ts';
 import { watchState } from '../system/watch-state.ts';
 
@@ -29,7 +30,7 @@ export function keepSavedLinks(signal: AbortSignal): void {
   const running = new Map<string, () => void>();
 
   function start(name: string, key: string): () => void {
-    const child = spawn(process.execPath, [programPath(), 'lend', name], {
+    const child = spawn(workingNode(), [programPath(), 'lend', name], {
       cwd: homedir(),
       // With no terminal, ssh fails where it would ask. And Windows does not kill it before it has tidied up.
       detached: true,

@@ -1,19 +1,11 @@
 // The scripts through which browsers and agents start the stable copy. They get a bare PATH, and write nothing.
 import { COMMAND_FILE } from '../../shared/popup-messages.ts';
 import { shellQuote } from '../../shared/text.ts';
+import { findNodeScript } from '../system/node.ts';
 import type { FileAddition } from './addition.ts';
 import { locate, type Machine, thisMachine } from './machine.ts';
 
 type Role = 'command' | 'host';
-
-/** Where version managers and package managers keep Node, for when the one that ran `setup` is gone. */
-const USUAL_NODES = [
-  '"$(command -v node)"',
-  '/opt/homebrew/bin/node /usr/local/bin/node /usr/bin/node /snap/bin/node',
-  '"$HOME"/.volta/bin/node "$HOME"/.nvm/versions/node/*/bin/node "$HOME"/.asdf/installs/nodejs/*/bin/node',
-  '"$HOME"/.local/share/mise/installs/node/*/bin/node "$HOME"/.local/share/fnm/aliases/default/bin/node',
-  '"$HOME/Library/Application Support/fnm/aliases/default/bin/node"',
-];
 
 /** For Windows programs that can neither start a batch file nor set a variable. */
 export const NODE_LAUNCHER = '{program}/bin/dualbrain.cjs';
@@ -76,15 +68,7 @@ function shellScript(machine: Machine, role: Role): string {
   return `#!/bin/sh
 # Written by \`dualbrain setup\`.
 export DUALBRAIN_HOME=${shellQuote(machine.state)}
-find_node() {
-  for node in ${USUAL_NODES.join(' \\\n    ')}; do
-    case "$("$node" --version 2>/dev/null </dev/null)" in v[2-9][0-9].*) return ;; esac
-  done
-  echo 'dualbrain: Node has moved. Install Node 20.19 or later, then run \`dualbrain setup\`.' >&2
-  exit 3
-}
-node=${shellQuote(machine.node)}
-[ -x "$node" ] || find_node
+${findNodeScript(machine.node)}
 ${start} "$@"
 `;
 }

@@ -171,7 +171,7 @@ describe.runIf(process.platform === 'linux')('setup', () => {
       launcher,
       read(launcher)
         .replace(/^node=.*/m, 'node=/gone/node')
-        .replace(/\/opt\/homebrew.*node |"\$\(command -v node\)"/g, ''),
+        .replace(/\/opt\/homebrew.*node |\$PATH(?=; do)/g, ''),
     );
 
     const before = contents(user.program);
