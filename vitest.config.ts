@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 const FAST = ['test/{context,guard,jobs,redaction,review,search,system}/**/*.test.ts', 'test/**/*.unit.test.ts'];
 
 /** Each of these folders installs much, and runs only in the mode of its name. */
-const OPTIONAL = ['wine', 'agents'];
+const OPTIONAL = ['wine', 'agents', 'installs'];
 
 export default defineConfig(({ mode }) => ({
   test: {

@@ -35,13 +35,13 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y xvfb xdotool
       - run: npm test
 
-  install-from-git:
+  installs:
     runs-on: ubuntu-latest
-    timeout-minutes: 15
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
         with:
-          # npm clones from this checkout.
+          # The tests clone this checkout, and build the earlier releases from its history.
           fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
@@ -50,4 +50,4 @@ jobs:
       - name: Let Chromium start its sandbox
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm ci
-      - run: npx tsx test/setup/from-git.ts
+      - run: npm run test:installs

@@ -12,7 +12,7 @@ import type { Install } from './record.ts';
 const KEEP_RETIRED_DAYS = 30;
 
 /** Each of these names other files, so it is replaced after them. */
-const ENTRY_POINT = /(^|[\\/])(cli\.js|manifest\.json|service-worker-loader\.js|[^\\/]+\.html)$/;
+const ENTRY_POINT = /(^|[\\/])(cli\.js|manifest\.json|[^\\/]+\.html)$/;
 
 /** Brings `target` up to date with the running build, file by file, so that it can be in use throughout. */
 export function planCopy(target: string, install: Install): SetupPlan {

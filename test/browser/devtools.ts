@@ -7,7 +7,7 @@ export type BrowserTab = { id: number; url?: string; active: boolean; windowId: 
 
 const ANSWER_MS = 20_000;
 
-const isServiceWorker = (target: Target): boolean => target.url().endsWith('/service-worker-loader.js');
+const isServiceWorker = (target: Target): boolean => target.url().includes('/service-worker-');
 
 async function evaluate<T>(session: CDPSession, expression: string): Promise<T> {
   const { result, exceptionDetails } = await session.send('Runtime.evaluate', {

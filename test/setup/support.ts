@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, 
 import { dirname, join, relative } from 'node:path';
 import { onTestFinished } from 'vitest';
 import which from 'which';
-import { HOST_NAME, PROTOCOL, VERSION } from '../../shared/identity.ts';
+import { EXTENSION_ID, HOST_NAME, PROTOCOL, VERSION } from '../../shared/identity.ts';
 import { createSandbox, DIST, type Files, type Sandbox } from '../support/sandbox.ts';
 
 export const MANIFEST = `NativeMessagingHosts/${HOST_NAME}.json`;
@@ -62,7 +62,20 @@ export function otherRelease(folder: string, version: string, protocol = PROTOCO
     );
   }
   for (const name of chunks) renameSync(join(folder, 'host', name), join(folder, 'host', `${version}-${name}`));
+  const manifest = readJson(folder, 'extension/manifest.json');
+  const [from, to] = [manifest.background.service_worker, manifest.background.service_worker.replace(VERSION, version)];
+  renameSync(join(folder, 'extension', from), join(folder, 'extension', to));
+  manifest.background.service_worker = to;
+  writeFileSync(join(folder, 'extension/manifest.json'), JSON.stringify(manifest));
   return join(folder, 'cli.js');
+}
+
+/** Makes a closed browser treat the extension as Load unpacked does. From the command line, it is installed anew at each start. */
+export function recordAsUnpacked(profile: string) {
+  const UNPACKED = 4;
+  const preferences = readJson(profile, 'Default/Preferences');
+  preferences.extensions.settings[EXTENSION_ID].location = UNPACKED;
+  writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify(preferences));
 }
 
 /** A model that repeats the message's code block. */

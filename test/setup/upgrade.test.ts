@@ -59,4 +59,11 @@ describe('upgrades under a running browser, one after another', () => {
     expect((await dualbrain(inState('program/cli.js'), 'status')).browser.connected).toBe(true);
     expect(connected()).toEqual(upgraded);
   });
+
+  test('an upgrade with the browser closed takes effect when it starts', async () => {
+    await rig.browser.quit();
+    await install('100.0.0', 'dualbrain/100');
+    await rig.browser.restart();
+    await expect.poll(connected).toMatchObject({ extensionVersion: '100.0.0', protocol: 'dualbrain/100' });
+  });
 });
