@@ -22,6 +22,9 @@ export const finderOf = (finding: Finding): string => `by ${findersOf(finding).j
 
 export const isSerious = ({ severity }: Pick<Finding, 'severity'>): boolean => severity <= 'P1';
 
+/** dualbrain's own finding that a file cannot be shown. It makes a review incomplete, and requests no change. */
+export const isAboutUnseen = ({ own }: Finding): boolean => own?.title.code === 'cannot_show';
+
 /** Reads the value of `--reviewer`. */
 export const reviewersNamed = (option: string): ReviewerName[] =>
   option === 'both' ? ['chatgpt', 'codex'] : (option.split(',') as ReviewerName[]);

@@ -137,6 +137,8 @@ export type Preview<Words = Wording> = {
   /** What the messages hold. */
   files: Enclosure<Words>[];
   notShown: NotShown<Words>[];
+  /** What dualbrain finds in a change by itself. */
+  findings?: Finding[];
   notes: Words[];
   /** The zip that goes with each message to ChatGPT. */
   archive?: ArchiveView<Words>;

@@ -34,8 +34,8 @@ const NO_RULES: Matcher = () => false;
 /** The `.brainignore` files in the base commit and as the change writes them, the time of that commit, and its files whose name does not tell what they are. */
 type RuleHistory = { before?: RuleTexts; after?: RuleTexts; baseTime?: number; committed?: Map<string, Buffer> };
 
-/** The built-in names, and `.brainignore` as it is on disk, as it was before the change and as it is after. */
-export function createPolicy(top: string, history: RuleHistory = {}): Policy {
+/** `.brainignore` as it is on disk, as it was before the change and as it is after. */
+export function usersPolicy(top: string, history: RuleHistory = {}): Policy {
   const { before = new Map<string, string>(), after = new Map<string, string>(), baseTime = 0 } = history;
   const old = before.size > 0 ? nestedRules((folder) => before.get(folder)) : NO_RULES;
   const changed = after.size > 0 ? nestedRules((folder) => after.get(folder) ?? before.get(folder)) : NO_RULES;
@@ -43,6 +43,15 @@ export function createPolicy(top: string, history: RuleHistory = {}): Policy {
   // People keep rules of their own that they never commit.
   const longOnDisk = nestedRules(rulesOnDisk(top, RULES_FILE, baseTime, readRules));
   const above = rulesAbove(top);
+  return (path) => {
+    if (old(path) || above(path)) return BY_OLD_RULE;
+    if (!onDisk(path) && !changed(path)) return undefined;
+    return longOnDisk(path) ? BY_OLD_RULE : BY_NEW_RULE;
+  };
+}
+
+/** The built-in names, and the user's rules. */
+export function createPolicy(top: string, history: RuleHistory = {}, byUser = usersPolicy(top, history)): Policy {
   const state = stateFolderIn(top);
   const topName = basename(top);
 
@@ -63,10 +72,7 @@ export function createPolicy(top: string, history: RuleHistory = {}): Policy {
 
   return (path) => {
     const kind = state && path.startsWith(state) ? phrase('own_data') : kindOf(path);
-    if (kind) return { reason: phrase('withheld', kind), excused: true };
-    if (old(path) || above(path)) return BY_OLD_RULE;
-    if (!onDisk(path) && !changed(path)) return undefined;
-    return longOnDisk(path) ? BY_OLD_RULE : BY_NEW_RULE;
+    return kind ? { reason: phrase('withheld', kind), excused: true } : byUser(path);
   };
 }
 

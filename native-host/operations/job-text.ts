@@ -1,7 +1,7 @@
 // A job in words, for a terminal or an agent.
 import { randomBytes } from 'node:crypto';
 import { ERRORS } from '../../shared/errors/index.ts';
-import { finderOf, inReadingOrder, placeCaveat, placeOf } from '../../shared/findings.ts';
+import { finderOf, inReadingOrder, isSerious, placeCaveat, placeOf } from '../../shared/findings.ts';
 import { type Execution, type Finding, isLive, type Job } from '../../shared/job.ts';
 import { lines, paragraphs } from '../../shared/text.ts';
 import { answerFile } from '../jobs/store.ts';
@@ -97,6 +97,9 @@ function nextStep({ id, state, kind, delivery, verdict, error, findings }: Job, 
       ? `The user must approve the message in the dualbrain popup. Then: ${wait}`
       : `Not finished. Next: ${wait}`;
   }
+  const own = findings.find((finding) => finding.own && isSerious(finding));
+  if (own && state === 'completed' && findings.every((finding) => finding.own || !isSerious(finding)))
+    return `No reply closes a finding of dualbrain's own. Mend it and review again, or a person can run: dualbrain dismiss ${id} ${own.id} --reason TEXT`;
   if (face === 'mcp' && state === 'completed' && verdict === 'changes_requested')
     return 'Next: fix each finding or answer it by id in `reply`, and call review on the same topic.';
   const followUp = `send a follow-up on the same topic with ${face === 'mcp' ? 'run_codex' : '`dualbrain codex`'}.`;
@@ -131,7 +134,9 @@ export function withId(message: string, { id }: Job, face: Face): string {
 
 export function findingText(finding: Finding, namesFinder: boolean): string {
   const { id, severity, title, quote, detail, status } = finding;
-  const marks = [id, status, namesFinder && finderOf(finding), placeCaveat(finding)].filter(Boolean).join(', ');
+  const marks = [id, status, (namesFinder || finding.own) && finderOf(finding), placeCaveat(finding)]
+    .filter(Boolean)
+    .join(', ');
   const place = oneLine(placeOf(finding));
   return lines(
     `${severity} ${place} ${oneLine(title)} (${marks})`,

@@ -17,7 +17,7 @@ import { recallTopic } from '../jobs/topics.ts';
 import { writeAtomically } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { projectRules } from '../system/projects.ts';
-import { folderLine } from './job-text.ts';
+import { findingText, folderLine } from './job-text.ts';
 import type { Caller, Reply } from './operation.ts';
 import { type Submission, submit } from './submit.ts';
 
@@ -56,20 +56,22 @@ export function previewReply(worded: Preview, caller: Caller): Reply {
     ...worded.archive,
     leftOut: remarksInEnglish({ notShown: worded.archive.leftOut, notes: [] }).notShown,
   };
-  const preview = { ...worded, ...remarksInEnglish(worded), files, archive };
+  const preview = { findings: [], ...worded, ...remarksInEnglish(worded), files, archive };
   const texts = [preview.message, ...preview.furtherParts];
-  if (preview.messages === 0)
-    return {
-      json: preview,
-      text: lines('Nothing has changed since the last round, so nothing would be sent.', folderLine(currentRoot())),
-    };
+  const findings = preview.findings.map((finding) => findingText(finding, true));
+  if (preview.messages === 0) {
+    const why = findings.length > 0 ? 'No reviewer has anything to read' : 'Nothing has changed since the last round';
+    const summary = lines(`${why}, so nothing would be sent.`, folderLine(currentRoot()));
+    return { json: preview, text: paragraphs(summary, ...findings) };
+  }
+  const summary = paragraphs(summaryOf(preview, texts), ...findings);
   const messages = paragraphs(
     ...texts.flatMap((text, index) => [`======== message ${index + 1} of ${texts.length} ========`, text]),
   );
-  if (caller.face !== 'mcp') return { json: preview, text: paragraphs(summaryOf(preview, texts), messages) };
+  if (caller.face !== 'mcp') return { json: preview, text: paragraphs(summary, messages) };
   const file = statePath('previews', `${preview.seal.hash.slice(0, 16)}.md`);
   writeAtomically(file, messages);
-  return { json: preview, text: paragraphs(summaryOf(preview, texts), `The exact text is in ${file}`) };
+  return { json: preview, text: paragraphs(summary, `The exact text is in ${file}`) };
 }
 
 const counted = (count: number, noun: string): string =>

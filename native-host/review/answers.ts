@@ -87,7 +87,7 @@ function omittedFiles({ omitted, paths }: Assignment, { files }: Snapshot): Hidd
   return omitted.flatMap((item: NotShown) => {
     const file = byShownName.get(english(item.path));
     // A source file may also have been cut as an attachment, or as one of the project's rules.
-    if (item.excused && file?.kind === 'source' && file.status !== 'deleted') return [];
+    if (item.excused && file && file.kind !== 'generated' && file.status !== 'deleted') return [];
     const names = file ? namesOf(file) : paths.filter((path) => redact(path) === item.path);
     return names.map((path) => ({ ...item, path }));
   });

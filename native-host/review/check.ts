@@ -40,11 +40,11 @@ export async function checkCode(
   });
 }
 
-/** The guard is slow, and is asked only about a change with something unread in it. */
+/** The guard is slow, and is asked only about a change with something unread in it, or in which it found something. */
 export async function standingNow(repository: Repository, scope: Scope, asking: Asking): Promise<Checked> {
   const [quick, ledger] = await Promise.all([quickSurvey(repository, scope), readLedger(repository.root)]);
   const first = quick && (await judge(quick, ledger));
-  return first && first.standing.unread.length === 0 ? first : judge(await guardedSurvey(repository, scope), ledger);
+  return first && needsNoGuard(first.standing) ? first : judge(await guardedSurvey(repository, scope), ledger);
 
   async function judge(survey: Survey, { facts }: Ledger): Promise<Checked> {
     const tree = await listTree(repository.git, survey.base);
@@ -57,6 +57,12 @@ export async function standingNow(repository: Repository, scope: Scope, asking: 
     return { scope, change, reviewers, standing: standingOf(ledger, change, { topic: asking.topic, reviewers }) };
   }
 }
+
+function needsNoGuard({ unread, readings }: Standing): boolean {
+  return unread.length === 0 && [...readings.values()].every(({ reads }) => reads.every(({ isClean }) => isClean));
+}
+
+const isEmpty = ({ edits, ownFindings }: Change): boolean => edits.size === 0 && ownFindings.length === 0;
 
 /** An approval is stale once its subject is no longer approved, and any other result once the change is another. */
 export async function isStale(record: JobRecord, isApproval: boolean): Promise<boolean> {
@@ -71,11 +77,11 @@ export async function isStale(record: JobRecord, isApproval: boolean): Promise<b
     };
     let now = await standingNow(repository, scope, asking);
     // The work has been merged, or else it is gone.
-    if (now.change.edits.size === 0 && snapshot.base && scope.type !== 'commit') {
+    if (isEmpty(now.change) && snapshot.base && scope.type !== 'commit') {
       const start = scope.type === 'base' ? { ref: snapshot.base } : { since: snapshot.base };
       now = await standingNow(repository, { ...scope, ...start }, asking);
     }
-    if (now.change.edits.size === 0) return true;
+    if (isEmpty(now.change)) return true;
     return isApproval ? now.standing.verdict !== 'approved' : now.change.id !== idOf(editsIn(snapshot.survey));
   } catch (error) {
     // The result can still be read when its repository cannot, but nothing then vouches for the files.

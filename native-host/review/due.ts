@@ -42,11 +42,13 @@ export function dueFor(reviewer: Reviewer, { facts, standing, change, asks }: Du
     ({ finding: { by } }) => by.includes(name) || ![...standing.readings.keys()].some((other) => by.includes(other)),
   );
   const mayBeFixed = findings.filter(({ reports }) => reports.every((report) => report.change !== change.id));
-  const isRepliedTo = findings.length > 0 || standing.open.length === 0;
+  // No reviewer can close a finding of dualbrain's own, so neither a reply to one nor a passing run is worth a message.
+  const waitsForPerson = standing.reviewersApprove && standing.verdict !== 'approved';
+  const isRepliedTo = findings.length > 0 || (standing.open.length === 0 && !waitsForPerson);
   const wanted = [
     ...asks.questions,
     ...(asks.reply && isRepliedTo ? [asks.reply] : []),
-    ...(standing.verdict === 'approved' ? [] : [...asks.support, ...mayBeFixed.map((each) => judgedId(each, change))]),
+    ...(standing.reviewersApprove ? [] : [...asks.support, ...mayBeFixed.map((each) => judgedId(each, change))]),
   ];
   const answered = new Set([...reading.reads, ...ofThisChange].flatMap(({ asked }) => asked));
   return {
@@ -77,6 +79,7 @@ export function startOf(
     return { path, from: isOutdated ? 'outdated' : change.atBase(path), to, excuse };
   });
   const efforts = kept.flatMap(([, { reads }]) => reads.map(({ effort }) => effort));
+  const readElsewhere = kept.flatMap(([path, { reads }]) => (change.isOutside(path) ? reads : []));
   const { questions, reply, support } = asks;
   return {
     type: 'read',
@@ -87,6 +90,7 @@ export function startOf(
     change: change.id,
     base: change.base,
     staged: change.staged,
+    isClean: change.ownFindings.length === 0 && readElsewhere.every(({ isClean }) => isClean),
     edits,
     objections: objectionsIn(reading),
     asked: [...questions, ...(reply ? [reply] : []), ...support, ...findings.map((each) => judgedId(each, change))],

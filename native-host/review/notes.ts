@@ -58,7 +58,8 @@ export function scopeNotes({ leftOut, scope, survey }: Snapshot): Wording[] {
   return notes.filter((note) => note !== false);
 }
 
-function notAskedNotes({ results, review, source, topic }: Ending): Wording[] {
+function notAskedNotes({ results, review, source, topic, snapshot }: Ending): Wording[] {
+  if (results.length === 0 && snapshot.files.length === 0) return [phrase('nothing_to_send')];
   if (results.length === 0)
     return [source ? phrase('verdict_stands', topic.rounds.indexOf(source) + 1) : phrase('read_before')];
   const idle = review.reviewers.filter(({ name }) => !results.some(({ assignment }) => assignment.reviewer === name));
@@ -66,13 +67,20 @@ function notAskedNotes({ results, review, source, topic }: Ending): Wording[] {
 }
 
 /** Why the verdict is not the reviewers' own. */
-function whyNote({ verdict, results, findings, standing: { objections } }: Ending): Wording | undefined {
+function whyNote({
+  verdict,
+  results,
+  findings,
+  standing: { objections, reviewersApprove },
+}: Ending): Wording | undefined {
   if (results.some(({ hasVerdict }) => !hasVerdict))
     return phrase(results.length > 1 ? 'missing_verdict' : 'no_verdict');
+  // dualbrain's own findings explain themselves.
+  if (reviewersApprove && verdict !== 'approved') return undefined;
   if (verdict === 'incomplete') return phrase('part_unseen');
   if (verdict === 'approved') return objections.length > 0 ? phrase('only_dismissed') : undefined;
-  const serious = findings.filter(isSerious).map(({ id }) => id);
-  return objections.length === 0 ? phrase('serious_open', serious.join(', ')) : undefined;
+  const serious = findings.filter((finding) => isSerious(finding) && !finding.own).map(({ id }) => id);
+  return objections.length === 0 && serious.length > 0 ? phrase('serious_open', serious.join(', ')) : undefined;
 }
 
 /** An approval of a part of the branch must not pass for one of all of it. */
@@ -109,7 +117,7 @@ function hotSpotNote(findings: Finding[], earlier: Round[]): Wording | undefined
   const wasHit = (finding: Finding, { findings: then }: Round): boolean =>
     then.some((other) => other.id !== finding.id && isNear(finding, other));
   const hot = findings.filter(
-    (finding) => !finding.status && lastTwo.filter((round) => wasHit(finding, round)).length === 2,
+    (finding) => !finding.status && !finding.own && lastTwo.filter((round) => wasHit(finding, round)).length === 2,
   );
   return hot.length > 0 ? phrase('hot_spot', hot.map(named).join(', ')) : undefined;
 }

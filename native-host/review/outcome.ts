@@ -13,12 +13,12 @@ import { fileLineOf, locatorFor } from './findings/locate.ts';
 import { readReviewedCode } from './findings/reviewed-code.ts';
 import { checkSuggestion } from './findings/suggestion.ts';
 import type { Change } from './ledger/change.ts';
-import { dismissalOf } from './ledger/dismissals.ts';
+import { asDismissed, dismissalOf } from './ledger/dismissals.ts';
 import type { Closed } from './ledger/facts.ts';
 import { isClosure, type Tracked } from './ledger/findings.ts';
 import { withRulings } from './ledger/ruled.ts';
 import { readLedger } from './ledger/store.ts';
-import { asDismissed, asReported, type Ledger, type Standing, standingOf } from './ledger/verdict.ts';
+import { asReported, type Ledger, type Standing, standingOf } from './ledger/verdict.ts';
 import { scopePhrase } from './messages/prompts.ts';
 import { notesOn } from './notes.ts';
 import { askerOf, type Assignment, topicOf } from './review.ts';
@@ -88,7 +88,7 @@ function roundThatRead({ readings }: Standing, { rounds }: ReviewTopic): Round |
 type Lists = Pick<Round, 'findings' | 'dismissed' | 'fixed' | 'withdrawn'>;
 
 async function findingsOf(
-  { tracked, open }: Standing,
+  { tracked, open, findings, dismissed }: Standing,
   { facts, dismissals }: Ledger,
   wasSent: boolean,
   { job, snapshot }: RoundTerms,
@@ -116,12 +116,13 @@ async function findingsOf(
     return closed.map((each) => ({ ...asReported(each), status: type }));
   };
   const fixed = closedAs('fixed');
+  const ruledOut = unclosed.flatMap((each) => {
+    const dismissal = dismissalOf(each, dismissals);
+    return dismissal ? asDismissed(atPresentPlace(each), dismissal) : [];
+  });
   return {
-    findings: inReadingOrder(open.map(atPresentPlace)),
-    dismissed: unclosed.flatMap((each) => {
-      const dismissal = dismissalOf(each, dismissals);
-      return dismissal ? asDismissed(atPresentPlace(each), dismissal) : [];
-    }),
+    findings: inReadingOrder([...open.map(atPresentPlace), ...findings.filter(({ own }) => own)]),
+    dismissed: [...ruledOut, ...dismissed.filter(({ own }) => own)],
     fixed,
     withdrawn: closedAs('withdrawn').filter(({ key }) => !fixed.some((each) => each.key === key)),
   };

@@ -7,6 +7,7 @@ import { sealOf } from '../dialogue/preview.ts';
 import { latestRuns } from '../runs/runs.ts';
 import { digest } from '../system/digest.ts';
 import { type Asks, type Due, dueFor, startOf } from './due.ts';
+import { isOfReviewer } from './ledger/dismissals.ts';
 import { readLedger } from './ledger/store.ts';
 import { type Ledger, type Standing, standingOf } from './ledger/verdict.ts';
 import { assign, type Share } from './messages/assign.ts';
@@ -54,7 +55,8 @@ export async function planRound(review: Review, snapshot: Snapshot, again?: Repl
     const due = dueFor(reviewer, { facts: ledger.facts, standing, change, asks });
     const isAsked = review.full || due.hasQuestion;
     const isWanted = again ? again.dropped.some(isFor(reviewer.name)) : isAsked || due.unread.length > 0;
-    if (!isWanted) continue;
+    const hasNothingToJudge = snapshot.files.length === 0 && due.findings.length === 0;
+    if (!isWanted || hasNothingToJudge) continue;
 
     const share = await shareOf(reviewer.name, due, change, material);
     const markers = review.seal?.markers.slice(assignments.length);
@@ -89,7 +91,16 @@ async function materialFor(
     id: digest(section.title, section.body).slice(0, 16),
     excused: index >= named.length,
   }));
-  return { review, snapshot, topic, runs, plan: planOn(name), attached, report, dismissals };
+  return {
+    review,
+    snapshot,
+    topic,
+    runs,
+    plan: planOn(name),
+    attached,
+    report,
+    dismissals: dismissals.filter(isOfReviewer),
+  };
 }
 
 function asksIn({ review: { focus, reply, attachments }, plan, attached, runs }: RoundMaterial): Asks {

@@ -8,7 +8,7 @@ import type { JobRecord } from '../jobs/store.ts';
 import { exclusively } from '../jobs/tickets.ts';
 import { type OnTopic, topicQueue } from '../jobs/topics.ts';
 import { changeDismissals, type Dismissal, readDismissals, repositoryOf } from './ledger/dismissals.ts';
-import type { Raised } from './ledger/facts.ts';
+import type { Raised, Reported } from './ledger/facts.ts';
 import { isRaised } from './ledger/findings.ts';
 import { withRulings } from './ledger/ruled.ts';
 import { readLedger, record as recordFacts } from './ledger/store.ts';
@@ -31,7 +31,7 @@ export async function dismissFinding(
     const ids = record.findings.map((each) => each.id).join(', ') || 'none';
     throw new Failure('no_such_finding', `Job ${record.id} has no finding "${id}". It has: ${ids}.`);
   }
-  const raised = await lastReportOf(finding, record);
+  const raised = finding.own ? ownReport(finding) : await lastReportOf(finding, record);
   if (!raised) throw new Failure('no_such_finding', `${finding.id} is no longer open.`);
   if (!(await confirm(`${finding.severity} ${finding.id} at ${placeOf(finding)}, "${finding.title}"`)))
     throw new Failure('confirmation_needed', 'Nothing was dismissed: this needs a person to confirm it.');
@@ -56,6 +56,16 @@ export async function dismissFinding(
     { ...dismissal, id: all.find(isSame)?.id ?? dismissal.id },
   ]);
   return { ...finding, status: 'dismissed', reason };
+}
+
+/** The ledger holds none of dualbrain's own findings. Their keys say all there is to say of their code. */
+function ownReport({
+  status: _status,
+  reason: _reason,
+  dismissal: _dismissal,
+  ...finding
+}: Finding): Reported & { key?: string } {
+  return { finding, key: finding.key };
 }
 
 /** A result in an older format has no keys, and names a finding only by its id. */

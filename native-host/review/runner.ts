@@ -1,5 +1,6 @@
 // A review as a job: what is checked and planned before it is accepted, and how it is run.
 import { Failure } from '../../shared/errors/index.ts';
+import { isSerious } from '../../shared/findings.ts';
 import { english } from '../../shared/phrases.ts';
 import type { Preview, Seal } from '../../shared/popup-messages.ts';
 import { firstFew } from '../../shared/text.ts';
@@ -120,7 +121,8 @@ export async function previewReview(order: ReviewOrder): Promise<Previewed> {
     };
     return { openings: found.plan.assignments.map(({ opening }) => opening), notes: scopeNotes(snapshot) };
   });
-  return { ...(found as Previewed), preview: shown };
+  const { standing } = found as Previewed;
+  return { ...(found as Previewed), preview: { ...shown, findings: standing.findings.filter(({ own }) => own) } };
 }
 
 async function gather(
@@ -132,8 +134,8 @@ async function gather(
   await refuseMistakes(workspace, request.scope, request.focus);
   const { topic, scope, branch, last } = await chooseSubject(workspace, named, request);
   const snapshot = await takeSnapshot(workspace, scope, folder);
-  if (snapshot.files.length === 0) throw nothingToShow(snapshot);
-  if (editsIn(snapshot.survey).length === 0) throw new Failure('nothing_to_review');
+  // A person can dismiss a finding only in a job, so there is one even if it has nothing to send.
+  if (!snapshot.survey.findings.some(isSerious)) refuseIfEmpty(snapshot);
   const attachments = await readAttachments(workspace, { ...request, files: request.files ?? [] }, folder);
   const reviewers = chooseReviewers(request, last?.reviewers);
   const near = snapshot.files.map(({ path }) => path);
@@ -144,6 +146,11 @@ async function gather(
   return { review: { workspace, topic, branch, reviewers, focus, reply, attachments, ...options }, snapshot };
 }
 
+function refuseIfEmpty(snapshot: Snapshot): void {
+  if (snapshot.files.length === 0) throw nothingToShow(snapshot);
+  if (editsIn(snapshot.survey).length === 0) throw new Failure('nothing_to_review');
+}
+
 function nothingToShow({ notShown }: Snapshot): Failure {
   const files = notShown
     .filter(({ path }) => path !== '..')
@@ -151,7 +158,7 @@ function nothingToShow({ notShown }: Snapshot): Failure {
   const cause = `Nothing of this change can be shown, so nothing was sent or reviewed: ${firstFew(files, MOST_NAMED)}.`;
   const fix = notShown.every(({ excused }) => excused)
     ? 'Check these files yourself.'
-    : 'Code may be among them, which prevents an approval. Review these files yourself.';
+    : 'What is listed prevents an approval. Mend it, and review again.';
   return new Failure('nothing_to_review', cause, fix);
 }
 

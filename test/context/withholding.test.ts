@@ -32,7 +32,7 @@ describe('withheld files', () => {
     snapshots.push(await snapshotOf(repo.root, { type: 'base', ref: 'HEAD~' }));
 
     for (const snapshot of snapshots) {
-      expect(titles(snapshot.files)).toEqual(['src/secrets.ts (added)']);
+      expect(titles(snapshot.files.filter(({ kind }) => kind === 'source'))).toEqual(['src/secrets.ts (added)']);
       expect(excuses(snapshot)).toEqual({ 'private/a.ts': true, 'private/new.ts': true, '.ENV.local': true });
       expect(sent(snapshot)).toContain('withheld by .brainignore:\n- private/a.ts\n- private/new.ts');
       expect(sent(snapshot)).not.toContain('confidential');
@@ -193,11 +193,9 @@ describe('renames and copies', () => {
     repo.write(written);
     const [path] = Object.keys(written);
     const snapshot = await snapshotOf(repo.root);
-    expect(omissions(snapshot)).toContainEqual({
-      path,
-      reason: expect.stringContaining('renamed or copied from'),
-      excused,
-    });
+    expect(omissions(snapshot)).toContainEqual(
+      expect.objectContaining({ path, reason: expect.stringContaining('renamed or copied from'), excused }),
+    );
     expect(sent(snapshot)).not.toContain('confidential');
     expect((await served(snapshot.evidence, { type: 'read_file', path })).outcome).toBe('refused');
   });
@@ -231,7 +229,7 @@ describe('renames and copies', () => {
 });
 
 describe('a change cannot hide itself', () => {
-  test('only real binaries are excused, and no text is garbled', async () => {
+  test('only real pictures are excused, and no text is garbled', async () => {
     const repo = sandbox.repository({ 'a.ts': 'one\n', notes: 'text\n', 'moved.ts': lines(20) });
     rmSync(join(repo.root, 'moved.ts'));
     repo.write({
@@ -247,7 +245,7 @@ describe('a change cannot hide itself', () => {
     const snapshot = await snapshotOf(repo.root);
     expect(snapshot.files).toEqual([]);
     expect(snapshot.notShown).toHaveLength(9);
-    expect(snapshot.notShown.filter(({ excused }) => excused).map(({ path }) => path)).toEqual(['logo.png', 'program']);
+    expect(snapshot.notShown.filter(({ excused }) => excused).map(({ path }) => path)).toEqual(['logo.png']);
   });
 
   test('attributes and headers count only if they were there before', async () => {
@@ -272,9 +270,9 @@ describe('a change cannot hide itself', () => {
     const snapshot = await snapshotOf(repo.root);
     expect(snapshot.files.map(({ path, kind }) => `${kind} ${path}`)).toEqual([
       ...['.gitattributes', 'a.ts', 'b.ts', 'dist/moved.ts', 'new.go'].map((path) => `source ${path}`),
+      'lock Cargo.lock',
       'generated api/v1/client.ts',
       'generated old.go',
-      'lock Cargo.lock',
     ]);
     expect(sent(snapshot)).toContain('+a\n');
     expect(excuses(snapshot)).toEqual({ 'c.ts': false });

@@ -10,6 +10,7 @@ import { verdictStatus } from '../job-status.ts';
 import { openJob, route } from '../route.ts';
 import { Button, Checkbox } from './controls.tsx';
 import { Enclosures } from './enclosures.tsx';
+import { FindingRows } from './findings.tsx';
 import { BackBar, ErrorNotice, Loading, Notice, Page, Section } from './layout.tsx';
 import { Notes } from './result.tsx';
 import type { FormEditor } from './review-form.tsx';
@@ -148,6 +149,7 @@ function Contents({
 }): ComponentChildren {
   return (
     <>
+      <FindingRows title={counted('finding', preview.findings?.length ?? 0)} findings={preview.findings} />
       <Enclosures files={preview.files} notShown={preview.notShown} totals={totalsOf(preview)} />
       <Notes notes={preview.notes} />
       {reviewer !== 'codex' && <p class="hint">{t('evidenceHint')}</p>}

@@ -1,94 +1,103 @@
-import { join } from 'node:path';
+// Passes a change through the guard, and sorts its files into what is shown and what is not.
 import type { HiddenFile } from '../../../shared/job.ts';
-import { phrase, type Phrase } from '../../../shared/phrases.ts';
-import { readRules } from '../../guard/brainignore.ts';
-import { folderOf, type Matcher } from '../../guard/ignore-rules.ts';
-import { RULES_FILE, type Withheld } from '../../guard/policy.ts';
-import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
+import { phrase } from '../../../shared/phrases.ts';
+import type { Withheld } from '../../guard/policy.ts';
 import { redact } from '../../guard/redact.ts';
-import { canRunCode, mayBeEnvironment, sensitiveKind } from '../../guard/withheld-names.ts';
-import { type Displayed, displayTogether, isNotebook } from '../display/display.ts';
-import { findCopies } from './copies.ts';
-import { type FileKind, isBinary, isLargeDrawing, kindOf } from './file-kinds.ts';
-import type { Repository } from '../git/git.ts';
-import { type Entry, findCommit, listTree } from '../git/objects.ts';
+import { sensitiveKind } from '../../guard/withheld-names.ts';
+import { isNotebook } from '../display/display.ts';
+import { fields, type Repository } from '../git/git.ts';
 import { checkFileCount, checkPairedCount } from '../git/limits.ts';
+import { type Change, findCommit, listTree, SUBMODULE } from '../git/objects.ts';
+import type { ShownFile } from './changed-files.ts';
+import { findCopies } from './copies.ts';
+import { type Fate, fateOfAllowed, fateOfWithheld, leftOut } from './fates.ts';
 import { attributeOf } from './filters.ts';
+import { isUnchangedLfsFile } from './lfs.ts';
 import { newlyIgnored } from './newly-ignored.ts';
-import { joinRenames, type Pair } from './renames.ts';
-import { isNamed, loadRules } from './rules.ts';
+import { type OwnFinding, secretFindings, unseenFinding } from './own-findings.ts';
+import { joinRenames } from './renames.ts';
+import { loadRules, type Rules, rulesWrittenBy } from './rules.ts';
 import { type Range, resolveScope, type Scope } from './scope.ts';
-import { linesOf } from './similarity.ts';
-import { formOf, type LoadedChange, loadSides, OTHER_WORKTREE, type Side, type TextForm } from './sides.ts';
-import { dirtySubmodules, isUnchangedLfsFile } from '../git/status-gaps.ts';
+import { type LoadedChange, loadSides } from './sides.ts';
+import { changesInSubmodules, dirtySubmodules } from './submodules.ts';
 
-/** A file on one side of a change. `text` was redacted whole, and is missing where that side is not text. */
-export type Version = Entry & Partial<Displayed> & { path: string; form?: TextForm };
-
-export type ShownFile = Pair<Version> & { path: string; kind: FileKind; conflict?: string };
-
-/** A change after the guard: what may be shown, and what may not. */
+/** A change after the guard: what may be shown, and what may not. A file that is shown in part is among both. */
 export type Collected = Range & {
   shown: ShownFile[];
   hidden: HiddenFile[];
+  findings: OwnFinding[];
+  /** The withheld files that git does not track. */
+  untracked: string[];
   /** The `.brainignore` files as the change writes them. */
   rulesAfter: [folder: string, text: string][];
+};
+
+/** A change's files, with those inside submodules, and the rules that withhold some of them. */
+type Guarded = {
+  repository: Repository;
+  onDisk: boolean;
+  rules: Rules;
+  changes: LoadedChange[];
+  withheld: Map<string, Withheld>;
+  copies: Map<string, Withheld>;
+  untracked: Set<string>;
 };
 
 export async function collect(repository: Repository, scope: Scope): Promise<Collected> {
   const { unlisted, ...range } = await resolveScope(repository, scope);
   checkFileCount(range.changes.length);
   const onDisk = scope.type === 'uncommitted';
-  const [base, baseTime, suspects] = await Promise.all([
+  const [base, baseTime, own] = await Promise.all([
     listTree(repository.git, range.base),
     timeOf(repository, range.base),
-    loadSides(repository, range.changes, onDisk),
+    loadChanges(repository, range.changes, onDisk),
   ]);
-  const unchanged = await Promise.all(suspects.map(async (change) => onDisk && isUnchangedLfsFile(repository, change)));
-  const changes = suspects.filter((_, index) => !unchanged[index]);
-
-  const rulesAfter = changes
-    .filter(({ path }) => isNamed(path, RULES_FILE))
-    .map(({ path, after }): [string, string] => [
-      folderOf(path),
-      after ? readRules(join(repository.top, path), after.bytes) : '',
-    ]);
+  const rulesAfter = rulesWrittenBy(repository, own);
   const rules = await loadRules(repository, base, new Map(rulesAfter), baseTime);
   const { policy } = rules;
-  const paths = changes.map(({ path }) => path);
-  const [withheld, filteredNotebooks, ...unseen] = await Promise.all([
-    rules.withheld(paths),
-    attributeOf(repository, 'filter', onDisk ? paths.filter(isNotebook) : []),
-    onDisk ? dirtySubmodules(repository, base, changes) : [],
-    newlyIgnored({ repository, policy, base, baseTime }, changes, unlisted.ignored),
+  const [byRule, inner, dirty, ignored] = await Promise.all([
+    rules.withheld(own.map(({ path }) => path)),
+    changesInSubmodules(repository, policy, own),
+    onDisk ? dirtySubmodules(repository, base, own) : [],
+    newlyIgnored({ repository, policy, base, baseTime }, own, unlisted.ignored),
   ]);
-  const { vanished } = unlisted;
-  const copies = await findCopies({ repository, commit: range.base, base, policy, withheld, vanished }, changes);
 
-  const hidden = changes.flatMap((change): HiddenFile[] => {
-    const rule = withheld.get(change.path) ?? copies.get(change.path);
-    return rule ? [{ path: change.path, ...(mayRunCode(change) ? runsCode(rule) : rule) }] : [];
-  });
-  hidden.push(...unlisted.stagedOnly.map(({ path }) => ({ path, ...(policy(path) ?? STAGED_ONLY) })));
-  const shown: ShownFile[] = [];
-  const paired = joinRenames(changes.filter(({ path }) => !withheld.has(path) && !copies.has(path)));
-  checkPairedCount(paired.length + hidden.length);
-  for (const change of paired) {
-    const kind = kindAcross(change, rules.isGenerated);
-    const omission = change.conflict && !onDisk ? UNMERGED : unreadable(change, kind);
-    if (omission) hidden.push(...namesOf(change).map((path) => ({ path, ...omission })));
-    else
-      shown.push({
-        path: change.path,
-        kind,
-        conflict: change.conflict,
-        ...displayPair(change, !filteredNotebooks.has(change.path)),
-      });
-  }
-  // Secrets that only git's history holds were not yet known when these were read.
-  const commits = range.commits.map((message) => redact(message));
-  return { ...range, commits, shown, hidden: [...hidden, ...unseen.flat()], rulesAfter };
+  const changes = [...own, ...inner.changes];
+  const withheld = new Map([...byRule, ...inner.withheld]);
+  const [copies, untracked] = await Promise.all([
+    findCopies({ repository, commit: range.base, base, policy, withheld, vanished: unlisted.vanished }, changes),
+    onDisk ? untrackedAmong(repository, own, byRule) : new Set<string>(),
+  ]);
+  const guarded = { repository, onDisk, rules, changes, withheld, copies, untracked };
+  const fates = await fatesOf(guarded);
+  const outsideTheFiles = [
+    ...inner.hidden.filter(({ path }) => !dirty.some((item) => item.path === path)),
+    ...dirty,
+    ...ignored,
+  ];
+  const { hidden, findings } = await withFindings(
+    [...fates.flatMap((fate) => fate.hidden), ...outsideTheFiles],
+    guarded,
+  );
+  const stagedOnly = unlisted.stagedOnly.map(({ path }) => ({ path, ...(policy(path) ?? STAGED_ONLY) }));
+  return {
+    ...range,
+    // Secrets that only git's history holds were not yet known when these were read.
+    commits: range.commits.map((message) => redact(message)),
+    shown: withSubmodules(
+      fates.flatMap((fate) => fate.shown ?? []),
+      own,
+    ),
+    hidden: [...hidden, ...stagedOnly],
+    findings,
+    untracked: [...untracked],
+    rulesAfter,
+  };
 }
+
+// One git command mends either of these, so neither needs a person.
+const STAGED_ONLY = { reason: phrase('staged_only'), excused: false };
+const UNMERGED = phrase('unmerged');
 
 /** A date in the future would make every rule look old. */
 async function timeOf({ git }: Repository, commit: string | null): Promise<number> {
@@ -96,63 +105,69 @@ async function timeOf({ git }: Repository, commit: string | null): Promise<numbe
   return time <= Date.now() ? time : 0;
 }
 
-/** A built-in name is nobody's choice, so it must not be a place to hide code. */
-function mayRunCode({ path, before, after }: LoadedChange): boolean {
-  if (!after || !(sensitiveKind(path) || mayBeEnvironment(path))) return false;
-  const old = new Set(linesOf(before?.text));
-  return canRunCode(
-    path,
-    linesOf(after.text).filter((line) => !old.has(line)),
+async function loadChanges(repository: Repository, changes: Change[], onDisk: boolean): Promise<LoadedChange[]> {
+  const loaded = await loadSides(repository, changes, onDisk);
+  if (!onDisk) return loaded;
+  const unchanged = await Promise.all(loaded.map((change) => isUnchangedLfsFile(repository, change)));
+  return loaded.filter((_, index) => !unchanged[index]);
+}
+
+async function untrackedAmong(
+  { git, pathspec }: Repository,
+  changes: LoadedChange[],
+  withheld: Map<string, Withheld>,
+): Promise<Set<string>> {
+  const added = changes.filter(({ path, before }) => !before && withheld.has(path)).map(({ path }) => path);
+  const tracked = new Set(added.length > 0 ? fields(await git(['ls-files', '-z', ...pathspec])) : []);
+  return new Set(added.filter((path) => !tracked.has(path)));
+}
+
+async function fatesOf({ repository, onDisk, rules, changes, withheld, copies, untracked }: Guarded): Promise<Fate[]> {
+  const fates: Fate[] = [];
+  const allowed: LoadedChange[] = [];
+  for (const change of changes) {
+    const { path } = change;
+    const [rule, copy] = [withheld.get(path), copies.get(path)];
+    if (rule)
+      fates.push(fateOfWithheld(change, { rule, byUser: rules.byUser(path), isUntracked: untracked.has(path) }));
+    else if (copy) fates.push(leftOut(change, copy.reason, copy.excused));
+    else allowed.push(change);
+  }
+  const paired = joinRenames(allowed);
+  checkPairedCount(paired.length + fates.length);
+
+  const notebooks = onDisk ? paired.map(({ path }) => path).filter(isNotebook) : [];
+  const filtered = await attributeOf(repository, 'filter', notebooks);
+  for (const change of paired) {
+    const terms = { isGenerated: rules.isGenerated, withOutputs: !filtered.has(change.path) };
+    fates.push(change.conflict && !onDisk ? leftOut(change, UNMERGED, false) : await fateOfAllowed(change, terms));
+  }
+  return fates;
+}
+
+/** Raises a finding for each secret that is added, and for each file that is neither shown nor excused. */
+async function withFindings(
+  items: HiddenFile[],
+  { repository, onDisk, rules, changes, withheld, untracked }: Guarded,
+): Promise<Pick<Collected, 'hidden' | 'findings'>> {
+  // What the user has chosen to withhold is not looked into.
+  const searched = changes.filter(({ path }) => !withheld.has(path) || (sensitiveKind(path) && !rules.byUser(path)));
+  const findings = secretFindings(searched, untracked);
+  const edits = new Map(changes.map((change) => [change.path, change]));
+  const hidden: HiddenFile[] = [];
+  for (const item of items) {
+    const needsPerson = !item.excused && item.reason !== UNMERGED;
+    const raised = needsPerson && (await unseenFinding(repository, item, edits.get(item.path), onDisk));
+    if (raised) findings.push(raised);
+    hidden.push(raised ? { ...item, key: raised.finding.key } : item);
+  }
+  return { hidden, findings };
+}
+
+function withSubmodules(files: ShownFile[], own: LoadedChange[]): ShownFile[] {
+  const folders = own.filter(({ after }) => after?.mode === SUBMODULE).map(({ path }) => path);
+  const paths = new Set(own.map(({ path }) => path));
+  return files.map((file) =>
+    paths.has(file.path) ? file : { ...file, submodule: folders.find((folder) => file.path.startsWith(`${folder}/`)) },
   );
-}
-
-const runsCode = ({ reason }: Withheld): Withheld => ({
-  reason: phrase('runs_code', reason),
-  excused: false,
-});
-
-const STAGED_ONLY = { reason: phrase('staged_only'), excused: false };
-const UNMERGED = { reason: phrase('unmerged'), excused: false };
-
-const namesOf = ({ path, before }: LoadedChange): string[] => [...new Set([path, before?.path ?? path])];
-
-/** Source stays source when it is renamed to look generated, and the other way round. */
-function kindAcross(change: LoadedChange, isGenerated: Matcher): FileKind {
-  const kinds = namesOf(change).map((path) => (isGenerated(path) ? 'generated' : kindOf(path, change.before?.text)));
-  if (isLargeDrawing(change.path, (change.after ?? change.before)?.text)) return 'generated';
-  return kinds.includes('source') ? 'source' : (kinds[0] as FileKind);
-}
-
-/** Why a file has no diff, unless it needs none, having only a new name or mode. */
-function unreadable({ before, after }: LoadedChange, kind: FileKind): Withheld | undefined {
-  const problem = (after ?? before)?.problem;
-  if (problem === undefined || (before?.oid === after?.oid && isAboutContent(problem))) return undefined;
-  const looksBinary = (side: Side | undefined): boolean => !side || isBinary(side.path, side.bytes);
-  if (!isAboutContent(problem)) return { reason: problem, excused: problem === OTHER_WORKTREE };
-  const binary = looksBinary(before) && looksBinary(after);
-  const reason = binary ? phrase('binary') : problem;
-  // Nothing unseen is left of a file that is deleted.
-  return after
-    ? { reason, excused: binary || kind !== 'source' }
-    : { reason: phrase('deleted_and', reason), excused: true };
-}
-
-const isAboutContent = (problem: Phrase): boolean => problem === NOT_TEXT || problem === TOO_LARGE;
-
-function displayPair({ path, before, after }: LoadedChange, withOutputs: boolean): Pair<Version> {
-  const displayed = displayTogether(
-    path,
-    [before, after].map((side) => ({ text: side?.text ?? '', encoding: side?.encoding })),
-    withOutputs,
-  );
-  const forms = before && after && [formOf(before), formOf(after)];
-  const version = (side: Side | undefined, index: number): Version | undefined =>
-    side && {
-      path: side.path,
-      mode: side.mode,
-      oid: side.oid,
-      form: forms?.[index],
-      ...(side.text !== undefined && displayed[index]),
-    };
-  return { before: version(before, 0), after: version(after, 1) };
 }

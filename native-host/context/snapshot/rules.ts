@@ -3,18 +3,28 @@ import { phrase } from '../../../shared/phrases.ts';
 import { ATTRIBUTES_FILE, ENCRYPTED, hasAttribute } from '../../guard/attributes.ts';
 import { readRules } from '../../guard/brainignore.ts';
 import { folderOf, type Matcher } from '../../guard/ignore-rules.ts';
-import { createPolicy, type Policy, RULES_FILE, type RuleTexts, type Withheld } from '../../guard/policy.ts';
+import {
+  createPolicy,
+  type Policy,
+  RULES_FILE,
+  type RuleTexts,
+  usersPolicy,
+  type Withheld,
+} from '../../guard/policy.ts';
 import { isAmbiguousName } from '../../guard/withheld-names.ts';
 import type { Repository } from '../git/git.ts';
 import { type Entry, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';
-import { hasBinaryName } from './file-kinds.ts';
+import { isInert } from './file-kinds.ts';
 import { attributeOf, encrypts, LFS } from './filters.ts';
+import type { LoadedChange } from './sides.ts';
 
 const IN_LFS = phrase('in_lfs');
 
 /** A repository's rules around a change. Only those older than it can excuse anything. */
-type Rules = {
+export type Rules = {
   policy: Policy;
+  /** What the user has chosen to withhold, be it withheld by its name too or not. */
+  byUser: Policy;
   /** Marked `linguist-generated` before the change. */
   isGenerated: Matcher;
   /** Those of the paths that the policy withholds, or that git now stores in LFS or encrypted. */
@@ -22,6 +32,13 @@ type Rules = {
 };
 
 export const isNamed = (path: string, name: string): boolean => path.endsWith(name) && folderOf(path) + name === path;
+
+/** The `.brainignore` files as a change writes them. */
+export function rulesWrittenBy({ top }: Repository, changes: LoadedChange[]): [folder: string, text: string][] {
+  return changes
+    .filter(({ path }) => isNamed(path, RULES_FILE))
+    .map(({ path, after }) => [folderOf(path), after ? readRules(join(top, path), after.bytes) : '']);
+}
 
 /** `after` holds the `.brainignore` files that the change writes. Rules on disk from before `baseTime` excuse too. */
 export async function loadRules(
@@ -66,13 +83,15 @@ export async function loadRules(
   const wasEncrypted = [...encrypting.values()].includes(true)
     ? had('filter', (filter) => encrypting.get(filter) === true)
     : undefined;
-  const byName = createPolicy(repository.top, { before, after, baseTime, committed });
-  const policy: Policy = (path) =>
-    byName(path) ?? (wasEncrypted?.(path) ? { reason: ENCRYPTED, excused: true } : undefined);
+  const history = { before, after, baseTime, committed };
+  const byBrainignore = usersPolicy(repository.top, history);
+  const byUser: Policy = (path) =>
+    byBrainignore(path) ?? (wasEncrypted?.(path) ? { reason: ENCRYPTED, excused: true } : undefined);
+  const policy = createPolicy(repository.top, history, byUser);
 
   function byFilter(path: string, filter = ''): Withheld | undefined {
     if (wasInLfs(path)) return { reason: IN_LFS, excused: true };
-    if (filter === LFS) return { reason: IN_LFS, excused: hasBinaryName(path) };
+    if (filter === LFS) return { reason: IN_LFS, excused: isInert(path) };
     return encrypting.get(filter) ? { reason: ENCRYPTED, excused: false } : undefined;
   }
 
@@ -87,5 +106,5 @@ export async function loadRules(
     return found;
   }
 
-  return { policy, isGenerated: had('linguist-generated', (value) => value !== 'false'), withheld };
+  return { policy, byUser, isGenerated: had('linguist-generated', (value) => value !== 'false'), withheld };
 }

@@ -50,6 +50,19 @@ export function linesOf(text = ''): string[] {
   return [...new Set(text.split('\n').map((line) => line.trim()))].filter(Boolean);
 }
 
+type Texts = { before?: { text?: string }; after?: { text?: string } };
+
+/** The lines that a file has after a change, and did not have before. */
+export function newLinesOf({ before, after }: Texts): string[] {
+  const old = new Set(linesOf(before?.text));
+  return linesOf(after?.text).filter((line) => !old.has(line));
+}
+
+/** About the size of a diff, without making one. */
+export function changedCharacters({ before, after }: Texts): number {
+  return sizeOf(newLinesOf({ before, after })) + sizeOf(newLinesOf({ before: after, after: before }));
+}
+
 function bodyOf(text: string): string[] {
   const lines = linesOf(text);
   const start = lines.findIndex((line) => !LEADING_COMMENT.test(line));

@@ -10,12 +10,12 @@ import { digest } from '../../system/digest.ts';
 import { removePath, retryWhileInUse } from '../../system/files.ts';
 import { privateFolder } from '../../system/paths.ts';
 import { readStored, writeStored } from '../../system/stored.ts';
-import { type ChangedFile, describeFile, sourceFirst } from './changed-files.ts';
-import { collect, type Collected, type ShownFile, type Version } from './collect.ts';
+import { type ChangedFile, describeFile, type ShownFile, sourceFirst, type Version } from './changed-files.ts';
+import { collect, type Collected } from './collect.ts';
 import type { Displayed, LineMap } from '../display/display.ts';
 import { type Evidence, evidenceFrom } from '../evidence/evidence.ts';
 import type { Repository } from '../git/git.ts';
-import { sameEntry } from '../git/objects.ts';
+import { sameEntry, SUBMODULE } from '../git/objects.ts';
 import { joinRenames, type Pair } from './renames.ts';
 import { type RevisionView, revisionView } from '../evidence/revision-view.ts';
 import { editsBeyond, type Scope } from './scope.ts';
@@ -217,7 +217,9 @@ function snapshotOf(folder: string, manifest: SnapshotManifest, repository?: Rep
     const displayed = await newTexts(paths);
     return paths.map((path, index) => {
       const entry = entries.get(path);
-      return entry && { ...displayed[index], ...entry, path };
+      // A summary tells of a whole edit, and is no version to compare with.
+      const isVersion = byNewPath.get(path)?.kind !== 'summary' && entry?.mode !== SUBMODULE;
+      return entry && { ...(isVersion && displayed[index]), ...entry, path };
     });
   }
 

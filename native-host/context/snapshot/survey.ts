@@ -2,11 +2,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
-import type { HiddenFile } from '../../../shared/job.ts';
+import type { Finding, HiddenFile } from '../../../shared/job.ts';
 import { openRepository, type Repository } from '../git/git.ts';
-import type { Change } from '../git/objects.ts';
+import { type Change, SUBMODULE } from '../git/objects.ts';
 import { checkPathspecs, matchingPaths } from '../git/pathspecs.ts';
 import type { Collected } from './collect.ts';
+import type { OwnFinding } from './own-findings.ts';
 import { type Range, resolveScope, type Scope } from './scope.ts';
 
 export type Survey = Pick<Range, 'base' | 'head' | 'staged' | 'uncommitted'> & {
@@ -17,6 +18,12 @@ export type Survey = Pick<Range, 'base' | 'head' | 'staged' | 'uncommitted'> & {
   beyond: Change[];
   /** Not redacted. */
   hidden: HiddenFile[];
+  /** Files that are sent, though some of what they hold is not. */
+  shownInPart: HiddenFile[];
+  /** Those of `hidden` that git does not track. */
+  untracked: string[];
+  /** dualbrain's own. */
+  findings: Finding[];
 };
 
 /** A file that can be shown, by its names. */
@@ -36,8 +43,19 @@ export async function quickSurvey(repository: Repository, scope: Scope): Promise
   const mayHideCode = [...changes.map(({ path }) => path), ...unlisted.ignored].some((path) =>
     path.endsWith('.gitignore'),
   );
-  if (mayHideCode || unlisted.stagedOnly.length > 0) return undefined;
-  return { ...range, root, top, reviewed: changes, beyond: [], hidden: [] };
+  const hasSubmodule = changes.some(({ after }) => after?.mode === SUBMODULE);
+  if (mayHideCode || hasSubmodule || unlisted.stagedOnly.length > 0) return undefined;
+  return {
+    ...range,
+    root,
+    top,
+    reviewed: changes,
+    beyond: [],
+    hidden: [],
+    shownInPart: [],
+    untracked: [],
+    findings: [],
+  };
 }
 
 export async function guardedSurvey(repository: Repository, scope: Scope): Promise<Survey> {
@@ -60,7 +78,11 @@ export async function pathFilter(
     matchingPaths(repository, paths, [base, head], { withIgnored }),
     checkPathspecs(repository, paths, [base, head]),
   ]);
-  return (path) => matching.has(path) || (path.endsWith('/') && [...matching].some((file) => file.startsWith(path)));
+  const submodules = changes.filter(({ path, after }) => after?.mode === SUBMODULE && matching.has(path));
+  const isInSubmodule = (path: string): boolean => submodules.some((each) => path.startsWith(`${each.path}/`));
+  const holdsMatch = (path: string): boolean =>
+    path.endsWith('/') && [...matching].some((file) => file.startsWith(path));
+  return (path) => matching.has(path) || isInSubmodule(path) || holdsMatch(path);
 }
 
 /** A file that was moved out of the reviewed paths is gone from them, so it counts. */
@@ -70,20 +92,33 @@ export function outsideOf(files: Named[], hidden: Named[], isReviewed: (path: st
 }
 
 type Sorted = Partial<Range> &
-  Pick<Collected, 'base' | 'head' | 'changes' | 'hidden'> & { files: Named[]; outside?: string[] };
+  Pick<Collected, 'base' | 'head' | 'changes' | 'hidden'> & {
+    files: Named[];
+    outside?: string[];
+    untracked?: string[];
+    findings?: OwnFinding[];
+  };
 
 /** A change that is neither shown nor hidden is none, as when an LFS file was only touched. */
 export function surveyOf({ root, top }: Pick<Repository, 'root' | 'top'>, sorted: Sorted): Survey {
-  const { base, head, changes, files, staged = [], uncommitted = [] } = sorted;
+  const { base, head, changes, files, staged = [], uncommitted = [], untracked = [] } = sorted;
   const outside = new Set(sorted.outside);
   function changesThatAre(isOutside: boolean): Change[] {
     const own: Named[] = [...files, ...sorted.hidden].filter(({ path }) => outside.has(path) === isOutside);
     const names = new Set(own.flatMap(({ path, oldPath = path }) => [path, oldPath]));
     return changes.filter(({ path }) => names.has(path));
   }
-  const hidden = sorted.hidden.filter(({ path }) => !outside.has(path));
-  const [reviewed, beyond] = [changesThatAre(false), changesThatAre(true)];
-  return { root, top, base, head, staged, uncommitted, hidden, reviewed, beyond };
+  const isReviewed = ({ path }: Named): boolean => !outside.has(path);
+  const shown = new Set(files.map(({ path }) => path));
+  const notShown = sorted.hidden.filter(isReviewed);
+  return {
+    ...{ root, top, base, head, staged, uncommitted, untracked },
+    reviewed: changesThatAre(false),
+    beyond: changesThatAre(true),
+    hidden: notShown.filter(({ path }) => !shown.has(path)),
+    shownInPart: notShown.filter(({ path }) => shown.has(path)),
+    findings: (sorted.findings ?? []).filter(isReviewed).map(({ finding }) => finding),
+  };
 }
 
 /** The texts of changed files, not redacted. They are only for looking for a finding's code, and must never be shown. */

@@ -1,5 +1,5 @@
 // A change as the ledger's rules see it: edits to content, with nothing of git left in it.
-import type { HiddenFile } from '../../../shared/job.ts';
+import type { Finding, HiddenFile } from '../../../shared/job.ts';
 import { digest } from '../../system/digest.ts';
 import type { Blob, Edit, Raised } from './facts.ts';
 
@@ -14,6 +14,12 @@ export type Change = {
   isOutside(this: void, path: string): boolean;
   /** What cannot be shown. */
   hidden: HiddenFile[];
+  /** Files that are read like any other, though some of what they hold is not sent. */
+  shownInPart: HiddenFile[];
+  /** Hidden files that are excused only for as long as git does not track them. */
+  untracked: string[];
+  /** What dualbrain finds in these very edits. It is worked out each time, and no reviewer can close it. */
+  ownFindings: Finding[];
   /** The text before and after each edit that a finding may be about, without its spacing. */
   texts: Map<string, { before: string; after: string }>;
   /** Versions that are staged, and are not those of the change. */

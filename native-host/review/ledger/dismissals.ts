@@ -1,5 +1,6 @@
 // The findings that a person has ruled out. They are kept beside the ledgers, since they outlast even `prune --all`.
 import { join, resolve } from 'node:path';
+import type { Finding } from '../../../shared/job.ts';
 import { gitFolder } from '../../context/git/git.ts';
 import { repositoryTop } from '../../guard/workspace.ts';
 import { exclusively } from '../../jobs/tickets.ts';
@@ -41,7 +42,17 @@ export function changeDismissals(edit: (all: Dismissal[]) => Dismissal[]): Promi
   return exclusively(['dismissals'], write);
 }
 
+/** One of dualbrain's own findings is never shown to a reviewer, and covers none that a reviewer raises. */
+export const isOfReviewer = ({ finding }: Dismissal): boolean => finding.own === undefined;
+
 /** The dismissal of this very finding, or an earlier one that covers it. */
 export function dismissalOf(finding: Pick<Raised, 'key' | 'dismissal'>, all: Dismissal[]): Dismissal | undefined {
   return all.find(({ id, key }) => id === finding.dismissal || key === finding.key);
 }
+
+export const asDismissed = (finding: Finding, { id, reason }: Dismissal): Finding => ({
+  ...finding,
+  status: 'dismissed',
+  reason,
+  dismissal: id,
+});

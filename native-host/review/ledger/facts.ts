@@ -44,6 +44,8 @@ export type Read = FromAnswer & {
   base: string | null;
   /** Versions that were staged, and that differed from those that it read. */
   staged: Edit[];
+  /** dualbrain found nothing of its own in the edits that were sent, so `check` need not look at them again. */
+  isClean?: boolean;
 };
 
 /** A finding, and how the code stood when a reviewer reported it. */

@@ -9,6 +9,7 @@ import { answeredBy, idSource } from '../findings/ids.ts';
 import { fileLineOf, type ReviewedCode } from '../findings/locate.ts';
 import { type Listed, mergeClaims } from '../findings/merge.ts';
 import { type Change, judgedId } from './change.ts';
+import { isOfReviewer } from './dismissals.ts';
 import type { Closed, Fact, Raised, Read, ReadEdit, Trace } from './facts.ts';
 import type { Tracked } from './findings.ts';
 import { readsIn } from './reads.ts';
@@ -50,7 +51,7 @@ export type Occasion = { ledger: Ledger; change: Change; code: ReviewedCode; tra
 export function factsOf(answer: Answer, occasion: Occasion): Fact[] {
   const { ledger, code } = occasion;
   const tracked = occasion.tracked.map((each) => afterRenames(each, code));
-  const dismissals = ledger.dismissals.map((dismissal) => afterRenames(dismissal, code));
+  const dismissals = ledger.dismissals.filter(isOfReviewer).map((dismissal) => afterRenames(dismissal, code));
   const ids = tracked.map(({ finding }) => finding.id);
   const listed = mergeClaims(answer, { tracked, dismissals, code, newId: idSource(ids) });
   const answered = answeredBy(answer.reply, ids);
@@ -141,7 +142,7 @@ function readAfter(
   const dialogues = [...before.dialogues, dialogue];
   const pathsOf = (hasEnded: boolean): string[] =>
     all.filter(({ number }) => dialogues.includes(number) === hasEnded).flatMap(({ paths }) => paths);
-  const missing = [...omitted, ...change.hidden];
+  const missing = [...omitted, ...change.hidden.filter(({ path }) => !change.untracked.includes(path))];
   const unseen = new Set([...pathsOf(false), ...missing.filter(({ excused }) => !excused).map(({ path }) => path)]);
   const excuses = new Map(missing.filter(({ excused }) => excused).map(({ path, reason }) => [path, reason]));
   const seen = new Set([...pathsOf(true), ...excuses.keys()].filter((path) => !unseen.has(path)));

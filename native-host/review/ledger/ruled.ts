@@ -1,15 +1,16 @@
 // A stored result with the dismissals that were made or undone after it. It opens no ledger, so a list of jobs can use it.
 import type { Finding, JobResult } from '../../../shared/job.ts';
-import { allDismissals } from './dismissals.ts';
-import { asDismissed, decide } from './verdict.ts';
+import { allDismissals, asDismissed } from './dismissals.ts';
+import { excusedBy } from './own-findings.ts';
+import { decide } from './verdict.ts';
 
-type Result = Pick<JobResult, 'verdict' | 'findings' | 'dismissed' | 'objections' | 'notShown'>;
+type Result = Pick<JobResult, 'verdict' | 'findings' | 'dismissed' | 'objections' | 'notShown' | 'notes'>;
 
 export function withRulings(
   job: string,
   result: Result,
-): Pick<JobResult, 'verdict' | 'findings'> & { dismissed: Finding[] } {
-  const { verdict, findings: open, dismissed: ruledOut = [], notShown } = result;
+): Pick<JobResult, 'verdict' | 'findings' | 'notShown'> & { dismissed: Finding[] } {
+  const { verdict, findings: open, dismissed: ruledOut = [] } = result;
   const all = [...open, ...ruledOut];
   const rulings = all.length > 0 ? allDismissals() : [];
   const now = all.map(({ dismissal, ...finding }): Finding => {
@@ -21,11 +22,19 @@ export function withRulings(
     return dismissal ? { ...finding, status: 'open', reason: undefined } : finding;
   });
   const [findings, dismissed] = [now.filter(({ dismissal }) => !dismissal), now.filter(({ dismissal }) => dismissal)];
-  if (verdict === null || verdict === 'incomplete' || all.length === 0) return { verdict, findings, dismissed };
+  const notShown = excusedBy(dismissed, result.notShown);
+  const isUnanswered = verdict === null || (verdict === 'incomplete' && !onlyWaitsForPerson(result));
+  if (isUnanswered || all.length === 0) return { verdict, findings, dismissed, notShown };
 
   // Format 2 did not store what a request for changes rested on.
   const objected = (verdict === 'approved' ? ruledOut : all).map(({ id }) => id);
   const { objections = objected.length > 0 ? [objected] : [] } = result;
   const hasGaps = notShown.some(({ excused }) => !excused);
-  return { verdict: decide({ findings, objections, hasGaps }), findings, dismissed };
+  return { verdict: decide({ findings, objections, hasGaps }), findings, dismissed, notShown };
+}
+
+/** Every reviewer gave a verdict, and a file that could not be shown has a finding. */
+function onlyWaitsForPerson({ notShown, notes }: Result): boolean {
+  const lacksVerdict = notes.some((note) => typeof note !== 'string' && /^(?:no|missing)_verdict$/.test(note.code));
+  return !lacksVerdict && notShown.some(({ key }) => key);
 }

@@ -1,11 +1,12 @@
 // The only code that decides a verdict. It does no I/O, and nothing that it decides is stored in the ledger.
-import { inReadingOrder, isSerious } from '../../../shared/findings.ts';
+import { inReadingOrder, isAboutUnseen, isSerious } from '../../../shared/findings.ts';
 import type { Finding, HiddenFile, ReviewerName, Verdict } from '../../../shared/job.ts';
 import { phrase } from '../../../shared/phrases.ts';
 import type { Change } from './change.ts';
-import { type Dismissal, dismissalOf } from './dismissals.ts';
+import { asDismissed, type Dismissal, dismissalOf } from './dismissals.ts';
 import type { Fact, Objection } from './facts.ts';
 import { type Asker, findingsFor, type Tracked } from './findings.ts';
+import { ownStanding } from './own-findings.ts';
 import { countsFor, type Nearest, nearestReading, readsIn } from './reads.ts';
 
 const MOST_ATTEMPTS = 2;
@@ -24,6 +25,8 @@ export type Grounds = {
 
 export type Standing = Grounds & {
   verdict: Verdict;
+  /** Nothing but dualbrain's own findings stands in the way, if anything does. */
+  reviewersApprove: boolean;
   dismissed: Finding[];
   /** The findings that two attempts have not fixed. */
   stuck: Finding[];
@@ -31,14 +34,15 @@ export type Standing = Grounds & {
   unread: string[];
   notShown: HiddenFile[];
   readings: Map<ReviewerName, Nearest>;
-  /** Every finding that counts for the change, closed or not. `open` are those behind `findings`. */
+  /** Every finding that counts for the change, closed or not. `open` are the reviewers' among `findings`. */
   tracked: Tracked[];
   open: Tracked[];
 };
 
 export function decide({ findings, objections, hasGaps }: Grounds): Verdict {
   const isOpen = (id: string): boolean => findings.some((finding) => finding.id === id);
-  if (findings.some(isSerious) || objections.some((ids) => ids.length === 0 || ids.some(isOpen)))
+  const isDefect = (finding: Finding): boolean => isSerious(finding) && !isAboutUnseen(finding);
+  if (findings.some(isDefect) || objections.some((ids) => ids.length === 0 || ids.some(isOpen)))
     return 'changes_requested';
   return hasGaps ? 'incomplete' : 'approved';
 }
@@ -59,15 +63,25 @@ export function standingOf({ facts, dismissals }: Ledger, change: Change, asker:
     return dismissal ? asDismissed(asReported(each), dismissal) : [];
   });
 
-  const { unread, notShown } = coverageOf([...readings.values()], change);
+  const { unread, notShown: missing } = coverageOf([...readings.values()], change);
+  const own = ownStanding(change.ownFindings, missing, dismissals);
+  const { notShown } = own;
   const objections = [...readings.values()].flatMap(objectionsIn).flatMap(({ findings }) => {
     const ids = unclosed.filter(({ key }) => findings.includes(key)).map(({ finding }) => finding.id);
     return ids.length > 0 || findings.length === 0 ? [ids] : [];
   });
+  const reported = open.map(asReported);
   const hasGaps = unread.length > 0 || notShown.some(({ excused }) => !excused);
-  const grounds = { findings: inReadingOrder(open.map(asReported)), objections, hasGaps };
-  const stuck = stuckAmong(open, objections).map(asReported);
-  return { ...grounds, verdict: decide(grounds), dismissed, stuck, unread, notShown, readings, tracked, open };
+  const grounds = { findings: inReadingOrder([...reported, ...own.findings]), objections, hasGaps };
+  const hasOtherGaps = unread.length > 0 || notShown.some(({ excused, key }) => !excused && !key);
+  return {
+    ...grounds,
+    verdict: decide(grounds),
+    reviewersApprove: decide({ findings: reported, objections, hasGaps: hasOtherGaps }) === 'approved',
+    dismissed: [...dismissed, ...own.dismissed],
+    stuck: stuckAmong(open, objections).map(asReported),
+    ...{ unread, notShown, readings, tracked, open },
+  };
 }
 
 /** As a person is told it. */
@@ -75,13 +89,6 @@ export const asReported = ({ finding, fileLine, key }: Tracked): Finding => ({
   ...finding,
   line: fileLine ?? finding.line,
   key,
-});
-
-export const asDismissed = (finding: Finding, { id, reason }: Dismissal): Finding => ({
-  ...finding,
-  status: 'dismissed',
-  reason,
-  dismissal: id,
 });
 
 export const objectionsIn = ({ reads }: Nearest): Objection[] => reads.flatMap((read) => read.objections);
@@ -105,7 +112,10 @@ function coverageOf(readings: Nearest[], change: Change): Pick<Standing, 'unread
       if (committed.get(path) === to) notShown.set(path, { path, reason: phrase('other_committed'), excused: false });
   }
   const isHidden = new Set(hidden.map(({ path }) => path));
-  return { unread: [...differing].filter((path) => !isHidden.has(path)).sort(), notShown: [...notShown.values()] };
+  return {
+    unread: [...differing].filter((path) => !isHidden.has(path)).sort(),
+    notShown: [...notShown.values(), ...change.shownInPart],
+  };
 }
 
 /** A minor finding blocks only where a reviewer objects to it, and no serious one stands in the way. */

@@ -44,7 +44,7 @@ async function loadOf(share: Share, material: RoundMaterial): Promise<Load> {
   const { review, snapshot, plan, attached } = material;
   const findings = await findingItems(share, material);
   return {
-    items: [...findings.items, ...share.files.filter(({ kind }) => kind === 'source').map(changeItem)],
+    items: [...findings.items, ...share.files.filter(({ kind }) => kind !== 'generated').map(changeItem)],
     required: [...plan, ...attached.filter(({ excused }) => !excused)],
     known: [...snapshot.notShown, ...review.attachments.notShown, ...findings.omitted],
     unshownFindings: findings.omitted,
@@ -124,7 +124,7 @@ export async function assign(share: Share, material: RoundMaterial): Promise<Omi
     const chat = isSplit ? undefined : bestChat(topic, reviewer, part);
     const given = (chat && !review.full && chat.given) || [];
     const ids = part.flatMap(({ finding }) => finding?.id ?? []);
-    const minor = isLast ? share.files.filter(({ kind }) => kind !== 'source') : [];
+    const minor = isLast ? share.files.filter(({ kind }) => kind === 'generated') : [];
     const needed = notGiven(required, given);
     const free = room - totalSize(part) + totalSize(required) - totalSize(needed);
     const contents = await withBackground({ reviewer, part, minor, commits: share.commits, given, free }, material);

@@ -1,7 +1,7 @@
 // Fits a change into the parts that are allowed, and says what does not fit. It does no I/O.
 import type { Failure } from '../../../shared/errors/index.ts';
 import type { NotShown } from '../../../shared/job.ts';
-import { english, phrase } from '../../../shared/phrases.ts';
+import { english, phrase, type Wording } from '../../../shared/phrases.ts';
 import { isOverBudget, sizeOf, totalSize } from '../../context/pack/pack.ts';
 import { DoesNotFit } from '../../dialogue/message-size.ts';
 import { redactWording } from '../../guard/redact.ts';
@@ -17,37 +17,55 @@ export type Layout = {
   shortened: NotShown[];
 };
 
+/** A smaller deletion is always shown. It saves next to nothing, and may be the one line that guarded a route. */
+const SHORTEST_BY_NAME = 1000;
+
+type Attempt = Omit<Layout, 'shortened'> & { messages: number };
+
 export function layOut(items: ReviewItem[], room: number, mostParts: number): Layout {
-  const attempt = (list: ReviewItem[]): Omit<Layout, 'shortened'> & { count: number } => {
-    const unsent: NotShown[] = [];
-    const fitting = list.flatMap((item) => withoutOverlongLines(item, room, unsent));
-    const all = splitIntoParts(fitting, room);
-    const parts = all.slice(0, mostParts);
-    const begun = new Set(parts.flat().map(({ path }) => path));
-    for (const path of new Set(
-      all
-        .slice(mostParts)
-        .flat()
-        .map((item) => item.path),
-    ))
-      unsent.push({
-        path: redactWording(path),
-        reason: phrase(begun.has(path) ? 'cut' : 'over_budget'),
-        excused: false,
-      });
-    return { parts, unsent, count: all.length };
-  };
-  const whole = attempt(items);
-  const deleted = items.filter(({ change, body }) => change?.status === 'deleted' && body !== '');
-  const short =
-    deleted.length > 0 && (whole.count > 1 || whole.unsent.length > 0)
-      ? attempt(items.map((item) => (deleted.includes(item) ? byName(item) : item)))
-      : whole;
-  const saves = short.count < whole.count || short.unsent.length < whole.unsent.length;
-  const { parts, unsent } = saves ? short : whole;
+  const largestFirst = items
+    .filter(
+      ({ change, body }) => change?.status === 'deleted' && change.kind !== 'summary' && body.length > SHORTEST_BY_NAME,
+    )
+    .sort((a, b) => b.body.length - a.body.length);
+  function shortening(count: number): Attempt {
+    const named = new Set(largestFirst.slice(0, count));
+    return attempt(
+      items.map((item) => (named.has(item) ? byName(item) : item)),
+      room,
+      mostParts,
+    );
+  }
+
+  // The fewest deleted files that must go by name, to save as much as all of them would.
+  const best = shortening(largestFirst.length);
+  let [fewest, enough, chosen] = [0, largestFirst.length, best];
+  while (fewest < enough) {
+    const middle = Math.floor((fewest + enough) / 2);
+    const tried = shortening(middle);
+    if (tried.messages <= best.messages && tried.unsent.length <= best.unsent.length)
+      [enough, chosen] = [middle, tried];
+    else fewest = middle + 1;
+  }
   const reason = phrase('deleted_by_name');
-  const shortened = saves ? deleted.map(({ path }) => ({ path: redactWording(path), reason, excused: true })) : [];
-  return { parts: parts.length > 0 ? parts : [[]], unsent, shortened };
+  const shortened = largestFirst
+    .slice(0, enough)
+    .map(({ path }) => ({ path: redactWording(path), reason, excused: true }));
+  return { parts: chosen.parts.length > 0 ? chosen.parts : [[]], unsent: chosen.unsent, shortened };
+}
+
+function attempt(items: ReviewItem[], room: number, mostParts: number): Attempt {
+  const unsent: NotShown[] = [];
+  const all = splitIntoParts(
+    items.flatMap((item) => withoutOverlongLines(item, room, unsent)),
+    room,
+  );
+  const pathsIn = (parts: ReviewItem[][]): Set<Wording> => new Set(parts.flat().map(({ path }) => path));
+  const parts = all.slice(0, mostParts);
+  const begun = pathsIn(parts);
+  for (const path of pathsIn(all.slice(mostParts)))
+    unsent.push({ path: redactWording(path), reason: phrase(begun.has(path) ? 'cut' : 'over_budget'), excused: false });
+  return { parts, unsent, messages: all.length };
 }
 
 function byName(item: ReviewItem): ReviewItem {

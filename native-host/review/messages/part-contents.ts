@@ -24,7 +24,7 @@ import type { ReviewTopic } from '../topic.ts';
 const FOR_GUIDELINES = 8000;
 const FOR_COMMITS = 8000;
 const FOR_DISMISSED = 6000;
-/** Lock files and generated code say little in many characters. */
+/** Generated code says little in many characters. */
 const FOR_GENERATED = 8000;
 
 /** All that a round's messages are made of. */
@@ -76,7 +76,7 @@ export function changeList(files: ChangedFile[], room: number): ReviewItem {
 type PartTerms = {
   reviewer: ReviewerName;
   part: ReviewItem[];
-  /** The lock files and generated files that this part takes, as far as they fit. */
+  /** The generated files that this part takes, as far as they fit. */
   minor: ChangedFile[];
   commits: SafeText[];
   /** What its chat has been handed before. */
@@ -176,7 +176,7 @@ async function withRelatedCode(
 ): Promise<Enclosed[]> {
   const subjects = new Map<string, Subject>();
   for (const { file, change, isCut } of part)
-    if (change && !isCut) subjects.set(file, { path: file, rows: rowsOf(change.diff) });
+    if (change?.kind === 'source' && !isCut) subjects.set(file, { path: file, rows: rowsOf(change.diff) });
   const isCut = (path: string): boolean => part.some((item) => item.change && item.isCut && item.file === path);
   for (const { file, line, verified, removed } of part.flatMap(({ finding }) => finding ?? [])) {
     if (!verified || removed || line === null || isCut(file)) continue;

@@ -1,8 +1,7 @@
 // The code that one reviewer is sent in a round.
 import type { ReviewerName } from '../../../shared/job.ts';
 import { groupBy } from '../../../shared/group-by.ts';
-import { type ChangedFile, namesOf } from '../../context/snapshot/changed-files.ts';
-import type { Version } from '../../context/snapshot/collect.ts';
+import { type ChangedFile, namesOf, type Version } from '../../context/snapshot/changed-files.ts';
 import { openSnapshot, type Snapshot } from '../../context/snapshot/snapshot.ts';
 import { jobPath } from '../../jobs/store.ts';
 import { unlessDamaged } from '../../system/stored.ts';
@@ -65,10 +64,10 @@ async function filesFor(
   const view = await snapshot.view();
   if (paths.some((path) => !edits.has(path) && !(earlier.has(path) && view.allows(path)))) return undefined;
   const fromBase = new Set(paths.filter((path) => !earlier.has(path)));
-  // An added file may be one that the reviewer knows by another name.
-  const own = snapshot.files.filter(
-    (file) => file.status !== 'added' && namesOf(file).some((name) => fromBase.has(name)),
-  );
+  // An added source file may be one that the reviewer knows by another name.
+  const mayBeMoved = ({ status, kind, submodule }: ChangedFile): boolean =>
+    status === 'added' && kind !== 'summary' && submodule === undefined;
+  const own = snapshot.files.filter((file) => !mayBeMoved(file) && namesOf(file).some((name) => fromBase.has(name)));
   const covered = new Set(own.flatMap(namesOf));
   const others = paths.filter((path) => !covered.has(path));
   return [...own, ...(await snapshot.diffFrom(new Map(others.map((path) => [path, earlier.get(path)]))))];

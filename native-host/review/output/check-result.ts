@@ -1,4 +1,5 @@
 // What `check` says, as `--json` prints it.
+import { isSerious } from '../../../shared/findings.ts';
 import type { Finding, NotShown, Reviewer, Verdict } from '../../../shared/job.ts';
 import { english, phrase } from '../../../shared/phrases.ts';
 import { firstFew } from '../../../shared/text.ts';
@@ -26,7 +27,8 @@ export type CheckResult = {
 
 export function checkResult({ scope, change, reviewers, standing }: Checked, workspace: string): CheckResult {
   const excused = new Set(change.hidden.filter((item) => item.excused).map(({ path }) => path));
-  const isEmpty = !standing.hasGaps && [...change.edits.keys()].every((path) => excused.has(path));
+  const isAllExcused = [...change.edits.keys()].every((path) => excused.has(path));
+  const isEmpty = isAllExcused && !standing.hasGaps && !change.ownFindings.some(isSerious);
   const verdict = isEmpty ? 'nothing_to_review' : standing.verdict;
   const staged = change.staged.map(({ path }) => path);
   const notes = [
@@ -41,7 +43,7 @@ export function checkResult({ scope, change, reviewers, standing }: Checked, wor
     change: change.id,
     reviewers,
     unread: standing.unread,
-    findings: isEmpty ? [] : standing.findings,
+    findings: standing.findings.filter(({ own }) => own || !isEmpty),
     dismissed: standing.dismissed,
     notShown: standing.notShown.map((item) => ({ ...item, reason: english(item.reason) })),
     notes: notes.filter((note) => note !== false).map(english),

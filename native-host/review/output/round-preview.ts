@@ -14,6 +14,8 @@ export async function previewRound(order: ReviewOrder): Promise<ReviewPreview> {
       (job.topic === review.topic || isReviewOf(fingerprint, job)),
   );
   const job = [...standing.readings.values()].flatMap(({ reads }) => reads).at(-1)?.job;
+  // A finding of dualbrain's own may be newer than that job, and can be dismissed only in one that has it.
+  const stands = job && preview.messages === 0 && !preview.findings?.length;
   return {
     ...preview,
     topic: review.topic ?? undefined,
@@ -21,6 +23,6 @@ export async function previewRound(order: ReviewOrder): Promise<ReviewPreview> {
     covers: scopePhrase(scope),
     openFindings: standing.findings.length,
     running: running?.id,
-    standing: job && preview.messages === 0 ? { job, verdict: standing.verdict } : undefined,
+    standing: stands ? { job, verdict: standing.verdict } : undefined,
   };
 }

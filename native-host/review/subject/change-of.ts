@@ -34,7 +34,7 @@ const isPlaceholder = ({ path, before, after }: GitChange): boolean =>
 export const editsIn = ({ reviewed }: Survey): Edit[] => reviewed.filter((each) => !isPlaceholder(each)).map(editOf);
 
 export async function changeOf(survey: Survey, { tree, texts }: Sources, facts: Fact[]): Promise<Change> {
-  const { root, top, base, hidden } = survey;
+  const { root, top, base, hidden, shownInPart, untracked, findings } = survey;
   const list = editsIn(survey);
   const edits = new Map(list.map((edit) => [edit.path, edit]));
   const beyond = new Map(survey.beyond.map((each) => [each.path, editOf(each)]));
@@ -52,6 +52,9 @@ export async function changeOf(survey: Survey, { tree, texts }: Sources, facts: 
     atTip,
     isOutside: (path) => beyond.has(path) || (root !== top && !isWithin(root, join(top, path))),
     hidden,
+    shownInPart,
+    untracked,
+    ownFindings: findings,
     texts: new Map(
       paths.map((path, index) => [
         path,
