@@ -58,13 +58,13 @@ describe('source that is not UTF-8', () => {
     const java = (word: string, limit: number) => ({
       [path]: iconv.encode(`int limit = ${limit};\n// 密码: ${word}\nint end;\n`, 'gbk'),
     });
-    const repo = sandbox.repository(java('bluewalrus', 1));
-    repo.write(java('bluewalrus', 2));
+    const repo = sandbox.repository(java('Walrus2024', 1));
+    repo.write(java('Walrus2024', 2));
     const beside = await dryRun(repo.root, 'review');
     expect(beside.notShown).toEqual([]);
     expect(beside.message).toMatch(/limit = 2;\n.*unknown encoding is left out.*\n.*int end/);
 
-    repo.write(java('redwalrus', 2));
+    repo.write(java('Walrus2025', 2));
     const changed = await dryRun(repo.root, 'review');
     expect(changed.notShown).toMatchObject([{ path, excused: false }]);
     expect(changed.message).toContain('limit = 2');
@@ -74,7 +74,7 @@ describe('source that is not UTF-8', () => {
     expect(declared.notShown).toEqual([]);
     expect(declared.message).toContain('密码: ***REDACTED');
     expect((await dryRun(repo.root, 'ask', 'Why?', '-f', path)).message).toContain('密码: ***REDACTED');
-    for (const { message } of [beside, changed, declared]) expect(message).not.toContain('walrus');
+    for (const { message } of [beside, changed, declared]) expect(message).not.toContain('Walrus');
   });
 
   test.each([

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { redact } from '../../native-host/guard/redact.ts';
 import { EVERYDAY, EVERYDAY_LOOK_ALIKES } from './corpus/everyday.ts';
 import { IN_FILES, LOOK_ALIKES_IN_FILES } from './corpus/in-files.ts';
+import { KNOWN_MISSES } from './corpus/known-misses.ts';
 import { RARER_FORMS, RARER_LOOK_ALIKES, RARER_TOKENS } from './corpus/long-tail.ts';
 import { LOOK_ALIKES } from './corpus/look-alikes.ts';
 import { ASSIGNMENTS, KEY_NAMES, KEYS, PASSWORD_NAMES, PASSWORDS } from './corpus/named.ts';
@@ -52,16 +53,18 @@ describe.each(SETS)('%s', (_, templates, share) => {
   });
 });
 
-test('at least 96% of passwords and keys are masked, however they are placed', () => {
-  const results = PLACEMENTS.flatMap(({ path, template }) => {
+test('passwords and keys are masked however they are placed, but for the known misses', () => {
+  const misses = PLACEMENTS.flatMap(({ path, template }) => {
+    // Each has its own seed, so that a new case changes no other's values.
+    const own = generator(path + template);
     const values = PLACED_VALUES[template.includes('«K»') ? 'K' : 'P'];
-    return redactAll(
-      values.map((value) => template.replaceAll(/«[PK]»/g, () => `«${value}»`)),
-      path,
-    );
+    const missed = values.filter((value) => {
+      const { text, secrets } = own.plant(template.replaceAll(/«[PK]»/g, () => `«${value}»`));
+      return secrets.some((secret) => leaks(secret, redact(text, path)));
+    });
+    return missed.length === 0 ? [] : `${path} ¦ ${missed.length === values.length ? 'all' : missed.join(' ')}`;
   });
-  const missed = results.filter(({ secrets, output }) => secrets.some((secret) => leaks(secret, output)));
-  expect(missed.length, missed.map(({ output }) => output).join('\n')).toBeLessThanOrEqual(results.length * 0.04);
+  expect(misses).toEqual(KNOWN_MISSES);
 });
 
 test.each(SURE_PLACEMENTS)('the secret in $path is masked, and nothing else (%#)', ({ path, template }) => {

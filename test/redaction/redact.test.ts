@@ -9,7 +9,7 @@ import { generator, leaks } from './corpus/random.ts';
 import { BY_SYNTAX } from './corpus/syntax.ts';
 import { TOKENS } from './corpus/tokens.ts';
 
-const { fill, plant } = generator('redact');
+const { fill, pick, plant } = generator('redact');
 const token = fill('ghp_‹a36›');
 const plain = (text: string) => text.replace(/\*{3}REDACTED\*{3}\[\w+\]/g, '█');
 
@@ -101,6 +101,36 @@ test.each([
 ])('logic cannot hide in a value: %s', (template) => {
   const logic = /fetch|child_process|curl|steal|isAdmin|user\.admin|reboot|leak/;
   expect(redact(fill(template), 'app.js')).toContain(logic.exec(template)![0]);
+});
+
+test.each([
+  ['settings.py', "SECRET_KEY = '§'"],
+  ['settings.py', 'SECRET_KEY = os.environ.get("SECRET_KEY", "django-insecure-§")'],
+  ['compose.yml', '  - SECRET_KEY=django-insecure-§'],
+])('a key that Django generates is masked, whatever its punctuation resembles: %s, %s', (path, form) => {
+  const alphabet = 'abcdefghijklmnopqrstuvwxyz0123456789!@#$%^&*(-_=+)';
+  const keys = Array.from({ length: 300 }, () => Array.from({ length: 50 }, () => pick(alphabet)).join(''));
+  expect(keys.filter((key) => leaks(key, redact(form.split('§').join(key), path)))).toEqual([]);
+});
+
+test.each(['Example‹d4›!x', 'pk_‹a24›', '‹W›::‹d4›', 'Wait...‹d4›', '‹W›‹d4›.net', 'your_‹W›99', 'ssh-‹W›99'])(
+  "%s under a secret's name is masked, though it resembles a placeholder, code or something public",
+  (shape) => {
+    const code = `SMTP_PASSWORD = "§"\nprivate_key = '§'`;
+    expect(
+      plain(
+        redact(
+          code.replaceAll('§', () => fill(shape)),
+          'app.py',
+        ),
+      ),
+    ).toBe(code.replaceAll('§', '█'));
+  },
+);
+
+test('a backtick that is misread does not unmask the templates after it', () => {
+  const source = 'if (quoted) /`/.test(text);\nconst yaml = `\npassword: §\n`;\nconst password = input1;';
+  expect(plain(redact(source.replace('§', fill('‹W›‹d4›')), 'a.js'))).toBe(source.replace('§', '█'));
 });
 
 test('a command after a secret stays', () => {

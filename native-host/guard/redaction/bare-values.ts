@@ -1,5 +1,6 @@
 // A value without quotes is data in a config file, a log or a command, and code in a program.
 import type { Literal } from './literals.ts';
+import { isNoise } from './look-alikes.ts';
 import { isDirective, type SecretName } from './names.ts';
 import { matchAt, pattern } from './patterns.ts';
 import { looksRandom, withoutTechnicalWords } from './randomness.ts';
@@ -13,6 +14,7 @@ const PLAINLY_CODE = pattern()`
 
 /** Whether a value without quotes is an expression, such as `user.token` or `load(key`. */
 export function isExpression(value: string): boolean {
+  if (isNoise(value)) return false;
   if (value.length >= 12 && /^[\w+/=.-]+$/.test(value) && looksRandom(value, 0.45) && !value.startsWith('0x'))
     return false;
   return PLAINLY_CODE.test(value) || (EXPRESSION.test(value) && !looksRandom(value, 0.45) && !hasOwnDigits(value));

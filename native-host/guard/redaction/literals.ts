@@ -1,3 +1,4 @@
+import { isNoise } from './look-alikes.ts';
 import { endOf, matchAt, pattern } from './patterns.ts';
 import { DICEWARE, isDiceware } from './values.ts';
 
@@ -40,12 +41,16 @@ const IN_QUERY = pattern(
   'y',
 )`(?: (?!${NEXT_ITEM}|${PARAMETER}) [^\s"'\`&#<>\\)\x00-\x1f\u2000-\uffff] ){1,200} [\w+/=.%~:-]*`;
 const IN_CONNECTION_STRING = /[^\s"'`;\x00-\x1f\u2000-\uffff]+/y;
+/** A generated key is one value, whatever punctuation it holds. */
+const WHOLE_WORD = /[!#-&(-_a-~]{32,200}(?!\S)/y;
 /** Words are one value only if nothing but a comment or the end of an element or a cell follows them. */
 export const BARE_PHRASE = pattern('y')`${DICEWARE} (?= [ ]{0,40} (?:[\r\n]|$|<\/|[ ][\#;|]) )`;
 
 /** Reads a value without quotes. `opener` is the character before its name. */
 export function readBare(text: string, position: number, opener = ''): Literal | undefined {
   const regex = opener === '?' || opener === '&' ? IN_QUERY : opener === ';' ? IN_CONNECTION_STRING : BARE;
+  const word = regex === BARE ? matchAt(WHOLE_WORD, text, position)?.[0] : undefined;
+  if (word && isNoise(word)) return { value: word, start: position, end: position + word.length, quoted: false };
   const phrase = matchAt(BARE_PHRASE, text, position)?.[0];
   const run = phrase && isDiceware(phrase) ? phrase : matchAt(regex, text, position)?.[0];
   if (!run) return undefined;

@@ -1,7 +1,6 @@
 // What stands where a secret could, and is none.
-import { REDACTION_MARK } from './mask.ts';
 import { anyOf, matchAt, pattern } from './patterns.ts';
-import { looksRandom } from './randomness.ts';
+import { looksRandom, withoutTechnicalWords } from './randomness.ts';
 
 const ALPHANUMERIC = /^[A-Za-z0-9]+$/;
 const FILLER = /x{6}|0{12}|example|placeholder|redacted|your[_-]|[_-]here$/i;
@@ -12,8 +11,8 @@ export function isPlaceholderToken(body: string): boolean {
 }
 
 const PLACEHOLDER = pattern('i')`
-  ${FILLER} | \*\*\* | ^\*[A-Za-z_]+\*$ | [a-z]\*\*$ | \.\.\. | … | •• | ^(.)\1*$ | (?:^|[_-])x{3}x*(?:$|[_-]) | ^__\w+__$ | ^@[\w.]+@$
-  | ^<[\w .:/|-]*>$ | <[a-z_ -]{3,40}> | ^\[[a-z_ -]*\]$
+  ${FILLER} | \*\*\* | ^\*[A-Za-z_]+\*$ | [a-z]\*\*$ | \.\.\. | … | •• | (?:^|[_-])x{3}x*(?:$|[_-]) | ^__\w+__$ | ^@[\w.]+@$
+  | <[a-z_ -]{3,40}> | ^\[[a-z_ -]*\]$
   | (?:^|[ _-]) ${anyOf('dummy fake sample mock replace insert todo fixme tbd change[_-]?(?:me|this|it)')} (?:$|[ _-])`;
 
 /** Variables, templates and format strings, and references to a value that is kept elsewhere. */
@@ -21,12 +20,11 @@ const REFERENCE = pattern()`
   [$\#%]\{[^]*\} | \$\{\w | \{\$[a-z] | \\\(\w+\) | \{\{ | \{% | <%= | <\?(?:php|=) | \$\([\w.-]{2,40}[ )] | ^\(\(.*\)\)$
   | (?:^|[^A-Za-z0-9]) \{[\w.:!\[\]]{0,40}\} (?:$|[^A-Za-z0-9]) | \{[a-z_.]{3,40}\}
   | (?:^|[ :/_-]) \$ (?: [A-Z_][A-Z_\d]* | [a-z_][A-Za-z_]*\d? | \d | env:\w+ ) (?:$|[ :/.\[-])
-  | ^%\w+%$ | ^%[A-Z]{4} | ^(?:%[sdn])+$ | %[.0][\d*]+[sdxX] | %\(\w+\)s | (?:^|[ :_-])%[sdvqr](?:$|[ :_@&-])
-  | ^ ${anyOf('arn unix vault op env file secret ref urn classpath ssm aws gcp sha\\d+ md5')} : | ^@Microsoft\. | ^ENC[\[(]`;
+  | ^%[A-Z]{4} | ^(?:%[sdn])+$ | %[.0][\d*]+[sdxX] | %\(\w+\)s | (?:^|[ :_-])%[sdvqr](?:$|[ :_@&-])`;
 
-/** Hashes of passwords, alphabets, and what is public by design. */
+/** Alphabets, versions, and what is public by design. */
 const PUBLIC = pattern()`
-  ^\$(?:2[abxy]?|[156y]|argon2\w+|apr1|scrypt|pbkdf2[\w-]*)\$ | ^\{(?:S?SHA\d*|bcrypt)\} | ^pbkdf2[_:] | ^sha\d+-
+  ^sha\d+-
   | ^(?:pk[_.-]|phc_|sb_publishable_|age1|ssh-|ecdsa-|-----|AAAA[BCE]\w{4}(?:za|Zj)|MFkwEw|MCowBQ|LS0tLS1CRUdJTi)
   | ^(?:0123456789)?(?:ABCDEFGHIJKLMNOPQRSTUVWXYZabcdef|abcdefghijklmnopqrstuvwxyzABCDEF)
   | ^MI[IG]\w{1,3}(?:ANBgkq|A0GCSq|CC[A-Z]) | ^0x[a-fA-F0-9]{40}$ | :\d+\.\d+\.\d+$ | ^\d{4}-\d\d-\d\d | ^(?:npm:|workspace:)?[~^<>=v]{0,2}\d+\.\d+\.[\dx]`;
@@ -48,22 +46,55 @@ const ALGORITHM = pattern('i')`
     blake(?:2[bs])? x?chacha poly [hrep]s gcm cbc ecb ctr [co]fb ccm pkcs oaep pss mgf scram cram digest tlsv? sslv?
     o?auth iso utf base curve secp [kr]1 with and (?:no)?padding`)} [\d./_+-]{0,9} ){1,7}$`;
 
-export function isLookAlike(value: string): boolean {
+// No password is one of these by chance.
+const SURE_PLACEHOLDER = /x{6}|X{6}|0{12}|EXAMPLE|REDACTED|\*{5}|^(.)\1*$|^<[\w .:/|-]*>$/;
+const SURE_REFERENCE = pattern()`
+  ^(?: [$\#%{]\{.*\} | \{[a-z_.]+\} | <[%?].*> | [$(]\(.*\) | %\w+% | %\(\w+\)s | \W?\$(?:[A-Z_\d]+|[a-z_]+\d?|env:\w+) )$
+  | [$\#%]\{[A-Za-z_][\w.]{1,80} (?:\}|:[-=?+]|[([]["']) | \{\{[ .-]{1,3}\w{3} | \$\(?[A-Z]{2,30}_[A-Z]
+  | ^ ${anyOf('arn unix vault op env file secret ref urn classpath ssm aws gcp sha\\d+ md5')} : | ^@Microsoft\. | ^ENC[\[(]
+  | ^[a-z+:]{2,30}:\/\/ | ^(?:~|\.\.?)\/[\w./-]+$ | ^[A-Za-z]:[\/\\]\w | ^\/[a-z]{2,12}\/[a-z._-]{3}`;
+/** A command, a statement or a pattern. */
+const SURE_LOGIC = pattern()`
+  \$\([a-z./]{3,40}[ ] | \$\([a-z]{6,40}\) | \b[a-z][A-Za-z]{3,40}\((?:[a-z]{4,40}|["'][^"']*["'])?\)[;.]
+  | \[\^?(?:a-z|A-Z|0-9) | \(\\[dws][)+*]`;
+const HASH_OR_DATE = pattern()`
+  ^\$(?:2[abxy]?|[156y]|argon2\w+|apr1|scrypt|pbkdf2[\w-]*)\$ | ^\{(?:S?SHA\d*|bcrypt)\} | ^pbkdf2[_:]
+  | ^\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]*)?$`;
+
+/** How people put digits into a password. In `required|min:12` and `{8,64}`, a number stands by itself. */
+const WORD_WITH_DIGITS = /[A-Z][a-z]{2,20}\W{0,3}\d|[A-Za-z]\d\d|[a-z]\d[a-z]/;
+
+function standsIn(value: string): boolean {
   if (value.length <= 60 && ALGORITHM.test(value) && !/^[a-z]+\d{4}$(?<!2048|3072|4096)/i.test(value)) return true;
-  if (ALPHANUMERIC.test(value)) return PLACEHOLDER.test(value) || PUBLIC.test(value);
-  if (value.includes(REDACTION_MARK) || PUBLIC.test(value) || DECLARATION.test(value)) return true;
+  return [SURE_PLACEHOLDER, SURE_REFERENCE, SURE_LOGIC, HASH_OR_DATE, DECLARATION].some((form) => form.test(value));
+}
+
+/** For a value that its place only hints at. A likeness is enough to leave it. */
+export function isLookAlike(value: string): boolean {
+  if (standsIn(value) || PLACEHOLDER.test(value) || PUBLIC.test(value)) return true;
+  if (ALPHANUMERIC.test(value)) return false;
   if (LOCATION.test(value) || RESOURCE_PATH.test(value)) return true;
-  return PLACEHOLDER.test(value) || (REFERENCE.test(value) && !isNoise(value));
+  return !isNoise(value) && (REFERENCE.test(value) || isCode(value));
+}
+
+/**
+ * For a value under a secret's name. Placeholders, references and logic are made of words, so a likeness to one counts
+ * only in such text: `Example2024!x` is a password, and so is a generated key with brackets in it.
+ */
+export function isSurelyNoSecret(value: string): boolean {
+  const isWritten = !WORD_WITH_DIGITS.test(withoutTechnicalWords(value)) && !looksRandom(value);
+  return isWritten ? isLookAlike(value) : standsIn(value);
 }
 
 /** Whether a setting's value only stands in for one, or says where it is. */
 export function isPlaceholder(value: string): boolean {
-  return PLACEHOLDER.test(value) || /^\$[{(]?\w+[})]?$|\$\{|^op:|^[~./]+\w+\//.test(value);
+  return PLACEHOLDER.test(value) || /^<.*>$|^(.)\1*$|^\$[{(]?\w+[})]?$|\$\{|^op:|^[~./]+\w+\//.test(value);
 }
 
 /** A long generated password holds spaces and every kind of bracket by chance. */
 export function isNoise(value: string): boolean {
-  return value.length >= 32 && /[!^~*]/.test(value) && !/\{[\w.]{3,60}\}/.test(value) && looksRandom(value, 0.55);
+  if (value.length < 32 || !/[!^~*@#|]/.test(value) || /\{[\w.]{3,60}\}/.test(value)) return false;
+  return looksRandom(value.replaceAll(/[^\w ]/g, ''), 0.42);
 }
 
 /**
@@ -77,7 +108,6 @@ const WORD_IN_USE = pattern('g')`
   | (?<![A-Za-z\d]) ([a-z_]{2}[A-Za-z_]+) (?:[-+|&]?=[^=]|\+\+|--[;,])
   | \(["'].*["']\) | \*\/.*\/[*/] | ^["'\`][;,)+].*["'\`]$`;
 const OPERATOR = /[\w$][([](?!\d+[)\]]).*[)\]]|&&(?!\d)|\|\|(?!\d)|=>|->|::|[=!<>]=[\w'"!$]|\+\+|\$\(|`.*`/;
-const CHARACTER_CLASS = /\[\^?(?:a-z|A-Z|0-9)|\(\\[dws][)+*]/;
 const PATTERN_SYNTAX = /\\[dwsb][+*{]|\[\^|\w-\w\]|\(\?[:=!i<]|\.[*+][?)$]|^\^.*\$$|[a-z]{3}\|[a-z]{3}/;
 
 /**
@@ -86,7 +116,6 @@ const PATTERN_SYNTAX = /\\[dwsb][+*{]|\[\^|\w-\w\]|\(\?[:=!i<]|\.[*+][?)$]|^\^.*
  */
 export function isCode(value: string): boolean {
   if (ALPHANUMERIC.test(value)) return false;
-  if (CHARACTER_CLASS.test(value)) return true;
   for (let use = matchAt(WORD_IN_USE, value, 0); use; use = matchAt(WORD_IN_USE, value, use.index + 1)) {
     if (!looksRandom(use[1] ?? use[2] ?? use[3] ?? use[4] ?? '')) return true;
   }

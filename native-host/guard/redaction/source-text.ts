@@ -113,9 +113,13 @@ export function syntaxOf(path: string, source: string): (() => Syntax) | undefin
   return SYNTAXES.find(([extensions]) => extensions.test(extension))?.[1];
 }
 
-/** The content of a program's strings and comments, in order. */
-function textIn(source: string, { opener, multiline, interpolation }: Syntax): Span[] {
+/** `spans` are in order. A reading that `endsInString` has gone wrong, if it is of a whole file. */
+type Reading = { spans: Span[]; endsInString: boolean };
+
+/** The content of a program's strings and comments. */
+function textIn(source: string, { opener, multiline, interpolation }: Syntax): Reading {
   const spans: Span[] = [];
+  let endsInString = false;
   /** For each open brace, the quote of the string that goes on after it. */
   const braces: (string | undefined)[] = [];
 
@@ -137,6 +141,7 @@ function textIn(source: string, { opener, multiline, interpolation }: Syntax): S
       }
     }
     spans.push({ start, end: source.length });
+    endsInString = true;
     return source.length;
   }
 
@@ -147,27 +152,29 @@ function textIn(source: string, { opener, multiline, interpolation }: Syntax): S
     else if (match[0] === '{') braces.push(undefined);
     else if (quote) position = readString(position, quote);
   }
-  return spans;
+  return { spans, endsInString };
 }
 
 /**
  * Gives the parts of a span that are text. A quote that was misread would turn the rest of the file inside out and show
- * its secrets, so each line is also read by itself, and a span that is text in either reading counts.
+ * its secrets, so each line is also read by itself, and a span that is text in either reading counts. If the
+ * file's quotes do not pair up, nothing is known to be code.
  */
 export function textFinder(source: string, syntaxOfSource: () => Syntax): (span: Span) => Span[] {
-  let whole: Span[] | undefined;
+  let whole: Reading | undefined;
   let line = { start: 0, end: -1, spans: [] as Span[] };
   return (span) => {
     if (span.start < line.start || span.start > line.end) {
       const start = source.lastIndexOf('\n', span.start) + 1;
       const end = source.indexOf('\n', span.start) + 1 || source.length;
       // The semicolon says that this is not the start of a file.
-      line = { start, end: end - 1, spans: textIn(`;${source.slice(start, end)}`, syntaxOfSource()) };
+      line = { start, end: end - 1, spans: textIn(`;${source.slice(start, end)}`, syntaxOfSource()).spans };
     }
     const shift = line.start - 1;
     const [inLine] = overlaps(line.spans, { start: span.start - shift, end: span.end - shift });
     if (inLine && inLine.end - inLine.start === span.end - span.start) return [span];
-    return overlaps((whole ??= textIn(source, syntaxOfSource())), span);
+    whole ??= textIn(source, syntaxOfSource());
+    return whole.endsInString ? [span] : overlaps(whole.spans, span);
   };
 }
 

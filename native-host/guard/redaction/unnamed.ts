@@ -1,7 +1,7 @@
 // A value with no telling name, such as an argument of a call or a command, may still look like a credential. The
 // less it does, the more the words of its statement must speak of one.
 import type { Search } from './keywords.ts';
-import { isCode, isLookAlike } from './look-alikes.ts';
+import { isLookAlike } from './look-alikes.ts';
 import { isHarmless } from './names.ts';
 import { endOf, matchAt, pattern, tableOf, words } from './patterns.ts';
 import { apart, type Placement, placementOf, type Sibling } from './placement.ts';
@@ -59,7 +59,7 @@ function judge(search: Search, start: number, word: string, isQuoted: boolean, l
   // A comment names variables and types.
   if (inCode && shape === 'weak' && !isQuoted && !place.isLater) return last;
   const head = value.slice(0, LONG);
-  if (!isCredential(value, shape, place, listsCredentials) || isLookAlike(head) || isCode(head)) return last;
+  if (!isCredential(value, shape, place, listsCredentials) || isLookAlike(head)) return last;
   spans.push(span);
   return { end: span.end, openers: place.openers };
 }

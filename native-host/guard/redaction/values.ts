@@ -1,4 +1,4 @@
-import { isCode, isLookAlike, isNoise } from './look-alikes.ts';
+import { isLookAlike, isNoise, isSurelyNoSecret } from './look-alikes.ts';
 import { anyOf, pattern, words } from './patterns.ts';
 import { looksRandom, withoutTechnicalWords } from './randomness.ts';
 
@@ -52,7 +52,7 @@ export function isSecret(value: string, proof: Proof): boolean {
   if (value.length > LONGEST_PASSWORD && /[^\w+/=.:%~|-]/.test(value)) return false;
   if ((NOT_LATIN.test(value) && !/^[A-Za-z]{3}\S*\d{3}$/.test(value)) || !meets(value, proof)) return false;
   const start = value.slice(0, LONGEST_PASSWORD);
-  return !isLookAlike(start) && !isCode(start);
+  return proof <= Proof.Mixed ? !isSurelyNoSecret(start) : !isLookAlike(start);
 }
 
 const SHORTEST = { [Proof.None]: 4, [Proof.Mixed]: 6, [Proof.Random]: 12, [Proof.Opaque]: 16 };

@@ -54,6 +54,11 @@ password: "<password>"
 "confirmPassword": "Passwords must match"
 "password": "密码"
 password: 'required|min:8'
+'password' => 'required|string|min:12|max:255',
+password: '^(?=.*\\d)(?=.*[a-zA-Z]).{12,64}$'
+PASSWORD=$db_pwd
+PASSWORD="＄{PG_PW01}"
+password: "<%= ENV['PG_PW01'] %>"
 const RESET_PASSWORD = "auth/RESET_PASSWORD";
 const TOKEN_KEY = "auth_token";
 const API_KEY_HEADER = "X-Api-Key";
