@@ -1,15 +1,8 @@
 // The one message of a question, in each of the four modes.
-import { systemCode } from '../../shared/errors/index.ts';
-import type { NotShown } from '../../shared/job.ts';
-import { english, phrase } from '../../shared/phrases.ts';
+import { english } from '../../shared/phrases.ts';
 import { type AttachmentRequest, type Attachments, readAttachments } from '../context/evidence/attachments.ts';
-import { currentView } from '../context/evidence/evidence.ts';
 import { listOmissions } from '../context/pack/omissions.ts';
 import { fit, type Section, sizeOf, totalSize } from '../context/pack/pack.ts';
-import { repositoryMap } from '../context/related/repository-map.ts';
-import { diffSection } from '../context/snapshot/changed-files.ts';
-import { takeSnapshot } from '../context/snapshot/snapshot.ts';
-import { notGiven } from '../dialogue/handover.ts';
 import { messageSize, tooLargeToAttach, withDefaults } from '../dialogue/message-size.ts';
 import { compose, type Enclosed, limitsFor, type Opening, ownWords, roomIn } from '../dialogue/messages.ts';
 import { GROUND_RULES, safeParagraphs } from '../dialogue/prompts.ts';
@@ -17,16 +10,17 @@ import { safe, type SafeText } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import type { ModelChoice } from '../models/model.ts';
 import { findingsOn } from '../review/messages/open-findings.ts';
-import { latestRuns, runSection } from '../runs/runs.ts';
+import { type Background, gatherSurroundings, type Surroundings } from './background.ts';
+import { findingsNamedIn, type NamedFindings } from './named-findings.ts';
 
 const ROLES = {
   ask: safe`You advise a programmer's coding agent. Answer directly, and say what you are unsure of.`,
-  plan: safe`You plan work for a coding agent. Ground the plan in the code as it is. Give ordered steps that name files, the risks, and acceptance criteria that can be checked. Prefer the smallest design that works.`,
+  plan: safe`You plan work for a coding agent. Ground the plan in the code as it is. Give ordered steps that name files, the risks, and acceptance criteria that can be checked. Prefer the smallest design that works. The agent can read the code too: leave details to it, and say what it must check first.`,
   derive: safe`Work this out from first principles. State your assumptions, show the reasoning step by step, test the result on edge cases, and say what remains unproven.`,
   diagnose: safe`You diagnose a failure for a coding agent. Give the root cause with its evidence, a minimal reproduction, and the fix. Keep what you saw apart from what you infer.`,
 };
 
-const FOR_MAP = 12_000;
+const ABOUT_REVIEW = safe`This is a question about your review, and no new round. Answer it in prose, with no verdict.`;
 
 type Mode = keyof typeof ROLES;
 
@@ -40,69 +34,61 @@ export type Question = {
   choice: ModelChoice;
   uploadsApproved?: boolean;
   /** A question that was stored in format 1 has only its finished messages. */
-  material?: { attachments: Attachments; background: Section[]; notShown: NotShown[] };
+  material?: Material;
+  /** Those that the prompt names. */
+  findings?: NamedFindings;
 };
+
+type Material = Surroundings & { attachments: Attachments };
+
+export type Gathered = Question & { material: Material };
 
 /** `handed` names the findings that it gives to the chat. */
 export type QuestionPlan = { opening: Opening; handed: string[] };
 
-/** These modes can ask for evidence. */
-export const explores = (mode: Mode): boolean => mode === 'plan' || mode === 'diagnose';
+/** These questions can ask for evidence. */
+export const explores = ({ mode, findings }: Pick<Question, 'mode' | 'findings'>): boolean =>
+  mode === 'plan' || mode === 'diagnose' || findings !== undefined;
 
-/** `diagnose` leaves a snapshot of the uncommitted change in `folder`. */
+/** One that explores leaves a snapshot of the branch's change in `folder`. */
 export async function gatherQuestion(
   workspace: Workspace,
+  topic: string | null,
   request: AskRequest,
   folder: string,
-): Promise<Required<Question>> {
-  const { mode, model, effort, uploadsApproved = false } = request;
-  const choice = withDefaults({ model, effort });
-  const attachments = await readAttachments(workspace, request, folder);
-  const found = mode === 'diagnose' ? await failureIn(workspace, folder) : { background: [], notShown: [] };
-  if (mode === 'plan')
-    found.background.push(
-      repositoryMap((await currentView(workspace)).paths(), Math.min(FOR_MAP, messageSize(choice) / 6)),
-    );
-  return {
-    workspace,
-    mode,
-    prompt: ownWords(request.prompt),
-    choice,
-    uploadsApproved,
-    material: { attachments, ...found },
-  };
-}
-
-/** The failed runs and the uncommitted change. A failure can be diagnosed without a diff. */
-async function failureIn(
-  workspace: Workspace,
-  folder: string,
-): Promise<{ background: Section[]; notShown: NotShown[] }> {
-  const changeOrWhyNot = takeSnapshot(workspace, { type: 'uncommitted' }, folder).catch((error: unknown) => {
-    const code = systemCode(error);
-    if (code === 'nothing_to_review' || code === 'not_a_repository') return { files: [], notShown: [] };
-    if (code === 'change_too_large')
-      return { files: [], notShown: [{ path: phrase('whole_change'), reason: phrase('too_large') }] };
-    throw error;
+): Promise<Gathered> {
+  const { mode, uploadsApproved = false } = request;
+  const prompt = ownWords(request.prompt);
+  const findings = await findingsNamedIn(prompt, { workspace: workspace.root, topic }, mode === 'ask');
+  const choice = withDefaults({
+    model: request.model ?? findings?.choice.model,
+    effort: request.effort ?? findings?.choice.effort,
   });
-  const [{ files, notShown }, runs] = await Promise.all([changeOrWhyNot, latestRuns(workspace)]);
-  return {
-    background: [...runs.filter(({ exitCode }) => exitCode !== 0).map(runSection), ...files.map(diffSection)],
-    notShown,
-  };
+  const attachments = await readAttachments(workspace, request, folder);
+  const question = { workspace, mode, prompt, choice, uploadsApproved, findings };
+  if (!explores(question)) return { ...question, material: { attachments, background: [], notShown: [] } };
+
+  const surroundings = await gatherSurroundings(workspace, {
+    purpose: mode === 'plan' || mode === 'diagnose' ? mode : 'finding',
+    hasChange: findings?.chat !== undefined,
+    request: [prompt, ...(findings?.places ?? [])].join('\n'),
+    attachments,
+    size: messageSize(choice),
+    folder,
+  });
+  return { ...question, material: { attachments, ...surroundings } };
 }
 
 /** Named files get their room first, and must fit whole. What else does not fit is listed, and can be asked for. */
-export async function planQuestion(
-  question: Required<Question>,
-  topic: string | null,
-  given: string[],
-): Promise<QuestionPlan> {
+export async function planQuestion(question: Gathered, topic: string | null, given: string[]): Promise<QuestionPlan> {
   const { workspace, mode, prompt, choice, material } = question;
   const { named, matched, uploads } = material.attachments;
-  const limits = { ...limitsFor(messageSize(choice)), ...(!explores(mode) && { evidence_rounds: 0 }) };
-  const frame = { instructions: safeParagraphs(ROLES[mode], GROUND_RULES), limits, uploads };
-  const findings = notGiven(await findingsOn({ workspace: workspace.root, topic }, 'chatgpt'), given);
+  const limits = { ...limitsFor(messageSize(choice)), ...(!explores(question) && { evidence_rounds: 0 }) };
+  const isToReviewer = question.findings?.chat !== undefined;
+  const instructions = safeParagraphs(isToReviewer && ABOUT_REVIEW, ROLES[mode], GROUND_RULES);
+  const frame = { instructions, limits, uploads, archive: material.archive };
+  const name = { workspace: workspace.root, topic: question.findings?.topic ?? topic };
+  const earlier = question.findings?.isFollowUp ? [] : await findingsOn(name, 'chatgpt');
   const known = [...material.attachments.notShown, ...material.notShown];
 
   const room = roomIn(frame);
@@ -115,10 +101,11 @@ export async function planQuestion(
     );
   }
   const left = room - totalSize(named);
-  const others = [...findings, ...material.background, ...matched];
+  const isNew = ({ id = '' }: Background): boolean => !given.includes(id);
+  const others: Background[] = [...earlier, ...material.background, ...matched].filter(isNew);
   const isTight = totalSize(others) + listOmissions(known, left).length > left;
   const listRoom = isTight ? Math.floor(Math.min(left / 4, 4000)) : 0;
-  const { sections, omitted } = fit<Section & { id?: string }>(others, left - listRoom);
+  const { sections, omitted } = fit(others, left - listRoom);
   const attached = (section: Section): Enclosed =>
     [...named, ...matched].some(({ title }) => title === section.title)
       ? { ...section, about: { role: 'attachment' } }

@@ -5,6 +5,7 @@ import type { Preview } from '../../shared/popup-messages.ts';
 import { workspaceEvidence } from '../context/evidence/evidence.ts';
 import { isOverBudget } from '../context/pack/pack.ts';
 import { openSnapshot } from '../context/snapshot/snapshot.ts';
+import { withArchiveNotes } from '../dialogue/archive.ts';
 import { reachConclusion, sendOpening, STILL_ASKING } from '../dialogue/conclusion.ts';
 import { Dialogue, type KnownChat, TooLarge } from '../dialogue/dialogue.ts';
 import { JobDialogues } from '../dialogue/job-dialogues.ts';
@@ -14,14 +15,16 @@ import { preview } from '../dialogue/preview.ts';
 import type { ModelReply } from '../dialogue/reply.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
-import type { Runner } from '../jobs/runner.ts';
-import { type Exchange, recallTopic, rememberTopic } from '../jobs/topics.ts';
+import type { Outcome, Runner, RunningJob } from '../jobs/runner.ts';
+import { takeTicket } from '../jobs/tickets.ts';
+import { type Exchange, recallTopic, rememberTopic, topicQueue } from '../jobs/topics.ts';
 import { chatgpt } from '../models/chatgpt/model.ts';
 import type { Model } from '../models/model.ts';
 import { digest } from '../system/digest.ts';
 import {
   type AskRequest,
   explores,
+  type Gathered,
   gatherQuestion,
   planQuestion,
   type Question,
@@ -36,8 +39,8 @@ const model: Model = chatgpt;
 
 export const runner: Runner<AskRequest, AskTask> = {
   async prepare({ workspace, topic, request }, folder) {
-    const question = await gatherQuestion(workspace, request, folder);
-    const { chat } = recall(workspace.root, topic);
+    const question = await gatherQuestion(workspace, topic, request, folder);
+    const chat = chatFor(question, topic);
     const isTight = ({ opening }: QuestionPlan): boolean => opening.notShown.some(isOverBudget);
     const plan = await sizedByPage(question.choice, () => planQuestion(question, topic, chat?.given ?? []), isTight);
     await model.check(question.choice, chat?.ref);
@@ -51,66 +54,89 @@ export const runner: Runner<AskRequest, AskTask> = {
   },
 
   async run(task, job) {
-    const { id, workspace, topic: name } = job.record;
-    const { mode, prompt, choice, material } = task;
-    const topic = recall(workspace, name);
-    const exchanges = topic.exchanges.filter((exchange) => exchange.job !== id);
-    const dialogues = new JobDialogues(job, task);
-    let plan = job.load<QuestionPlan>('plan') ?? task;
-    const planAgain = async (): Promise<void> => {
-      if (material)
-        job.save('plan', (plan = await planQuestion(task as Required<Question>, name, topic.chat?.given ?? [])));
-    };
-    // A job ahead of this one on the topic may have handed over the same findings.
-    if (!dialogues.isUnderWay() && plan.handed.some((each) => topic.chat?.given.includes(each))) await planAgain();
-
-    for (;;) {
-      const dialogue = new Dialogue(dialogues, { number: 0, model, choice, earlier: topic.chat });
-      let isDropped = false;
-      job.update({ notShown: plan.opening.notShown });
-      try {
-        const result = await answerQuestion(task, plan.opening, dialogue, job.folder);
-        const { answer, incomplete } = result;
-        exchanges.push({ job: id, at: new Date().toISOString(), mode, prompt, answer: answer ?? '', incomplete });
-        return { ...dialogue.summary, ...result, delivery: 'sent' };
-      } catch (error) {
-        if (!(isDropped = error instanceof TooLarge)) throw error;
-        dialogues.dropAllBut([]);
-        dialogues.publish();
-      } finally {
-        await dialogue.close();
-        // The topic goes on in this chat even if the answer was cancelled or lost.
-        const known = dialogue.knownChat(plan.handed);
-        const chat = topic.chat ? { ...topic.chat, given: known?.given ?? topic.chat.given } : known;
-        if (!isDropped && (chat || exchanges.length > 0))
-          rememberTopic(job.record, { chat, exchanges } satisfies AskTopic);
-      }
-      await planAgain();
+    if (!task.findings?.chat) return runQuestion(task, job);
+    // A round of the review may be under way in the same chat.
+    const ticket = await takeTicket(topicQueue({ ...job.record, kind: 'review', topic: task.findings.topic }));
+    try {
+      await ticket.turn({
+        signal: job.signal,
+        onWait: () => job.update({ state: 'queued', stage: 'queued_behind_job' }),
+      });
+      return await runQuestion(task, job);
+    } finally {
+      ticket.release();
     }
   },
 
   migrate: (old: AskTask) => ({ ...old, handed: [] }),
 };
 
+async function runQuestion(task: AskTask, job: RunningJob): Promise<Outcome> {
+  const { id, workspace, topic: name } = job.record;
+  const { mode, prompt, choice, material, findings } = task;
+  const earlier = chatFor(task, name);
+  const toReviewer = findings?.chat && { round: findings.round, link: findings.chat.link };
+  const topic = readTopic(workspace, name);
+  const exchanges = topic.exchanges.filter((exchange) => exchange.job !== id);
+  const dialogues = new JobDialogues(job, task);
+  let plan = job.load<QuestionPlan>('plan') ?? task;
+  const planAgain = async (): Promise<void> => {
+    if (material) job.save('plan', (plan = await planQuestion(task as Gathered, name, earlier?.given ?? [])));
+  };
+  // A job ahead of this one on the topic may have handed over the same things.
+  if (!dialogues.isUnderWay() && plan.handed.some((each) => earlier?.given.includes(each))) await planAgain();
+
+  /** The topic goes on in its chat even if the answer was cancelled or lost. The reviewer's chat never becomes the topic's. */
+  function remember(known: KnownChat | undefined): void {
+    const own = toReviewer ? undefined : known;
+    const chat = topic.chat ? { ...topic.chat, given: own?.given ?? topic.chat.given } : own;
+    if (chat || exchanges.length > 0) rememberTopic(job.record, { chat, exchanges } satisfies AskTopic);
+  }
+
+  for (;;) {
+    const dialogue = new Dialogue(dialogues, { number: 0, model, choice, earlier });
+    let isDropped = false;
+    job.update({ notShown: plan.opening.notShown });
+    try {
+      const result = await answerQuestion(task, plan.opening, dialogue, job);
+      const { answer, incomplete } = result;
+      const at = new Date().toISOString();
+      exchanges.push({ job: id, at, mode, prompt, answer: answer ?? '', incomplete, toReviewer });
+      return { ...dialogue.summary, ...result, delivery: 'sent' };
+    } catch (error) {
+      if (!(isDropped = error instanceof TooLarge)) throw error;
+      dialogues.dropAllBut([]);
+      dialogues.publish();
+    } finally {
+      await dialogue.close();
+      if (!isDropped) remember(dialogue.knownChat(plan.handed));
+    }
+    await planAgain();
+  }
+}
+
 export function previewQuestion(workspace: Workspace, topic: string | null, request: AskRequest): Promise<Preview> {
   return preview(async (folder) => {
-    const question = await gatherQuestion(workspace, request, folder);
+    const question = await gatherQuestion(workspace, topic, request, folder);
     return {
-      openings: [(await planQuestion(question, topic, recall(workspace.root, topic).chat?.given ?? [])).opening],
+      openings: [(await planQuestion(question, topic, chatFor(question, topic)?.given ?? [])).opening],
     };
   });
 }
 
 async function answerQuestion(
-  { workspace, mode }: Question,
+  question: Question,
   opening: Opening,
   dialogue: Dialogue,
-  folder: string,
-): Promise<Pick<JobResult, 'answer' | 'incomplete'>> {
-  if (!explores(mode)) return { answer: (await sendOpening(dialogue, opening)).at(-1)?.answer.text ?? null };
+  { folder, record }: RunningJob,
+): Promise<Pick<JobResult, 'answer' | 'incomplete'> & Partial<Pick<JobResult, 'notes'>>> {
+  if (!explores(question)) return { answer: (await sendOpening(dialogue, opening)).at(-1)?.answer.text ?? null };
+  const { workspace } = question;
   const source = { evidence: openSnapshot(folder)?.evidence ?? workspaceEvidence(workspace), workspace };
-  const { final, text } = await reachConclusion(dialogue, { opening, source, objection });
-  return final ? { answer: final.prose } : { answer: text || null, incomplete: true };
+  const conclusion = await reachConclusion(dialogue, { opening, source, objection });
+  const { final, text } = conclusion;
+  const notes = withArchiveNotes(dialogue.summary.notes, conclusion, record);
+  return final ? { answer: final.prose, notes } : { answer: text || null, incomplete: true, notes };
 }
 
 function objection(reply: ModelReply): SafeText | undefined {
@@ -119,10 +145,21 @@ function objection(reply: ModelReply): SafeText | undefined {
   return reply.prose === '' ? safe`it holds no answer` : undefined;
 }
 
+/** A follow-up in a new chat would be answered without what it follows. */
+function chatFor({ workspace, findings }: Question, name: string | null): KnownChat | undefined {
+  if (findings?.chat) return findings.chat;
+  const { chat, exchanges } = readTopic(workspace.root, name);
+  if (chat || exchanges.every(({ toReviewer }) => toReviewer)) return chat;
+  throw new Failure(
+    'chat_unavailable',
+    "The topic's chat was temporary or has no link, so it cannot be continued.",
+    'Use a new topic.',
+  );
+}
+
 type AskTopicInFormat1 = { thread?: { chat: object; link: string | null }; exchanges: Exchange[] };
 
-/** A follow-up in a new chat would be answered without what it follows. */
-function recall(workspace: string, name: string | null): AskTopic {
+function readTopic(workspace: string, name: string | null): AskTopic {
   const topic = recallTopic<AskTopic>(
     { workspace, kind: 'ask', topic: name },
     ({ thread, exchanges }: AskTopicInFormat1) => ({
@@ -130,10 +167,5 @@ function recall(workspace: string, name: string | null): AskTopic {
       exchanges,
     }),
   );
-  if (!topic || topic.chat) return topic ?? { exchanges: [] };
-  throw new Failure(
-    'chat_unavailable',
-    "The topic's chat was temporary or has no link, so it cannot be continued.",
-    'Use a new topic.',
-  );
+  return topic ?? { exchanges: [] };
 }

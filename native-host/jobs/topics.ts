@@ -16,6 +16,8 @@ export type Exchange = {
   prompt: string;
   answer: string;
   incomplete?: boolean;
+  /** It named a finding, and so went to the reviewer's chat after the round with this job id. */
+  toReviewer?: { round: string; link: string | null };
   /** Codex was seen to read nothing that the guard withholds, so its words may go on to ChatGPT. */
   guarded?: boolean;
 };

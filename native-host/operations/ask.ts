@@ -13,7 +13,7 @@ export const ask = defineOperation({
     mode: z
       .enum(['ask', 'plan', 'derive', 'diagnose'])
       .default('ask')
-      .describe('plan and diagnose can read the workspace. diagnose also gets the diff and failed runs'),
+      .describe('plan and diagnose can read the workspace. diagnose also gets failed runs'),
     file,
     ...jobOptions,
   },
@@ -23,12 +23,12 @@ export const ask = defineOperation({
     short: { file: 'f' },
     help: {
       ...JOB_HELP,
-      mode: '`ask` answers directly. `plan` gets a map of the project, and gives steps and acceptance criteria. `derive` works out a proof, formula or algorithm step by step. `diagnose` gets the uncommitted change and the failed runs, and finds the cause. In `plan` and `diagnose`, ChatGPT can ask to read files',
+      mode: "`ask` answers directly. `plan` gives steps and acceptance criteria. `derive` works out a proof, formula or algorithm step by step. `diagnose` gets the failed runs, and finds the cause. `plan` and `diagnose` get the code that you name, the project's rules and the branch's change, and can ask for more",
     },
     examples: [
       ['ask "Plan a discount code at checkout" --mode plan --topic discounts', 'Codex and the reviewer get this plan'],
       ['ask "Why does this hang?" -f src/pool.ts:40-120 -f "logs/*.log"', 'With attachments'],
-      ['ask "Explain F1" --topic discounts', "About a review's finding"],
+      ['ask "Explain F1" --topic discounts', 'Goes to the reviewer that raised it'],
     ],
   },
   tool: { name: 'ask_chatgpt' },

@@ -122,7 +122,7 @@ describe.each(['a snapshot', 'a clean repository', 'a folder outside git'])('evi
     }))
       expect(await count('use(', { path }), path).toBe(hits);
     expect(await search('use(', { path: 'lib' })).toMatch(/^Refused.*no file matches the path/);
-    expect(await search('number 100')).toMatch(/^98: .*\n99: .*\n100: .*\n101: .*\n102: .*\n```$/m);
+    expect(await search('number 100')).toMatch(/```\n90: [^]*\n110: .*\n```$/);
     expect(await search('number')).toContain('60, and more');
     expect(await search('(', { regex: true })).toMatch(/^Refused.*Invalid regular expression/);
   });

@@ -11,7 +11,7 @@ import { asRequested } from '../../guard/untag.ts';
 import { startTimer } from '../../system/timer.ts';
 import { type LineSpan, linesOf, listing } from '../pack/listing.ts';
 import type { Section } from '../pack/pack.ts';
-import { nameDefinedBy, Outline } from '../related/outline.ts';
+import { definesName, Outline } from '../related/outline.ts';
 import type { EvidenceRequest } from './requests.ts';
 import type { View } from './view.ts';
 
@@ -19,7 +19,9 @@ const FILES_AT_ONCE = 200;
 const MOST_HITS = 60;
 const MOST_DEFINITIONS = 5;
 const LONGEST_DEFINITION = 300;
-const LINES_AROUND = 2;
+const LINES_AROUND = 10;
+/** With more hits than this, the lines around them shrink, so that all are listed. */
+const HITS_IN_FULL = 20;
 const AROUND_MATCH = 150;
 /** For all files together, and for the pattern alone on one batch of them. */
 const SEARCH_MS = 20_000;
@@ -46,10 +48,8 @@ export async function search(
     const end = start + text.length + 2 * AROUND_MATCH;
     return safe`${start > 0 ? safe`…` : safe``}${sliceSafe(line, start, end)}${end < line.length ? safe`…` : safe``}`;
   };
-  const around = ({ line, lines }: Hit): LineSpan => [
-    Math.max(line - LINES_AROUND, 1),
-    Math.min(line + LINES_AROUND, lines.length),
-  ];
+  const reach = Math.min(Math.round((LINES_AROUND * HITS_IN_FULL) / found.hits.length), LINES_AROUND);
+  const around = ({ line, lines }: Hit): LineSpan => [Math.max(line - reach, 1), Math.min(line + reach, lines.length)];
   return sectionsOf(safe`Lines with ${quoted(text)}`, found, around, trimmed);
 }
 
@@ -62,12 +62,7 @@ export async function definitions(
   if (!name) return { refused: 'not a name' };
   const paths = await within(view, request.path, await view.mayContain(name));
   if ('refused' in paths) return paths;
-  const found = await scan(
-    view,
-    paths,
-    (line) => line.includes(name) && nameDefinedBy(line) === name,
-    MOST_DEFINITIONS,
-  );
+  const found = await scan(view, paths, (line) => definesName(line, name), MOST_DEFINITIONS);
   if ('refused' in found) return found;
   // The patterns do not know every language, and the uses are the next best answer.
   if (found.hits.length === 0) return search(view, { type: 'search', text: name, path: request.path });

@@ -1,9 +1,10 @@
-// The guidelines that a project keeps for reviewers and agents. They are read as they stood before the change, so that
-// a change cannot write its own rules.
+// The guidelines that a project keeps for reviewers and agents. A review reads them as they stood before the change,
+// so that a change cannot write its own rules.
 import { folderOf } from '../../guard/ignore-rules.ts';
 import { redact } from '../../guard/redact.ts';
 import { safe, type SafeText, sliceSafe } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';
+import type { View } from '../evidence/view.ts';
 import { type Section, sizeOf, splitSection } from '../pack/pack.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
 
@@ -25,29 +26,44 @@ const IN_ANY_FOLDER = [
 /** These name in their front matter the files that they are for. */
 const WITH_GLOBS = /^\.github\/instructions\/.+\.instructions\.md$|^\.cursor\/rules\/.+\.mdc$/;
 
-/** The rules for the folders of `paths`, in at most `room` characters. */
+/** The files that there are, and a way to their text. */
+type Source = { paths: Set<string>; read(paths: string[]): Promise<(SafeText | undefined)[]> };
+
+/** For a review: the rules for the folders of `paths`, in at most `room` characters. */
 export async function guidelinesFor(snapshot: Snapshot, paths: string[], room: number): Promise<Section[]> {
-  const folders = new Set(paths.map(folderOf));
+  const before = new Set((await snapshot.view()).allPaths());
+  for (const change of snapshot.changes) {
+    if (change.before) before.add(change.path);
+    else before.delete(change.path);
+  }
+  const read: Source['read'] = async (named) => (await snapshot.texts(named)).map((texts) => texts.before);
+  return guidelinesFrom({ paths: before, read }, paths, room);
+}
+
+/** For a question, which judges no change: the rules as they are now. */
+export function guidelinesIn(view: View, paths: string[], room: number): Promise<Section[]> {
+  async function textAt(path: string): Promise<SafeText | undefined> {
+    const found = await view.locate(path);
+    const [content] = 'path' in found ? await view.read([found.path]) : [];
+    return content && 'text' in content ? content.text : undefined;
+  }
+  return guidelinesFrom({ paths: new Set(view.paths()), read: (named) => Promise.all(named.map(textAt)) }, paths, room);
+}
+
+async function guidelinesFrom(source: Source, paths: string[], room: number): Promise<Section[]> {
+  const folders = new Set(['', ...paths.map(folderOf)]);
   for (const folder of folders) folders.add(folderOf(folder));
-  const view = await snapshot.view();
-  const changed = snapshot.changes;
-  const [written, existed] = [
-    new Set(changed.map(({ path }) => path)),
-    changed.filter(({ before }) => before).map(({ path }) => path),
-  ];
-  const wasThere = (path: string): boolean =>
-    written.has(path) ? existed.includes(path) : view.entry(path) !== undefined;
   const deepestFirst = [...folders].sort((a, b) => b.length - a.length);
   const named = [
     ...IN_ANY_FOLDER.flatMap((name) => deepestFirst.map((folder) => folder + name)),
-    ...new Set([...view.allPaths(), ...existed].filter((path) => path.startsWith('.') && WITH_GLOBS.test(path))),
-  ].filter(wasThere);
-  const texts = await snapshot.texts(named);
+    ...[...source.paths].filter((path) => path.startsWith('.') && WITH_GLOBS.test(path)),
+  ].filter((path) => source.paths.has(path));
+  const texts = await source.read(named);
 
   const rules = new Map<SafeText, string>();
-  for (const [index, { before }] of texts.entries()) {
+  for (const [index, text] of texts.entries()) {
     const path = named[index] as string;
-    const body = before && (await textOf(path, before, paths));
+    const body = text && (await textOf(path, text, paths));
     // CLAUDE.md is often a link to AGENTS.md, or one line that names it.
     if (body && !rules.has(body) && !/^@?[\w./-]+$/.test(body)) rules.set(body, path);
   }

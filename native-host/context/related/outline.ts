@@ -143,6 +143,21 @@ export function nameDefinedBy(text: string): string | undefined {
   return DEFINITIONS.map((pattern) => pattern.exec(text)?.[1]).find(Boolean);
 }
 
+/** Words that can stand before a name without declaring it. */
+const USING =
+  /^(?:if|elif|else|for|while|until|unless|switch|match|select|case|when|with|try|catch|except|do|return|yield|await|throw|raise|new|in|of|not|import|from|use|using|extends|implements)$/;
+
+/** It also knows a block that any keyword declares, such as Prisma's `model User {` or Terraform's `variable "region" {`. */
+export function definesName(text: string, name: string): boolean {
+  if (text.length > 300 || !text.includes(name)) return false;
+  if (nameDefinedBy(text) === name) return true;
+  const words =
+    /^\s*((?:"?[\w$.]+"? +){1,6}"?[\w$.]+"?) *(?:[{(<:=]|$)/.exec(text)?.[1]?.replaceAll('"', '').split(/ +/) ?? [];
+  const at = words.findIndex((word) => word.split('.').at(-1) === name);
+  const opensBlock = /(?:[{(:]|\{.*\}|\b(?:do|AS|is))\s*$/.test(text);
+  return at > 0 && opensBlock && !words.slice(0, at).some((word) => USING.test(word));
+}
+
 const DEFINITIONS = [
   // A Go method names its receiver first.
   /^func \([^)]*\) (\w+)/,

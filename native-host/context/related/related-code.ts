@@ -1,13 +1,15 @@
 // The unchanged code that a reviewer is shown beside a change: each edit's whole function, then the most relevant rest
 // of the changed files, then a small share of other files. docs/performance.md says how the weights were chosen.
 import { systemCode } from '../../../shared/errors/index.ts';
-import type { SafeText } from '../../guard/safe-text.ts';
-import { costOf, type DiffRow, isEdit, isInNewFile, type LineSpan, linesOf, SKIP } from '../pack/listing.ts';
+import type { LineSpan } from '../pack/listing.ts';
 import type { Snapshot } from '../snapshot/snapshot.ts';
+import { Excerpt, FILE_FRAME, type Subject } from './excerpt.ts';
 import { byRarity, changedNames, namesIn, type NameWeights, raise, sharedNames, weightOf } from './names.ts';
 import { findOtherFiles } from './other-files.ts';
-import { nameDefinedBy, Outline } from './outline.ts';
+import { nameDefinedBy } from './outline.ts';
 import { isTest } from './paths.ts';
+
+export type { Subject };
 
 /** The size that a message with a small change is filled to, if there is that much of worth. */
 const USUAL_SIZE = 23_300;
@@ -23,53 +25,8 @@ const WEIGHTS = { editedFunction: 1.5, inCommitMessage: 1.5, definition: 2, near
 const NEAR_LINES = 40;
 const LEAST_WORTH = 0.08;
 
-/** A heading, with its path counted apart, and two fences. */
-const FILE_FRAME = 60;
-/** Past this many lines, a file is data or generated, and is not worth ranking. */
-const MOST_LINES = 30_000;
-
-/** A file of the message. `marks` are lines whose function is wanted though they did not change, as at an open finding. */
-export type Subject = { path: string; rows: DiffRow[]; marks?: number[] };
-
 /** `taken` is the size of the message without context, and `room` is what it could still take. */
 type ContextRoom = { taken: number; room: number };
-
-/** A file's new text, and which of its lines are shown. */
-class Excerpt {
-  readonly path: string;
-  readonly lines: SafeText[];
-  readonly shown: Set<number>;
-  /** The lines at which it changed, or is marked. */
-  readonly anchors: number[];
-  readonly outline: Outline;
-
-  constructor({ path, rows, marks = [] }: Subject, text: SafeText) {
-    this.path = path;
-    this.lines = linesOf(text);
-    this.shown = new Set(rows.filter(isInNewFile).map(({ line }) => line));
-    const edited = rows.filter(isEdit).map(({ line }) => Math.min(line, this.lines.length));
-    this.anchors = [...new Set([...marks, ...edited])].filter((line) => line >= 1 && line <= this.lines.length);
-    this.outline = new Outline(this.lines.length > MOST_LINES ? [] : this.lines);
-  }
-
-  /** The lines of a span that are not shown yet, with the first line of what holds it, so that it can be placed. */
-  missing([from, to]: LineSpan): number[] {
-    const lines = Array.from({ length: Math.min(to, this.lines.length) - from + 1 }, (_, index) => from + index);
-    return [...this.outline.headers(from).filter((line) => line < from), ...lines].filter(
-      (line) => !this.shown.has(line),
-    );
-  }
-
-  cost(lines: number[]): number {
-    const frame = this.shown.size === 0 ? FILE_FRAME + this.path.length : 0;
-    const gaps = lines.filter((line, index) => lines[index - 1] !== line - 1).length * (SKIP.length + 1);
-    return lines.reduce((sum, line) => sum + costOf(line, this.lines[line - 1] ?? ''), frame + gaps);
-  }
-
-  text([from, to]: LineSpan): string {
-    return this.lines.slice(from - 1, to).join('\n');
-  }
-}
 
 /** Gives the subjects that have a text, and then other files. All of it comes from the snapshot, through the guard. */
 export async function relatedCode(
@@ -129,17 +86,8 @@ function showFunctions(excerpts: Excerpt[], room: number): number {
       order: (isTest(excerpt.path) ? 1e6 : 0) + lengthOf(spans[0] as LineSpan),
     }));
   });
-  for (const { excerpt, spans } of wishes.sort((a, b) => a.order - b.order)) {
-    for (const span of spans) {
-      const lines = excerpt.missing(span);
-      const cost = excerpt.cost(lines);
-      if (lines.length === 0) break;
-      if (cost > Math.min(left, isTest(excerpt.path) ? LONGEST_TEST : LONGEST_FUNCTION)) continue;
-      for (const line of lines) excerpt.shown.add(line);
-      left -= cost;
-      break;
-    }
-  }
+  for (const { excerpt, spans } of wishes.sort((a, b) => a.order - b.order))
+    left -= excerpt.showFirstThatFits(spans, Math.min(left, isTest(excerpt.path) ? LONGEST_TEST : LONGEST_FUNCTION));
   return room - left;
 }
 

@@ -1,0 +1,56 @@
+// The files, lines and symbols that a question or a stack trace names. It does no I/O.
+import { posix } from 'node:path';
+import { groupBy } from '../../../shared/group-by.ts';
+import { isCode, isTest, subjectOf } from './paths.ts';
+
+/** A name that fits more files than this does not say which is meant. */
+const MOST_ALIKE = 3;
+
+/** `line` is missing where the whole file is meant. */
+export type Place = { path: string; line?: number };
+
+const WORD = /[\p{L}\p{N}_@$+.\\/[\]-]+/gu;
+/** After a path: `:18`, Python's `", line 18`, tsc's `(18,5)`, .NET's `:line 18`, PHP's ` on line 18`, and `#L18`. */
+const LINE = /^(?::|",? line |\(|:line |,? (?:on |at )?line |#L)(\d{1,7})\b/;
+const INSTALLED = /(?:^|\/)(?:node_modules|site-packages|dist-packages|\.cargo|pkg\/mod)\//;
+
+/** In the order of their first mention. A trace may give a path on another machine, or only a file's name. */
+export function placesIn(text: string, paths: string[]): Place[] {
+  const byName = groupBy(paths, (path) => posix.basename(path));
+  const places = new Map<string, Place>();
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    const named = word.replaceAll('\\', '/').replace(/^(?:@|\.\/|\[(?![^/]*\][./]))|\]?\.*$/g, '');
+    // Without these, a file called `test` or `build` would pass for named.
+    if (!/[./A-Z]/.test(named) || INSTALLED.test(named)) continue;
+    const digits = LINE.exec(text.slice(index + word.length, index + word.length + 20))?.[1];
+    for (const path of filesMeantBy(named, byName.get(posix.basename(named)) ?? []))
+      places.set(`${path}:${digits}`, digits ? { path, line: Number(digits) } : { path });
+  }
+  return [...places.values()];
+}
+
+function filesMeantBy(named: string, namesakes: string[]): string[] {
+  const [longest] = namesakes.filter((path) => `/${named}`.endsWith(`/${path}`)).sort((a, b) => b.length - a.length);
+  const alike = longest ? [longest] : namesakes.filter((path) => path.endsWith(`/${named}`));
+  return alike.length <= MOST_ALIKE ? alike : [];
+}
+
+/** Words that can only be code: in backticks, before `(`, or written as `camelCase` or `snake_case`. */
+export function symbolsIn(text: string): string[] {
+  const words = text.replaceAll(/\S*\/\S*/g, ' ');
+  const found = [...words.matchAll(/[A-Za-z_$][\w$]{2,}/g)].filter(({ 0: name, index }) => {
+    const [before, after] = [words[index - 1], words[index + name.length]];
+    const isQuoted = before === '`' && (after === '`' || after === '.');
+    return isQuoted || after === '(' || /[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]/.test(name);
+  });
+  return [...new Set(found.map(([name]) => name))];
+}
+
+/** Source files that are named after a word of the text, as `checkout.ts` is for "a discount at checkout". */
+export function filesAbout(text: string, paths: string[]): string[] {
+  const plain = (word: string): string => word.toLowerCase().replaceAll(/[_-]|s$/g, '');
+  const words = new Set(text.match(/(?<![\w./-])[A-Za-z][\w-]{3,}(?![\w/-]|\.\w)/g)?.map(plain));
+  const fitting = paths.filter((path) => words.has(plain(subjectOf(path))) && isCode(path) && !isTest(path));
+  const groups = groupBy(fitting, (path) => plain(subjectOf(path)));
+  return [...groups.values()].filter(({ length }) => length <= MOST_ALIKE).flat();
+}
