@@ -24,6 +24,8 @@ async function main(args: string[]): Promise<void> {
       return (await import('./link/saved.ts')).serveSavedLink(args[1] ?? '');
     case 'borrow':
       return (await import('./link/borrow.ts')).serveBorrower((await import('./chrome/popup-face.ts')).openPopupFace);
+    case 'hook':
+      return args[1] === 'run' ? (await import('./cli/hook-run.ts')).runHook(args.slice(2)) : runCommand(args);
     default:
       // Agents start a bare `mcp` and wait for it, and that needs no parser.
       return args.join(' ') === 'mcp' ? serveMcp({}) : runCommand(args);

@@ -28,6 +28,11 @@ const GROUPS = {
   'Follow jobs:': ['job', 'jobs', 'resume', 'cancel', 'prune', 'status'],
 };
 
+const PARENTS: Record<string, string> = {
+  provider: 'Add, list or remove search providers.',
+  hook: "Install or remove a gate: a check before a push, or at the end of an agent's turn.",
+};
+
 export function groupOf(command: string): string {
   return Object.entries(GROUPS).find(([, names]) => names.includes(command))?.[0] ?? 'Set up:';
 }
@@ -40,7 +45,7 @@ export function addCommand(
   const [first = '', second] = operation.name.split(' ');
   const parent = second
     ? (program.commands.find((other) => other.name() === first) ??
-      program.command(first).description(`Add, list or remove ${first === 'provider' ? 'search ' : ''}${first}s.`))
+      program.command(first).description(PARENTS[first] ?? `Add, list or remove ${first}s.`))
     : program;
   const command = parent.command(second ?? first, { hidden: operation.cli?.hidden }).description(operation.description);
 

@@ -28,7 +28,7 @@ export async function listTools(admin: boolean): Promise<Tool[]> {
   return (await listed(admin)).map((operation) => ({
     name: operation.tool.name,
     description: operation.description,
-    inputSchema: inputSchema(operation) as Tool['inputSchema'],
+    inputSchema: inputSchema(operation, operation.tool.hides) as Tool['inputSchema'],
     annotations: operation.tool.readOnly ? { readOnlyHint: true } : undefined,
   }));
 }

@@ -1,13 +1,8 @@
-import { reviewerOption } from '../../shared/findings.ts';
-import { lines, paragraphs } from '../../shared/text.ts';
-import type { CheckResult } from '../review/output/check-result.ts';
 import { JOB_HELP, jobOptions } from './arguments.ts';
+import { checkText } from './check-text.ts';
 import { codeWorkspace } from './code-workspace.ts';
-import { findingText, folderLine, oneLine, untrusted } from './job-text.ts';
-import { type Caller, defineOperation } from './operation.ts';
+import { defineOperation } from './operation.ts';
 import { refuseEmptyRefs, scopeOf, SUBJECT_HELP, subjectOptions } from './review.ts';
-
-const MOST_LISTED = 40;
 
 export const check = defineOperation({
   name: 'check',
@@ -40,34 +35,3 @@ export const check = defineOperation({
     return { json, text: checkText(json, caller.face), exit: json.approved ? 0 : 1 };
   },
 });
-
-const HEADLINES = {
-  approved: 'Approved',
-  nothing_to_review: 'Nothing to review',
-  changes_requested: 'Not approved: changes are requested',
-  incomplete: 'Not approved: a part of the change has not been reviewed',
-};
-
-export function checkText(result: CheckResult, face: Caller['face']): string {
-  const { verdict, checked, workspace, reviewers, unread, findings, notShown, notes } = result;
-  const open = paragraphs(...findings.map((finding) => findingText(finding, reviewers.length > 1)));
-  const gaps = notShown.filter(({ excused }) => !excused).map(({ path, reason }) => `${path}: ${reason}`);
-  return paragraphs(
-    lines(
-      HEADLINES[verdict],
-      `Checked: ${oneLine(checked)}`,
-      folderLine(workspace),
-      verdict !== 'nothing_to_review' && `Reviewer: ${reviewerOption(reviewers)}`,
-    ),
-    listOf('Unread', unread),
-    open && (face === 'mcp' ? untrusted(open) : open),
-    listOf('Cannot be shown', gaps),
-    lines(...notes),
-  );
-}
-
-function listOf(title: string, items: string[]): string | false {
-  const shown = items.slice(0, MOST_LISTED).map((item) => `  ${oneLine(item)}`);
-  const more = items.length > MOST_LISTED && `  and ${items.length - MOST_LISTED} more`;
-  return items.length > 0 && lines(`${title}:`, ...shown, more);
-}

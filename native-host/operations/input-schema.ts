@@ -5,8 +5,9 @@ export type ArgumentSchema = { type?: string; description?: string; enum?: strin
 export type InputSchema = { type: 'object'; properties: Record<string, ArgumentSchema>; required?: string[] };
 
 /** An operation's arguments as JSON Schema: the source of the tool list, the CLI's options and the reference page. */
-export function inputSchema(operation: Operation): InputSchema {
-  const { properties, required } = z.toJSONSchema(z.object(operation.input), { io: 'input' }) as InputSchema;
+export function inputSchema(operation: Operation, hidden: string[] = []): InputSchema {
+  const shape = Object.fromEntries(Object.entries(operation.input).filter(([name]) => !hidden.includes(name)));
+  const { properties, required } = z.toJSONSchema(z.object(shape), { io: 'input' }) as InputSchema;
   return { type: 'object', properties, required };
 }
 
@@ -16,7 +17,7 @@ const VALUE_NAMES = {
   dir: ['workspace', 'user_data_dir'],
   name: ['topic', 'model', 'provider', 'save'],
   text: ['reply', 'reason'],
-  number: ['days', 'limit'],
+  number: ['days', 'limit', 'pr'],
   url: ['base_url'],
 };
 

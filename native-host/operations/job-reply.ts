@@ -2,7 +2,7 @@ import { ERRORS, Failure } from '../../shared/errors/index.ts';
 import { isLive, type Job, type WordedJob } from '../../shared/job.ts';
 import { english } from '../../shared/phrases.ts';
 import { remarksInEnglish } from '../jobs/in-english.ts';
-import type { JobRecord } from '../jobs/store.ts';
+import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { jobText, untrusted } from './job-text.ts';
 import type { Caller, Reply } from './operation.ts';
 
@@ -53,7 +53,8 @@ export async function formatted(
   const aside = job.error ? jobText({ ...job, answer: null, findings: [] }, 'cli') : undefined;
   const shown = (text: string): string => (face === 'mcp' ? untrusted(text) : text);
   if (format === 'markdown') {
-    const markdown = (await import('../review/output/markdown.ts')).reviewMarkdown(job);
+    const snapshot = (await import('../context/snapshot/snapshot.ts')).openSnapshot(jobPath(job.id));
+    const markdown = (await import('../review/output/markdown.ts')).reviewMarkdown(job, snapshot);
     return { ...reply, json: { ...job, markdown }, text: shown(markdown), aside };
   }
   const sarif = (await import('../review/output/sarif.ts')).reviewSarif(job);

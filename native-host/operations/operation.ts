@@ -65,6 +65,8 @@ type Definition<S extends Shape> = {
     readOnly?: boolean;
     /** Listed only under `mcp --admin`. */
     admin?: boolean;
+    /** Arguments that the tool does not list, since they are for a person. */
+    hides?: (keyof S & string)[];
     /** Listed only while this holds. */
     available?: () => Promise<boolean>;
   };

@@ -2,6 +2,7 @@ import { ask } from './ask.ts';
 import { check } from './check.ts';
 import { codexOperations } from './codex.ts';
 import { config } from './config.ts';
+import { hookOperations } from './hook.ts';
 import { jobOperations } from './jobs.ts';
 import { linkOperations } from './link.ts';
 import { notify } from './notify.ts';
@@ -26,6 +27,7 @@ export const OPERATIONS: Operation[] = [
   ...projectOperations,
   config,
   ...setupOperations,
+  ...hookOperations,
   ...linkOperations,
   status,
   notify,

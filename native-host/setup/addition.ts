@@ -27,7 +27,7 @@ export type Server = {
 export type ConfigAddition = Base & { keys: string[] } & (
     | { kind: 'server'; value: Server }
     | { kind: 'switch'; value: { enabled: true } }
-    | { kind: 'hook'; value: { matcher: string; hooks: object[] } }
+    | { kind: 'hook'; value: { matcher?: string; hooks: object[] } }
   );
 
 /** `path` is a key of the Windows registry, and `value` its default value. */

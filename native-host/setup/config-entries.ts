@@ -7,6 +7,9 @@ import type { ConfigAddition, Made, SetupPlan } from './addition.ts';
 import { type AgentConfig, openConfig, valueAt } from './config-file.ts';
 import { isOurServer, mentionsDualbrain, mergeServer } from './server-entry.ts';
 
+/** The wake-up, and the stop gate's two. */
+const OUR_HOOKS = [/[\\/]program[\\/]bin[\\/]dualbrain(\.bat'|\.cjs|') notify /, / hook run turn-(start|end)\b/];
+
 export function planEntry(addition: ConfigAddition): SetupPlan {
   const config = openConfig(addition.path);
   const keys = entryKeys(config, addition);
@@ -53,7 +56,7 @@ function isOurs(addition: ConfigAddition, entry: unknown): boolean {
   if (addition.kind === 'switch') return isDeepStrictEqual(entry, addition.value);
   // A group to which the user has added a hook is theirs.
   const isAlone = valueAt(entry, ['hooks', 'length']) === 1;
-  return isAlone && /[\\/]program[\\/]bin[\\/]dualbrain(\.bat'|\.cjs|') notify /.test(hookWords(entry));
+  return isAlone && OUR_HOOKS.some((pattern) => pattern.test(hookWords(entry)));
 }
 
 const hookWords = (group: unknown): string =>

@@ -6,6 +6,7 @@ import { knownBrowsers, knownLinks } from '../browser/registry.ts';
 import { liveJobs } from '../jobs/live.ts';
 import { type SetupChange, describeChanges, exitStatus, firstError, type SetupReply } from './changes.ts';
 import { confinementWarnings, linkAdvice } from './confinement.ts';
+import { GATES_ADVICE } from './gates/gates.ts';
 import { setUp, type SetupOptions } from './install.ts';
 import { launcherPath } from './launchers.ts';
 import { installedProgram, locate, type Machine, thisMachine } from './machine.ts';
@@ -33,7 +34,7 @@ export async function runSetup(options: SetupOptions): Promise<SetupReply> {
   const next = options.dryRun || changes[0]?.error ? [] : nextSteps(machine, changes, earlier?.version);
   const extension = locate(machine, '{program}/extension');
   const fields = { extension, command: launcherPath(machine, 'command'), notice, warnings, next };
-  return outcome(changes, options.dryRun, fields, [notice, ...warnings, ...next]);
+  return outcome(changes, options.dryRun, fields, [notice, notice && GATES_ADVICE, ...warnings, ...next]);
 }
 
 export async function runUninstall(dryRun: boolean): Promise<SetupReply> {

@@ -9,21 +9,23 @@ import { type Settings, settingsFile } from '../system/settings.ts';
 import type { Added, SetupPlan } from './addition.ts';
 import { refuseInsideAppPackage } from './app-package.ts';
 import { attempt, type SetupChange, firstError } from './changes.ts';
+import { removeAllGates } from './gates/gates.ts';
 import { locate, type Machine } from './machine.ts';
 import { planRemoval } from './plans.ts';
 import { type Install, installPath, readInstall } from './record.ts';
 import { endRunningHosts } from './running-hosts.ts';
 import { planCopyRemoval } from './stable-copy.ts';
 
-/** Removes what `setup` recorded, and nothing else. Jobs, projects, providers and the user's settings stay. */
+/** Removes what `setup` and `hook install` recorded, and nothing else. Jobs, projects, providers and the user's settings stay. */
 export async function uninstall(machine: Machine, dryRun: boolean): Promise<SetupChange[]> {
   refuseInsideAppPackage(machine);
   const install = readInstall();
-  if (!install) return [];
+  if (!install) return removeAllGates(dryRun);
   if (!dryRun && (await liveJobs()).length > 0) throw new Failure('jobs_live');
   const remove = (added: Added): SetupChange => attempt(added, dryRun, () => planRemoval(added));
 
   const changes = [
+    ...(await removeAllGates(dryRun)),
     ...install.added.filter(({ hop }) => hop !== 'launcher').map(remove),
     attempt({ label: 'Paths of git and Codex', path: statePath('settings.json') }, dryRun, () => planSettings(install)),
   ];

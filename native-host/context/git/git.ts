@@ -139,7 +139,7 @@ function environment(config: GitConfig): NodeJS.ProcessEnv {
   return { ...Object.fromEntries([...inherited, ...settings]), ...ENVIRONMENT, GIT_CONFIG_COUNT: `${config.length}` };
 }
 
-function findGit(): string {
+export function findGit(): string {
   const program = findProgram([process.platform === 'win32' ? 'git.exe' : 'git'], () => settingsFile.read().git_path);
   if (program === undefined) throw new Failure('git_missing');
   return program;

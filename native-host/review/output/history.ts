@@ -3,7 +3,8 @@ import type { Finding } from '../../../shared/job.ts';
 import { paragraphs } from '../../../shared/text.ts';
 import { remarksInEnglish } from '../../jobs/in-english.ts';
 import type { Exchange, OnTopic } from '../../jobs/topics.ts';
-import { defused, findingMarkdown, inline, notShownMarkdown, quoted } from './markdown.ts';
+import { inertLine } from './inert.ts';
+import { findingMarkdown, notShownMarkdown, quoted } from './markdown.ts';
 import { describeScope } from '../messages/prompts.ts';
 import { lastStanding, type Round } from '../topic.ts';
 import { recallReviews } from '../topic-store.ts';
@@ -16,7 +17,7 @@ export function historyOf(name: OnTopic, { questions, tasks }: { questions: Exch
   const topic = recallReviews(name);
   const rounds = topic.rounds.map((round) => ({ ...round, ...remarksInEnglish(round) }));
   const { verdict, findings = [], dismissed = [], isBlocked: blocked = false } = lastStanding(topic) ?? {};
-  const title = inline(name.topic ?? '');
+  const title = inertLine(name.topic ?? '');
   const markdown = paragraphs(
     rounds.length > 0 && `# Review: ${title}`,
     rounds.length > 0 &&
@@ -37,7 +38,7 @@ function roundText(round: PrintedRound, index: number): string {
   const extent = incremental ? `what changed since round ${index}` : describeScope(scope);
   return paragraphs(
     `## Round ${index + 1}: ${round.verdict}`,
-    inline(
+    inertLine(
       `${time(at)}. ${reviewer === 'both' ? 'chatgpt and codex' : reviewer}${model ? ` (${model})` : ''} reviewed ${extent}.`,
     ),
     focus && `Focus:\n\n${quoted(focus)}`,
@@ -47,14 +48,14 @@ function roundText(round: PrintedRound, index: number): string {
     listOf('### Fixed', fixed),
     listOf('### Withdrawn', withdrawn),
     notShownMarkdown(notShown),
-    ...notes.map(defused),
+    ...notes.map(inertLine),
     reopenedAt && `Reopened from the command line, ${time(reopenedAt)}.`,
   );
 }
 
 function listOf(heading: string, findings: Finding[]): string | false {
   const rows = findings.map(
-    ({ id, title, reason }) => `- ${inline(`${id}: ${title}${reason ? `. Reason: ${reason}` : ''}`)}`,
+    ({ id, title, reason }) => `- ${inertLine(`${id}: ${title}${reason ? `. Reason: ${reason}` : ''}`)}`,
   );
   return rows.length > 0 && `${heading}\n\n${rows.join('\n')}`;
 }

@@ -1,9 +1,9 @@
-// A review's current findings as SARIF 2.1.0, which reviewdog, GitHub's code scanning and editors read.
+// A review's current findings as SARIF 2.1.0, which GitHub's code scanning and editors read.
 import { finderOf, inReadingOrder, placeCaveat } from '../../../shared/findings.ts';
 import { VERSION } from '../../../shared/identity.ts';
 import type { Finding, Job, Severity } from '../../../shared/job.ts';
 import { paragraphs } from '../../../shared/text.ts';
-import { defused } from './markdown.ts';
+import { inert } from './inert.ts';
 
 const RULES: Record<Severity, [level: string, meaning: string]> = {
   P0: ['error', 'A critical defect'],
@@ -33,7 +33,8 @@ export function reviewSarif({ state, verdict, stale, round, findings, notShown, 
     ...notShown.filter(({ excused }) => !excused).map(({ path, reason }) => `Not reviewed: ${path}: ${reason}`),
   ];
   const invocation = {
-    executionSuccessful: problems.length === 0,
+    // GitHub refuses the upload of an unsuccessful run, and any findings in it would be lost.
+    executionSuccessful: problems.length === 0 || findings.length > 0,
     toolExecutionNotifications: [
       ...problems.map((text) => ({ level: 'error', message: { text } })),
       ...notes.map((text) => ({ level: 'note', message: { text } })),
@@ -69,7 +70,7 @@ function resultOf(finding: Finding): object {
     ruleId: severity,
     level: RULES[severity][0],
     // Those who read this post the text as Markdown.
-    message: { text: defused(paragraphs(`${title} (${marks})`, detail)) },
+    message: { text: inert(paragraphs(`${title} (${marks})`, detail)) },
     locations: [{ physicalLocation }],
     properties: { id, by, verified },
   };

@@ -7,6 +7,7 @@ import { writeAtomically } from '../../system/files.ts';
 import { statePath } from '../../system/paths.ts';
 import { settingsFile } from '../../system/settings.ts';
 import { firstError, type SetupReply } from '../changes.ts';
+import { checkGates } from '../gates/gates.ts';
 import { thisMachine } from '../machine.ts';
 import { type Check, check, checkInTurn, type Hop } from './check.ts';
 import { checkHost } from './host.ts';
@@ -39,6 +40,7 @@ export async function runDoctor(live: boolean, caller: DoctorCaller): Promise<Se
   const others: Hop[] = [
     ['git', checkGit],
     ['codex', () => checkCodex(machine)],
+    ['gates', () => checkGates(machine)],
     ['agents', () => checkAgents(machine)],
   ];
   const inTurn = checkInTurn(toChatGpt, (name) => caller.progress(`Checking the ${name}`));
