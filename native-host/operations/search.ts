@@ -6,6 +6,7 @@ import {
   removeProvider,
   requireProvider,
   saveProvider,
+  searchProviders,
   TOOL_TYPES,
 } from '../search/providers.ts';
 import { detach, flag, label, words, workspace } from './arguments.ts';
@@ -20,7 +21,7 @@ const name = z
   .describe('Provider name');
 const adjustable = {
   model: label('Model name').optional(),
-  tool: z.enum(TOOL_TYPES).optional().describe("The gateway's search tool"),
+  tool: z.enum(TOOL_TYPES).optional().describe("The gateway's search tool. Without one it only reviews"),
   default: flag('Make it the default'),
 };
 
@@ -29,7 +30,7 @@ const search = defineOperation({
   description: 'Search the web, and get an answer with its sources.',
   input: { query: words('The question'), provider: z.string().optional().describe('Provider name'), detach, workspace },
   cli: { positional: ['query'], stdin: ['query'] },
-  tool: { name: 'web_search', available: async () => readProviders().size > 0 },
+  tool: { name: 'web_search', available: async () => searchProviders().length > 0 },
   async run({ query, provider, detach, workspace }, caller) {
     const place = await caller.workspace(workspace).catch((error: unknown) => {
       // A search reads no files, so it also works from the home folder. The job then belongs to no project.
@@ -42,7 +43,7 @@ const search = defineOperation({
 
 const set = defineOperation({
   name: 'provider set',
-  description: 'Add a search provider, or change the fields that are given.',
+  description: 'Add a provider that reviews or searches, or change the fields that are given.',
   input: {
     name,
     base_url: z.string().optional().describe("The gateway's URL. /v1 is added if its path has no version"),
@@ -61,7 +62,7 @@ const set = defineOperation({
 
 const list = defineOperation({
   name: 'provider list',
-  description: 'List the search providers, with their keys masked.',
+  description: 'List the providers, with their keys masked.',
   input: {},
   cli: {},
   run: async () => providerList(),
@@ -69,7 +70,7 @@ const list = defineOperation({
 
 const remove = defineOperation({
   name: 'provider remove',
-  description: 'Remove a search provider and its key.',
+  description: 'Remove a provider and its key.',
   input: { name },
   cli: { positional: ['name'] },
   run: (input) => edit(() => removeProvider(input.name)).then(providerList),
@@ -89,17 +90,17 @@ const adjust = defineOperation({
 });
 
 function providerList(): Reply {
-  const providers = [...readProviders()].map(([name, { key, ...rest }], index) => ({
+  const providers = [...readProviders()].map(([name, { key, ...rest }]) => ({
     name,
     ...rest,
     key: key ? maskKey(key) : null,
-    default: index === 0,
+    default: name === searchProviders()[0],
   }));
   const lines = providers.map(
     (each) =>
       `${each.name}${each.default ? ' (default)' : ''}  ${each.baseUrl}  ${each.model}  ${each.tool}  key: ${each.key ?? 'none'}`,
   );
-  return { json: providers, text: lines.join('\n') || 'No search providers. `dualbrain provider set` adds one.' };
+  return { json: providers, text: lines.join('\n') || 'No providers. `dualbrain provider set` adds one.' };
 }
 
 export const searchOperations = [search, set, list, remove, adjust];

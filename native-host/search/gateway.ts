@@ -9,14 +9,14 @@ import { LOOPBACK, type Provider } from './providers.ts';
 
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 
-export type SearchLimits = { totalSeconds: number; idleSeconds: number; signal: AbortSignal };
+export type GatewayLimits = { totalSeconds: number; idleSeconds: number; maxBytes?: number; signal: AbortSignal };
 
 /** Posts `body`, and yields the reply's text as it arrives, an empty piece first. A broken connection just ends it. */
 export async function* post(
   provider: Provider,
   path: string,
   body: object,
-  limits: SearchLimits,
+  limits: GatewayLimits,
 ): AsyncGenerator<string, void> {
   const stop = new AbortController();
   const total = startTimer(limits.totalSeconds * 1000, () => stop.abort(new Failure('total_timeout')));
@@ -30,7 +30,7 @@ export async function* post(
       for await (const bytes of response as AsyncIterable<Uint8Array>) {
         idle.refresh();
         size += bytes.length;
-        if (size > MAX_REPLY_BYTES) stop.abort(new Failure('oversize'));
+        if (size > (limits.maxBytes ?? MAX_REPLY_BYTES)) stop.abort(new Failure('oversize'));
         signal.throwIfAborted();
         yield decoder.decode(bytes, { stream: true });
       }
@@ -49,7 +49,7 @@ export async function* post(
       for await (const text of read(response)) said += text;
       throw new Failure(
         'http_error',
-        `The search gateway answered ${status}: ${said.replaceAll(/\s+/g, ' ').trim() || 'no reason given'}.`,
+        `The gateway answered ${status}: ${said.replaceAll(/\s+/g, ' ').trim() || 'no reason given'}.`,
       );
     }
     yield '';

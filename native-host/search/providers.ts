@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
 import { editableFile } from '../system/editable.ts';
 
-export const TOOL_TYPES = ['web_search', 'google_search'] as const;
+/** A provider with the tool `none` only reviews. */
+export const TOOL_TYPES = ['web_search', 'google_search', 'none'] as const;
 
 export const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
@@ -16,6 +17,7 @@ function isUsableBaseUrl(text: string): boolean {
 const provider = z.strictObject({
   baseUrl: z.string().refine(isUsableBaseUrl, 'Expected an https URL'),
   model: z.string().min(1),
+  // Releases before 0.3.0 stored no tool for this one.
   tool: z.enum(TOOL_TYPES).default('web_search'),
   key: z
     .string()
@@ -37,21 +39,36 @@ export function readProviders(): Map<string, Provider> {
   return new Map(Object.entries(file.providers).sort(([a], [b]) => isChosen(b) - isChosen(a)));
 }
 
-export function requireProvider(wanted: string | undefined): Provider & { name: string } {
+export function requireProvider(name: string): Provider & { name: string } {
   const providers = readProviders();
-  const names = [...providers.keys()];
-  const name = wanted ?? names[0] ?? '';
   const found = providers.get(name);
   if (found) return { ...found, name };
-  if (names.length === 0) throw new Failure('no_provider', 'No search provider is set up.');
-  throw new Failure('no_provider', `There is no search provider named ${name}.`, `Choose one of: ${names.join(', ')}.`);
+  const fix = providers.size > 0 ? `Choose one of: ${[...providers.keys()].join(', ')}.` : undefined;
+  throw new Failure('no_provider', `There is no provider named ${name}.`, fix);
+}
+
+/** The names of those that can search, with the default first. */
+export const searchProviders = (): string[] =>
+  [...readProviders()].flatMap(([name, { tool }]) => (tool === 'none' ? [] : name));
+
+export function requireSearchProvider(
+  wanted = searchProviders()[0] ?? [...readProviders().keys()][0],
+): Provider & { name: string } {
+  if (wanted === undefined) throw new Failure('no_provider', 'No search provider is set up.');
+  const found = requireProvider(wanted);
+  if (found.tool !== 'none') return found;
+  throw new Failure(
+    'no_provider',
+    `${wanted} has no search tool, so it only reviews.`,
+    `Give it one: \`dualbrain provider set ${wanted} --tool web_search\`.`,
+  );
 }
 
 /** Adds a provider, or changes the fields that are given. */
 export function saveProvider(name: string, change: Partial<Provider>, makeDefault = false): void {
   const providers = readProviders();
   const before = providers.get(name);
-  const { baseUrl = before?.baseUrl, model = before?.model, tool = before?.tool, key = before?.key } = change;
+  const { baseUrl = before?.baseUrl, model = before?.model, tool = before?.tool ?? 'none', key = before?.key } = change;
   if (baseUrl === undefined || model === undefined) {
     throw new Failure('usage', `${name} is a new provider.`, 'Give both --base-url and --model.');
   }

@@ -1,6 +1,6 @@
 import { phrase } from '../../shared/phrases.ts';
 import { countSearch } from './daily-count.ts';
-import { readProviders, requireProvider } from './providers.ts';
+import { readProviders, requireSearchProvider } from './providers.ts';
 import { search, withoutKey } from './search.ts';
 import { redact } from '../guard/redact.ts';
 import type { SafeText } from '../guard/safe-text.ts';
@@ -12,7 +12,7 @@ export type SearchRequest = { query: string; provider?: string };
 
 export const runner: Runner<SearchRequest, { query: SafeText; provider: string }> = {
   async prepare({ request }) {
-    const { name, baseUrl, model, tool } = requireProvider(request.provider);
+    const { name, baseUrl, model, tool } = requireSearchProvider(request.provider);
     const query = redact(
       [...readProviders().values()].reduce((text, each) => withoutKey(text, each), request.query.trim()),
     );
@@ -21,7 +21,7 @@ export const runner: Runner<SearchRequest, { query: SafeText; provider: string }
 
   async run(task, job) {
     if (needsApproval(job.record)) await awaitApproval(job, task.query);
-    const provider = requireProvider(task.provider);
+    const provider = requireSearchProvider(task.provider);
     const settings = settingsFile.read();
     await countSearch(settings.search_daily_limit);
     job.update({ messages: 1 });

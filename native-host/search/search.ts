@@ -6,7 +6,7 @@ import type { StageCode } from '../../shared/stages.ts';
 import { redact, REDACTION_MARK } from '../guard/redact.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 import { chatRoute } from './chat-route.ts';
-import { type SearchLimits, post } from './gateway.ts';
+import { type GatewayLimits, post } from './gateway.ts';
 import type { Provider } from './providers.ts';
 import { responsesRoute } from './responses-route.ts';
 import { type ReplySoFar, reportedFailure, type Route } from './route.ts';
@@ -22,7 +22,7 @@ export type SearchResult = { answer: string; sources: Source[]; incomplete: bool
 export async function search(
   query: SafeText,
   provider: Provider,
-  limits: SearchLimits,
+  limits: GatewayLimits,
   onStage: (stage: StageCode) => void,
 ): Promise<SearchResult> {
   const route = provider.tool === 'google_search' ? chatRoute : responsesRoute;
@@ -53,9 +53,9 @@ export function withoutKey(text: string, { key = '' }: Provider, minLength = MIN
   return [...new Set(spellings)].reduce((masked, spelling) => masked.replaceAll(spelling, REDACTION_MARK), text);
 }
 
-async function readReply(
+export async function readReply(
   pieces: AsyncIterable<string>,
-  route: Route,
+  route: Omit<Route, 'path' | 'body'>,
   onStage: (stage: StageCode) => void,
 ): Promise<ReplySoFar> {
   const reading: ReplySoFar = { text: '', sources: [], stage: 'accepted' };
@@ -100,7 +100,7 @@ function webSources(sources: Source[]): Source[] {
 }
 
 /** Masks first and shortens after, so that no cut can leave half a key. */
-function cleanFailure(error: unknown, provider: Provider): Failure {
+export function cleanFailure(error: unknown, provider: Provider): Failure {
   const { code, message } = describeError(error);
   const clean = redact(withoutKey(message, provider, 1));
   return clean.length > MAX_ERROR_LENGTH

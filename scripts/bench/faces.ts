@@ -92,7 +92,7 @@ export async function run(): Promise<void> {
   codex.script(...Array.from({ length: 2 * ROUNDS }, () => finish('Done.')));
   const repository = sandbox.repository({ 'a.ts': 'export const a = 1;\n' });
   repository.write({ 'a.ts': 'export const a = 2;\n' });
-  await sandbox.run(['provider', 'set', 'local', '--base-url', gateway.url, '--model', 'm']);
+  await sandbox.run(['provider', 'set', 'local', '--base-url', gateway.url, '--model', 'm', '--tool', 'web_search']);
   const agent = await connectAgent(sandbox, { cwd: repository.root });
   try {
     await startUp(sandbox);

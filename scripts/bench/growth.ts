@@ -115,7 +115,17 @@ function inputs(
 export async function run(): Promise<void> {
   const [rig, gateway] = await Promise.all([startRig(), startGateway()]);
   try {
-    await rig.sandbox.run(['provider', 'set', 'local', '--base-url', gateway.url, '--model', 'm']);
+    await rig.sandbox.run([
+      'provider',
+      'set',
+      'local',
+      '--base-url',
+      gateway.url,
+      '--model',
+      'm',
+      '--tool',
+      'web_search',
+    ]);
     const table: Record<string, object> = {};
     for (const [name, command] of Object.entries(inputs(rig, gateway)))
       table[name] = await compare(rig.sandbox, await command(1), await command(10));

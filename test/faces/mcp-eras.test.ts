@@ -77,7 +77,17 @@ describe.each(['legacy', 'modern'])('a %s client', (era) => {
     onTestFinished(sandbox.dispose);
     let names: string[] = [];
     await connect(era, sandbox, { onToolsChanged: (_, tools) => (names = tools.map(({ name }: any) => name)) });
-    await sandbox.run(['provider', 'set', 'any', '--base-url', 'https://gateway.test', '--model', 'm']);
+    await sandbox.run([
+      'provider',
+      'set',
+      'any',
+      '--base-url',
+      'https://gateway.test',
+      '--model',
+      'm',
+      '--tool',
+      'web_search',
+    ]);
     await expect.poll(() => names).toContain('web_search');
   });
 });

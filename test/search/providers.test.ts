@@ -15,7 +15,11 @@ async function start() {
   const set = (name: string, args: string[], input?: string) =>
     sandbox.json(['provider', 'set', name, ...args], { input });
   const add = (name: string, ...args: string[]) =>
-    set(name, ['--base-url', gateway.url, '--model', name, '--key-stdin', ...args], `\uFEFF${key}\r\n`);
+    set(
+      name,
+      ['--base-url', gateway.url, '--model', name, '--tool', 'web_search', '--key-stdin', ...args],
+      `\uFEFF${key}\r\n`,
+    );
   const agent = async (...args: string[]) => {
     const connected = await connectAgent(sandbox, { args });
     onTestFinished(() => connected.close());

@@ -29,7 +29,17 @@ async function start() {
   writeFileSync(join(sandbox.dir, 'ca.pem'), pems.cert);
   const keys = { key: pems.private, cert: pems.cert };
   const secure = await listen(createTlsServer(keys, (socket) => splice(socket, Number(new URL(gateway.url).port))));
-  await sandbox.run(['provider', 'set', 'far', '--base-url', `https://${HOST}`, '--model', 'm']);
+  await sandbox.run([
+    'provider',
+    'set',
+    'far',
+    '--base-url',
+    `https://${HOST}`,
+    '--model',
+    'm',
+    '--tool',
+    'web_search',
+  ]);
 
   const tunnels: string[] = [];
   const http = createHttpServer().on('connect', ({ url, headers }, socket: Socket) => {

@@ -54,9 +54,23 @@ describe.runIf(process.platform === 'linux')("agents' configs", () => {
   test('the entry starts a server that has the tools which the skill names', async () => {
     const user = newUser({ [CURSOR]: '' });
     await user.run(['setup']);
-    await user.run(['provider', 'set', 'any', '--base-url', 'https://example.com', '--model', 'm', '--key-stdin'], {
-      input: 'key',
-    });
+    await user.run(
+      [
+        'provider',
+        'set',
+        'any',
+        '--base-url',
+        'https://example.com',
+        '--model',
+        'm',
+        '--tool',
+        'web_search',
+        '--key-stdin',
+      ],
+      {
+        input: 'key',
+      },
+    );
     const agent = new Client({ name: 'agent', version: '1' });
     await agent.connect(new StdioClientTransport(serverIn(user.home, CURSOR)));
     onTestFinished(() => agent.close());

@@ -36,7 +36,7 @@ test.runIf(process.platform !== 'win32').each(Object.entries(LOSSES))(
     const withOld = (...args: string[]) => ['--require', join(user.dir, 'as-old.cjs'), CLI, ...args];
 
     await run(process.execPath, withOld('setup'), user);
-    await user.run(['provider', 'set', 'test', '--base-url', gateway.url, '--model', 'm']);
+    await user.run(['provider', 'set', 'test', '--base-url', gateway.url, '--model', 'm', '--tool', 'web_search']);
     const agent = await connectAgent(user, { server: { command: process.execPath, args: withOld('mcp') } });
     onTestFinished(agent.close);
     const host = spawn(process.execPath, withOld('native'), { env: user.env });

@@ -35,7 +35,17 @@ describe('upgrades under a running browser, one after another', () => {
     const gateway = await startGateway();
     onTestFinished(() => gateway.stop());
     gateway.hold();
-    await rig.sandbox.run(['provider', 'set', 'test', '--base-url', gateway.url, '--model', 'm']);
+    await rig.sandbox.run([
+      'provider',
+      'set',
+      'test',
+      '--base-url',
+      gateway.url,
+      '--model',
+      'm',
+      '--tool',
+      'web_search',
+    ]);
     const { id } = (await rig.sandbox.json(['search', 'q', '--detach'])).value;
     const before = connected();
     await install('98.0.0');

@@ -13,7 +13,7 @@ export async function startSearchJobs(onTestFinished = afterThisTest) {
       if (isLive(state)) await sandbox.run(['cancel', id]);
     sandbox.dispose();
   });
-  await sandbox.run(['provider', 'set', 'test', '--base-url', gateway.url, '--model', 'm']);
+  await sandbox.run(['provider', 'set', 'test', '--base-url', gateway.url, '--model', 'm', '--tool', 'web_search']);
 
   async function agent(options?: McpOptions) {
     const connected = await connectAgent(sandbox, options);

@@ -8,7 +8,7 @@ test.runIf(process.platform !== 'win32')('a search outlasts a sleep that is long
   const [user, gateway] = [createSandbox(), await startGateway()];
   onTestFinished(() => (gateway.stop(), user.dispose()));
   const release = gateway.hold();
-  await user.run(['provider', 'set', 'test', '--base-url', gateway.url, '--model', 'm']);
+  await user.run(['provider', 'set', 'test', '--base-url', gateway.url, '--model', 'm', '--tool', 'web_search']);
   await user.run(['config', 'search_idle_seconds', '5']);
   const { id } = (await user.json(['search', 'q', '--detach'])).value;
   await expect.poll(() => gateway.requests).toHaveLength(1);

@@ -222,7 +222,7 @@ test("the popup shows a job's result", async () => {
 test('a search gets its answer', async () => {
   const gateway = await startGateway();
   onTestFinished(() => gateway.stop());
-  await dualbrain(['provider', 'set', 'test', '--base-url', gateway.url, '--model', 'm']);
+  await dualbrain(['provider', 'set', 'test', '--base-url', gateway.url, '--model', 'm', '--tool', 'web_search']);
   expect(await dualbrain(['search', 'q'])).toMatchObject({ answer: 'An answer.' });
 });
 

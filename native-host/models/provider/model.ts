@@ -1,0 +1,79 @@
+// A provider as a reviewer: any gateway or local server with OpenAI's Chat Completions.
+import { Failure, systemCode } from '../../../shared/errors/index.ts';
+import { type ChatMessage, complete, type Completion } from '../../search/completion.ts';
+import { requireProvider } from '../../search/providers.ts';
+import { settingsFile } from '../../system/settings.ts';
+import { stripMarker } from '../chatgpt/marker.ts';
+import type { Answer, ChatOptions, Model, TurnRequest, TurnState } from '../model.ts';
+
+/** A stream spends some 200 bytes on each token, those of its reasoning too. */
+const MAX_REPLY_BYTES = 64 * 1024 * 1024;
+
+/** Code takes 3 to 5 characters for a token. At this many, a server has dropped a part of the message. */
+const MOST_CHARACTERS_PER_TOKEN = 10;
+
+/** With these the gateway has not taken the message, so sending it later is not sending it twice. */
+const NOT_TAKEN = ['http_error', 'redirected', 'gateway_unreachable'];
+
+/** The gateway remembers nothing, so a chat is its messages. */
+type ProviderTurn = TurnState & { chat: { messages: ChatMessage[] } };
+
+export function providerModel(name: string): Model<ProviderTurn> {
+  return {
+    isLocal: true,
+    check: async () => void requireProvider(name),
+    open(options) {
+      let chat = options.continue ?? { messages: [] };
+      async function turn(request: TurnRequest<ProviderTurn>): Promise<Answer<ProviderTurn>> {
+        const answer = await ask(name, chat.messages, request, options);
+        chat = answer.chat;
+        return answer;
+      }
+      return { turn, pause() {}, async close() {} };
+    },
+    // A later round would send all of the chat again, and the whole change is shorter than that.
+    lasts: () => false,
+  };
+}
+
+async function ask(
+  name: string,
+  earlier: ChatMessage[],
+  { message, marker, saved, save, beforeSend }: TurnRequest<ProviderTurn>,
+  { model, effort, signal, onStage }: ChatOptions<ProviderTurn>,
+): Promise<Answer<ProviderTurn>> {
+  if (saved && saved.delivery !== 'unsent') throw new Failure('answer_lost');
+  const stored = requireProvider(name);
+  const provider = { ...stored, model: model ?? stored.model };
+  const messages: ChatMessage[] = [...earlier, { role: 'user', content: message }];
+  const seconds = settingsFile.read().answer_timeout_minutes * 60;
+  const limits = { totalSeconds: seconds, idleSeconds: seconds, maxBytes: MAX_REPLY_BYTES, signal };
+  const state = { chat: { messages: earlier }, link: null };
+
+  await beforeSend?.(undefined);
+  onStage('sending');
+  save({ ...state, delivery: 'sent' });
+  const request = { messages, effort: effort === 'extra-high' ? 'xhigh' : effort };
+  const completion = await complete(provider, request, limits, () => onStage('awaiting_answer')).catch(
+    (error: unknown) => {
+      signal.throwIfAborted();
+      const code = systemCode(error) ?? '';
+      if (NOT_TAKEN.includes(code)) save({ ...state, delivery: 'unsent' });
+      throw NOT_TAKEN.includes(code) ? error : new Failure('answer_lost', `${name} gave no whole answer (${code}).`);
+    },
+  );
+  // A cache can lower the count for a later message, whose start the server has seen.
+  checkWhole(name, completion, earlier.length === 0 ? message.length : 0);
+  const chat = { messages: [...messages, { role: 'assistant', content: completion.text } as const] };
+  return { ...stripMarker(completion.text, marker), chat, link: null, model: provider.model, notes: [] };
+}
+
+function checkWhole(name: string, { isWhole, promptTokens }: Completion, characters: number): void {
+  if (!isWhole) throw new Failure('answer_lost', `The answer of ${name} was cut off, so it counts for nothing.`);
+  if (promptTokens && characters > promptTokens * MOST_CHARACTERS_PER_TOKEN)
+    throw new Failure(
+      'answer_lost',
+      `${name} read only ${promptTokens} tokens of a message of ${characters} characters, so its answer counts for nothing.`,
+      "Raise the server's context length, or lower `context_budget`. Then review again.",
+    );
+}
