@@ -10,6 +10,7 @@ import { codeWorkspace } from './code-workspace.ts';
 import { findCallersJob } from './find-job.ts';
 import { formatted } from './job-reply.ts';
 import { type Caller, defineOperation, type Reply } from './operation.ts';
+import { aimAtPullRequest, checkPosting, withPosting } from './pull-request.ts';
 import { attachmentsOf, confirmUploads, previewReply, submitToChat } from './sending.ts';
 import { submit } from './submit.ts';
 
@@ -86,10 +87,23 @@ export function refuseEmptyRefs(input: Parameters<typeof scopeOf>[0], { face }: 
     throw new Failure('usage', 'A ref or a path is empty.', 'Name one, or leave the option out.');
 }
 
+const pullRequest = z
+  .number()
+  .refine((number) => Number.isInteger(number) && number > 0, 'Expected its number')
+  .optional()
+  .describe('This GitHub pull request');
+
 const review = defineOperation({
   name: 'review',
   description: 'Get an adversarial review of your uncommitted work, a branch or a commit. After a fix, review again.',
-  input: { ...reviewOptions, file, format, ...jobOptions },
+  input: {
+    ...reviewOptions,
+    pr: pullRequest,
+    post: flag('Post the result to the pull request, once you confirm'),
+    file,
+    format,
+    ...jobOptions,
+  },
   cli: {
     positional: ['focus'],
     stdin: ['focus', 'reply', 'file'],
@@ -101,28 +115,32 @@ const review = defineOperation({
       topic: `${JOB_HELP.topic} (default: the branch's name)`,
       reviewer:
         "Who reviews (default: the topic's, or chatgpt). With `both`, both must approve, and --model and --effort apply to ChatGPT",
+      pr: 'This GitHub pull request, fetched through `gh`. Your branches and files stay as they are',
       reply: 'Your answer to the open findings. Name each by its id',
       partial: 'If the change is too large, send what fits. Later rounds on the topic send the rest',
     },
     examples: [
       ['review --branch', 'A branch with its uncommitted work; repeat after fixing'],
       ['review --reply "F2 is intended: prices are in cents."', 'Answer a finding'],
-      ['review --base main --head origin/feature --format markdown', "A colleague's branch, for a pull request"],
+      ['review --pr 123 --post', "A colleague's pull request, with comments on its lines"],
     ],
   },
-  tool: { name: 'review' },
-  async run({ dry_run, topic, key, detach, ...input }, caller) {
+  tool: { name: 'review', hides: ['post'] },
+  async run({ dry_run, topic, key, detach, pr, post, ...input }, caller) {
+    if (post) checkPosting({ pr, detach, dry_run }, caller);
     refuseEmptyRefs(input, caller);
     const workspace = await codeWorkspace(input.workspace, caller);
     const attachments = await attachmentsOf(input.file, caller);
     const request = { ...reviewRequest(input), ...attachments, mayReopen: input.full && caller.face === 'cli' };
-    const order = { workspace, topic, request };
+    const asked = { workspace, topic, request };
+    const { order, pull } = pr === undefined ? { order: asked } : await aimAtPullRequest(pr, asked, caller);
     if (dry_run)
       return previewReply((await (await import('../review/runner.ts')).previewReview(order)).preview, caller);
     const usesBrowser = input.reviewer !== 'codex';
-    request.uploadsApproved = usesBrowser && (await confirmUploads(attachments, workspace, caller));
+    order.request.uploadsApproved = usesBrowser && (await confirmUploads(attachments, workspace, caller));
     const reply = await (usesBrowser ? submitToChat : submit)({ kind: 'review', ...order, key, detach }, caller);
-    return formatted(reply, input.format, caller);
+    const shown = await formatted(reply, input.format, caller);
+    return post && pull ? withPosting(reply, shown, pull, caller) : shown;
   },
 });
 

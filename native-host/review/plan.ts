@@ -4,7 +4,7 @@ import type { ReviewerName } from '../../shared/job.ts';
 import type { Snapshot } from '../context/snapshot/snapshot.ts';
 import { type Handover, planOn, reportOn } from '../dialogue/handover.ts';
 import { sealOf } from '../dialogue/preview.ts';
-import { latestRuns } from '../runs/runs.ts';
+import { latestRuns, type RecordedRun } from '../runs/runs.ts';
 import { digest } from '../system/digest.ts';
 import { type Asks, type Due, dueFor, startOf } from './due.ts';
 import { isOfReviewer } from './ledger/dismissals.ts';
@@ -85,7 +85,7 @@ async function materialFor(
 ): Promise<RoundMaterial> {
   const { named, matched } = review.attachments;
   const name = topicOf(review);
-  const [runs, report] = await Promise.all([latestRuns(review.workspace, snapshot.tree), reportOn(name)]);
+  const [runs, report] = await Promise.all([runsFor(review, snapshot), reportOn(name)]);
   const attached = [...named, ...matched].map((section, index): Handover => ({
     ...section,
     id: digest(section.title, section.body).slice(0, 16),
@@ -101,6 +101,13 @@ async function materialFor(
     report,
     dismissals: dismissals.filter(isOfReviewer),
   };
+}
+
+/** What ran in this folder says nothing of another branch or commit, unless it ran on those very files. */
+async function runsFor({ workspace }: Review, { scope, tree }: Snapshot): Promise<RecordedRun[]> {
+  const runs = await latestRuns(workspace, tree);
+  const isNamed = scope.type === 'base' ? scope.head !== undefined : scope.type === 'commit' && !scope.isCheckedOut;
+  return isNamed ? runs.filter(({ elsewhere }) => !elsewhere) : runs;
 }
 
 function asksIn({ review: { focus, reply, attachments }, plan, attached, runs }: RoundMaterial): Asks {

@@ -21,6 +21,8 @@ export type Review = {
   branch?: string;
   focus?: SafeText;
   reply?: SafeText;
+  /** A pull request's title and description. */
+  description?: SafeText;
   attachments: Attachments;
   /** For ChatGPT alone. */
   archive?: Archive;

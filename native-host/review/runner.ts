@@ -11,6 +11,7 @@ import { archiveFor } from '../dialogue/archive.ts';
 import { sizedByPage } from '../dialogue/message-size.ts';
 import { ownWords, titleOf } from '../dialogue/messages.ts';
 import { preview } from '../dialogue/preview.ts';
+import { redact } from '../guard/redact.ts';
 import { safeName } from '../guard/text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import type { Runner } from '../jobs/runner.ts';
@@ -37,6 +38,8 @@ export type ReviewRequest = SubjectRequest &
   Partial<AttachmentRequest> & {
     focus?: string;
     reply?: string;
+    /** A pull request's title and description. */
+    description?: string;
     full?: boolean;
     partial?: boolean;
     /** Only the CLI may reopen a blocked topic. */
@@ -142,7 +145,8 @@ async function gather(
   const archive = reviewers.some(({ name }) => name === 'chatgpt')
     ? await archiveFor(snapshot.view, { root: workspace.root, near, folder, attachments })
     : undefined;
-  const options = { archive, full, partial, mayReopen, uploadsApproved, seal };
+  const description = request.description ? redact(request.description.replaceAll('\r\n', '\n')) : undefined;
+  const options = { description, archive, full, partial, mayReopen, uploadsApproved, seal };
   return { review: { workspace, topic, branch, reviewers, focus, reply, attachments, ...options }, snapshot };
 }
 
