@@ -29,6 +29,8 @@ export const borrowerRequest = z.discriminatedUnion('type', [
   /** A file for the next `turn`. */
   z.object({ type: z.literal('upload'), name, mediaType: name, base64: z.string() }),
   turn,
+  /** Stops the answer to a message whose job was cancelled while the link was down. */
+  z.object({ type: z.literal('stop'), marker }),
   /** `go` answers `ask`. */
   z.object({ type: z.enum(['check', 'probe', 'warm', 'go', 'cancel', 'pause', 'close']) }),
 ]);
@@ -52,5 +54,5 @@ export type LenderEvent =
   | { type: 'state'; state: LentState }
   /** The message is typed, and goes only on a `go`. */
   | { type: 'ask'; effort?: Effort }
-  /** Ends a `check`, a `probe` or a `turn`. */
+  /** Ends a `check`, a `probe`, a `turn` or a `stop`. */
   | { type: 'done'; value?: unknown; error?: ErrorInfo };

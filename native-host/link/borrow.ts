@@ -4,6 +4,7 @@ import { hostname } from 'node:os';
 import { describeError } from '../../shared/errors/index.ts';
 import type { HostToPopup, PopupToHost } from '../../shared/popup-messages.ts';
 import type { BorrowerRequest, LenderEvent } from '../browser/link-messages.ts';
+import { sendOwedStops } from '../browser/owed-stops.ts';
 import { register } from '../browser/registry.ts';
 import type { Channel } from '../system/channel.ts';
 import { listen, type SocketListener } from '../system/sockets.ts';
@@ -44,6 +45,7 @@ async function serve(openPopupFace: OpenPopupFace): Promise<void> {
       listener = await listen(serveClient);
       await register('links', { id: message.id, address: listener.address });
       popup.receive({ type: 'watch' });
+      void sendOwedStops(message.id);
     }
   }
   popup.close();

@@ -1,13 +1,14 @@
 // What `link`, `link --save`, `link list` and `link remove` do and say.
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure } from '../../shared/errors/index.ts';
+import { type ErrorInfo, ERRORS, Failure } from '../../shared/errors/index.ts';
 import type { LinkStatus } from '../../shared/popup-messages.ts';
 import { printable } from '../../shared/printable.ts';
 import { requireBrowser } from '../browser/browsers.ts';
 import { edit } from '../jobs/edit.ts';
 import { timeoutSignal } from '../system/timer.ts';
 import { connectLink } from './connect.ts';
+import { variablesToSave } from './environment.ts';
 import { lend } from './lend.ts';
 import { linkStatuses } from './report.ts';
 import { linksFile } from './saved.ts';
@@ -36,21 +37,32 @@ export async function saveLink(name: string, given: string[], signal: AbortSigna
   await (await connectLink({ command, onStderr: say }, signal)).end();
 
   const before = linksFile.read().links[name];
-  const link = { command, path: process.env.PATH, sshAgent: process.env.SSH_AUTH_SOCK, savedAt: Date.now() };
+  const { kept, secrets } = variablesToSave(process.env);
+  const link = { command, env: kept, savedAt: Date.now() };
   await edit(() => linksFile.set(['links', name], link));
   const status = await firstStatus(link.savedAt, signal);
   if (status?.error) {
     await edit(() => linksFile.set(['links', name], before));
-    const { code, message } = status.error;
-    const unattended = code === 'link_exists' ? '' : ' It must work from your home folder, and ask for no password.';
-    throw new Failure(
-      code,
-      `The link was not saved, since the browser's host could not bring it up. ${message}${unattended}`,
-      '',
-    );
+    throw notSaved(status.error, secrets);
   }
   const when = status ? 'It is up, and comes back whenever the browser runs.' : 'It comes up when the browser runs.';
   return { json: { name, command, up: status !== undefined }, text: `Saved the link ${name}. ${when}` };
+}
+
+/** The command has just worked in the terminal, so the cause lies in what differs for a saved link. */
+function notSaved({ code, message }: ErrorInfo, secrets: string[]): Failure {
+  if (code === 'link_exists') return new Failure(code, `The link was not saved. ${message}`, '');
+  const reason = message.replace(ERRORS[code].fix, '').trim();
+  const cause = `The link was not saved: its command works in this terminal, but not when the browser starts it. ${reason}`;
+  if (code === 'link_login_refused')
+    return new Failure(
+      code,
+      cause,
+      'A saved link cannot ask for a password. Use an SSH key, and load it with `ssh-add`.',
+    );
+  const lacking =
+    secrets.length > 0 ? ` It does not get these variables, which may hold secrets: ${secrets.join(', ')}.` : '';
+  return new Failure(code, cause, `A saved link starts in your home folder, and cannot ask for input.${lacking}`);
 }
 
 /** Nothing, if no host has tried the link. */

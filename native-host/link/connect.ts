@@ -2,7 +2,7 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
-import { Failure, systemCode } from '../../shared/errors/index.ts';
+import { ERRORS, Failure, systemCode } from '../../shared/errors/index.ts';
 import { PROTOCOL, VERSION } from '../../shared/identity.ts';
 import type { Channel } from '../system/channel.ts';
 import { digest } from '../system/digest.ts';
@@ -13,6 +13,9 @@ import { ANY_GREETING, fromBorrower, type FromLender, openWire } from './wire.ts
 const GREETING_MS = 90_000;
 const EXIT_MS = 1000;
 const MAX_TEXT = 20_000;
+/** OpenSSH's words. Each such try counts towards a ban, or cannot pass without a person. */
+const LOGIN_REFUSED =
+  /Permission denied \((publickey|password|keyboard|gssapi|hostbased)|Too many authentication failures|Host key verification failed/;
 
 export type LinkCommand = {
   command: string[];
@@ -77,6 +80,7 @@ export async function connectLink({ command, env, onStderr }: LinkCommand, signa
         `${program} cannot be started on this machine (${systemCode(startError)}).`,
         'Install it, or give its full path.',
       );
+    if (LOGIN_REFUSED.test(complaint)) throw new Failure('link_login_refused', ERRORS.link_login_refused.cause + said);
     throw noGreeting(child.exitCode, said);
   }
   const fault = greetingFault(greeting);

@@ -1,4 +1,5 @@
 // Keeps one link up: starts its command, serves the borrower, and starts the command again when the link drops.
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError, type ErrorInfo, Failure } from '../../shared/errors/index.ts';
 import type { Board, LinkStatus } from '../../shared/popup-messages.ts';
@@ -17,7 +18,7 @@ const RETRY_MS = { first: 250, longest: 60_000 };
 const STEADY_MS = 1000;
 
 export type Lending = LinkCommand & {
-  /** A saved link is tried again whatever goes wrong. Any other gives up if it never came up. */
+  /** A link that is not saved gives up if it never came up. No link is tried again after a refused login. */
   saved?: { name: string; savedAt: number };
   onStatus?: (status: LinkStatus) => void;
 };
@@ -98,10 +99,12 @@ export async function lend(lending: Lending, signal: AbortSignal): Promise<void>
       const started = performance.now();
       const error = await connectOnce().catch(describeError);
       if (signal.aborted) return;
-      if (!saved && lenders.size === 0) throw Failure.from(error);
+      const isRefused = error.code === 'link_login_refused';
+      if (!saved && (isRefused || lenders.size === 0)) throw Failure.from(error);
       if (status.up && performance.now() - started > STEADY_MS) wait = RETRY_MS.first;
       setStatus({ up: false, error });
-      await sleep(wait, undefined, { signal }).catch(() => {});
+      // The host would start a saved link again if it ended, so it stays, with its error.
+      await (isRefused ? once(signal, 'abort') : sleep(wait, undefined, { signal }).catch(() => {}));
       if (signal.aborted) return;
     }
   } finally {

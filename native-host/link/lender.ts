@@ -69,6 +69,9 @@ export class Lender {
         case 'turn':
           held = await this.#chatFor(request, own());
           return held.take(request, uploads.splice(0), tell);
+        case 'stop':
+          await this.#stopAnswer(request.marker);
+          return tell({ type: 'done' });
         case 'close':
           return void own()?.close();
         default:
@@ -99,6 +102,18 @@ export class Lender {
       if (goesOn && !found.closed) return found;
       await found.close();
     }
+    return this.#newChat(marker, wanted);
+  }
+
+  async #stopAnswer(marker: string): Promise<void> {
+    const held = [...this.#chats.keys()].find((chat) => chat.markers.has(marker));
+    if (!held) return this.#newChat(marker, '').findAndStop(marker);
+    // A chat that has gone on to a later message is left alone.
+    if (held.runningMarker === marker) held.cancel();
+    await held.closed;
+  }
+
+  #newChat(marker: string, wanted: string): LentChat {
     const chat: LentChat = new LentChat(this.#folder, () => this.#chats.delete(chat));
     chat.markers.add(marker);
     this.#chats.set(chat, wanted);

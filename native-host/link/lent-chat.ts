@@ -7,6 +7,7 @@ import { CHATGPT } from '../../shared/chat-url.ts';
 import { mayBeOut } from '../../shared/delivery.ts';
 import type { Effort } from '../../shared/efforts.ts';
 import { Failure } from '../../shared/errors/index.ts';
+import { type StageCode, toStage } from '../../shared/stages.ts';
 import { requireBrowser } from '../browser/browsers.ts';
 import type { BorrowerRequest, LenderEvent, LentTurn } from '../browser/link-messages.ts';
 import { newChatUrl } from '../browser/new-chat-url.ts';
@@ -26,6 +27,8 @@ import { errorForBorrower } from './errors.ts';
 /** How long a chat that only its tab can show waits for its borrower. */
 const ORPHAN_MS = 30 * 60_000;
 const GO_MS = 30_000;
+/** A turn that only looks goes through these before it has found its message on the page. */
+const NOT_YET_FOUND: StageCode[] = ['queued_behind_chats', 'opening'];
 
 export type Tell = (event: LenderEvent) => void;
 export type LentUpload = Extract<BorrowerRequest, { type: 'upload' }>;
@@ -85,6 +88,17 @@ export class LentChat {
     this.#cancel.abort();
     this.#answerAsk?.(false);
     void this.close();
+  }
+
+  /** Stops the answer to a message that no turn follows now, as when an earlier process sent it. */
+  async findAndStop(marker: string): Promise<void> {
+    if (mayBeOut(this.#read(marker)?.turn)) {
+      const look: LentTurn = { type: 'turn', choice: {}, message: marker, marker, mayBeOut: true, newChatUrl: '' };
+      this.take(look, [], (event) => {
+        if (event.type === 'stage' && !NOT_YET_FOUND.includes(toStage(event.stage).code)) this.cancel();
+      });
+    }
+    await this.close();
   }
 
   /** The borrower has gone without a word. */

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { basename } from 'node:path';
 import * as z from 'zod';
 import { exclusively } from '../jobs/tickets.ts';
 import { editableFile } from '../system/editable.ts';
@@ -13,7 +14,8 @@ const RESPAWN_MS = 2000;
 
 const savedLink = z.strictObject({
   command: z.array(z.string()).min(1),
-  /** These are the terminal's that saved it, since a browser has a bare PATH and may know of no SSH agent. */
+  env: z.record(z.string(), z.string()).optional(),
+  /** Formats 1 and 2 stored only these two variables. */
   path: z.string().optional(),
   sshAgent: z.string().optional(),
   savedAt: z.number().default(0),
@@ -32,7 +34,7 @@ export function keepSavedLinks(signal: AbortSignal): void {
   function start(name: string, key: string): () => void {
     const child = spawn(workingNode(), [programPath(), 'lend', name], {
       cwd: homedir(),
-      // With no terminal, ssh fails where it would ask. And Windows does not kill it before it has tidied up.
+      // So it has no terminal to ask on, and Windows does not kill it before it has tidied up.
       detached: true,
       windowsHide: true,
       stdio: ['pipe', 'ignore', 'ignore'],
@@ -52,7 +54,12 @@ export function keepSavedLinks(signal: AbortSignal): void {
     }
     const wanted = new Map(Object.entries(links).map((entry) => [JSON.stringify(entry), entry[0]]));
     for (const [key, stop] of running) if (!wanted.has(key)) stop();
-    for (const [key, name] of wanted) if (!running.has(key)) running.set(key, start(name, key));
+    try {
+      for (const [key, name] of wanted) if (!running.has(key)) running.set(key, start(name, key));
+    } catch {
+      // No Node works now, and the host must go on relaying.
+      setTimeout(update, RESPAWN_MS).unref();
+    }
   }
 
   signal.addEventListener('abort', update);
@@ -66,10 +73,26 @@ export async function serveSavedLink(name: string): Promise<void> {
   process.stdin.on('end', () => stopped.abort()).resume();
   const link = linksFile.read().links[name];
   if (!link) return void process.stdin.destroy();
-  const { command, path, sshAgent, savedAt } = link;
-  const env = { ...(path && { PATH: path }), ...(sshAgent && existsSync(sshAgent) && { SSH_AUTH_SOCK: sshAgent }) };
+  const lending = {
+    command: inBatchMode(link.command),
+    env: variablesOf(link),
+    saved: { name, savedAt: link.savedAt },
+  };
   const { lend } = await import('./lend.ts');
   // Each browser profile has a host, and one of them is enough.
-  const work = (): Promise<void> => lend({ command, env, saved: { name, savedAt } }, stopped.signal);
+  const work = (): Promise<void> => lend(lending, stopped.signal);
   await exclusively(['saved-link', name], work, stopped.signal).catch(() => {});
+}
+
+/** With nobody to ask, ssh would send empty passwords. */
+function inBatchMode([program = '', ...args]: string[]): string[] {
+  const isSsh = /^ssh(\.exe)?$/i.test(basename(program));
+  return isSsh ? [program, '-o', 'BatchMode=yes', ...args] : [program, ...args];
+}
+
+/** An SSH agent's socket changes with each login, and the browser may know the new one. */
+function variablesOf({ env, path, sshAgent }: z.infer<typeof savedLink>): NodeJS.ProcessEnv {
+  const { SSH_AUTH_SOCK = sshAgent, ...others } = env ?? {};
+  const hasAgent = SSH_AUTH_SOCK !== undefined && existsSync(SSH_AUTH_SOCK);
+  return { ...(path && { PATH: path }), ...others, ...(hasAgent && { SSH_AUTH_SOCK }) };
 }

@@ -6,6 +6,10 @@ export const linkErrors = {
     'On that machine, start the browser and run `dualbrain link list`, or run `dualbrain link` again.',
   ),
   link_failed: failed("The link's command ended.", 'Check that it works by itself, with `--version` at its end.'),
+  link_login_refused: failed(
+    'The other machine refused the login, so dualbrain does not try again.',
+    'Load your key with `ssh-add`, check that the command works by itself, and start or save the link again.',
+  ),
   link_noise: failed(
     'The other machine printed other text before dualbrain started.',
     "Make the other machine's shell print nothing when it is not interactive. The text usually comes from ~/.bashrc.",

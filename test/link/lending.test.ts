@@ -1,5 +1,5 @@
 // What a link lends and what it does not, saved links, and the popup. The command here is `env`, in place of `docker exec -i`.
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { newMarker } from '../../native-host/models/chatgpt/marker.ts';
@@ -7,6 +7,7 @@ import { listFolder } from '../../native-host/system/files.ts';
 import { connect } from '../../native-host/system/sockets.ts';
 import { CHATGPT } from '../../shared/chat-url.ts';
 import { VERSION } from '../../shared/identity.ts';
+import { token } from '../context/support.ts';
 import { ask, jobEnd, startAsking } from '../browser/asking.ts';
 import { FAULTS } from '../browser/faults.ts';
 import { badge, closePopups, freshPopup } from '../popup/support.ts';
@@ -199,11 +200,43 @@ test('a link that cannot work is named for what it is, and not saved', async () 
   expect((await errorOf('sh', '-c', 'echo Permission denied >&2; exit 255')).message).toMatch(/255.*Permission denied/);
   const inFile = await errorOf(...asUser({ ...far, state: join(newer, 'state') }));
   expect(inFile.message).toMatch(/The command said: "dualbrain: ENOTDIR/);
-  expect((await errorOf(...onlyInTerminal)).message).toContain("the browser's host could not bring it up");
+  expect((await errorOf(...onlyInTerminal)).message).toMatch(/works in this terminal.*your home folder/);
   expect((await errorOf(...asUser(far))).code).toBe('link_exists');
   await expect
     .poll(() => onNear('link', 'list'))
     .toEqual([{ name: 'devbox', command: asUser(far), up: true, error: null }]);
+});
+
+test("a saved link gets its terminal's variables, but no secret is stored, and the advice names those left out", async () => {
+  const other = createSandbox();
+  onTestFinished(other.dispose);
+  const secrets = { VAULT_TOKEN: 'plain', HTTPS_PROXY: `http://me:${token()}@proxy.example` };
+  const env = { KUBECONFIG: join(other.dir, 'config'), DOCKER_CONTEXT: 'staging', ...secrets };
+  const needing = (test: string) => ['sh', '-c', `${test} && exec "$@"`, 'sh', ...asUser(other)];
+  const save = async (test: string) =>
+    (await rig.sandbox.json(['link', '--save', 'pod', '--', ...needing(test)], { env })).value;
+
+  const { message } = (await save('[ -n "$VAULT_TOKEN" ]')).error;
+  expect(message).toMatch(/may hold secrets: .*VAULT_TOKEN/);
+  expect(message).not.toContain('works by itself');
+
+  expect(await save(`[ "$KUBECONFIG $DOCKER_CONTEXT" = '${env.KUBECONFIG} staging' ]`)).toMatchObject({ up: true });
+  const stored = readFileSync(join(rig.sandbox.state, 'links.json'), 'utf8');
+  for (const secret of ['VAULT_TOKEN', token()]) expect(stored).not.toContain(secret);
+  await onNear('link', 'remove', 'pod');
+  await expect.poll(() => other.processes('borrow')).toEqual([]);
+});
+
+test('a link that 0.2.0 saved still gets its PATH', async () => {
+  const other = createSandbox();
+  onTestFinished(other.dispose);
+  const command = ['sh', '-c', '[ "$PATH" = /usr/bin:/bin:/saved ] && exec "$@"', 'sh', ...asUser(other)];
+  const { links } = readJson(rig.sandbox.state, 'links.json');
+  const old = { command, path: '/usr/bin:/bin:/saved', sshAgent: '/gone', savedAt: 1 };
+  writeFileSync(join(rig.sandbox.state, 'links.json'), JSON.stringify({ format: 2, links: { ...links, old } }));
+  await expect.poll(() => onNear('link', 'list')).toContainEqual({ name: 'old', command, up: true, error: null });
+  await onNear('link', 'remove', 'old');
+  await expect.poll(() => other.processes('borrow')).toEqual([]);
 });
 
 test('link remove ends the link, and its jobs leave the popup', async () => {

@@ -1,6 +1,7 @@
 // A user with no browser reviews through a real sshd, with the browser of another.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { token } from '../context/support.ts';
 import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START } from '../review/replies.ts';
@@ -144,6 +145,46 @@ describe.runIf(hasSshd())('through ssh', () => {
     const { id } = await startHeldReview();
     expect(await onFar(['cancel', id])).toMatchObject({ state: 'cancelled' });
     await expect.poll(() => rig.site.messages[0]!.stoppedAt).toBeDefined();
+  });
+
+  test.each([
+    ['the network', async () => sshd.cut(), async () => sshd.mend()],
+    ['the link command', () => link.stop(), connect],
+  ])('a cancel while %s is down presses Stop once it is back', async (_, goDown, comeBack) => {
+    const { id } = await startHeldReview();
+    await goDown();
+    await expect.poll(async () => (await onFar(['job', id])).stageInfo.code).toBe('link_down');
+    expect(await onFar(['cancel', id])).toMatchObject({ state: 'cancelled' });
+    await expect.poll(() => far.processes('worker')).toEqual([]);
+    expect(rig.site.messages[0]!.stoppedAt).toBeUndefined();
+    await comeBack();
+    await expect.poll(() => rig.site.messages[0]!.stoppedAt).toBeDefined();
+    await expect.poll(() => Object.values(contents(join(far.state, 'stops')))).toEqual([null]);
+    expect(rig.site.messages).toHaveLength(1);
+  });
+
+  test('a saved link that has lost its key sends no password, and tries once until it is saved again', async () => {
+    const onNear = async (...args: string[]) => (await rig.sandbox.json(['link', ...args])).value;
+    const save = () => onNear('--save', 'devbox', '--', ...sshd.ssh, process.execPath, CLI);
+    await link.stop();
+    expect(await save()).toMatchObject({ up: true });
+
+    renameSync(sshd.userKey, `${sshd.userKey}.away`);
+    sshd.takeLog();
+    sshd.cut();
+    sshd.mend();
+    await expect.poll(() => onNear('list')).toMatchObject([{ up: false, error: { code: 'link_login_refused' } }]);
+    // Long enough for three more tries, and for the host to start a lender again.
+    await sleep(4000);
+    const log = sshd.takeLog();
+    expect(log.match(/Connection closed by authenticating user/g)).toHaveLength(1);
+    expect(log).not.toMatch(/Failed (password|none)/);
+
+    renameSync(`${sshd.userKey}.away`, sshd.userKey);
+    expect(await save()).toMatchObject({ up: true });
+    await onNear('remove', 'devbox');
+    await expect.poll(() => rig.sandbox.processes('lend')).toEqual([]);
+    await connect();
   });
 
   test('doctor proves the whole path from the machine that has no browser', async () => {

@@ -27,16 +27,18 @@ export async function startSshd({ dir, home, state }: Sandbox) {
   const variables = `"HOME=${home}" "DUALBRAIN_HOME=${state}" "PATH=${process.env.PATH}"`;
   writeFileSync(
     config,
-    `HostKey ${hostKey}\nAuthorizedKeysFile ${userKey}.pub\nAuthenticationMethods publickey\nStrictModes no\nPermitUserRC no\nSetEnv ${variables}\n`,
+    `HostKey ${hostKey}\nAuthorizedKeysFile ${userKey}.pub\nPasswordAuthentication yes\nKbdInteractiveAuthentication no\nLogLevel VERBOSE\nStrictModes no\nPermitUserRC no\nSetEnv ${variables}\n`,
   );
   if (isRoot) mkdirSync('/run/sshd', { recursive: true });
 
   // As under inetd, each connection gets a server of its own. The test so holds the sockets, and can cut them.
   const connections = new Set<Socket>();
   let isDown = false;
+  let log = '';
   const server = createServer({ noDelay: true }, (socket) => {
     if (isDown) return void socket.destroy();
-    const sshd = spawn(SSHD, ['-i', '-e', '-f', config], { stdio: ['pipe', 'pipe', 'ignore'] });
+    const sshd = spawn(SSHD, ['-i', '-e', '-f', config], { stdio: 'pipe' });
+    sshd.stderr.on('data', (bytes) => (log += bytes));
     connections.add(socket);
     socket.on('error', () => {}).on('close', () => sshd.stdin.end());
     socket.pipe(sshd.stdin).on('error', () => {});
@@ -44,13 +46,7 @@ export async function startSshd({ dir, home, state }: Sandbox) {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
-  const options = [
-    'BatchMode=yes',
-    'IdentitiesOnly=yes',
-    'StrictHostKeyChecking=no',
-    'UserKnownHostsFile=/dev/null',
-    'LogLevel=ERROR',
-  ];
+  const options = ['IdentitiesOnly=yes', 'StrictHostKeyChecking=no', 'UserKnownHostsFile=/dev/null', 'LogLevel=ERROR'];
   const port = String((server.address() as AddressInfo).port);
   const cut = () => {
     isDown = true;
@@ -69,6 +65,13 @@ export async function startSshd({ dir, home, state }: Sandbox) {
       ...options.flatMap((option) => ['-o', option]),
       '127.0.0.1',
     ],
+    userKey,
+    /** What the servers have logged since the last call. */
+    takeLog() {
+      const taken = log;
+      log = '';
+      return taken;
+    },
     /** Drops every connection, and refuses new ones until `mend`. */
     cut,
     mend: () => void (isDown = false),

@@ -6,6 +6,7 @@ import { Failure } from '../../../shared/errors/index.ts';
 import type { LenderEvent, LentState } from '../../browser/link-messages.ts';
 import { connectToLender, type LenderChannel } from '../../browser/links.ts';
 import { newChatUrl } from '../../browser/new-chat-url.ts';
+import { oweStop } from '../../browser/owed-stops.ts';
 import { settingsFile } from '../../system/settings.ts';
 import { startTimer } from '../../system/timer.ts';
 import type { Answer, Chat, ChatOptions, TurnRequest } from '../model.ts';
@@ -75,15 +76,20 @@ export function openBorrowedChat(link: string, options: ChatOptions<PageTurn>): 
     }
 
     let done: Done | undefined;
-    while (!done) {
-      const lender = await connect().catch((error: unknown) => {
-        throw mayBeOut(state) && error instanceof Failure ? new Failure('outcome_unknown', error.message, '') : error;
-      });
-      done = await attempt(lender).catch((error: unknown) => {
-        // Without its `go`, the lender takes the message out of the composer again.
-        lender.close();
-        throw error;
-      });
+    try {
+      while (!done) {
+        const lender = await connect().catch((error: unknown) => {
+          throw mayBeOut(state) && error instanceof Failure ? new Failure('outcome_unknown', error.message, '') : error;
+        });
+        done = await attempt(lender).catch((error: unknown) => {
+          // Without its `go`, the lender takes the message out of the composer again.
+          lender.close();
+          throw error;
+        });
+      }
+    } finally {
+      // Without its `done`, the lender may never have heard of the cancel.
+      if (signal.aborted && !done && mayBeOut(state)) oweStop(link, marker);
     }
     signal.throwIfAborted();
     if (done.error) throw Failure.from(done.error);
