@@ -78,5 +78,6 @@ choose Load unpacked and pick this folder (${shortcut} lets you paste it):
 
   ${locate(machine, '{program}/extension')}
 
+Leave Developer mode on, or the browser disables the extension.
 Then \`dualbrain doctor --live\` proves the whole path with one small message.`;
 }

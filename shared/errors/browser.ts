@@ -8,7 +8,7 @@ export const browserErrors = {
   ),
   no_browser: failed(
     'No browser with the dualbrain extension is running.',
-    'Start the browser. If it is running, enable dualbrain at chrome://extensions, or run `dualbrain doctor`.',
+    'Start the browser. If it is running, check at chrome://extensions that Developer mode and dualbrain are both on, or run `dualbrain doctor`.',
   ),
   version_mismatch: failed(
     'The extension and the installed program have versions that do not work together.',
