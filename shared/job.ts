@@ -96,6 +96,9 @@ export type Enclosure<Words = Wording> = {
 /** `byEffort` has `unknown` where the page showed none. */
 export type MessageCount = { total: number; byEffort: Record<string, number> };
 
+/** The messages at the Pro effort in the last 7 days, and `weekly_pro_limit` if it is set. */
+export type ProCount = { sent: number; limit: number | null };
+
 export type Source = { url: string; title: string };
 
 /** How far the job's current message got. Past `unsent`, nothing may send it again. */

@@ -7,12 +7,13 @@ import {
   isLive,
   type Job,
   type NotShown,
+  type ProCount,
   type ReviewerName,
   type Verdict,
   type WordedJob,
 } from './job.ts';
 import type { Wording } from './phrases.ts';
-import { needsPerson } from './stages.ts';
+import { needsPerson, type Stage } from './stages.ts';
 
 export const POPUP_PORT = 'popup';
 
@@ -48,7 +49,13 @@ export const needsAttention = ({ state, stageInfo, unseen }: JobSummary): boolea
   isLive(state) ? needsPerson(stageInfo) : unseen;
 
 /** Every word of `search` must occur in the job. Pages count from 0. */
-export type JobFilter = { search?: string; workspace?: string; page: number };
+export type JobFilter = {
+  search?: string;
+  /** The popup's own words for each state, verdict and kind, which are searched too. */
+  labels?: Record<string, string>;
+  workspace?: string;
+  page: number;
+} & Pick<Far, 'id'>;
 
 /** `total` counts the jobs on all pages. */
 export type JobsPage = { jobs: JobSummary[]; total: number };
@@ -142,6 +149,8 @@ export type Preview<Words = Wording> = {
   notes: Words[];
   /** The zip that goes with each message to ChatGPT. */
   archive?: ArchiveView<Words>;
+  /** Missing for a task for Codex. */
+  pro?: ProCount;
   seal: Seal;
 };
 
@@ -166,12 +175,17 @@ export type ReviewPreview = Preview & {
   standing?: { job: string; verdict: Verdict };
 };
 
+/** A file that goes with a message. `name` is what ChatGPT is told. */
+export type UploadInfo = { name: string; path?: string; mediaType: string; bytes: number };
+
 /** A message that waits for a person's approval. `hash` stands for its text and its uploads. */
 export type PendingMessage = {
   message: string;
   hash: string;
+  /** Says which of the job's messages it is. */
+  about?: Stage[];
   /** These go unredacted. `file` is the copy in the job's folder. */
-  uploads?: { name: string; mediaType: string; file: string; bytes: number }[];
+  uploads?: (UploadInfo & { file: string })[];
   files?: Enclosure[];
   notShown?: NotShown[];
 };
@@ -182,6 +196,11 @@ export type PendingView = PendingMessage & { files: Enclosure[]; notShown: NotSh
 export type UnansweredMessage = {
   message: string;
   marker: string;
+  about?: Stage[];
+  /** What the person is to choose in ChatGPT. */
+  choice?: { model?: string; effort?: string };
+  files: Enclosure[];
+  notShown: NotShown[];
   /** It may be in the chat already, so only its answer is needed. */
   mayBeSent: boolean;
   /** The chat that it belongs in. Null for a new one, or for one that only the person knows. */
@@ -190,10 +209,7 @@ export type UnansweredMessage = {
   newChat: string;
   /** It belongs in the same chat as the message before it. */
   followsUp: boolean;
-  /** How many more of the job's messages wait, each for a chat of its own. */
-  others: number;
-  /** The names of the files to attach to it. */
-  uploads?: string[];
+  uploads?: UploadInfo[];
 };
 
 /** `line` counts in the old file for a removed line. */
@@ -208,7 +224,8 @@ export type JobView = WordedJob &
     prompt?: string;
     reply?: string;
     pending?: PendingView;
-    unanswered?: UnansweredMessage;
+    /** Each is for a chat of its own. */
+    unanswered: UnansweredMessage[];
     // A review has these too.
     rounds?: { id: string; verdict: Verdict }[];
     /** Set for the topic's last round. */
@@ -232,6 +249,8 @@ export type PopupOperations = {
   resume: [{ id: string; detach: true }, Job];
   /** Gives the file in Base64. */
   'pending upload': [{ id: string; hash: string; index: number }, string];
+  /** The same for a message that is carried by hand. */
+  'unanswered upload': [{ id: string; marker: string; index: number }, string];
   decide: [{ id: string; hash: string; approved: boolean }, null];
   'paste answer': [{ id: string; answer: string; link?: string }, { id: string }];
   'finding dismiss': [{ id: string; finding: string; reason?: string; undo?: boolean }, Finding];
@@ -265,6 +284,7 @@ export type Board = {
   /** Each that has a job. */
   workspaces?: string[];
   messagesToday?: number;
+  pro?: ProCount;
   /** The `notifications` setting. */
   notifies?: boolean;
   /** What a person types to run dualbrain. */

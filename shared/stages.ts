@@ -69,7 +69,10 @@ export function stageText(stage: Stage | StageCode): string {
 /** The job cannot go on until the person acts. */
 export function needsPerson(stage: Stage | undefined): boolean {
   return (
-    stage?.code === 'awaiting_approval' || stage?.code === 'page_needs_approval' || stage?.code === 'window_hidden'
+    stage?.code === 'awaiting_approval' ||
+    stage?.code === 'awaiting_paste' ||
+    stage?.code === 'page_needs_approval' ||
+    stage?.code === 'window_hidden'
   );
 }
 

@@ -22,7 +22,7 @@ document.addEventListener('visibilitychange', () => document.hidden || refresh()
 /** While a newer result is on its way, the last one on the same subject stands, with `isCurrent` false. */
 export type QueryState<Name extends OperationName> = ResultOf<Name> & { isCurrent: boolean };
 
-type QueryOptions = {
+type QueryOptions<Name extends OperationName> = {
   subject?: string;
   /** A change of it has the host asked again. */
   version?: string;
@@ -30,13 +30,15 @@ type QueryOptions = {
   isTyped?: boolean;
   /** Asks again this long after each answer, while the page is in view. */
   repeatMs?: number;
+  /** Limits that to some results. */
+  repeatsIf?: (result: ResultOf<Name>) => boolean;
 };
 
 /** Asks whenever the input is new, one call at a time. With no input it asks nothing. */
 export function useQuery<Name extends OperationName>(
   name: Name,
   input: InputOf<Name> | undefined,
-  { subject, version, isTyped, repeatMs }: QueryOptions = {},
+  { subject, version, isTyped, repeatMs, repeatsIf = () => true }: QueryOptions<Name> = {},
 ): QueryState<Name> {
   const key = JSON.stringify([input, version, changes.value]);
   const [known, setKnown] = useState<{ key: string; subject?: string; result: ResultOf<Name> }>();
@@ -49,8 +51,9 @@ export function useQuery<Name extends OperationName>(
     const askIn = (ms: number): unknown => setTimeout(() => void (queue.current = queue.current.then(ask)), ms);
     const ask = async (): Promise<void> => {
       if (!isWanted) return;
-      setKnown({ key, subject, result: await call(name, input) });
-      if (repeatMs && !document.hidden) askIn(repeatMs);
+      const result = await call(name, input);
+      setKnown({ key, subject, result });
+      if (repeatMs && repeatsIf(result) && !document.hidden) askIn(repeatMs);
     };
     askIn(last && isTyped ? TYPING_PAUSE_MS : 0);
     return () => void (isWanted = false);

@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals';
+import type { ProCount } from '../../shared/job.ts';
 import { t } from './i18n.ts';
 
 const AGES: [unit: Intl.RelativeTimeFormatUnit, seconds: number][] = [
@@ -39,6 +40,13 @@ export function kilobytes(bytes: number): string {
 }
 
 export const joined = (...parts: unknown[]): string => parts.filter(Boolean).join(' · ');
+
+/** Nothing, for someone who does not use Pro. */
+export function proThisWeek(count: ProCount | undefined): string | undefined {
+  const { sent = 0, limit = null } = count ?? {};
+  if (limit !== null) return t('proOfLimit', sent, limit);
+  return sent > 0 ? t('proThisWeek', sent) : undefined;
+}
 
 /** A project's folder, with as many of the folders above it as tell it from the others. */
 export function projectName(root: string, others: string[]): string {

@@ -3,6 +3,7 @@ import { printable } from '../../shared/printable.ts';
 import { connect } from './background-link.ts';
 import { t } from './i18n.ts';
 import { isRoomy, openOnAttention } from './route.ts';
+import { forwardScrollKeys } from './scroll-keys.ts';
 import { ignoreStrayInput } from './stray-input.ts';
 import { App } from './views/app.tsx';
 
@@ -18,4 +19,5 @@ document.documentElement.classList.toggle('roomy', isRoomy);
 connect();
 if (!isRoomy) openOnAttention();
 ignoreStrayInput();
+forwardScrollKeys();
 render(<App />, document.body);

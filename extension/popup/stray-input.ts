@@ -15,15 +15,21 @@ export function ignoreStrayInput(): void {
     if (last && Math.hypot(screenX - last.click.screenX, screenY - last.click.screenY) > DOUBLE_CLICK_PIXELS)
       last = undefined;
   });
+  function isStray(press: MouseEvent): boolean {
+    const control = controlOf(press);
+    const isQuick = last !== undefined && press.timeStamp - last.click.timeStamp < DOUBLE_CLICK_MS;
+    return control !== null && (press.detail > 1 || (isQuick && control !== last?.control));
+  }
+
+  // The focus moves when the button goes down, and what is typed next would then press that control.
+  addEventListener('mousedown', (press) => isStray(press) && ignore(press), true);
   addEventListener(
     'click',
     (click) => {
       // A key's click has no count.
       if (click.detail === 0) return;
-      const control = controlOf(click);
-      const isQuick = last !== undefined && click.timeStamp - last.click.timeStamp < DOUBLE_CLICK_MS;
-      if (control && (click.detail > 1 || (isQuick && control !== last?.control))) ignore(click);
-      else last = { click, control };
+      if (isStray(click)) ignore(click);
+      else last = { click, control: controlOf(click) };
     },
     true,
   );

@@ -3,7 +3,7 @@ import { watch } from 'node:fs';
 import { describeError } from '../../shared/errors/index.ts';
 import { isLive } from '../../shared/job.ts';
 import { type Board, JOBS_PER_PAGE, type JobSummary } from '../../shared/popup-messages.ts';
-import { messageCounts } from '../jobs/message-count.ts';
+import { messageCounts, proCount } from '../jobs/message-count.ts';
 import { JOB_ID, type JobRecord, listJobIds, peekJob } from '../jobs/store.ts';
 import { unseenFolder, unseenIds } from '../jobs/unseen.ts';
 import { watchJobs } from '../jobs/watch.ts';
@@ -63,7 +63,12 @@ export function openJobBoard(publish: (board: Board) => void): JobBoard {
       .then(async () => {
         startOver?.();
         await update(changed, startOver !== undefined);
-        return { requests: openRequests(), notifies: wantsNotifications(), messagesToday: messageCounts().today.total };
+        return {
+          requests: openRequests(),
+          notifies: wantsNotifications(),
+          messagesToday: messageCounts().today.total,
+          pro: proCount(),
+        };
       })
       .catch((error: unknown) => ({ requests: [], error: describeError(error) }))
       .then((rest) => {

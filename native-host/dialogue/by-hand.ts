@@ -1,40 +1,68 @@
-// When the page cannot be driven, a person carries a message to ChatGPT and its answer back.
+// A person carries a message to ChatGPT and its answer back: by choice, or because the page cannot be driven.
+import { placeOf } from '../../shared/chat-url.ts';
 import { Failure, systemCode } from '../../shared/errors/index.ts';
-import { isResumable } from '../../shared/job.ts';
+import { isLive, isResumable } from '../../shared/job.ts';
 import { holdsMarker } from '../../shared/marker.ts';
 import type { UnansweredMessage } from '../../shared/popup-messages.ts';
 import { newChatUrl } from '../browser/new-chat-url.ts';
 import type { JobRecord } from '../jobs/store.ts';
 import { stripMarker } from '../models/chatgpt/marker.ts';
+import type { ChatRef } from '../models/chatgpt/types.ts';
+import type { Upload } from '../models/model.ts';
 import { settingsFile } from '../system/settings.ts';
 import { isOut, readJournals, type Turn, waitingTurns } from './journal.ts';
 import { findObjects } from './marked-json.ts';
 import type { Message } from './messages.ts';
 
-/** The first message at which a job stopped, if it stopped at one. */
-export function unansweredMessage(record: JobRecord): UnansweredMessage | undefined {
+/** `link` is the chat that it was copied from, if that is known. */
+export type Paste = { answer: string; link?: string };
+
+/** Stands for a chat that only the person can find, such as one in ChatGPT's app. */
+const UNLINKED = { isUnlinked: true };
+
+export const isUnlinked = (chat: object): boolean => 'isUnlinked' in chat;
+
+/** Where a later message can follow one that was sent by hand. A temporary chat is not counted on. */
+export function chatByHand(link: string | null): ChatRef | typeof UNLINKED | undefined {
+  if (settingsFile.read().temporary_chat) return undefined;
+  return link && placeOf(link).chat ? { profile: '', tab: '', url: link, temporary: false } : UNLINKED;
+}
+
+export const awaitsPaste = ({ state, stageInfo }: JobRecord): boolean =>
+  isLive(state) && stageInfo?.code === 'awaiting_paste';
+
+/** The messages that a person can carry now, each for a chat of its own. */
+export function unansweredMessages(record: JobRecord): UnansweredMessage[] {
   const journals = journalsOf(record);
-  const [turn, ...others] = waitingTurns(journals);
-  if (!turn) return undefined;
-  const own = [...journals.values()].find((turns) => turns.includes(turn)) ?? [];
-  const link = turn.sending?.link ?? turn.link ?? (journals.size === 1 ? record.link : null);
-  const uploads = turn.uploads?.map(({ name }) => name);
-  return {
-    message: turn.text,
-    marker: turn.marker,
-    mayBeSent: isOut(turn),
-    link,
-    newChat: newChatUrl(settingsFile.read()),
-    followsUp: own.length > 1,
-    others: others.length,
-    uploads,
-  };
+  return waitingTurns(journals).map((turn) => {
+    const { text: message, marker, about, choice, files = [], notShown = [] } = turn;
+    const mayBeSent = isOut(turn);
+    const sentTo = mayBeSent ? (turn.sending?.link ?? (journals.size === 1 ? record.link : null)) : null;
+    return {
+      message,
+      marker,
+      about,
+      choice,
+      files,
+      notShown,
+      mayBeSent,
+      link: sentTo ?? turn.link ?? null,
+      newChat: newChatUrl(settingsFile.read()),
+      followsUp: turn.link === null || ![...journals.values()].some(([first]) => first === turn),
+      uploads: turn.uploads?.map(({ name, path, mediaType, bytes }) => ({ name, path, mediaType, bytes })),
+    };
+  });
+}
+
+/** The files that go with one of those messages. */
+export function uploadsOf(record: JobRecord, marker: string): Upload[] {
+  return waitingTurns(journalsOf(record)).find((turn) => turn.marker === marker)?.uploads ?? [];
 }
 
 /** Only a job that goes through the browser tracks delivery. */
 function journalsOf(record: JobRecord): Map<number, Turn[]> {
   try {
-    if (isResumable(record) && record.delivery) return readJournals(record);
+    if ((isResumable(record) || awaitsPaste(record)) && record.delivery) return readJournals(record);
   } catch (error) {
     // The job can still be shown, but none of its messages is offered to be sent.
     if (systemCode(error) !== 'damaged_journal') throw error;
@@ -42,12 +70,14 @@ function journalsOf(record: JobRecord): Map<number, Turn[]> {
   return new Map();
 }
 
-/** Throws unless the job would take this text as its `pastedAnswer`. It changes nothing. */
-export function checkPastedAnswer(record: JobRecord, pasted: string): void {
+/** Gives the marker of the message that this text answers, and throws if it answers none. It changes nothing. */
+export function checkPastedAnswer(record: JobRecord, pasted: string): string {
   const waiting = waitingTurns(journalsOf(record));
   if (waiting.length === 0)
     throw new Failure('wrong_state', `Job ${record.id} has no message that waits for an answer.`);
-  pastedText(pastedInto(waiting, pasted), pasted);
+  const turn = pastedInto(waiting, pasted);
+  pastedText(turn, pasted);
+  return turn.marker;
 }
 
 /** The message that a pasted text answers. */

@@ -4,13 +4,18 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { mayBeOut } from '../../shared/delivery.ts';
 import { Failure } from '../../shared/errors/index.ts';
+import type { Stage } from '../../shared/stages.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
-import type { Answer, TurnState } from '../models/model.ts';
+import type { Answer, ModelChoice, TurnState } from '../models/model.ts';
 import { listFolder } from '../system/files.ts';
 import { peekStored, writeStored } from '../system/stored.ts';
 import type { Message } from './messages.ts';
 
 export type Turn = Message & {
+  /** Says which of the job's messages it is. */
+  about?: Stage[];
+  /** The model and effort that were asked for. */
+  choice?: ModelChoice;
   /** The chat that it goes on in, if it is not for a new one. Null for a chat that only the person knows. */
   link?: string | null;
   /** The effort that the page showed when it was sent. */

@@ -72,7 +72,8 @@ export async function sizedByPage<Plan>(
 ): Promise<Plan> {
   const first = plan();
   const isWorthIt = await first.then(isTight, (error: unknown) => error instanceof DoesNotFit);
-  const isFixed = choice.effort !== undefined || settingsFile.read().context_budget !== undefined;
+  const { context_budget, by_hand } = settingsFile.read();
+  const isFixed = choice.effort !== undefined || context_budget !== undefined || by_hand;
   if (!isWorthIt || isFixed || allowedSize(choice, recall()) === FOR_REASONING) return first;
   const before = messageSize(choice);
   const { probePage } = await import('../models/chatgpt/inspect.ts');

@@ -7,6 +7,7 @@ import type { ArchiveView, Preview, Seal } from '../../shared/popup-messages.ts'
 import type { Archive } from '../context/archive/archive.ts';
 import { distinctOmissions } from '../context/pack/omissions.ts';
 import { countMasks } from '../guard/redact.ts';
+import { proCount } from '../jobs/message-count.ts';
 import { digest } from '../system/digest.ts';
 import { writeAtomically } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
@@ -38,6 +39,7 @@ export async function preview(plan: (folder: string) => Promise<Planned>): Promi
       notShown: distinctOmissions(openings.flatMap(({ notShown }) => notShown)),
       notes,
       archive: archive && (await keep(archive)),
+      pro: proCount(),
       seal: sealOf(openings),
     };
   } finally {

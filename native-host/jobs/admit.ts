@@ -8,7 +8,7 @@ import { privateFolder } from '../system/paths.ts';
 import { readStoredField, writeStored } from '../system/stored.ts';
 import { bindKey, contentOf, jobForKey } from './keys.ts';
 import { liveJobs } from './live.ts';
-import { checkDailyLimit } from './message-count.ts';
+import { checkDailyLimit, checkProLimit } from './message-count.ts';
 import type { ResumeOrder, StartOrder } from './orders.ts';
 import type { Runner } from './runner.ts';
 import { type OwnedJob, ownJob } from './running-job.ts';
@@ -41,6 +41,7 @@ export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promi
       topic = order.topic,
       inputs,
       messages = 0,
+      effort,
     } = await runner.prepare(order as StartOrder<never>, privateFolder(jobPath(id)));
     const identity = digest(contentOf(order), inputs);
     const unanswered = await unansweredReview({ ...order, topic }, identity);
@@ -59,6 +60,7 @@ export async function admitNew(order: StartOrder, loadRunner: LoadRunner): Promi
         return existing;
       }
       checkDailyLimit(messages);
+      checkProLimit(messages, effort);
       writeStored(jobPath(id, 'task.json'), { task });
       job = await ownJob({ ...blankRecord(order), id, topic, title: shorten(title), identity }, { resumed: false });
       bindKey(order, id);

@@ -1,4 +1,3 @@
-import { Failure } from '../../shared/errors/index.ts';
 import type { PendingMessage } from '../../shared/popup-messages.ts';
 import { digest } from '../system/digest.ts';
 import { projectRules } from '../system/projects.ts';
@@ -10,7 +9,7 @@ export function needsApproval(record: JobRecord): boolean {
   return !record.byPerson && projectRules(record.workspace).approve;
 }
 
-/** Holds a message until a person approves exactly this text. A rejection throws. */
+/** Holds a message until a person approves exactly this text. A rejection ends the whole job. */
 export async function awaitApproval(
   job: RunningJob,
   message: string,
@@ -19,21 +18,23 @@ export async function awaitApproval(
   const hash = digest(message, contents.uploads);
   job.signal.throwIfAborted();
   job.save('pending', { message, hash, ...contents } satisfies PendingMessage);
-  const decision = new Promise<boolean>((resolve) => {
-    job.signal.addEventListener('abort', () => resolve(false));
+  const decision = new Promise<void>((resolve) => {
+    job.signal.addEventListener('abort', () => resolve());
     job.on('decide', (command) => {
-      if (command.hash === hash) resolve(command.approved);
-      return command.hash === hash;
+      if (command.hash !== hash) return false;
+      if (!command.approved) job.reject();
+      resolve();
+      return true;
     });
   });
-  job.update({ state: 'awaiting_approval', stage: 'awaiting_approval' });
-  const approved = await decision;
+  job.update({ state: 'awaiting_approval', stage: { code: 'awaiting_approval', about: contents.about } });
+  await decision;
   job.on('decide', () => false);
   job.signal.throwIfAborted();
-  if (!approved) throw new Failure('rejected');
   job.update({ state: 'running', stage: 'approved' });
 }
 
 export function pendingMessage(record: JobRecord): PendingMessage | undefined {
-  return record.state === 'awaiting_approval' ? readStored(jobPath(record.id, 'pending.json')) : undefined;
+  const isHeld = record.state === 'awaiting_approval' && record.stageInfo?.code !== 'awaiting_paste';
+  return isHeld ? readStored(jobPath(record.id, 'pending.json')) : undefined;
 }

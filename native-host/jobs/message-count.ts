@@ -1,6 +1,7 @@
 // The messages that went to ChatGPT, by day. Each is an empty file, so that workers need no lock and a retry counts once.
+import { effortNamed } from '../../shared/efforts.ts';
 import { Failure } from '../../shared/errors/index.ts';
-import type { MessageCount } from '../../shared/job.ts';
+import type { MessageCount, ProCount } from '../../shared/job.ts';
 import { listFolder, removePath, writeAtomically } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { settingsFile } from '../system/settings.ts';
@@ -52,6 +53,21 @@ export function checkDailyLimit(needed: number): void {
       'daily_message_limit',
       `Today ${sent} of ${limit} messages have been sent, and this needs ${needed} more.`,
     );
+}
+
+export function proCount(): ProCount {
+  return { sent: countOver(WEEK).byEffort.pro ?? 0, limit: settingsFile.read().weekly_pro_limit || null };
+}
+
+export const proCountText = ({ sent, limit }: ProCount): string =>
+  `Pro messages in the last 7 days: ${sent}${limit ? ` of ${limit}` : ''}`;
+
+export function checkProLimit(needed: number, effort = ''): void {
+  if (needed === 0 || effortNamed(effort) !== 'pro') return;
+  const { sent, limit } = proCount();
+  if (!limit || sent + needed <= limit) return;
+  const cause = `In the last 7 days ${sent} of ${limit} Pro messages have been sent, and this needs ${needed} more.`;
+  throw new Failure('weekly_pro_limit', cause);
 }
 
 export function deleteOldCounts(): void {

@@ -30,7 +30,10 @@ export type Admission = { id: string } | { error: ErrorInfo };
 
 /** Sent to a live job's socket. */
 export type JobCommand =
-  { type: 'cancel' } | { type: 'decide'; hash: string; approved: boolean } | { type: 'steer'; text: string };
+  | { type: 'cancel' }
+  | { type: 'paste'; marker: string; answer: string; link?: string }
+  | { type: 'decide'; hash: string; approved: boolean }
+  | { type: 'steer'; text: string };
 
 export type ToWorker = JobCommand | { type: 'watch' };
 

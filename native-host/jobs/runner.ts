@@ -36,6 +36,8 @@ export type Prepared<Task> = {
   inputs?: string;
   /** How many messages it begins with. They must fit in the daily limit, unless a live job is already sending them. */
   messages?: number;
+  /** The effort that is chosen for them, if any. At Pro they must fit in the weekly limit too. */
+  effort?: string;
 };
 
 /** The state is `completed` unless given. A throw ends the job as `failed`, `unknown` or `cancelled`. */
@@ -52,6 +54,8 @@ export type RunningJob = {
   readonly pastedLink?: string;
   /** Stores progress and pushes it to whoever waits. */
   update(change: Partial<JobResult> & { state?: LiveState; stage?: Stage | StageCode }): void;
+  /** A person has rejected one of its messages. This aborts `signal`, and the job ends as cancelled even after a crash. */
+  reject(): void;
   /** Durably stores a checkpoint in the job's folder. */
   save(name: string, checkpoint: object): void;
   load<Checkpoint extends object>(name: string, migrate?: Migration<Checkpoint>): Checkpoint | undefined;

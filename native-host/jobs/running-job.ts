@@ -1,4 +1,4 @@
-import { describeError } from '../../shared/errors/index.ts';
+import { describeError, Failure } from '../../shared/errors/index.ts';
 import { isLive } from '../../shared/job.ts';
 import type { Stage, StageCode } from '../../shared/stages.ts';
 import type { Channel } from '../system/channel.ts';
@@ -48,7 +48,7 @@ export async function ownJob(
     // The count is what shows that a journal has lost a message.
     const countsMessage = (change.messages ?? 0) > record.messages;
     record = { ...record, ...change, ...(stage && atStage(stage)), updatedAt: new Date().toISOString() };
-    writeRecord(record, countsMessage || !isLive(record.state));
+    writeRecord(record, countsMessage || record.error !== null || !isLive(record.state));
     for (const watcher of watchers) watcher.send(progress());
   }
 
@@ -69,6 +69,10 @@ export async function ownJob(
     folder: jobPath(record.id),
     signal: cancel.signal,
     update,
+    reject() {
+      update({ state: 'running', stage: 'rejected', error: describeError(new Failure('rejected')) });
+      cancel.abort();
+    },
     save: (name, checkpoint) => writeStored(jobPath(record.id, `${name}.json`), checkpoint, { durable: true }),
     load: (name, migrate) => readStored(jobPath(record.id, `${name}.json`), migrate),
     on: (type, handler) => void handlers.set(type, handler),
@@ -79,7 +83,6 @@ export async function ownJob(
 
 function failure(record: JobRecord, thrown: unknown): Outcome {
   const error = describeError(thrown);
-  if (error.code === 'rejected') return { state: 'cancelled', error };
   const inDoubt = record.delivery === 'unconfirmed' || error.code === 'outcome_unknown';
   return { state: inDoubt ? 'unknown' : 'failed', error };
 }

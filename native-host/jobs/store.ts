@@ -89,6 +89,7 @@ export function peekJob(id: string): Promise<JobRecord | undefined> {
 }
 
 function abandoned(record: JobRecord): JobRecord {
+  if (record.error?.code === 'rejected') return { ...record, state: 'cancelled' };
   const state = mayBeOut(record) ? 'unknown' : 'interrupted';
   const { code, message } = new Failure(
     'interrupted',

@@ -2,7 +2,7 @@
 import { mayBeOut } from '../../shared/delivery.ts';
 import type { Effort } from '../../shared/efforts.ts';
 import { systemCode } from '../../shared/errors/index.ts';
-import { checkDailyLimit, countMessage, uncountMessage } from '../jobs/message-count.ts';
+import { checkDailyLimit, checkProLimit, countMessage, uncountMessage } from '../jobs/message-count.ts';
 import type { Answer, Chat, TurnRequest, TurnState } from './model.ts';
 
 /**
@@ -20,6 +20,7 @@ export async function countedTurn<State extends TurnState>(
   function beforeSend(effort: Effort | undefined): Promise<void> | void {
     shownEffort = effort;
     checkDailyLimit(1);
+    checkProLimit(1, effort);
     return request.beforeSend?.(effort);
   }
 

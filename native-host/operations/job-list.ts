@@ -33,14 +33,20 @@ export function summarize(record: JobRecord, isInUnseenIndex = false): JobSummar
 }
 
 /** Newest first. Without a filter, only the page's own records are read. */
-export async function pageOfJobs({ search = '', workspace, page }: JobFilter): Promise<JobsPage> {
+export async function pageOfJobs({ search = '', labels = {}, workspace, page }: JobFilter): Promise<JobsPage> {
   const words = search.toLowerCase().match(/\S+/g) ?? [];
   let ids = listJobIds(workspace);
   if (words.length > 0 || workspace !== undefined) {
+    const { wordsOf } = await import('./job-words.ts');
+    const holdsAll = (record: JobRecord): boolean => {
+      const text = [...textsOf(record, labels), ...Object.values(wordsOf(record))].join('\n').toLowerCase();
+      return words.every((word) => text.includes(word));
+    };
     const matching: string[] = [];
     for (const id of ids) {
       const record = await peekJob(id);
-      if (record && (workspace ?? record.workspace) === record.workspace && holdsAll(record, words)) matching.push(id);
+      const isInWorkspace = record && (workspace ?? record.workspace) === record.workspace;
+      if (isInWorkspace && (words.length === 0 || holdsAll(record))) matching.push(id);
     }
     ids = matching;
   }
@@ -48,11 +54,19 @@ export async function pageOfJobs({ search = '', workspace, page }: JobFilter): P
   return { jobs: records.flatMap((record) => (record ? summarize(record) : [])), total: ids.length };
 }
 
-function holdsAll({ id, title, topic, workspace, answer, findings }: JobRecord, words: string[]): boolean {
+function textsOf(record: JobRecord, labels: Record<string, string>): (string | null | undefined)[] {
+  const { id, kind, title, topic, workspace, answer, findings } = record;
   const ofFinding = (finding: Finding): string[] => [finding.title, finding.file, finding.detail];
   const folder = workspace.split(/[\\/]/).at(-1);
-  const text = [id, english(title), topic, folder, answer, ...findings.flatMap(ofFinding)].join('\n').toLowerCase();
-  return words.every((word) => text.includes(word));
+  const standing = [kind, statusCode(record)].flatMap((code) => [code, labels[code]]);
+  return [id, english(title), topic, folder, ...standing, answer, ...findings.flatMap(ofFinding)];
+}
+
+function statusCode(record: JobRecord): string {
+  const { state, verdict, errorCode, incomplete } = summarize(record);
+  if (errorCode === 'rejected') return errorCode;
+  if (state !== 'completed') return state;
+  return incomplete ? 'cut_off' : (verdict ?? state);
 }
 
 /** The workspaces of these jobs, the latest used first. It reads one record of each. */

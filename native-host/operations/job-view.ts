@@ -2,15 +2,15 @@
 import { isLive } from '../../shared/job.ts';
 import type { JobView, PendingView } from '../../shared/popup-messages.ts';
 import { openSnapshot } from '../context/snapshot/snapshot.ts';
-import { unansweredMessage } from '../dialogue/by-hand.ts';
+import { unansweredMessages } from '../dialogue/by-hand.ts';
 import { countMasks } from '../guard/redact.ts';
 import { pendingMessage } from '../jobs/approval.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { linesOfFindings } from '../review/output/finding-lines.ts';
-import { reviewOf, topicViewOf } from '../review/output/topic-view.ts';
-import { peekStored } from '../system/stored.ts';
+import { topicViewOf } from '../review/output/topic-view.ts';
 import { currentJob, jobInEnglish } from './job-reply.ts';
 import { jobText, withId } from './job-text.ts';
+import { wordsOf } from './job-words.ts';
 import type { Caller } from './operation.ts';
 
 export async function viewOf(record: JobRecord, withLines: boolean, caller: Caller): Promise<JobView> {
@@ -24,21 +24,11 @@ export async function viewOf(record: JobRecord, withLines: boolean, caller: Call
     text: jobText(printed, caller.face),
     ...wordsOf(record),
     pending: pendingViewOf(record),
-    unanswered: unansweredMessage(record),
+    unanswered: unansweredMessages(record),
     ...(job.kind === 'review' && topicViewOf(record)),
     // The findings can be read without them, also once the repository is gone.
     lines: snapshot && (await linesOfFindings(snapshot, job.findings).catch(() => undefined)),
   };
-}
-
-/** What was asked, of which the title has only the start. */
-function wordsOf({ id, kind }: JobRecord): Pick<JobView, 'prompt' | 'reply'> {
-  if (kind === 'review') {
-    const { focus, reply } = reviewOf(id) ?? {};
-    return { prompt: focus, reply };
-  }
-  const task = peekStored<{ task: { prompt?: string; query?: string } }>(jobPath(id, 'task.json'))?.task;
-  return { prompt: task?.prompt ?? task?.query };
 }
 
 function pendingViewOf(record: JobRecord): PendingView | undefined {

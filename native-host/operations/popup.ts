@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
-import type { Finding, Job } from '../../shared/job.ts';
+import { type Finding, isLive, type Job } from '../../shared/job.ts';
 import type { PopupOperations, ProjectChoice } from '../../shared/popup-messages.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { pendingMessage } from '../jobs/approval.ts';
@@ -38,13 +38,19 @@ function forPopup<Name extends keyof PopupOperations, Shape extends Record<strin
 }
 
 const noLongerWaits = (): Failure =>
-  new Failure('wrong_state', 'This message no longer waits for approval.', 'Look at the job again.');
+  new Failure('wrong_state', 'This message no longer waits.', 'Look at the job again.');
 
 const jobOperations = [
   forPopup(
     'job history',
     'List a page of the jobs that match.',
-    { search: z.string().optional(), workspace: z.string().optional(), page: z.int().min(0) },
+    {
+      search: z.string().optional(),
+      labels: z.record(z.string(), z.string()).optional(),
+      id: z.string().optional(),
+      workspace: z.string().optional(),
+      page: z.int().min(0),
+    },
     pageOfJobs,
   ),
 
@@ -80,6 +86,17 @@ const jobOperations = [
   ),
 
   forPopup(
+    'unanswered upload',
+    'Get a file of the message with this marker.',
+    { id: jobId, marker: z.string(), index: z.int() },
+    async ({ id, marker, index }) => {
+      const upload = (await import('../dialogue/by-hand.ts')).uploadsOf(await readJob(id), marker)[index];
+      if (!upload) throw noLongerWaits();
+      return readFileSync(upload.file, 'base64');
+    },
+  ),
+
+  forPopup(
     'decide',
     'Approve or reject the message with this hash.',
     { id: jobId, hash: z.string(), approved: z.boolean() },
@@ -94,8 +111,11 @@ const jobOperations = [
     'Go on with a job from an answer that was copied by hand.',
     { id: jobId, answer: z.string(), link: z.string().optional() },
     async ({ id, answer, link }, caller) => {
-      (await import('../dialogue/by-hand.ts')).checkPastedAnswer(await readJob(id), answer);
-      await dispatch({ type: 'resume', id, pastedAnswer: answer, pastedLink: link }, false, caller);
+      const record = await readJob(id);
+      const marker = (await import('../dialogue/by-hand.ts')).checkPastedAnswer(record, answer);
+      if (!isLive(record.state))
+        await dispatch({ type: 'resume', id, pastedAnswer: answer, pastedLink: link }, false, caller);
+      else if (!(await sendCommand(record, { type: 'paste', marker, answer, link }))) throw noLongerWaits();
       return { id };
     },
   ),

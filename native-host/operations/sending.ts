@@ -13,6 +13,7 @@ import { MAX_FILE_BYTES } from '../guard/read-file.ts';
 import { safeName } from '../guard/text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { remarksInEnglish } from '../jobs/in-english.ts';
+import { proCountText } from '../jobs/message-count.ts';
 import { recallTopic } from '../jobs/topics.ts';
 import { writeAtomically } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
@@ -90,7 +91,7 @@ function archiveLines({ file, bytes, masks, files, leftOut }: ArchiveView<string
 }
 
 function summaryOf(preview: Preview<string>, texts: string[]): string {
-  const { messages, characters, masks, files, notShown, notes, archive } = preview;
+  const { messages, characters, masks, files, notShown, notes, archive, pro } = preview;
   const pathsOf = (role: Enclosure['role']): string[] => [
     ...new Set(files.filter((file) => file.role === role).map(({ path }) => path)),
   ];
@@ -120,6 +121,7 @@ function summaryOf(preview: Preview<string>, texts: string[]): string {
           `  ${path.replaceAll('\n', '\\n')}: ${reason}${excused === false ? ' (prevents an approval)' : ''}`,
       ),
     gaps.length > MOST_LISTED && `  and ${gaps.length - MOST_LISTED} more`,
+    pro && proCountText(pro),
     ...notes,
   );
 }

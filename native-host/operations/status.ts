@@ -2,7 +2,7 @@ import { describeError, type ErrorInfo } from '../../shared/errors/index.ts';
 import { VERSION } from '../../shared/identity.ts';
 import type { MessageCount } from '../../shared/job.ts';
 import { liveJobs } from '../jobs/live.ts';
-import { messageCounts } from '../jobs/message-count.ts';
+import { messageCounts, proCount, proCountText } from '../jobs/message-count.ts';
 import { statePath } from '../system/paths.ts';
 import { defineOperation } from './operation.ts';
 
@@ -28,7 +28,7 @@ export const status = defineOperation({
       linked: link !== undefined,
       error,
     };
-    const messages = messageCounts();
+    const messages = { ...messageCounts(), pro: proCount() };
     return {
       json: { version: VERSION, browser, liveJobs: live.length, messages, stateFolder: statePath() },
       text: [
@@ -38,6 +38,7 @@ export const status = defineOperation({
           : `Browser: connected (${link ? 'through a link' : `profile ${browser.profiles.join(', ')}`})`,
         `Live jobs: ${live.length}`,
         `Messages to ChatGPT: ${countText(messages.today)} today, ${countText(messages.week)} in the last 7 days`,
+        proCountText(messages.pro),
         `State folder: ${statePath()}`,
       ].join('\n'),
     };

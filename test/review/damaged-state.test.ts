@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { unansweredMessage } from '../../native-host/dialogue/by-hand.ts';
+import { unansweredMessages } from '../../native-host/dialogue/by-hand.ts';
 import { jobPath } from '../../native-host/jobs/store.ts';
 import { recallTopic, rememberTopic } from '../../native-host/jobs/topics.ts';
 import { jobText } from '../../native-host/operations/job-text.ts';
@@ -31,7 +31,7 @@ test.each(Object.entries(DAMAGE))('a message whose record was %s is never sent a
       const job = await resume(id);
       expect([job.error?.code, job.messages, model.received.length]).toEqual(['damaged_journal', 1, sent]);
       expect(jobText({ ...job, stale: null }, 'cli')).not.toMatch(/delete|resume/i);
-      expect(unansweredMessage(job)).toBeUndefined();
+      expect(unansweredMessages(job)[0]).toBeUndefined();
       rmSync(turn, { force: true });
     }
   }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { totalSize } from '../../native-host/context/pack/pack.ts';
-import { checkPastedAnswer, unansweredMessage } from '../../native-host/dialogue/by-hand.ts';
+import { checkPastedAnswer, unansweredMessages } from '../../native-host/dialogue/by-hand.ts';
 import { splitIntoParts } from '../../native-host/review/messages/parts.ts';
 import { Failure } from '../../shared/errors/index.ts';
 import { lines } from '../context/support.ts';
@@ -174,11 +174,11 @@ test('each part can be carried by hand, in any order', async () => {
   const refuse = () => Promise.reject(new Failure('page_changed'));
   script(refuse);
   const failed = await review({ seal });
-  expect(unansweredMessage(failed)).toMatchObject({ others: 1 });
+  expect(unansweredMessages(failed)).toHaveLength(2);
   const [first, second] = seal.markers.map((marker) => approve({ marker }));
   checkPastedAnswer(failed, second);
   const half = await resume(failed.id, second);
-  expect([half.verdict, unansweredMessage(half)!.message.endsWith(seal.markers[0])]).toEqual([null, true]);
+  expect([half.verdict, unansweredMessages(half)[0]!.message.endsWith(seal.markers[0])]).toEqual([null, true]);
   expect((await resume(failed.id, first)).verdict).toBe('approved');
 });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkPastedAnswer, unansweredMessage } from '../../native-host/dialogue/by-hand.ts';
+import { checkPastedAnswer, unansweredMessages } from '../../native-host/dialogue/by-hand.ts';
 import { pendingMessage } from '../../native-host/jobs/approval.ts';
 import { sendCommand } from '../../native-host/jobs/client.ts';
 import { previewReview } from '../../native-host/review/runner.ts';
@@ -83,14 +83,14 @@ test('a person can carry each message by hand, and a wrong paste loses nothing',
   model.refusal = new Failure('page_changed');
   const { review, write } = project();
   const failed = await review();
-  const { message, mayBeSent } = unansweredMessage(failed)!;
+  const { message, mayBeSent } = unansweredMessages(failed)[0]!;
   expect(mayBeSent).toBe(false);
   for (const wrong of [message, '[APPROVED]', approve({ marker: 'END-ZZZZZZZZ' }), markerOf(message).marker])
     expect(() => checkPastedAnswer(failed, wrong)).toThrow(expect.objectContaining({ code: 'wrong_paste' }));
 
   const waiting = await resume(failed.id, askForTax(markerOf(message)));
   expect(waiting).toMatchObject({ state: 'failed', error: { code: 'send_by_hand' } });
-  const evidence = unansweredMessage(waiting)!.message;
+  const evidence = unansweredMessages(waiting)[0]!.message;
   expect(evidence).toContain('not a percentage');
   const answer = `${requestChanges(BUG)(markerOf(evidence))}\n\n${markerOf(evidence).marker}\n`.replaceAll(
     '\n',
@@ -123,7 +123,7 @@ test("each message that is carried by hand names its chat: the topic's, or the o
   write(MENDED);
   model.refusal = new Failure('page_changed');
   const failed = await review();
-  expect(unansweredMessage(failed)).toMatchObject({ link, followsUp: false });
-  const waiting = await resume(failed.id, askForTax(unansweredMessage(failed)!));
-  expect(unansweredMessage(waiting)).toMatchObject({ link, followsUp: true });
+  expect(unansweredMessages(failed)[0]).toMatchObject({ link, followsUp: false });
+  const waiting = await resume(failed.id, askForTax(unansweredMessages(failed)[0]!));
+  expect(unansweredMessages(waiting)[0]).toMatchObject({ link, followsUp: true });
 });

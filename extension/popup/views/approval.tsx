@@ -1,14 +1,13 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import type { PendingMessage, PendingView } from '../../../shared/popup-messages.ts';
-import { type Actor, useQuery } from '../calls.ts';
+import type { PendingView } from '../../../shared/popup-messages.ts';
+import type { Actor } from '../calls.ts';
 import { bytesIn, joined, kilobytes } from '../format.ts';
 import { counted, t } from '../i18n.ts';
-import { isRoomy, openInTab } from '../route.ts';
 import { Button, GrantButton } from './controls.tsx';
 import { Enclosures } from './enclosures.tsx';
-import { ErrorNotice, Loading, Notice, Section } from './layout.tsx';
-import { ExactText, Path } from './text.tsx';
+import { Notice, Section } from './layout.tsx';
+import { ExactText } from './text.tsx';
+import { UploadView } from './uploads.tsx';
 
 export function Approval({ id, pending }: { id: string; pending: PendingView }): ComponentChildren {
   const { message, hash, uploads = [], files, notShown, masks } = pending;
@@ -25,37 +24,6 @@ export function Approval({ id, pending }: { id: string; pending: PendingView }):
         <ExactText text={message} />
       </Section>
     </>
-  );
-}
-
-type UploadViewProps = {
-  source: { id: string; hash: string; index: number };
-  upload: NonNullable<PendingMessage['uploads']>[number];
-};
-
-function UploadView({ source, upload: { name, mediaType, bytes } }: UploadViewProps): ComponentChildren {
-  const isPdf = mediaType === 'application/pdf';
-  // Chrome's PDF viewer needs a tab.
-  const canShow = !isPdf || isRoomy;
-  const { value: base64, error } = useQuery('pending upload', canShow ? source : undefined);
-  const [url, setUrl] = useState<string>();
-  useEffect(() => {
-    if (base64 === undefined) return undefined;
-    const content = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-    const made = URL.createObjectURL(new Blob([content], { type: isPdf ? 'application/pdf' : 'image/png' }));
-    setUrl(made);
-    return () => URL.revokeObjectURL(made);
-  }, [base64]);
-  return (
-    <figure class="upload">
-      <figcaption>
-        <Path path={name} />
-        <span class="hint">{kilobytes(bytes)}</span>
-      </figcaption>
-      {!canShow && <Button label={t('viewInTab')} onPress={openInTab} />}
-      {canShow && !url && (error ? <ErrorNotice error={error} /> : <Loading />)}
-      {url && (isPdf ? <iframe src={url} title={name} /> : <img src={url} alt={name} />)}
-    </figure>
   );
 }
 

@@ -17,14 +17,19 @@ export function Enclosures({ files, notShown, totals }: EnclosuresProps): Compon
     ...Enclosure[],
   ][];
   const isMain = ([{ role }]: (typeof pieces)[number]): boolean => role !== 'context' && role !== 'background';
-  const [main, others] = [pieces.filter(isMain), pieces.filter((each) => !isMain(each))];
+  // Uploads come first, since nothing in them is masked.
+  const isUpload = ([{ role }]: (typeof pieces)[number]): number => Number(role === 'upload');
+  const main = pieces.filter(isMain).toSorted((a, b) => isUpload(b) - isUpload(a));
+  const others = pieces.filter((each) => !isMain(each));
   const sent = new Set(files.filter(({ role }) => role !== 'context').map(({ path }) => english(path)));
   const cuts = new Map(notShown.map((item) => [english(item.path), item]));
   const row = (each: (typeof pieces)[number]): ComponentChildren => {
     const masks = each.reduce((sum, piece) => sum + piece.masks, 0);
+    // A preview's other messages hold the rest of a file that was split.
+    const isCut = each.some((piece) => piece.isCut && piece.message === undefined);
     return (
       <EnclosureRow
-        file={{ ...each[0], masks }}
+        file={{ ...each[0], masks, isCut }}
         cut={each[0].role === 'context' ? undefined : cuts.get(english(each[0].path))}
       />
     );
@@ -44,7 +49,7 @@ export function Enclosures({ files, notShown, totals }: EnclosuresProps): Compon
 }
 
 function EnclosureRow({ file, cut }: { file: Enclosure; cut?: NotShown }): ComponentChildren {
-  const { path, status, oldPath, masks, added, removed } = file;
+  const { path, status, oldPath, masks, isCut, added, removed } = file;
   return (
     <>
       <span>
@@ -55,7 +60,7 @@ function EnclosureRow({ file, cut }: { file: Enclosure; cut?: NotShown }): Compo
       {status && status !== 'modified' && (
         <Tag tone={status === 'deleted' ? 'bad' : 'quiet'} label={t(`file_${status}`)} />
       )}
-      {cut && <Tag tone="warn" label={t('inPart')} />}
+      {(cut || isCut) && <Tag tone="warn" label={t('inPart')} />}
       {masks > 0 && <Tag tone="warn" label={counted('secret', masks)} />}
       {added !== undefined && (
         <span class="lines">

@@ -3,16 +3,22 @@ import type { ComponentChildren } from 'preact';
 import type { ErrorCode } from '../../../shared/errors/index.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import { isLive } from '../../../shared/job.ts';
-import { JOBS_PER_PAGE, type JobSummary, needsAttention, type ProjectRequest } from '../../../shared/popup-messages.ts';
+import {
+  idBeside,
+  JOBS_PER_PAGE,
+  type JobSummary,
+  needsAttention,
+  type ProjectRequest,
+} from '../../../shared/popup-messages.ts';
 import { call, overview } from '../background-link.ts';
 import { useActor, useQuery } from '../calls.ts';
-import { ago, elapsed, joined, onMachine, projectName } from '../format.ts';
+import { ago, elapsed, joined, onMachine, projectName, proThisWeek } from '../format.ts';
 import { adviceFor, counted, t, worded } from '../i18n.ts';
-import { statusOf } from '../job-status.ts';
+import { statusLabels, statusOf } from '../job-status.ts';
 import { filterJobs, openJob, route } from '../route.ts';
 import { Button, ChatGptLink, ChatLink, GrantButton, Icon, IconButton, Select } from './controls.tsx';
 import { FirstRun } from './first-run.tsx';
-import { ErrorNotice, Loading, Notice, Page } from './layout.tsx';
+import { ErrorNotice, Loading, Notice, Page, Section } from './layout.tsx';
 import { Path, Prose } from './text.tsx';
 
 /** Each check runs git in a project, so the list makes fewer than a job's page does. */
@@ -30,7 +36,7 @@ export function JobList(): ComponentChildren {
   const { search = '', project = '', page = 0 } = route.value;
   const filter = { search: search.trim() || undefined, workspace: project || undefined, page };
   const isBoard = !filter.search && !filter.workspace && page === 0;
-  const history = useQuery('job history', isBoard ? undefined : filter, {
+  const history = useQuery('job history', isBoard ? undefined : { ...filter, labels: statusLabels() }, {
     subject: `${project} ${page}`,
     version: latest.map(({ id, state }) => id + state).join(),
     isTyped: true,
@@ -38,6 +44,15 @@ export function JobList(): ComponentChildren {
   const shown = isBoard
     ? { jobs: latest, total }
     : history.value && { ...history.value, jobs: history.value.jobs.map(asOnBoard) };
+  const searchesFar = filter.search && !filter.workspace && page === 0;
+  const machines = searchesFar
+    ? [
+        ...groupBy(
+          latest.filter(({ machine }) => machine),
+          ({ machine = '' }) => machine,
+        ),
+      ]
+    : [];
   const down = links.filter(({ up }) => !up);
   if (isBoard && latest.length + requests.length + down.length === 0 && !error) return <FirstRun />;
 
@@ -83,9 +98,31 @@ export function JobList(): ComponentChildren {
       ))}
       <AccountNotice jobs={latest} />
       {!shown && !history.error && <Loading />}
-      {shown?.jobs.length === 0 && !isBoard && <p class="loading">{t('noMatches')}</p>}
+      {shown?.jobs.length === 0 && !isBoard && machines.length === 0 && <p class="loading">{t('noMatches')}</p>}
       {shown && <GroupedJobs jobs={shown.jobs} isBoard={isBoard} isCurrent={isBoard || history.isCurrent} />}
+      {machines.map(([machine, jobs]) => (
+        <FarMatches key={machine} machine={machine} known={jobs} search={search} />
+      ))}
     </Page>
+  );
+}
+
+type FarMatchesProps = { machine: string; known: JobSummary[]; search: string };
+
+/** A linked machine searches its own jobs. A call reaches it by the id of any of those that are `known`. */
+function FarMatches({ machine, known, search }: FarMatchesProps): ComponentChildren {
+  const id = known[0]?.id ?? '';
+  const words = search.split(/\s+/).filter((word) => !machine.toLowerCase().includes(word.toLowerCase()));
+  const filter = { id, search: words.join(' '), labels: statusLabels(), page: 0 };
+  const version = known.map(({ state }) => state).join();
+  const { value, error, isCurrent } = useQuery('job history', filter, { version, isTyped: true });
+  const jobs = value?.jobs.map((job) => asOnBoard({ ...job, id: idBeside(id, job.id), machine }));
+  return (
+    <Section title={machine}>
+      <ErrorNotice error={error} />
+      {jobs?.length === 0 && <p class="hint">{t('noMatches')}</p>}
+      {jobs && <GroupedJobs jobs={jobs} isBoard={false} isCurrent={isCurrent} />}
+    </Section>
   );
 }
 
@@ -104,9 +141,13 @@ function ListFooter({ page, total }: { page: number; total?: number }): Componen
     />
   );
   const from = page * JOBS_PER_PAGE;
+  const { messagesToday = 0, pro } = overview.value ?? {};
   return (
     <>
-      <span class="hint today">{t('sentToday', counted('message', overview.value?.messagesToday ?? 0))}</span>
+      <div class="hint counts">
+        <p class="today">{t('sentToday', counted('message', messagesToday))}</p>
+        <p>{proThisWeek(pro)}</p>
+      </div>
       {(last > 0 || page > 0) && (
         <div class="pager">
           {turn('first', 0)}

@@ -51,7 +51,7 @@ export function JobPage({ id }: { id: string }): ComponentChildren {
       ) : (
         <Page
           // The next message starts at its top.
-          name={id + (pending?.hash ?? unanswered?.marker ?? '')}
+          name={id + (pending?.hash ?? unanswered[0]?.marker ?? '')}
           top={back}
           error={actor.error}
           buttons={
@@ -71,7 +71,7 @@ export function JobPage({ id }: { id: string }): ComponentChildren {
           {job.stale && <Notice>{t('stale')}</Notice>}
           <Standing job={job} />
           <ErrorNotice error={job.error} tone={statusOf(factsOf(job)).tone === 'bad' ? 'bad' : 'warn'} />
-          {unanswered && <ByHand id={id} unanswered={unanswered} />}
+          <ByHand job={job} />
           {pending ? <Approval id={id} pending={pending} /> : <Request job={job} />}
           <Result job={job} />
         </Page>
@@ -153,12 +153,12 @@ function JobButtons({ job, actor }: { job: JobView; actor: Actor }): ComponentCh
     return (
       <>
         <Button look="aside" label={t('stop')} isOff={isBusy} onPress={() => act('cancel', { id })} />
-        <ChatLink url={job.link} />
+        {unanswered.length > 0 ? <UseAnswerButton job={job} actor={actor} /> : <ChatLink url={job.link} />}
       </>
     );
 
   const [answer] = draft('answers', id);
-  const isByHand = unanswered && (answer !== undefined || error?.code === 'send_by_hand');
+  const isByHand = unanswered.length > 0 && (answer !== undefined || error?.code === 'send_by_hand');
   // Once an answer is pasted, resuming would send the message a second time, and drop that answer.
   const mayResume =
     isResumable(job) &&
@@ -171,7 +171,7 @@ function JobButtons({ job, actor }: { job: JobView; actor: Actor }): ComponentCh
     return (
       <>
         {mayResume && <Button look="aside" label={resumeLabel} isOff={isBusy} onPress={resume} />}
-        <UseAnswerButton id={id} marker={unanswered.marker} actor={actor} />
+        <UseAnswerButton job={job} actor={actor} />
       </>
     );
 

@@ -21,6 +21,8 @@ const NEED_DETAILS: ErrorCode[] = [
   'git_failed',
   'file_refused',
   'model_unavailable',
+  'usage_cap',
+  'weekly_pro_limit',
   'codex_failed',
   'http_error',
 ];
@@ -51,7 +53,7 @@ export function Page({ name, isReady = true, top, error, buttons, children }: Pa
   return (
     <main>
       {top}
-      <div class="content" ref={content} onScroll={onScroll}>
+      <div class="content" tabIndex={-1} ref={content} onScroll={onScroll}>
         {children}
       </div>
       {error && (

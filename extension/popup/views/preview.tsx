@@ -4,7 +4,7 @@ import { isLive } from '../../../shared/job.ts';
 import { idBeside, type ReviewChoice, type ReviewPreview } from '../../../shared/popup-messages.ts';
 import { overview } from '../background-link.ts';
 import { useActor, useQuery } from '../calls.ts';
-import { bytesIn, joined, kilobytes } from '../format.ts';
+import { bytesIn, joined, kilobytes, proThisWeek } from '../format.ts';
 import { counted, t, worded } from '../i18n.ts';
 import { verdictStatus } from '../job-status.ts';
 import { openJob, route } from '../route.ts';
@@ -15,6 +15,9 @@ import { BackBar, ErrorNotice, Loading, Notice, Page, Section } from './layout.t
 import { Notes } from './result.tsx';
 import type { FormEditor } from './review-form.tsx';
 import { ExactText } from './text.tsx';
+
+/** Nothing tells the host of an edit, so while there is nothing to send it is asked again. */
+const IDLE_PREVIEW_MS = 3000;
 
 type PreviewPageProps = {
   name: string;
@@ -35,7 +38,17 @@ export function PreviewPage(props: PreviewPageProps): ComponentChildren {
   const subject = `${name} ${form.scope}`;
   const liveReviews = overview.value?.jobs?.filter(({ kind, state }) => kind === 'review' && isLive(state));
   const version = liveReviews?.map(({ id }) => id).join();
-  const { value: preview, error, isCurrent } = useQuery('review preview', choice, { subject, version, isTyped: true });
+  const {
+    value: preview,
+    error,
+    isCurrent,
+  } = useQuery('review preview', choice, {
+    subject,
+    version,
+    isTyped: true,
+    repeatMs: IDLE_PREVIEW_MS,
+    repeatsIf: (result) => result.error?.code === 'nothing_to_review' || result.value?.standing !== undefined,
+  });
   const actor = useActor(JSON.stringify(choice));
 
   async function send(): Promise<void> {
@@ -152,6 +165,7 @@ function Contents({
       <FindingRows title={counted('finding', preview.findings?.length ?? 0)} findings={preview.findings} />
       <Enclosures files={preview.files} notShown={preview.notShown} totals={totalsOf(preview)} />
       <Notes notes={preview.notes} />
+      {reviewer !== 'codex' && proThisWeek(preview.pro) && <p class="hint">{proThisWeek(preview.pro)}</p>}
       {reviewer !== 'codex' && <p class="hint">{t('evidenceHint')}</p>}
       {reviewer !== 'chatgpt' && <p class="hint">{t('codexHint')}</p>}
     </>

@@ -24,7 +24,7 @@ export function Result({ job }: { job: JobView }): ComponentChildren {
         {sourceRow}
       </Rows>
       {job.execution && <ExecutionLists execution={job.execution} />}
-      {!job.pending && <Omissions title={t('notShown')} notShown={job.notShown} />}
+      {!job.pending && job.unanswered.length === 0 && <Omissions title={t('notShown')} notShown={job.notShown} />}
       <Notes notes={job.notes} />
       <Rows title={t('chats')} items={job.chats?.filter(({ reviewer }) => reviewer === 'chatgpt')}>
         {({ reviewer, model, link }) => (

@@ -41,7 +41,14 @@ export type AttachmentRequest = {
 };
 
 /** A picture or a PDF. `file` is a copy in the job's folder, and `name` is what the model is told. */
-export type Upload = { name: string; mediaType: string; file: string; bytes: number; hash: string };
+export type Upload = {
+  name: string;
+  /** Where it is in the project, for the person who approves it. */ path?: string;
+  mediaType: string;
+  file: string;
+  bytes: number;
+  hash: string;
+};
 
 /** Plain JSON. */
 export type Attachments = { named: Section[]; matched: Section[]; uploads: Upload[]; notShown: NotShown[] };
@@ -162,7 +169,7 @@ function load(
   return { path: isOutside ? `…/${basename(file)}` : found.path, file: join(top, found.path), bytes, isOutside };
 }
 
-function addUpload(uploads: Upload[], { name, bytes, from }: Loaded, mediaType: string, folder: string): void {
+function addUpload(uploads: Upload[], { name, path, bytes, from }: Loaded, mediaType: string, folder: string): void {
   if (from !== undefined) throw cannotAttach(name, 'a picture or a PDF can only be sent whole', 'Leave the range out.');
   const hash = createHash('sha256').update(bytes).digest('hex');
   if (uploads.some((upload) => upload.hash === hash)) return;
@@ -170,7 +177,7 @@ function addUpload(uploads: Upload[], { name, bytes, from }: Loaded, mediaType: 
     throw cannotAttach(name, `one message takes ${MAX_UPLOADS} pictures and PDFs`, 'Attach fewer.');
   const file = join(folder, 'uploads', hash);
   writeAtomically(file, bytes);
-  uploads.push({ name: redact(basename(name)), mediaType, file, bytes: bytes.length, hash });
+  uploads.push({ name: redact(basename(name)), path: redact(path), mediaType, file, bytes: bytes.length, hash });
 }
 
 /** In git, the committed rules apply too, and so does where a file's content came from. */
