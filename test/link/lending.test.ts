@@ -1,6 +1,7 @@
 // What a link lends and what it does not, saved links, and the popup. The command here is `env`, in place of `docker exec -i`.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { newMarker } from '../../native-host/models/chatgpt/marker.ts';
 import { listFolder } from '../../native-host/system/files.ts';
@@ -183,6 +184,22 @@ test("a saved link comes back with the browser's host, and its job goes on", asy
   gate.open();
   expect(await onFar('job', id, '--wait')).toMatchObject({ answer: 'Half and half.' });
   expect(rig.site.messages).toHaveLength(1);
+});
+
+test("an answer is still read after the browser's machine has slept for longer than its time limit", async () => {
+  rig.configure({ answer_timeout_minutes: 0.2 });
+  const gate = new Gate();
+  rig.site.reply(['Half ', gate, 'and half.']);
+  const { id } = await onFar('ask', 'A slow one?', '--detach', '--workspace', far.repository().root);
+  await gate.reached;
+  // A stopped process is like a sleeping one: its clock runs on, and its code does not.
+  const [lender] = rig.sandbox.processes('lend') as [number];
+  process.kill(lender, 'SIGSTOP');
+  await sleep(12_500);
+  process.kill(lender, 'SIGCONT');
+  await sleep(300);
+  gate.open();
+  expect(await onFar('job', id, '--wait')).toMatchObject({ answer: 'Half and half.' });
 });
 
 test('a link that cannot work is named for what it is, and not saved', async () => {

@@ -4,6 +4,7 @@ import { realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
 import { readText } from '../../system/files.ts';
+import { workingNode } from '../../system/node.ts';
 import { findProgram } from '../../system/programs.ts';
 import { settingsFile } from '../../system/settings.ts';
 
@@ -22,10 +23,11 @@ export function spawnCodex(
 ): ChildProcessWithoutNullStreams {
   const program = findCodex();
   const script = scriptBehind(program);
+  const node = workingNode();
   // Chrome's bare PATH has no `node`, which pnpm's shell shim calls by name.
-  const PATH = [process.env.PATH, dirname(process.execPath)].filter(Boolean).join(delimiter);
+  const PATH = [process.env.PATH, dirname(node)].filter(Boolean).join(delimiter);
   const options = { cwd, env: { ...process.env, PATH, ...env }, windowsHide: true };
-  return script ? spawn(process.execPath, [script, ...args], options) : spawn(program, args, options);
+  return script ? spawn(node, [script, ...args], options) : spawn(program, args, options);
 }
 
 /** npm installs Codex as a Node script: behind a link, or on Windows behind a batch file that only a shell can run. */

@@ -1,4 +1,5 @@
 // A provider as a reviewer: any gateway or local server with OpenAI's Chat Completions.
+import { mayBeOut } from '../../../shared/delivery.ts';
 import { Failure, systemCode } from '../../../shared/errors/index.ts';
 import { type ChatMessage, complete, type Completion } from '../../search/completion.ts';
 import { requireProvider } from '../../search/providers.ts';
@@ -42,7 +43,7 @@ async function ask(
   { message, marker, saved, save, beforeSend }: TurnRequest<ProviderTurn>,
   { model, effort, signal, onStage }: ChatOptions<ProviderTurn>,
 ): Promise<Answer<ProviderTurn>> {
-  if (saved && saved.delivery !== 'unsent') throw new Failure('answer_lost');
+  if (mayBeOut(saved)) throw new Failure('answer_lost');
   const stored = requireProvider(name);
   const provider = { ...stored, model: model ?? stored.model };
   const messages: ChatMessage[] = [...earlier, { role: 'user', content: message }];
