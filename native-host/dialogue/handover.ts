@@ -8,7 +8,7 @@ import { safe, type SafeText, sliceSafe } from '../guard/safe-text.ts';
 import { showControls } from '../guard/text.ts';
 import { withoutTags } from '../guard/untag.ts';
 import { exchangesOf, type OnTopic } from '../jobs/topics.ts';
-import { joinNotes, withoutWithheld } from '../runs/printed-files.ts';
+import { joinNotes, withoutWithheld } from '../guard/printed-files.ts';
 
 export type Handover = Section & { id: string };
 

@@ -5,7 +5,8 @@ import type { Enclosure, NotShown } from '../../shared/job.ts';
 import { english, type Phrase, type Wording } from '../../shared/phrases.ts';
 import type { Archive } from '../context/archive/archive.ts';
 import { pack, type Section } from '../context/pack/pack.ts';
-import { countMasks, redact, redactWording } from '../guard/redact.ts';
+import { redactWords } from '../guard/printed-files.ts';
+import { countMasks, redactWording } from '../guard/redact.ts';
 import { restoreSafe } from '../guard/restore.ts';
 import { joinSafe, safe, type SafeText } from '../guard/safe-text.ts';
 import { safeName, showControls } from '../guard/text.ts';
@@ -85,7 +86,7 @@ export function limitsFor(context_budget: number): Limits {
 
 /** A person's or an agent's text, as it may be stored and sent. */
 export function ownWords(text: string): SafeText {
-  return redact(canonical(text));
+  return redactWords(canonical(text));
 }
 
 export function withMarker(body: SafeText, { hasSchema }: Limits, marker = newMarker()): Message {

@@ -1,7 +1,5 @@
 // What a job would send, for a dry run and for the popup.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import type { Wording } from '../../shared/phrases.ts';
 import type { ArchiveView, Preview, Seal } from '../../shared/popup-messages.ts';
 import type { Archive } from '../context/archive/archive.ts';
@@ -11,6 +9,7 @@ import { proCount } from '../jobs/message-count.ts';
 import { digest } from '../system/digest.ts';
 import { writeAtomically } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
+import { inScratchFolder } from '../system/scratch.ts';
 import type { Opening } from './messages.ts';
 
 export function sealOf(openings: Opening[]): Seal {
@@ -22,8 +21,7 @@ type Planned = { openings: Opening[]; notes?: Wording[] };
 
 /** `plan` gets a folder that is gone afterwards. */
 export async function preview(plan: (folder: string) => Promise<Planned>): Promise<Preview> {
-  const folder = mkdtempSync(join(tmpdir(), 'dualbrain-preview-'));
-  try {
+  return inScratchFolder(async (folder) => {
     const { openings, notes = [] } = await plan(folder);
     const texts = openings.flatMap(({ messages }) => messages.map(({ text }) => text));
     const [message = '', ...furtherParts] = texts;
@@ -42,9 +40,7 @@ export async function preview(plan: (folder: string) => Promise<Planned>): Promi
       pro: proCount(),
       seal: sealOf(openings),
     };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 /** A copy outlives the preview, so that a person can open the very zip. */

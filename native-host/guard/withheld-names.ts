@@ -16,6 +16,10 @@ const KEYS = files(
   /id_(?:rsa|dsa|ecdsa|ed25519)(?:[_-][^/.]*)?/,
   /ssh_host_\w+_key/,
   /secring\.gpg/,
+  // These say what they hold. `token.txt` may be a lexer's test, `reset_password.txt` a mail, and `get-api-key` a script.
+  /(?:[^/]*[._-](?=[^/]*\.txt))?(?:(?:api|access|secret|private|master|signing)[_-]?key|(?:api|access|auth|bot|github)[_-]?token)(?:\.txt)?/,
+  /(?:(?:db|mysql|postgres|redis|root|admin|jwt|client)[_-])*(?:password|secret)\.txt|\.(?:token|secret|password)/,
+  /\.?vault[_-]?pass(?:word|wd)?(?:[_-]file)?(?:\.txt)?/,
 );
 
 const CREDENTIALS = files(
@@ -26,6 +30,12 @@ const CREDENTIALS = files(
   /(?:service[_-]?account|client_secret|application_default_credentials)[^/]*\.json/,
   /\.docker\/config\.json|\.kube\/config|\.(?:codex|composer)\/auth\.json|gh\/hosts\.yml/,
   /\.(?:bash|zsh|psql|mysql|python|node_repl)_history/,
+);
+
+/** A browser's cookies and tokens, as Playwright, developer tools and curl save them. */
+const SESSIONS = files(
+  /[^/]*\.har|(?:[^/]*[._-])?cookies(?:\.txt|\.sqlite)|\.?cookies?[._-]?jar/,
+  /(?:[^/]*[._-])?(?:storage|auth)[_-]?state(?:[._-][^/]*)?\.json|\.auth\/[^/]*\.json/,
 );
 
 const TERRAFORM_STATE = files(/[^/]*\.tfstate(?:\.[^/]*)?/);
@@ -42,7 +52,7 @@ const ABOUT_SECRETS =
 
 /** Nearly every path lacks all of these, which one test tells. */
 const ANY_NAME = new RegExp(
-  anyOf(GIT_FOLDER, CREDENTIAL_FOLDERS, AWS_FOLDER, CREDENTIALS, ENVIRONMENT, KEYS, TERRAFORM_STATE),
+  anyOf(GIT_FOLDER, CREDENTIAL_FOLDERS, AWS_FOLDER, CREDENTIALS, ENVIRONMENT, KEYS, SESSIONS, TERRAFORM_STATE),
   'i',
 );
 
@@ -66,6 +76,8 @@ export function isTemplate(path: string): boolean {
 
 /** Whether a withheld file is one of settings, any of which may be a credential. */
 export const holdsSettings = (path: string): boolean => ENVIRONMENT.test(`/${path}`) || CREDENTIALS.test(`/${path}`);
+
+export const isSavedSession = (path: string): boolean => SESSIONS.test(`/${path}`);
 
 /** A name that a script may have too. */
 export const mayBeScript = (path: string): boolean =>
@@ -93,7 +105,7 @@ export function sensitiveKind(path: string, topName = ''): Phrase | undefined {
   if (CREDENTIAL_FOLDERS.test(rooted)) return phrase('credential_file');
   if (AWS_FOLDER.test(rooted) && !DEPLOYMENT.test(rooted) && !isCodeName(path)) return phrase('credential_file');
   if (ABOUT_SECRETS.test(path) || (isCodeName(path) && !isShellName(path))) return undefined;
-  if (CREDENTIALS.test(rooted)) return phrase('credential_file');
+  if (CREDENTIALS.test(rooted) || SESSIONS.test(rooted)) return phrase('credential_file');
   if (ENVIRONMENT.test(rooted) && !isTemplate(path)) return phrase('environment_file');
   if (KEYS.test(rooted)) return phrase('key_file');
   return TERRAFORM_STATE.test(rooted) ? phrase('terraform_state') : undefined;

@@ -7,7 +7,7 @@ import type { Workspace } from '../guard/workspace.ts';
 import { createCapture } from './capture.ts';
 import { ERRORS_FOLLOW, excerptOf } from './excerpt.ts';
 import { passThrough } from './pass-through.ts';
-import { joinNotes, withoutWithheld } from './printed-files.ts';
+import { joinNotes, withoutWithheld } from '../guard/printed-files.ts';
 import { readTreeAndWithheld, type Run, storeRun } from './runs.ts';
 import { changedBetween, readTreeState, type TreeState } from '../context/git/tree-state.ts';
 

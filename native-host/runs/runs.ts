@@ -12,9 +12,9 @@ import { listFolder, readText, writeAtomically } from '../system/files.ts';
 import { isWithin, statePath } from '../system/paths.ts';
 import { peekStored, writeStored } from '../system/stored.ts';
 import type { Section } from '../context/pack/pack.ts';
-import { joinNotes, withoutWithheld } from './printed-files.ts';
+import { joinNotes, type WithheldTexts, withoutWithheld } from '../guard/printed-files.ts';
 import { hasChanged, type TreeState, treeStateIn } from '../context/git/tree-state.ts';
-import { readWithheldTexts, type WithheldTexts } from '../context/snapshot/withheld-texts.ts';
+import { readWithheldTexts } from '../context/snapshot/withheld-texts.ts';
 import { readCheckout } from '../context/git/worktree.ts';
 
 /** Of each source, so that claims cannot push an observed run out. */

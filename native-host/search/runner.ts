@@ -2,7 +2,7 @@ import { phrase } from '../../shared/phrases.ts';
 import { countSearch } from './daily-count.ts';
 import { readProviders, requireSearchProvider } from './providers.ts';
 import { search, withoutKey } from './search.ts';
-import { redact } from '../guard/redact.ts';
+import { redactWords } from '../guard/printed-files.ts';
 import type { SafeText } from '../guard/safe-text.ts';
 import { awaitApproval, needsApproval } from '../jobs/approval.ts';
 import type { Runner } from '../jobs/runner.ts';
@@ -13,7 +13,7 @@ export type SearchRequest = { query: string; provider?: string };
 export const runner: Runner<SearchRequest, { query: SafeText; provider: string }> = {
   async prepare({ request }) {
     const { name, baseUrl, model, tool } = requireSearchProvider(request.provider);
-    const query = redact(
+    const query = redactWords(
       [...readProviders().values()].reduce((text, each) => withoutKey(text, each), request.query.trim()),
     );
     return { task: { query, provider: name }, title: query, inputs: JSON.stringify([name, baseUrl, model, tool]) };

@@ -28,6 +28,9 @@ export const isPlainUtf8 = (bytes: Buffer): boolean => !bytes.includes(0) && isU
 
 export const holdsUndecoded = (text: string): boolean => ESCAPED_BYTE.test(text);
 
+/** For what `decode` gave. */
+export const isBinaryText = (text: string): boolean => /\udc00/u.test(text.slice(0, BINARY_PROBE));
+
 /** The library also takes these two, whose output would get past redaction. */
 export const isEncoding = (name: string): boolean => !/hex|base.*64/i.test(name) && loadIconv().encodingExists(name);
 

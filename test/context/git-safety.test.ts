@@ -1,9 +1,12 @@
-import { existsSync, readdirSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, statSync, symlinkSync, utimesSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 import { afterEach, expect, test, vi } from 'vitest';
 import { settingsFile } from '../../native-host/system/settings.ts';
-import { editsNow, attach, sandbox, served, scratchFolder, sent, snapshotOf, titles } from './support.ts';
+import { CLI } from '../support/sandbox.ts';
+import { editsNow, lines, attach, sandbox, served, scratchFolder, sent, snapshotOf, titles } from './support.ts';
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -100,4 +103,63 @@ test('where PATH has no git, the git_path setting finds it', async () => {
   await expect(snapshotOf(repo.root)).rejects.toMatchObject({ code: 'git_missing' });
   settingsFile.set(['git_path'], program);
   expect((await snapshotOf(repo.root)).files).toHaveLength(1);
+});
+
+function partialClone(...options: string[]) {
+  const origin = sandbox.repository({
+    'out/.gitattributes': '*.x text\n',
+    'out/.brainignore': '*.csv\n',
+    'out/a.csv': 'a\n',
+  });
+  for (const count of [1, 2, 3]) origin.commit({ 'in/a.ts': `${count}\n` });
+  origin.git('config', 'uploadpack.allowFilter', 'true');
+  const root = scratchFolder();
+  origin.git('clone', '-q', ...options, `file://${origin.root}`, root);
+  return { root, git: (...args: string[]) => origin.git('-C', root, ...args) };
+}
+
+test('a sparse clone without blobs is reviewed, though it lacks the rule files outside its cone', async () => {
+  const { root, git } = partialClone('--filter=blob:none', '--sparse');
+  git('sparse-checkout', 'set', 'in');
+  writeFileSync(join(root, 'in/a.ts'), 'new\n');
+  const snapshot = await snapshotOf(root);
+  expect(titles(snapshot.files)).toEqual(['in/a.ts (modified)']);
+  expect((await snapshot.view()).paths()).toEqual(['in/a.ts']);
+
+  mkdirSync(join(root, 'out'));
+  writeFileSync(join(root, 'out/b.csv'), 'private\n');
+  await expect(snapshotOf(root)).rejects.toMatchObject({ code: 'history_missing' });
+});
+
+test('a clone without trees needs only the two ends of a range', async () => {
+  const { root, git } = partialClone('--filter=tree:0');
+  const scope = { type: 'base', ref: 'HEAD~3' } as const;
+  await expect(snapshotOf(root, scope)).rejects.toMatchObject({ code: 'history_missing' });
+  git('diff', 'HEAD~3', 'HEAD');
+  expect(titles((await snapshotOf(root, scope)).files)).toEqual(['in/a.ts (added)']);
+});
+
+test('a change with too much text is refused from its sizes', async () => {
+  const repo = sandbox.repository();
+  repo.write(Object.fromEntries([1, 2, 3, 4, 5].map((name) => [`${name}.js`, Buffer.alloc(7_000_000, `${name}\n`)])));
+  await expect(snapshotOf(repo.root)).rejects.toThrow(/hold 34 MB, and the limit is 32 MB/);
+});
+
+test('an interrupted dry run leaves no folder behind, and removes those of runs that were killed', async () => {
+  const repo = sandbox.repository();
+  repo.write({ 'a.js': lines(50_000) });
+  const TMPDIR = scratchFolder();
+  const abandoned = join(TMPDIR, 'dualbrain-preview-old');
+  mkdirSync(abandoned);
+  utimesSync(abandoned, 1, 1);
+  const watcher = watch(
+    TMPDIR,
+    (_, name) => name !== 'dualbrain-preview-old' && child.kill('SIGINT') && watcher.close(),
+  );
+  const child = spawn(process.execPath, [CLI, 'review', '--dry-run'], {
+    cwd: repo.root,
+    env: { ...sandbox.env, TMPDIR },
+  });
+  expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
+  expect(readdirSync(TMPDIR)).toEqual([]);
 });

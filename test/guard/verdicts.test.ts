@@ -16,3 +16,17 @@ test('a changed line that does not decode prevents an approval, until its encodi
   expect((await repo.review()).verdict).toBe('approved');
   expect(lastSent()).toContain('evil(); // é');
 });
+
+test('an approval beside an untracked data file ends when that file is staged', async () => {
+  script(approve);
+  const repo = project({ 'a.js': 'one();\n', 'rates.csv': 'country,rate\nfr,0.2\n' });
+  const notShown = [{ path: 'rates.csv', excused: true }];
+  expect(await repo.review()).toMatchObject({ verdict: 'approved', notShown });
+  expect(lastSent()).not.toContain('fr,0.2');
+  expect((await repo.cli('check')).value.verdict).toBe('approved');
+
+  repo.git('add', '-A');
+  expect((await repo.cli('check')).value.verdict).not.toBe('approved');
+  expect(await repo.review()).toMatchObject({ verdict: 'approved', notShown: [] });
+  expect(lastSent()).toContain('fr,0.2');
+});

@@ -2,27 +2,35 @@
 import { createHash } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { basename, join, parse, resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { Failure } from '../../../shared/errors/index.ts';
 import type { NotShown } from '../../../shared/job.ts';
 import { english, phrase, type Phrase, type Wording } from '../../../shared/phrases.ts';
 import { uploadTypeOf } from '../../../shared/uploads.ts';
+import { isDataFile } from '../../guard/data-files.ts';
+import { decodeAt } from '../../guard/encodings.ts';
+import { isCodeName } from '../../guard/languages.ts';
 import { relativePath } from '../../guard/paths.ts';
 import { createPolicy, type Policy, type Withheld } from '../../guard/policy.ts';
+import { hasLeftOutText, type WithheldTexts, withoutWithheld } from '../../guard/printed-files.ts';
 import { allowedRealPath, type Bounds, NOT_TEXT, readRegularFile, type Unread } from '../../guard/read-file.ts';
 import { redact, redactWording } from '../../guard/redact.ts';
 import { safeName } from '../../guard/text.ts';
+import { isTemplate } from '../../guard/withheld-names.ts';
 import type { Workspace } from '../../guard/workspace.ts';
+import { isBinaryText } from '../../system/decode.ts';
 import { ifPresent, writeAtomically } from '../../system/files.ts';
 import { isWithin } from '../../system/paths.ts';
-import { shownRange } from '../display/display.ts';
-import { openRepository } from '../git/git.ts';
+import { type Displayed, displayTogether, shownRange } from '../display/display.ts';
+import { fields, openRepository } from '../git/git.ts';
 import { checkTotalBytes } from '../git/limits.ts';
 import { blobId, findCommit, listTree } from '../git/objects.ts';
-import { statIfReadable } from '../git/worktree.ts';
+import { readCheckout, statIfReadable } from '../git/worktree.ts';
 import type { Section } from '../pack/pack.ts';
 import { findCopies } from '../snapshot/copies.ts';
 import { loadRules } from '../snapshot/rules.ts';
 import { loadSides } from '../snapshot/sides.ts';
+import { readWithheldTexts } from '../snapshot/withheld-texts.ts';
 import { linesSection } from './evidence.ts';
 import { expandPattern } from './patterns.ts';
 import { contentOf } from './view.ts';
@@ -56,7 +64,12 @@ export type Attachments = { named: Section[]; matched: Section[]; uploads: Uploa
 type Wanted = { name: string; isNamed: boolean; from?: number; to?: number };
 /** `path` is what a model is told, and `file` is absolute. */
 type Loaded = Wanted & { path: string; file: string; bytes: Buffer; isOutside?: boolean };
-type FileGuard = { bounds: Bounds; policy: Policy; withheld(files: Loaded[]): Promise<Map<string, Withheld>> };
+type FileGuard = {
+  bounds: Bounds;
+  policy: Policy;
+  withheld(files: Loaded[]): Promise<Map<string, Withheld>>;
+  tracked(): Promise<Set<string>>;
+};
 
 /** Throws `file_refused` for a named file that cannot be sent. Uploads are copied into `folder`. */
 export async function readAttachments(
@@ -66,8 +79,8 @@ export async function readAttachments(
 ): Promise<Attachments> {
   const found: Attachments = { named: [], matched: [], uploads: [], notShown: [] };
   const specs = [...new Set(request.files)].filter((spec) => spec !== '-');
-  if (request.files.includes('-')) found.named.push(inputSection(request.input));
-  if (specs.length === 0) return found;
+  if (request.files.includes('-')) found.named.push(await inputSection(workspace, request.input));
+  if (specs.length === 0) return withFilterNotes(found);
 
   const guard = await guardOf(workspace);
   const leaveOut = ({ name, isNamed }: Wanted, reason: Phrase): void => {
@@ -105,12 +118,22 @@ export async function readAttachments(
     checkTotalBytes((total += loaded.bytes.length));
     return [{ ...file, ...loaded }];
   });
-  const withheld = await guard.withheld(files.filter(({ isOutside }) => !isOutside));
+  const [withheld, tracked] = await Promise.all([
+    guard.withheld(files.filter(({ isOutside }) => !isOutside)),
+    guard.tracked(),
+  ]);
+  // A log or a saved diff may repeat a withheld file. Source shares ordinary lines with one, and is meant to be read.
+  const mayBeOutput = ({ path }: Loaded): boolean => !tracked.has(path) && !isCodeName(path) && !isTemplate(path);
+  const printed = files.some(mayBeOutput) ? await withheldTextsOf(workspace) : undefined;
   const titles = new Set<string>();
   for (const file of files.toSorted((a, b) => Number(b.isNamed) - Number(a.isNamed))) {
-    const rule = withheld.get(file.path);
+    const rule = withheld.get(file.path) ?? (file.isNamed || tracked.has(file.path) ? undefined : ruleForData(file));
     const mediaType = uploadTypeOf(file.name, file.bytes);
-    const section = rule ? { refused: rule.reason } : mediaType ? undefined : sectionOf(file);
+    const section = rule
+      ? { refused: rule.reason }
+      : mediaType
+        ? undefined
+        : sectionOf(file, mayBeOutput(file) ? printed : undefined);
     if (!section && file.isNamed) addUpload(found.uploads, file, mediaType as string, folder);
     else if (!section) leaveOut(file, phrase('unnamed_upload'));
     else if ('refused' in section) leaveOut(file, section.refused);
@@ -120,21 +143,44 @@ export async function readAttachments(
   const [example = ''] = found.notShown.map(({ path, reason }) => `${english(path)}: ${english(reason)}`);
   if (found.named.length + found.matched.length + found.uploads.length === 0)
     throw cannotAttach(specs.join(', '), `no file there may be sent (${example})`);
-  return found;
+  return withFilterNotes(found);
 }
 
-function inputSection(input: string | undefined): Section {
+function ruleForData({ path, file, bytes }: Loaded): Withheld | undefined {
+  return isDataFile(path, decodeAt(file, bytes)?.text)
+    ? { reason: phrase('untracked_data'), excused: true }
+    : undefined;
+}
+
+const withheldTextsOf = async ({ root }: Workspace): Promise<WithheldTexts> =>
+  readWithheldTexts(root, await readCheckout(root));
+
+function withFilterNotes(found: Attachments): Attachments {
+  const filtered = [...found.named, ...found.matched].filter(({ body }) => hasLeftOutText(body));
+  const notes = filtered.map(({ path }) => ({
+    path: redactWording(path),
+    reason: phrase('withheld_lines'),
+    excused: true,
+  }));
+  return { ...found, notShown: [...found.notShown, ...notes] };
+}
+
+async function inputSection(workspace: Workspace, input: string | undefined): Promise<Section> {
   if (input === undefined) throw cannotAttach('-', 'only a command has standard input', 'Name a file.');
   if (input.trim() === '') throw cannotAttach('-', 'standard input is empty', 'Pipe the text in.');
+  if (isBinaryText(input)) throw cannotAttach('-', NOT_TEXT);
   const path = phrase('standard_input');
-  const section = sectionOf({ name: '-', isNamed: true, path: english(path), file: '', bytes: Buffer.from(input) });
-  if ('refused' in section) throw cannotAttach('-', section.refused);
-  return { ...section, path };
+  // Colour codes would hide a diff's headers.
+  const text = stripVTControlCharacters(input).replaceAll('\r\n', '\n');
+  const [shown] = displayTogether(english(path), [{ text }]) as [Displayed];
+  const filtered = withoutWithheld(shown.text, await withheldTextsOf(workspace));
+  return { ...(linesSection(english(path), { ...shown, text: filtered }) as Section), path };
 }
 
-function sectionOf({ name, path, file, bytes, from, to }: Loaded): Section | Unread {
-  const content = contentOf(path, file, bytes);
-  if ('refused' in content) return { refused: NOT_TEXT };
+function sectionOf({ name, path, file, bytes, from, to }: Loaded, printed?: WithheldTexts): Section | Unread {
+  const whole = contentOf(path, file, bytes);
+  if ('refused' in whole) return { refused: NOT_TEXT };
+  const content = printed ? { ...whole, text: withoutWithheld(whole.text, printed) } : whole;
   const section = linesSection(path, content, ...shownRange(content, from, to));
   if ('refused' in section)
     throw cannotAttach(name, section.refused, 'Name lines that it has, or leave the range out.');
@@ -183,13 +229,20 @@ function addUpload(uploads: Upload[], { name, path, bytes, from }: Loaded, media
 /** In git, the committed rules apply too, and so does where a file's content came from. */
 async function guardOf({ root }: Workspace): Promise<FileGuard> {
   const repository = openRepository(root);
-  if (!repository) return { bounds: { top: root, root }, policy: createPolicy(root), withheld: async () => new Map() };
+  if (!repository)
+    return {
+      bounds: { top: root, root },
+      policy: createPolicy(root),
+      withheld: async () => new Map(),
+      tracked: async () => new Set(),
+    };
   const head = (await findCommit(repository.git, 'HEAD'))?.id ?? null;
   const base = await listTree(repository.git, head);
   const rules = await loadRules(repository, base);
   return {
     bounds: repository,
     policy: rules.policy,
+    tracked: async () => new Set(fields(await repository.git(['ls-files', '-z', ...repository.pathspec]))),
     async withheld(files) {
       const changes = files
         .map(({ path, bytes }) => ({

@@ -1,5 +1,5 @@
 // Answers a model's requests to see more.
-import { Failure } from '../../../shared/errors/index.ts';
+import { ERRORS, Failure } from '../../../shared/errors/index.ts';
 import { english, phrase } from '../../../shared/phrases.ts';
 import type { Refused } from '../../guard/read-file.ts';
 import { redact } from '../../guard/redact.ts';
@@ -63,7 +63,8 @@ export function evidenceFrom(view: () => Promise<View>, files: ChangedFile[]): E
   };
   return (request) =>
     answer(request).catch((error: unknown): Refused => {
-      if (error instanceof Failure) return { refused: error.message };
+      // Its own words may hold an absolute path, or a rule that names what is withheld.
+      if (error instanceof Failure) return { refused: ERRORS[error.code].cause };
       throw error;
     });
 }

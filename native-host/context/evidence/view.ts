@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { phrase } from '../../../shared/phrases.ts';
 import { isPlainUtf8 } from '../../system/decode.ts';
+import { isDataFile } from '../../guard/data-files.ts';
 import { decodeAt } from '../../guard/encodings.ts';
 import { createPolicy, type Policy } from '../../guard/policy.ts';
 import {
@@ -61,12 +62,16 @@ export function folderView(root: string): View {
     guarded(path) ?? (ignored(path) ? { reason: phrase('ignored'), excused: true } : undefined);
   const paths = (): string[] => allowedAmong(bounds, policy, folderFiles(root));
   const read = (path: string): Buffer | Refused => readRegularFile(join(root, path));
+  function show(path: string): Content {
+    const content = contentOf(path, join(root, path), read(path));
+    return 'text' in content && isDataFile(path, content.text) ? { refused: phrase('untracked_data') } : content;
+  }
   const holds = (bytes: Buffer | Refused, text: string): boolean => !('refused' in bytes) && bytes.includes(text);
   return {
     locate: async (named) => allowedRealPath(bounds, policy, named),
     allows: (path) => 'path' in allowedPath(bounds, policy, path),
     paths,
-    read: async (wanted) => wanted.map((path) => contentOf(path, join(root, path), read(path))),
+    read: async (wanted) => wanted.map(show),
     mayContain: async (text) => paths().filter((path) => holds(read(path), text)),
   };
 }

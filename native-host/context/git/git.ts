@@ -121,7 +121,8 @@ function run(program: string, args: string[], cwd: string, config: GitConfig, op
 }
 
 function failure(complaint: string): Failure {
-  if (/promisor|lazy fetch|transport '.*' not allowed/.test(complaint)) return new Failure('history_missing');
+  if (/promisor|lazy fetch|unable to read tree|bad tree object|transport '.*' not allowed/.test(complaint))
+    return new Failure('history_missing');
   if (/not a git repository/.test(complaint)) return new Failure('not_a_repository');
   return new Failure(
     /Operation not permitted/.test(complaint) ? 'permission_denied' : 'git_failed',

@@ -1,6 +1,7 @@
 // Passes a change through the guard, and sorts its files into what is shown and what is not.
 import type { HiddenFile } from '../../../shared/job.ts';
 import { phrase } from '../../../shared/phrases.ts';
+import { isDataFile } from '../../guard/data-files.ts';
 import type { Withheld } from '../../guard/policy.ts';
 import { redact } from '../../guard/redact.ts';
 import { sensitiveKind } from '../../guard/withheld-names.ts';
@@ -26,7 +27,7 @@ export type Collected = Range & {
   shown: ShownFile[];
   hidden: HiddenFile[];
   findings: OwnFinding[];
-  /** The withheld files that git does not track. */
+  /** The withheld files and the data files that git does not track. */
   untracked: string[];
   /** The `.brainignore` files as the change writes them. */
   rulesAfter: [folder: string, text: string][];
@@ -117,7 +118,9 @@ async function untrackedAmong(
   changes: LoadedChange[],
   withheld: Map<string, Withheld>,
 ): Promise<Set<string>> {
-  const added = changes.filter(({ path, before }) => !before && withheld.has(path)).map(({ path }) => path);
+  const added = changes
+    .filter(({ path, before, after }) => !before && (withheld.has(path) || isDataFile(path, after?.text)))
+    .map(({ path }) => path);
   const tracked = new Set(added.length > 0 ? fields(await git(['ls-files', '-z', ...pathspec])) : []);
   return new Set(added.filter((path) => !tracked.has(path)));
 }
@@ -140,7 +143,9 @@ async function fatesOf({ repository, onDisk, rules, changes, withheld, copies, u
   const filtered = await attributeOf(repository, 'filter', notebooks);
   for (const change of paired) {
     const terms = { isGenerated: rules.isGenerated, withOutputs: !filtered.has(change.path) };
-    fates.push(change.conflict && !onDisk ? leftOut(change, UNMERGED, false) : await fateOfAllowed(change, terms));
+    if (change.conflict && !onDisk) fates.push(leftOut(change, UNMERGED, false));
+    else if (!change.before && untracked.has(change.path)) fates.push(leftOut(change, phrase('untracked_data'), true));
+    else fates.push(await fateOfAllowed(change, terms));
   }
   return fates;
 }

@@ -7,7 +7,7 @@ import type { Withheld } from '../../guard/policy.ts';
 import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
 import { redact } from '../../guard/redact.ts';
 import { safe, type SafeText } from '../../guard/safe-text.ts';
-import { canRunCode, mayBeEnvironment, sensitiveKind } from '../../guard/withheld-names.ts';
+import { canRunCode, isSavedSession, mayBeEnvironment, sensitiveKind } from '../../guard/withheld-names.ts';
 import { displayTogether, type LineMap } from '../display/display.ts';
 import { isTest } from '../related/paths.ts';
 import { summariseSettings } from '../summaries/settings-file.ts';
@@ -39,7 +39,7 @@ export function fateOfWithheld(change: LoadedChange, { rule, byUser, isUntracked
   const kind = sensitiveKind(path) ?? (mayBeEnvironment(path) ? phrase('environment_file') : undefined);
   if (!kind || byUser?.excused) return leftOut(change, reason, rule.excused);
   if (after && canRunCode(path, newLinesOf(change))) return leftOut(change, phrase('runs_code', reason), false);
-  if (isUntracked) return leftOut(change, reason, !mayBeInstructions(change));
+  if (isUntracked) return leftOut(change, reason, isSavedSession(path) || !mayBeInstructions(change));
   if (!byUser && holdsKeysAndValues(change, kind)) return withKeysOnly(change, reason);
   const isFixture = kind.code === 'key_file' && isTest(path);
   return leftOut(change, reason, !after || isFixture);

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { Failure, systemCode } from '../../../shared/errors/index.ts';
 import { phrase } from '../../../shared/phrases.ts';
 import { ATTRIBUTES_FILE, ENCRYPTED, hasAttribute } from '../../guard/attributes.ts';
 import { readRules } from '../../guard/brainignore.ts';
@@ -40,6 +42,25 @@ export function rulesWrittenBy({ top }: Repository, changes: LoadedChange[]): [f
     .map(({ path, after }) => [folderOf(path), after ? readRules(join(top, path), after.bytes) : '']);
 }
 
+/** A sparse clone without blobs lacks the files outside its cone, which are not on disk either. */
+async function readDownloaded(
+  { git, top }: Repository,
+  files: (Entry & { path: string })[],
+): Promise<{ blobs: Map<string, Buffer>; absent: string[] }> {
+  const read = async (wanted: Entry[]): Promise<Map<string, Buffer>> =>
+    readBlobs(
+      git,
+      wanted.map(({ oid }) => oid),
+    );
+  try {
+    return { blobs: await read(files), absent: [] };
+  } catch (error) {
+    if (systemCode(error) !== 'history_missing') throw error;
+    const absent = files.map(({ path }) => path).filter((path) => !existsSync(join(top, path)));
+    return { blobs: await read(files.filter(({ path }) => !absent.includes(path))), absent };
+  }
+}
+
 /** `after` holds the `.brainignore` files that the change writes. Rules on disk from before `baseTime` excuse too. */
 export async function loadRules(
   repository: Repository,
@@ -51,14 +72,14 @@ export async function loadRules(
     .filter((path) => isNamed(path, RULES_FILE) || isNamed(path, ATTRIBUTES_FILE) || isAmbiguousName(path))
     .map((path) => ({ path, ...(base.get(path) as Entry) }))
     .filter(({ mode }) => mode !== SUBMODULE);
-  const blobs = await readBlobs(
-    repository.git,
-    files.map(({ oid }) => oid),
-  );
-  const before: RuleTexts = new Map();
+  const { blobs, absent } = await readDownloaded(repository, files);
+  // Rules that cannot be read may withhold anything in their folder.
+  const unknown = absent.filter((path) => isNamed(path, RULES_FILE)).map(folderOf);
+  const before: RuleTexts = new Map(unknown.map((folder) => [folder, '*']));
   const attributes: RuleTexts = new Map();
   const committed = new Map<string, Buffer>();
   for (const { path, oid } of files) {
+    if (absent.includes(path)) continue;
     if (isNamed(path, RULES_FILE)) before.set(folderOf(path), readRules(join(repository.top, path), blobs.get(oid)));
     else if (isAmbiguousName(path)) committed.set(path, blobs.get(oid) ?? Buffer.alloc(0));
     else attributes.set(folderOf(path), new TextDecoder().decode(blobs.get(oid)));
@@ -96,6 +117,7 @@ export async function loadRules(
   }
 
   async function withheld(paths: string[]): Promise<Map<string, Withheld>> {
+    if (paths.some((path) => unknown.some((folder) => path.startsWith(folder)))) throw new Failure('history_missing');
     const filters = await attributeOf(repository, 'filter', paths);
     await judge([...filters.values()]);
     const found = new Map<string, Withheld>();

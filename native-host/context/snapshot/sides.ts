@@ -1,11 +1,12 @@
 import { dirname, join, resolve } from 'node:path';
 import { phrase, type Phrase } from '../../../shared/phrases.ts';
 import { type Decoded, isPlainUtf8 } from '../../system/decode.ts';
+import { hasDataName } from '../../guard/data-files.ts';
 import { decodeAt, workingTreeEncoding } from '../../guard/encodings.ts';
 import { NOT_TEXT, TOO_LARGE } from '../../guard/read-file.ts';
 import { gitFolder, type Repository } from '../git/git.ts';
 import { blobId, type Change, type Entry, readBlobs, SUBMODULE } from '../git/objects.ts';
-import { checkTotalBytes } from '../git/limits.ts';
+import { checkTextBytes, checkTotalBytes } from '../git/limits.ts';
 import { hasBinaryName } from './file-kinds.ts';
 import type { Pair } from './renames.ts';
 import { NESTED_REPOSITORY, readOnDisk } from '../git/worktree.ts';
@@ -39,8 +40,7 @@ export async function loadSides(repository: Repository, changes: Change[], onDis
     if ('refused' in bytes) return { ...side, problem: bytes.refused };
     if (!counted.has(entry.oid)) checkTotalBytes((total += bytes.length));
     counted.add(entry.oid);
-    const decoded = hasBinaryName(path) && !isPlainUtf8(bytes) ? undefined : decodeAt(join(top, path), bytes);
-    return { ...side, bytes, ...(decoded ?? { problem: NOT_TEXT }) };
+    return { ...side, bytes };
   }
 
   const loaded = changes.map(({ path, before, after, conflict }) => ({
@@ -49,12 +49,31 @@ export async function loadSides(repository: Repository, changes: Change[], onDis
     before: before && load(path, before, false),
     after: after && load(path, after, onDisk),
   }));
-  for (const { path, before, after } of loaded) {
-    // git holds a file with a `working-tree-encoding` in UTF-8, so the change did not convert it.
-    if (onDisk && before?.text !== undefined && after?.encoding && workingTreeEncoding(join(top, path)))
-      before.encoding ??= after.encoding;
-  }
+  checkTextBytes(textBytesOf(loaded, onDisk));
+  for (const change of loaded) decodeSides(join(top, change.path), change, onDisk);
   return loaded;
+}
+
+/** A moved file counts once. A new data file on disk does not count, as it is most likely not to be sent. */
+function textBytesOf(changes: LoadedChange[], onDisk: boolean): number {
+  const sizes = new Map<string, number>();
+  for (const { path, before, after } of changes) {
+    if (hasBinaryName(path) || (onDisk && !before && hasDataName(path))) continue;
+    for (const side of [before, after])
+      if (side?.bytes && !side.bytes.includes(0)) sizes.set(side.oid, side.bytes.length);
+  }
+  return [...sizes.values()].reduce((sum, size) => sum + size, 0);
+}
+
+function decodeSides(file: string, { path, before, after }: LoadedChange, onDisk: boolean): void {
+  for (const side of [before, after]) {
+    if (!side?.bytes) continue;
+    const decoded = hasBinaryName(path) && !isPlainUtf8(side.bytes) ? undefined : decodeAt(file, side.bytes);
+    Object.assign(side, decoded ?? { problem: NOT_TEXT });
+  }
+  // git holds a file with a `working-tree-encoding` in UTF-8, so the change did not convert it.
+  if (onDisk && before?.text !== undefined && after?.encoding && workingTreeEncoding(file))
+    before.encoding ??= after.encoding;
 }
 
 /** What decoding drops, though it can break a script. */

@@ -4,7 +4,8 @@ import { sameWords } from '../../../shared/phrases.ts';
 import { ENCRYPTED } from '../../guard/attributes.ts';
 import { decodeAt } from '../../guard/encodings.ts';
 import { addKnownSecrets } from '../../guard/known-secrets.ts';
-import { createPolicy, type Policy, type Withheld } from '../../guard/policy.ts';
+import type { Policy, Withheld } from '../../guard/policy.ts';
+import { type WithheldTexts, withheldTextsOnDisk } from '../../guard/printed-files.ts';
 import { readRegularFile } from '../../guard/read-file.ts';
 import { withheldOnDisk } from '../../guard/withheld-files.ts';
 import type { Repository } from '../git/git.ts';
@@ -86,12 +87,10 @@ export async function learnSecretsInGit(
   );
 }
 
-export type WithheldTexts = { policy: Policy; texts: string[] };
-
 /** What a command may have printed: the withheld files on disk, and at HEAD. */
 export async function readWithheldTexts(root: string, checkout: Checkout | undefined): Promise<WithheldTexts> {
   const textsOf = (versions: WithheldVersion[]): string[] => versions.flatMap(({ text }) => text ?? []);
-  if (!checkout) return { policy: createPolicy(root), texts: textsOf(withheldOnDisk(root)) };
+  if (!checkout) return withheldTextsOnDisk(root);
   const { repository, status } = checkout;
   const base = await listTree(repository.git, status.head);
   const { policy } = await loadRules(repository, base);

@@ -16,9 +16,10 @@ const TO_VALUE = pattern('y')`
 const NAMING_FIELD = pattern('gi')`
   (?:name|key|\bid|path|type|\benv|variable) ["']? (?: [ \t]{0,40} (?:=>|[:=]) [ \t]{0,40} ["']? (?![\w.]{1,40}">[^<\s]) | "?> | (?<=--\w{3,4})[ ]["']? )
   ([\w.:/#-]{2,120})`;
+/** Only a saved cookie has the last two fields. */
 const MARKED_SECRET =
-  /\b(?:sensitive|NoEcho|secured?|secret|isSecret|masked)["']?\s{0,40}[:=]\s{0,40}["']?true|SecureString/i;
-const MAY_TELL = /pass|pwd|psk|secre|token|key|auth|cred|sensitive|NoEcho|secure|masked/i;
+  /\b(?:sensitive|NoEcho|secured?|secret|isSecret|masked)["']?\s{0,40}[:=]\s{0,40}["']?true|SecureString|"(?:httpOnly|sameSite)"/i;
+const MAY_TELL = /pass|pwd|psk|secre|token|key|auth|cred|sensitive|NoEcho|secure|masked|httpOnly|sameSite/i;
 
 export const RECORDS: Finder = {
   keywords: ['value', 'default', 'content'],

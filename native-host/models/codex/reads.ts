@@ -12,7 +12,7 @@ import type { Policy } from '../../guard/policy.ts';
 import { redact } from '../../guard/redact.ts';
 import { withheldOnDisk } from '../../guard/withheld-files.ts';
 import { repositoryTop } from '../../guard/workspace.ts';
-import { withoutWithheld } from '../../runs/printed-files.ts';
+import { withoutWithheld } from '../../guard/printed-files.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Item } from './protocol.ts';
 
