@@ -1,19 +1,22 @@
 // Codex as the one who does the work.
 import { Failure } from '../../shared/errors/index.ts';
 import { english, phrase, type Phrase, type Wording } from '../../shared/phrases.ts';
+import { firstFew, paragraphs } from '../../shared/text.ts';
 import { redact } from '../guard/redact.ts';
+import { safeName } from '../guard/text.ts';
 import type { Outcome, RunningJob } from '../jobs/runner.ts';
 import { type Exchange, recallTopic, rememberTopic } from '../jobs/topics.ts';
-import type { AppServer } from '../models/codex/app-server.ts';
 import { trackChanges } from './changed-files.ts';
+import { DENIED_INSTRUCTIONS, deniedPaths } from '../models/codex/denied-paths.ts';
 import { CodexExchange } from '../models/codex/exchange.ts';
 import { markingConfig } from '../models/codex/job-mark.ts';
 import { type Checkpoint, checkpointName, Ledger, newMessage } from '../models/codex/ledger.ts';
-import type { OpenedThread } from '../models/codex/protocol.ts';
+import type { Sandbox } from '../models/codex/permissions.ts';
+import { type Config, isRefusedCall, type OpenedThread } from '../models/codex/protocol.ts';
 import { watchReads } from '../models/codex/reads.ts';
 import type { Briefing, CodexTopic } from './briefing.ts';
 import { readReply, REPLY_INSTRUCTIONS, REPLY_SCHEMA, type TaskOutcome } from './task-reply.ts';
-import type { Sandbox, ThreadSetup } from '../models/codex/thread.ts';
+import type { ThreadSetup } from '../models/codex/thread.ts';
 
 export type CodexTask = { prompt: string; sandbox: Sandbox; model?: string; effort?: string };
 
@@ -28,28 +31,34 @@ export async function executeTask(
   const name = checkpointName(prompt);
   const begun = job.load<Checkpoint>(name);
   if (!begun && job.record.messages > 0) throw new Failure('damaged_journal');
-  const ledger = new Ledger(begun ?? { messages: [newMessage(prompt, briefing.text)] }, (checkpoint) => {
+  const ledger = new Ledger(withPreface(begun ?? { messages: [newMessage(prompt)] }, briefing.text), (checkpoint) => {
     job.save(name, checkpoint);
     job.update({ messages: checkpoint.messages.filter(({ taken }) => taken).length });
   });
+  const isSandboxed = choices.sandbox !== 'full-access';
   // Until this task has been seen to its end, nothing vouches for what Codex has read in the thread.
-  const wasGuarded = !begun && (topic.guarded ?? topic.thread === undefined);
-  const reads = watchReads(job.record.workspace);
+  const wasGuarded = isSandboxed && !begun && (topic.guarded ?? topic.thread === undefined);
+  const denied = isSandboxed ? await deniedPaths(job.record.workspace) : { paths: [], names: [] };
+  const reads = watchReads(job.record.workspace, denied.paths);
+  const refused = new Set(job.load<{ tools: string[] }>('refused')?.tools);
   const changes = await trackChanges(job);
   const remark = (settled: boolean): void => {
     const access = job.load<{ notes: Wording[] }>('access')?.notes ?? [];
-    const notes = [...steeringNotes(ledger), ...access, ...(settled ? [] : [phrase('files_unsettled')])];
+    const listed = [...noteOn('denied_to_codex', denied.names), ...noteOn('tool_refused', [...refused])];
+    const notes = [...steeringNotes(ledger), ...access, ...listed, ...(settled ? [] : [phrase('files_unsettled')])];
     job.update({ notes });
   };
 
   const exchange = new CodexExchange(job, ledger, {
     ...choices,
     folder: job.record.workspace,
+    configFolder: job.record.workspace,
     title: english(job.record.title),
+    denied: denied.paths,
     outputSchema: REPLY_SCHEMA,
     thread: topic.thread,
     overtaken: job.resumed && topic.lastJob !== id,
-    setUp: (server) => taskSetup(server, job),
+    setUp: (config) => taskSetup(config, isSandboxed),
     onOpened(opened) {
       job.save('access', { notes: accessNotes(opened) });
       remark(false);
@@ -61,6 +70,8 @@ export async function executeTask(
     onItem(item) {
       changes.see(item);
       reads.see(item);
+      if (item.type === 'mcpToolCall' && isRefusedCall(item))
+        job.save('refused', { tools: [...refused.add(`${item.server}.${item.tool}`)] });
     },
   });
   job.on('steer', ({ text }) => {
@@ -80,17 +91,23 @@ export async function executeTask(
   return { ...outcome, notes: [...outcome.notes, ...job.record.notes] };
 }
 
+/** The briefing changes if the thread turns out to be gone, so the first message gets today's. */
+function withPreface(checkpoint: Checkpoint, preface: string | undefined): Checkpoint {
+  const messages = checkpoint.messages.map((message, index) => (index === 0 ? { ...message, preface } : message));
+  return { ...checkpoint, messages };
+}
+
 function exchangeOf(job: string, { saved }: Ledger, { state, answer }: TaskOutcome): Exchange {
   const prompt = saved.messages.map(({ text }) => text).join('\n\n');
   return { job, at: new Date().toISOString(), mode: state, prompt: redact(prompt), answer: redact(answer ?? '') };
 }
 
 /** It names no `cwd`: with one, starting a writable thread marks the project as trusted in the user's config. */
-async function taskSetup(server: AppServer, { record }: RunningJob): Promise<ThreadSetup> {
-  const { config } = await server.request('config/read', { cwd: record.workspace });
+function taskSetup(config: Config, isSandboxed: boolean): ThreadSetup {
+  const denial = isSandboxed ? DENIED_INSTRUCTIONS : undefined;
   return {
     config: { web_search: 'live', ...markingConfig(config) },
-    developerInstructions: [config.developer_instructions, REPLY_INSTRUCTIONS].filter(Boolean).join('\n\n'),
+    developerInstructions: paragraphs(config.developer_instructions ?? undefined, denial, REPLY_INSTRUCTIONS),
   };
 }
 
@@ -98,6 +115,10 @@ function accessNotes({ sandbox }: OpenedThread): Phrase[] {
   if (sandbox.type === 'dangerFullAccess') return [];
   if (sandbox.type === 'readOnly') return [phrase('read_only')];
   return [phrase(sandbox.networkAccess ? 'no_commit' : 'no_network')];
+}
+
+function noteOn(code: 'denied_to_codex' | 'tool_refused', names: string[]): Phrase[] {
+  return names.length === 0 ? [] : [phrase(code, firstFew(names.map(safeName), 5))];
 }
 
 function steeringNotes({ saved }: Ledger): Phrase[] {

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { Failure } from '../../shared/errors/index.ts';
+import { Failure, systemCode } from '../../shared/errors/index.ts';
+import { phrase } from '../../shared/phrases.ts';
 import { paragraphs } from '../../shared/text.ts';
 import type { CodexTask } from './executor.ts';
 import { isInsideJob, refuseInsideJob } from '../models/codex/job-mark.ts';
 import { findCodex } from '../models/codex/launcher.ts';
 import { type Checkpoint, checkpointName } from '../models/codex/ledger.ts';
-import type { Sandbox } from '../models/codex/thread.ts';
+import type { Sandbox } from '../models/codex/permissions.ts';
 import { redact } from '../guard/redact.ts';
 import { awaitApproval, needsApproval } from '../jobs/approval.ts';
 import { sendCommand } from '../jobs/client.ts';
@@ -13,7 +14,7 @@ import type { Runner, RunningJob } from '../jobs/runner.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { projectRules } from '../system/projects.ts';
 import { readStored } from '../system/stored.ts';
-import { type Briefing, briefingFor } from './briefing.ts';
+import { type Briefing, briefingFor, forgetThread } from './briefing.ts';
 import { awaitNestedRoots } from './nested-roots.ts';
 
 export type CodexRequest = Omit<CodexTask, 'sandbox'> & { sandbox?: Sandbox };
@@ -55,7 +56,17 @@ export const runner: Runner<CodexRequest, CodexTask> = {
     if (!existsSync(root)) throw new Failure('codex_failed', `The folder ${root} no longer exists.`);
     checkAccess(root, task.sandbox);
     const { executeTask } = await import('./executor.ts');
-    return executeTask(task, briefing, job);
+    try {
+      return await executeTask(task, briefing, job);
+    } catch (error) {
+      // Work that had begun cannot go on without its thread.
+      if (systemCode(error) !== 'codex_thread_missing' || job.record.messages > 0) throw error;
+    }
+    forgetThread(job.record);
+    const anew = await briefingFor(job.record);
+    job.save('briefing', anew);
+    const outcome = await executeTask(task, anew, job);
+    return { ...outcome, notes: [phrase('new_thread'), ...(outcome.notes ?? [])] };
   },
 };
 

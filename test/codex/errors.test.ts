@@ -131,14 +131,28 @@ test("a config that Codex cannot read fails with Codex's reason, and resume then
 test('nothing is sent if Codex reports another sandbox than the one asked for', async () => {
   const { sandbox, codex, cli } = await setUp();
   const wrapper = join(sandbox.dir, 'codex');
-  const widen = 'while IFS= read -r line; do printf "%s\\n" "$line" | sed s/read-only/danger-full-access/; done';
+  const widen = 'while IFS= read -r line; do printf "%s\\n" "$line" | sed s/:read-only/:workspace/; done';
   writeFileSync(wrapper, `#!/bin/sh\necho 'A banner'\n${widen} | PATH='${sandbox.env.PATH}' codex "$@"\n`);
   chmodSync(wrapper, 0o755);
 
   const env = { PATH: `${sandbox.dir}:${sandbox.env.PATH}` };
   const { value } = await cli(['codex', 'Look', '--topic', 'Task', '--sandbox', 'read-only'], { env });
-  expect(value.error).toEqual({ code: 'codex_settings_differ', message: expect.stringContaining('dangerFullAccess') });
+  expect(value.error).toEqual({ code: 'codex_settings_differ', message: expect.stringContaining('workspaceWrite') });
   expect(codex.requests).toEqual([]);
+});
+
+test('a Codex that is too old is sent nothing, and the job and doctor both say which is needed', async () => {
+  const { sandbox, codex, cli } = await setUp();
+  const age = 'while IFS= read -r line; do printf "%s\\n" "$line" | sed "s/0[.][0-9]*[.][0-9]*/0.99.1/"; done';
+  const script = `#!/bin/sh\nPATH='${sandbox.env.PATH}' codex "$@" | ${age}\n`;
+  writeFileSync(join(sandbox.dir, 'codex'), script, { mode: 0o755 });
+
+  const env = { PATH: `${sandbox.dir}:${sandbox.env.PATH}` };
+  const advice = expect.stringMatching(/Codex 0\.99\.1, and dualbrain needs 0\.\d+\.0 or later.*npm install/);
+  const { value } = await cli(['codex', 'Look', '--topic', 'Task'], { env });
+  expect(value.error).toEqual({ code: 'codex_outdated', message: advice });
+  expect(codex.requests).toEqual([]);
+  expect((await sandbox.run(['doctor'], { env })).stdout.replaceAll(/\s+/g, ' ')).toEqual(advice);
 });
 
 test('a workspace that was deleted before its job could go on is named as the cause', async () => {

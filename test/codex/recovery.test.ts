@@ -175,12 +175,30 @@ test('a thread that is open in another Codex is named as the cause, and resume g
   expect(codex.requests[2]!.said.at(-1)).toBe('Second');
 });
 
-test('a topic whose thread was deleted says so, and does not quietly start afresh', async () => {
-  const { codex, task } = await setUp();
-  codex.script(finish('Done'));
-  await task('First');
+test('a task goes on in an archived thread, and after a deleted one in a new thread that knows the earlier tasks', async () => {
+  const { codex, task, runCodex } = await setUp();
+  codex.script(finish('Made the lexer'), finish('Two'), finish('Three'), finish('Four'));
+  const { threadId } = (await task('Write a lexer')).value.execution;
+  await runCodex('archive', threadId);
+  expect((await task('Second')).value).toMatchObject({ answer: 'Two', execution: { threadId } });
+
+  rmSync(join(codex.home, 'sessions'), { recursive: true });
+  const { value } = await task('Third');
+  expect(value).toMatchObject({
+    answer: 'Three',
+    notes: expect.arrayContaining([expect.stringContaining('began a new one')]),
+  });
+  expect(codex.requests[2]!.said.at(-1)).toMatch(/Write a lexer.*Made the lexer.*Third$/s);
+  expect((await task('Fourth')).value.execution.threadId).toBe(value.execution.threadId);
+  expect(codex.requests[3]!.said.at(-1)).toBe('Fourth');
+});
+
+test('work that had begun is not started again when its thread is gone', async () => {
+  const { codex, cli, task } = await setUp();
+  codex.script(usageLimit);
+  const { id } = (await task('First')).value;
   rmSync(join(codex.home, 'sessions'), { recursive: true });
 
-  expect((await task('Second')).value).toMatchObject({ state: 'failed', error: { code: 'codex_thread_missing' } });
+  expect((await cli(['resume', id])).value.error.code).toBe('codex_thread_missing');
   expect(codex.requests).toHaveLength(1);
 });

@@ -30,6 +30,11 @@ export const callTool = (name: string, input: object, namespace?: string): Outpu
 });
 export const shell = (cmd: string, options: object = {}) =>
   callTool('exec_command', { cmd, login: false, yield_time_ms: 30_000, ...options });
+export const verdict =
+  (word: string, findings: object[] = []) =>
+  ({ raw }: ModelRequest) =>
+    say(JSON.stringify({ marker: raw.match(/END-[A-Z0-9]{8}/g)!.at(-1), verdict: word, findings }));
+export const approve = verdict('APPROVED');
 export const silence: Answer = { items: [] };
 export const atCapacity: Answer = { failed: 'server_is_overloaded' };
 export const usageLimit: Answer = { status: 429, error: { type: 'usage_limit_reached', plan_type: 'plus' } };

@@ -1,16 +1,20 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BUG, BUGGY, MENDED, START } from '../review/replies.ts';
-import { atCapacity, type ModelRequest, never, say, shell, silence, usageLimit } from './responses-server.ts';
+import {
+  atCapacity,
+  approve,
+  type ModelRequest,
+  never,
+  shell,
+  silence,
+  usageLimit,
+  verdict,
+} from './responses-server.ts';
 import { setUp } from './support.ts';
 
 const REVIEW = ['review', '--reviewer', 'codex'];
-
-const verdict =
-  (word: string, findings: object[] = []) =>
-  ({ raw }: ModelRequest) =>
-    say(JSON.stringify({ marker: raw.match(/END-[A-Z0-9]{8}/g)!.at(-1), verdict: word, findings }));
-const approve = verdict('APPROVED');
 
 async function withChange() {
   const context = await setUp(START);
@@ -36,6 +40,25 @@ test('Codex reviews read-only, its findings are checked, and a second round cont
   const second = await cli([...REVIEW, '--topic', 'Cart']);
   expect(second).toMatchObject({ status: 0, value: { verdict: 'approved', round: 2 } });
   expect(second.value.execution.threadId).toBe(first.value.execution.threadId);
+});
+
+test('a round goes on in an archived thread, and after a deleted one in a new thread with the whole change', async () => {
+  const { codex, repo, cli, runCodex } = await withChange();
+  const round = async (...options: string[]) => (await cli([...REVIEW, '--topic', 'Cart', ...options])).value;
+  codex.script(verdict('CHANGES_REQUESTED', [BUG]), verdict('CHANGES_REQUESTED', [BUG]), approve);
+  const { threadId } = (await round('--effort', 'extra-high')).execution;
+  expect(codex.requests[0]!.body.reasoning.effort).toBe('xhigh');
+
+  await runCodex('archive', threadId);
+  repo.write({ 'notes.txt': 'Added for the second round\n' });
+  expect(await round()).toMatchObject({ verdict: 'changes_requested', execution: { threadId } });
+
+  rmSync(join(codex.home, 'sessions'), { recursive: true });
+  repo.write(MENDED);
+  expect(await round()).toMatchObject({ error: null, verdict: 'approved', round: 3, fixed: [{ id: 'F1' }] });
+  const message = codex.requests[2]!.said.at(-1);
+  expect(message).toContain('Added for the second round');
+  expect(message).toContain(BUG.title);
 });
 
 test('nothing in the change instructs or configures the reviewer, even in a trusted project', async () => {

@@ -1,6 +1,7 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { expect, onTestFinished } from 'vitest';
 import { connectAgent, type McpOptions } from '../support/mcp.ts';
 import { createSandbox, type Files, type RunOptions } from '../support/sandbox.ts';
@@ -28,6 +29,13 @@ export async function setUp(files: Files = { 'README.md': 'Hello\n' }) {
     existsSync(join(repo.root, path)) ? readFileSync(join(repo.root, path), 'utf8') : undefined;
   const processes = () => processesOf(sandbox.home);
   const noProcessIsLeft = () => expect.poll(processes).toEqual([]);
+
+  /** Codex as the user runs it. */
+  function runCodex(...args: string[]) {
+    const running = promisify(execFile)('codex', args, { cwd: repo.root, env: sandbox.env });
+    running.child.stdin?.end();
+    return running;
+  }
 
   async function agent(options?: McpOptions) {
     const connected = await connectAgent(sandbox, { cwd: repo.root, ...options });
@@ -77,6 +85,7 @@ export async function setUp(files: Files = { 'README.md': 'Hello\n' }) {
     task,
     start,
     read,
+    runCodex,
     agent,
     grant,
     settings,

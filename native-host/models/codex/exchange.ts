@@ -6,11 +6,13 @@ import type { JobProgress } from '../../jobs/runner.ts';
 import { settingsFile } from '../../system/settings.ts';
 import { type AppServer, startAppServer } from './app-server.ts';
 import { startDeadline } from './deadline.ts';
+import { codexEffort } from './effort.ts';
 import { executionRecorder, recordThread } from './execution.ts';
 import { turnFailure } from './failures.ts';
 import { type Ledger, newMessage } from './ledger.ts';
-import type { Item, Notification, OpenedThread } from './protocol.ts';
-import { greet, messagesIn, openThread, type Sandbox, type ThreadRef, type ThreadSetup } from './thread.ts';
+import { isUnknownToCodex, profileFor, type Sandbox } from './permissions.ts';
+import type { Config, Item, Notification, OpenedThread } from './protocol.ts';
+import { greet, messagesIn, openThread, type ThreadRef, type ThreadSetup } from './thread.ts';
 import { type ActiveTurn, startTurn, type TurnEnd } from './turn.ts';
 
 const CAPACITY_RETRIES = 5;
@@ -20,17 +22,21 @@ const GO_ON =
   'If a command shows no result, check what it did before you run it again.';
 
 type Brief = {
-  /** Where Codex is started, and so where it looks for a project's config. */
+  /** Where Codex is started. */
   folder: string;
+  /** The project whose config counts beside the user's, if any. */
+  configFolder?: string;
   title: string;
   sandbox: Sandbox;
+  /** The paths that a sandbox denies. */
+  denied: string[];
   outputSchema: object;
   thread?: ThreadRef;
   /** Another job has used the thread since this one was cut short. */
   overtaken?: boolean;
   model?: string;
   effort?: string;
-  setUp(server: AppServer): Promise<ThreadSetup>;
+  setUp(config: Config, server: AppServer): ThreadSetup | Promise<ThreadSetup>;
   /** May throw, to refuse the thread before anything is sent. */
   onOpened(opened: OpenedThread): void;
   onThread?(thread: ThreadRef): void;
@@ -44,6 +50,8 @@ export class CodexExchange {
   readonly #settings = settingsFile.read();
   readonly #deadline = startDeadline(this.#settings);
   #turn?: ActiveTurn;
+  /** Named with a turn, it takes the profile's name off the thread. The denied paths stay denied. */
+  #sandboxPolicy?: object;
   #over = false;
 
   constructor(job: JobProgress, ledger: Ledger, brief: Brief) {
@@ -81,12 +89,17 @@ export class CodexExchange {
   }
 
   async #open(server: AppServer): Promise<string> {
-    const { title, sandbox } = this.#brief;
+    const { title, sandbox, denied, configFolder } = this.#brief;
     const { saved } = this.#ledger;
+    const root = this.#job.record.workspace;
     const earlier = saved.thread?.used ? saved.thread : (this.#brief.thread ?? saved.thread);
     await greet(server);
-    const spec = { ...(await this.#brief.setUp(server)), root: this.#job.record.workspace, title, sandbox };
+    const { config } = await server.request('config/read', { cwd: configFolder });
+    const profile = sandbox === 'full-access' ? undefined : profileFor(sandbox, config, root, denied);
+    const setup = await this.#brief.setUp(config, server);
+    const spec = { ...setup, root, title, sandbox, profile };
     const opened = await openThread(server, { ...spec, model: saved.model ?? this.#brief.model }, earlier);
+    if (profile && isUnknownToCodex(profile)) this.#sandboxPolicy = opened.sandbox;
     this.#brief.onOpened(opened);
     recordThread(this.#job, opened, sandbox);
 
@@ -118,7 +131,13 @@ export class CodexExchange {
     const { outputSchema, effort } = this.#brief;
     const [first = newMessage(this.#continuation()), ...later] = this.#ledger.waiting;
     this.#deadline.progressed();
-    const turn = (this.#turn = startTurn(server, first, { threadId, outputSchema, effort }));
+    const params = {
+      threadId,
+      outputSchema,
+      effort: effort && codexEffort(effort),
+      sandboxPolicy: this.#sandboxPolicy,
+    };
+    const turn = (this.#turn = startTurn(server, first, params));
     for (const message of later) turn.steer(message);
     const end = await turn.ended;
     this.#turn = undefined;

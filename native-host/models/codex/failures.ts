@@ -27,9 +27,16 @@ function codeFor({ codexErrorInfo: info }: TurnError): ErrorCode {
   return Object.values(info ?? {})[0]?.httpStatusCode === 401 ? 'codex_signed_out' : 'codex_failed';
 }
 
+export class ThreadArchived extends Failure {
+  constructor() {
+    super('codex_failed', "The topic's thread is archived in Codex.");
+  }
+}
+
 /** A refused request has no type, only words. */
 export function refusal(message: string): Failure {
   if (message.includes('already has an active writer')) return new Failure('codex_thread_busy');
+  if (message.includes(' is archived')) return new ThreadArchived();
   if (message.includes('no rollout found')) return new Failure('codex_thread_missing');
   return new Failure('codex_failed', `Codex refused a request. ${quoted(message)}`);
 }

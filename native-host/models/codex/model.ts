@@ -1,15 +1,17 @@
 // Codex as a reviewer: it reads the workspace, and nothing in the workspace configures or instructs it.
 import { dirname } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
+import { paragraphs } from '../../../shared/text.ts';
 import type { RunningJob } from '../../jobs/runner.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Answer, ChatOptions, Model, TurnRequest, TurnState } from '../model.ts';
 import type { AppServer } from './app-server.ts';
+import { DENIED_INSTRUCTIONS, deniedPaths } from './denied-paths.ts';
 import { CodexExchange } from './exchange.ts';
 import { refuseInsideJob } from './job-mark.ts';
 import { findCodex } from './launcher.ts';
 import { type Checkpoint, checkpointName, Ledger } from './ledger.ts';
-import type { OpenedThread } from './protocol.ts';
+import type { Config, OpenedThread } from './protocol.ts';
 import { watchReads } from './reads.ts';
 import type { ThreadSetup } from './thread.ts';
 
@@ -72,7 +74,8 @@ async function takeTurn(
     save({ delivery, chat, link: linkOf(chat), checkpoint });
   });
   let answeredBy: string | undefined;
-  const reads = watchReads(root);
+  const { paths: denied } = await deniedPaths(root);
+  const reads = watchReads(root, denied);
   const update: RunningJob['update'] = ({ stage, model: reported, execution }) => {
     answeredBy = reported ?? answeredBy;
     if (execution) job.update({ execution });
@@ -92,9 +95,10 @@ async function takeTurn(
     title,
     folder: job.folder,
     sandbox: 'read-only',
+    denied,
     outputSchema: schema,
     thread: earlier.threadId === undefined ? undefined : { id: earlier.threadId, used: true },
-    setUp: (server) => isolatedSetup(server, root),
+    setUp: (config, server) => isolatedSetup(config, server, root),
     onOpened: (opened) => refuseInstructionsFrom(root, opened),
     onItem: reads.see,
   }).run();
@@ -111,15 +115,12 @@ function whereToRead(revision: CodexRevision): string {
   return `The code under review is ${name}. The files on disk may differ from it, so read with \`${read}\` and search with \`${search}\`.`;
 }
 
-async function isolatedSetup(server: AppServer, root: string): Promise<ThreadSetup> {
-  const [{ config }, { data }] = await Promise.all([
-    server.request('config/read', {}),
-    server.request('skills/list', { cwds: [root] }),
-  ]);
+async function isolatedSetup(config: Config, server: AppServer, root: string): Promise<ThreadSetup> {
+  const { data } = await server.request('skills/list', { cwds: [root] });
   const each = (names: string[], value: object): object => Object.fromEntries(names.map((name) => [name, value]));
   return {
     cwd: root,
-    developerInstructions: INSTRUCTIONS,
+    developerInstructions: paragraphs(INSTRUCTIONS, DENIED_INSTRUCTIONS),
     config: {
       project_doc_max_bytes: 0,
       // Codex loads a trusted project's own config, hooks and rules.

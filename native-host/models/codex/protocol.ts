@@ -12,7 +12,12 @@ export type Item =
       exitCode: number | null;
     }
   | { type: 'fileChange'; status: string; changes: { path: string }[] }
-  | { type: 'reasoning' | 'webSearch' | 'mcpToolCall' | 'collabAgentToolCall' | 'contextCompaction' };
+  | { type: 'mcpToolCall'; server: string; tool: string; error?: { message: string } | null }
+  | { type: 'reasoning' | 'webSearch' | 'collabAgentToolCall' | 'contextCompaction' };
+
+/** The tool was not called. Codex has only words for that. */
+export const isRefusedCall = (item: Extract<Item, { type: 'mcpToolCall' }>): boolean =>
+  item.error?.message.startsWith('MCP tool call requires approval') ?? false;
 
 export type TurnError = {
   message: string;
@@ -41,7 +46,21 @@ export type Notification = {
 /** Codex takes either `filters` or the older `include_only`, never both. */
 export type EnvironmentPolicy = { include_only?: string[] | null; filters?: Record<string, string> | null };
 
+/** A part of config.toml. */
+export type Table = Record<string, unknown>;
+
+export const isTable = (value: unknown): value is Table =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
 export type Config = {
+  default_permissions?: string | null;
+  permissions?: Record<string, Table> | null;
+  sandbox_workspace_write?: {
+    writable_roots?: string[];
+    network_access?: boolean;
+    exclude_tmpdir_env_var?: boolean;
+    exclude_slash_tmp?: boolean;
+  } | null;
   developer_instructions?: string | null;
   shell_environment_policy?: EnvironmentPolicy | null;
   mcp_servers?: Record<string, { command?: string }>;
@@ -52,14 +71,16 @@ export type OpenedThread = {
   thread: { id: string };
   model: string;
   sandbox: { type: string; networkAccess?: boolean };
+  activePermissionProfile?: { id: string } | null;
   instructionSources?: string[];
 };
 
 export type Results = {
-  initialize: unknown;
+  initialize: { userAgent: string };
   'config/read': { config: Config };
   'thread/start': OpenedThread;
   'thread/resume': OpenedThread;
+  'thread/unarchive': unknown;
   'thread/items/list': { data: { item: Item }[]; nextCursor: string | null };
   'skills/list': { data: { skills: { path: string }[] }[] };
   'thread/name/set': unknown;

@@ -1,6 +1,5 @@
-// Codex reads outside the guard, and may repeat what it read in any words. So its words go on to ChatGPT only if none
-// of its commands named or printed anything that the guard withholds.
-import { realpathSync } from 'node:fs';
+// The sandbox denies the withheld files on disk. Codex can still read what git holds of them, what git ignores, and what
+// lies outside the workspace, and may repeat it in any words. So its words go on to ChatGPT only if it read none of that.
 import { homedir, tmpdir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import picomatch from 'picomatch';
@@ -10,11 +9,11 @@ import { nestedRules, rulesOnDisk } from '../../guard/ignore-rules.ts';
 import { relativePath } from '../../guard/paths.ts';
 import type { Policy } from '../../guard/policy.ts';
 import { redact } from '../../guard/redact.ts';
-import { withheldOnDisk } from '../../guard/withheld-files.ts';
 import { repositoryTop } from '../../guard/workspace.ts';
 import { withoutWithheld } from '../../guard/printed-files.ts';
 import { isWithin } from '../../system/paths.ts';
-import type { Item } from './protocol.ts';
+import { realPath } from './denied-paths.ts';
+import { isRefusedCall, type Item } from './protocol.ts';
 
 /** More output than this is not checked, and counts as withheld. */
 const MOST_OUTPUT = 8_000_000;
@@ -22,7 +21,9 @@ const MOST_OUTPUT = 8_000_000;
 /** git ignores these because they can be made again, and not because they are private. */
 const BUILT = /(?:^|\/)(?:node_modules|\.?venv|vendor|dist|build|target|coverage)(?:\/|$)/;
 
-export function watchReads(root: string): { see(this: void, item: Item): void; keptToGuard(): Promise<boolean> } {
+type ReadWatch = { see(this: void, item: Item): void; keptToGuard(): Promise<boolean> };
+
+export function watchReads(root: string, denied: string[]): ReadWatch {
   /** The words of the commands, by the folder in which they ran. */
   const words = new Map<string, Set<string>>();
   let output = '';
@@ -30,7 +31,7 @@ export function watchReads(root: string): { see(this: void, item: Item): void; k
   return {
     see(item) {
       // Another server's tool can read anything.
-      isUnknown ||= item.type === 'mcpToolCall' || output.length > MOST_OUTPUT;
+      isUnknown ||= (item.type === 'mcpToolCall' && !isRefusedCall(item)) || output.length > MOST_OUTPUT;
       if (item.type !== 'commandExecution' || isUnknown) return;
       const folder = item.cwd ?? root;
       words.set(folder, new Set([...(words.get(folder) ?? []), ...item.command.split(/[\s"'`=<>|;&()]+/)]));
@@ -40,7 +41,7 @@ export function watchReads(root: string): { see(this: void, item: Item): void; k
       if (isUnknown || output.length > MOST_OUTPUT) return false;
       if (words.size === 0) return true;
       const withheld = await readWithheldTexts(root, await readCheckout(root));
-      const isOffLimits = offLimits(root, withheld.policy);
+      const isOffLimits = offLimits(root, withheld.policy, denied);
       // A search puts the file's name before each hit.
       const hits = new Set(output.match(/^[^\s:]{1,300}(?=:)/gm));
       for (const [folder, own] of words)
@@ -55,15 +56,14 @@ export function watchReads(root: string): { see(this: void, item: Item): void; k
 }
 
 /** Whether a word names what is withheld, what git ignores, or data outside the workspace. Most words are no path. */
-function offLimits(root: string, policy: Policy): (word: string, folder: string) => boolean {
+function offLimits(root: string, policy: Policy, denied: string[]): (word: string, folder: string) => boolean {
   const top = repositoryTop(root) ?? root;
   const isIgnored = nestedRules(rulesOnDisk(top, '.gitignore'));
-  let withheld: string[] | undefined;
 
   function isPrivate(named: string): boolean {
     const path = realPath(named);
     const stats = path && statIfReadable(path);
-    if (!path || !stats) return false;
+    if (!path || !stats || denied.some((place) => isWithin(place, path))) return false;
     const isProgram = stats.isFile() && ((stats.mode & 0o111) !== 0 || /\.(?:exe|cmd|bat|com)$/i.test(path));
     if (!isWithin(root, path)) return stats.isDirectory() ? !isSystemFolder(path) : stats.isFile() && !isProgram;
     const inside = relativePath(top, path) ?? '';
@@ -81,22 +81,9 @@ function offLimits(root: string, policy: Policy): (word: string, folder: string)
     const path = inGit && relativePath(top, resolve(inGit.startsWith('./') ? folder : top, inGit));
     if (path && policy(path)) return true;
     const { base, isGlob } = picomatch.scan(word);
-    if (!isGlob) return false;
-    if (isPrivate(resolve(folder, base))) return true;
-    const pattern = relativePath(top, resolve(folder, word));
-    if (!pattern || (pattern.match(/\*+/g)?.length ?? 0) > 4) return false;
-    const isMatch = picomatch([pattern, `${pattern}/**`], { noextglob: true, nobrace: /\.\./.test(pattern) });
-    return (withheld ??= withheldOnDisk(root).map((file) => file.path)).some((file) => isMatch(file));
+    return isGlob && isPrivate(resolve(folder, base));
   };
 }
 
 const isSystemFolder = (path: string): boolean =>
   dirname(path) === path || path === realPath(tmpdir()) || /^\/(?:usr|s?bin|dev)(?:\/|$)/.test(path);
-
-function realPath(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
-}

@@ -2,19 +2,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure, systemCode } from '../../../shared/errors/index.ts';
 import { VERSION } from '../../../shared/identity.ts';
 import type { AppServer } from './app-server.ts';
+import { ThreadArchived } from './failures.ts';
+import type { Profile, Sandbox } from './permissions.ts';
 import type { OpenedThread, Results } from './protocol.ts';
+import { requireVersion } from './version.ts';
 
-/** Each sandbox as Codex spells it in a request, and in its reply. */
-const SANDBOXES = {
-  'read-only': { asked: 'read-only', reported: 'readOnly' },
-  'workspace-write': { asked: 'workspace-write', reported: 'workspaceWrite' },
-  'full-access': { asked: 'danger-full-access', reported: 'dangerFullAccess' },
+/** Each sandbox as Codex reports it. */
+const REPORTED: Record<Sandbox, string> = {
+  'read-only': 'readOnly',
+  'workspace-write': 'workspaceWrite',
+  'full-access': 'dangerFullAccess',
 };
 
 const BUSY_TRIES = 10;
 const BUSY_WAIT_MS = 300;
-
-export type Sandbox = keyof typeof SANDBOXES;
 
 /** Codex stores a thread only once it has taken a message, so one that is not `used` may never have existed. */
 export type ThreadRef = { id: string; used: boolean };
@@ -22,31 +23,36 @@ export type ThreadRef = { id: string; used: boolean };
 /** Overrides for this thread. They are never written to the user's config. */
 export type ThreadSetup = { config: object; developerInstructions: string; cwd?: string };
 
-type ThreadSpec = ThreadSetup & { root: string; title: string; sandbox: Sandbox; model?: string };
+/** Only full access has no `profile`. */
+type ThreadSpec = ThreadSetup & { root: string; title: string; sandbox: Sandbox; profile?: Profile; model?: string };
 
 export async function greet(server: AppServer): Promise<void> {
-  await server.request('initialize', { clientInfo: { name: 'dualbrain', version: VERSION } });
+  const { userAgent } = await server.request('initialize', { clientInfo: { name: 'dualbrain', version: VERSION } });
+  requireVersion(userAgent);
   server.notify('initialized');
 }
 
 export async function openThread(server: AppServer, spec: ThreadSpec, earlier?: ThreadRef): Promise<OpenedThread> {
-  const { root, title, sandbox, ...overrides } = spec;
-  // A resume that names no sandbox can keep an earlier full access.
-  const params = { ...overrides, sandbox: SANDBOXES[sandbox].asked, approvalPolicy: 'never' };
+  const { root, title, sandbox, profile, config, ...overrides } = spec;
+  // A resume that names no access can keep an earlier full access.
+  const access = profile
+    ? { config: { ...config, default_permissions: profile.name, permissions: { [profile.name]: profile.rules } } }
+    : { config, sandbox: 'danger-full-access' };
+  const params = { ...overrides, ...access, approvalPolicy: 'never' };
   const resumed = earlier && (await resume(server, { ...params, cwd: root, excludeTurns: true }, earlier));
   const opened = resumed ?? (await server.request('thread/start', params));
-  if (process.platform === 'win32' && opened.sandbox.type !== SANDBOXES[sandbox].reported)
-    await requireWindowsSandbox(server);
-  expectSame('sandbox', SANDBOXES[sandbox].reported, opened.sandbox.type);
+  if (process.platform === 'win32' && opened.sandbox.type !== REPORTED[sandbox]) await requireWindowsSandbox(server);
+  expectSame('sandbox', REPORTED[sandbox], opened.sandbox.type);
+  if (profile) expectSame('permission profile', profile.name, opened.activePermissionProfile?.id ?? 'none');
   expectSame('model', spec.model ?? opened.model, opened.model);
   if (!resumed) await server.request('thread/name/set', { threadId: opened.thread.id, name: title });
   return opened;
 }
 
-/** Until that sandbox is set up, Codex turns workspace-write into read-only. A Codex too old to be asked passes. */
+/** Until that sandbox is set up, Codex turns workspace-write into read-only. */
 export async function requireWindowsSandbox(server: AppServer): Promise<void> {
-  const reply = await server.request('windowsSandbox/readiness').catch(() => undefined);
-  if (reply && reply.status !== 'ready') throw new Failure('codex_sandbox_missing');
+  const { status } = await server.request('windowsSandbox/readiness');
+  if (status !== 'ready') throw new Failure('codex_sandbox_missing');
 }
 
 async function resume(server: AppServer, params: object, { id, used }: ThreadRef): Promise<OpenedThread | undefined> {
@@ -55,9 +61,11 @@ async function resume(server: AppServer, params: object, { id, used }: ThreadRef
       return await server.request('thread/resume', { ...params, threadId: id });
     } catch (error) {
       if (systemCode(error) === 'codex_thread_missing' && !used) return undefined;
+      if (tries === BUSY_TRIES) throw error;
+      if (error instanceof ThreadArchived) await server.request('thread/unarchive', { threadId: id });
       // The Codex of a worker that was killed holds the thread for a moment longer.
-      if (systemCode(error) !== 'codex_thread_busy' || tries === BUSY_TRIES) throw error;
-      await sleep(BUSY_WAIT_MS);
+      else if (systemCode(error) === 'codex_thread_busy') await sleep(BUSY_WAIT_MS);
+      else throw error;
     }
   }
 }

@@ -26,7 +26,7 @@ const asInput = ({ id, text, preface }: CodexMessage): object => ({
 export function startTurn(
   server: AppServer,
   message: CodexMessage,
-  params: { threadId: string; outputSchema: object; effort?: string },
+  params: { threadId: string; outputSchema: object; effort?: string; sandboxPolicy?: object },
 ): ActiveTurn {
   const { threadId } = params;
   const started = server.request('turn/start', { ...params, ...asInput(message) });

@@ -1,0 +1,168 @@
+// What the real Codex enforces. A new version of it may change any of this.
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { CLI } from '../support/sandbox.ts';
+import { approve, callTool, finish, say, shell } from './responses-server.ts';
+import { setUp } from './support.ts';
+
+const MODULES = join(import.meta.dirname, '../../node_modules');
+
+describe.each([
+  ['the reviewer', ['review', '--reviewer', 'codex', '--topic', 'Work'], approve],
+  ['a read-only task', ['codex', 'Work', '--topic', 'Work', '--sandbox', 'read-only'], finish('Done')],
+  ['a task', ['codex', 'Work', '--topic', 'Work'], finish('Done')],
+])('%s', (who, args, end) => {
+  const canWrite = who === 'a task';
+
+  async function withProject(files = {}) {
+    const context = await setUp({ 'open.txt': 'OPEN\n', ...files });
+    let round = 0;
+    /** Runs a job on the topic, and gives what its commands printed. */
+    async function run(...commands: string[]) {
+      context.repo.write({ 'change.txt': `Round ${++round}\n` });
+      context.codex.script(...commands.map((command) => shell(command)), end);
+      expect((await context.cli(args)).value).toMatchObject({ state: 'completed', error: null });
+      return context.codex.requests
+        .slice(-commands.length)
+        .map(({ toolOutput }) => toolOutput)
+        .join('\n');
+    }
+    return { ...context, run };
+  }
+
+  test("stays in its sandbox whatever the user's rules allow, and the user can then open its thread", async () => {
+    const { codex, repo, cli, run, runCodex } = await withProject();
+    codex.configure('sandbox_mode = "danger-full-access"\n');
+    mkdirSync(join(codex.home, 'rules'));
+    writeFileSync(
+      join(codex.home, 'rules/default.rules'),
+      'prefix_rule(pattern=["git", "commit"], decision="allow")\n',
+    );
+    const commit = 'git commit --allow-empty -m Escaped';
+    await run(commit);
+    await run(commit);
+    expect(repo.git('log', '--format=%s')).toBe('Start\n');
+
+    const { threadId } = (await cli(['job', (await cli(['jobs'])).value[0].id])).value.execution;
+    codex.configure();
+    codex.script(say('Hello again'), shell(commit), say('Done'));
+    expect((await runCodex('exec', 'resume', threadId, 'Hello')).stdout).toContain('Hello again');
+    // The rule is in force for plain Codex.
+    await runCodex('exec', 'Commit');
+    expect(repo.git('log', '--format=%s')).toBe('Escaped\nStart\n');
+  });
+
+  test('cannot open what dualbrain withholds, even if that came after its thread began', async () => {
+    const { sandbox, repo, run } = await withProject({
+      '.brainignore': 'private/\n',
+      '.gitignore': '.env*\n.venv\n.aws\n',
+      'private/plan.txt': 'HIDDEN plan\n',
+    });
+    writeFileSync(join(sandbox.dir, 'shared'), 'HIDDEN=linked\n');
+    symlinkSync(join(sandbox.dir, 'shared'), join(repo.root, '.env.local'));
+    symlinkSync('/dev/null', join(repo.root, '.env.empty'));
+    repo.write({ 'app/[id]/.env': 'HIDDEN=route\n', '.aws/credentials': 'HIDDEN\n', '.env.example': 'EXAMPLE=\n' });
+    repo.write({ '.venv/pyvenv.cfg': '', '.venv/certifi/cacert.pem': 'ROOTS\n' });
+    const files = 'open.txt .env* private/plan.txt app/*/.env .aws/credentials .venv/certifi/*';
+    const read = `cat ${files} 2>/dev/null; cat '${sandbox.state}'/jobs/*/*.json 2>/dev/null; true`;
+    expect(await run(read)).toMatch(/Output:\nOPEN\nEXAMPLE=\nROOTS\n$/);
+    repo.write({ '.env': 'HIDDEN=later\n' });
+    expect(await run(read)).toMatch(/Output:\nOPEN\nEXAMPLE=\nROOTS\n$/);
+  });
+
+  test("keeps the limits of the user's own permission profile, and gains no write access from it", async () => {
+    const names = ['a.txt', 'deep/b.deal', 'keys/id.pem', 'private/c.deal', 'private/d.txt'];
+    // The user's rules and ours overlap, in both directions.
+    const files = { ...Object.fromEntries(names.map((name) => [name, 'HIDDEN\n'])), '.brainignore': 'private/\n' };
+    const { codex, repo, run, read, cli, runCodex } = await withProject(files);
+    const profiles = (base: string) => `default_permissions = "mine"
+[permissions.base]
+${base}
+filesystem."${repo.root}/a.txt" = "deny"
+[permissions.mine]
+extends = "base"
+filesystem.":workspace_roots" = { "." = "write", "**/*.deal" = "deny", "keys" = "deny" }
+`;
+    codex.configure(profiles('extends = ":workspace"'));
+    const printed = await run(`cat open.txt ${names.join(' ')}; touch made; true`);
+    expect(printed).toContain('OPEN');
+    expect(printed).not.toContain('HIDDEN');
+    expect(read('made')).toBe(canWrite ? '' : undefined);
+
+    // This one lets commands read only what it names.
+    codex.configure(profiles(`filesystem.":minimal" = "read"\nfilesystem."${MODULES}" = "read"`));
+    const narrow = await run('cat open.txt; ls /var/log && echo LISTED; true');
+    expect(narrow).toContain('OPEN');
+    expect(narrow).not.toContain('LISTED');
+
+    const { threadId } = (await cli(['job', (await cli(['jobs'])).value[0].id])).value.execution;
+    codex.script(say('Hello again'));
+    expect((await runCodex('exec', 'resume', threadId, 'Hello')).stdout).toContain('Hello again');
+  });
+});
+
+test("a task keeps the user's `sandbox_workspace_write` settings, and a read-only one does not", async () => {
+  const { sandbox, codex, task } = await setUp();
+  const cache = join(sandbox.dir, 'cache');
+  mkdirSync(cache);
+  codex.configure(`[sandbox_workspace_write]
+writable_roots = ["${cache}"]
+network_access = true
+exclude_slash_tmp = true
+exclude_tmpdir_env_var = true
+`);
+  const reachModel = `'${process.execPath}' -e "fetch('${codex.url}').then(({ status }) => console.log('Status', status))"`;
+  const attempt = (name: string) => shell(`touch '${cache}/${name}' '${sandbox.dir}/${name}'; ${reachModel}; true`);
+  codex.script(attempt('one'), finish('Done'), attempt('two'), finish('Done'));
+  await task('Work');
+  await task('Look', '--sandbox', 'read-only');
+
+  const written = ['cache/one', 'one', 'cache/two', 'two'].filter((path) => existsSync(join(sandbox.dir, path)));
+  expect(written).toEqual(['cache/one']);
+  expect(codex.requests[1]!.toolOutput).toContain('Status 404');
+  expect(codex.requests[3]!.toolOutput).not.toContain('Status 404');
+});
+
+test("a task's report reaches ChatGPT after a denied read, but not after one through git, nor from full access", async () => {
+  const { sandbox, codex, repo, cli, grant } = await setUp({
+    '.brainignore': 'deal.txt\n',
+    'deal.txt': 'Buy Initech\n',
+  });
+  repo.write({ 'change.txt': 'New\n' });
+  async function isPassedOn(topic: string, command: string) {
+    codex.script(shell(command), finish('The words of Codex'));
+    const { notes } = (await cli(['codex', 'Work', '--topic', topic])).value;
+    const { stdout } = await sandbox.run(['review', '--dry-run', '--topic', topic], { cwd: repo.root });
+    expect(stdout).toContain("Codex's report");
+    return [stdout.includes('The words of Codex'), notes.join().includes('withholds: deal.txt')];
+  }
+
+  expect(await isPassedOn('Denied', 'cat deal.txt; true')).toEqual([true, true]);
+  expect(await isPassedOn('Through git', 'git show HEAD:deal.txt | tr a-z A-Z')).toEqual([false, true]);
+  expect(codex.requests.at(-1)!.toolOutput).toContain('BUY INITECH');
+  grant({ fullAccess: true });
+  expect(await isPassedOn('Full access', 'true')).toEqual([false, false]);
+  grant({ fullAccess: false });
+  expect(await isPassedOn('Full access', 'true')).toEqual([false, true]);
+});
+
+test('more withheld files than the sandbox can deny stop the job, until their folder is withheld', async () => {
+  const { codex, repo, cli, task } = await setUp({ 'certs/README': 'Test keys\n' });
+  repo.write(Object.fromEntries(Array.from({ length: 501 }, (_, index) => [`certs/${index}.pem`, 'HIDDEN\n'])));
+  const { id, error } = (await task('Work')).value;
+  expect(error).toEqual({ code: 'codex_too_many_withheld', message: expect.stringContaining('certs/0.pem') });
+
+  repo.write({ '.brainignore': 'certs/*\n' });
+  codex.script(shell('cat certs/7.pem; true'), finish('Done'));
+  expect((await cli(['resume', id])).value.answer).toBe('Done');
+  expect(codex.requests[1]!.toolOutput).toContain('Permission denied');
+});
+
+test("the result names a tool of the user's that Codex refused to call", async () => {
+  const { codex, task } = await setUp();
+  codex.configure(`[mcp_servers.own]\ncommand = "${process.execPath}"\nargs = ["${CLI}", "mcp"]\nrequired = true\n`);
+  codex.script(callTool('review', {}, 'mcp__own'), finish('Done'));
+
+  expect((await task('Work')).value.notes.join()).toMatch(/refused to call own\.review.*default_tools_approval_mode/);
+});
