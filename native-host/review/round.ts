@@ -59,7 +59,7 @@ async function currentPlan(plan: RoundPlan, { review, snapshot, dialogues }: Rou
   return current;
 }
 
-/** A message that is refused as too long is planned again, as smaller ones. */
+/** A message that is refused as too long is planned again, as smaller ones. So is one whose Codex thread is gone. */
 async function runAssignments(first: RoundPlan, terms: RoundTerms): Promise<{ plan: RoundPlan; results: Ended[] }> {
   const { review, snapshot, dialogues } = terms;
   const { job } = dialogues;
@@ -73,7 +73,9 @@ async function runAssignments(first: RoundPlan, terms: RoundTerms): Promise<{ pl
     const due = assignments.filter((assignment) => !ended.has(assignment));
     await Promise.all(due.map(async (each) => ended.set(each, await runAssignment(each, plan, terms))));
 
-    const dropped = assignments.filter((assignment) => ended.get(assignment)?.error instanceof TooLarge);
+    const lost = withLostThreads(assignments, ended);
+    forgetChats(job.record, lost);
+    const dropped = assignments.filter((each) => lost.includes(each) || ended.get(each)?.error instanceof TooLarge);
     if (dropped.length === 0 || job.signal.aborted) break;
     const kept = assignments.filter((assignment) => !dropped.includes(assignment));
     const smaller = await planRound(review, snapshot, { job: job.record.id, kept, dropped }).catch((error: unknown) => {
@@ -84,6 +86,20 @@ async function runAssignments(first: RoundPlan, terms: RoundTerms): Promise<{ pl
     job.save('plan', plan);
   }
   return { plan, results: plan.assignments.map((assignment) => ended.get(assignment) as Ended) };
+}
+
+/** Codex's assignments, if it has the thread of none of them. No message has gone then, so the round can start again. */
+function withLostThreads(assignments: Assignment[], ended: Map<Assignment, Ended>): Assignment[] {
+  const own = assignments.filter(({ reviewer }) => reviewer === 'codex');
+  const isLost = (each: Assignment): boolean => systemCode(ended.get(each)?.error) === 'codex_thread_missing';
+  return own.every((each) => each.chat && isLost(each)) ? own : [];
+}
+
+/** Their reviewers go on in new chats. */
+function forgetChats(record: RunningJob['record'], dead: Assignment[]): void {
+  const reviewers = dead.map(({ reviewer }) => reviewer);
+  if (dead.length > 0)
+    changeReviews(record, ({ chats }) => ({ chats: chats.filter(({ reviewer }) => !reviewers.includes(reviewer)) }));
 }
 
 async function runAssignment(assignment: Assignment, plan: RoundPlan, terms: RoundTerms): Promise<Ended> {
@@ -155,11 +171,14 @@ function markSent({ reviewer }: Assignment, { review, snapshot, dialogues: { job
 /** A message in doubt matters more than any other failure. */
 function worstOf(errors: unknown[], results: Ended[], { record }: RunningJob): unknown {
   const isDead = (error: unknown): boolean =>
-    ['chat_unavailable', 'conversation_too_long'].includes(systemCode(error) ?? '');
+    ['chat_unavailable', 'conversation_too_long', 'codex_thread_missing', 'codex_context_full'].includes(
+      systemCode(error) ?? '',
+    );
   const dead = results.filter(({ error, assignment }) => isDead(error) && assignment.chat);
-  const reviewers = dead.map(({ assignment }) => assignment.reviewer);
-  if (dead.length > 0)
-    changeReviews(record, ({ chats }) => ({ chats: chats.filter(({ reviewer }) => !reviewers.includes(reviewer)) }));
+  forgetChats(
+    record,
+    dead.map(({ assignment }) => assignment),
+  );
   const worst = errors.find((error) => systemCode(error) === 'outcome_unknown') ?? errors[0];
   if (!dead.some(({ error }) => error === worst)) return worst;
   const fix = 'Review again: the topic goes on in a new chat, with its open findings.';

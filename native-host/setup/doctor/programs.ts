@@ -5,6 +5,7 @@ import { describeError } from '../../../shared/errors/index.ts';
 import { findCodex, spawnCodex } from '../../models/codex/launcher.ts';
 import { startAppServer } from '../../models/codex/app-server.ts';
 import { greet, requireWindowsSandbox } from '../../models/codex/thread.ts';
+import { requireVersion } from '../../models/codex/version.ts';
 import { gitIn } from '../../context/git/git.ts';
 import { programPath } from '../../system/paths.ts';
 import { startTimer } from '../../system/timer.ts';
@@ -27,6 +28,7 @@ export async function checkCodex({ platform }: Machine): Promise<Observation> {
     child.stdin.end();
     const [version, complaint] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
     timer.clear();
+    if (child.exitCode === 0) requireVersion(version);
     if (child.exitCode === 0 && platform === 'win32') await checkWindowsSandbox();
     if (child.exitCode === 0) return version.trim();
     return {
