@@ -13,8 +13,8 @@ if (existsSync(built) && readFileSync(built, 'utf8').includes(`"version": "${ver
   require(process.argv[1]);
 } else {
   const fix = existsSync(path.join(root, 'scripts'))
-    ? `Run \`npm install\` in ${root}`
-    : 'Clone its repository, and run `npm install` and `npm install -g .` there.';
+    ? `Run \`npm ci\` in ${root}`
+    : 'Clone its repository, and run `npm ci` and `npm install -g .` there.';
   console.error(`dualbrain ${version} is not built, because npm skipped its install script. ${fix}`);
   process.exitCode = 3;
 }

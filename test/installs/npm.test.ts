@@ -33,7 +33,7 @@ describe.each(NPMS)('npm %s', { timeout: 600_000 }, (npm) => {
   test("the README's commands install a dualbrain that reviews, and so does a tarball", async () => {
     const { prefix, succeeds } = userWith(npm);
     expect(await succeeds('npm --version')).toMatch(new RegExp(`^${npm}\\.`));
-    await succeeds(`git clone -q '${URL}' clone; cd clone; npm install; npm install -g .`);
+    await succeeds(`git clone -q '${URL}' clone; cd clone; npm ci; npm install -g .`);
     expect(await succeeds('git -C clone status --short')).toBe('');
 
     const rig = await startRig({ register: false, extension: false });
@@ -51,11 +51,16 @@ describe.each(NPMS)('npm %s', { timeout: 600_000 }, (npm) => {
     const { shell, succeeds } = userWith(npm);
     await succeeds(`git clone -q '${URL}' clone; cd clone; npm install -g .`);
     if (npm === '12') {
-      const notBuilt = { status: 3, stderr: expect.stringMatching(/not built.*Run `npm install` in .*clone/) };
+      const notBuilt = { status: 3, stderr: expect.stringMatching(/not built.*Run `npm ci` in .*clone/) };
       expect(await shell('dualbrain setup')).toMatchObject(notBuilt);
-      await succeeds('cd clone; npm install');
+      await succeeds('cd clone; npm ci');
     }
     expect(await succeeds('dualbrain --version')).toBe(VERSION);
+  });
+
+  test('`npm run demo` installs what it needs in a fresh clone', async () => {
+    const { succeeds } = userWith(npm);
+    expect(await succeeds(`git clone -q '${URL}' clone; cd clone; npm run demo`)).toContain('Verdict: approved');
   });
 
   test('a git URL installs', async () => {
@@ -67,7 +72,7 @@ describe.each(NPMS)('npm %s', { timeout: 600_000 }, (npm) => {
   test('a build that fails fails the install', async () => {
     const { shell, succeeds } = userWith(npm);
     await succeeds(`git clone -q '${URL}' clone; echo 'not ( code' >> clone/native-host/main.ts`);
-    const { status, stderr } = await shell('cd clone; npm install');
+    const { status, stderr } = await shell('cd clone; npm ci');
     expect([status, stderr]).toEqual([1, expect.stringContaining('main.ts')]);
   });
 });
