@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { chooseAgents, wakeUps } from '../../native-host/setup/agents.ts';
 import { launchers } from '../../native-host/setup/launchers.ts';
-import { approve, BUG, BUGGY, requestChanges, START } from '../review/replies.ts';
+import { approve, BUG, BUGGY, MENDED, requestChanges, START } from '../review/replies.ts';
 import { run } from '../setup/run.ts';
 import { writeFiles } from '../setup/support.ts';
 import { Gate, NO_DELAYS } from '../stand-in/index.ts';
@@ -63,17 +63,22 @@ const recordThenReview: Model = (results) => {
   return { say: last };
 };
 
-test.each([
+const AGENTS: [string, () => string, string[]][] = [
   ['Claude Code', claudeCode, CLAUDE],
   ['Gemini CLI', geminiCli, ['--model', 'gemini-2.5-pro', '--approval-mode', 'yolo']],
-])("%s records a run, and gets ChatGPT's review of its folder with that run attached", async (_, program, args) => {
-  rig.site.reply(requestChanges(BUG));
-  const { stdout, stderr } = await run(program(), args, await prepare(recordThenReview), 'Get a review');
-  expect(stdout, stderr).toContain('Verdict: changes_requested');
-  expect(stdout).toContain(`P1 src/cart.js:5 ${BUG.title}`);
-  expect(rig.site.messages).toMatchObject([{ text: expect.stringContaining(BUG.quote) }]);
-  expect(rig.site.messages[0]!.text).toContain('7 passed');
-});
+];
+
+test.each(AGENTS)(
+  "%s records a run, and gets ChatGPT's review of its folder with that run attached",
+  async (_, program, args) => {
+    rig.site.reply(requestChanges(BUG));
+    const { stdout, stderr } = await run(program(), args, await prepare(recordThenReview), 'Get a review');
+    expect(stdout, stderr).toContain('Verdict: changes_requested');
+    expect(stdout).toContain(`P1 src/cart.js:5 ${BUG.title}`);
+    expect(rig.site.messages).toMatchObject([{ text: expect.stringContaining(BUG.quote) }]);
+    expect(rig.site.messages[0]!.text).toContain('7 passed');
+  },
+);
 
 test.each(['a shell command', 'a program with arguments, as on Windows'])(
   'an idle Claude Code is woken when its review ends, by a hook that is %s',
@@ -100,6 +105,24 @@ test.each(['a shell command', 'a program with arguments, as on Windows'])(
     await expect.poll(() => output).toContain('"result":"Woken."');
   },
 );
+
+test.each(AGENTS)('%s is stopped once after an edit, and not after a turn without one', async (_, program, args) => {
+  let edit = () => {};
+  const place = await prepare((_results, request) => {
+    edit();
+    return { say: /Unread:.*src\/cart\.js.*stop gate/.test(request) ? 'Told.' : 'Done.' };
+  });
+  const { cwd } = place;
+  await rig.sandbox.run(['hook', 'install', 'stop', '--agents', 'claude,gemini'], { cwd });
+  writeFiles(cwd, { 'by-hand.js': '// Written by the user\n' });
+  const idle = await run(program(), args, place, 'Explain the cart');
+  expect(idle.stdout.trim(), idle.stderr).toBe('Done.');
+
+  edit = () => writeFiles(cwd, MENDED);
+  const { stdout, stderr } = await run(program(), args, place, 'Fix the cart');
+  expect(stdout.match(/Told\./g), stdout + stderr).toHaveLength(1);
+  expect(rig.site.messages).toEqual([]);
+});
 
 function useWindowsHook() {
   const { home, state } = rig.sandbox;

@@ -39,6 +39,7 @@ test.each(CASES)('with $name installed $order the gate, both run', async ({ orde
   if (order === 'before') installManager();
   expect((await cli('hook', 'install', 'pre-push')).status).toBe(0);
   installManager();
+  expect(git('status', '-s'), 'no file of the project has changed').toBe('');
   commit(BUGGY);
   script(approve);
   expect(push('feature').output).toContain('dualbrain stopped the push of feature');
@@ -61,16 +62,20 @@ test.each(CASES)('with $name installed $order the gate, both run', async ({ orde
   expect(git('status', '-s')).toBe('');
 });
 
-test('lefthook with no pre-push hook of its own still has the gate, before and after its next install', async () => {
-  const config = 'pre-commit:\n  commands:\n    own:\n      run: "true"\n';
-  const { root, commit, push, cli } = clone({ ...START, 'lefthook.yml': config });
-  const install = () => execFileSync('lefthook', ['install'], { cwd: root, env: env(), stdio: 'pipe' });
+test.each([
+  ['husky', { '.husky/pre-commit': 'true\n' }],
+  ['lefthook', { 'lefthook.yml': 'pre-commit:\n  commands:\n    own:\n      run: "true"\n' }],
+] as const)('%s with no pre-push hook has the gate too, before and after its next install', async (name, files) => {
+  const { root, git, commit, push, cli } = clone({ ...START, ...files });
+  const [program, ...args] = MANAGERS[name].install;
+  const install = () => execFileSync(program!, args, { cwd: root, env: env(), stdio: 'pipe' });
   install();
   await cli('hook', 'install', 'pre-push');
+  expect(git('status', '-s')).toBe('');
   commit(BUGGY);
   expect(push('feature').output).toContain('dualbrain stopped');
   install();
   expect(push('feature').output).toContain('dualbrain stopped');
   await cli('hook', 'remove', 'pre-push');
-  expect(push('feature')).toMatchObject({ passed: true });
+  expect([push('feature').passed, git('status', '-s')]).toEqual([true, '']);
 });

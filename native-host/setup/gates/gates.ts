@@ -58,7 +58,11 @@ export async function removeAllGates(dryRun: boolean): Promise<SetupChange[]> {
 async function takeOut(gate: Gate, staying: Gate[], dryRun: boolean): Promise<SetupChange[]> {
   const others = staying.filter(({ name, repository }) => name === gate.name && existsSync(repository));
   const changes =
-    gate.name === 'pre-push' ? await removePushHook(gate, others, dryRun) : others[0] ? [] : removeStopHooks(dryRun);
+    gate.name === 'pre-push'
+      ? await removePushHook(thisMachine(), gate, others, dryRun)
+      : others[0]
+        ? []
+        : removeStopHooks(dryRun);
   if (!dryRun && !firstError(changes)) writeGates(gatesBesides(gate));
   return changes;
 }

@@ -35,6 +35,9 @@ const WRAPPER = `${SHEBANG}exec "$0${KEPT}" "$@"\n`;
 /** It may be a compiled program, so it is not read as UTF-8. */
 export const scriptAt = (path: string): string => ifPresent(() => readFileSync(path, 'latin1')) ?? '';
 
+export const holdsNothingElse = (path: string): boolean =>
+  ['', SHEBANG].includes(scriptAt(path).replace(MARKED_LINES, ''));
+
 const isShellScript = (text: string): boolean =>
   text.startsWith('#!') ? /^#!.*\b(?:ba|da|k|z)?sh\b/.test(text) : !text.includes('\0');
 
@@ -73,7 +76,7 @@ export function planLinesRemoval(path: string): SetupPlan {
   const file = openUserFile(path);
   const rest = (file.text ?? '').replace(MARKED_LINES, '');
   if (rest === WRAPPER) return { action: 'removed', carryOut: () => renameSync(path + KEPT, path) };
-  return { action: 'removed', carryOut: ['', SHEBANG].includes(rest) ? () => rmSync(path) : file.prepareSave(rest) };
+  return { action: 'removed', carryOut: holdsNothingElse(path) ? () => rmSync(path) : file.prepareSave(rest) };
 }
 
 /** Puts dualbrain's lines at the end of a file. */
