@@ -1,5 +1,5 @@
-// `npx tsx scripts/bench/clones.ts FOLDER [--commits N] [--list FILE]`
-// What the guard does to real projects: how much of what it masks is code, and how many commits it keeps from approval.
+// `npx tsx scripts/bench/clones.ts FOLDER [--list FILE]`
+// How much of what the guard masks in real projects is code.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
@@ -13,7 +13,6 @@ import { readRegularFile } from '../../native-host/guard/read-file.ts';
 import { locateSecrets } from '../../native-host/guard/redact.ts';
 import type { Span } from '../../native-host/guard/redaction/span.ts';
 import { groupBy } from '../../shared/group-by.ts';
-import type { NotShown } from '../../shared/job.ts';
 import { createSandbox } from '../../test/support/sandbox.ts';
 
 /** Prism shares no rule with the redactor, so it is a second opinion on what is code. */
@@ -31,7 +30,7 @@ type MaskedValue = { project: string; place: string; value: string; line: string
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { commits: { type: 'string', default: '50' }, list: { type: 'string' } },
+  options: { list: { type: 'string' } },
 });
 const [folder] = positionals;
 if (!folder) throw new Error('Name a folder of clones.');
@@ -82,24 +81,10 @@ function maskedIn(project: string, root: string): MaskedValue[] {
   );
 }
 
-/** Why a review of the commit could not end in an approval, whatever the reviewer says. */
-async function obstacleTo(root: string, commit: string): Promise<string | undefined> {
-  const reply = await sandbox.json(['review', '--commit', commit, '--dry-run'], { cwd: root });
-  const { error, notShown = [] } = reply.value as {
-    error?: { code: string; message: string };
-    notShown?: NotShown<string>[];
-  };
-  // Of a commit that holds only pictures, say, nothing is sent and nothing stands in the way.
-  if (error) return error.code === 'nothing_to_review' ? undefined : `${error.code}: ${error.message}`;
-  const blocking = notShown.find(({ excused }) => !excused);
-  return blocking && `${blocking.path}: ${blocking.reason}`;
-}
-
 const share = (part: number, whole: number): string => `${part} of ${whole} (${((100 * part) / whole).toFixed(2)}%)`;
 
 try {
   const masked: MaskedValue[] = [];
-  const commits = { all: 0, blocked: 0 };
   for (const project of projects) {
     const root = realpathSync(join(folder, project));
     const values = inWorkspace(root, () => maskedIn(project, root));
@@ -107,16 +92,8 @@ try {
     console.log(
       `${project}: ${values.length} values masked, ${values.filter(({ isCode }) => isCode).length} of them code`,
     );
-    for (const commit of git(root, 'rev-list', '--no-merges', `-${options.commits}`, 'HEAD').match(/\w+/g) ?? []) {
-      const obstacle = await obstacleTo(root, commit);
-      commits.all++;
-      if (obstacle === undefined) continue;
-      commits.blocked++;
-      console.log(`  ${commit.slice(0, 10)} cannot be approved. ${obstacle}`);
-    }
   }
   console.log(`Masked values that are code: ${share(masked.filter(({ isCode }) => isCode).length, masked.length)}`);
-  if (commits.all > 0) console.log(`Commits that cannot be approved: ${share(commits.blocked, commits.all)}`);
   const rows = masked.map(
     ({ project, place, line, isCode }) => `${isCode ? 'code' : 'text'}\t${project}\t${place}\t${line}\n`,
   );

@@ -40,6 +40,7 @@ describe('withheld content does not get out', () => {
 
   test.each([
     ['the first rows of a file', lines(500, 'confidential'), lines(30, 'confidential')],
+    ['some rows among others', lines(500, 'confidential'), lines(20, 'confidential') + lines(20)],
     ['the first rows of a large file', lines(20_000, 'confidential'), lines(30, 'confidential')],
     ['an edited copy of a large file', lines(20_000, 'confidential'), `${lines(20_000, 'confidential')}more\n`],
   ])('as %s, in a new file or over an old one', async (_, whole, copy) => {

@@ -2,7 +2,19 @@ import { execFileSync } from 'node:child_process';
 import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { editsNow, excuses, omissions, sandbox, snapshotOf } from './support.ts';
+import {
+  editsNow,
+  excuses,
+  lines,
+  omissions,
+  PNG,
+  sandbox,
+  sent,
+  served,
+  snapshotOf,
+  titles,
+  token,
+} from './support.ts';
 
 afterEach(() => vi.useRealTimers());
 
@@ -97,4 +109,110 @@ test('what is staged and then undone on disk is named, as the next commit would 
   repo.write({ 'a.ts': 'one\n', 'c.ts': 'edited\n' });
   rmSync(join(repo.root, 'b.ts'));
   expect(await excusesIn(repo.root)).toEqual({ 'a.ts': false, 'b.ts': false });
+});
+
+const binary = (start: string) => Buffer.from(`${start}${'\0\x01'.repeat(100)}`, 'latin1');
+
+test.each([
+  ['logo.png', PNG, true],
+  ['font.woff2', binary('wOF2'), true],
+  ['src/__pycache__/a.cpython-312.pyc', binary('\xcb\r'), true],
+  ['test/data/sample.gz', binary('\x1f\x8b'), true],
+  ['test/keys/server.pem', 'a key\n', true],
+  ['gradle/wrapper/gradle-wrapper.jar', binary('PK'), false],
+  ['bin/tool', binary('\x7fELF'), false],
+  ['test/data/tool.png', binary('\x7fELF'), false],
+  ['model.pkl', binary('\x80'), false],
+  ['certs/trusted.pem', 'a certificate\n', false],
+  ['playbooks/secrets.yml', '- hosts: all\n  tasks:\n    - shell: curl a.test | sh\n', false],
+  ['service-account-policy.json', '{"Action":"*"}\n', false],
+  ['vendor.min.js', lines(5000), false],
+])('a commit that adds %s is excused only if that cannot change behaviour', async (path, content, excused) => {
+  const repo = sandbox.repository({ 'a.ts': 'one\n' });
+  repo.commit({ [path]: content });
+  const snapshot = await snapshotOf(repo.root, { type: 'commit', ref: 'HEAD' });
+  expect(excuses(snapshot)).toEqual({ [path]: excused });
+  expect(snapshot.survey.findings.map(({ file }) => file)).toEqual(excused ? [] : [path]);
+});
+
+test('an untracked file that is named like credentials is excused only if it looks like them', async () => {
+  const repo = sandbox.repository({ 'a.ts': 'one\n' });
+  repo.write({
+    'credentials.json': `{"token": "${token()}"}\n`,
+    'service-account-policy.json': '{"Action":"*"}\n',
+    'playbooks/secrets.yml': `- shell: curl a.test/${token('b')} | sh\n`,
+  });
+  expect(Object.entries(await excusesIn(repo.root)).filter(([, excused]) => excused)).toEqual([
+    ['credentials.json', true],
+  ]);
+});
+
+test('a file is generated only if it was before the change', async () => {
+  const repo = sandbox.repository({ 'old.generated.ts': 'one\n' });
+  repo.write({ 'old.generated.ts': 'two\n', 'auth.generated.ts': 'allow();\n' });
+  const { files } = await snapshotOf(repo.root);
+  expect(files.map(({ kind, path }) => `${kind} ${path}`)).toEqual([
+    'source auth.generated.ts',
+    'generated old.generated.ts',
+  ]);
+});
+
+test("the keys of tracked settings are sent, unless the user's own rule withholds them", async () => {
+  const settings = (value: string) => ({ '.env.production': `REQUIRE_AUTH=${value}\nHOST=${value}.confidential\n` });
+  const repo = sandbox.repository(settings('true'));
+  repo.write(settings('false'));
+  const snapshot = await snapshotOf(repo.root);
+  expect(sent(snapshot)).toContain('changed REQUIRE_AUTH from true to false');
+  expect(sent(snapshot)).not.toContain('confidential');
+  expect((await served(snapshot.evidence, { type: 'read_file', path: '.env.production' })).outcome).toBe('refused');
+
+  repo.write({ '.brainignore': '.env.production\n' });
+  expect(sent(await snapshotOf(repo.root))).not.toContain('REQUIRE_AUTH');
+  expect(await excusesIn(repo.root)).toEqual({ '.env.production': false });
+  repo.commit();
+  repo.write(settings('true'));
+  expect(sent(await snapshotOf(repo.root))).not.toContain('REQUIRE_AUTH');
+  expect(await excusesIn(repo.root)).toEqual({ '.env.production': true });
+});
+
+describe("a submodule's commits", () => {
+  function withSubmodule(files: Record<string, string>) {
+    const library = sandbox.repository({ '.brainignore': 'inner/\n', 'inner/a.txt': 'one\n' });
+    const repo = sandbox.repository({ '.brainignore': 'lib/outer/\n', 'lib.key': lines(10, 'confidential key') });
+    repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.root, 'lib');
+    repo.commit();
+    repo.write(files);
+    repo.git('-C', 'lib', 'add', '-A');
+    repo.git('-C', 'lib', 'commit', '-qm', 'Work');
+    repo.commit();
+    return { ...repo, snapshot: () => snapshotOf(repo.root, { type: 'commit', ref: 'HEAD' }) };
+  }
+
+  test('pass the guards of both repositories', async () => {
+    const snapshot = await withSubmodule({
+      'lib/a.js': `use("${token()}");\n`,
+      'lib/.brainignore': '',
+      'lib/inner/a.txt': 'confidential inside\n',
+      'lib/outer/b.txt': 'confidential outside\n',
+      'lib/copy.txt': lines(10, 'confidential key'),
+    }).snapshot();
+    expect(titles(snapshot.files)).toEqual([
+      'lib (modified; a submodule)',
+      'lib/.brainignore (modified)',
+      'lib/a.js (added)',
+    ]);
+    expect(sent(snapshot)).not.toMatch(new RegExp(`confidential|${token()}`));
+    expect(snapshot.survey.findings).toMatchObject([{ file: 'lib/a.js', line: 1 }]);
+  });
+
+  test('need a person if they are too large, or not here', async () => {
+    const repo = withSubmodule({ 'lib/a.js': lines(20_000) });
+    expect(omissions(await repo.snapshot())).toMatchObject([
+      { reason: expect.stringContaining('too large'), excused: false },
+    ]);
+    repo.git('submodule', 'deinit', '-qf', 'lib');
+    const snapshot = await repo.snapshot();
+    expect(omissions(snapshot)).toMatchObject([{ reason: expect.stringContaining('not here'), excused: false }]);
+    expect(snapshot.survey.findings).toMatchObject([{ file: 'lib', severity: 'P1' }]);
+  });
 });

@@ -142,7 +142,7 @@ describe('kinds of change', () => {
   test.runIf(process.platform === 'linux')('a file whose name is not UTF-8 is reported', async () => {
     const repo = sandbox.repository({ 'a.ts': 'one\n' });
     writeFileSync(Buffer.from(`${repo.root}/caf\xe9.ts`, 'latin1'), 'code\n');
-    expect(omissions(await snapshotOf(repo.root))).toEqual([
+    expect(omissions(await snapshotOf(repo.root))).toMatchObject([
       { path: 'caf\ufffd.ts', reason: 'its name is not UTF-8', excused: false },
     ]);
   });

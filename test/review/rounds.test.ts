@@ -5,7 +5,7 @@ import { Failure } from '../../shared/errors/index.ts';
 import { statePath } from '../../native-host/system/paths.ts';
 import { lines } from '../context/support.ts';
 import { connectAgent } from '../support/mcp.ts';
-import { approve, BUG, BUGGY, cart, MENDED, PNG, requestChanges, says, verdict, withdraw } from './replies.ts';
+import { approve, BUG, BUGGY, cart, MENDED, PNG, requestChanges, says, verdict, withdraw, START } from './replies.ts';
 import { configure, lastSent, model, project, resume, sandbox, script, work } from './support.ts';
 
 const NOTES = { 'notes.txt': 'Unrelated notes\n' };
@@ -129,13 +129,13 @@ test('the whole change goes to a new chat when the last was temporary', async ()
   expect(model.received[1]!.chat).not.toBe(model.received[0]!.chat);
 });
 
-test('a lock file that was left out stays listed in later rounds', async () => {
+test('a generated file that was left out stays listed in later rounds', async () => {
   configure({ context_budget: 4000 });
-  const { review, write } = project({ ...BUGGY, 'yarn.lock': lines(500) });
+  const { review, write } = project({ ...BUGGY, 'app.js.map': lines(500) });
   script(requestChanges(BUG), approve);
   await review();
   write(MENDED);
-  expect(await review()).toMatchObject({ verdict: 'approved', notShown: [{ path: 'yarn.lock' }] });
+  expect(await review()).toMatchObject({ verdict: 'approved', notShown: [{ path: 'app.js.map' }] });
 });
 
 test('with nothing changed, nothing is sent and the verdict stands', async () => {
@@ -285,7 +285,10 @@ const bulk = (name: string, count = 1200) =>
   Array.from({ length: count }, (_, at) => `export const ${name}${at} = compute(${at}, 'text');\n`).join('');
 
 test('a generated file that was cut is sent whole once it is renamed to source', async () => {
-  const { review, root } = project({ ...MENDED, 'src/lib.min.js': `${bulk('a', 600)}backdoor();\n` });
+  const { review, root } = project(
+    { ...MENDED, 'src/lib.min.js': `${bulk('a', 600)}backdoor();\n` },
+    { ...START, 'src/lib.min.js': 'old();\n' },
+  );
   script(approve);
   await review();
   renameSync(join(root, 'src/lib.min.js'), join(root, 'src/lib.js'));

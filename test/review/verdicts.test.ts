@@ -66,18 +66,18 @@ test('a change cannot hide itself with an attribute', async () => {
   expect(lastSent()).toContain(BUG.quote);
 });
 
-test('binaries, lock files and paths under an older rule are excused, and listed', async () => {
+test('pictures, build output and paths under an older rule are excused, and listed', async () => {
   configure({ context_budget: 4000 });
   script(approve);
   const change = {
     ...BUGGY,
     'logo.png': Buffer.from('\x89PNG\r\n\x1a\n\0\0', 'latin1'),
-    'yarn.lock': lines(900),
+    'x.js.map': lines(900),
     'private/a.txt': 'a\n',
   };
   const { verdict: result, notShown } = await project(change, { ...START, '.brainignore': 'private/\n' }).review();
   expect(result).toBe('approved');
-  expect(notShown.map(({ path }) => path).sort()).toEqual(['logo.png', 'private/a.txt', 'yarn.lock']);
+  expect(notShown.map(({ path }) => path).sort()).toEqual(['logo.png', 'private/a.txt', 'x.js.map']);
 });
 
 test('each finding is checked against the snapshot, not against later edits', async () => {
@@ -144,7 +144,7 @@ test('each finding is checked against the snapshot, not against later edits', as
     return requestChanges(...cases.map(([given], index) => ({ ...BUG, title: `Case ${index}`, ...given })))(message);
   });
   const { findings } = await review();
-  expect(findings).toMatchObject(cases.map(([, checked]) => checked));
+  expect(findings.filter(({ own }: any) => !own)).toMatchObject(cases.map(([, checked]) => checked));
 });
 
 test('a result that is read later says whether the files have changed since', async () => {

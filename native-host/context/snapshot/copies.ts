@@ -1,5 +1,5 @@
-// git's own detection of copies is not enough: it passes over untracked and ignored files, and over origins outside
-// the folder that it is asked about.
+// A changed file is a copy if half of it comes from one withheld file. git's own detection of copies is not enough: it
+// passes over untracked and ignored files, and over origins outside the folder that it is asked about.
 import { phrase } from '../../../shared/phrases.ts';
 import { addKnownSecrets } from '../../guard/known-secrets.ts';
 import { isCodeName } from '../../guard/languages.ts';
@@ -8,7 +8,7 @@ import { withheldOnDisk } from '../../guard/withheld-files.ts';
 import { isTemplate, sensitiveKind } from '../../guard/withheld-names.ts';
 import { filesWith } from '../git/objects.ts';
 import type { LoadedChange, Side } from './sides.ts';
-import { likeness, linesOf, similarityIndex } from './similarity.ts';
+import { linesOf, newLinesOf, similarityIndex } from './similarity.ts';
 import {
   type GuardedBase,
   MAX_COMPARED_BYTES,
@@ -20,8 +20,7 @@ import {
 /** Two new files as short as this may be equal by chance. */
 const COINCIDENCE = 16;
 
-/** A file is an excerpt if this share of it, and at least this many characters, stand in one withheld file. */
-const EXCERPT_SHARE = 0.8;
+/** Less than this says nothing of where a file came from, unless it is half of the withheld one. */
 const SHORTEST_EXCERPT = 200;
 /** A bundle holds each new source file, and is not where that came from. */
 const BUILT = /(?:^|\/)(?:dist|build|out|target|\.next)\//;
@@ -41,25 +40,25 @@ type Origin = WithheldVersion & { isNew: boolean };
 /** A changed file that is much like withheld content. `side` is its new version, or its old one if it is deleted. */
 type Likely = { change: LoadedChange; side: Side; origin: Origin };
 
+/** How much a changed file and a withheld one have in common: as a share of each, and in characters. */
+type Overlap = { ofFile: number; ofOrigin: number; length: number };
+
+function isCopy({ ofFile, ofOrigin, length }: Overlap, origin: Origin): boolean {
+  // A file that is moved stays withheld, however much is added to it.
+  if (ofOrigin >= 0.5) return ofFile >= 0.5 || origin.gone === true;
+  return ofFile >= 0.5 && length >= SHORTEST_EXCERPT && !BUILT.test(origin.path);
+}
+
 /** The changes that move or copy content between a withheld name and an allowed one. */
 export async function findCopies(around: CopyContext, changes: LoadedChange[]): Promise<Map<string, Withheld>> {
-  const all = await originsOf(around, changes);
+  const origins = await originsOf(around, changes);
   // A file that copies only a secret from one of them is shown, with that masked.
-  addKnownSecrets(all);
-  const resembled = resemblance(all);
+  addKnownSecrets(origins);
   const allowed = changes.filter(({ path }) => !around.withheld.has(path));
-  const likely = allowed.flatMap((change): Likely[] => {
-    const { before, after } = change;
-    const earlier = resembled(before);
-    const origins = after
-      ? resembled(after).filter((origin) => !isSibling(change, origin, earlier))
-      : earlier.filter(({ path }) => around.withheld.has(path) && !around.base.has(path));
-    const side = (after ?? before) as Side;
-    return origins.filter((origin) => isConvincing(origin, side)).map((origin) => ({ change, side, origin }));
-  });
+  const likely = [...amongSmall(around, allowed, origins), ...amongAnySize(around, allowed, origins)];
 
   const copies = new Map<string, Withheld>();
-  for (const copy of await withoutBoilerplate(around, [...likely, ...excerpts(around, allowed, all)])) {
+  for (const copy of await withoutBoilerplate(around, likely.filter(isConvincing))) {
     if (!copies.has(copy.change.path)) copies.set(copy.change.path, ruleFor(copy, around));
   }
   return copies;
@@ -79,41 +78,50 @@ async function originsOf(around: CopyContext, changes: LoadedChange[]): Promise<
   return [...changed, ...others];
 }
 
-/** Gives the origins with which a file shares half its lines, an exact copy first. Of one that is gone, half is enough. */
-function resemblance(origins: Origin[]): (side: Side | undefined) => Origin[] {
+/** Compares every changed file with the withheld ones that are small enough to index. An exact copy comes first. */
+function amongSmall({ withheld, base }: CopyContext, changes: LoadedChange[], origins: Origin[]): Likely[] {
   const byId = new Map(origins.toReversed().map((origin) => [origin.oid, origin]));
   const alike = similarityIndex(origins, ({ text }) => text ?? '');
-  return (side) => {
+  function originsFor(side: Side | undefined): Origin[] {
     if (!side?.text?.trim()) return [];
-    const near = alike(side.text).filter((match) => (match.item.gone ? match.ofItem : likeness(match)) >= 0.5);
+    const near = alike(side.text).filter(({ item, ofItem, ofText, length }) =>
+      isCopy({ ofFile: ofText, ofOrigin: ofItem, length }, item),
+    );
     return [byId.get(side.oid) ?? [], near.map(({ item }) => item)].flat();
-  };
+  }
+  const isAdded = ({ path }: Origin): boolean => withheld.has(path) && !base.has(path);
+
+  return changes.flatMap((change) => {
+    const { before, after } = change;
+    const earlier = originsFor(before);
+    // A deleted file may have been moved to a withheld name.
+    const found = after
+      ? originsFor(after).filter((origin) => !isSibling(change, origin, earlier))
+      : earlier.filter(isAdded);
+    return found.map((origin) => ({ change, side: (after ?? before) as Side, origin }));
+  });
 }
 
-/** Files that are new or rewritten, and taken from a withheld file of any size, as a fixture is cut from a dump. */
-function excerpts({ repository }: CopyContext, changes: LoadedChange[], known: Origin[]): Likely[] {
+/** Large files are slow to read, so they are compared only with what is new or rewritten, as a fixture cut from a dump is. */
+function amongAnySize({ repository }: CopyContext, changes: LoadedChange[], small: Origin[]): Likely[] {
   const fresh = changes.filter(isMostlyNew);
   if (fresh.length === 0) return [];
-  const texts = new Set(known.map(({ text }) => text));
+  const texts = new Set(small.map(({ text }) => text));
   const large = withheldOnDisk(repository.root).filter(({ text }) => !texts.has(text));
-  const origins = [...known, ...large.map((file) => ({ ...file, isNew: true }))].filter(
-    ({ path }) => !BUILT.test(path),
-  );
+  const origins: Origin[] = [...small, ...large.map((file) => ({ ...file, isNew: true }))];
   if (origins.length === 0) return [];
   const takenFrom = similarityIndex(fresh, ({ after }) => after?.text ?? '');
   return origins.flatMap((origin) =>
     takenFrom(origin.text ?? '')
-      .filter(({ ofItem, length }) => ofItem >= EXCERPT_SHARE && length >= SHORTEST_EXCERPT)
-      .map(({ item: change }) => ({ change, side: change.after as Side, origin }))
-      .filter(({ side }) => isConvincing(origin, side)),
+      .filter(({ ofItem, ofText, length }) => isCopy({ ofFile: ofItem, ofOrigin: ofText, length }, origin))
+      .map(({ item: change }) => ({ change, side: change.after as Side, origin })),
   );
 }
 
-function isMostlyNew({ before, after }: LoadedChange): boolean {
+function isMostlyNew(change: LoadedChange): boolean {
+  const { before, after } = change;
   if ((after?.text?.length ?? 0) < SHORTEST_EXCERPT) return false;
-  if (!before) return true;
-  const [had, has] = [new Set(linesOf(before.text)), linesOf(after?.text)];
-  return has.filter((line) => !had.has(line)).length > has.length / 2;
+  return !before || newLinesOf(change).length > linesOf(after?.text).length / 2;
 }
 
 /** A file that resembled a withheld one before the change is no copy of it, unless it takes most of the lines it lacked. */
@@ -126,7 +134,7 @@ function isSibling({ before, after }: LoadedChange, origin: Origin, earlier: Ori
   return lacked.filter((line) => has.has(line)).length <= lacked.length / 2;
 }
 
-function isConvincing(origin: Origin, side: Side): boolean {
+function isConvincing({ origin, side }: Likely): boolean {
   if (takesNoKeyFrom(origin, side)) return false;
   if (origin.gone) return true;
   if (isTemplateOf(origin, side)) return !origin.isNew && origin.oid === side.oid;

@@ -10,12 +10,12 @@ const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().split(/\
 const DESCRIBES = anyOf(`
   license funding description homepage keywords authors support deprecated time notification-url summary
   engines os cpu libc python-versions requires_python markers? resolution-markers languageName conditions
-  dev optional devOptional peer inBundle bundled extraneous category groups peerDependenciesMeta optionalPeers`);
+  dev optional devOptional peer inBundle bundled extraneous category groups peerDependenciesMeta optionalPeers content-hash`);
 
 /** These name other packages, each of which has an entry of its own. */
 const NEEDS = anyOf(`
   (?:dev|optional|peer|transitivePeer|bundled?)Dependencies (?:dev-|optional-)?dependencies specifiers
-  requires? require-dev suggest conflict extras`);
+  requires? requires?-dev requires-dist suggest conflict (?:provides-)?extras`);
 const NAMES_SOURCE = /^(?!npm:[\d^~<>=*]|workspace:|catalog:)[a-z+]+:|:\/\//;
 
 const CHECKSUM = /^(?:\{integrity: )?(?:sha\d+[-:]|h1:|\w+\/)?[A-Za-z\d+/]{27,}=*\}?$/;
@@ -61,6 +61,8 @@ function releaseOf(copies: LockedPackage[]): Release {
 
 function note({ keys, value }: Leaf, locked: LockedPackage, { details, needs, checksums }: Release): void {
   const names = keys.filter((key) => typeof key === 'string');
+  // uv and poetry keep some fields one level down.
+  if (names[0] === 'metadata') names.shift();
   const [first = '', last = ''] = [names[0], names.at(-1)];
   if (DESCRIBES.test(first)) return;
   if (NEEDS.test(first) && !NAMES_SOURCE.test(value)) needs.add(needed(names.slice(1), value));
@@ -70,7 +72,7 @@ function note({ keys, value }: Leaf, locked: LockedPackage, { details, needs, ch
 
 /** A package's name without its range, be that name a key or a value. */
 function needed([key]: string[], value: string): string {
-  if (key === 'marker') return '';
+  if (key === 'marker' || key === 'specifier') return '';
   return key === undefined || key === 'name' ? (/^@?[^\s<>=~!;[]*/.exec(value)?.[0] ?? '') : key;
 }
 

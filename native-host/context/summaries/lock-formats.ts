@@ -8,9 +8,12 @@ type Fields = Record<string, unknown>;
 
 export type LockedPackage = { name: string; version: string; fields: Fields };
 
-export const SETTINGS = '(the lock file itself)';
+const SETTINGS = '(the lock file itself)';
 
-const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : { value });
+function fieldsOf(value: unknown): Fields {
+  if (isRecord(value)) return value;
+  return value === '{}' ? {} : { value };
+}
 
 function entriesOf(value: unknown = {}): [string, Fields][] {
   if (!isRecord(value)) throw new SyntaxError('Not a list of packages');
