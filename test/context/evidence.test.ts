@@ -235,7 +235,7 @@ describe.each(['in git', 'outside git'])('attached files %s', (kind) => {
     });
     const paths = async (...specs: string[]) => {
       const { named, matched, notShown, uploads } = await attach(...specs);
-      return [named, matched, notShown, uploads].map((list) => list.map((each: any) => each.path ?? each.name));
+      return [named, matched, notShown, uploads].map((list) => list.map((each: any) => each.name ?? each.path));
     };
     const ignored = kind === 'in git' ? ['app/ignored.txt'] : [];
     expect(await paths('../app')).toEqual([
