@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { Failure } from '../../shared/errors/index.ts';
 import type {
   OrderName,
   OrderOf,
@@ -10,6 +11,7 @@ import type {
   WorkerToPage,
 } from '../../shared/page-messages.ts';
 import { startTimer } from '../system/timer.ts';
+import { settingsFile } from '../system/settings.ts';
 import { blockedBy, TabLost } from './failures.ts';
 import { Lease, type LeaseEvent } from './lease.ts';
 import { needsOwnWindow } from './window-memory.ts';
@@ -68,6 +70,7 @@ export class Tab {
   #wake = (): void => {};
 
   constructor({ profile, selectors, signal, key = randomUUID(), url, onEvent = () => {} }: TabOptions) {
+    if (settingsFile.read().by_hand) throw new Failure('by_hand');
     this.#onEvent = onEvent;
     this.key = key;
     this.profile = profile;

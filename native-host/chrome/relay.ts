@@ -32,7 +32,7 @@ export async function openRelay(
   let lastClient = 0;
 
   async function warm(): Promise<void> {
-    if ((await chooseBrowser())?.id !== profile) return;
+    if (settingsFile.read().by_hand || (await chooseBrowser())?.id !== profile) return;
     toExtension({ type: 'warm', start: { url: newChatUrl(settingsFile.read()), ownWindow: needsOwnWindow(profile) } });
   }
 

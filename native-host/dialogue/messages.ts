@@ -128,7 +128,7 @@ export function compose(frame: Frame, { words, sections, notShown, listRoom, mar
   const packed = pack(sections, roomIn(frame), notShown, listRoom);
   const message = withMarker(safeParagraphs(instructions, words, packed.text, endOf(frame)), limits, marker);
   const uploaded = uploads.map((upload): Enclosure => ({
-    path: upload.name,
+    path: upload.path ?? upload.name,
     role: upload === archive ? 'archive' : 'upload',
     characters: upload.bytes,
     masks: upload === archive ? archive.masks : 0,

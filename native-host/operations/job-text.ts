@@ -87,12 +87,17 @@ function headline(job: Job): string {
   return job.verdict ? `${start}\nVerdict: ${[job.verdict, ...limits].join(', ')}` : start;
 }
 
-function nextStep({ id, state, kind, delivery, verdict, error, findings }: Job, face: Face): string | undefined {
+function nextStep(
+  { id, state, stageInfo, kind, delivery, verdict, error, findings }: Job,
+  face: Face,
+): string | undefined {
   if (isLive(state)) {
     const wait =
       face === 'mcp'
         ? `call get_job {"id": "${id}", "wait": true}. Do not submit it again. An answer can take 20 minutes, so if you have other work, do that instead: you are told once, in a later dualbrain result, when this job ends.`
         : `dualbrain job ${id} --wait`;
+    if (stageInfo?.code === 'awaiting_paste')
+      return `The user must copy the message from the dualbrain popup to ChatGPT, and paste the answer back. Then: ${wait}`;
     return state === 'awaiting_approval'
       ? `The user must approve the message in the dualbrain popup. Then: ${wait}`
       : `Not finished. Next: ${wait}`;

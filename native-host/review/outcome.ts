@@ -146,7 +146,7 @@ function answerOf(results: Ended[]): string {
     const { reviewer } = result.assignment;
     const own = results.filter(({ assignment }) => assignment.reviewer === reviewer);
     const part = own.length > 1 ? `, part ${own.indexOf(result) + 1}` : '';
-    return result.text && results.length > 1 ? `${REVIEWER_NAMES[reviewer]}${part}: ${result.text}` : result.text;
+    return result.text && results.length > 1 ? `${REVIEWER_NAMES[reviewer]}${part}:\n\n${result.text}` : result.text;
   });
   return paragraphs(...texts);
 }

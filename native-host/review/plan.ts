@@ -50,6 +50,8 @@ export async function planRound(review: Review, snapshot: Snapshot, again?: Repl
     basis: basisOf(ledger, topic),
   };
   const { assignments } = plan;
+  // The previewed messages were too long, and the same change now goes in smaller ones.
+  const seal = again ? undefined : review.seal;
   let number = Math.max(-1, ...[...assignments, ...(again?.dropped ?? [])].map((each) => each.number)) + 1;
   for (const reviewer of review.reviewers) {
     const due = dueFor(reviewer, { facts: ledger.facts, standing, change, asks });
@@ -59,7 +61,7 @@ export async function planRound(review: Review, snapshot: Snapshot, again?: Repl
     if (!isWanted || hasNothingToJudge) continue;
 
     const share = await shareOf(reviewer.name, due, change, material);
-    const markers = review.seal?.markers.slice(assignments.length);
+    const markers = seal?.markers.slice(assignments.length);
     const parts = await assign(again ? remainderOf(share, again) : share, { ...material, markers });
     if (!again && !isAsked && addsNothing(parts, due)) continue;
     assignments.push(...parts.map((part) => ({ ...part, number: number++ })));
@@ -67,7 +69,7 @@ export async function planRound(review: Review, snapshot: Snapshot, again?: Repl
     plan.starts[reviewer.name] = startOf(reviewer, due, change, { asks, panel: review.reviewers, isWhole });
     plan.incremental ||= !isWhole;
   }
-  const isSealBroken = review.seal && review.seal.hash !== sealOf(assignments.map(({ opening }) => opening)).hash;
+  const isSealBroken = seal && seal.hash !== sealOf(assignments.map(({ opening }) => opening)).hash;
   if (isSealBroken && assignments.length > 0) throw new Failure('preview_changed');
   return { plan, standing };
 }

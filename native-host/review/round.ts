@@ -1,4 +1,5 @@
 // One round of a review: its assignments run side by side, and each answer goes into the ledger as it comes.
+import type { Effort } from '../../shared/efforts.ts';
 import { Failure, systemCode } from '../../shared/errors/index.ts';
 import type { Stage } from '../../shared/stages.ts';
 import { distinctOmissions } from '../context/pack/omissions.ts';
@@ -110,10 +111,11 @@ async function runAssignment(assignment: Assignment, plan: RoundPlan, terms: Rou
     number,
     model: await modelFor(reviewer, snapshot, job),
     choice: choiceFor(review, reviewer),
+    leastEffort: recallReviews(job.record).leastEffort,
     earlier: chat,
     about: labelOf(assignment, plan.assignments),
     checkWanted: () => refuseIfOvertaken(job, plan),
-    onSend: () => markSent(assignment, terms),
+    onSend: (effort) => markSent(assignment, terms, effort),
   });
 
   function onReply(replies: ModelReply[], isLast: boolean): Promise<void> {
@@ -160,10 +162,15 @@ function refuseIfOvertaken({ record, resumed }: RunningJob, { after }: RoundPlan
   if (resumed && Object.values(recallReviews(record).lastSent).some(isLater)) throw new Failure('superseded');
 }
 
-function markSent({ reviewer }: Assignment, { review, snapshot, dialogues: { job } }: RoundTerms): void {
+function markSent(
+  { reviewer }: Assignment,
+  { review, snapshot, dialogues: { job } }: RoundTerms,
+  effort?: Effort,
+): void {
   if (recallReviews(job.record).lastSent[reviewer] === job.record.id) return;
-  changeReviews(job.record, ({ lastSent }) => ({
+  changeReviews(job.record, ({ lastSent, leastEffort = effort }) => ({
     subject: subjectOf(review, snapshot),
+    leastEffort,
     lastSent: { ...lastSent, [reviewer]: job.record.id },
   }));
 }

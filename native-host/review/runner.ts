@@ -65,6 +65,7 @@ export const runner: Runner<ReviewRequest, ReviewTask> = {
       title,
       topic: review.topic,
       messages: toChatGpt.length,
+      effort: choiceFor(review, 'chatgpt').effort,
       inputs: digest(
         snapshot.fingerprint,
         review.topic,

@@ -1,4 +1,5 @@
 // What a topic keeps from review to review: its subject, its chats and its history. The verdict is not among them.
+import type { Effort } from '../../shared/efforts.ts';
 import type { Finding, NotShown, ReviewerName, Verdict } from '../../shared/job.ts';
 import type { Wording } from '../../shared/phrases.ts';
 import type { Scope } from '../context/snapshot/scope.ts';
@@ -44,6 +45,8 @@ export type ReviewChat = KnownChat & { reviewer: ReviewerName; paths: string[] }
 export type ReviewTopic = {
   /** That of its latest review. */
   subject?: Subject;
+  /** The effort that the page showed at its first message. Where none is chosen, no later one goes at less. */
+  leastEffort?: Effort;
   rounds: Round[];
   chats: ReviewChat[];
   /** For each reviewer, the job whose code its chats saw last. */

@@ -173,6 +173,8 @@ export type PageOptions = {
   /** From the composer's mount to the picker's. */
   pickerMs: number;
   pickerOpensOn: 'pointerdown' | 'click';
+  /** With six stops, only a status line names the slider's stop. */
+  sliderStops: 5 | 6;
   /** A choice made in one tab shows in the others at once, and not only at their next load. */
   pickerSyncs: boolean;
   /** The first few choices are undone, this long after the menu closes. */
@@ -255,6 +257,7 @@ const CLASSIC: PageOptions = {
   picker: 'menu',
   pickerMs: 0,
   pickerOpensOn: 'pointerdown',
+  sliderStops: 5,
   pickerSyncs: true,
   pickerUndoes: { times: 0, ms: 0 },
   proReadsMedium: false,

@@ -4,7 +4,9 @@ export const MODELS = ['GPT-6', 'GPT-5.6 Sol', 'GPT-5.5'] as const;
 /** These are in a submenu. */
 export const OLDER_MODELS: readonly string[] = MODELS.slice(2);
 export const EFFORTS = ['Instant', 'Medium', 'High', 'Extra High', 'Pro'] as const;
-export type Account = { model: (typeof MODELS)[number]; effort: (typeof EFFORTS)[number] };
+/** One capture has six stops. The sixth one's name and place are invented. */
+export const SIX_EFFORTS = ['Instant', 'Light', ...EFFORTS.slice(1)] as const;
+export type Account = { model: (typeof MODELS)[number]; effort: (typeof SIX_EFFORTS)[number] };
 
 export type Blocker =
   | 'signed-out'

@@ -1,6 +1,7 @@
 import { mayBeOut } from '../../../shared/delivery.ts';
 import { chooseLink, requireBrowserOrLink } from '../../browser/links.ts';
 import { knownLinks } from '../../browser/registry.ts';
+import { settingsFile } from '../../system/settings.ts';
 import type { Chat, ChatOptions, Model } from '../model.ts';
 import { openBorrowedChat } from './borrowed.ts';
 import { openChat } from './chat.ts';
@@ -11,7 +12,7 @@ export const chatgpt: Model<PageTurn> = {
   isLocal: false,
   async check(choice, chat) {
     pickerChoice(choice);
-    await requireBrowserOrLink(chat?.profile);
+    if (!settingsFile.read().by_hand) await requireBrowserOrLink(chat?.profile);
   },
   open: (options) => (knownLinks().length === 0 ? openChat(options) : openOwnOrBorrowed(options)),
   lasts: ({ url, temporary }) => url !== null && !temporary,

@@ -36,7 +36,9 @@ export async function runDoctor(live: boolean, caller: DoctorCaller): Promise<Se
     ['extension', () => checkExtension(machine)],
   ];
   const isLinked = await chooseLink().catch(() => undefined);
-  const toChatGpt = [...(isLinked ? [settings, link] : toOwnBrowser), ...page.hops, ...(live ? [roundTrip] : [])];
+  const byHand: Hop = ['tab', () => ({ remark: '`by_hand` is on, so the page was not opened.' })];
+  const inPage = isByHand() ? [byHand] : [...page.hops, ...(live ? [roundTrip] : [])];
+  const toChatGpt = [...(isLinked ? [settings, link] : toOwnBrowser), ...inPage];
   const others: Hop[] = [
     ['git', checkGit],
     ['codex', () => checkCodex(machine)],
@@ -48,6 +50,15 @@ export async function runDoctor(live: boolean, caller: DoctorCaller): Promise<Se
   const error = firstError(checks);
   const json = { ok: !error, checks, probes: page.report()?.probes ?? [], error };
   return { json, text: describe(checks, live), exit: error ? 3 : 0 };
+}
+
+/** The hop `settings` reports a file that cannot be read. */
+function isByHand(): boolean {
+  try {
+    return settingsFile.read().by_hand;
+  } catch {
+    return false;
+  }
 }
 
 function describe(checks: Check[], live: boolean): string {

@@ -1,4 +1,4 @@
-import { EFFORTS, MODELS, OLDER_MODELS, type Account } from '../protocol.ts';
+import { EFFORTS as FIVE_EFFORTS, MODELS, OLDER_MODELS, SIX_EFFORTS, type Account } from '../protocol.ts';
 import { element, when } from './html.ts';
 import { t } from './labels.ts';
 import { notify, report } from './network.ts';
@@ -6,7 +6,9 @@ import { boot, isClassic, options } from './setup.ts';
 import { after } from './timing.ts';
 
 const capped = options.blocker === 'usage-cap';
-const EFFORT_VALUES = ['none', 'medium', 'high', 'max', 'pro'];
+const hasSix = options.sliderStops === 6;
+const EFFORTS: readonly Account['effort'][] = hasSix ? SIX_EFFORTS : FIVE_EFFORTS;
+const EFFORT_VALUES = ['none', ...(hasSix ? ['low'] : []), 'medium', 'high', 'max', 'pro'];
 
 export const account: Account = { ...boot.account, ...(capped && { effort: 'Instant' }) };
 const level = () => EFFORTS.indexOf(account.effort);
@@ -52,10 +54,10 @@ function menuMarkup(): string {
   return `<div role="menu" data-state="open" ${when(isClassic, 'data-testid="composer-intelligence-picker-content"')}>
     <div data-model-picker-view="simple">
       <div role="menuitem" tabindex="-1" data-model-picker-view-toggle="true"></div>
-      <div class="power" role="menuitem" tabindex="0"><div data-model-picker-power-slider="">
+      <div class="power" role="menuitem" tabindex="0"><div data-model-picker-power-slider="" ${when(hasSix, 'data-reasoning-slider="" aria-describedby="stop-name"')}>
         <span data-orientation="horizontal" ${limit}><span class="ticks"></span>
         <span role="slider" aria-hidden="true" aria-valuemin="0" aria-valuemax="${EFFORTS.length - 1}" ${limit}>●</span></span>
-      </div></div>
+      </div></div>${when(hasSix, '<div id="stop-name" role="status"></div>')}
       <div role="group" inert>${rows}${older}</div>
     </div>
   </div>`;
@@ -94,7 +96,8 @@ function createMenu(submenu: HTMLElement, onModel: () => void): HTMLElement {
     toggle.textContent = `${account.model} ${t(account.effort)}`;
     part('.ticks').innerHTML = EFFORTS.map((_, tick) => `<span data-selected="${tick <= level()}"></span>`).join('');
     slider.setAttribute('aria-valuenow', `${level()}`);
-    slider.setAttribute('aria-valuetext', t(account.effort));
+    if (hasSix) part('#stop-name').textContent = `${t(account.effort)}, ${level() + 1} of ${EFFORTS.length}.`;
+    else slider.setAttribute('aria-valuetext', t(account.effort));
   });
   return menu;
 }
