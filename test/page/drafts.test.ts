@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
-import { jobEnd, startAsking } from '../browser/asking.ts';
+import { cancel, jobEnd, startAsking } from '../browser/asking.ts';
 import { FAULTS } from '../browser/faults.ts';
 import { Gate, NEW_CHAT, type PageOptions } from '../stand-in/index.ts';
 import { expectAnswer, expectFailure, named, useBrowser } from './asking.ts';
@@ -51,6 +51,42 @@ describe("a person's draft is neither sent nor lost", () => {
     rig().site.drafts.set(NEW_CHAT, DRAFT);
     expectFailure(await ask({ page: { maxLength: 100 } }), 'text_altered', 0);
     await savedDraft().toBe(DRAFT);
+  });
+});
+
+describe('a draft outlives a cancel, though a tab that waits to send still shows it', () => {
+  beforeEach(() => {
+    rig().configure({ send_gap_seconds: 60 });
+    // The first message need not keep a gap to the last test's.
+    rmSync(join(rig().sandbox.state, 'chatgpt'), { recursive: true, force: true });
+    rig().site.use({ mountMs: 2000 });
+    rig().site.drafts.set(NEW_CHAT, DRAFT);
+    rig().site.replyAlways(new Gate());
+  });
+
+  it('of the waiting one of two questions', async () => {
+    const jobs = await Promise.all(['One?', 'Two?'].map((prompt) => startAsking(rig(), prompt)));
+    await rig().site.message();
+    await savedDraft().toBeUndefined();
+    const isFirstSent = rig().site.messages[0]!.text.includes('One?');
+    await cancel(rig(), jobs[isFirstSent ? 1 : 0]!);
+    await savedDraft().toBe(DRAFT);
+    await cancel(rig(), jobs[isFirstSent ? 0 : 1]!);
+    expect(rig().site.drafts.get(NEW_CHAT)).toBe(DRAFT);
+  });
+
+  it('of a review in two parts', async () => {
+    const { sandbox, site } = rig();
+    rig().configure({ context_budget: 10_000 });
+    const { root } = sandbox.repository({ 'README.md': '# Sample\n' });
+    for (const name of ['a', 'b']) writeFileSync(join(root, `${name}.js`), `console.log('${name}');\n`.repeat(250));
+    const { value: job } = await sandbox.json(['review', '--detach'], { cwd: root });
+    await site.message();
+    await savedDraft().toBeUndefined();
+    expect(site.pages.size).toBe(2);
+    await sandbox.run(['cancel', job.id], { cwd: root });
+    await savedDraft().toBe(DRAFT);
+    expect(site.messages).toHaveLength(1);
   });
 });
 

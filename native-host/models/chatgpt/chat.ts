@@ -4,12 +4,12 @@ import type { Answer, Chat, ChatOptions, TurnRequest } from '../model.ts';
 import { Chooser, pickerChoice } from './chooser.ts';
 import { collect } from './collect.ts';
 import { migrateDrafts } from './draft-store.ts';
-import { keepDraft, leaveOnly } from './drafts.ts';
+import { keepDraft } from './drafts.ts';
 import { EffortWitness } from './effort-witness.ts';
 import { TurnProgress } from './progress.ts';
 import { ChatHandle } from './chat-handle.ts';
 import { send } from './send.ts';
-import { bestEffort, pressStop, restoreChoiceInNewTab, restoreDrafts } from './tidy.ts';
+import { bestEffort, pressStop, removeMessage, restoreChoiceInNewTab, restoreDrafts } from './tidy.ts';
 import type { PageTurn } from './types.ts';
 import { Typist } from './typist.ts';
 import { Uploader } from './uploader.ts';
@@ -109,6 +109,6 @@ async function abandon(handle: ChatHandle, progress: TurnProgress, message: stri
   await bestEffort(handle, TIDY_MS, async () => {
     if (stops) return pressStop(tab, progress, message);
     await uploader.remove(tab);
-    await leaveOnly(tab, [], message);
+    await removeMessage(handle, tab, message);
   });
 }

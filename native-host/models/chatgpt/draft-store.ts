@@ -10,7 +10,7 @@ import { listFolder } from '../../system/files.ts';
 import { statePath } from '../../system/paths.ts';
 import { peekStored, writeStored } from '../../system/stored.ts';
 
-/** `url` is the page that it belongs to. One that the page `mangled` when it was put back is only kept as a copy. */
+/** `url` is the page that it belongs to. One that the page `mangled` or dropped when it was put back is only kept as a copy. */
 export type StoredDraft = { text: string; url: string; mangled?: boolean };
 
 const folderOf = (profile: string): string => statePath('chatgpt', `${profile}-drafts`);

@@ -44,21 +44,21 @@ export async function emptyComposer(tab: Tab, progress: TurnProgress, message: s
   if (over?.length) await tab.order('write', { text: '', method: 'html', over });
 }
 
+export const holdsDraft = (composerText: string, draft: string): boolean =>
+  squash(composerText).includes(squash(draft));
+
 /**
- * Adds `texts` to what a person has in the composer, and takes out whatever is ours. Says whether they are now there,
- * or nothing if the composer could not be written to.
+ * Adds `texts` to what a person has in the composer, and takes out whatever is ours. False if the composer could not be
+ * written to.
  */
-export async function leaveOnly(tab: Tab, texts: string[], message?: string): Promise<boolean | undefined> {
-  const over = (await tab.current()).composer?.print;
-  if (!over || (over.length === 0 && texts.length === 0)) return undefined;
-  const draft = await tab.order('readDraft', {});
-  if (!draft) return undefined;
-  const theirs = foreignPart(draft.value.text, message);
-  const isIn = (whole: string, text: string): boolean => squash(whole).includes(squash(text));
-  const text = [theirs, ...texts.filter((one) => !isIn(theirs, one))].filter(Boolean).join('\n\n');
-  if (text === draft.value.text) return true;
-  await tab.order('write', { text, method: 'html', over });
+export async function leaveOnly(tab: Tab, texts: string[], message?: string): Promise<boolean> {
+  const before = (await tab.order('readDraft', {}))?.value.text;
+  const over = tab.view?.composer?.print;
+  if (before === undefined || !over) return false;
+  const theirs = foreignPart(before, message);
+  const text = [theirs, ...texts.filter((one) => !holdsDraft(theirs, one))].filter(Boolean).join('\n\n');
+  if (text === before) return true;
+  if (!(await tab.order('write', { text, method: 'html', over }))?.value) return false;
   await sleep(SAVE_MS);
-  const written = (await tab.order('readDraft', {}))?.value.text;
-  return !written || written === draft.value.text ? undefined : texts.every((one) => isIn(written, one));
+  return (await tab.order('readDraft', {}))?.value.text !== before;
 }

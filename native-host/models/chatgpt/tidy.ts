@@ -4,7 +4,7 @@ import { describeError } from '../../../shared/errors/index.ts';
 import { newChatUrl } from '../../browser/new-chat-url.ts';
 import { Chooser, isDisplaced } from './chooser.ts';
 import { forgetDraft, storeDraft, waitingDrafts } from './draft-store.ts';
-import { emptyComposer, leaveOnly } from './drafts.ts';
+import { emptyComposer, holdsDraft, leaveOnly } from './drafts.ts';
 import { withSendLock } from '../../browser/pacing.ts';
 import type { TurnProgress } from './progress.ts';
 import { awaitReady } from './ready.ts';
@@ -53,7 +53,21 @@ export async function restoreChoiceInNewTab(handle: ChatHandle): Promise<void> {
   });
 }
 
-/** Puts each draft back in the composer that it came from, which after a first message is no longer this tab's. */
+/** Takes a message that did not go out of the composer, so that the person does not find it as their draft. */
+export async function removeMessage(handle: ChatHandle, tab: Tab, message: string): Promise<void> {
+  if (!message || !tab.view?.composer?.print.length) return;
+  await withSendLock(handle.profile, handle.signal, async (pacing) => {
+    // Another job may have put a draft back since this tab loaded, and writing here would replace it.
+    if ((pacing.times.changedAt ?? 0) > tab.loadedAt) {
+      if (!handle.url) return;
+      await tab.reload();
+      await loadForDrafts(tab, handle.url);
+    }
+    await leaveOnly(tab, [], message);
+  });
+}
+
+/** Puts each draft back in the composer that it came from. */
 export async function restoreDrafts(handle: ChatHandle): Promise<void> {
   if (waitingDrafts(handle.profile).length === 0) return;
   await withSendLock(handle.profile, handle.signal, async (pacing) => {
@@ -66,25 +80,42 @@ export async function restoreDrafts(handle: ChatHandle): Promise<void> {
   });
 }
 
+/**
+ * An open tab may still show a draft that the page has since dropped. So this works in a new tab, and forgets a draft
+ * only once a fresh load shows it.
+ */
 async function restoreDraftsOf(handle: ChatHandle, url: string): Promise<void> {
   const { profile } = handle;
   const drafts = waitingDrafts(profile).filter((draft) => draft.url === url);
-  const isHere = handle.tab?.view !== undefined && samePlace(handle.tab.view.url, url);
-  const tab = isHere ? handle.ownTab() : handle.otherTab(url);
+  const texts = drafts.map(({ text }) => text);
+  const tab = handle.otherTab(url);
   try {
-    // A limit that stops sending does not stop typing.
-    const blocker = await awaitReady(tab, url, () => {}).then(() => undefined, describeError);
-    const { chat, provisional, project } = placeOf(url);
-    if (blocker?.code === 'chat_unavailable' && (chat || provisional || project)) {
-      // Its chat is gone, so it goes where a new one starts.
-      for (const { text } of drafts) storeDraft(profile, { text, url: `${CHATGPT}/` });
-      return drafts.forEach((draft) => forgetDraft(profile, draft));
+    const page = await loadForDrafts(tab, url);
+    if (page === 'gone') {
+      // They go where a new chat starts.
+      for (const text of texts) storeDraft(profile, { text, url: `${CHATGPT}/` });
+      for (const draft of drafts) forgetDraft(profile, draft);
     }
-    const texts = drafts.map(({ text }) => text);
-    const areBack = samePlace((await tab.current()).url, url) ? await leaveOnly(tab, texts) : undefined;
-    if (areBack) drafts.forEach((draft) => forgetDraft(profile, draft));
-    else if (areBack === false) drafts.forEach((draft) => storeDraft(profile, { ...draft, mangled: true }));
+    if (page !== 'ready' || !(await leaveOnly(tab, texts))) return;
+
+    await tab.reload();
+    const saved = (await loadForDrafts(tab, url)) === 'ready' && (await tab.order('readDraft', {}));
+    if (!saved) return;
+    for (const draft of drafts) {
+      if (holdsDraft(saved.value.text, draft.text)) forgetDraft(profile, draft);
+      else storeDraft(profile, { ...draft, mangled: true });
+    }
   } finally {
-    if (!isHere) tab.end('close');
+    tab.end('close');
   }
+}
+
+/** `gone`: the chat or project at `url` no longer exists. */
+async function loadForDrafts(tab: Tab, url: string): Promise<'ready' | 'gone' | 'blocked'> {
+  const failure = await awaitReady(tab, url, () => {}).then(() => undefined, describeError);
+  const { chat, provisional, project } = placeOf(url);
+  if (failure?.code === 'chat_unavailable' && (chat || provisional || project)) return 'gone';
+  // A limit that stops sending does not stop typing.
+  const view = await tab.current();
+  return view.composer && samePlace(view.url, url) ? 'ready' : 'blocked';
 }
