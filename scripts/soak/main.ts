@@ -4,7 +4,7 @@ import { Command } from 'commander';
 import type { Job } from '../../shared/job.ts';
 import { ask } from '../../test/browser/asking.ts';
 import { runWithFault } from '../../test/browser/faults.ts';
-import { DEFAULT_ACCOUNT } from '../../test/stand-in/index.ts';
+import { DEFAULT_ACCOUNT, NEW_CHAT } from '../../test/stand-in/index.ts';
 import type { Rig } from '../../test/support/browser.ts';
 import { LONG_SCENARIOS, runScenario } from './long-scenarios.ts';
 import { untilRecovered, withRig } from './rigs.ts';
@@ -35,17 +35,32 @@ const endings: Ending[] = [];
 async function runTrial(rig: Rig, trial: SoakTrial, index: number): Promise<[Ending, string?]> {
   const args = trial.continuesTopic ? ['--topic', `topic-${index}`] : [];
   rig.site.reset(trial.page);
-  if (trial.continuesTopic) {
-    await ask(rig, 'An earlier question', ...args);
-    rig.site.reset(trial.page);
-  }
+  // With a gap between sends, one of two jobs waits in a tab that has already loaded.
+  rig.configure({ send_gap_seconds: trial.fault === 'other job cancelled' ? 3 : 0 });
+  if (trial.continuesTopic) await ask(rig, 'An earlier question', ...args);
+  const composer = rig.site.messages[0]?.chatId ?? NEW_CHAT;
+  rig.site.reset(trial.page);
+  if (trial.draft) rig.site.drafts.set(composer, trial.draft);
+
   const outcome = await Promise.race([
     runWithFault(rig, { ...trial, args: trial.effort ? [...args, '--effort', trial.effort] : args }),
     sleep(STUCK_MS, undefined, { ref: false }),
   ]);
   if (!outcome) return ['stuck', await latestJob(rig)];
   const ending = endingOf(trial, outcome, rig.site);
-  return [trial.effort && (await leavesEffort(rig)) ? 'wrong effort' : ending, outcome.last.error?.message];
+  const detail = outcome.last.error?.message;
+  if (trial.effort && (await leavesEffort(rig))) return ['wrong effort', detail];
+  if (trial.draft && (await losesDraft(rig, composer, trial.draft))) return ['draft lost', detail];
+  return [ending, detail];
+}
+
+/** What a fault kept one job from putting back, the next job must. */
+async function losesDraft(rig: Rig, composer: string, draft: string): Promise<boolean> {
+  const isBack = (): boolean => rig.site.drafts.get(composer) === draft;
+  if (isBack()) return false;
+  await untilRecovered(rig);
+  await ask(rig, 'The next question');
+  return !isBack();
 }
 
 /** Whether the next job, which names no effort, is sent with another than the person's. */
@@ -72,7 +87,7 @@ async function runTrials(rig: Rig): Promise<void> {
     endings.push(ending);
     const seconds = ((performance.now() - started) / 1000).toFixed(0);
     console.log(
-      `${index} ${describePage(trial.page)}, ${trial.fault} when ${trial.step}: ${ending} (${seconds} s, ${rig.site.messages.length} received) ${detail}`,
+      `${index} ${describePage(trial.page)}, ${trial.fault} when ${trial.step}${trial.draft ? ', with a draft' : ''}: ${ending} (${seconds} s, ${rig.site.messages.length} received) ${detail}`,
     );
     if (ending === 'stuck') return;
     await untilRecovered(rig);

@@ -1,8 +1,14 @@
 import fc from 'fast-check';
-import { type Fault, FAULTS, STEPS, type Trial } from '../../test/browser/faults.ts';
+import { CANCELS, type Fault, FAULTS, STEPS, type Trial } from '../../test/browser/faults.ts';
 import { DESIGNS, MARKUPS, MUTATIONS, type PageOptions } from '../../test/stand-in/index.ts';
 
-export type SoakTrial = Trial & { page: Partial<PageOptions>; continuesTopic: boolean; effort?: 'Pro' };
+export type SoakTrial = Trial & {
+  page: Partial<PageOptions>;
+  continuesTopic: boolean;
+  effort?: 'Pro';
+  /** What the person has left in the composer. */
+  draft?: string;
+};
 
 const AWKWARD = [
   'https://example.com/a_b?c=1',
@@ -21,7 +27,7 @@ const CODE = '```python\ndef f(x):\n\n\treturn x_1  # 中\n```';
 const evenly = <T>(values: readonly T[]): fc.Arbitrary<T> => fc.noBias(fc.constantFrom(...values));
 
 const trial = fc.record({
-  fault: evenly(Object.keys(FAULTS) as Fault[]),
+  fault: evenly([...Object.keys(FAULTS), ...CANCELS] as Fault[]),
   step: evenly(STEPS),
   markup: evenly(MARKUPS),
   locale: evenly(['en', 'zh', 'xx'] as const),
@@ -29,6 +35,7 @@ const trial = fc.record({
   design: evenly(DESIGNS),
   picksEffort: evenly([false, false, false, true]),
   continuesTopic: evenly([false, false, false, true]),
+  hasDraft: evenly([false, true]),
   words: fc.array(evenly(AWKWARD), { minLength: 1, maxLength: 12 }),
   repeats: evenly([1, 1, 1, 20, 400]),
 });
@@ -44,6 +51,7 @@ export function drawTrials(count: number, seed: number): SoakTrial[] {
       continuesTopic,
       page: { markup, locale, ...changes[change] },
       effort: picksEffort && change === 'none' && markup !== 'classic' ? 'Pro' : undefined,
+      draft: drawn.hasDraft ? `Dear landlord ${index},\n\n  the tap still drips` : undefined,
       prompt: `Question ${index}: ${`${words.join(' ')} `.repeat(repeats)}@end`,
       answer: `Answer ${index} starts here.\n\n${CODE}\n\nAnswer ${index} ends here.`,
     };

@@ -2,7 +2,7 @@
 import { isLive, type Job } from '../../shared/job.ts';
 import { Gate, type Step as ScriptStep } from '../stand-in/index.ts';
 import type { Rig } from '../support/browser.ts';
-import { jobEnd, resume, startAsking } from './asking.ts';
+import { cancel, jobEnd, resume, startAsking } from './asking.ts';
 import { chatGptTargets, freeze, inExtension, stopServiceWorker } from './devtools.ts';
 
 /** The wait is bounded, in case a call never settles on a tab that closes meanwhile. */
@@ -40,7 +40,11 @@ export const FAULTS = {
 
 export const STEPS = ['loading', 'typed', 'clicked', 'received', 'mid-answer', 'answered'] as const;
 
-export type Fault = keyof typeof FAULTS;
+/** A person cancels the job, or a second question that was started beside it. */
+export const CANCELS = ['job cancelled', 'other job cancelled'] as const;
+export const OTHER_QUESTION = 'A question beside it';
+
+export type Fault = keyof typeof FAULTS | (typeof CANCELS)[number];
 export type Step = (typeof STEPS)[number];
 export type Trial = {
   fault: Fault;
@@ -54,7 +58,7 @@ export type Outcome = { first: Job; last: Job };
 
 const hasLastingUrl = ({ url = '' }): boolean => /\/[\da-f-]{36}/.test(url);
 
-/** Runs the job to its end, and resumes it once if that was not an answer. */
+/** Runs the job to its end, and resumes it once if that was neither an answer nor a cancel. */
 export async function runWithFault(
   rig: Rig,
   { fault, step, prompt, answer, args = [], opening = [] }: Trial,
@@ -67,6 +71,7 @@ export async function runWithFault(
 
   const started = await startAsking(rig, prompt, ...args);
   if (!started.id) throw new Error(`The job did not start: ${JSON.stringify(started)}`);
+  const other = fault === 'other job cancelled' ? await startAsking(rig, OTHER_QUESTION) : undefined;
   const ending = jobEnd(rig, started);
   const reached = {
     loading: () => site.until('load'),
@@ -78,10 +83,11 @@ export async function runWithFault(
     answered: () => site.until('end'),
   };
   await Promise.race([reached[step](), ending]);
-  await FAULTS[fault](rig);
+  if (fault === 'job cancelled' || fault === 'other job cancelled') await cancel(rig, other ?? started);
+  else await FAULTS[fault](rig);
   gate.open();
 
   const first = await ending;
-  if (first.state === 'completed' || isLive(first.state)) return { first, last: first };
+  if (first.state === 'completed' || first.state === 'cancelled' || isLive(first.state)) return { first, last: first };
   return { first, last: await resume(rig, first) };
 }
