@@ -1,6 +1,11 @@
 /** Any message's marker, also where the page has escaped its hyphen. */
 export const ANY_MARKER = /END\\?-[A-Z0-9]{8}/;
 
+/** The line that opens an answer: `BEGIN-` and the characters of the marker that ends it. */
+export function openingMarker(marker: string): string {
+  return marker.replace('END', 'BEGIN');
+}
+
 export function holdsMarker(text: string, marker: string): boolean {
   return text.includes(marker) || text.includes(marker.replace('-', '\\-'));
 }

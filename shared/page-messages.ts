@@ -9,8 +9,8 @@ export type Generation = 'shell' | 'classic';
 /** The `selectors` setting: generation, then probe name, then a CSS selector. */
 export type SelectorOverrides = Record<string, Record<string, string>>;
 
-/** Positive evidence that something stands in the way. `detail` is in dualbrain's words, never the page's. */
-export type Blocker = { code: ErrorCode; detail?: string };
+/** Positive evidence that something stands in the way. `detail` is in dualbrain's words, and `words` are the page's. */
+export type Blocker = { code: ErrorCode; detail?: string; words?: string };
 
 /** A toast about some failed request is no reason to hold back a new message. */
 export function blocksSending(blocker: Blocker | undefined): blocker is Blocker {
@@ -43,6 +43,8 @@ export type AnswerView = {
   isUnsignalled?: boolean;
   /** It shows a picture or a diagram, which the Markdown lacks. */
   hasPictures?: boolean;
+  /** The names of the files that the model made and links to. */
+  files?: string[];
 };
 
 /** The turn that holds the watched marker. */
@@ -54,7 +56,7 @@ export type TurnView = {
   working: boolean;
   /** The turn's own state says that it has not ended, as it also does after a dead stream. */
   unfinished: boolean;
-  /** A tool's approval card waits for a person. */
+  /** A tool's approval card, or a question of the model's, waits for a person. */
   awaitsPerson: boolean;
   /** Stop was pressed in this tab. */
   stopped: boolean;
@@ -106,13 +108,11 @@ export type Learnt = {
   controls?: { idle: number[]; displaced: number[]; added: number[] };
 };
 
-/** A message's first and last letters and digits, which tell it from other text that has its marker. */
-export type MessageEnds = { head: string; tail: string };
-
 export type Watch = {
   selectors: SelectorOverrides;
   marker?: string;
-  ends?: MessageEnds;
+  /** The letters and digits before the marker, which tell the message from other text that has its marker. */
+  tail?: string;
   /** Finds the turn again where the page has dropped its bubble. */
   turnId?: string;
   learnt?: Learnt;

@@ -50,6 +50,16 @@ export function isConcealed(element: Element): boolean {
   return (parseFloat(style.width) <= 1 && parseFloat(style.height) <= 1) || parseFloat(style.left) < -2000;
 }
 
+/** Whether it is the button of a section that can be folded. */
+export const isDisclosure = (element: Element): boolean => element.matches('[aria-expanded]:not([aria-haspopup])');
+
+/** It is concealed, and is not a folded section that a person could open. */
+export function isOutOfSight(element: Element): boolean {
+  if (!isConcealed(element)) return false;
+  const before = element.previousElementSibling;
+  return !before || ![before, ...before.children].some(isDisclosure);
+}
+
 export function isVisible(element: Element): boolean {
   return isDisplayed(element) && !ancestors(element).some(isConcealed);
 }

@@ -4,6 +4,7 @@ import { type Blocker, blocksSending } from '../../shared/page-messages.ts';
 import { ANY_MARKER } from '../../shared/marker.ts';
 import { all, isDisplayed, textOf } from './dom.ts';
 import { isControl, isVisible } from './appearance.ts';
+import { findNotice } from './notices.ts';
 import { type Page, shown } from './page.ts';
 import {
   CHALLENGE_TITLE,
@@ -13,7 +14,6 @@ import {
   LOG_IN,
   MAX_NOTICE_LENGTH,
   NO_CHAT,
-  noticeIn,
   PREFER,
   SIGN_UP,
   WORK,
@@ -21,7 +21,7 @@ import {
 } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
 import { isAmongMessages, findMarkers } from './markers.ts';
-import { ancestors, descendants, parentOf, textNodes, wordsOf } from './tree.ts';
+import { ancestors, descendants, textNodes, wordsOf } from './tree.ts';
 
 export function pageBlocker(page: Page): Blocker | undefined {
   const { selectors, generation } = page;
@@ -95,41 +95,6 @@ function isNotice({ selectors, turns, editor }: Page, text: Text): boolean {
     !ANY_MARKER.test(wordsOf(one)) &&
     descendants(one).some((part) => isControl(part) && wordsOf(part) && !COPY.test(wordsOf(part)));
   return around.slice(0, 2).some(isCard);
-}
-
-/** A notice in known words that a person could read under `root`. */
-export function findNotice(
-  selectors: Selectors,
-  root: Element,
-  skipped: string[],
-  counts: (text: Text) => boolean = () => true,
-): Blocker | undefined {
-  const skip = [...skipped, selectors.inactivePage, selectors.screenReaderOnly, 'script, style, svg'].join();
-  let vague: Blocker | undefined;
-  for (const node of textNodes(root, (element) => element.matches(skip))) {
-    const notice = noticeIn(textOf(node));
-    const holder = parentOf(node) as Element;
-    if (!notice || !isReadable(holder) || !counts(node)) continue;
-    // Anywhere else, "Too many requests" is the title of a chat about HTTP.
-    const isCommonTitle = notice.code === 'rate_limited' || notice.code === 'signed_out';
-    if (isCommonTitle && !holder.closest([selectors.dialog, selectors.alert, selectors.turn].join())) continue;
-    if (notice.code !== 'stream_failed') return notice;
-    // "Something went wrong" says least, and in a dialog it is about something else.
-    if (!holder.closest(selectors.dialog)) vague = notice;
-  }
-  return vague;
-}
-
-export function alertsIn(selectors: Selectors, root: ParentNode): Element[] {
-  return all(root, selectors.alert).filter(
-    (alert) => textOf(alert) && !alert.closest(selectors.screenReaderOnly) && isReadable(alert),
-  );
-}
-
-/** Notices for screen readers are clipped to a pixel, with or without a telling class. */
-function isReadable(element: Element): boolean {
-  const { width, height, position } = getComputedStyle(element.closest('[role="alert"], [aria-live]') ?? element);
-  return isDisplayed(element) && !(position !== 'static' && parseFloat(width) <= 1 && parseFloat(height) <= 1);
 }
 
 /** The home page's switch is Chat, then Work. In an unknown language only that order tells them apart. */

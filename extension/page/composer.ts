@@ -25,6 +25,9 @@ type Busy = { sure: boolean; stop?: HTMLElement };
 /** A control that is switched off counts as another one. */
 const stateOf = ({ face, isLive }: Pick<Control, 'face' | 'isLive'>): number => (isLive ? face : -face);
 
+const isPressable = ({ isLive, isBare }: Control): boolean => isLive && !isBare;
+const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
+
 export class Composer {
   readonly attachments = new ComposerFiles();
   /** By probe. A part may have been found and yet have no selector. */
@@ -119,8 +122,6 @@ export class Composer {
     const { editor, selectors } = page;
     if (!editor) return undefined;
     const idle = this.#idle?.controls ?? [];
-    const only = (elements: HTMLElement[]): HTMLElement | undefined =>
-      elements.length === 1 ? elements[0] : undefined;
     if (this.#learnt.send !== undefined) {
       const woken = activated(idle, this.#controls(editor));
       return only(woken.filter(({ face }) => face === this.#learnt.send).map(({ element }) => element));
@@ -161,6 +162,12 @@ export class Composer {
       if (now.some(({ face }) => face === this.#learnt.send)) return 'disabled';
       return activated(idle, now).some(({ isBare }) => !isBare || !editor.closest('form')) ? 'unknown' : 'none';
     }
+    this.#learnControls(send, idle, now);
+    return 'send';
+  }
+
+  /** Notes how the controls stand just before the click, so that Stop can be told from them afterwards. */
+  #learnControls(send: HTMLElement, idle: Control[], now: Control[]): void {
     const { face } = readControl(send);
     const isSendBare = now.some((one) => one.element === send && one.isBare);
     const isDisplaced = (old: Control): boolean =>
@@ -171,7 +178,6 @@ export class Composer {
       displaced: idle.filter(isDisplaced).map((old) => old.face),
       added: [],
     };
-    return 'send';
   }
 
   /**
@@ -187,14 +193,12 @@ export class Composer {
     const states = added.map(stateOf);
     if (!isAnswered && states.length >= known.added.length) known.added = states;
 
-    const isLocked = page.isEditorInferred === true && !isEditable(editor);
     const areStillThere = known.added.length > 0 && known.added.every((state) => states.includes(state));
     const isDisplaced = known.displaced.length > 0 && !now.some(({ face }) => known.displaced.includes(face));
     const isInSendsPlace = isDisplaced && (areStillThere || (!isAnswered && added.length > 0));
-    const named = added.find(isNamedStop);
-    const sure = named !== undefined || isLocked || isInSendsPlace;
-    const pressable = added.filter(({ isLive, isBare }) => isLive && !isBare);
-    const stop = named ?? (isInSendsPlace && pressable.length === 1 ? pressable[0] : undefined);
+    const stop = added.find(isNamedStop) ?? (isInSendsPlace ? only(added.filter(isPressable)) : undefined);
+    const isLocked = page.isEditorInferred === true && !isEditable(editor);
+    const sure = stop !== undefined || isInSendsPlace || isLocked;
     if (sure && !('stop' in this.found))
       this.found.stop = stop && suggestControlSelector(stop.element, this.#idle?.copies ?? []);
     return sure || areStillThere ? { sure, stop: stop?.element } : undefined;

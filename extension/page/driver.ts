@@ -17,7 +17,8 @@ import { pick, readChoice } from './picker.ts';
 import { press } from './controls.ts';
 import { selectorTables } from './selectors.ts';
 import { descendants, encloses } from './tree.ts';
-import { partsOf, TurnWatcher } from './turn-watcher.ts';
+import { partsOf } from './turn-locator.ts';
+import { TurnWatcher } from './turn-watcher.ts';
 import { readView } from './view.ts';
 import { nextTask, observePage, waitFor } from './waiting.ts';
 
@@ -72,14 +73,14 @@ export class PageDriver {
     this.#stopObserving();
     const page = this.#read();
     if (!this.#watcher || this.#clicked || !page.editor) return;
-    if (holdsMarker(composerText(page), this.#watcher.marker)) clearEditor(page.selectors, page.editor);
+    if (holdsMarker(composerText(page), this.#watcher.locator.marker)) clearEditor(page.selectors, page.editor);
     if (this.#composer.attachments.names.length > 0) this.#composer.attachments.detach(page);
   }
 
   readonly #handlers: Handlers = {
-    watch: ({ selectors, marker, ends, turnId, learnt }) => {
+    watch: ({ selectors, marker, tail = '', turnId, learnt }) => {
       this.#tables = selectorTables(selectors);
-      this.#watcher = marker && ends ? new TurnWatcher(marker, ends, turnId) : undefined;
+      this.#watcher = marker ? new TurnWatcher(marker, tail, turnId) : undefined;
       this.#composer.watch(learnt);
       this.#clicked = false;
       this.#lastView = '';
@@ -91,11 +92,14 @@ export class PageDriver {
     },
     found: () => {
       const page = this.#read();
-      const { inferred } = this.#watcher?.located ?? {};
+      const { inferred } = this.#watcher?.locator.located ?? {};
       const found = { ...this.#composer.found, ...(inferred && suggestForExchange(inferred, page.editor)) };
       return Object.fromEntries(Object.entries(found).filter((entry): entry is [string, string] => Boolean(entry[1])));
     },
-    readDraft: () => readDraft(this.#read()),
+    readDraft: async () => {
+      await this.#awaitDraft();
+      return readDraft(this.#read());
+    },
     write: (order) => this.#write(order),
     attach: (file) => {
       this.#composer.noteIdle(this.#read());
@@ -116,7 +120,7 @@ export class PageDriver {
       if (stop && this.#composer.isStopInferred) press(stop, () => this.#composer.stopButton(this.#read()) !== stop);
       else stop?.click();
     },
-    unfold: () => unfoldCode(this.#read().selectors, partsOf(this.#watcher?.located)),
+    unfold: () => unfoldCode(this.#read().selectors, partsOf(this.#watcher?.locator.located)),
     scrollToEnd,
     listChats: () => {
       const { chatLink, turn } = this.#read().selectors;
@@ -174,10 +178,14 @@ export class PageDriver {
 
   #onChange(changes: MutationRecord[]): void {
     const isNews = ({ type, target }: MutationRecord): boolean =>
-      type !== 'attributes' && (this.#watcher?.concerns(target) ?? true);
+      type !== 'attributes' && (this.#watcher?.locator.concerns(target) ?? true);
     const second = Math.floor(Date.now() / 1000);
     // While Stop shows, a growing answer decides nothing, and reading the page for each word would cost more as it grows.
-    if (this.#streaming && second === this.#changedAt && changes.every(({ target }) => this.#watcher?.contains(target)))
+    if (
+      this.#streaming &&
+      second === this.#changedAt &&
+      changes.every(({ target }) => this.#watcher?.locator.contains(target))
+    )
       return;
     if (changes.some(isNews)) this.#changedAt = second;
     this.#push();
@@ -191,7 +199,7 @@ export class PageDriver {
   #push(): void {
     if (this.#ended.signal.aborted) return;
     const view = this.#view(this.#read());
-    const { known, roots = [] } = this.#watcher?.located ?? {};
+    const { known, roots = [] } = this.#watcher?.locator.located ?? {};
     // The first words show which renderer draws them.
     this.#streaming = view.composer?.button === 'stop' && view.turn?.working === true && (!known || roots.length > 0);
     const json = JSON.stringify(view);

@@ -1,4 +1,4 @@
-import { ANY_MARKER, holdsMarker } from '../../shared/marker.ts';
+import { ANY_MARKER, holdsMarker, openingMarker } from '../../shared/marker.ts';
 import { all, attributeWithin, follows, outermost, textOf, within } from './dom.ts';
 import type { Page } from './page.ts';
 import type { Selectors } from './selectors.ts';
@@ -38,6 +38,8 @@ export function findByMarker(exchanges: PageExchange[], marker: string): PageExc
 /** The rendered texts that make up the answer: no question, reasoning summary, commentary or earlier reply. */
 export function answerRoots(selectors: Selectors, { parts }: PageExchange, marker: string): Element[] {
   const roots = replyRoots(selectors, parts);
+  const opening = roots.findIndex((root) => textOf(root).startsWith(openingMarker(marker)));
+  if (opening >= 0) return roots.slice(opening);
   const message = roots.at(-1)?.closest(selectors.message);
   if (message) return roots.filter((root) => message.contains(root));
   // With our question unmounted, the reply before it can seem to be the start of ours.

@@ -1,10 +1,10 @@
-// Our question and its answer, found by their marker alone.
-import { lettersOf } from '../../shared/marker.ts';
-import type { MessageEnds } from '../../shared/page-messages.ts';
-import { answerBounds, signatureOf, isReasoning } from './answer-bounds.ts';
-import { blockOf, isBlock, isButton, isConcealed } from './appearance.ts';
+// Our question and its answer, found by their markers alone.
+import { lettersOf, openingMarker } from '../../shared/marker.ts';
+import { goesOnAfter, nodesBetween } from './answer-bounds.ts';
+import { blockOf, isBlock, isButton, isConcealed, namesOf } from './appearance.ts';
+import { findMarkers, isDrawnBefore, type MarkerMatch } from './markers.ts';
 import type { Page } from './page.ts';
-import { isDrawnBefore, type MarkerMatch, findMarkers } from './markers.ts';
+import type { Selectors } from './selectors.ts';
 import { suggestSelector } from './suggest.ts';
 import { ancestors, childrenOf, commonAncestor, encloses, isNonText, linesOf, parentOf } from './tree.ts';
 
@@ -13,45 +13,79 @@ export type InferredExchange = {
   question?: Element;
   /** What follows the question, up to the end of the answer or of the transcript. */
   parts: Element[];
-  /** Present once the marker stands on a line of its own. */
+  /** Present once the end marker stands on a line of its own. */
   answer?: {
+    /** Empty if the markers do not enclose the answer. */
     roots: Node[];
-    /** Another answer of the same make has the marker too. */
+    /** Another whole answer comes before it. */
     hasAlternative: boolean;
   };
 };
 
 /** So many of the letters before a marker must be our message's, for it to be taken for that. */
 const LEAST_TAIL = 16;
+const REASONING_NAMES =
+  /(?<!has-|with-|no-)\b(?:think(?:ing)?|thoughts?|reason(?:ing)?|cot|interim|commentary|preamble)\b(?!-effort|-level)/;
 
-export function inferExchange(page: Page, marker: string, { head, tail }: MessageEnds): InferredExchange | undefined {
+/** `tail` is the letters and digits that come before the marker in our message. */
+export function inferExchange(page: Page, marker: string, tail: string): InferredExchange | undefined {
   const { selectors } = page;
-  const matches = findMarkers(page.editor).filter((one) => one.marker === marker);
-  // Reasoning may quote the message's last line, but less of the message than the question has.
-  const scores = matches.map(({ lead }) => commonEnd(lettersOf(lead), tail));
-  const question = matches[scores.indexOf(Math.max(Math.min(LEAST_TAIL, tail.length), ...scores))]?.node;
-
-  const shared = ({ node }: MarkerMatch): Element[] =>
-    question ? ancestors(commonAncestor(node, question) ?? node) : [];
-  const isInReasoning = (match: MarkerMatch): boolean =>
-    ancestors(match.node).some((one) => !shared(match).includes(one) && isReasoning(selectors, one));
-  const ends = matches.filter((one) => one.node !== question && standsAlone(one) && !isInReasoning(one));
+  const pattern = new RegExp(`${openingMarker(marker)}|${marker}`.replaceAll('-', '\\\\?-'));
+  const matches = findMarkers(page.editor, pattern);
+  const question = findQuestion(
+    matches.filter((one) => one.marker === marker),
+    tail,
+  );
+  const lines = matches.filter((one) => standsAlone(one) && !isInReasoning(selectors, one.node, question));
+  const ends = lines.filter((one) => one.marker === marker && one.node !== question);
   // Of several, such as a copy in a side panel, the answer is nearest to the question.
-  const end = ends.toSorted((a, b) => shared(a).length - shared(b).length).at(-1)?.node;
-  if (!question && !end) return undefined;
+  const nearness = ({ node }: MarkerMatch): number => sharedAncestors(node, question).length;
+  const end = ends.toSorted((a, b) => nearness(a) - nearness(b)).at(-1);
+  if (!end) return question && { question: blockOf(question), parts: partsAfter(page, question) };
 
-  const earlier = end && question && isDrawnBefore(question, end) ? question : undefined;
-  const bounds = end ? answerBounds({ selectors, end, question: earlier, head, marker }) : [];
-  const make = (node: Node): string => ancestors(node).map(signatureOf).join();
-  const isAlternative = ({ node }: MarkerMatch): boolean =>
-    make(node) === make(end as Text) && !bounds.some((root) => encloses(root, node));
-  const answer = end && { roots: bounds, hasAlternative: ends.some(isAlternative) };
-  const roots = bounds.filter((root) => root instanceof Element);
+  const followsQuestion = question !== undefined && isDrawnBefore(question, end.node);
+  const earlier = lines.slice(0, lines.indexOf(end));
+  const own = followsQuestion ? earlier.filter(({ node }) => isDrawnBefore(question, node)) : earlier;
+  const answer = answerUpTo(selectors, end, own);
   return {
     question: question && blockOf(question),
-    parts: question && (earlier || !end) ? partsAfter(page, question, end) : roots,
+    parts: followsQuestion
+      ? partsAfter(page, question, end.node)
+      : answer.roots.filter((root) => root instanceof Element),
     answer,
   };
+}
+
+/** Reasoning may quote the message's last line, but less of the message than the question has. */
+function findQuestion(matches: MarkerMatch[], tail: string): Text | undefined {
+  const scores = matches.map(({ lead }) => commonEnd(lettersOf(lead), tail));
+  return matches[scores.indexOf(Math.max(Math.min(LEAST_TAIL, tail.length), ...scores))]?.node;
+}
+
+/** It starts at the first opening marker among the `earlier` lines, since missing text is worse than stray text. */
+function answerUpTo(
+  selectors: Selectors,
+  end: MarkerMatch,
+  earlier: MarkerMatch[],
+): Required<InferredExchange>['answer'] {
+  const opens = ({ marker }: MarkerMatch): boolean => marker !== end.marker;
+  const start = earlier.find(opens);
+  const last = blockOf(end.node);
+  if (!start || goesOnAfter(selectors, last)) return { roots: [], hasAlternative: false };
+  const betweenOpenings = earlier.slice(earlier.indexOf(start), earlier.findLastIndex(opens));
+  return { roots: nodesBetween(selectors, blockOf(start.node), last), hasAlternative: !betweenOpenings.every(opens) };
+}
+
+/** Reasoning may hold a draft of the answer, with its markers. */
+function isInReasoning(selectors: Selectors, node: Node, question?: Node): boolean {
+  const shared = sharedAncestors(node, question);
+  const isReasoning = (one: Element): boolean =>
+    one.matches(`${selectors.interim}, aside, details`) || REASONING_NAMES.test(namesOf(one));
+  return ancestors(node).some((one) => !shared.includes(one) && isReasoning(one));
+}
+
+function sharedAncestors(node: Node, question?: Node): Element[] {
+  return question ? ancestors(commonAncestor(node, question) ?? node) : [];
 }
 
 /** Selectors for the probes `turn`, `question` and `answer`, where one can tell such a part from the rest. */

@@ -17,13 +17,13 @@ const LEAD_LENGTH = 1000;
 const ELSEWHERE = 'nav, [role="navigation"], a[href], textarea';
 
 /** In the order in which they are drawn. A marker may be spread over several nodes. */
-export function findMarkers(editor?: Element): MarkerMatch[] {
+export function findMarkers(editor?: Element, pattern = ANY_MARKER): MarkerMatch[] {
   const nodes: Text[] = [];
   const skip = (element: Element): boolean => element === editor || isNonText(element) || element.matches(ELSEWHERE);
   if (document.body) walk(document.body, skip, (node) => node instanceof Text && nodes.push(node));
   const text = nodes.map(({ data }) => data).join('');
   let [index, end] = [-1, 0];
-  return [...text.matchAll(new RegExp(ANY_MARKER, 'g'))].flatMap(({ 0: marker, index: at }) => {
+  return [...text.matchAll(new RegExp(pattern, 'g'))].flatMap(({ 0: marker, index: at }) => {
     while (end < at + marker.length) end += (nodes[++index] as Text).length;
     const node = nodes[index] as Text;
     const lead = text.slice(Math.max(0, at - LEAD_LENGTH), at);

@@ -7,7 +7,7 @@ const NOTICES: [Blocker['code'], RegExp][] = [
   ['message_too_long', /message you submitted was too long|消息(?:过|太)长/i],
   [
     'conversation_too_long',
-    /conversation is too long|maximum length for this conversation|对话(?:过|太)长|对话的(?:最大长度|长度上限)/i,
+    /conversation is too long|max weighted tokens|maximum length for this conversation|对话(?:过|太)长|对话的(?:最大长度|长度上限)/i,
   ],
   [
     'usage_cap',
@@ -18,6 +18,14 @@ const NOTICES: [Blocker['code'], RegExp][] = [
     /^(?:something went wrong(?: while [^.]*)?|message delivery timed out|connection interrupted|a network error occurred|error in message stream|resume stream unavailable|stream cache expired|thinking failed|thinking stopped|stopped thinking|无法思考|出了点问题|出错了|网络错误|消息流出错|连接已?中断|思考失败)\s*(?:[.!。，！…]|$|retry|重试)/i,
   ],
 ];
+
+/** A callout with any other button, or none, is known by its words. */
+export const CALLOUT_BUTTONS: [Blocker['code'], RegExp][] = [
+  ['conversation_too_long', /^start (?:a )?new chat$/i],
+  ['usage_cap', /^use default model$/i],
+];
+
+export const ACCOUNT_WARNING = /(?:unusual|suspicious) activity|(?:异常|可疑)活动/i;
 
 /** Longer text is content, not a notice. */
 export const MAX_NOTICE_LENGTH = 400;
@@ -44,11 +52,6 @@ export const SEND = /^(?:send|submit|ask|go|发送|提交)/i;
 /** Text brings these to life too. */
 export const NOT_SEND =
   /^[×✕✖x]$|\b(?:clear|cancel|discard|delete|remove|reset|close|undo|expand|save)\b|清[除空]|取消|删除/i;
-export const SPEAKER =
-  /^(?:(?:chat)?gpt(?:[ -]?\d[\w .-]{0,12})?|assistant|ai|助手)(?: said| 说)?[\s:：·•]*(?:\d{1,2}:\d\d.{0,6})?$/i;
-export const THOUGHT = /^(?:thought|thinking|reasoned|reasoning|worked for|已思考|正在思考|思考).{0,30}$/i;
-/** With a duration, it is a label in whatever element. */
-export const THOUGHT_FOR = /^(?:(?:thought|reasoned|worked) for|已思考) ?\d[\d\p{L} ]{0,24}$/iu;
 export const COPY = /^(?:copy(?: code| table| to clipboard)?|复制(?:代码|表格)?)$/i;
 export const PREFER = /^(?:i prefer this (?:option|response)|我更喜欢这个(?:选项|回复|回答))$/i;
 /** Shown all through Pro's reasoning. */

@@ -36,6 +36,10 @@ const COMMON = {
   screenReaderOnly: '.sr-only',
   alert: '[role="alert"], [data-testid="regenerate-thread-error-button"]',
   approval: '[data-codex-approval-surface="true"]',
+  /** The card on which the model asks the person a question. It lies outside the turns. */
+  request: '[data-codex-composer-request-navigation]',
+  /** A link to a file that the model made. */
+  madeFile: '[data-file-reference], a[href^="sandbox:"], [data-dil-response] span[role="link"]',
   picture: 'img[alt]:not([alt=""], a *)',
   gallery: '[data-testid="generated-image-gallery"]',
   choice: '[data-testid="paragen-prefer-response-button"]',
@@ -57,8 +61,6 @@ const COMMON = {
   italic: 'em, i, [data-d-font-style="italic"]',
   struck: 'del, s, [data-d-text-decoration="line-through"]',
   checkbox: 'input[type="checkbox"], [role="checkbox"]',
-  /** For a renderer that draws `##` as `h3`. */
-  loweredHeading: NOTHING,
   divider: '[data-d-component="divider"]',
   table: 'table, :is([role="table"], [data-d-component="table"]):not(:has(table))',
   tableRow: 'tr, [role="row"], [data-d-component="table-row"]',

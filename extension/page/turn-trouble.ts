@@ -1,8 +1,8 @@
 // What can be wrong inside a turn. An answer may quote any error, so its own words count only when they end it.
 import type { Blocker } from '../../shared/page-messages.ts';
-import { alertsIn, findNotice } from './blockers.ts';
 import { all, follows, textOf, within } from './dom.ts';
 import { type PageExchange, replyRoots } from './exchanges.ts';
+import { alertsIn, findNotice, readCallout } from './notices.ts';
 import { ANSWER_NOW, MAX_NOTICE_LENGTH, noticeIn, RETRY } from './phrases.ts';
 import type { Selectors } from './selectors.ts';
 
@@ -17,13 +17,14 @@ export function turnBlocker(selectors: Selectors, exchange: PageExchange): Block
   const failure = isLastWord && findNotice(selectors, lastRow, []);
   if (failure) return failure;
 
-  const alert = parts.some((part) =>
-    // A formula that cannot be drawn has an alert of its own.
-    alertsIn(selectors, part).some((one) => !one.closest(selectors.codeBlock)),
-  );
-  const retry = textButtons(selectors, exchange).find((button) => RETRY.test(textOf(button)));
+  // A formula that cannot be drawn has an alert of its own.
+  const callout = parts.flatMap((part) => alertsIn(selectors, part)).find((one) => !one.closest(selectors.codeBlock));
+  const { code, words } = callout ? readCallout(callout) : {};
+  if (code) return { code, words };
+  const offersRetry = textButtons(selectors, exchange).some((button) => RETRY.test(textOf(button)));
   const isCancelled = parts.some((part) => within(part, selectors.cancelled));
-  return alert || retry || isCancelled ? (closingNotice(selectors, exchange) ?? { code: 'stream_failed' }) : undefined;
+  if (!callout && !offersRetry && !isCancelled) return undefined;
+  return closingNotice(selectors, exchange) ?? { code: 'stream_failed', words };
 }
 
 /** An error that is drawn as the answer, or as its last paragraph. */

@@ -1,11 +1,11 @@
 import { placeOf } from '../../shared/chat-url.ts';
-import { holdsMarker } from '../../shared/marker.ts';
 import type { PageView } from '../../shared/page-messages.ts';
-import { alertsIn, lacksChat, offersChoice, pageBlocker } from './blockers.ts';
-import { type Composer, composerText } from './composer.ts';
+import { lacksChat, offersChoice, pageBlocker } from './blockers.ts';
+import type { Composer } from './composer.ts';
 import { candidateEditors } from './discovery.ts';
 import { within } from './dom.ts';
 import { type PageExchange, readExchanges } from './exchanges.ts';
+import { alertsIn } from './notices.ts';
 import { type Page, shown } from './page.ts';
 import { pickerLabel, triggerEffort } from './picker.ts';
 import { findMarkers } from './markers.ts';
@@ -14,7 +14,7 @@ import type { TurnWatcher } from './turn-watcher.ts';
 export function readView(page: Page, parts: Composer, watcher: TurnWatcher | undefined, changedAt: number): PageView {
   const { selectors } = page;
   const exchanges = readExchanges(page);
-  const located = watcher?.locate(page, exchanges, holdsMarker(composerText(page), watcher.marker));
+  const located = watcher?.locator.locate(page, exchanges);
   const composer = parts.read(page, located?.isAnswered ?? false);
   const awaitsChoice = offersChoice(page);
   const turn =

@@ -1,6 +1,7 @@
 // A question as a job.
 import { Failure } from '../../shared/errors/index.ts';
 import type { JobResult } from '../../shared/job.ts';
+import type { Wording } from '../../shared/phrases.ts';
 import type { Preview } from '../../shared/popup-messages.ts';
 import { workspaceEvidence } from '../context/evidence/evidence.ts';
 import { isOverBudget } from '../context/pack/pack.ts';
@@ -99,6 +100,7 @@ async function runQuestion(task: AskTask, job: RunningJob): Promise<Outcome> {
     job.update({ notShown: plan.opening.notShown });
     try {
       const result = await answerQuestion(task, plan.opening, dialogue, job);
+      if (dialogue.summary.notes.some(isAboutMadeFiles)) result.incomplete = true;
       const { answer, incomplete } = result;
       const at = new Date().toISOString();
       exchanges.push({ job: id, at, mode, prompt, answer: answer ?? '', incomplete, toReviewer });
@@ -138,6 +140,9 @@ async function answerQuestion(
   const notes = withArchiveNotes(dialogue.summary.notes, conclusion, record);
   return final ? { answer: final.prose, notes } : { answer: text || null, incomplete: true, notes };
 }
+
+/** What ChatGPT wrote to a file is missing from the answer. */
+const isAboutMadeFiles = (note: Wording): boolean => typeof note === 'object' && note.code === 'made_files';
 
 function objection(reply: ModelReply): SafeText | undefined {
   if (reply.type === 'evidence') return STILL_ASKING;

@@ -1,4 +1,4 @@
-import { type ErrorCode, Failure } from '../../shared/errors/index.ts';
+import { type ErrorCode, ERRORS, Failure } from '../../shared/errors/index.ts';
 import type { Blocker } from '../../shared/page-messages.ts';
 import type { TabLoss } from '../../shared/tab-messages.ts';
 
@@ -29,6 +29,6 @@ export class TabLost extends Failure {
   }
 }
 
-export function blockedBy({ code, detail }: Blocker): Failure {
-  return new Failure(code, detail);
+export function blockedBy({ code, detail = ERRORS[code].cause, words }: Blocker): Failure {
+  return new Failure(code, words ? `${detail} The page says: ${JSON.stringify(words)}.` : detail);
 }

@@ -26,6 +26,10 @@ export function restate(problem: SafeText): SafeText {
   return safe`Your last reply cannot be used: ${problem}. Restate your conclusion in full, without asking for evidence.`;
 }
 
-export const END_WITH_MARKER = safe`End your reply with this message's marker, on a line of its own:`;
+export function askForMarkers(opening: SafeText): SafeText {
+  return safe`Reply in text, not a file. Start with ${opening} and end with this message's marker, each on its own line:`;
+}
 
 export const NAME_MARKER = safe`This message's marker:`;
+
+export const END_WITH_MARKER = safe`End your reply with this message's marker, on a line of its own:`;

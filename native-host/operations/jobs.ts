@@ -57,6 +57,8 @@ const resume = defineOperation({
   async run({ detach, ...input }, caller) {
     const record = await findCallersJob(input.id, caller);
     const { id } = record;
+    if (caller.isPerson && record.error?.code === 'account_warning')
+      (await import('../browser/account-warning.ts')).markWarningSeen();
     if (isResumable(record)) return dispatch({ type: 'resume', id }, !detach, caller);
     if (isLive(record.state) || record.state === 'completed') return report(id, !detach, caller);
     if (record.kind === 'review' && record.state === 'blocked') return reopen(record, caller);

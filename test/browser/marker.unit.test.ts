@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { newMarker, stripMarker } from '../../native-host/models/chatgpt/marker.ts';
 
 const marker = 'END-7K2M9QXA';
+const opening = 'BEGIN-7K2M9QXA';
 
 test('each marker is new, and has the documented form', () => {
   const markers = Array.from({ length: 500 }, newMarker);
@@ -21,6 +22,15 @@ test.each([
   [`\`\`\`js\nrun();\n${marker}\n\`\`\``, '```js\nrun();\n```'],
   [`\`\`\`js\nrun();\n\`\`\`\n\n${marker}`, '```js\nrun();\n```'],
   [marker, ''],
+  [`${opening}\n\nYes.\n\n${marker}`, 'Yes.'],
+  [`**${opening}**  \nYes.\n\n${marker}`, 'Yes.'],
+  [`${opening} Yes. ${marker}`, 'Yes.'],
+  [`${opening}\n\n    indented\n\n${marker}`, '    indented'],
+  [`\`\`\`text\n${opening}\n\`\`\`\n\nYes.\n\n${marker}`, 'Yes.'],
+  [`\`\`\`js\n${opening}\nrun();\n${marker}\n\`\`\``, '```js\nrun();\n```'],
+  [`Careful.\n\n${opening}\n\nYes.\n\n${marker}`, 'Careful.\n\nYes.'],
+  [`BEGIN-AAAAAAAA\n\nYes.\n\n${marker}`, 'BEGIN-AAAAAAAA\n\nYes.'],
+  [`${opening}\n\n${marker}`, ''],
 ])('the marker comes off however the model dressed it: %j', (answer, text) => {
   expect(stripMarker(answer, marker)).toEqual({ text, marked: true });
 });

@@ -1,5 +1,8 @@
 import { beforeEach, describe, expect, it } from 'vitest';
-import { STREAM_FAILURES, type PageOptions, type Step } from '../stand-in/index.ts';
+import type { Job } from '../../shared/job.ts';
+import { jobEnd, jobNow, resume, startAsking } from '../browser/asking.ts';
+import { Gate, STREAM_FAILURES, type PageOptions, type Step } from '../stand-in/index.ts';
+import { runInTerminal } from '../support/terminal.ts';
 import { expectAnswer, expectFailure, useBrowser } from './asking.ts';
 
 const { ask, rig } = useBrowser();
@@ -105,7 +108,64 @@ describe.concurrent('trouble after sending has its own error, and nothing is tri
     expect(outcome.clicks).toEqual(['send']);
   });
 
+  it.each([
+    ['conversation_too_long', "You've hit max weighted tokens for this chat", 'Start new chat'],
+    ['conversation_too_long', 'This chat has expired', 'Start new chat'],
+    ['usage_cap', 'Pro is back on 9 January', 'Use default model'],
+    ['stream_failed', 'The server is tired', 'Retry'],
+  ])('%s for a callout that says %j, which the error quotes', async (code, text, button) => {
+    const outcome = await ask({ script: { failure: { text, button, as: 'callout' } } });
+    expectFailure(outcome, code, 1);
+    expect(outcome.job.error!.message).toContain(text);
+    expect(outcome.clicks).toEqual(['send']);
+  });
+
+  it('a lost connection is no failure while the page says that it waits', async () => {
+    const script = ['It goes ', { reconnecting: true, stop: false }, { wait: 4000 }, { reconnecting: false }, 'on.'];
+    expectAnswer(await ask({ script }), 'It goes on.');
+  });
+
+  it('an answer that is in a file which ChatGPT made is incomplete', async () => {
+    const { job, status } = await ask({ script: 'I wrote the plan to [[made plan.md]].' });
+    expect({ status, ...job }).toMatchObject({ status: 1, incomplete: true, answer: 'I wrote the plan to plan.md.' });
+    expect(job.notes.join()).toMatch(/in a file.*plan\.md/);
+  });
+
   it.each(['rate-limit', 'onboarding'] as const)('a reply under way is still collected under %s', async (blocker) => {
     expectAnswer(await ask({ script: ['It goes ', { blocker }, { wait: 1500 }, 'on.'] }), 'It goes on.');
+  });
+});
+
+describe('what needs a person', () => {
+  beforeEach(() => rig().reset());
+
+  it("a question of the model's is passed on, and left for them to answer", async () => {
+    const gate = new Gate();
+    rig().site.reply([{ asks: 'Which database?' }, gate, { asks: '' }, 'Use SQLite.']);
+    const job = await startAsking(rig(), 'What should I use?');
+    await expect.poll(async () => (await jobNow(rig(), job)).stage).toMatch(/Waiting for you/);
+    gate.open();
+    expect((await jobEnd(rig(), job)).answer).toBe('Use SQLite.');
+    expect(rig().site.clicks).toEqual(['send']);
+  });
+
+  it('a warning about the account stops every send, until a person resumes a job', async () => {
+    const { site, sandbox } = rig();
+    const text = 'Unusual activity has been detected from your device.';
+    rig().configure({ send_gap_seconds: 3 });
+    site.reply({ failure: { text, as: 'callout' } });
+    const started = await Promise.all(['One?', 'Two?', 'Three?'].map((prompt) => startAsking(rig(), prompt)));
+    const jobs = await Promise.all(started.map((job) => jobEnd(rig(), job)));
+    for (const { error } of jobs)
+      expect(error).toEqual({ code: 'account_warning', message: expect.stringContaining(text) });
+
+    const [first, second] = jobs.filter(({ delivery }) => delivery === 'unsent') as [Job, Job];
+    expect((await resume(rig(), first)).error?.code).toBe('account_warning');
+    expect(site.messages).toHaveLength(1);
+
+    await runInTerminal(sandbox, ['resume', first.id]);
+    expect((await jobEnd(rig(), first)).state).toBe('completed');
+    expect((await resume(rig(), second)).state).toBe('completed');
+    expect(site.messages).toHaveLength(3);
   });
 });

@@ -13,7 +13,7 @@ export function openChat(rig: Rig, options: Partial<ChatOptions<PageTurn>> = {})
   const saved: PageTurn[] = [];
   const say = (words: string, request: Partial<TurnRequest<PageTurn>> = {}) => {
     const marker = newMarker();
-    const message = redact(`${words}\n\nEnd with ${marker}`);
+    const message = redact(`${words}\n\nStart with BEGIN-${marker.slice(-8)}, and end with ${marker}`);
     return chat.turn({ message, marker, save: (state) => void saved.push(state), ...request });
   };
   return { ...chat, say, saved };

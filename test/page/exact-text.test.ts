@@ -41,7 +41,7 @@ async function expectExact(prompt: string, page: Partial<PageOptions>) {
   expectAnswer(outcome);
   const { text, marker } = outcome.messages[0]!;
   expect(text).toContain(canonical(prompt));
-  expect(text).toBe(dryRun.value.message.replaceAll(/END-[A-Z0-9]{8}/g, marker));
+  expect(text).toBe(dryRun.value.message.replaceAll(/(?<=BEGIN-|END-)[A-Z0-9]{8}/g, marker.slice(-8)));
 }
 
 describe('the server receives exactly the canonical text', () => {

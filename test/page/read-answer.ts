@@ -3,12 +3,11 @@ import { inferExchange } from '../../extension/page/inferred-exchange.ts';
 import { findCode } from '../../extension/page/markdown/code.ts';
 import { toMarkdown } from '../../extension/page/markdown/to-markdown.ts';
 import { selectorTables } from '../../extension/page/selectors.ts';
-import type { MessageEnds } from '../../shared/page-messages.ts';
 
-export function readAnswer(html: string, marker: string, ends: MessageEnds): string | null {
+export function readAnswer(html: string, marker: string, tail: string): string | null {
   document.body.setHTMLUnsafe(html);
   const selectors = selectorTables({}).shell;
-  const answer = inferExchange({ selectors, turns: [] }, marker, ends)?.answer;
+  const answer = inferExchange({ selectors, turns: [] }, marker, tail)?.answer;
   if (!answer) return null;
   return answer.hasAlternative ? 'two answers' : toMarkdown(selectors, answer.roots, findCode(selectors, answer.roots));
 }

@@ -44,11 +44,14 @@ describe.concurrent('on a page that has changed', () => {
     },
   );
 
-  it('an answer with no marker is not taken, and finishing by hand is offered', async () => {
-    const outcome = await ask({ page: renaming('data-markdown-text-style'), script: ['Half', { omitMarker: true }] });
-    expectFailure(outcome, 'answer_unmarked', 1);
-    expect(outcome.job.error!.message).toMatch(/by hand/);
-  });
+  it.each([{ omitMarker: true }, { omitOpening: true }] as const)(
+    'an answer that lacks a marker is not taken, and finishing by hand is offered: %j',
+    async (lapse) => {
+      const outcome = await ask({ page: renaming('data-markdown-text-style'), script: ['Half', lapse] });
+      expectFailure(outcome, 'answer_unmarked', 1);
+      expect(outcome.job.error!.message).toMatch(/by hand/);
+    },
+  );
 
   it('a text that is redrawn after the end is waited for, though its hook has gone', async () => {
     expectAnswer(await ask({ page: { markup: 'dil', revealMs: 500, ...renaming('data-d-streaming-reveal') } }));

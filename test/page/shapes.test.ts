@@ -8,9 +8,11 @@ import { lettersOf } from '../../shared/marker.ts';
 import { type Rig, startRig } from '../support/browser.ts';
 
 const M = 'END-7K2M9QXA';
-const WORDS = 'Why does it fail? End your reply with this marker, on a line of its own:';
+const B = 'BEGIN-7K2M9QXA';
+const WORDS = `Why does it fail? Start your reply with ${B} and end it with this marker, each on a line of its own:`;
 const Q = `${WORDS} ${M}`;
-const TEXT = `<p>One.</p><p>Two.</p><p>${M}</p>`;
+const OPEN = `<p>${B}</p>`;
+const TEXT = `${OPEN}<p>One.</p><p>Two.</p><p>${M}</p>`;
 const EARLIER = `<div class="m"><div class="t"><p>${WORDS} END-AAAAAAAA</p></div></div><div class="m"><div class="t"><p>Old.</p><p>END-AAAAAAAA</p></div></div>`;
 
 let rig: Rig;
@@ -24,10 +26,10 @@ beforeAll(async () => {
 });
 afterAll(() => rig?.stop());
 
-/** The answer, or null if none ends with the marker. */
+/** The answer, or null if its markers enclose none. */
 async function read(html: string): Promise<string | null> {
-  const ends = { head: lettersOf(WORDS).slice(0, 30), tail: lettersOf(WORDS) };
-  const markdown = (await tab.evaluate(`driver.readAnswer(...${JSON.stringify([html, M, ends])})`)) as string | null;
+  const markdown = (await tab.evaluate(`driver.readAnswer(...${JSON.stringify([html, M, lettersOf(WORDS)])})`)) as
+    string | null;
   const { text, marked } = stripMarker(markdown ?? '', M);
   return marked ? text : markdown === 'two answers' ? markdown : null;
 }
@@ -58,10 +60,15 @@ describe('the answer is its own paragraphs, and nothing around them', () => {
       ),
       'its duration as a paragraph': reply(`<p class="a"><em>Thought for 3 seconds</em></p>${TEXT}`),
       'reasoning told by its accessible name': reply(`<div aria-label="Reasoning summary"><p>Hmm.</p></div>${TEXT}`),
-      'reasoning between two paragraphs': reply(
-        `<p>One.</p><details open><summary>Steps</summary><pre>ls</pre></details><p>Two.</p><p>${M}</p>`,
+      'reasoning that looks like the answer': reply(`<p>Hmm.</p>${TEXT}`),
+      'a draft of the answer in its reasoning': reply(
+        `<div class="thinking">${OPEN}<p>Hmm.</p><p>${M}</p></div>${TEXT}`,
       ),
-      'a marker in a colour of its own': reply(`<p>One.</p><p>Two.</p><p class="a" style="color: #444">${M}</p>`),
+      'both markers in the paragraphs': reply(`<p>${B}<br>One.</p><p>Two.<br>${M}</p>`),
+      'an opening marker in a fence': reply(`<pre>${B}</pre><p>One.</p><p>Two.</p><p>${M}</p>`),
+      'a marker in a colour of its own': reply(
+        `${OPEN}<p>One.</p><p>Two.</p><p class="a" style="color: #444">${M}</p>`,
+      ),
       'reasoning in grey': reply(`<p style="color: grey">Hmm.</p>${TEXT}`),
       'reasoning in a named quote': reply(`<blockquote class="thoughts"><p>Hmm.</p></blockquote>${TEXT}`),
       'reasoning with code': reply(`<div class="a"><p>Hmm.</p><pre>ls</pre></div><div class="b">${TEXT}</div>`),
@@ -84,34 +91,34 @@ describe('the answer is its own paragraphs, and nothing around them', () => {
       'a preview in the sidebar': `<div><div>…of its own: ${M}</div><div>${M}</div></div>${reply(TEXT)}`,
       'a copy for screen readers': `${reply(TEXT)}<div style="position: absolute; width: 1px; height: 1px; overflow: hidden"><p>Other.</p><p>${M}</p></div>`,
       'paragraphs as divs': reply(
-        `<div class="n" style="font-size: 12px">Aria</div><div class="p">One.</div><div class="p">Two.</div><div class="p">${M}</div><div class="x">Copy</div>`,
+        `<div class="n" style="font-size: 12px">Aria</div><div class="p">${B}</div><div class="p">One.</div><div class="p">Two.</div><div class="p">${M}</div><div class="x">Copy</div>`,
       ),
       'paragraphs as spans': reply(
-        `<div>${['One.', 'Two.', M].map((text) => `<span style="display: block">${text}</span>`).join('')}</div>`,
+        `<div>${[B, 'One.', 'Two.', M].map((text) => `<span style="display: block">${text}</span>`).join('')}</div>`,
       ),
       'a wrapper for each paragraph': reply(
-        `<div>Aria</div><div>${['One.', 'Two.', M].map((text, n) => `<div data-n="${n}"><p>${text}</p></div>`).join('')}</div>`,
+        `<div>Aria</div><div>${[B, 'One.', 'Two.', M].map((text, n) => `<div data-n="${n}"><p>${text}</p></div>`).join('')}</div>`,
       ),
       'pieces in wrappers alike': reply(
-        `<div>Aria</div><div class="t"><p>One.</p></div><div class="t"><p>Two.</p><p>${M}</p></div>`,
+        `<div>Aria</div>${OPEN}<div class="t"><p>One.</p></div><div class="t"><p>Two.</p><p>${M}</p></div>`,
       ),
       'a last piece that is named as such': reply(
-        `<div class="t"><p>One.</p></div><div class="t is-last"><p>Two.</p><p>${M}</p></div>`,
+        `${OPEN}<div class="t"><p>One.</p></div><div class="t is-last"><p>Two.</p><p>${M}</p></div>`,
       ),
-      'a paragraph with another tag': reply(`<div>One.</div><p>Two.</p><p>${M}</p>`),
-      'a last section': reply(`<p>One.</p><section><p>Two.</p><p>${M}</p></section>`),
+      'a paragraph with another tag': reply(`${OPEN}<div>One.</div><p>Two.</p><p>${M}</p>`),
+      'a last section': reply(`${OPEN}<p>One.</p><section><p>Two.</p><p>${M}</p></section>`),
       'a marker in a span for each letter': reply(
-        `<p>One.</p><p>Two.</p><p>${M.replaceAll(/./g, '<span>$&</span>')}</p>`,
+        `${OPEN}<p>One.</p><p>Two.</p><p>${M.replaceAll(/./g, '<span>$&</span>')}</p>`,
       ),
-      'a marker after a line break': reply(`<p>One.</p><p>Two.<br>${M}</p>`),
-      'a marker as a heading': reply(`<p>One.</p><p>Two.</p><h3>${M}</h3>`),
+      'a marker after a line break': reply(`${OPEN}<p>One.</p><p>Two.<br>${M}</p>`),
+      'a marker as a heading': reply(`${OPEN}<p>One.</p><p>Two.</p><h3>${M}</h3>`),
       'a marker in a fence': reply(
-        `<p>One.</p><p>Two.</p><div><div>text <button>Copy</button></div><div style="white-space: pre"><div>${M}</div></div></div>`,
+        `${OPEN}<p>One.</p><p>Two.</p><div><div>text <button>Copy</button></div><div style="white-space: pre"><div>${M}</div></div></div>`,
       ),
       'text that is not rendered': reply(
-        `<div>Aria</div><div style="white-space: pre-wrap">One.\n\nTwo.\n\n${M}</div>`,
+        `<div>Aria</div><div style="white-space: pre-wrap">${B}\n\nOne.\n\nTwo.\n\n${M}</div>`,
       ),
-      'text with line breaks alone': reply(`<div>Aria</div><div>One.<br><br>Two.<br><br>${M}</div>`),
+      'text with line breaks alone': reply(`<div>Aria</div><div>${B}<br><br>One.<br><br>Two.<br><br>${M}</div>`),
     }),
   )('with %s', async (_, html) => {
     expect((await read(html))?.replaceAll(/ +\n/g, '\n')).toBe('One.\n\nTwo.');
@@ -136,6 +143,34 @@ describe('no part of an answer is left out', () => {
       `<h1>A</h1><ul><li>x</li></ul><section><h2>B</h2><section><h3>C</h3><p>One.</p><p>${M}</p></section></section>`,
       '# A\n\n- x\n\n## B\n\n### C\n\nOne.',
     ],
+    [
+      'a warning in a wrapper of another kind',
+      `<div class="mb-4"><p>Do not run this on production.</p></div><div class="mb-0"><pre>DELETE</pre><p>${M}</p></div>`,
+      'Do not run this on production.\n\n```\nDELETE\n```',
+    ],
+    ['pale, small text', `<p style="color: grey; font-size: 9px; opacity: 0.5">One.</p><p>${M}</p>`, 'One.'],
+    ['a wrapper that is named for reasoning', `<div class="tool thinking"><p>One.</p></div><p>${M}</p>`, 'One.'],
+    ...['open', ''].map((state): [string, string, string] => [
+      `code in <details ${state}>`,
+      `<details ${state}><summary>The script</summary><pre>ls</pre></details><p>${M}</p>`,
+      'The script\n\n```\nls\n```',
+    ]),
+    [
+      'a folded section and its title',
+      `<div><button aria-expanded="false">Risks</button><div hidden><p>One.</p><pre>ls</pre></div></div><p>${M}</p>`,
+      'Risks\n\nOne.\n\n```\nls\n```',
+    ],
+    [
+      'a caption above code',
+      `<figure><figcaption>Not on production</figcaption><pre>ls</pre></figure><p>${M}</p>`,
+      'Not on production\n\n```\nls\n```',
+    ],
+    [
+      'a warning beside the language',
+      `<div><div><span>sql</span><span>Not on production</span><button>Copy</button></div><pre>ls</pre></div><p>${M}</p>`,
+      'Not on production\n\n```sql\nls\n```',
+    ],
+    ['its opening marker, said again', `<p>One.</p>${OPEN}<p>Two.</p><p>${M}</p>`, 'One.\n\nTwo.'],
     ['a callout', `<p>One.</p><aside><p>Careful.</p></aside><p>${M}</p>`, 'One.\n\nCareful.'],
     [
       'code that can be folded',
@@ -206,18 +241,20 @@ describe('no part of an answer is left out', () => {
     ['a paragraph that is only inline code', `<div><code>a</code></div><div>Two.</div><div>${M}</div>`, '`a`\n\nTwo.'],
     ['a short line before code', `<div><div>Run:</div><pre>ls</pre></div><div>${M}</div>`, 'Run:\n\n```\nls\n```'],
   ])('such as %s', async (_, html, answer) => {
-    expect(await read(reply(html))).toBe(answer);
+    expect(await read(reply(OPEN + html))).toBe(answer);
   });
 });
 
 describe('there is no answer', () => {
   it.each<[string, string, string | null]>([
-    ['without the marker', '<p>One.</p>', null],
-    ['while only the reasoning has it', `<details open><summary>Steps</summary><p>Hmm.</p><p>${M}</p></details>`, null],
-    ['while it is only mentioned', `<p>I must end with ${M}</p>`, null],
+    ['without the end marker', `${OPEN}<p>One.</p>`, null],
+    ['without the opening marker', `<p>One.</p><p>${M}</p>`, null],
+    ['if only the reasoning has the opening marker', `<aside>${OPEN}</aside><p>One.</p><p>${M}</p>`, null],
+    ['while only the reasoning has it', `<details open><summary>Steps</summary>${TEXT}</details>`, null],
+    ['while it is only mentioned', `${OPEN}<p>I must end with ${M}</p>`, null],
     ['if text follows it', `${TEXT}<p>And more.</p>`, null],
     ['if code follows it', `${TEXT}<div><pre>ls</pre></div>`, null],
-    ['in a name and the marker', `<div>ChatGPT</div><div><p>${M}</p></div>`, ''],
+    ['in a name and the marker', `<div>ChatGPT</div><div>${OPEN}<p>${M}</p></div>`, ''],
     ['in two to choose from', `<div class="o">${TEXT}</div><div class="o">${TEXT}</div>`, 'two answers'],
     [
       'in two with titles',
@@ -270,7 +307,7 @@ describe('code is exact', () => {
     }),
   )('in %s', async (_, html) => {
     const block = `\`\`\`bash\n${LINES.join('\n')}\n\`\`\``;
-    expect(await read(reply(`${html}<p>And:</p>${html}${html}<p>${M}</p>`))).toBe(
+    expect(await read(reply(`${OPEN}${html}<p>And:</p>${html}${html}<p>${M}</p>`))).toBe(
       [block, 'And:', block, block].join('\n\n'),
     );
   });

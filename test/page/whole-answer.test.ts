@@ -45,6 +45,11 @@ const cases: Record<string, Question> = {
   'a reveal with doubled words': { page: { markup: 'dil', revealMs: 1000 }, script: START + REST },
   'a reveal that lags': { page: { markup: 'dil', revealMs: 4000, reveal: 'behind' }, script: START + REST },
   'an answer that is not laid out': { page: { unrenderedAnswers: true }, script: START + REST },
+  'a missing opening marker': { script: [{ thinking: 'Weighing it up.' }, START + REST, { omitOpening: true }] },
+  'a missing opening marker and a classic preamble': {
+    page: classic,
+    script: [{ preamble: PREAMBLE }, { wait: 300 }, START + REST, { omitOpening: true }],
+  },
   'a missing end marker': { script: [START + REST, { omitMarker: true }] },
   'a missing end marker on the classic page': { page: classic, script: [START + REST, { omitMarker: true }] },
   'a cut stream that the page takes for a finished one': {

@@ -34,8 +34,10 @@ export const STREAM_FAILURES = [
 /** `markdown` looks like an answer. `thinking` is the "Thinking failed" button, and `activity` the same in a tool's row. */
 export type StreamFailure = {
   text: string;
-  as: 'alert' | 'card' | 'markdown' | 'thinking' | 'activity';
+  as: 'callout' | 'alert' | 'card' | 'markdown' | 'thinking' | 'activity';
   retry?: boolean;
+  /** A callout's one button, in place of Retry. */
+  button?: string;
 };
 
 /** What the page shows of a reply. */
@@ -55,6 +57,10 @@ export type Reply = {
   tool?: string;
   /** A card that waits for a person's approval. */
   approval?: boolean;
+  /** The page has lost its stream, and polls for the answer. */
+  reconnecting?: boolean;
+  /** A question for the person, on a card outside the turns. */
+  asks?: string;
   image?: boolean;
   /** The answer hit the length limit: "Continue generating". */
   cutOff?: boolean;

@@ -15,10 +15,10 @@ import {
 import { COPY } from '../phrases.ts';
 import type { Selectors } from '../selectors.ts';
 import { childrenOf, descendants, isNonText, linesOf, parentOf, someText, textNodes, wordsOf } from '../tree.ts';
-import { isLanguageName } from './languages.ts';
+import { isLanguageName, languageOfLabel } from './languages.ts';
 
 /** `body` holds the code, and is missing while the page has drawn only the header. */
-export type CodeFrame = { body?: Element; label?: string };
+export type CodeFrame = { body?: Element; header?: Element };
 
 /** Code is what stands out from `prose`, an ordinary paragraph of the same answer. */
 export type CodeContext = { selectors: Selectors; prose: Element };
@@ -42,47 +42,61 @@ export function frameAt(context: CodeContext, element: Element): CodeFrame | und
 }
 
 export function frameWithin(context: CodeContext, element: Element): CodeFrame | undefined {
+  const parts = partsToRead(context, element) ?? [];
+  const header = parts.find(isHeader);
+  const [content, ...more] = parts.filter((part) => part !== header && !(header && isHeader(part)));
+  if (more.length > 0) return undefined;
+  const inner = content && frameAt(context, content);
+  if (inner) return { body: inner.body, header: inner.header ?? header };
+  // Under a language's name and a button comes code, however it is drawn.
+  const isAnnounced = header && isLanguageName(labelOf(header)) && hasControl(header);
+  return isAnnounced && !(content && within(content, `${PROSE}, table`)) ? { body: content, header } : undefined;
+}
+
+/** The children that hold code or words, less buttons. Nothing, if the element has what no frame of code has. */
+function partsToRead({ selectors }: CodeContext, element: Element): Element[] | undefined {
   if (element.childElementCount > MAX_FRAME_PARTS) return undefined;
-  let header: Element | undefined;
-  let content: Element | undefined;
+  const parts: Element[] = [];
   for (const node of childrenOf(element)) {
     if (node instanceof Text && /\S/.test(node.data)) return undefined;
-    if (!(node instanceof Element) || isDecoration(node)) continue;
-    if (node.localName !== 'a' && isAction(node) && wordsOf(node).length <= MAX_ACTION && !isPreformatted(node))
-      continue;
-    if (!node.matches(context.selectors.codeBlock) && !someText(node, isNonText)) {
-      if (node.matches('img, iframe, hr') || node.querySelector('img[alt]:not([alt=""]), iframe')) return undefined;
-    } else if (isHeader(node)) header ??= node;
-    else if (content) return undefined;
-    else content = node;
+    if (!(node instanceof Element) || isDecoration(node) || isToolButton(node)) continue;
+    if (node.matches(selectors.codeBlock) || someText(node, isNonText)) parts.push(node);
+    else if (node.matches('img, hr') || within(node, `${selectors.picture}, iframe`)) return undefined;
   }
-  const label = header && labelOf(header);
-  const inner = content && frameAt(context, content);
-  if (inner) return { body: inner.body, label: inner.label ?? label };
-  // Under a language's name and a button comes code, however it is drawn.
-  const isAnnounced = label && isLanguageName(label) && hasControl(header as Element);
-  return isAnnounced && !(content && within(content, `${PROSE}, table`)) ? { body: content, label } : undefined;
+  return parts;
+}
+
+function isToolButton(element: Element): boolean {
+  if (element.localName === 'a' || !isAction(element)) return false;
+  return wordsOf(element).length <= MAX_ACTION && !isPreformatted(element);
 }
 
 /** A bar with a few words and a button, or with nothing but a language's name. */
 export function isHeader(element: Element): boolean {
-  let length = 0;
-  const isSkipped = (one: Element): boolean => isNonText(one) || isAction(one);
-  if (someText(element, isSkipped, (text) => (length += text.data.trim().length) > MAX_LABEL)) return false;
-  const label = wordsOf(element, isAction);
-  // A short block of code has few words and a button too.
-  const startsCode = (one: Element): boolean => isPreformatted(one) && !isPreformatted(parentOf(one) ?? one);
+  if (!isShort(element)) return false;
   const parts = [element, ...descendants(element, isAction)];
+  // A short block of code has few words and a button too.
   if (parts.some((one) => one.matches(`${PROSE}, pre, code, table, br`) || startsCode(one))) return false;
-  const texts = textNodes(element, isSkipped);
+
+  const texts = textNodes(element, isNoLabel);
   // On the line of a language's name, a bar may count lines or name a file.
-  const isOneLine = (): boolean => parts.every((one) => one === element || !isBlock(one));
-  if (texts.length > 2 && !(isLanguageName(labelOf(element)) && hasControl(element) && isOneLine())) return false;
+  const isOneLine = parts.every((one) => one === element || !isBlock(one));
+  if (texts.length > 2 && !(isOneLine && isLanguageName(labelOf(element)) && hasControl(element))) return false;
   // Inside `pre`, only the order tells: code comes after the buttons.
   const control = parts.flatMap(childrenOf).find((one) => one instanceof Element && isAction(one));
   if (control && isPreformatted(element) && texts.some((text) => follows(text, control))) return false;
+
   if (element.matches('figcaption, header, caption') || hasControl(element)) return true;
-  return isLanguageName(label) && !isPreformatted(element);
+  return isLanguageName(wordsOf(element, isAction)) && !isPreformatted(element);
+}
+
+const isNoLabel = (element: Element): boolean => isNonText(element) || isAction(element);
+const startsCode = (one: Element): boolean => isPreformatted(one) && !isPreformatted(parentOf(one) ?? one);
+
+/** It reads no further than it must, as the element may be a whole answer. */
+function isShort(element: Element): boolean {
+  let length = 0;
+  return !someText(element, isNoLabel, (text) => (length += text.data.trim().length) > MAX_LABEL);
 }
 
 /** "Copy" is known by its word too. */
@@ -92,6 +106,14 @@ function isAction(element: Element): boolean {
 }
 
 export const labelOf = (header: Element): string => textNodes(header, isDecoration)[0]?.data.trim() ?? '';
+/** What a header says besides a language and counts: a file's name, or a warning. */
+export function captionOf(header: Element): string {
+  const texts = textNodes(header, (one) => isDecoration(one) || isAction(one)).map(({ data }) => data.trim());
+  return texts
+    .filter((text) => !isLanguageName(text) && !languageOfLabel(text) && !/^\d+ ?\p{L}*$/u.test(text))
+    .join(' ');
+}
+
 /** A link to another page is part of a sentence. */
 export const hasControl = (element: Element): boolean =>
   descendants(element, isNonText).some(
@@ -114,27 +136,35 @@ export function codeIn(body: Element): string {
   return hasLines || body.querySelector('br') ? spaced : spaced.replace(/\n$/, '');
 }
 
+/** Whether the element is one block of code and nothing else. */
 function isBody(context: CodeContext, element: Element): boolean {
-  const isInline = !isBlock(element) && !isInRow(element);
-  if (isInline && !element.textContent.trim().includes('\n')) return false;
+  if (!isBox(element) && !element.textContent.trim().includes('\n')) return false;
   const isProse = (text: Text): boolean => !isDrawnAsCode(context, parentOf(text) as Element, element);
   if (someText(element, isDecoration, isProse) || !someText(element, isDecoration)) return false;
 
   const inner = descendants(element, isDecoration);
-  if (inner.some((one) => one.matches(`${PROSE}, td, th`) && wordsOf(one) && !isDrawnAsCode(context, one)))
-    return false;
-  const children = childrenOf(element).filter((node) => inner.includes(node as Element) && wordsOf(node)) as Element[];
-  if (children.some((child) => (isBlock(child) || isInRow(child)) && isHeader(child) && children.length > 1))
-    return false;
-  // Two blocks side by side are not two lines of one.
-  const isManyLines = (one: Element): boolean => codeIn(one).includes('\n');
-  if (children.length > 1 && children.some((child) => isBlock(child) && isManyLines(child))) return false;
+  const isParagraph = (one: Element): boolean =>
+    one.matches(`${PROSE}, td, th`) && wordsOf(one) !== '' && !isDrawnAsCode(context, one);
+  if (inner.some(isParagraph) || hasMoreThanLines(element)) return false;
   const known = inner.filter((one) => one.matches(context.selectors.codeBlock));
+  // A page may draw each line as a `pre`.
   if (known.length > 0) return known.length > 1 && known.every((one) => one.matches('pre:not(:has(code))'));
   // A paragraph may be nothing but inline code.
-  const isCodeBox = (one: Element): boolean => (isBlock(one) || isInRow(one)) && isDrawnAsCode(context, one);
-  return [element, ...inner].some(isCodeBox) || isManyLines(element);
+  return [element, ...inner].some((one) => isBox(one) && isDrawnAsCode(context, one)) || isManyLines(element);
 }
+
+/** One of its several children is a header, or a block of code of its own. */
+function hasMoreThanLines(element: Element): boolean {
+  const children = childrenOf(element).filter(
+    (node): node is Element => node instanceof Element && !isDecoration(node) && wordsOf(node) !== '',
+  );
+  const isNoLine = (child: Element): boolean =>
+    (isBox(child) && isHeader(child)) || (isBlock(child) && isManyLines(child));
+  return children.length > 1 && children.some(isNoLine);
+}
+
+const isBox = (element: Element): boolean => isBlock(element) || isInRow(element);
+const isManyLines = (element: Element): boolean => codeIn(element).includes('\n');
 
 function isDrawnAsCode({ prose }: CodeContext, element: Element, frame = element): boolean {
   if (getComputedStyle(element).whiteSpace === 'pre' || (isMonospace(element) && !isMonospace(prose))) return true;
@@ -167,5 +197,4 @@ function isGutter(element: Element): boolean {
   return isColumn && startsLine && element.nextSibling !== null;
 }
 
-const leads = (element: Element): boolean => isFirst(element) && element.nextSibling !== null;
-const isFirst = (element: Element): boolean => element.previousElementSibling === null;
+const leads = (element: Element): boolean => element.previousElementSibling === null && element.nextSibling !== null;

@@ -1,10 +1,19 @@
 import { fenceFor } from '../../../shared/text.ts';
 import { all, attributeWithin, within } from '../dom.ts';
-import { isButton, isConcealed, isWord } from '../appearance.ts';
+import { isButton, isOutOfSight, isWord } from '../appearance.ts';
 import { COPY } from '../phrases.ts';
 import type { Selectors } from '../selectors.ts';
 import { ancestors, childrenOf, descendants, isNonText, textNodes, wordsOf } from '../tree.ts';
-import { codeIn, type CodeFrame, frameAt, frameWithin, isHeader, labelOf, codeContext } from './code-frames.ts';
+import {
+  captionOf,
+  codeIn,
+  type CodeFrame,
+  frameAt,
+  frameWithin,
+  isHeader,
+  labelOf,
+  codeContext,
+} from './code-frames.ts';
 import { escapeMarkdown } from './inline.ts';
 import { isLanguageName, languageOfLabel } from './languages.ts';
 import { unfoldedSource } from './unfold.ts';
@@ -17,6 +26,7 @@ export type CodeBlock = {
   preview?: string;
   /** It was found by how it is drawn, and by no selector. */
   isInferred: boolean;
+  caption?: string;
   /** A header that stands before the block, with no frame around the two. */
   header?: Element;
 };
@@ -33,7 +43,7 @@ export function findCode(selectors: Selectors, roots: Node[]): CodeBlocks {
   const context = codeContext(selectors, last && (textNodes(last, isNonText).at(-1) ?? last));
   const visit = (node: Node): void => {
     if (!(node instanceof Element) || isWord(node)) return;
-    if (isNonText(node) || isConcealed(node)) return;
+    if (isNonText(node) || isOutOfSight(node)) return;
     const frame = frameAt(context, node);
     if (frame) blocks.set(node, readBlock(selectors, node, frame));
     else childrenOf(node).forEach(visit);
@@ -43,25 +53,32 @@ export function findCode(selectors: Selectors, roots: Node[]): CodeBlocks {
   return blocks;
 }
 
-export function codeMarkdown({ language, source = '', preview }: CodeBlock): string {
+export function codeMarkdown({ language, source = '', preview, caption }: CodeBlock): string {
   if (preview !== undefined) {
     const words = preview && ` It reads: ${escapeMarkdown(preview)}`;
     return `*(A ${language || 'code'} preview, whose source shows only in the chat.${words})*`;
   }
   const fence = fenceFor(source);
-  return `${fence}${language}\n${source}\n${fence}`;
+  const fenced = `${fence}${language}\n${source}\n${fence}`;
+  return caption ? `${escapeMarkdown(caption)}\n\n${fenced}` : fenced;
 }
 
-function readBlock(selectors: Selectors, element: Element, { body, label }: CodeFrame): CodeBlock {
-  const header = label === undefined ? headerBefore(selectors, element) : undefined;
-  const isKnown = body?.matches(selectors.codeBlock) ?? false;
+function readBlock(selectors: Selectors, element: Element, frame: CodeFrame): CodeBlock {
+  const { body } = frame;
+  const looseHeader = frame.header ? undefined : headerBefore(selectors, element);
+  const header = frame.header ?? looseHeader;
+  const known = body?.matches(selectors.codeBlock) ? body : undefined;
+  const source = known ? knownSource(selectors, known) : body && mountedSource(body);
   const pane = within(element, selectors.codePreview);
-  const source = body && (isKnown ? knownSource(selectors, body) : mountedSource(body));
-  const preview = pane && !source ? previewWords(pane) : undefined;
-  const language =
-    statedLanguage(element, body) ??
-    languageOfLabel(label ?? (header ? labelOf(header) : isKnown ? innerLabel(selectors, body as Element) : ''));
-  return { language, source, preview, header, isInferred: !isKnown };
+  const label = header ? labelOf(header) : known && innerLabel(selectors, known);
+  return {
+    language: statedLanguage(element, body) ?? languageOfLabel(label ?? ''),
+    source,
+    preview: pane && !source ? previewWords(pane) : undefined,
+    caption: header && captionOf(header),
+    header: looseHeader,
+    isInferred: !known,
+  };
 }
 
 function headerBefore(selectors: Selectors, { previousElementSibling: before }: Element): Element | undefined {

@@ -2,8 +2,17 @@
 // becomes a finished piece of Markdown that the converter passes through.
 import { lettersOf } from '../../../shared/marker.ts';
 import { inlineCode } from '../../../shared/text.ts';
-import { all, attributeWithin, within } from '../dom.ts';
-import { isBlock, isButton, isConcealed, isMonospace, isWord, namesOf, oncePerKind } from '../appearance.ts';
+import { attributeWithin, within } from '../dom.ts';
+import {
+  isBlock,
+  isButton,
+  isDisclosure,
+  isMonospace,
+  isOutOfSight,
+  isWord,
+  namesOf,
+  oncePerKind,
+} from '../appearance.ts';
 import type { Selectors } from '../selectors.ts';
 import { ancestors, childrenOf, parentOf, wordsOf } from '../tree.ts';
 import { hasControl, isHeader } from './code-frames.ts';
@@ -17,103 +26,123 @@ const KEPT_ATTRIBUTES = ['href', 'start'];
 const TAGS_BY_ROLE: Record<string, string> = { list: 'ul', listitem: 'li', separator: 'hr', blockquote: 'blockquote' };
 
 export function simplify(selectors: Selectors, roots: Node[], code: CodeBlocks): HTMLElement {
-  // Elements of this document load nothing and run nothing.
-  const inert = document.implementation.createHTMLDocument();
-  const headers = new Set([...code.values()].map(({ header }) => header));
+  const copier = new Copier(selectors, code);
+  const { body } = copier.document;
+  for (const root of roots) {
+    const isInline = !(root instanceof Element) || getComputedStyle(root).display === 'inline';
+    copier.copy(root, isInline ? body : body.appendChild(copier.document.createElement('div')));
+  }
+  body.normalize();
+  return body;
+}
 
-  function finished(markdown: string, isWholeBlock = false): HTMLElement {
-    const piece = inert.createElement(isWholeBlock ? 'div' : 'span');
+/** A piece of Markdown that takes an element's place. */
+type Piece = { markdown: string; isBlock?: boolean };
+
+class Copier {
+  /** Elements of this document load nothing and run nothing. */
+  readonly document = document.implementation.createHTMLDocument();
+  readonly #selectors: Selectors;
+  readonly #code: CodeBlocks;
+  readonly #codeHeaders: Set<Element | undefined>;
+
+  constructor(selectors: Selectors, code: CodeBlocks) {
+    this.#selectors = selectors;
+    this.#code = code;
+    this.#codeHeaders = new Set([...code.values()].map(({ header }) => header));
+  }
+
+  copy(node: Node, into: Element): void {
+    if (node instanceof Text) into.append(node.data);
+    if (!(node instanceof Element)) return;
+    const selectors = this.#selectors;
+    const block = this.#code.get(node);
+    if (block) return into.append(this.#finished({ markdown: codeMarkdown(block), isBlock: true }));
+    if (isWord(node) && this.#isPlainWord(node)) return into.append(node.textContent);
+    if (node.matches(selectors.citation)) return into.append(' ', this.#finished({ markdown: citation(node) }));
+    if (node.matches(selectors.checkbox)) {
+      const markdown = node.matches(':checked, [aria-checked="true"]') ? '[x]' : '[ ]';
+      return into.append(this.#finished({ markdown }), ' ');
+    }
+    if (this.#isNotContent(node)) {
+      // The page leaves citations out of its own copy.
+      const pill = node.querySelector(selectors.citation);
+      if (pill) this.copy(pill, into);
+      return;
+    }
+    const piece = pieceFor(selectors, node);
+    if (piece) return into.append(this.#finished(piece));
+    this.#copyWithTags(node, into);
+  }
+
+  #copyWithTags(element: Element, into: Element): void {
+    let parent = into;
+    for (const tag of tagsFor(this.#selectors, element)) {
+      const previous = parent.lastChild;
+      const continues = previous instanceof Element && previous.localName === tag && /^(?:strong|em|del)$/.test(tag);
+      parent = continues ? previous : parent.appendChild(this.document.createElement(tag));
+    }
+    if (parent !== into) copyAttributes(element, parent);
+    // A classic writing block has a title bar around its editor.
+    const editor = element.matches(this.#selectors.writingBlock) && within(element, '[contenteditable]');
+    for (const child of childrenOf(editor || element)) this.copy(child, parent);
+  }
+
+  #finished({ markdown, isBlock: isWholeBlock }: Piece): HTMLElement {
+    const piece = this.document.createElement(isWholeBlock ? 'div' : 'span');
     piece.setAttribute(FINISHED, markdown);
     // The converter drops blank elements.
     piece.append('.');
     return piece;
   }
 
-  function special(element: Element): HTMLElement | undefined {
-    const is = (selector: string): boolean => element.matches(selector);
-    const block = code.get(element);
-    if (block) return finished(codeMarkdown(block), true);
-    if (is(selectors.math)) {
-      const formula = math(selectors, element);
-      return finished(formula.markdown, formula.isBlock);
-    }
-    if (is(selectors.inlineCode) || isDrawnAsInlineCode(element)) return finished(inlineCode(element.textContent));
-    const written = is(selectors.writingBlock) && attributeWithin(element, 'data-markdown-copy-text');
-    if (written) return finished(written.trim(), true);
-    if (is(selectors.divider)) return inert.createElement('hr');
-    if (is('iframe')) return finished('*(A visualisation, which shows only in the chat.)*', true);
-    if (element instanceof HTMLImageElement && /^https?:/.test(element.src))
-      return finished(`![${element.alt}](${element.src})`);
-    return isUnrendered(element) ? finished(element.textContent.trim(), true) : undefined;
-  }
+  readonly #isPlainWord = oncePerKind((word) => {
+    const selectors = this.#selectors;
+    if (word.matches(`${selectors.citation}, ${selectors.checkbox}`) || this.#isNotContent(word)) return false;
+    return !pieceFor(selectors, word) && tagsFor(selectors, word).length === 0;
+  });
 
-  function isNotContent(element: Element): boolean {
-    if (element.matches(selectors.notContent) || headers.has(element) || isConcealed(element)) return true;
+  #isNotContent(element: Element): boolean {
+    const { notContent, table } = this.#selectors;
+    if (element.matches(notContent) || this.#codeHeaders.has(element) || isOutOfSight(element)) return true;
     // A heading's link to itself.
     if (element.matches('a[href^="#"]') && !lettersOf(element.textContent)) return true;
-    if (isButton(element)) return !isInSentence(element);
+    if (isButton(element)) return !isInSentence(element) && !isSectionTitle(element);
+    // A table's toolbar.
     const other = onlySibling(element);
-    return Boolean(other && within(other, selectors.table)) && hasControl(element) && isHeader(element);
+    return Boolean(other && within(other, table)) && hasControl(element) && isHeader(element);
   }
+}
 
-  function tagsFor(element: Element): string[] {
-    const is = (selector: string): boolean => element.matches(selector);
-    if (is(selectors.table)) return ['table'];
-    if (is(selectors.tableRow)) return ['tr'];
-    if (is(selectors.tableCell)) return ['td'];
-    if (is(selectors.loweredHeading)) return [`h${Math.max(1, (Number(element.localName[1]) || 3) - 1)}`];
-    if (element.role === 'heading') return [`h${Math.min(6, Number(element.ariaLevel) || 2)}`];
-    const byRole = TAGS_BY_ROLE[element.role ?? ''];
-    if (byRole && !is('ol')) return [byRole];
+function pieceFor(selectors: Selectors, element: Element): Piece | undefined {
+  const is = (selector: string): boolean => element.matches(selector);
+  if (is(selectors.math)) return math(selectors, element);
+  if (is(selectors.inlineCode) || isDrawnAsInlineCode(element)) return { markdown: inlineCode(element.textContent) };
+  const written = is(selectors.writingBlock) && attributeWithin(element, 'data-markdown-copy-text');
+  if (written) return { markdown: written.trim(), isBlock: true };
+  if (is(selectors.divider)) return { markdown: '---', isBlock: true };
+  if (is('iframe')) return { markdown: '*(A visualisation, which shows only in the chat.)*', isBlock: true };
+  if (element instanceof HTMLImageElement && /^https?:/.test(element.src))
+    return { markdown: `![${element.alt}](${element.src})` };
+  return isUnrendered(element) ? { markdown: element.textContent.trim(), isBlock: true } : undefined;
+}
 
-    const styles = stylesOf(selectors, element);
-    if (is('strong, b, em, i, del, s, thead, tbody, tfoot')) return styles;
-    // These tags say nothing, so only the layout tells whether they start a paragraph.
-    if (!is('div, span, slot, label') && !element.localName.includes('-')) return [element.localName, ...styles];
-    const isParagraph = is('div') ? !getComputedStyle(element).display.startsWith('inline') : isBlock(element);
-    return isParagraph && !wrapsListItem(element) ? ['div', ...styles] : styles;
-  }
+/** The plain tags that say what an element means, outermost first. */
+function tagsFor(selectors: Selectors, element: Element): string[] {
+  const is = (selector: string): boolean => element.matches(selector);
+  if (is(selectors.table)) return ['table'];
+  if (is(selectors.tableRow)) return ['tr'];
+  if (is(selectors.tableCell)) return ['td'];
+  if (element.role === 'heading') return [`h${Math.min(6, Number(element.ariaLevel) || 2)}`];
+  const byRole = TAGS_BY_ROLE[element.role ?? ''];
+  if (byRole && !is('ol')) return [byRole];
 
-  const isPlainWord = oncePerKind(
-    (word) =>
-      !word.matches(`${selectors.citation}, ${selectors.checkbox}`) &&
-      !isNotContent(word) &&
-      !special(word) &&
-      tagsFor(word).length === 0,
-  );
-
-  function copy(node: Node, into: Element): void {
-    if (node instanceof Text) into.append(node.data);
-    if (!(node instanceof Element)) return;
-    if (isWord(node) && isPlainWord(node)) return into.append(node.textContent);
-    if (node.matches(selectors.citation)) return into.append(' ', finished(citation(node)));
-    if (node.matches(selectors.checkbox))
-      return into.append(finished(node.matches(':checked, [aria-checked="true"]') ? '[x]' : '[ ]'), ' ');
-    if (!code.has(node) && isNotContent(node))
-      return all(node, selectors.citation)
-        .slice(0, 1)
-        .forEach((pill) => copy(pill, into));
-    const piece = special(node);
-    if (piece) return into.append(piece);
-
-    let parent = into;
-    for (const tag of tagsFor(node)) {
-      const previous = parent.lastChild;
-      const continues = previous instanceof Element && previous.localName === tag && /^(?:strong|em|del)$/.test(tag);
-      parent = continues ? previous : parent.appendChild(inert.createElement(tag));
-    }
-    if (parent !== into) copyAttributes(node, parent);
-    // A classic writing block has a title bar around its editor.
-    const content = (node.matches(selectors.writingBlock) && within(node, '[contenteditable]')) || node;
-    for (const child of childrenOf(content)) copy(child, parent);
-  }
-
-  for (const root of roots) {
-    const isInline = !(root instanceof Element) || getComputedStyle(root).display === 'inline';
-    copy(root, isInline ? inert.body : inert.body.appendChild(inert.createElement('div')));
-  }
-  inert.body.normalize();
-  return inert.body;
+  const styles = stylesOf(selectors, element);
+  if (is('strong, b, em, i, del, s, thead, tbody, tfoot')) return styles;
+  if (!is('div, span, slot, label') && !element.localName.includes('-')) return [element.localName, ...styles];
+  // The remaining tags say nothing, so only the layout tells whether they start a paragraph.
+  const isParagraph = is('div') ? !getComputedStyle(element).display.startsWith('inline') : isBlock(element);
+  return isParagraph && !wrapsListItem(element) ? ['div', ...styles] : styles;
 }
 
 /** `childElementCount` counts anew each time, which for each block of a long answer would be quadratic. */
@@ -159,6 +188,12 @@ function isInSentence(button: Element): boolean {
     !isBlock(button) &&
     wordsOf(block, isApart) !== ''
   );
+}
+
+/** The button that folds a section says what is in it. */
+function isSectionTitle(button: Element): boolean {
+  const section = button.nextElementSibling ?? button.parentElement?.nextElementSibling;
+  return isDisclosure(button) && Boolean(section && within(section, 'p, pre, li'));
 }
 
 /** A wrapper around all of an item's text makes no paragraph of it. */

@@ -2,11 +2,12 @@ import { placeOf } from '../../../shared/chat-url.ts';
 import { Failure } from '../../../shared/errors/index.ts';
 import type { StageCode } from '../../../shared/stages.ts';
 import { type Settings, settingsFile } from '../../system/settings.ts';
+import { noteAccountWarning } from '../../browser/account-warning.ts';
 import { requireBrowser } from '../../browser/browsers.ts';
 import { TabLost } from '../../browser/failures.ts';
 import { newChatUrl } from '../../browser/new-chat-url.ts';
 import { takeSlot } from '../../browser/slots.ts';
-import { Tab } from '../../browser/tab.ts';
+import { Tab, type TabEvent } from '../../browser/tab.ts';
 import type { ChatOptions } from '../model.ts';
 import { Trace } from './trace.ts';
 import type { ChatRef, PageTurn } from './types.ts';
@@ -98,7 +99,12 @@ export class ChatHandle {
 
   otherTab(url: string | undefined, key?: string): Tab {
     const { profile, settings, signal, trace } = this;
-    return new Tab({ profile, selectors: settings.selectors, signal, key, url, onEvent: trace.tabListener() });
+    const addToTrace = trace.tabListener();
+    const onEvent = (event: TabEvent): void => {
+      addToTrace(event);
+      if (event.type === 'view') noteAccountWarning(event.view);
+    };
+    return new Tab({ profile, selectors: settings.selectors, signal, key, url, onEvent });
   }
 
   /** Has the tab wait for a `resume`, should this worker die. */

@@ -2,7 +2,7 @@
 import { placeOf } from '../../../shared/chat-url.ts';
 import { Failure } from '../../../shared/errors/index.ts';
 import { countEscapes } from '../../../shared/marker.ts';
-import type { PageView } from '../../../shared/page-messages.ts';
+import type { AnswerView, PageView } from '../../../shared/page-messages.ts';
 import { phrase } from '../../../shared/phrases.ts';
 import { changedNote, recordSelectors } from './changed-page.ts';
 import { Clock } from './clock.ts';
@@ -84,7 +84,7 @@ async function readAnswer(tab: Tab, collecting: Collecting, limit: Timer): Promi
     // With no known turn, any change on the page counts as one to it. The answer's own text is the better witness.
     const changedAt = view.turn.answer && view.inferred.includes('answer') ? 0 : view.changedAt;
     // A hidden tab may not paint, so its stillness says nothing about the same tab in view.
-    quiet.see(view.turn, changedAt, view.blocker, view.composer?.mayBeBusy, view.visible, tab.scripts);
+    quiet.see(view.turn, changedAt, view.blocker?.code, view.composer?.mayBeBusy, view.visible, tab.scripts);
     const step = judge(view, progress.marker, state, quiet);
     handle.trace.decide(describeStep(step));
     if (step.do === 'reload') state.noteReload(step.because, step.text);
@@ -98,8 +98,7 @@ async function readAnswer(tab: Tab, collecting: Collecting, limit: Timer): Promi
     if (step.do === 'fail' && isRefusedInTurn(view.turn)) progress.takeBack({ staysInChat: true });
     if (step.do === 'fail') throw blockedBy(step.blocker);
     if (step.do === 'accept') {
-      if (!step.marked) progress.note(phrase('unmarked'));
-      if (view.turn.answer?.hasPictures) progress.note(phrase('pictures'));
+      noteGaps(progress, step.marked, view.turn.answer);
       // A changed page may have a provisional address of a form that looks lasting.
       if (view.inferred.length > 0 && placeOf(view.url).chat) recordAddress(handle, progress, view.url);
       await awaitAddress(tab, collecting);
@@ -118,6 +117,12 @@ async function readAnswer(tab: Tab, collecting: Collecting, limit: Timer): Promi
       await tryRemedy(step.do, tab, view, collecting);
     }
   }
+}
+
+function noteGaps(progress: TurnProgress, isMarked: boolean, answer?: AnswerView): void {
+  if (!isMarked) progress.note(phrase('unmarked'));
+  if (answer?.hasPictures) progress.note(phrase('pictures'));
+  if (answer?.files?.length) progress.note(phrase('made_files', answer.files.join(', ')));
 }
 
 async function tryRemedy(remedy: Remedy, tab: Tab, view: TurnInView, { handle, progress }: Collecting): Promise<void> {

@@ -57,14 +57,7 @@ export function judge(view: TurnInView, marker: string, state: WaitState, quiet:
   const { text, marked } = stripMarker(turn.answer?.markdown ?? '', marker);
   if (turn.awaitsPerson) return { do: 'wait', stage: 'page_needs_approval' };
   if (turn.blocker?.code === 'choice_needed') return turn.working ? WAIT : onTrouble(given, turn.blocker);
-  if (turn.answer && marked) {
-    const { mayBeBusy, print } = view.composer ?? {};
-    // Text in the composer would hide Stop.
-    const patience = mayBeBusy || print?.length ? AFTER.mayBeBusy : AFTER.unsignalled;
-    if (turn.answer.isUnsignalled && !quiet.hasLasted(view.inferred.length > 0 ? patience : AFTER.unsignalled))
-      return WAIT;
-    return onWholeText(given, turn.answer, { do: 'accept', text, marked });
-  }
+  if (turn.answer && marked) return onMarked(given, turn.answer, text);
 
   const trouble = troubleIn(view, text);
   if (trouble) return onTrouble(given, trouble);
@@ -77,6 +70,14 @@ export function describeStep(step: Step): string {
   if (step.do === 'fail') return `fail: ${step.blocker.code}`;
   if (step.do === 'reload') return `reload: ${step.because}`;
   return step.do === 'wait' && step.stage ? `wait: ${step.stage}` : step.do;
+}
+
+function onMarked(given: Case, answer: AnswerView, text: string): Step {
+  const { inferred, composer } = given.view;
+  // Text in the composer would hide Stop.
+  const mayBeBusy = inferred.length > 0 && (composer?.mayBeBusy || composer?.print.length);
+  if (answer.isUnsignalled && !given.quiet.hasLasted(mayBeBusy ? AFTER.mayBeBusy : AFTER.unsignalled)) return WAIT;
+  return onWholeText(given, answer, { do: 'accept', text, marked: true });
 }
 
 function troubleIn({ turn, blocker }: TurnInView, text: string): Blocker | undefined {
@@ -126,9 +127,7 @@ function onUnmarked(given: Case, answer: AnswerView, text: string): Step {
   if (!view.visible && !state.tried.has('reveal'))
     return quiet.hasLasted(AFTER.hiddenAndUnmarked) ? { do: 'reveal' } : WAIT;
   if (state.awaitsAddress && !quiet.hasLasted(AFTER.lateAddress)) return WAIT;
-  // A covered window may not have painted the end, and text in the composer hides Stop.
-  const sawItEnd =
-    view.visible && !view.composer?.print.length && !state.wasFrozen && (state.sawWork || !state.canReload);
+  const sawItEnd = hasSeenEnd(given);
   const isConfirmed = text !== '' && (state.canReload ? text === state.earlierText : sawItEnd);
   if (!quiet.hasLasted(isConfirmed || (text && sawItEnd) ? AFTER.unmarked : AFTER.settling)) return WAIT;
   if (text && state.broken) return { do: 'fail', blocker: STREAM_FAILED };
@@ -139,33 +138,53 @@ function onUnmarked(given: Case, answer: AnswerView, text: string): Step {
   return text || state.broken ? { do: 'fail', blocker: STREAM_FAILED } : NO_TEXT;
 }
 
-function onUnfinished({ view, state, quiet }: Case): Step {
-  const { working, unfinished, oddCard, answer } = view.turn;
+/** A covered window may not have painted the end, and text in the composer hides Stop. */
+function hasSeenEnd({ view, state }: Case): boolean {
+  if (!view.visible || view.composer?.print.length || state.wasFrozen) return false;
+  return state.sawWork || !state.canReload;
+}
+
+function onUnfinished(given: Case): Step {
+  const { view, state, quiet } = given;
+  const { working, unfinished } = view.turn;
   const mayReveal = !view.visible && !state.tried.has('reveal');
   if (mayReveal && quiet.hasLasted(working ? AFTER.hiddenAndWorking : AFTER.hiddenAndIdle)) return { do: 'reveal' };
   if (state.awaitsAddress && !state.tried.has('search') && quiet.hasLasted(AFTER.lateAddress)) return { do: 'search' };
   if (state.awaitsAddress && quiet.hasLasted(AFTER.noAddress)) return { do: 'fail', blocker: NOT_TAKEN_UP };
-  if (working) {
-    const patience = state.wasFrozen ? AFTER.settling : AFTER.workingInSilence;
-    return state.canReload && quiet.hasLasted(patience) ? { do: 'reload', because: 'silence' } : WAIT;
-  }
 
-  if (view.inferred.length > 0 && !unfinished && !state.failed) {
-    const hasEnded = answer !== undefined || (state.knowsWork && !view.composer?.mayBeBusy);
-    const patience =
-      answer || state.reloads > 0 ? AFTER.settling : hasEnded ? AFTER.deadStream : AFTER.workingInSilence;
-    if (!quiet.hasLasted(patience)) return WAIT;
-    return state.canReload && state.reloads === 0 ? { do: 'reload', because: 'doubt' } : NO_MARKER;
-  }
-  if (state.failed && quiet.hasLasted(AFTER.pageNotice)) {
-    return state.canReload && state.reloads < 2
-      ? { do: 'reload', because: 'error' }
-      : { do: 'fail', blocker: STREAM_FAILED };
-  }
+  if (working) return onWorking(given);
+  if (state.failed && quiet.hasLasted(AFTER.pageNotice)) return onFailedStream(state, state.reloads < 2);
+  if (view.inferred.length > 0 && !unfinished && !state.failed) return onChangedPage(given);
+  return onSilence(given);
+}
+
+function onWorking({ state, quiet }: Case): Step {
+  const patience = state.wasFrozen ? AFTER.settling : AFTER.workingInSilence;
+  return state.canReload && quiet.hasLasted(patience) ? { do: 'reload', because: 'silence' } : WAIT;
+}
+
+function onFailedStream({ canReload }: WaitState, isWorthReloading = true): Step {
+  return canReload && isWorthReloading ? { do: 'reload', because: 'error' } : { do: 'fail', blocker: STREAM_FAILED };
+}
+
+/** Only its markers can vouch for an answer there. If they do not come, one reload is tried. */
+function onChangedPage(given: Case): Step {
+  const { state, quiet } = given;
+  if (!quiet.hasLasted(patienceForMarkers(given))) return WAIT;
+  return state.canReload && state.reloads === 0 ? { do: 'reload', because: 'doubt' } : NO_MARKER;
+}
+
+function patienceForMarkers({ view, state }: Case): number {
+  if (view.turn.answer || state.reloads > 0) return AFTER.settling;
+  const hasStoppedWork = state.knowsWork && !view.composer?.mayBeBusy;
+  return hasStoppedWork ? AFTER.deadStream : AFTER.workingInSilence;
+}
+
+function onSilence({ view, state, quiet }: Case): Step {
   // A page that was loaded in mid-answer may not pick the stream up, so it gets less time at first.
-  const silence = state.sawWork ? AFTER.deadStream : AFTER.settling * 3 ** Math.max(0, state.reloads - 1);
-  if (!quiet.hasLasted(Math.min(silence, AFTER.workingInSilence))) return WAIT;
-  if (oddCard) return state.canReload ? { do: 'reload', because: 'error' } : { do: 'fail', blocker: STREAM_FAILED };
+  const patience = state.sawWork ? AFTER.deadStream : AFTER.settling * 3 ** Math.max(0, state.reloads - 1);
+  if (!quiet.hasLasted(Math.min(patience, AFTER.workingInSilence))) return WAIT;
+  if (view.turn.oddCard) return onFailedStream(state);
   if (state.canReload) return { do: 'reload', because: 'silence' };
   return { do: 'wait', stage: view.visible ? 'stalled' : 'window_hidden' };
 }

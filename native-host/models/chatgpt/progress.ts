@@ -1,5 +1,5 @@
 import { lettersOf } from '../../../shared/marker.ts';
-import type { MessageEnds, Watch } from '../../../shared/page-messages.ts';
+import type { Watch } from '../../../shared/page-messages.ts';
 import { distinctWords, type Wording } from '../../../shared/phrases.ts';
 import type { TurnRequest } from '../model.ts';
 import type { PageTurn } from './types.ts';
@@ -12,21 +12,21 @@ export class TurnProgress {
   readonly typedAt: string;
   /** The person's drafts that this message has met. */
   readonly drafts = new Set<string>();
-  readonly #ends: MessageEnds;
+  readonly #tail: string;
   readonly #save: (state: PageTurn) => void;
 
   constructor(request: TurnRequest<PageTurn>, state: PageTurn, typedAt: string) {
     this.state = state;
     this.marker = request.marker;
     const before = request.message.slice(0, request.message.lastIndexOf(request.marker));
-    this.#ends = { head: lettersOf(before.slice(0, 200)).slice(0, 60), tail: lettersOf(before.slice(-500)) };
+    this.#tail = lettersOf(before.slice(-500));
     this.typedAt = typedAt;
     this.#save = request.save;
   }
 
   /** What a tab needs to follow this message. */
   get watch(): Omit<Watch, 'selectors'> {
-    return { marker: this.marker, ends: this.#ends, turnId: this.state.turnId, learnt: this.state.learnt };
+    return { marker: this.marker, tail: this.#tail, turnId: this.state.turnId, learnt: this.state.learnt };
   }
 
   update(change: Partial<PageTurn>): void {

@@ -21,7 +21,13 @@ const NO_CHAT_MS = 8000;
 const LIMITS: ErrorCode[] = ['rate_limited', 'usage_cap'];
 
 /** These answer a message that did reach the server. */
-const REJECTIONS: ErrorCode[] = [...LIMITS, 'message_too_long', 'conversation_too_long', 'stream_failed'];
+const REJECTIONS: ErrorCode[] = [
+  ...LIMITS,
+  'message_too_long',
+  'conversation_too_long',
+  'stream_failed',
+  'account_warning',
+];
 
 export type TurnInView = PageView & { turn: TurnView };
 
@@ -40,7 +46,7 @@ export async function awaitTurn(
     // Where the page drops the bubble, only the answer's last line can tell that the turn is ours.
     const answering = view.composer?.mayBeBusy === true && limit.left() > 0;
     waited.see(answering && view.changedAt, answering, view.loaded, tab.scripts);
-    noticed.see(view.blocker, view.url);
+    noticed.see(view.blocker?.code, view.url);
 
     if (view.blocker && view.blocker.code !== 'choice_needed' && !answering && noticed.hasLasted(NOTICE_MS)) {
       // Only the page that sent the message can tell a refusal from a chat that a limit keeps from loading.

@@ -9,6 +9,7 @@ import { discover, pageChanged } from './changed-page.ts';
 import { type Chooser, forgetChoice, isDisplaced } from './chooser.ts';
 import { emptyComposer } from './drafts.ts';
 import type { EffortWitness } from './effort-witness.ts';
+import { refuseWhileWarned } from '../../browser/account-warning.ts';
 import { TabLost } from '../../browser/failures.ts';
 import { waitOrReveal } from './hidden.ts';
 import { withSendLock, type Pacing } from '../../browser/pacing.ts';
@@ -51,6 +52,7 @@ type Trials = { count: number };
 /** Returns once Send may have been clicked. From then on nothing may call this again. */
 export async function send(sending: Sending): Promise<void> {
   const { handle, progress } = sending;
+  refuseWhileWarned();
   for (let tabs = 1; ; tabs++) {
     try {
       return await sendFrom(handle.ownTab(), sending);
@@ -201,6 +203,7 @@ async function commit(tab: Tab, url: string, sending: Sending, pacing: Pacing): 
   const chat = handle.ref();
   const olderChats = chat.url ? undefined : chats.value.flatMap((link) => placeOf(link).chat ?? []);
   handle.signal.throwIfAborted();
+  refuseWhileWarned();
   await sending.beforeSend?.(chooser.chosen?.effort ?? tab.view.effort);
   // Through a link that takes a moment, in which the page may have gone.
   if (!tab.view) return false;

@@ -70,11 +70,8 @@ export class Trace {
 function resultOf({ name, outcome }: TabEvent & { type: 'order' }): string {
   if (!outcome) return 'no reply';
   if (outcome.type === 'fault') return outcome.blocker.code;
-  return name === 'commit' || name === 'discover'
-    ? String(outcome.value)
-    : outcome.value === false
-      ? 'refused'
-      : 'done';
+  if (name === 'commit' || name === 'discover') return String(outcome.value);
+  return outcome.value === false ? 'refused' : 'done';
 }
 
 function factsOf({ url, composer, turn, ...view }: PageView): Facts {

@@ -7,6 +7,8 @@ import { DEFUSED_NOTE } from '../../models/chatgpt/defuse.ts';
 import { newMarker } from '../../models/chatgpt/marker.ts';
 import { chatgpt } from '../../models/chatgpt/model.ts';
 import type { Answer } from '../../models/model.ts';
+import { openingMarker } from '../../../shared/marker.ts';
+import { askForMarkers } from '../../dialogue/prompts.ts';
 import { redact } from '../../guard/redact.ts';
 import { safe } from '../../guard/safe-text.ts';
 import { readInstall, writeInstall } from '../record.ts';
@@ -46,7 +48,7 @@ async function exchange(signal: AbortSignal, onStage: (stage: string) => void): 
 ${SAMPLE}
 \`\`\`
 
-After the code block, end your answer with this on a line of its own: ${redact(marker)}`;
+${askForMarkers(redact(openingMarker(marker)))} ${redact(marker)}`;
   const chat = chatgpt.open({ signal, onStage: (stage) => onStage(stageText(stage)) });
   try {
     // There is no job to resume, so there is nothing to save.

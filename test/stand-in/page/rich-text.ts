@@ -1,4 +1,5 @@
-// What an answer can hold besides Markdown: `\(TeX\)`, `\[TeX\]`, `[[cite Name|URL]]`, `[[file NAME]]` and a `:::writing` … `:::` block.
+// What an answer can hold besides Markdown: `\(TeX\)`, `\[TeX\]`, `[[cite Name|URL]]`, `[[file NAME]]`,
+// `[[made NAME]]` and a `:::writing` … `:::` block.
 import type { TokenizerAndRendererExtension } from 'marked';
 import { button, escape, when } from './html.ts';
 import { t } from './labels.ts';
@@ -66,6 +67,14 @@ export function richText(render: (markdown: string) => string): TokenizerAndRend
     extension('citation', 'inline', '[[cite ', /^\[\[cite (.+?)\|(.+?)\]\]/, citation),
     extension('file', 'inline', '[[file ', /^\[\[file (.+?)\]\]/, (name) =>
       isDil ? `<span role="link">${escape(name)}</span>` : `<button type="button">${escape(name)}</button>`,
+    ),
+    extension(
+      'made',
+      'inline',
+      '[[made ',
+      /^\[\[made (.+?)\]\]/,
+      (name) =>
+        `<span data-file-reference="" role="button" data-markdown-copy-text="${escape(name)}">${escape(name)}</span>`,
     ),
     extension('writing', 'block', '\n:::writing', /^:::writing\n([^]+?)\n:::(?:\n|$)/, (source) =>
       writingBlock(source, render(source)),

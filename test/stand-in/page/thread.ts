@@ -5,7 +5,7 @@ import { element } from './html.ts';
 import { decoysAfterReply, decoysBeforeReply, mutate } from './mutate.ts';
 import { boot, isClassic, options } from './setup.ts';
 import { shellState, shellTurn } from './shell-turn.ts';
-import { isRunning, type ShownTurn } from './turn-parts.ts';
+import { isRunning, questionCard, type ShownTurn } from './turn-parts.ts';
 
 const drawn = new WeakMap<Element, string>();
 
@@ -28,6 +28,7 @@ export class Thread {
   );
   private readonly list = this.element.firstElementChild!;
   private readonly rows = new Map<string, HTMLElement>();
+  private card?: HTMLElement;
   private isAtTop = false;
 
   constructor() {
@@ -43,6 +44,9 @@ export class Thread {
   }
 
   draw(turns: ShownTurn[]): void {
+    const asks = turns.at(-1)?.asks;
+    this.card?.remove();
+    if (asks) this.element.after((this.card = element(questionCard(asks))));
     const first = Math.max(0, turns.length - options.mountedTurns);
     const wanted = turns.flatMap((turn, index) => {
       const mounted = this.isAtTop ? index < options.mountedTurns || isRunning(turn) : index >= first;

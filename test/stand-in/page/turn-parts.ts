@@ -26,9 +26,10 @@ export function answerText({ answer, failure }: Turn): string {
 
 function failureMarkup({ failure }: Turn): string {
   if (!failure) return '';
-  const retry = when(failure.retry !== false, textButton('Retry'));
+  const retry = when(failure.retry !== false, textButton(failure.button ?? 'Retry'));
   const text = escape(failure.text);
   if (failure.as === 'markdown') return retry;
+  if (failure.as === 'callout') return `<aside role="alert"><div>${text}</div>${retry}</aside>`;
   if (failure.as === 'activity') return `<div class="group/activity-header"><span>${text}</span></div>`;
   if (failure.as === 'thinking')
     return `<div><button type="button" aria-expanded="false">${text}</button>${retry}</div>`;
@@ -44,9 +45,20 @@ export function extras(turn: Turn): string {
       `<div data-testid="generated-image-gallery"><img alt="${t('Generated image')}" width="256" height="256" src="data:,"></div>`,
     ),
     when(turn.approval, approval),
+    when(
+      turn.reconnecting,
+      `<div role="status"><span class="text-chatgpt-recovery">${t('Connection interrupted. Waiting for the complete answer')}</span></div>`,
+    ),
+    when(turn.asks, `<div role="status">${t('Waiting for your answer')}</div>`),
     when(turn.cutOff, textButton('Continue generating')),
     failureMarkup(turn),
   ].join('');
+}
+
+export function questionCard(question: string): string {
+  const choice = (label: string) => textButton(label, 'role="radio" aria-checked="false"');
+  return `<div data-codex-composer-request-navigation="" data-user-input-auto-resolution="">
+    <p>${escape(question)}</p><div role="radiogroup">${choice('Yes')}${choice('No')}</div></div>`;
 }
 
 export function comparison(choices: string[], render: (markdown: string) => string): string {

@@ -34,13 +34,15 @@ export type Step =
   | { wait: number }
   /** The model forgets the end marker. */
   | { omitMarker: true }
+  /** The model forgets the opening marker, wherever this step stands. */
+  | { omitOpening: true }
   /** The page's connection dies, silently or with a failure. The server carries on, so a reload shows the rest. */
   | { disconnect: StreamFailure | 'silently' }
   | { blocker: Blocker }
   /** The server rejects the message, and keeps no turn for it. */
   | { refuse: Refusal };
 
-/** Unless told otherwise, the answer ends with the message's marker and the turn completes. */
+/** Unless told otherwise, the answer has the markers that its message asks for, and the turn completes. */
 export type Script = Step | Step[] | ((message: Message) => Step | Step[] | Promise<Step | Step[]>);
 
 export async function stepsOf(script: Script, message: Message): Promise<Step[]> {

@@ -12,6 +12,8 @@ export class Stream {
   readonly listeners = new Set<Listener>();
   private over = false;
   private wantsMarker = true;
+  /** The line that the message wants its answer to start with. */
+  private opening = '';
   private scriptSetsState = false;
 
   constructor(
@@ -22,6 +24,9 @@ export class Stream {
   ) {}
 
   async play(steps: Step[]): Promise<void> {
+    const line = `BEGIN-${this.message.marker.slice(-8)}`;
+    const isForgotten = steps.some((step) => typeof step === 'object' && 'omitOpening' in step);
+    if (this.message.text.replaceAll('\\', '').includes(line) && !isForgotten) this.opening = line;
     for (const step of steps) if (!this.over) await this.take(step);
     this.finish();
   }
@@ -42,7 +47,8 @@ export class Stream {
   }
 
   private async take(step: Step): Promise<void> {
-    if (typeof step === 'string') return this.write(step);
+    if (typeof step === 'string') return this.write(this.turn.answer ? step : this.opened(step));
+    if ('omitOpening' in step) return;
     if ('refuse' in step) {
       this.chat.turns = this.chat.turns.filter((turn) => turn !== this.turn);
       return this.end({ refusal: step.refuse });
@@ -58,7 +64,8 @@ export class Stream {
     else if ('disconnect' in step) {
       const failure = step.disconnect === 'silently' ? {} : { failure: step.disconnect, state: 'failed' as const };
       this.hangUp({ ...failure, stop: false });
-    } else this.emit({ set: step.approval ? { stop: false, ...step } : step });
+    } else if (step.answer) this.emit({ set: { ...step, answer: this.opened(step.answer) } });
+    else this.emit({ set: step.approval ? { stop: false, ...step } : step });
   }
 
   private async write(text: string): Promise<void> {
@@ -84,9 +91,13 @@ export class Stream {
     });
   }
 
+  private opened(answer: string): string {
+    return this.opening && !answer.includes(this.opening) ? `${this.opening}\n\n${answer}` : answer;
+  }
+
   private marked(answer: string): string {
     const { marker } = this.message;
-    return this.wantsMarker && !answer.trimEnd().endsWith(marker) ? `${answer}\n\n${marker}` : answer;
+    return this.wantsMarker && !answer.trimEnd().endsWith(marker) ? `${this.opened(answer)}\n\n${marker}` : answer;
   }
 
   private emit(update: Update): void {
