@@ -2,6 +2,7 @@
 import { Failure } from '../../shared/errors/index.ts';
 import { canonical } from '../../shared/fingerprint.ts';
 import type { Enclosure, NotShown } from '../../shared/job.ts';
+import { openingMarker } from '../../shared/marker.ts';
 import { english, type Phrase, type Wording } from '../../shared/phrases.ts';
 import type { Archive } from '../context/archive/archive.ts';
 import { pack, type Section } from '../context/pack/pack.ts';
@@ -13,7 +14,7 @@ import { safeName, showControls } from '../guard/text.ts';
 import { newMarker } from '../models/chatgpt/marker.ts';
 import type { Upload } from '../models/model.ts';
 import { type Settings, settingsFile } from '../system/settings.ts';
-import { archiveOffer, CONCLUDE, END_WITH_MARKER, evidenceOffer, NAME_MARKER, safeParagraphs } from './prompts.ts';
+import { archiveOffer, askForMarkers, CONCLUDE, evidenceOffer, NAME_MARKER, safeParagraphs } from './prompts.ts';
 
 export type Message = {
   text: SafeText;
@@ -67,8 +68,8 @@ type Contents = {
   marker?: string;
 };
 
-/** Room for the headings of the user's words, the line that asks for the marker, and the gaps between paragraphs. */
-const MARGIN = 180;
+/** Room for the headings of the user's words, the line that asks for the markers, and the gaps between paragraphs. */
+const MARGIN = 230;
 /** Less holds neither a few lines of code nor the list of what is left out. */
 const LEAST_ROOM = 200;
 /** Below this, the offer of evidence would take the room of the code. */
@@ -90,7 +91,8 @@ export function ownWords(text: string): SafeText {
 }
 
 export function withMarker(body: SafeText, { hasSchema }: Limits, marker = newMarker()): Message {
-  const lastLine = safe`${hasSchema ? NAME_MARKER : END_WITH_MARKER} ${restoreSafe(marker)}`;
+  const request = hasSchema ? NAME_MARKER : askForMarkers(restoreSafe(openingMarker(marker)));
+  const lastLine = safe`${request} ${restoreSafe(marker)}`;
   return { text: showControls(safeParagraphs(body, lastLine)), marker };
 }
 

@@ -31,5 +31,3 @@ export function askForMarkers(opening: SafeText): SafeText {
 }
 
 export const NAME_MARKER = safe`This message's marker:`;
-
-export const END_WITH_MARKER = safe`End your reply with this message's marker, on a line of its own:`;
