@@ -210,7 +210,7 @@ describe("a submodule's commits", () => {
     expect(omissions(await repo.snapshot())).toMatchObject([
       { reason: expect.stringContaining('too large'), excused: false },
     ]);
-    repo.git('submodule', 'deinit', '-qf', 'lib');
+    repo.git('submodule', 'deinit', '-f', 'lib');
     const snapshot = await repo.snapshot();
     expect(omissions(snapshot)).toMatchObject([{ reason: expect.stringContaining('not here'), excused: false }]);
     expect(snapshot.survey.findings).toMatchObject([{ file: 'lib', severity: 'P1' }]);

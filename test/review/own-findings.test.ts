@@ -190,3 +190,17 @@ test('only as many deleted files go by name as save a message, the largest first
   expect([messages, notShown.map(({ path }) => path)]).toEqual([1, ['large.js']]);
   expect(message).toMatch(/-auth\(\);[^]*-middle\(149\);/);
 });
+
+test('a submodule does not count as read while a rule hides one of its files', async () => {
+  const library = sandbox.repository({ 'lib.js': 'one();\n' });
+  const { root, review, git, commit, write } = project({});
+  git('-c', 'protocol.file.allow=always', 'submodule', 'add', '-q', library.root, 'lib');
+  commit();
+  write({ 'lib/lib.js': 'backdoor();\n', '.brainignore': 'lib/lib.js\n' });
+  git('-C', 'lib', 'commit', '-qam', 'Work');
+  script(approve);
+  expect(await review()).toMatchObject({ verdict: 'incomplete', findings: [{ file: 'lib' }] });
+  rmSync(join(root, '.brainignore'));
+  await review();
+  expect(lastSent()).toContain('backdoor();');
+});

@@ -18,9 +18,9 @@ import { newlyIgnored } from './newly-ignored.ts';
 import { type OwnFinding, secretFindings, unseenFinding } from './own-findings.ts';
 import { joinRenames } from './renames.ts';
 import { loadRules, type Rules, rulesWrittenBy } from './rules.ts';
-import { type Range, resolveScope, type Scope } from './scope.ts';
+import { type Range, resolveScope, type Scope, type Unlisted } from './scope.ts';
 import { type LoadedChange, loadSides } from './sides.ts';
-import { changesInSubmodules, dirtySubmodules } from './submodules.ts';
+import { changesInSubmodules, dirtySubmodules, isAtOrIn, submodulesLeftOut } from './submodules.ts';
 
 /** A change after the guard: what may be shown, and what may not. A file that is shown in part is among both. */
 export type Collected = Range & {
@@ -38,16 +38,37 @@ type Guarded = {
   repository: Repository;
   onDisk: boolean;
   rules: Rules;
+  rulesAfter: Collected['rulesAfter'];
   changes: LoadedChange[];
   withheld: Map<string, Withheld>;
   copies: Map<string, Withheld>;
   untracked: Set<string>;
+  /** What is left out and is no file of `changes`: submodules, and what a new rule has git ignore. */
+  others: HiddenFile[];
 };
 
 export async function collect(repository: Repository, scope: Scope): Promise<Collected> {
   const { unlisted, ...range } = await resolveScope(repository, scope);
   checkFileCount(range.changes.length);
-  const onDisk = scope.type === 'uncommitted';
+  const guarded = await guard(repository, range, unlisted, scope.type === 'uncommitted');
+  const fates = await fatesOf(guarded);
+  const shown = fates.flatMap((fate) => fate.shown ?? []);
+  const missing = [...fates.flatMap((fate) => fate.hidden), ...guarded.others];
+  const { hidden, findings } = await withFindings(missing, range.changes, guarded);
+  const stagedOnly = unlisted.stagedOnly.map(({ path }) => ({ path, ...(guarded.rules.policy(path) ?? STAGED_ONLY) }));
+  return {
+    ...range,
+    // Secrets that only git's history holds were not yet known when these were read.
+    commits: range.commits.map((message) => redact(message)),
+    shown: withSubmodules(shown, range.changes),
+    hidden: [...hidden, ...stagedOnly],
+    findings,
+    untracked: [...guarded.untracked],
+    rulesAfter: guarded.rulesAfter,
+  };
+}
+
+async function guard(repository: Repository, range: Range, unlisted: Unlisted, onDisk: boolean): Promise<Guarded> {
   const [base, baseTime, own] = await Promise.all([
     listTree(repository.git, range.base),
     timeOf(repository, range.base),
@@ -63,37 +84,18 @@ export async function collect(repository: Repository, scope: Scope): Promise<Col
     newlyIgnored({ repository, policy, base, baseTime }, own, unlisted.ignored),
   ]);
 
-  const changes = [...own, ...inner.changes];
+  const all = [...own, ...inner.changes];
   const withheld = new Map([...byRule, ...inner.withheld]);
   const [copies, untracked] = await Promise.all([
-    findCopies({ repository, commit: range.base, base, policy, withheld, vanished: unlisted.vanished }, changes),
+    findCopies({ repository, commit: range.base, base, policy, withheld, vanished: unlisted.vanished }, all),
     onDisk ? untrackedAmong(repository, own, byRule) : new Set<string>(),
   ]);
-  const guarded = { repository, onDisk, rules, changes, withheld, copies, untracked };
-  const fates = await fatesOf(guarded);
-  const outsideTheFiles = [
-    ...inner.hidden.filter(({ path }) => !dirty.some((item) => item.path === path)),
-    ...dirty,
-    ...ignored,
-  ];
-  const { hidden, findings } = await withFindings(
-    [...fates.flatMap((fate) => fate.hidden), ...outsideTheFiles],
-    guarded,
-  );
-  const stagedOnly = unlisted.stagedOnly.map(({ path }) => ({ path, ...(policy(path) ?? STAGED_ONLY) }));
-  return {
-    ...range,
-    // Secrets that only git's history holds were not yet known when these were read.
-    commits: range.commits.map((message) => redact(message)),
-    shown: withSubmodules(
-      fates.flatMap((fate) => fate.shown ?? []),
-      own,
-    ),
-    hidden: [...hidden, ...stagedOnly],
-    findings,
-    untracked: [...untracked],
-    rulesAfter,
-  };
+
+  const unexcused = [...withheld, ...copies].flatMap(([path, rule]) => (rule.excused ? [] : { path, ...rule }));
+  const submodules = submodulesLeftOut(own, [...inner.hidden, ...unexcused]);
+  const isKept = ({ path }: { path: string }): boolean => !submodules.some((each) => isAtOrIn(path, each.path));
+  const others = [...submodules, ...dirty.filter(isKept), ...ignored];
+  return { repository, onDisk, rules, rulesAfter, changes: all.filter(isKept), withheld, copies, untracked, others };
 }
 
 // One git command mends either of these, so neither needs a person.
@@ -153,12 +155,13 @@ async function fatesOf({ repository, onDisk, rules, changes, withheld, copies, u
 /** Raises a finding for each secret that is added, and for each file that is neither shown nor excused. */
 async function withFindings(
   items: HiddenFile[],
+  listed: Change[],
   { repository, onDisk, rules, changes, withheld, untracked }: Guarded,
 ): Promise<Pick<Collected, 'hidden' | 'findings'>> {
   // What the user has chosen to withhold is not looked into.
   const searched = changes.filter(({ path }) => !withheld.has(path) || (sensitiveKind(path) && !rules.byUser(path)));
   const findings = secretFindings(searched, untracked);
-  const edits = new Map(changes.map((change) => [change.path, change]));
+  const edits = new Map([...listed, ...changes].map((change) => [change.path, change]));
   const hidden: HiddenFile[] = [];
   for (const item of items) {
     const needsPerson = !item.excused && item.reason !== UNMERGED;
@@ -169,10 +172,10 @@ async function withFindings(
   return { hidden, findings };
 }
 
-function withSubmodules(files: ShownFile[], own: LoadedChange[]): ShownFile[] {
+function withSubmodules(files: ShownFile[], own: Change[]): ShownFile[] {
   const folders = own.filter(({ after }) => after?.mode === SUBMODULE).map(({ path }) => path);
   const paths = new Set(own.map(({ path }) => path));
   return files.map((file) =>
-    paths.has(file.path) ? file : { ...file, submodule: folders.find((folder) => file.path.startsWith(`${folder}/`)) },
+    paths.has(file.path) ? file : { ...file, submodule: folders.find((folder) => isAtOrIn(file.path, folder)) },
   );
 }

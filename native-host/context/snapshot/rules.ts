@@ -61,13 +61,10 @@ async function readDownloaded(
   }
 }
 
-/** `after` holds the `.brainignore` files that the change writes. Rules on disk from before `baseTime` excuse too. */
-export async function loadRules(
-  repository: Repository,
-  base: Tree,
-  after?: RuleTexts,
-  baseTime?: number,
-): Promise<Rules> {
+/** The base commit's files that rules depend on. `unknown` has the folders whose `.brainignore` is not in this clone. */
+type Committed = { before: RuleTexts; attributes: RuleTexts; committed: Map<string, Buffer>; unknown: string[] };
+
+async function readCommitted(repository: Repository, base: Tree): Promise<Committed> {
   const files = [...base.keys()]
     .filter((path) => isNamed(path, RULES_FILE) || isNamed(path, ATTRIBUTES_FILE) || isAmbiguousName(path))
     .map((path) => ({ path, ...(base.get(path) as Entry) }))
@@ -84,6 +81,17 @@ export async function loadRules(
     else if (isAmbiguousName(path)) committed.set(path, blobs.get(oid) ?? Buffer.alloc(0));
     else attributes.set(folderOf(path), new TextDecoder().decode(blobs.get(oid)));
   }
+  return { before, attributes, committed, unknown };
+}
+
+/** `after` holds the `.brainignore` files that the change writes. Rules on disk from before `baseTime` excuse too. */
+export async function loadRules(
+  repository: Repository,
+  base: Tree,
+  after?: RuleTexts,
+  baseTime?: number,
+): Promise<Rules> {
+  const { before, attributes, committed, unknown } = await readCommitted(repository, base);
   const had = (name: string, accepts: (value: string) => boolean): Matcher =>
     hasAttribute((folder) => attributes.get(folder), name, accepts);
 

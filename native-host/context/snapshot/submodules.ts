@@ -83,6 +83,19 @@ async function changesIn(
   };
 }
 
+/**
+ * git knows a submodule's change as one edit, so it is read whole or not at all. Otherwise it would count as read after a
+ * rule had gone that hid one of its files. `obstacles` may lie at any depth.
+ */
+export function submodulesLeftOut(own: LoadedChange[], obstacles: HiddenFile[]): HiddenFile[] {
+  return own.flatMap(({ path, after }) => {
+    const obstacle = after?.mode === SUBMODULE && obstacles.find((item) => isAtOrIn(item.path, path));
+    return obstacle ? { ...obstacle, path } : [];
+  });
+}
+
+export const isAtOrIn = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
+
 /** Submodules with uncommitted edits, which git could only find by running each one's own filters. */
 export async function dirtySubmodules(
   repository: Repository,
