@@ -21,6 +21,7 @@ export type Server = {
   args: string[];
   env: { DUALBRAIN_HOME: string };
   env_vars?: string[];
+  omit_tools_from?: string[];
 };
 
 /** An MCP server, a switch or an item of a list, at `keys` in another program's config. */

@@ -3,6 +3,7 @@ import skill from '../../manifests/skill.md?raw';
 import { Failure } from '../../shared/errors/index.ts';
 import { shellQuote } from '../../shared/text.ts';
 import type { Addition, Server } from './addition.ts';
+import { codexFields } from './codex-entry.ts';
 import { commandLine, launcherPath, NODE_LAUNCHER } from './launchers.ts';
 import { installedProgram, isPresent, locate, type Machine } from './machine.ts';
 
@@ -16,8 +17,6 @@ export type Agent = {
   config: string;
   key: string;
   type?: string;
-  /** It passes a server only the variables that its entry names in `env_vars`. */
-  stripsEnvironment?: boolean;
   skills: string;
   hooks?: string;
   sidecars?: { folder: string; switches: string };
@@ -27,7 +26,6 @@ const AGENTS: Agent[] = table;
 const NAME = 'dualbrain';
 /** The hook waits for as long as the job runs, and the longest that a setting allows is a day. */
 const HOOK_TIMEOUT_SECONDS = 24 * 60 * 60;
-const PROXY_VARIABLES = ['HTTPS_PROXY', 'ALL_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]);
 
 /** The agents in a list such as `claude,codex`, or without one, those that are installed. */
 export function chooseAgents(machine: Machine, list?: string): Agent[] {
@@ -52,7 +50,7 @@ export function serverAddition(machine: Machine, agent: Agent): Addition {
   const value = {
     ...(agent.type && { type: agent.type }),
     ...start(machine, 'mcp'),
-    ...(agent.stripsEnvironment && { env_vars: PROXY_VARIABLES }),
+    ...(agent.id === 'codex' && codexFields(locate(machine, agent.config))),
   };
   return { kind: 'server', ...at(machine, agent, 'MCP server', agent.config), keys: [agent.key, NAME], value };
 }

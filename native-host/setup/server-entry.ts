@@ -17,5 +17,6 @@ export function mergeServer(entry: unknown, wanted: Server): Server {
   const existing = entry as Server;
   const args = [...wanted.args, ...existing.args.slice(wanted.args.length)];
   const passed = wanted.env_vars && { env_vars: [...new Set([existing.env_vars ?? [], wanted.env_vars].flat())] };
-  return { ...existing, ...wanted, args, env: { ...existing.env, ...wanted.env }, ...passed };
+  const chosen = existing.omit_tools_from && { omit_tools_from: existing.omit_tools_from };
+  return { ...existing, ...wanted, args, env: { ...existing.env, ...wanted.env }, ...passed, ...chosen };
 }

@@ -19,8 +19,8 @@ const ONLINE_FEATURES = [
   'unbounded_connection_retries',
 ];
 
-const configFor = (url: string, modelName: string) => `# The user's own file.
-model = "${modelName}"
+const configFor = (url: string, modelName: string | null) => `# The user's own file.
+${modelName ? `model = "${modelName}"` : ''}
 model_provider = "mock"
 check_for_update_on_startup = false
 cli_auth_credentials_store = "file"
@@ -37,8 +37,8 @@ export async function installCodex(sandbox: Pick<Sandbox, 'home' | 'env'>) {
   const home = join(sandbox.home, '.codex');
   const configPath = join(home, 'config.toml');
   let config = '';
-  /** Writes the user's config.toml, with these lines at its end. */
-  const configure = (more = '', modelName = 'mock-model') =>
+  /** Writes the user's config.toml, with these lines at its end. With no model's name, Codex uses its default. */
+  const configure = (more = '', modelName: string | null = 'mock-model') =>
     writeFileSync(configPath, (config = configFor(model.url, modelName) + more));
   mkdirSync(home, { recursive: true });
   configure();

@@ -185,6 +185,7 @@ describe.runIf(process.platform === 'linux')("agents' configs", () => {
       command: '/bin/sh',
       env_vars: expect.arrayContaining(['HTTPS_PROXY']),
       args: [join(DUALBRAIN_HOME, 'program/bin/dualbrain'), 'mcp', '--admin'],
+      omit_tools_from: ['code_mode', 'deferred'],
       tool_timeout_sec: 90,
       env: { DUALBRAIN_HOME, LANG: 'zh' },
     });
