@@ -1,4 +1,5 @@
 // A question as a job.
+import type { Effort } from '../../shared/efforts.ts';
 import { Failure } from '../../shared/errors/index.ts';
 import type { JobResult } from '../../shared/job.ts';
 import type { Wording } from '../../shared/phrases.ts';
@@ -32,7 +33,14 @@ import {
   type QuestionPlan,
 } from './question.ts';
 
-type AskTopic = { chat?: KnownChat; exchanges: Exchange[] };
+type AskTopic = {
+  chat?: KnownChat;
+  exchanges: Exchange[];
+  /** The effort that was last chosen for it. */
+  effort?: string;
+  /** The effort that the page showed at its first message. */
+  leastEffort?: Effort;
+};
 
 type AskTask = Question & QuestionPlan;
 
@@ -40,7 +48,7 @@ const model: Model = chatgpt;
 
 export const runner: Runner<AskRequest, AskTask> = {
   async prepare({ workspace, topic, request }, folder) {
-    const question = await gatherQuestion(workspace, topic, request, folder);
+    const question = await gather(workspace, topic, request, folder);
     const chat = chatFor(question, topic);
     const isTight = ({ opening }: QuestionPlan): boolean => opening.notShown.some(isOverBudget);
     const plan = await sizedByPage(question.choice, () => planQuestion(question, topic, chat?.given ?? []), isTight);
@@ -51,7 +59,13 @@ export const runner: Runner<AskRequest, AskTask> = {
         uploads?.map(({ hash }) => hash),
       ]),
     );
-    return { task: { ...question, ...plan }, title: titleOf(question.prompt), inputs, messages: 1 };
+    return {
+      task: { ...question, ...plan },
+      title: titleOf(question.prompt),
+      inputs,
+      messages: 1,
+      effort: question.choice.effort,
+    };
   },
 
   async run(task, job) {
@@ -72,6 +86,12 @@ export const runner: Runner<AskRequest, AskTask> = {
   migrate: (old: AskTask) => ({ ...old, handed: [] }),
 };
 
+/** A topic keeps the effort that was chosen for it. */
+function gather(workspace: Workspace, topic: string | null, request: AskRequest, folder: string): Promise<Gathered> {
+  const effort = request.effort ?? readTopic(workspace.root, topic).effort;
+  return gatherQuestion(workspace, topic, { ...request, effort }, folder);
+}
+
 async function runQuestion(task: AskTask, job: RunningJob): Promise<Outcome> {
   const { id, workspace, topic: name } = job.record;
   const { mode, prompt, choice, material, findings } = task;
@@ -91,11 +111,12 @@ async function runQuestion(task: AskTask, job: RunningJob): Promise<Outcome> {
   function remember(known: KnownChat | undefined): void {
     const own = toReviewer ? undefined : known;
     const chat = topic.chat ? { ...topic.chat, given: own?.given ?? topic.chat.given } : own;
-    if (chat || exchanges.length > 0) rememberTopic(job.record, { chat, exchanges } satisfies AskTopic);
+    const efforts = { effort: choice.effort, leastEffort: topic.leastEffort ?? dialogues.firstEffort };
+    if (chat || exchanges.length > 0) rememberTopic(job.record, { chat, exchanges, ...efforts } satisfies AskTopic);
   }
 
   for (;;) {
-    const dialogue = new Dialogue(dialogues, { number: 0, model, choice, earlier });
+    const dialogue = new Dialogue(dialogues, { number: 0, model, choice, leastEffort: topic.leastEffort, earlier });
     let isDropped = false;
     job.update({ notShown: plan.opening.notShown });
     try {
@@ -119,7 +140,7 @@ async function runQuestion(task: AskTask, job: RunningJob): Promise<Outcome> {
 
 export function previewQuestion(workspace: Workspace, topic: string | null, request: AskRequest): Promise<Preview> {
   return preview(async (folder) => {
-    const question = await gatherQuestion(workspace, topic, request, folder);
+    const question = await gather(workspace, topic, request, folder);
     return {
       openings: [(await planQuestion(question, topic, chatFor(question, topic)?.given ?? [])).opening],
     };

@@ -121,7 +121,7 @@ function summaryOf(preview: Preview<string>, texts: string[]): string {
           `  ${path.replaceAll('\n', '\\n')}: ${reason}${excused === false ? ' (prevents an approval)' : ''}`,
       ),
     gaps.length > MOST_LISTED && `  and ${gaps.length - MOST_LISTED} more`,
-    pro && proCountText(pro),
+    pro && (pro.sent > 0 || pro.limit !== null) && proCountText(pro),
     ...notes,
   );
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { PendingView } from '../../../shared/popup-messages.ts';
+import { isArchive } from '../../../shared/uploads.ts';
 import type { Actor } from '../calls.ts';
 import { bytesIn, joined, kilobytes } from '../format.ts';
 import { counted, t } from '../i18n.ts';
@@ -7,7 +8,7 @@ import { Button, GrantButton } from './controls.tsx';
 import { Enclosures } from './enclosures.tsx';
 import { Notice, Section } from './layout.tsx';
 import { ExactText } from './text.tsx';
-import { UploadView } from './uploads.tsx';
+import { UploadToSave, UploadView } from './uploads.tsx';
 
 export function Approval({ id, pending }: { id: string; pending: PendingView }): ComponentChildren {
   const { message, hash, uploads = [], files, notShown, masks } = pending;
@@ -15,10 +16,11 @@ export function Approval({ id, pending }: { id: string; pending: PendingView }):
   const totals = joined(kilobytes(bytes), masks > 0 ? counted('secret', masks) : t('nothingMasked'));
   return (
     <>
-      {uploads.length > 0 && <Notice>{t('uploadsUnmasked')}</Notice>}
-      {uploads.map((upload, index) => (
-        <UploadView key={hash + index} source={{ id, hash, index }} upload={upload} />
-      ))}
+      {!uploads.every(isArchive) && <Notice>{t('uploadsUnmasked')}</Notice>}
+      {uploads.map((upload, index) => {
+        const View = isArchive(upload) ? UploadToSave : UploadView;
+        return <View key={hash + index} source={{ id, hash, index }} upload={upload} />;
+      })}
       <Enclosures files={files} notShown={notShown} totals={totals} />
       <Section title={t('exactMessage')}>
         <ExactText text={message} />

@@ -45,12 +45,15 @@ export function UploadView({
   );
 }
 
-type UploadToSaveProps = { source: { id: string; marker: string; index: number }; upload: UploadInfo };
+type UploadToSaveProps = {
+  source: UploadViewProps['source'] | { id: string; marker: string; index: number };
+  upload: UploadInfo;
+};
 
 export function UploadToSave({ source, upload: { name, path = name, bytes } }: UploadToSaveProps): ComponentChildren {
   const { act, isBusy, error } = useActor();
   async function save(): Promise<void> {
-    const base64 = await act('unanswered upload', source);
+    const base64 = await ('hash' in source ? act('pending upload', source) : act('unanswered upload', source));
     if (base64 === undefined) return;
     const href = blobUrl(base64, 'application/octet-stream');
     Object.assign(document.createElement('a'), { href, download: name }).click();
