@@ -25,7 +25,7 @@ test('with `by_hand` a command waits while a person carries each message and its
   const reviewing = run('review', '--effort', 'pro');
   await expect.poll(async () => (await badge(rig))[0], { timeout: 30_000 }).toBe('!');
   let popup = await openPopup(rig);
-  await popup.shows('First set ChatGPT to: pro');
+  await popup.shows('In ChatGPT, choose: pro');
   if (process.env.SHOTS) await popup.page.screenshot({ path: `${process.env.SHOTS}/by-hand.png` });
   await popup.press('Save');
   const zip = join(downloadPath, await popup.text('.to-save .path'));

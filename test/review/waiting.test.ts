@@ -7,7 +7,7 @@ import { findJob, writeRecord } from '../../native-host/jobs/store.ts';
 import { statePath } from '../../native-host/system/paths.ts';
 import { writeStored } from '../../native-host/system/stored.ts';
 import { lines } from '../context/support.ts';
-import { approve, approveFixed, BUG, BUGGY, MENDED, requestChanges } from './replies.ts';
+import { approveFixed, BUG, BUGGY, MENDED, requestChanges, verdict } from './replies.ts';
 import { configure, model, project, script, work } from './support.ts';
 
 const LARGE = { ...BUGGY, 'large.txt': lines(300) };
@@ -55,8 +55,11 @@ async function carry(admitted, reply, link?) {
 
 test('with `by_hand` the parts are answered in any order, and the page is never opened', async () => {
   configure({ by_hand: true, context_budget: 6000 });
+  const approve = verdict('APPROVED', [], '## Summary');
   const { result, carried } = await carry(await project(LARGE).submit({ effort: 'pro' }), approve);
   expect(result).toMatchObject({ verdict: 'approved', messages: carried.length });
+  // A part's label must leave the Markdown after it at the start of its line.
+  expect(result.answer.match(/^## Summary$/gm)).toHaveLength(carried.length);
   expect(carried.at(-1)).toMatchObject({ about: [{ values: [1, carried.length] }], choice: { effort: 'pro' } });
   expect([carried.length > 1, model.received, model.looks]).toEqual([true, [], 0]);
 });
