@@ -1,5 +1,5 @@
 // What `check` and the gates say, for a terminal or an agent.
-import { reviewerOption } from '../../shared/findings.ts';
+import { isSerious, reviewerOption } from '../../shared/findings.ts';
 import { lines, paragraphs } from '../../shared/text.ts';
 import type { CheckResult } from '../review/output/check-result.ts';
 import { findingText, folderLine, oneLine, untrusted } from './job-text.ts';
@@ -29,6 +29,8 @@ export function checkText(result: CheckResult, face: Caller['face']): string {
     open && (face === 'mcp' ? untrusted(open) : open),
     listOf('Cannot be shown', gaps),
     lines(...notes),
+    findings.some((finding) => finding.own && isSerious(finding)) &&
+      "No reviewer can close a finding of dualbrain's own. A person can dismiss it in the result of a review of this change.",
   );
 }
 

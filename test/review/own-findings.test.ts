@@ -52,6 +52,15 @@ describe('what cannot be shown', () => {
     expect(model.received).toEqual([]);
   });
 
+  test('is dismissed for each repository by itself', async () => {
+    const [one, other] = [project(jar('same')), project(jar('same'))];
+    await dismiss(await one.review());
+    const job = await other.review();
+    expect((await other.cli('job', job.id)).value.verdict).toBe('incomplete');
+    await dismiss(job);
+    expect([(await one.cli('check')).status, (await other.cli('check')).status]).toEqual([0, 0]);
+  });
+
   test("is dismissed apart from the reviewer's verdict, which is still needed", async () => {
     const { review, cli } = project({ ...BUGGY, ...jar('new') });
     script('No verdict here.');

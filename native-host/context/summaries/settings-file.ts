@@ -22,8 +22,14 @@ export function summariseSettings(path: string, before = '', after = ''): Summar
   });
   if (lines.length < changed.length)
     lines.push({ text: `${changed.length - lines.length} more changed, whose names may be private`, line: 1 });
+  const old = new Set(strayLinesOf(before));
+  const stray = strayLinesOf(after).filter((line) => !old.has(line)).length;
+  if (stray > 0) lines.push({ text: `new lines that set no key, and are withheld: ${stray}`, line: 1 });
   return lines.length > 0 ? lines : [{ text: 'No key has changed.', line: 1 }];
 }
+
+/** A shell that reads the file would run these. */
+const strayLinesOf = (text: string): string[] => text.match(/^(?![ \t]*(?:$|[#;]|(?:export +)?[^\s=]+ *=)).*/gm) ?? [];
 
 const variables = (text: string): Map<string, string> =>
   new Map(Object.entries(parseEnv(text) as Record<string, string>));

@@ -1,6 +1,6 @@
 // A stored result with the dismissals that were made or undone after it. It opens no ledger, so a list of jobs can use it.
 import type { Finding, JobResult } from '../../../shared/job.ts';
-import { allDismissals, asDismissed } from './dismissals.ts';
+import { allDismissals, asDismissed, type Dismissal } from './dismissals.ts';
 import { excusedBy } from './own-findings.ts';
 import { decide } from './verdict.ts';
 
@@ -14,10 +14,7 @@ export function withRulings(
   const all = [...open, ...ruledOut];
   const rulings = all.length > 0 ? allDismissals() : [];
   const now = all.map(({ dismissal, ...finding }): Finding => {
-    const ruling = rulings.find(
-      ({ id, key, jobs, finding: then }) =>
-        id === dismissal || (key && finding.key ? key === finding.key : jobs.includes(job) && then.id === finding.id),
-    );
+    const ruling = rulings.find((each) => each.id === dismissal || isAbout(each, finding, job));
     if (ruling) return asDismissed(finding, ruling);
     return dismissal ? { ...finding, status: 'open', reason: undefined } : finding;
   });
@@ -31,6 +28,12 @@ export function withRulings(
   const { objections = objected.length > 0 ? [objected] : [] } = result;
   const hasGaps = notShown.some(({ excused }) => !excused);
   return { verdict: decide({ findings, objections, hasGaps }), findings, dismissed, notShown };
+}
+
+/** The key of dualbrain's own finding is made of its edit, which another repository may have too. */
+function isAbout({ key, jobs, finding: then }: Dismissal, finding: Finding, job: string): boolean {
+  if (key && finding.key && !finding.own) return key === finding.key;
+  return jobs.includes(job) && then.id === finding.id;
 }
 
 /** Every reviewer gave a verdict, and a file that could not be shown has a finding. */
