@@ -1,6 +1,7 @@
 // What a caller and a worker say to each other.
 import type { ErrorInfo } from '../../shared/errors/index.ts';
 import type { JobKind, JobState } from '../../shared/job.ts';
+import type { Stage } from '../../shared/stages.ts';
 
 export type StartOrder<Request = unknown> = {
   type: 'start';
@@ -37,6 +38,6 @@ export type JobCommand =
 
 export type ToWorker = JobCommand | { type: 'watch' };
 
-export type Progress = { state: JobState; stage: string };
+export type Progress = { state: JobState; stage: string; stageInfo?: Stage };
 
 export type FromWorker = ({ type: 'progress' } & Progress) | { type: 'reply'; accepted: boolean };

@@ -92,7 +92,7 @@ async function deleteLeftovers(withKeys: boolean): Promise<void> {
     const entry = peekStored<{ id: string }>(path);
     if (entry && !existsSync(jobPath(entry.id))) remove(path);
   }
-  for (const path of [...pathsIn('previews'), ...pathsIn('archives'), ...pathsIn('logs')])
+  for (const path of ['previews', 'archives', 'logs', 'turns'].flatMap(pathsIn))
     if (withKeys || isAbandoned(path)) remove(path);
   for (const id of unseenIds()) if (!existsSync(jobPath(id))) markSeen(id);
   deleteOldCounts();

@@ -24,7 +24,12 @@ export async function ownJob(
   const cancel = new AbortController();
   const watchers = new Set<Channel<ToWorker, FromWorker>>();
   const handlers = new Map<JobCommand['type'], Handler>([['cancel', () => (cancel.abort(), true)]]);
-  const progress = (): FromWorker => ({ type: 'progress', state: record.state, stage: record.stage });
+  const progress = (): FromWorker => ({
+    type: 'progress',
+    state: record.state,
+    stage: record.stage,
+    stageInfo: record.stageInfo,
+  });
 
   const listener = await listen<ToWorker, FromWorker>(async (channel) => {
     for await (const message of channel.messages) {

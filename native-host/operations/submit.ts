@@ -1,4 +1,5 @@
 import type { JobKind } from '../../shared/job.ts';
+import { needsPerson } from '../../shared/stages.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { startWorker, waitForJob } from '../jobs/client.ts';
 import { oweNoticesAgain } from '../jobs/notices.ts';
@@ -45,13 +46,13 @@ export async function report(
   { untilApproval = false } = {},
 ): Promise<Reply> {
   if (!wait) return jobReply(await readJob(id), caller);
-  const needsPerson = new AbortController();
+  const held = new AbortController();
   const record = await waitForJob(id, {
-    signal: AbortSignal.any([caller.signal, needsPerson.signal]),
-    onProgress({ state, stage }) {
+    signal: AbortSignal.any([caller.signal, held.signal]),
+    onProgress({ state, stage, stageInfo }) {
       const isHeld = state === 'awaiting_approval';
-      caller.progress(isHeld ? `job ${id} is ${stage}` : stage, { needsPerson: isHeld });
-      if (untilApproval && isHeld) needsPerson.abort();
+      caller.progress(isHeld ? `job ${id} is ${stage}` : stage, { needsPerson: isHeld || needsPerson(stageInfo) });
+      if (untilApproval && isHeld) held.abort();
     },
   });
   return jobReply(record, caller);

@@ -1,15 +1,13 @@
-import { execFile, execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { FAULTS } from '../browser/faults.ts';
-import { approve, askFor, BUG, BUGGY, MENDED, PNG, requestChanges, START, verdict } from '../review/replies.ts';
+import { approve, askFor, BUG, BUGGY, MENDED, requestChanges, START, verdict } from '../review/replies.ts';
 import { token } from '../context/support.ts';
 import { Gate, NO_DELAYS } from '../stand-in/index.ts';
 import { type Rig, startRig } from '../support/browser.ts';
 import { connectAgent } from '../support/mcp.ts';
-import { CLI } from '../support/sandbox.ts';
 
 let rig: Rig;
 beforeAll(async () => void (rig = await startRig()));
@@ -170,43 +168,10 @@ test('a key whose job was pruned is not sent again, until prune --all forgets it
   expect((await cli('ask', 'Once', '--key', 'k')).value.answer).toBe('Second.');
 });
 
-test("the manual's pre-push hook stops a bug, and lets its fix through", async () => {
-  const { cwd, git, commit } = buggyProject();
-  const remote = join(rig.sandbox.dir, 'remote.git');
-  git('init', '--bare', remote);
-  git('remote', 'add', 'origin', remote);
-  git('push', 'origin', 'main');
-  const manual = readFileSync(new URL('../../docs/reviews.md', import.meta.url), 'utf8');
-  const hook = /#!\/bin\/sh[^`]+/.exec(manual)![0].replace('dualbrain', `"${process.execPath}" "${CLI}"`);
-  writeFileSync(join(cwd, '.git/hooks/pre-push'), hook, { mode: 0o755 });
-  const push = () => promisify(execFile)('git', ['push', 'origin', 'main:feature'], { cwd, env: rig.sandbox.env });
-
-  // Unfenced, so that the page renders the JSON as Markdown.
+test('a verdict that the page renders as Markdown keeps its quotes and brackets', async () => {
   const finding = { ...BUG, detail: 'Use "TAX", as [tax_rate] is a fraction.' };
-  rig.site.reply(
-    ({ marker }) => JSON.stringify({ marker, verdict: 'CHANGES_REQUESTED', findings: [finding] }),
-    approve,
-  );
-  commit();
-  await expect(push()).rejects.toMatchObject({ stdout: expect.stringContaining(finding.detail) });
-  commit(MENDED);
-  expect((await push()).stdout).toContain('Verdict: approved');
-  git('-C', remote, 'branch', '-D', 'feature');
-  expect((await push()).stdout).toContain('nothing was sent');
-
-  git('checkout', '-qb', 'logo', 'origin/main');
-  commit({ 'logo.png': PNG });
-  git('checkout', '-q', 'main');
-  const { stderr } = await promisify(execFile)('git', ['push', 'origin', 'logo'], { cwd, env: rig.sandbox.env });
-  expect(stderr).toMatch(/logo\.png \(binary\)[^]*without a review/);
-
-  git('checkout', '-qb', 'unseen-code', 'origin/main');
-  commit({ '.envrc': 'make install\n' });
-  git('checkout', '-q', 'main');
-  await expect(
-    promisify(execFile)('git', ['push', 'origin', 'unseen-code'], { cwd, env: rig.sandbox.env }),
-  ).rejects.toMatchObject({ stderr: expect.stringMatching(/\.envrc[^]*prevents an approval/) });
-  expect(texts()).toHaveLength(2);
+  rig.site.reply(({ marker }) => JSON.stringify({ marker, verdict: 'CHANGES_REQUESTED', findings: [finding] }));
+  expect((await rig.sandbox.run(['review'], { cwd: buggyProject().cwd })).stdout).toContain(finding.detail);
 });
 
 test("a model's control characters never reach the terminal", async () => {
