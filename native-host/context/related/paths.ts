@@ -6,11 +6,16 @@ const TEST =
 
 export const isTest = (path: string): boolean => TEST.test(path);
 
-const NO_CODE =
-  /\.(?:mdx?|rst|txt|adoc|tex|csv|tsv|jsonc?|ya?ml|toml|ini|cfg|xml|svg|pot?|lock|snap)$|(?:^|\/)[^./]*$/i;
+const PROSE =
+  /\.(?:mdx?|markdown|rst|adoc|tex|[1-9])$|(?<!CMakeLists)\.txt$|(?:^|\/)(?:CHANGE|NEWS|HISTORY|README|RELEASE)[^./]*$/;
+
+/** Documentation and changelogs. They share words with a change, and seldom show a defect in it. */
+export const isProse = (path: string): boolean => PROSE.test(path);
+
+const NO_CODE = /\.(?:txt|csv|tsv|jsonc?|ya?ml|toml|ini|cfg|xml|svg|pot?|lock|snap)$|(?:^|\/)[^./]*$/i;
 
 /** As against prose, data and configuration. */
-export const isCode = (path: string): boolean => !NO_CODE.test(path);
+export const isCode = (path: string): boolean => !NO_CODE.test(path) && !isProse(path);
 
 /** The name that a file shares with its header and its tests: `cart` for `cart.h`, `cart.test.ts` and `test_cart.py`. */
 export function subjectOf(path: string): string {

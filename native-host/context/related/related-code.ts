@@ -7,15 +7,10 @@ import { Excerpt, FILE_FRAME, type Subject } from './excerpt.ts';
 import { byRarity, changedNames, namesIn, type NameWeights, raise, sharedNames, weightOf } from './names.ts';
 import { findOtherFiles } from './other-files.ts';
 import { nameDefinedBy } from './outline.ts';
-import { isTest } from './paths.ts';
+import { isProse, isTest } from './paths.ts';
 
-export type { Subject };
-
-/** The size that a message with a small change is filled to, if there is that much of worth. */
-const USUAL_SIZE = 23_300;
-/** A change that takes this much with its functions gets as much again, up to `MOST_REST`. */
-const LARGE_CHANGE = 17_000;
-const MOST_REST = 30_000;
+/** More text can make a model worse, so this bounds what is shown beyond the edited functions. */
+const MOST_REST = 18_500;
 const OTHER_FILES_SHARE = 0.25;
 const LONGEST_FUNCTION = 36_000;
 const LONGEST_TEST = 2000;
@@ -23,25 +18,26 @@ const LONGEST_TEST = 2000;
 /** As against 1 for a name that the change brings in, and that stands nowhere else. */
 const WEIGHTS = { editedFunction: 1.5, inCommitMessage: 1.5, definition: 2, nearness: 0.3 };
 const NEAR_LINES = 40;
-const LEAST_WORTH = 0.08;
+/** A piece that is worth less is not sent, however much room there is. */
+const LEAST_WORTH = { own: 0.3, other: 0.5 };
 
-/** `taken` is the size of the message without context, and `room` is what it could still take. */
-type ContextRoom = { taken: number; room: number };
+/** `room` is what the message could still take, and `given` is what its chat has been handed before. */
+type ContextTerms = { room: number; given: Set<string> };
 
 /** Gives the subjects that have a text, and then other files. All of it comes from the snapshot, through the guard. */
 export async function relatedCode(
   snapshot: Snapshot,
   subjects: Subject[],
-  { taken, room }: ContextRoom,
+  { room, given }: ContextTerms,
 ): Promise<Excerpt[]> {
   const texts = await snapshot.texts(subjects.map(({ path }) => path));
   const own = subjects.flatMap((subject, index) => {
     const text = texts[index]?.after;
-    return text === undefined ? [] : new Excerpt(subject, text);
+    return text === undefined ? [] : new Excerpt(subject, text, given);
   });
-  const names = changedNames(subjects.filter(({ path }) => !isTest(path)).map(({ rows }) => rows));
+  const names = changedNames(subjects.filter(({ path }) => isTelling(path)).map(({ rows }) => rows));
   for (const { anchors, outline, lines, path } of own) {
-    const headers = isTest(path) ? [] : new Set(anchors.flatMap((line) => outline.headers(line).slice(-1)));
+    const headers = !isTelling(path) ? [] : new Set(anchors.flatMap((line) => outline.headers(line).slice(-1)));
     for (const name of [...headers].flatMap((line) => nameDefinedBy(lines[line - 1] ?? '') ?? []))
       raise(names, name, WEIGHTS.editedFunction);
   }
@@ -50,26 +46,24 @@ export async function relatedCode(
     if (/_|[a-z][A-Z]/.test(name)) raise(names, name, WEIGHTS.inCommitMessage);
 
   const functions = showFunctions(own, room);
-  const core = taken + functions;
-  // More text can make a model worse, so the rest grows with the change and not with the room.
-  const rest = Math.min(core < LARGE_CHANGE ? USUAL_SIZE - core : core, MOST_REST, room - functions);
+  const rest = Math.min(MOST_REST, room - functions);
   if (rest < FILE_FRAME || names.size === 0) return own;
-  const others = await otherExcerpts(snapshot, subjects, names);
+  const others = await otherExcerpts(snapshot, subjects, names, given);
   const candidates = [...rankOwn(own, names), ...others.candidates].sort((a, b) => b.worth - a.worth);
 
   const left = { all: rest, others: rest * OTHER_FILES_SHARE };
   for (const { excerpt, span, worth } of candidates) {
-    if (worth < LEAST_WORTH) break;
-    const lines = excerpt.missing(span);
-    const cost = excerpt.cost(lines);
     const isOther = !own.includes(excerpt);
-    if (lines.length === 0 || cost > left.all || (isOther && cost > left.others)) continue;
-    for (const line of lines) excerpt.shown.add(line);
+    if (worth < (isOther ? LEAST_WORTH.other : LEAST_WORTH.own)) continue;
+    const cost = excerpt.showFirstThatFits([span], isOther ? Math.min(left.all, left.others) : left.all);
     left.all -= cost;
     if (isOther) left.others -= cost;
   }
   return [...own, ...others.excerpts.filter(({ shown }) => shown.size > 0)];
 }
+
+/** Only such files supply the change's names, and have their unchanged rest ranked. */
+const isTelling = (path: string): boolean => !isTest(path) && !isProse(path);
 
 /** Gives the characters that it took. Source goes before tests, and short functions before long ones. */
 function showFunctions(excerpts: Excerpt[], room: number): number {
@@ -114,7 +108,7 @@ function piecesOf(
 
 function rankOwn(excerpts: Excerpt[], names: NameWeights): Candidate[] {
   const pieces = piecesOf(
-    excerpts.filter(({ path }) => !isTest(path)),
+    excerpts.filter(({ path }) => isTelling(path)),
     names,
   );
   const weights = byRarity(
@@ -135,6 +129,7 @@ async function otherExcerpts(
   snapshot: Snapshot,
   subjects: Subject[],
   names: NameWeights,
+  given: Set<string>,
 ): Promise<{ excerpts: Excerpt[]; candidates: Candidate[] }> {
   try {
     const view = await snapshot.view();
@@ -145,7 +140,7 @@ async function otherExcerpts(
     const ties = new Map<Excerpt, number>();
     for (const [index, { path, tie }] of others.entries()) {
       const content = contents[index];
-      if (content && 'text' in content) ties.set(new Excerpt({ path, rows: [] }, content.text), tie);
+      if (content && 'text' in content) ties.set(new Excerpt({ path, rows: [] }, content.text, given), tie);
     }
     const pieces = piecesOf([...ties.keys()], names);
     const within = byRarity(

@@ -127,7 +127,11 @@ export async function assign(share: Share, material: RoundMaterial): Promise<Omi
     const minor = isLast ? share.files.filter(({ kind }) => kind === 'generated') : [];
     const needed = notGiven(required, given);
     const free = room - totalSize(part) + totalSize(required) - totalSize(needed);
-    const contents = await withBackground({ reviewer, part, minor, commits: share.commits, given, free }, material);
+    const keepsCode = share.extent !== 'whole';
+    const contents = await withBackground(
+      { reviewer, part, minor, commits: share.commits, given, keepsCode, free },
+      material,
+    );
     const omitted = [
       ...(index === 0 ? load.unshownFindings : []),
       ...(isLast ? unsent : []),

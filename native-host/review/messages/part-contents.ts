@@ -5,7 +5,8 @@ import { phrase } from '../../../shared/phrases.ts';
 import { listing, rowsOf } from '../../context/pack/listing.ts';
 import { fit, type Section, totalSize } from '../../context/pack/pack.ts';
 import { guidelinesFor } from '../../context/related/guidelines.ts';
-import { relatedCode, type Subject } from '../../context/related/related-code.ts';
+import type { Subject } from '../../context/related/excerpt.ts';
+import { relatedCode } from '../../context/related/related-code.ts';
 import { type ChangedFile, diffSection, namesOf } from '../../context/snapshot/changed-files.ts';
 import type { Snapshot } from '../../context/snapshot/snapshot.ts';
 import { type Handover, notGiven } from '../../dialogue/handover.ts';
@@ -81,6 +82,8 @@ type PartTerms = {
   commits: SafeText[];
   /** What its chat has been handed before. */
   given: string[];
+  /** The code that its chat has been shown still counts, as the message does not replace it. */
+  keepsCode: boolean;
   /** The room that the part leaves. */
   free: number;
 };
@@ -138,13 +141,16 @@ export async function withBackground(terms: PartTerms, material: RoundMaterial):
     ...intent,
     ...matched.map((section) => ({ ...section, about: { role: 'attachment' } as const })),
   ];
-  const taken = totalSize([...part, ...background, ...generated]);
+  const related = await withRelatedCode(snapshot, part, free, terms.keepsCode ? given : []);
   return {
-    sections: [...background, ...(await withRelatedCode(snapshot, part, taken, free)), ...generated, ...logs],
+    sections: [...background, ...related.sections, ...generated, ...logs],
     omitted,
     // A move since the last round may be a deleted and an added file in the whole change.
     paths: [...new Set([...part, ...generated].flatMap(({ change }) => (change ? namesOf(change) : [])))],
-    handed: [...handed, ...matched].filter(({ isCut, id }) => !isCut || id.startsWith('report')).map(({ id }) => id),
+    handed: [
+      ...[...handed, ...matched].filter(({ isCut, id }) => !isCut || id.startsWith('report')).map(({ id }) => id),
+      ...related.pieces,
+    ],
   };
 }
 
@@ -179,9 +185,9 @@ async function dismissedIn(
 async function withRelatedCode(
   snapshot: Snapshot,
   part: ReviewItem[],
-  taken: number,
   room: number,
-): Promise<Enclosed[]> {
+  given: string[],
+): Promise<{ sections: Enclosed[]; pieces: string[] }> {
   const subjects = new Map<string, Subject>();
   for (const { file, change, isCut } of part)
     if (change?.kind === 'source' && !isCut) subjects.set(file, { path: file, rows: rowsOf(change.diff) });
@@ -192,7 +198,10 @@ async function withRelatedCode(
     subjects.set(file, { ...subject, marks: [...(subject.marks ?? []), line] });
   }
   const excerpts = new Map(
-    (await relatedCode(snapshot, [...subjects.values()], { taken, room })).map((each) => [each.path, each]),
+    (await relatedCode(snapshot, [...subjects.values()], { room, given: new Set(given) })).map((each) => [
+      each.path,
+      each,
+    ]),
   );
   const own = part.map((item) => {
     const excerpt = item.change && !item.isCut ? excerpts.get(item.file) : undefined;
@@ -210,5 +219,8 @@ async function withRelatedCode(
       excused: true,
       about: { role: 'context', path: redact(path) },
     }));
-  return [...own.filter(({ finding }) => finding), ...own.filter(({ finding }) => !finding), ...others];
+  return {
+    sections: [...own.filter(({ finding }) => finding), ...own.filter(({ finding }) => !finding), ...others],
+    pieces: [...excerpts.values()].flatMap((excerpt) => excerpt.piecesShown()),
+  };
 }
