@@ -134,7 +134,7 @@ export class Dialogue {
     return this.#record(index, {
       ...message,
       about: [...about, ...this.#label],
-      choice,
+      choice: { ...choice, effort: choice.effort ?? this.#leastEffort },
       link: index === 0 ? earlier?.link : this.#turns[index - 1]?.answer?.link,
       effort: kept?.effort,
       sending: kept?.isDropped ? undefined : kept?.sending,
