@@ -59,7 +59,7 @@ describe.runIf(hasSshd())('through ssh', () => {
 
   test("a topic takes two rounds with evidence in one chat, and neither a secret nor the person's own text crosses", async () => {
     const { root, write } = buggyProject();
-    write({ 'src/key.js': `const key = '${token()}';\n` });
+    write({ 'src/key.js': `const password = '${token().slice(4)}';\n` });
     rig.site.drafts.set(NEW_CHAT, 'Dear landlord');
     rig.site.reply(askFor({ type: 'read', path: 'src/tax.js' }), requestChanges(BUG), approve);
     const first = await onFar(['review', '--topic', 'cart'], root);
@@ -73,7 +73,7 @@ describe.runIf(hasSshd())('through ssh', () => {
     const crossed = readFileSync(record, 'utf8');
     const others = [...rig.site.chats.keys()].filter((id) => !chats().has(id));
     expect(crossed).toContain(BUG.quote);
-    for (const kept of [token(), 'landlord', rig.sandbox.dir, ...others]) expect(crossed).not.toContain(kept);
+    for (const kept of [token().slice(4), 'landlord', rig.sandbox.dir, ...others]) expect(crossed).not.toContain(kept);
   });
 
   test.each([

@@ -56,6 +56,7 @@ test('a new user adds a project, sees what would go, and exactly that is sent, t
   await popup.shows('2 files');
   expect(await popup.page.$eval('textarea', (box) => box.value)).toBe('Mind the tax 税');
   expect(await popup.texts('.rows li')).toEqual([
+    expect.stringMatching(/^P1The change adds a vendor's tokenD-/),
     'src/cart.js+2−1',
     'src/client.jsnew1 masked+1−0',
     'src/tax.js',
@@ -82,7 +83,21 @@ test('a new user adds a project, sees what would go, and exactly that is sent, t
   expect(await popup.page.$eval('footer a', (link) => link.href)).toBe(
     `https://chatgpt.com/c/${rig.site.messages[0]!.chatId}`,
   );
-  expect(await popup.texts('.headline')).toEqual([`P1${BUG.title}F1`]);
+  expect(await popup.texts('.headline')).toEqual([`P1${BUG.title}F1`, expect.stringContaining("a vendor's token")]);
+});
+
+test('a person approves in the popup a change of which nothing can be shown, and no message is sent', async () => {
+  const repository = rig.sandbox.repository(START);
+  repository.write({ 'wrapper.jar': 'PK\x03\x04\0\0' });
+  const popup = await reviewFormFor(rig, repository.root);
+  await popup.shows('No reviewer can be shown this');
+  await popup.press('Send to ChatGPT');
+  await popup.press('Dismiss…');
+  const [id] = await popup.texts('.finding-id');
+  await popup.type(`#reason-${id}`, 'It is the official one.');
+  await popup.press(`Dismiss ${id}`);
+  await popup.shows('Approved', '.status.good');
+  expect(rig.site.messages).toEqual([]);
 });
 
 test('an edit after the preview is not sent unseen', async () => {
