@@ -13,6 +13,7 @@ import { joinSafe, safe, type SafeText } from '../guard/safe-text.ts';
 import { safeName, showControls } from '../guard/text.ts';
 import { newMarker } from '../models/chatgpt/marker.ts';
 import type { Upload } from '../models/model.ts';
+import { holdsUndecoded } from '../system/decode.ts';
 import { type Settings, settingsFile } from '../system/settings.ts';
 import { archiveOffer, askForMarkers, CONCLUDE, evidenceOffer, NAME_MARKER, safeParagraphs } from './prompts.ts';
 
@@ -87,6 +88,14 @@ export function limitsFor(context_budget: number): Limits {
 
 /** A person's or an agent's text, as it may be stored and sent. */
 export function ownWords(text: string): SafeText {
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  // Those lines would be left out, and the message wasted.
+  if (lines.filter(holdsUndecoded).length > lines.length / 2)
+    throw new Failure(
+      'usage',
+      'The piped text is not UTF-8.',
+      'Name its encoding, as in `dualbrain config output_encoding GBK`.',
+    );
   return redactWords(canonical(text));
 }
 

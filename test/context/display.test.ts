@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { displayTogether, lineInFile } from '../../native-host/context/display/display.ts';
 import { decode } from '../../native-host/system/decode.ts';
 import { createSandbox } from '../support/sandbox.ts';
+import { ownWords } from '../../native-host/dialogue/messages.ts';
 import { redact } from '../../native-host/guard/redact.ts';
 import { editsNow, excuses, lines, sandbox, scratchFolder, sent, snapshotOf, token } from './support.ts';
 
@@ -106,6 +107,10 @@ describe('source that is not UTF-8', () => {
     expect((await own.json(['config', 'output_encoding', 'gkb'])).value.error.code).toBe('bad_settings');
     await own.json(['config', 'output_encoding', 'gbk']);
     expect((await own.json(command, { cwd })).value.output).toBe('one\n测试失败');
+  });
+
+  test('is refused as a prompt, which would go out empty', () => {
+    expect(() => ownWords(decode(iconv.encode('为什么失败？\n', 'gbk')).text)).toThrow(/not UTF-8.*output_encoding/);
   });
 
   test('says so when only its encoding changed', async () => {

@@ -133,6 +133,11 @@ test('a backtick that is misread does not unmask the templates after it', () => 
   expect(plain(redact(source.replace('§', fill('‹W›‹d4›')), 'a.js'))).toBe(source.replace('§', '█'));
 });
 
+test.each(['"‹a40›#$(rm -r keys)"', '"‹a40›#`sh keys`"', '‹a40›#;keys', '‹a40›#&./keys'])(
+  'a command in a shell script cannot hide in a generated password: %s',
+  (value) => expect(redact(fill(`PASSWORD=${value}\n`), 'run.sh')).toContain('keys'),
+);
+
 test('a command after a secret stays', () => {
   expect(plain(redact(fill('PASSWORD=‹a20›;reboot now')))).toBe('PASSWORD=█;reboot now');
   expect(plain(redact(fill('TOKEN=‹a20›&&reboot')))).toBe('TOKEN=█&&reboot');

@@ -41,8 +41,8 @@ const IN_QUERY = pattern(
   'y',
 )`(?: (?!${NEXT_ITEM}|${PARAMETER}) [^\s"'\`&#<>\\)\x00-\x1f\u2000-\uffff] ){1,200} [\w+/=.%~:-]*`;
 const IN_CONNECTION_STRING = /[^\s"'`;\x00-\x1f\u2000-\uffff]+/y;
-/** A generated key is one value, whatever punctuation it holds. */
-const WHOLE_WORD = /[!#-&(-_a-~]{32,200}(?!\S)/y;
+/** A generated key is one value, whatever punctuation it holds, unless a command may follow it. */
+const WHOLE_WORD = /[\w!@#$%^&*()=+-]{32,200}(?= *(?:[\r\n]|$))/y;
 /** Words are one value only if nothing but a comment or the end of an element or a cell follows them. */
 export const BARE_PHRASE = pattern('y')`${DICEWARE} (?= [ ]{0,40} (?:[\r\n]|$|<\/|[ ][\#;|]) )`;
 

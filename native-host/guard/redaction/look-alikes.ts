@@ -1,6 +1,7 @@
-// What stands where a secret could, and is none.
+// What only resembles something harmless, and when that is enough to leave it unmasked.
 import { anyOf, matchAt, pattern } from './patterns.ts';
 import { looksRandom, withoutTechnicalWords } from './randomness.ts';
+import { standsIn } from './stand-ins.ts';
 
 const ALPHANUMERIC = /^[A-Za-z0-9]+$/;
 const FILLER = /x{6}|0{12}|example|placeholder|redacted|your[_-]|[_-]here$/i;
@@ -17,15 +18,14 @@ const PLACEHOLDER = pattern('i')`
 
 /** Variables, templates and format strings, and references to a value that is kept elsewhere. */
 const REFERENCE = pattern()`
-  [$\#%]\{[^]*\} | \$\{\w | \{\$[a-z] | \\\(\w+\) | \{\{ | \{% | <%= | <\?(?:php|=) | \$\([\w.-]{2,40}[ )] | ^\(\(.*\)\)$
+  [$\#%]\{[^]*\} | \$\{\w | \{\$[a-z] | \\\(\w+\) | \{\{ | \{% | <%= | <\?(?:php|=) | \$\([\w.-]{2,40}[ )]
   | (?:^|[^A-Za-z0-9]) \{[\w.:!\[\]]{0,40}\} (?:$|[^A-Za-z0-9]) | \{[a-z_.]{3,40}\}
   | (?:^|[ :/_-]) \$ (?: [A-Z_][A-Z_\d]* | [a-z_][A-Za-z_]*\d? | \d | env:\w+ ) (?:$|[ :/.\[-])
   | ^%[A-Z]{4} | ^(?:%[sdn])+$ | %[.0][\d*]+[sdxX] | %\(\w+\)s | (?:^|[ :_-])%[sdvqr](?:$|[ :_@&-])`;
 
 /** Alphabets, versions, and what is public by design. */
 const PUBLIC = pattern()`
-  ^sha\d+-
-  | ^(?:pk[_.-]|phc_|sb_publishable_|age1|ssh-|ecdsa-|-----|AAAA[BCE]\w{4}(?:za|Zj)|MFkwEw|MCowBQ|LS0tLS1CRUdJTi)
+  ^(?:sha\d+-|pk[_.-]|phc_|sb_publishable_|age1|ssh-|ecdsa-|-----|AAAA[BCE]\w{4}(?:za|Zj)|MFkwEw|MCowBQ|LS0tLS1CRUdJTi)
   | ^(?:0123456789)?(?:ABCDEFGHIJKLMNOPQRSTUVWXYZabcdef|abcdefghijklmnopqrstuvwxyzABCDEF)
   | ^MI[IG]\w{1,3}(?:ANBgkq|A0GCSq|CC[A-Z]) | ^0x[a-fA-F0-9]{40}$ | :\d+\.\d+\.\d+$ | ^\d{4}-\d\d-\d\d | ^(?:npm:|workspace:)?[~^<>=v]{0,2}\d+\.\d+\.[\dx]`;
 
@@ -34,40 +34,10 @@ const LOCATION = pattern('i')`
   | ^[\w./-]+\.${anyOf('pem key crt json ya?ml txt p12 pfx jks [jt]sx? py html com org net io')}$
   | ^[\w.+-]+@[a-z][a-z.-]*\.[a-z]{2,6}$`;
 
-/** A column's or a field's type, and a CSS selector. */
-const DECLARATION =
-  /^(?:n?(?:var)?(?:char|binary)2?|text|string)\(\d{1,5}\)$|^\[?(?:String|ID|Int)!|^#[a-z]+(?:[_-][a-z]+)+$|^#pass[a-z]*$/i;
-
 const RESOURCE_PATH = /^(?:[a-z-]{2,30}\/){2}[a-z]{2}[a-z-]*(?:$|[/.])/;
-
-/** The name of an algorithm, an encoding or a protocol, however its parts are joined. */
-const ALGORITHM = pattern('i')`
-  ^(?: ${anyOf(`arcfour ripemd aes des(?:ede)? rsa dsa ec(?:dsa|dh)? ed(?:dsa)? x sha md hmac pbkdf pbe hkdf argon(?:2id?|2d)? [bs]crypt
-    blake(?:2[bs])? x?chacha poly [hrep]s gcm cbc ecb ctr [co]fb ccm pkcs oaep pss mgf scram cram digest tlsv? sslv?
-    o?auth iso utf base curve secp [kr]1 with and (?:no)?padding`)} [\d./_+-]{0,9} ){1,7}$`;
-
-// No password is one of these by chance.
-const SURE_PLACEHOLDER = /x{6}|X{6}|0{12}|EXAMPLE|REDACTED|\*{5}|^(.)\1*$|^<[\w .:/|-]*>$/;
-const SURE_REFERENCE = pattern()`
-  ^(?: [$\#%{]\{.*\} | \{[a-z_.]+\} | <[%?].*> | [$(]\(.*\) | %\w+% | %\(\w+\)s | \W?\$(?:[A-Z_\d]+|[a-z_]+\d?|env:\w+) )$
-  | [$\#%]\{[A-Za-z_][\w.]{1,80} (?:\}|:[-=?+]|[([]["']) | \{\{[ .-]{1,3}\w{3} | \$\(?[A-Z]{2,30}_[A-Z]
-  | ^ ${anyOf('arn unix vault op env file secret ref urn classpath ssm aws gcp sha\\d+ md5')} : | ^@Microsoft\. | ^ENC[\[(]
-  | ^[a-z+:]{2,30}:\/\/ | ^(?:~|\.\.?)\/[\w./-]+$ | ^[A-Za-z]:[\/\\]\w | ^\/[a-z]{2,12}\/[a-z._-]{3}`;
-/** A command, a statement or a pattern. */
-const SURE_LOGIC = pattern()`
-  \$\([a-z./]{3,40}[ ] | \$\([a-z]{6,40}\) | \b[a-z][A-Za-z]{3,40}\((?:[a-z]{4,40}|["'][^"']*["'])?\)[;.]
-  | \[\^?(?:a-z|A-Z|0-9) | \(\\[dws][)+*]`;
-const HASH_OR_DATE = pattern()`
-  ^\$(?:2[abxy]?|[156y]|argon2\w+|apr1|scrypt|pbkdf2[\w-]*)\$ | ^\{(?:S?SHA\d*|bcrypt)\} | ^pbkdf2[_:]
-  | ^\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]*)?$`;
 
 /** How people put digits into a password. In `required|min:12` and `{8,64}`, a number stands by itself. */
 const WORD_WITH_DIGITS = /[A-Z][a-z]{2,20}\W{0,3}\d|[A-Za-z]\d\d|[a-z]\d[a-z]/;
-
-function standsIn(value: string): boolean {
-  if (value.length <= 60 && ALGORITHM.test(value) && !/^[a-z]+\d{4}$(?<!2048|3072|4096)/i.test(value)) return true;
-  return [SURE_PLACEHOLDER, SURE_REFERENCE, SURE_LOGIC, HASH_OR_DATE, DECLARATION].some((form) => form.test(value));
-}
 
 /** For a value that its place only hints at. A likeness is enough to leave it. */
 export function isLookAlike(value: string): boolean {
