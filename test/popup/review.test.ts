@@ -281,7 +281,7 @@ test("a large change's preview lists what is sent, sent in part and not sent, an
   repository.git('mv', 'a-before.js', 'a-moved.js');
   repository.git('rm', '-q', 'gone.js');
   const many = Array.from({ length: 420 }, (_, index) => [`src/m${index}.js`, `export const m = ${index};\n`]);
-  repository.write({ ...Object.fromEntries(many), 'package-lock.json': '"a": "1.0.0",\n'.repeat(2000) });
+  repository.write({ ...Object.fromEntries(many), 'tests.snap': '"a": "1.0.0",\n'.repeat(2000) });
   const popup = await reviewFormFor(rig, repository.root);
   await popup.shows('To be sent: 423 files');
   await popup.press('Show 123 more');
@@ -291,7 +291,7 @@ test("a large change's preview lists what is sent, sent in part and not sent, an
     'a-moved.jswas a-before.jsrenamed+0−0',
     'gone.jsdeleted+0−1',
   ]);
-  expect(rows.at(-1)).toMatch(/^package-lock.jsonOnly its first \d+ lines fitnewin part/);
+  expect(rows.at(-1)).toMatch(/^tests.snapOnly its first \d+ lines fitnewin part/);
   expect(await popup.text()).not.toContain('Not sent');
 
   rig.configure({ context_budget: 8000, max_parts: 2 });

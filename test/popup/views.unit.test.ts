@@ -4,7 +4,7 @@ import { openSnapshot } from '../../native-host/context/snapshot/snapshot.ts';
 import { jobPath } from '../../native-host/jobs/store.ts';
 import { jobText } from '../../native-host/operations/job-text.ts';
 import { linesOfFindings } from '../../native-host/review/output/finding-lines.ts';
-import { usualTopic } from '../../native-host/review/topic-choice.ts';
+import { chooseSubject } from '../../native-host/review/subject/choose.ts';
 import { topicViewOf } from '../../native-host/review/output/topic-view.ts';
 import { typedCommand } from '../../native-host/setup/launchers.ts';
 import { Failure } from '../../shared/errors/index.ts';
@@ -12,8 +12,9 @@ import { approve, approveFixed, BUG, BUGGY, cart, MENDED, requestChanges } from 
 import { model, project, script, work } from '../review/support.ts';
 
 test("a review with no topic goes on in its branch's, until that work is approved and committed", async () => {
-  const { root, git, review, write, commit } = project();
-  const topic = (scope = {}, wantsNew = false) => usualTopic(root, scope, wantsNew);
+  const { workspace, git, review, write, commit } = project();
+  const topic = async (scope = {}, isNewTopic = false) =>
+    (await chooseSubject(workspace, null, { scope, isNewTopic })).topic;
   script(requestChanges(BUG), approveFixed('F1'), approve);
   await review({}, await topic());
   commit(MENDED);
@@ -31,15 +32,14 @@ test("a review with no topic goes on in its branch's, until that work is approve
   expect(await topic({ base: 'main', head: 'origin/theirs' })).toBe('origin/theirs');
 });
 
-test('the round after a review of one commit keeps that commit for a reply, and takes in a fix', async () => {
-  const { git, review, write, commit } = project();
+test("the next round's form starts with the topic's focus and effort, and leaves the range to the topic", async () => {
+  const { review, commit } = project();
   commit();
   script(requestChanges(BUG));
   const job = await review({ scope: { commit: 'HEAD' }, focus: 'Mind the tax', effort: 'high' });
-  const [head, parent] = ['HEAD', 'HEAD~1'].map((ref) => git('rev-parse', ref).slice(0, 12));
-  expect((await topicViewOf(job)).nextRound).toMatchObject({ commit: head, focus: 'Mind the tax', effort: 'high' });
-  write(MENDED);
-  expect((await topicViewOf(job)).nextRound).toMatchObject({ since: parent, topic: 'cart' });
+  const { nextRound } = topicViewOf(job);
+  expect(nextRound).toMatchObject({ topic: 'cart', focus: 'Mind the tax', effort: 'high' });
+  expect(nextRound).not.toHaveProperty('commit');
 });
 
 test('a topic that two fixes have not cleared shows as blocked', async () => {

@@ -233,6 +233,6 @@ test('messages are counted by effort, and the daily limit refuses before anythin
     messages: 1,
   });
   const today = { total: 3, byEffort: { pro: 2, high: 1 } };
-  expect((await cli('status')).value.messages).toEqual({ today, week: today });
+  expect((await cli('status')).value.messages).toEqual({ today, week: today, pro: { sent: 2, limit: null } });
   expect(model.received).toHaveLength(3);
 });

@@ -75,7 +75,7 @@ export async function awaitTurn(
 
 /** A limit stands in the turn, where its answer would. */
 export function isRefusedInTurn({ blocker, answer, working }: TurnView): boolean {
-  return blocker !== undefined && LIMITS.includes(blocker.code) && !answer && !working;
+  return blocker !== undefined && LIMITS.includes(blocker.code) && !answer?.markdown.trim() && !working;
 }
 
 /** On a page that has changed, the turn may be there unseen. */
