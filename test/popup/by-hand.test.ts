@@ -25,8 +25,7 @@ test('with `by_hand` a command waits while a person carries each message and its
   const reviewing = run('review', '--effort', 'pro');
   await expect.poll(async () => (await badge(rig))[0], { timeout: 30_000 }).toBe('!');
   let popup = await openPopup(rig);
-  await popup.shows('In ChatGPT, choose: pro');
-  if (process.env.SHOTS) await popup.page.screenshot({ path: `${process.env.SHOTS}/by-hand.png` });
+  await popup.shows('First set ChatGPT to: pro');
   await popup.press('Save');
   const zip = join(downloadPath, await popup.text('.to-save .path'));
   await expect.poll(() => readText(zip) && readFileSync(zip, 'latin1').slice(0, 2)).toBe('PK');
@@ -40,7 +39,6 @@ test('with `by_hand` a command waits while a person carries each message and its
   expect(await reviewing).toMatchObject({ status: 0, value: { verdict: 'approved', messages: 2 } });
   await popup.press('Back');
   await popup.shows('2 of 50 Pro in 7 days');
-  if (process.env.SHOTS) await popup.page.screenshot({ path: `${process.env.SHOTS}/list.png` });
   await popup.close();
 
   const { value: question } = (await run('ask', 'Why?', '--detach')) as any;

@@ -62,7 +62,6 @@ test('a message that waits for approval says which part it is, what is cut, and 
   await popup.shows('To be sent: 4 files');
   expect((await popup.texts('.rows .path')).slice(0, 4)).toEqual([...Object.keys(pictures), 'large.txt']);
   expect(await popup.texts('.rows .tag')).toContain('in part');
-  if (process.env.SHOTS) await popup.page.screenshot({ path: `${process.env.SHOTS}/approval.png` });
 });
 
 test("search finds a status, the end of a long question, and a linked machine's jobs", async () => {
@@ -89,7 +88,6 @@ test("search finds a status, the end of a long question, and a linked machine's 
     await popup.type('#search', words);
     await expect.poll(() => popup.texts('[aria-busy=false] .job .title')).toEqual(titles);
   }
-  if (process.env.SHOTS) await popup.page.screenshot({ path: `${process.env.SHOTS}/search.png` });
   await popup.click('section .job');
   await popup.shows('devbox:', '.heading');
 });

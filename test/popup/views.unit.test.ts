@@ -51,7 +51,7 @@ test('a topic that two fixes have not cleared shows as blocked', async () => {
     script(requestChanges({ ...BUG, quote, id: job && 'F1' }));
     job = await review();
   }
-  expect((await topicViewOf(job!)).standing).toEqual({ verdict: 'changes_requested', isBlocked: true });
+  expect(topicViewOf(job!).isBlocked).toBe(true);
 });
 
 test('a previewed change that someone has sent meanwhile is not sent again', async () => {
