@@ -66,7 +66,10 @@ try {
       '.env': `GITHUB_TOKEN=${token}\n`,
     });
     await review(1, { verdict: 'CHANGES_REQUESTED', findings: [FINDING] }, 'changes_requested');
-    write(cart(FAULTY_LINE.replace('<=', '<')));
+    write({
+      ...cart(FAULTY_LINE.replace('<=', '<')),
+      'src/publish.js': "export const github = { owner: 'shop', token: process.env.GITHUB_TOKEN };\n",
+    });
     await review(2, { verdict: 'APPROVED', findings: [], fixed: ['F1'] }, 'approved');
     await rebaseAndCheck();
   } finally {
@@ -78,7 +81,7 @@ try {
     [
       'The answers are scripted: no model was asked, and nothing left this machine.',
       'The rest is real: the MCP server, the guard, the extension and the browser.',
-      'Between the rounds the loop was fixed, and the second round sent only that fix.',
+      'Between the rounds the loop was fixed and the token removed, and the second round sent only those fixes.',
       'The approval belongs to the code, so the rebase cost no further message.',
       'A token planted in src/publish.js and .env was not sent. To use your own ChatGPT, run `npm start`.',
     ].join('\n'),
