@@ -1,6 +1,6 @@
-import type { Finding, Reviewer, ReviewerName } from './job.ts';
+import type { Finding, Job, Reviewer, ReviewerName } from './job.ts';
 
-/** Those that both reviewers found come first, and then the gravest. */
+/** Those that several reviewers found come first, and then the gravest. */
 export const inReadingOrder = (findings: Finding[]): Finding[] =>
   findings.toSorted((a, b) => b.by.length - a.by.length || a.severity.localeCompare(b.severity));
 
@@ -13,10 +13,22 @@ export function placeCaveat({ verified, removed, quote }: Finding): string | und
   return removed && 'removed code: the line counts in the old file';
 }
 
-export const REVIEWER_NAMES: Record<ReviewerName, string> = { chatgpt: 'ChatGPT', codex: 'Codex' };
+const LABELS = new Map([
+  ['chatgpt', 'ChatGPT'],
+  ['codex', 'Codex'],
+]);
 
-export const findersOf = ({ by }: Finding): string[] =>
-  by.map((name) => (name === 'dualbrain' ? name : REVIEWER_NAMES[name]));
+export const reviewerLabel = (name: ReviewerName): string => LABELS.get(name) ?? name;
+
+export const isProvider = (name: ReviewerName): boolean => !LABELS.has(name);
+
+/** Who found what is worth saying once anyone but ChatGPT has taken part. */
+export function namesFinders({ findings, chats = [] }: Pick<Job, 'findings' | 'chats'>): boolean {
+  const names = [...findings.flatMap(({ by, own }) => (own ? [] : by)), ...chats.map(({ reviewer }) => reviewer)];
+  return names.some((name) => name !== 'chatgpt');
+}
+
+export const findersOf = ({ by }: Finding): string[] => by.map(reviewerLabel);
 
 export const finderOf = (finding: Finding): string => `by ${findersOf(finding).join(' and ')}`;
 
@@ -26,8 +38,10 @@ export const isSerious = ({ severity }: Pick<Finding, 'severity'>): boolean => s
 export const isAboutUnseen = ({ own }: Finding): boolean => own?.title.code === 'cannot_show';
 
 /** Reads the value of `--reviewer`. */
-export const reviewersNamed = (option: string): ReviewerName[] =>
-  option === 'both' ? ['chatgpt', 'codex'] : (option.split(',') as ReviewerName[]);
+export function reviewersNamed(option: string): ReviewerName[] {
+  const names = option.split(',').map((name) => name.trim());
+  return [...new Set(names.flatMap((name) => (name === 'both' ? ['chatgpt', 'codex'] : name)))];
+}
 
 export function reviewerOption(reviewers: Reviewer[]): string {
   const names = reviewers.map(({ name }) => name).join(',');

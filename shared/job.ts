@@ -26,7 +26,8 @@ export const VERDICTS = ['approved', 'changes_requested', 'incomplete'] as const
 export type Verdict = (typeof VERDICTS)[number];
 export type Severity = 'P0' | 'P1' | 'P2' | 'P3';
 
-export type ReviewerName = 'chatgpt' | 'codex';
+/** `chatgpt`, `codex`, or the name of a provider. */
+export type ReviewerName = string;
 
 /** With the model and the effort that were asked of it. */
 export type Reviewer = { name: ReviewerName; model?: string; effort?: string };
@@ -52,7 +53,7 @@ export type Finding = {
   /** Set on findings from an earlier round. `disputed` is still open, with that code unchanged and the author's reply against it. */
   status?: 'open' | 'disputed' | 'fixed' | 'withdrawn' | 'dismissed';
   /** The reviewers that reported it, or else dualbrain. */
-  by: (ReviewerName | 'dualbrain')[];
+  by: ReviewerName[];
   /** Set on what dualbrain finds by itself: its title and detail as codes. */
   own?: { title: Phrase; detail: Phrase };
   /** Why a person dismissed it. */

@@ -10,6 +10,9 @@ export const SCOPE_PHRASES = {
   commits_of: 'the commits of {word} since {word}',
   commit: 'commit {word}',
   in_paths: '{phrase} in {text}',
+  audit: 'the existing code in {text}',
+  document: 'the document {text}',
+  given_text: 'the given document',
 };
 
 /** These stand where a file's path would. */
@@ -55,6 +58,8 @@ export const REASON_PHRASES = {
   other_committed:
     'the commit holds the version that was staged, and not the one that was reviewed: commit the file again',
   unmerged: 'an unresolved conflict, so nothing is staged for it',
+  audit_withheld: 'withheld by the guard',
+  audit_generated: 'a lock file or generated code, which an audit skips',
   dirty_submodule: 'uncommitted edits inside a submodule: review them there',
   submodule_missing: 'a submodule whose commits are not here: run `git submodule update --init`, or fetch them there',
   submodule_too_large: 'a submodule whose change is too large to send: review it there',
@@ -122,6 +127,7 @@ export const NOTE_PHRASES = {
   branch_unknown: 'The rest of this branch could not be checked. `dualbrain check` says why.',
   not_asked_again: '{word} has judged this very code, so it was not asked again.',
   unstaged_edits: 'Unstaged edits were not reviewed: {text}. Stage them to have them reviewed.',
+  is_plan: "This document is now the topic's plan. Later reviews on the topic check the code against it.",
   uncommitted_edits: 'Uncommitted edits were not reviewed: {text}. `--since` in place of `--base` includes them.',
   hot_spot:
     'Three rounds running have hit the same place ({text}). The design there wants simplifying, not another patch.',

@@ -8,7 +8,6 @@ import {
   type Job,
   type NotShown,
   type ProCount,
-  type ReviewerName,
   type Verdict,
   type WordedJob,
 } from './job.ts';
@@ -116,7 +115,10 @@ export type ReviewOptions = {
   head?: string;
   commit?: string;
   path?: string[];
-  reviewer?: ReviewerName | 'both';
+  audit?: string[];
+  /** A file, or the text itself if it has several lines. */
+  document?: string;
+  reviewer?: string;
   model?: string;
   effort?: string;
   full?: boolean;
@@ -254,6 +256,7 @@ export type PopupOperations = {
   decide: [{ id: string; hash: string; approved: boolean }, null];
   'paste answer': [{ id: string; answer: string; link?: string }, { id: string }];
   'finding dismiss': [{ id: string; finding: string; reason?: string; undo?: boolean }, Finding];
+  'reviewer choices': [object, { usual: string; providers: string[] }];
   'project choices': [object, ProjectChoice[]];
   'project add': [{ dir: string; approve?: boolean; uploads?: boolean; full_access?: boolean }, { root: string }];
   'project revoke': [{ dir: string; rule: ProjectRule }, null];

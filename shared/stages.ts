@@ -49,6 +49,7 @@ export const STAGES = {
   // These say which message a stage is about.
   by_chatgpt: 'ChatGPT',
   by_codex: 'Codex',
+  by_provider: '$1',
   part: 'part $1 of $2',
   evidence_round: 'evidence round $1',
   restating: 'restating',
@@ -56,7 +57,7 @@ export const STAGES = {
 
 export type StageCode = keyof typeof STAGES;
 
-export type Stage = { code: StageCode; values?: number[]; about?: Stage[] };
+export type Stage = { code: StageCode; values?: (number | string)[]; about?: Stage[] };
 
 export const toStage = (stage: Stage | StageCode): Stage => (typeof stage === 'string' ? { code: stage } : stage);
 

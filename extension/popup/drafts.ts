@@ -1,22 +1,26 @@
 // What the person has typed, each under the project, job or finding that it is for. The popup and its tabs share it.
 import { signal } from '@preact/signals';
-import type { ReviewerName } from '../../shared/job.ts';
 import { recall, remember, withLatest } from './storage.ts';
 
 export type ReviewDraft = {
-  scope: 'uncommitted' | 'staged' | 'base' | 'commit';
+  scope: 'uncommitted' | 'staged' | 'base' | 'commit' | 'audit' | 'document';
   base: string;
   head: string;
   /** A branch is reviewed with its uncommitted work. */
   withEdits: boolean;
   commit: string;
+  /** Paths, one a line. */
+  audit: string;
+  /** A file, or the text itself. */
+  document: string;
   focus: string;
   reply: string;
   topic: string;
   isNewTopic: boolean;
   /** One a line. */
   paths: string;
-  reviewer: ReviewerName | 'both';
+  /** As `--reviewer` names them. */
+  reviewer: string;
   model: string;
   effort: string;
   full: boolean;

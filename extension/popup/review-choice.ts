@@ -4,11 +4,21 @@ import type { ReviewDraft } from './drafts.ts';
 
 const TRUNKS = ['main', 'master', 'origin/main', 'origin/master'];
 
+function scopeIn({ audit, document, staged, commit, since, base }: ReviewOptions): ReviewDraft['scope'] {
+  if (audit) return 'audit';
+  if (document !== undefined) return 'document';
+  if (staged) return 'staged';
+  if (commit) return 'commit';
+  return since || base ? 'base' : 'uncommitted';
+}
+
 export function formFor(options: ReviewOptions): ReviewDraft {
-  const { staged, since, base, head = '', commit = '', path = [], focus = '', topic = '' } = options;
-  const { reviewer = 'chatgpt', model = '', effort = '' } = options;
+  const { since, base, head = '', commit = '', path = [], focus = '', topic = '' } = options;
+  const { reviewer = 'chatgpt', model = '', effort = '', audit = [], document = '' } = options;
   return {
-    scope: staged ? 'staged' : commit ? 'commit' : since || base ? 'base' : 'uncommitted',
+    scope: scopeIn(options),
+    audit: audit.join('\n'),
+    document,
     base: since ?? base ?? '',
     withEdits: !base,
     paths: path.join('\n'),
@@ -29,11 +39,13 @@ export function formFor(options: ReviewOptions): ReviewDraft {
 /** What an empty base stands for. */
 export const trunkOf = ({ branches }: Revisions): string => TRUNKS.find((name) => branches.includes(name)) ?? '';
 
-/** Nothing, while a branch lacks its base. */
+const linesOf = (text: string): string[] => text.match(/\S(?:.*\S)?/g) ?? [];
+
+/** Nothing, while a branch lacks its base, an audit its paths or a document its text. */
 export function optionsOf(form: ReviewDraft, revisions: Revisions): ReviewOptions | undefined {
   const { scope, reviewer, full, partial, isNewTopic } = form;
   const typed = (
-    field: 'base' | 'head' | 'commit' | 'focus' | 'reply' | 'topic' | 'model' | 'effort',
+    field: 'base' | 'head' | 'commit' | 'focus' | 'reply' | 'topic' | 'model' | 'effort' | 'document',
   ): string | undefined => form[field].trim() || undefined;
   const options = {
     focus: typed('focus'),
@@ -41,13 +53,16 @@ export function optionsOf(form: ReviewDraft, revisions: Revisions): ReviewOption
     topic: typed('topic'),
     model: typed('model'),
     effort: typed('effort'),
-    path: form.paths.match(/\S(?:.*\S)?/g) ?? [],
+    path: linesOf(form.paths),
     reviewer,
     full,
     partial,
     isNewTopic,
   };
   if (scope === 'uncommitted') return options;
+  const [audit, document] = [linesOf(form.audit), typed('document')];
+  if (scope === 'audit') return audit.length > 0 ? { ...options, path: [], audit } : undefined;
+  if (scope === 'document') return document ? { ...options, path: [], document } : undefined;
   if (scope === 'staged') return { ...options, staged: true };
   if (scope === 'commit') return { ...options, commit: typed('commit') ?? 'HEAD' };
   const [base, head] = [typed('base') ?? trunkOf(revisions), typed('head')];

@@ -29,7 +29,7 @@ const GROUPS = {
 };
 
 const PARENTS: Record<string, string> = {
-  provider: 'Add, list or remove search providers.',
+  provider: 'Add, list or remove providers: gateways and local servers that review or search.',
   hook: "Install or remove a gate: a check before a push, or at the end of an agent's turn.",
 };
 

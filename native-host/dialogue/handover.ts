@@ -7,7 +7,7 @@ import { redact } from '../guard/redact.ts';
 import { safe, type SafeText, sliceSafe } from '../guard/safe-text.ts';
 import { showControls } from '../guard/text.ts';
 import { withoutTags } from '../guard/untag.ts';
-import { exchangesOf, type OnTopic } from '../jobs/topics.ts';
+import { exchangesOf, type OnTopic, recallTopic } from '../jobs/topics.ts';
 import { joinNotes, withoutWithheld } from '../guard/printed-files.ts';
 
 export type Handover = Section & { id: string };
@@ -20,23 +20,26 @@ export const modelWords = (text: string): SafeText => showControls(withoutTags(r
 export const notGiven = <Item extends { id: string }>(items: Item[], given: string[] = []): Item[] =>
   items.filter(({ id }) => !given.includes(id));
 
-/** The topic's latest whole plan. What it was asked for may be a long spec, and is cut to `mostOfRequest`. */
+/** A document that a review on the topic has approved. Its text is redacted. */
+export type ApprovedDocument = { job: string; at: string; text: string };
+
+/** The topic's latest plan: an answer to `plan`, or an approved document. A long request is cut to `mostOfRequest`. */
 export function planOn(topic: OnTopic, mostOfRequest = 8000): Handover[] {
-  const plan = exchangesOf({ ...topic, kind: 'ask' }).findLast(
+  const answered = exchangesOf({ ...topic, kind: 'ask' }).findLast(
     ({ mode, answer, incomplete }) => mode === 'plan' && answer && !incomplete,
   );
-  if (!plan) return [];
-  const request = redact(plan.prompt);
+  const document = recallTopic<{ plan?: ApprovedDocument }>({ ...topic, kind: 'review' })?.plan;
+  if (document && document.at > (answered?.at ?? '')) return [planFrom(document.job, modelWords(document.text))];
+  if (!answered) return [];
+  const request = redact(answered.prompt);
   const heading = request.length > mostOfRequest ? safe`The start of the request` : safe`The request`;
-  const body = safe`${heading}:\n${sliceSafe(request, 0, mostOfRequest)}\n\nThe plan:\n${modelWords(plan.answer)}`;
-  return [
-    {
-      id: `plan ${plan.job}`,
-      path: phrase('plan'),
-      title: safe`The plan for this work, with its acceptance criteria`,
-      body,
-    },
-  ];
+  const asked = safe`${heading}:\n${sliceSafe(request, 0, mostOfRequest)}`;
+  return [planFrom(answered.job, safe`${asked}\n\nThe plan:\n${modelWords(answered.answer)}`)];
+}
+
+function planFrom(job: string, body: SafeText): Handover {
+  const title = safe`The plan for this work, with its acceptance criteria`;
+  return { id: `plan ${job}`, path: phrase('plan'), title, body };
 }
 
 /** What Codex last said of its work on the topic. */

@@ -1,4 +1,4 @@
-// The one interface for whoever answers. ChatGPT's is in `chatgpt/model.ts`, and Codex's in `codex/model.ts`.
+// The one interface for whoever answers. Each folder here has its own in `model.ts`.
 import type { Effort } from '../../shared/efforts.ts';
 import type { Delivery } from '../../shared/job.ts';
 import type { Wording } from '../../shared/phrases.ts';
@@ -73,7 +73,7 @@ export type Chat<State extends TurnState = TurnState> = {
 };
 
 export type Model<State extends TurnState = TurnState> = {
-  /** It runs on this machine and goes on by itself after a crash, so no message is in doubt or carried by hand. */
+  /** It is reached without the browser, so its messages are not counted, in doubt or carried by hand. */
   isLocal: boolean;
   /** Throws what would stop a job from starting. */
   check(choice: ModelChoice, chat?: State['chat']): Promise<void>;

@@ -1,7 +1,7 @@
 // A job in words, for a terminal or an agent.
 import { randomBytes } from 'node:crypto';
 import { ERRORS } from '../../shared/errors/index.ts';
-import { finderOf, inReadingOrder, isSerious, placeCaveat, placeOf } from '../../shared/findings.ts';
+import { finderOf, inReadingOrder, namesFinders, isSerious, placeCaveat, placeOf } from '../../shared/findings.ts';
 import { type Execution, type Finding, isLive, type Job } from '../../shared/job.ts';
 import { lines, paragraphs } from '../../shared/text.ts';
 import { answerFile } from '../jobs/store.ts';
@@ -13,10 +13,6 @@ const MAX_LISTED = 40;
 
 export function jobText(job: Job, face: Face): string {
   const file = face === 'mcp' ? answerFile(job) : undefined;
-  const namesFinders = [
-    ...job.findings.flatMap(({ by }) => by),
-    ...(job.chats ?? []).map(({ reviewer }) => reviewer),
-  ].includes('codex');
   const head = lines(
     job.stale &&
       job.verdict === 'approved' &&
@@ -30,7 +26,7 @@ export function jobText(job: Job, face: Face): string {
   );
   const words = paragraphs(
     job.answer,
-    ...inReadingOrder(job.findings).map((finding) => findingText(finding, namesFinders)),
+    ...inReadingOrder(job.findings).map((finding) => findingText(finding, namesFinders(job))),
     list(
       job,
       'Fixed',

@@ -16,6 +16,8 @@ import { edit } from '../jobs/edit.ts';
 import { pageOfJobs } from './job-list.ts';
 import { currentJob } from './job-reply.ts';
 import { type Caller, defineOperation, type Operation } from './operation.ts';
+import { reviewingProviders } from '../search/providers.ts';
+import { settingsFile } from '../system/settings.ts';
 import { dismiss, reviewOptions, reviewRequest, submitPreviewed } from './review.ts';
 import { dispatch } from './submit.ts';
 
@@ -175,7 +177,8 @@ async function workspaceAt({ workspace, id }: z.infer<z.ZodObject<typeof place>>
   const record = await readJob(id);
   const { root } = await caller.workspace(record.workspace);
   const { subjectAfter } = await import('../review/output/topic-view.ts');
-  return { root, folder: subjectAfter(record)?.scope.paths?.from ?? root };
+  const scope = subjectAfter(record)?.scope;
+  return { root, folder: (scope?.paths ?? scope?.audit)?.from ?? root };
 }
 
 async function orderFor(given: z.infer<z.ZodObject<typeof choice>>, caller: Caller): Promise<ReviewOrder> {
@@ -184,6 +187,11 @@ async function orderFor(given: z.infer<z.ZodObject<typeof choice>>, caller: Call
 }
 
 const reviewOperations = [
+  forPopup('reviewer choices', 'Name the usual reviewer, and the providers.', {}, async () => ({
+    usual: settingsFile.read().reviewer,
+    providers: reviewingProviders(),
+  })),
+
   forPopup('revisions', 'List branches and commits to review.', place, async (input, caller) =>
     (await import('../context/git/revisions.ts')).listRevisions((await workspaceAt(input, caller)).root),
   ),

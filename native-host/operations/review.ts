@@ -1,10 +1,13 @@
 import * as z from 'zod';
 import { Failure } from '../../shared/errors/index.ts';
-import type { Seal } from '../../shared/popup-messages.ts';
+import { reviewersNamed } from '../../shared/findings.ts';
+import type { ReviewOptions, Seal } from '../../shared/popup-messages.ts';
 import { lines } from '../../shared/text.ts';
+import type { AttachmentRequest } from '../context/evidence/attachments.ts';
 import { exchangesOf } from '../jobs/topics.ts';
 import type { ReviewOrder, ReviewRequest } from '../review/runner.ts';
-import type { ScopeRequest } from '../review/subject/scope-request.ts';
+import { rangesIn, type ScopeRequest } from '../review/subject/scope-request.ts';
+import { settingsFile } from '../system/settings.ts';
 import { file, flag, format, JOB_HELP, jobId, jobOptions, label, optional, words, workspace } from './arguments.ts';
 import { codeWorkspace } from './code-workspace.ts';
 import { findCallersJob } from './find-job.ts';
@@ -31,7 +34,7 @@ export const subjectOptions = {
   head: ref('With base, the branch to take instead of HEAD'),
   commit: ref('This commit'),
   path: z.array(z.string()).optional().describe('Only these paths (git pathspecs)'),
-  reviewer: z.enum(['chatgpt', 'codex', 'both']).optional().describe('Who reviews'),
+  reviewer: optional(label('chatgpt, codex, a provider, or a list with commas')),
 };
 
 export const SUBJECT_HELP = {
@@ -45,6 +48,8 @@ export const SUBJECT_HELP = {
 export const reviewOptions = {
   focus: optional(words('What to look at most closely')),
   ...subjectOptions,
+  audit: z.array(z.string()).optional().describe('Existing code in these paths, instead of a change'),
+  document: z.string().optional().describe('A plan or design instead: its file, or its whole text'),
   reply: optional(words('Your answer to the open findings, by id')),
   full: flag('Send the whole change again, not only what is new'),
   partial: flag('If the change is too large, send what fits'),
@@ -53,24 +58,25 @@ export const reviewOptions = {
 };
 
 export function reviewRequest(options: z.infer<z.ZodObject<typeof reviewOptions>>): ReviewRequest {
-  const { focus, reviewer, reply, full, partial, model, effort } = options;
-  return { scope: scopeOf(options), focus, reviewer, reply, full, partial, model, effort };
+  const { focus, reviewer, reply, full, partial, model, effort, document } = options;
+  const scope = scopeOf({ ...options, document: document ? documentOf(document) : undefined });
+  return { scope, focus, reviewer, reply, full, partial, model, effort };
 }
 
-export function scopeOf({
-  branch,
-  staged,
-  since,
-  base,
-  head,
-  commit,
-  path = [],
-}: Omit<ScopeRequest, 'paths'> & { path?: string[] }): ScopeRequest {
-  if ([branch, staged, since, base, commit].filter(Boolean).length > 1)
+const documentOf = (given: string): AttachmentRequest =>
+  given.includes('\n') ? { files: ['-'], input: given } : { files: [given] };
+
+type ScopeOptions = Omit<ScopeRequest, 'paths'> & { path?: string[] };
+
+export function scopeOf({ branch, staged, since, base, head, commit, document, ...lists }: ScopeOptions): ScopeRequest {
+  const [paths = [], audited = []] = [lists.path?.filter(Boolean), lists.audit?.filter(Boolean)];
+  const audit = audited.length > 0 ? audited : undefined;
+  const scope = { branch, staged, since, base, head: head || undefined, commit, paths, audit, document };
+  if (rangesIn(scope) > 1 || (paths.length > 0 && (audit || document)))
     throw new Failure(
       'usage',
       'These options name different changes.',
-      'Give only one of branch, since, staged, base and commit.',
+      'Give only one of branch, since, staged, base, commit, audit and document. The last two take no path.',
     );
   if (head && !base)
     throw new Failure(
@@ -78,14 +84,19 @@ export function scopeOf({
       '`head` needs `base`.',
       'Name the branch that it will be merged into, as in `--base main`.',
     );
-  return { branch, staged, since, base, head: head || undefined, commit, paths: path.filter(Boolean) };
+  return scope;
 }
 
 /** In a hook an empty one is an unset variable, and approving another change instead would let any commit through. */
-export function refuseEmptyRefs(input: Parameters<typeof scopeOf>[0], { face }: Caller): void {
-  if (face === 'cli' && [input.since, input.base, input.head, input.commit, ...(input.path ?? [])].includes(''))
-    throw new Failure('usage', 'A ref or a path is empty.', 'Name one, or leave the option out.');
+export function refuseEmptyRefs(input: ReviewOptions, { face }: Caller): void {
+  const { since, base, head, commit, document, path = [], audit = [] } = input;
+  if (face === 'cli' && [since, base, head, commit, document, ...path, ...audit].includes(''))
+    throw new Failure('usage', 'A ref, a path or a document is empty.', 'Name one, or leave the option out.');
 }
+
+/** Only a guess, as the topic may have other reviewers. It decides whether a tab is opened early. */
+const namesChatGpt = ({ reviewer = settingsFile.read().reviewer }: ReviewRequest): boolean =>
+  reviewersNamed(reviewer).includes('chatgpt');
 
 const pullRequest = z
   .number()
@@ -106,7 +117,7 @@ const review = defineOperation({
   },
   cli: {
     positional: ['focus'],
-    stdin: ['focus', 'reply', 'file'],
+    stdin: ['focus', 'reply', 'file', 'document'],
     short: { file: 'f' },
     help: {
       ...JOB_HELP,
@@ -114,14 +125,18 @@ const review = defineOperation({
       ...SUBJECT_HELP,
       topic: `${JOB_HELP.topic} (default: the branch's name)`,
       reviewer:
-        "Who reviews (default: the topic's, or chatgpt). With `both`, both must approve, and --model and --effort apply to ChatGPT",
+        "chatgpt, codex, a provider, or a list such as chatgpt,gemini (default: the topic's, or the setting). All must approve. With several, --model and --effort apply to ChatGPT",
       pr: 'This GitHub pull request, fetched through `gh`. Your branches and files stay as they are',
+      audit: 'Review the existing code in this path, instead of a change. Can be repeated',
+      document: "Review this plan or design against the repository. Once approved, it is the topic's plan",
       reply: 'Your answer to the open findings. Name each by its id',
       partial: 'If the change is too large, send what fits. Later rounds on the topic send the rest',
     },
     examples: [
       ['review --branch', 'A branch with its uncommitted work; repeat after fixing'],
       ['review --reply "F2 is intended: prices are in cents."', 'Answer a finding'],
+      ['review --audit src/billing', 'Existing code; its findings block no change'],
+      ['review --document - < plan.md', 'A plan, before it is built'],
       ['review --pr 123 --post', "A colleague's pull request, with comments on its lines"],
     ],
   },
@@ -132,11 +147,14 @@ const review = defineOperation({
     const workspace = await codeWorkspace(input.workspace, caller);
     const attachments = await attachmentsOf(input.file, caller);
     const request = { ...reviewRequest(input), ...attachments, mayReopen: input.full && caller.face === 'cli' };
+    // A person may name a file outside the workspace.
+    const { document } = request.scope;
+    if (document && document.input === undefined) request.scope.document = await attachmentsOf(document.files, caller);
     const asked = { workspace, topic, request };
     const { order, pull } = pr === undefined ? { order: asked } : await aimAtPullRequest(pr, asked, caller);
     if (dry_run)
       return previewReply((await (await import('../review/runner.ts')).previewReview(order)).preview, caller);
-    const usesBrowser = input.reviewer !== 'codex';
+    const usesBrowser = namesChatGpt(request);
     order.request.uploadsApproved = usesBrowser && (await confirmUploads(attachments, workspace, caller));
     const reply = await (usesBrowser ? submitToChat : submit)({ kind: 'review', ...order, key, detach }, caller);
     const shown = await formatted(reply, input.format, caller);
@@ -151,7 +169,7 @@ export function submitPreviewed(
   caller: Caller,
 ): Promise<Reply> {
   const job = { workspace, topic: topic ?? undefined, request: { ...request, seal } };
-  const start = request.reviewer === 'codex' ? submit : submitToChat;
+  const start = namesChatGpt(request) ? submitToChat : submit;
   return start({ kind: 'review', ...job, key: `preview ${seal.hash}`, detach: true }, caller);
 }
 

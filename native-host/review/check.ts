@@ -2,10 +2,11 @@
 import { Failure } from '../../shared/errors/index.ts';
 import type { Reviewer } from '../../shared/job.ts';
 import type { Repository } from '../context/git/git.ts';
-import { listTree } from '../context/git/objects.ts';
+import { blobId, listTree } from '../context/git/objects.ts';
 import { readBranches } from '../context/git/trunk.ts';
-import type { Scope } from '../context/snapshot/scope.ts';
+import type { DocumentName, Scope } from '../context/snapshot/scope.ts';
 import { guardedSurvey, plainTexts, quickSurvey, repositoryAt, type Survey } from '../context/snapshot/survey.ts';
+import { readRegularFile } from '../guard/read-file.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { type Change, idOf } from './ledger/change.ts';
@@ -64,11 +65,17 @@ function needsNoGuard({ unread, readings }: Standing): boolean {
 
 const isEmpty = ({ edits, ownFindings }: Change): boolean => edits.size === 0 && ownFindings.length === 0;
 
+function hasChanged({ file, oid }: DocumentName): boolean {
+  const bytes = file === undefined ? undefined : readRegularFile(file);
+  return bytes !== undefined && ('refused' in bytes || blobId(bytes, null) !== oid);
+}
+
 /** An approval is stale once its subject is no longer approved, and any other result once the change is another. */
 export async function isStale(record: JobRecord, isApproval: boolean): Promise<boolean> {
   try {
     const snapshot = (await import('../context/snapshot/snapshot.ts')).openSnapshot(jobPath(record.id));
     if (!snapshot) return true;
+    if (snapshot.scope.document) return hasChanged(snapshot.scope.document);
     const repository = repositoryAt(record.workspace);
     const scope = await sameScope(repository, await readBranches(repository.git), snapshot);
     const asking: Asking = {

@@ -1,7 +1,7 @@
 // What a reviewer has yet to be sent. It does no I/O.
 import { lowerEffort } from '../../shared/efforts.ts';
 import type { Reviewer } from '../../shared/job.ts';
-import { type Change, judgedId } from './ledger/change.ts';
+import { type Change, factsFor, judgedId } from './ledger/change.ts';
 import type { Fact, Read, ReadEdit } from './ledger/facts.ts';
 import type { Tracked } from './ledger/findings.ts';
 import { countsFor, type Nearest, readsIn } from './ledger/reads.ts';
@@ -33,7 +33,7 @@ type DueTerms = { facts: Fact[]; standing: Standing; change: Change; asks: Asks 
 
 export function dueFor(reviewer: Reviewer, { facts, standing, change, asks }: DueTerms): Due {
   const { name } = reviewer;
-  const reads = readsIn(facts).filter((read) => countsFor(reviewer, read));
+  const reads = readsIn(factsFor(facts, change)).filter((read) => countsFor(reviewer, read));
   const ofThisChange = reads.filter((read) => read.change === change.id);
   const unread = new Set(standing.unread);
   const reading = standing.readings.get(name) as Nearest;
@@ -88,6 +88,7 @@ export function startOf(
     effort: efforts.reduce(lowerEffort, efforts[0]),
     panel,
     change: change.id,
+    kind: change.kind,
     base: change.base,
     staged: change.staged,
     isClean: change.ownFindings.length === 0 && readElsewhere.every(({ isClean }) => isClean),

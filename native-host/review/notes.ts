@@ -1,6 +1,6 @@
 // dualbrain's own remarks on a review's result.
 import { Failure } from '../../shared/errors/index.ts';
-import { isSerious, REVIEWER_NAMES } from '../../shared/findings.ts';
+import { isSerious, reviewerLabel } from '../../shared/findings.ts';
 import type { Finding, Verdict } from '../../shared/job.ts';
 import { phrase, type Wording } from '../../shared/phrases.ts';
 import { firstFew } from '../../shared/text.ts';
@@ -36,11 +36,12 @@ export async function notesOn(ending: Ending): Promise<Wording[]> {
   const earlier = topic.rounds.filter((round) => round.job !== job);
   const notes = [
     ...notAskedNotes(ending),
-    hasBaseMoved(standing, change) && phrase('base_moved'),
+    !change.kind && hasBaseMoved(standing, change) && phrase('base_moved'),
     whyNote(ending),
     isRejected && results.length > 0 && hotSpotNote(findings, earlier),
     isRejected && standing.stuck.length > 0 && blockedNote(standing.stuck, job, review.topic),
     ...scopeNotes(snapshot),
+    verdict === 'approved' && change.kind === 'document' && phrase('is_plan'),
     verdict === 'approved' && (await restOfBranchNote(ending)),
   ];
   return notes.filter((note) => note !== false && note !== undefined);
@@ -63,7 +64,7 @@ function notAskedNotes({ results, review, source, topic, snapshot }: Ending): Wo
   if (results.length === 0)
     return [source ? phrase('verdict_stands', topic.rounds.indexOf(source) + 1) : phrase('read_before')];
   const idle = review.reviewers.filter(({ name }) => !results.some(({ assignment }) => assignment.reviewer === name));
-  return idle.map(({ name }) => phrase('not_asked_again', REVIEWER_NAMES[name]));
+  return idle.map(({ name }) => phrase('not_asked_again', reviewerLabel(name)));
 }
 
 /** Why the verdict is not the reviewers' own. */
@@ -86,7 +87,7 @@ function whyNote({
 /** An approval of a part of the branch must not pass for one of all of it. */
 async function restOfBranchNote({ review, snapshot, change }: Ending): Promise<Wording | undefined> {
   const { scope, leftOut } = snapshot;
-  if (scope.type === 'base' && scope.head !== undefined) return undefined;
+  if (change.kind || (scope.type === 'base' && scope.head !== undefined)) return undefined;
   try {
     const repository = repositoryAt(review.workspace.root);
     const branch = await branchScope(repository, await readBranches(repository.git));

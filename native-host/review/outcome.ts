@@ -1,5 +1,5 @@
 // Asks the ledger how a round has ended, and turns that into the job's result and the topic's history.
-import { inReadingOrder, REVIEWER_NAMES, reviewerOption } from '../../shared/findings.ts';
+import { inReadingOrder, reviewerLabel, reviewerOption } from '../../shared/findings.ts';
 import type { Finding, NotShown } from '../../shared/job.ts';
 import { distinctWords, phrase, type Wording } from '../../shared/phrases.ts';
 import { paragraphs } from '../../shared/text.ts';
@@ -23,7 +23,7 @@ import { scopePhrase } from './messages/prompts.ts';
 import { notesOn } from './notes.ts';
 import { askerOf, type Assignment, topicOf } from './review.ts';
 import { changeIn } from './subject/change-of.ts';
-import { subjectOf } from './subject/subject.ts';
+import { subjectAfterSending } from './subject/subject.ts';
 import type { ReviewChat, ReviewTopic, Round } from './topic.ts';
 import { changeReviews, recallReviews } from './topic-store.ts';
 
@@ -63,6 +63,7 @@ export async function concludeRound(results: Ended[], terms: RoundTerms): Promis
   const stuck = verdict === 'changes_requested' ? standing.stuck.map(({ id }) => id) : [];
   const round = roundOf({ ...result, notes, stuck }, change, terms);
   const number = remember(round, results, terms);
+  if (verdict === 'approved') await rememberAsPlan(round, terms);
 
   return {
     ...result,
@@ -146,7 +147,7 @@ function answerOf(results: Ended[]): string {
     const { reviewer } = result.assignment;
     const own = results.filter(({ assignment }) => assignment.reviewer === reviewer);
     const part = own.length > 1 ? `, part ${own.indexOf(result) + 1}` : '';
-    return result.text && results.length > 1 ? `${REVIEWER_NAMES[reviewer]}${part}:\n\n${result.text}` : result.text;
+    return result.text && results.length > 1 ? `${reviewerLabel(reviewer)}${part}:\n\n${result.text}` : result.text;
   });
   return paragraphs(...texts);
 }
@@ -173,10 +174,17 @@ function remember(round: Round, results: Ended[], terms: RoundTerms): number {
       withRulings(last.job, last).verdict === round.verdict;
     const rounds = isRepeat ? topic.rounds : [...topic.rounds.filter((each) => each.job !== job), round];
     count = rounds.length;
-    const subject = results.length === 0 ? subjectOf(review, snapshot) : topic.subject;
+    const subject = results.length === 0 ? subjectAfterSending(topic.subject, review, snapshot) : topic.subject;
     return { rounds, subject, chats: chatsAfter(topic, results, terms) };
   });
   return count;
+}
+
+async function rememberAsPlan({ job, at }: Round, { review, snapshot }: RoundTerms): Promise<void> {
+  const { document } = snapshot.scope;
+  const [version] = document ? await snapshot.versions([document.path]) : [];
+  const text = version?.text;
+  if (text !== undefined) changeReviews(topicOf(review), () => ({ plan: { job, at, text } }));
 }
 
 /** A round that builds on the last keeps the chats that it did not use, as the next change may be in their files. */

@@ -87,7 +87,9 @@ async function materialFor(
 ): Promise<RoundMaterial> {
   const { named, matched } = review.attachments;
   const name = topicOf(review);
-  const [runs, report] = await Promise.all([runsFor(review, snapshot), reportOn(name)]);
+  // These tell of the work on the topic, which an audit or a document is not.
+  const isChange = snapshot.survey.kind === undefined;
+  const [runs, report] = isChange ? await Promise.all([runsFor(review, snapshot), reportOn(name)]) : [[], []];
   const attached = [...named, ...matched].map((section, index): Handover => ({
     ...section,
     id: digest(section.title, section.body).slice(0, 16),
@@ -98,7 +100,7 @@ async function materialFor(
     snapshot,
     topic,
     runs,
-    plan: planOn(name),
+    plan: isChange ? planOn(name) : [],
     attached,
     report,
     dismissals: dismissals.filter(isOfReviewer),

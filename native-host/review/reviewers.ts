@@ -1,4 +1,5 @@
 // The models that review. Codex reads the workspace itself, and answers in a schema.
+import { isProvider } from '../../shared/findings.ts';
 import type { ReviewerName } from '../../shared/job.ts';
 import { english } from '../../shared/phrases.ts';
 import type { Snapshot } from '../context/snapshot/snapshot.ts';
@@ -34,6 +35,7 @@ const VERDICT = strict({
 
 export async function modelFor(reviewer: ReviewerName, { scope, head }: Snapshot, job: RunningJob): Promise<Model> {
   if (reviewer === 'chatgpt') return chatgpt;
+  if (isProvider(reviewer)) return (await import('../models/provider/model.ts')).providerModel(reviewer);
   const revision =
     scope.type === 'uncommitted' || scope.type === 'staged' || head === null
       ? ({ type: scope.type === 'staged' ? 'index' : 'worktree' } as const)

@@ -1,6 +1,7 @@
 // One round of a review: its assignments run side by side, and each answer goes into the ledger as it comes.
 import type { Effort } from '../../shared/efforts.ts';
 import { Failure, systemCode } from '../../shared/errors/index.ts';
+import type { ReviewerName } from '../../shared/job.ts';
 import type { Stage } from '../../shared/stages.ts';
 import { distinctOmissions } from '../context/pack/omissions.ts';
 import type { Snapshot } from '../context/snapshot/snapshot.ts';
@@ -20,7 +21,7 @@ import { basisOf, planRound } from './plan.ts';
 import { type Assignment, choiceFor, type Review, type RoundPlan } from './review.ts';
 import { modelFor } from './reviewers.ts';
 import { reopen } from './rulings.ts';
-import { subjectOf } from './subject/subject.ts';
+import { subjectAfterSending } from './subject/subject.ts';
 import { lastStanding } from './topic.ts';
 import { changeReviews, recallReviews } from './topic-store.ts';
 
@@ -148,10 +149,15 @@ function objection(reply: ModelReply): SafeText | undefined {
   return reply.type === 'evidence' ? STILL_ASKING : reply.problem;
 }
 
+function stageOf(reviewer: ReviewerName): Stage {
+  if (reviewer === 'chatgpt' || reviewer === 'codex') return { code: `by_${reviewer}` };
+  return { code: 'by_provider', values: [reviewer] };
+}
+
 function labelOf(assignment: Assignment, all: Assignment[]): Stage[] {
   const own = all.filter(({ reviewer }) => reviewer === assignment.reviewer);
   return [
-    ...(own.length < all.length ? [{ code: `by_${assignment.reviewer}` } as const] : []),
+    ...(own.length < all.length ? [stageOf(assignment.reviewer)] : []),
     ...(own.length > 1 ? [{ code: 'part' as const, values: [own.indexOf(assignment) + 1, own.length] }] : []),
   ];
 }
@@ -168,8 +174,8 @@ function markSent(
   effort?: Effort,
 ): void {
   if (recallReviews(job.record).lastSent[reviewer] === job.record.id) return;
-  changeReviews(job.record, ({ lastSent, leastEffort = effort }) => ({
-    subject: subjectOf(review, snapshot),
+  changeReviews(job.record, ({ subject, lastSent, leastEffort = effort }) => ({
+    subject: subjectAfterSending(subject, review, snapshot),
     leastEffort,
     lastSent: { ...lastSent, [reviewer]: job.record.id },
   }));

@@ -1,10 +1,16 @@
 // A review as a job: what is checked and planned before it is accepted, and how it is run.
 import { Failure } from '../../shared/errors/index.ts';
-import { isSerious } from '../../shared/findings.ts';
+import { isProvider, isSerious } from '../../shared/findings.ts';
+import type { Reviewer } from '../../shared/job.ts';
 import { english } from '../../shared/phrases.ts';
 import type { Preview, Seal } from '../../shared/popup-messages.ts';
 import { firstFew } from '../../shared/text.ts';
-import { type AttachmentRequest, readAttachments } from '../context/evidence/attachments.ts';
+import {
+  type AttachmentRequest,
+  type Attachments,
+  readAttachments,
+  readDocument,
+} from '../context/evidence/attachments.ts';
 import type { Scope } from '../context/snapshot/scope.ts';
 import { openSnapshot, type Snapshot, takeSnapshot } from '../context/snapshot/snapshot.ts';
 import { archiveFor } from '../dialogue/archive.ts';
@@ -29,7 +35,7 @@ import { type Planned, planRound } from './plan.ts';
 import { choiceFor, type Review, type ReviewTask, type RoundPlan } from './review.ts';
 import { runRound } from './round.ts';
 import { editsIn } from './subject/change-of.ts';
-import { chooseReviewers, chooseSubject, type SubjectRequest } from './subject/choose.ts';
+import { chooseReviewers, chooseSubject, requireReviewer, type SubjectRequest } from './subject/choose.ts';
 import { refuseMistakes } from './subject/mistakes.ts';
 
 const MOST_NAMED = 20;
@@ -57,7 +63,8 @@ export const runner: Runner<ReviewRequest, ReviewTask> = {
     const plan = await planForPage(review, snapshot);
     const toChatGpt = plan.assignments.filter(({ reviewer }) => reviewer === 'chatgpt');
     if (toChatGpt[0]) await (chatgpt as Model).check(choiceFor(review, 'chatgpt'), toChatGpt[0].chat?.ref);
-    if (toChatGpt.length < plan.assignments.length) (await import('../models/codex/launcher.ts')).findCodex();
+    if (plan.assignments.some(({ reviewer }) => reviewer === 'codex'))
+      (await import('../models/codex/launcher.ts')).findCodex();
     const title = titleOf(review.focus ?? scopePhrase(snapshot.scope));
     const { named, matched, uploads } = review.attachments;
     return {
@@ -85,7 +92,7 @@ export const runner: Runner<ReviewRequest, ReviewTask> = {
     if (!snapshot) throw new Failure('damaged_record', `The snapshot in ${job.folder} is missing.`);
     const current = planOfToday(job.load<RoundPlan>('plan') ?? plan, review, snapshot);
     // A review of the same bytes on another topic goes first, and this one then has nothing to send.
-    const names = review.reviewers.map(({ name }) => name);
+    const names = review.reviewers.map(({ name }) => name).sort();
     const ticket = await takeTicket([
       'change',
       repositoryOf(review.workspace.root),
@@ -137,11 +144,14 @@ async function gather(
   const [focus, reply] = [request.focus, request.reply].map((text) => (text?.trim() ? ownWords(text) : undefined));
   await refuseMistakes(workspace, request.scope, request.focus);
   const { topic, scope, branch, last } = await chooseSubject(workspace, named, request);
-  const snapshot = await takeSnapshot(workspace, scope, folder);
+  const document = request.scope.document && (await readDocument(workspace, request.scope.document));
+  const name = document && { path: document.path, file: document.file, oid: document.oid };
+  const snapshot = await takeSnapshot(workspace, { ...scope, document: name }, folder, document);
   // A person can dismiss a finding only in a job, so there is one even if it has nothing to send.
   if (!snapshot.survey.findings.some(isSerious)) refuseIfEmpty(snapshot);
   const attachments = await readAttachments(workspace, { ...request, files: request.files ?? [] }, folder);
   const reviewers = chooseReviewers(request, last?.reviewers);
+  checkReviewers(reviewers, attachments);
   const near = snapshot.files.map(({ path }) => path);
   const archive = reviewers.some(({ name }) => name === 'chatgpt')
     ? await archiveFor(snapshot.view, { root: workspace.root, near, folder, attachments })
@@ -149,6 +159,17 @@ async function gather(
   const description = request.description ? redact(request.description.replaceAll('\r\n', '\n')) : undefined;
   const options = { description, archive, full, partial, mayReopen, uploadsApproved, seal };
   return { review: { workspace, topic, branch, reviewers, focus, reply, attachments, ...options }, snapshot };
+}
+
+function checkReviewers(reviewers: Reviewer[], { uploads: [upload] }: Attachments): void {
+  const providers = reviewers.map(({ name }) => name).filter(isProvider);
+  for (const name of providers) requireReviewer(name);
+  if (upload && providers.length === reviewers.length)
+    throw new Failure(
+      'file_refused',
+      `Cannot attach ${safeName(upload.name)}: a provider is sent only text.`,
+      'Leave it out, or add ChatGPT or Codex as a reviewer.',
+    );
 }
 
 function refuseIfEmpty(snapshot: Snapshot): void {

@@ -4,6 +4,7 @@ import type { Finding, NotShown, ReviewerName, Verdict } from '../../shared/job.
 import type { Wording } from '../../shared/phrases.ts';
 import type { Scope } from '../context/snapshot/scope.ts';
 import type { KnownChat } from '../dialogue/dialogue.ts';
+import type { ApprovedDocument } from '../dialogue/handover.ts';
 import { digest } from '../system/digest.ts';
 import type { OnTopic } from '../jobs/topics.ts';
 import { withRulings } from './ledger/ruled.ts';
@@ -51,6 +52,7 @@ export type ReviewTopic = {
   chats: ReviewChat[];
   /** For each reviewer, the job whose code its chats saw last. */
   lastSent: Partial<Record<ReviewerName, string>>;
+  plan?: ApprovedDocument;
 };
 
 export const NEW_TOPIC: ReviewTopic = { rounds: [], chats: [], lastSent: {} };

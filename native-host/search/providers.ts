@@ -47,6 +47,12 @@ export function requireProvider(name: string): Provider & { name: string } {
   throw new Failure('no_provider', `There is no provider named ${name}.`, fix);
 }
 
+/** These words mean something else where a reviewer is named. */
+const RESERVED = ['chatgpt', 'codex', 'both', 'dualbrain'];
+
+export const reviewingProviders = (): string[] =>
+  [...readProviders().keys()].filter((name) => !RESERVED.includes(name));
+
 /** The names of those that can search, with the default first. */
 export const searchProviders = (): string[] =>
   [...readProviders()].flatMap(([name, { tool }]) => (tool === 'none' ? [] : name));

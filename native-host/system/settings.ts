@@ -10,6 +10,11 @@ const amount = (min: number, max: number, usual: number): z.ZodDefault<z.ZodNumb
 
 /** Every setting. The settings page is generated from this. */
 export const settingsSchema = z.strictObject({
+  reviewer: z
+    .string()
+    .regex(/^[^,\s]+(, ?[^,\s]+)*$/, 'Expected names with commas between them')
+    .default('chatgpt')
+    .describe("Who reviews on a new topic: `chatgpt`, `codex`, a provider's name, or a list such as `chatgpt,gemini`."),
   model: z
     .string()
     .min(1)

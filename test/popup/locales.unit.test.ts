@@ -34,7 +34,13 @@ test('Chinese has every message, with the same values and commands in it', () =>
     Object.keys(english).map((key) => [key, key in messages && slotsIn(messages[key]!.message)]);
   expect(slots(chinese)).toEqual(slots(english));
   const untranslated = Object.entries(chinese).filter(([, { message }]) => !/\p{Script=Han}/u.test(message));
-  expect(untranslated.map(([key]) => key)).toEqual(['language', 'kind_codex', 'stage_by_chatgpt', 'stage_by_codex']);
+  expect(untranslated.map(([key]) => key)).toEqual([
+    'language',
+    'kind_codex',
+    'stage_by_chatgpt',
+    'stage_by_provider',
+    'stage_by_codex',
+  ]);
   expect(Object.keys(chinese).filter((key) => !(key in english) && !key.startsWith('phrase_'))).toEqual([]);
 });
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { findersOf, inReadingOrder, placeOf } from '../../../shared/findings.ts';
+import { findersOf, namesFinders, inReadingOrder, placeOf } from '../../../shared/findings.ts';
 import type { Finding } from '../../../shared/job.ts';
 import type { DiffLine, JobView } from '../../../shared/popup-messages.ts';
 import { useActor } from '../calls.ts';
@@ -11,7 +11,6 @@ import { Markdown, Path, Prose } from './text.tsx';
 
 export function Findings({ job }: { job: JobView }): ComponentChildren {
   const { id, findings, fixed, withdrawn, dismissed, lines, fixedSince } = job;
-  const reviewers = [...findings.flatMap(({ by }) => by), ...(job.chats ?? []).map(({ reviewer }) => reviewer)];
   return (
     <>
       {findings.length > 0 && (
@@ -23,7 +22,7 @@ export function Findings({ job }: { job: JobView }): ComponentChildren {
                 job={id}
                 finding={finding}
                 lines={lines?.[finding.id]}
-                namesFinders={reviewers.includes('codex')}
+                showsFinders={namesFinders({ findings, chats: job.chats })}
                 isFixedSince={fixedSince?.includes(finding.id)}
               />
             ))}
@@ -59,11 +58,11 @@ type FindingCardProps = {
   job: string;
   finding: Finding;
   lines?: DiffLine[];
-  namesFinders: boolean;
+  showsFinders: boolean;
   isFixedSince?: boolean;
 };
 
-function FindingCard({ job, finding, lines, namesFinders, isFixedSince }: FindingCardProps): ComponentChildren {
+function FindingCard({ job, finding, lines, showsFinders, isFixedSince }: FindingCardProps): ComponentChildren {
   const { id, quote, detail, verified, removed, status, own } = finding;
   return (
     <li class={lines && 'with-lines'}>
@@ -77,7 +76,7 @@ function FindingCard({ job, finding, lines, namesFinders, isFixedSince }: Findin
           {!verified && <Tag tone="warn" label={t('unverified')} />}
           {(status === 'open' || status === 'disputed') && <Tag label={t(`finding_${status}`)} />}
           {isFixedSince && <Tag tone="good" label={t('fixedSince')} />}
-          {(namesFinders || own) && findersOf(finding).map((name) => <Tag tone="busy" label={name} />)}
+          {(showsFinders || own) && findersOf(finding).map((name) => <Tag tone="busy" label={name} />)}
         </p>
         {quote && !lines && <pre>{quote}</pre>}
         {detail && <Markdown text={own ? worded(own.detail) : detail} />}

@@ -1,5 +1,6 @@
 // What a review would send, and the button that sends exactly that.
 import type { ComponentChildren } from 'preact';
+import { reviewerLabel, reviewersNamed } from '../../../shared/findings.ts';
 import { isLive } from '../../../shared/job.ts';
 import { idBeside, type ReviewChoice, type ReviewPreview } from '../../../shared/popup-messages.ts';
 import { overview } from '../background-link.ts';
@@ -70,7 +71,7 @@ export function PreviewPage(props: PreviewPageProps): ComponentChildren {
     <Button
       key="send"
       look="primary"
-      label={t(`send_${form.reviewer}`)}
+      label={sendLabel(form.reviewer)}
       isOff={!preview || !isCurrent || actor.isBusy}
       onPress={send}
     />
@@ -135,6 +136,12 @@ export function PreviewPage(props: PreviewPageProps): ComponentChildren {
   );
 }
 
+function sendLabel(option: string): string {
+  const [first = '', ...others] = reviewersNamed(option);
+  if (others.length > 1) return t('send_all');
+  return others.length > 0 ? t('send_both') : t('send_to', reviewerLabel(first));
+}
+
 const textsOf = ({ message, furtherParts }: ReviewPreview): string[] => [message, ...furtherParts];
 
 function totalsOf(preview: ReviewPreview): string {
@@ -167,7 +174,7 @@ function Contents({
       <Notes notes={preview.notes} />
       {reviewer !== 'codex' && proThisWeek(preview.pro) && <p class="hint">{proThisWeek(preview.pro)}</p>}
       {reviewer !== 'codex' && <p class="hint">{t('evidenceHint')}</p>}
-      {reviewer !== 'chatgpt' && <p class="hint">{t('codexHint')}</p>}
+      {reviewersNamed(reviewer).includes('codex') && <p class="hint">{t('codexHint')}</p>}
     </>
   );
 }

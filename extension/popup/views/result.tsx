@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { REVIEWER_NAMES } from '../../../shared/findings.ts';
+import { reviewerLabel } from '../../../shared/findings.ts';
 import type { Execution, Source } from '../../../shared/job.ts';
 import type { JobView } from '../../../shared/popup-messages.ts';
 import type { Wording } from '../../../shared/phrases.ts';
@@ -29,7 +29,7 @@ export function Result({ job }: { job: JobView }): ComponentChildren {
       <Rows title={t('chats')} items={job.chats?.filter(({ reviewer }) => reviewer === 'chatgpt')}>
         {({ reviewer, model, link }) => (
           <>
-            <span>{joined(REVIEWER_NAMES[reviewer], model)}</span>
+            <span>{joined(reviewerLabel(reviewer), model)}</span>
             <ChatLink url={link} isIcon />
           </>
         )}

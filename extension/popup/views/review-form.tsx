@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { EFFORTS } from '../../../shared/efforts.ts';
-import { REVIEWER_NAMES } from '../../../shared/findings.ts';
+import { reviewerLabel, reviewersNamed } from '../../../shared/findings.ts';
 import type { JobView, ReviewOptions, ReviewPlace, Revisions } from '../../../shared/popup-messages.ts';
 import { useQuery } from '../calls.ts';
 import { draft, type ReviewDraft } from '../drafts.ts';
@@ -16,7 +16,7 @@ import { BackBar, Emblem, EmptyState, ErrorNotice, Loading, Page } from './layou
 import { PreviewPage } from './preview.tsx';
 import { AddProject } from './projects.tsx';
 
-const SCOPES = ['uncommitted', 'staged', 'base', 'commit'] as const;
+const SCOPES = ['uncommitted', 'staged', 'base', 'commit', 'audit', 'document'] as const;
 const CODEX_EFFORTS = ['low', 'medium', 'high', 'xhigh'];
 const NO_REVISIONS: Revisions = { branches: [], commits: [] };
 
@@ -79,7 +79,8 @@ type ReviewFormProps = {
 function ReviewForm({ place, start, top, first, asksReply }: ReviewFormProps): ComponentChildren {
   const name = 'id' in place ? place.id : place.workspace;
   const [typed, setTyped] = draft('reviews', name);
-  const form = { ...formFor(start), ...typed };
+  const { value: choices } = useQuery('reviewer choices', {});
+  const form = { ...formFor({ reviewer: choices?.usual, ...start }), ...typed };
   const edit: FormEditor['edit'] = (change) => setTyped({ ...typed, ...change });
   const bind: FormEditor['bind'] = (field) => ({
     id: field,
@@ -90,7 +91,7 @@ function ReviewForm({ place, start, top, first, asksReply }: ReviewFormProps): C
   const editor = { form, edit, bind };
   const hasRefs = form.scope === 'base' || form.scope === 'commit';
   const { value: revisions, error } = useQuery('revisions', hasRefs ? place : undefined, { subject: name });
-  const options = optionsOf(form, revisions ?? NO_REVISIONS);
+  const options = choices && optionsOf(form, revisions ?? NO_REVISIONS);
 
   function onSent(job: string): void {
     // A project keeps how it is reviewed. What was said to the reviewer was for this once.
@@ -118,6 +119,8 @@ function ReviewForm({ place, start, top, first, asksReply }: ReviewFormProps): C
       placeholder={
         error ? (
           <ErrorNotice error={error} tone="warn" />
+        ) : form.scope === 'audit' || form.scope === 'document' ? (
+          <p class="loading">{t(`choose_${form.scope}`)}</p>
         ) : revisions ? (
           <p class="loading">{t('chooseBranch')}</p>
         ) : (
@@ -132,7 +135,7 @@ function ReviewForm({ place, start, top, first, asksReply }: ReviewFormProps): C
         <RefFields editor={editor} revisions={revisions ?? NO_REVISIONS} />
       </div>
       {!asksReply && focus}
-      <MoreOptions editor={editor} keepsTopic={asksReply}>
+      <MoreOptions editor={editor} providers={choices?.providers ?? []} keepsTopic={asksReply}>
         {asksReply && focus}
       </MoreOptions>
     </PreviewPage>
@@ -149,6 +152,8 @@ function RefFields({
   const commits = revisions.commits.map(({ id, subject }): [string, string] => [id, subject]);
   const branches = revisions.branches.map((branch): [string] => [branch]);
   if (form.scope === 'commit') return <TextField {...bind('commit')} isCode placeholder="HEAD" suggestions={commits} />;
+  if (form.scope === 'audit') return <TextField {...bind('audit')} rows={2} isCode placeholder="src/billing" />;
+  if (form.scope === 'document') return <TextField {...bind('document')} rows={3} isCode placeholder="docs/plan.md" />;
   if (form.scope !== 'base') return null;
   return (
     <>
@@ -161,38 +166,47 @@ function RefFields({
   );
 }
 
-type MoreOptionsProps = { editor: FormEditor; keepsTopic?: boolean; children: ComponentChildren };
+type MoreOptionsProps = { editor: FormEditor; providers: string[]; keepsTopic?: boolean; children: ComponentChildren };
+
+const labelOf = (option: string): string =>
+  option === 'both' ? t('bothReviewers') : reviewersNamed(option).map(reviewerLabel).join(' + ');
 
 /** Folded, it still says which of them are set. */
-function MoreOptions({ editor: { form, edit, bind }, keepsTopic, children }: MoreOptionsProps): ComponentChildren {
+function MoreOptions({ editor, providers, keepsTopic, children }: MoreOptionsProps): ComponentChildren {
+  const { form, edit, bind } = editor;
   const { reviewer, model, effort, paths, topic, full, partial } = form;
-  const reviewers = { ...REVIEWER_NAMES, both: t('bothReviewers') };
+  const offered = ['chatgpt', 'codex', 'both', ...providers.flatMap((name) => [name, `chatgpt,${name}`]), reviewer];
+  const reviewers = [...new Set(offered)].map((option): [string, string] => [option, labelOf(option)]);
+  const takesPaths = form.scope !== 'audit' && form.scope !== 'document';
   const efforts = new Set([...(reviewer === 'codex' ? CODEX_EFFORTS : EFFORTS), ...(effort ? [effort] : [])]);
   const set = joined(
-    reviewer !== 'chatgpt' && reviewers[reviewer],
+    reviewer !== 'chatgpt' && labelOf(reviewer),
     model,
     effort,
-    paths.trim().replaceAll('\n', ', '),
+    takesPaths && paths.trim().replaceAll('\n', ', '),
     !keepsTopic && topic,
     full && t('field_full'),
     partial && t('field_partial'),
   );
-  // The model and the effort are Codex's only where it reviews alone.
-  const chooseReviewer = (next: ReviewDraft['reviewer']): void =>
-    edit({ reviewer: next, ...([next, reviewer].includes('codex') && { model: '', effort: '' }) });
+  // The model and the effort are ChatGPT's wherever it takes part.
+  const staysWithChatGpt = (next: string): boolean =>
+    [next, reviewer].every((option) => reviewersNamed(option).includes('chatgpt'));
+  const chooseReviewer = (next: string): void =>
+    edit({ reviewer: next, ...(!staysWithChatGpt(next) && { model: '', effort: '' }) });
+  const reviewerField = { ...bind('reviewer'), onChange: chooseReviewer, options: reviewers };
   return (
     <details class="options">
       <summary>{joined(t('moreOptions'), set)}</summary>
       <div class="stack">
         {children}
-        <div class="field">
-          <label>{t('field_reviewer')}</label>
-          <Segments
-            {...bind('reviewer')}
-            onChange={chooseReviewer}
-            options={Object.entries(reviewers) as [ReviewDraft['reviewer'], string][]}
-          />
-        </div>
+        {reviewers.length > 3 ? (
+          <Select {...reviewerField} />
+        ) : (
+          <div class="field">
+            <label>{t('field_reviewer')}</label>
+            <Segments {...reviewerField} />
+          </div>
+        )}
         <div class="pair">
           <TextField {...bind('model')} isCode placeholder={t('usual')} />
           <Select
@@ -200,7 +214,7 @@ function MoreOptions({ editor: { form, edit, bind }, keepsTopic, children }: Mor
             options={[['', t('usual')], ...[...efforts].map((each): [string, string] => [each, each])]}
           />
         </div>
-        <TextField {...bind('paths')} rows={2} isCode placeholder={'packages/web\n:!*.snap'} />
+        {takesPaths && <TextField {...bind('paths')} rows={2} isCode placeholder={'packages/web\n:!*.snap'} />}
         {!keepsTopic && <TextField {...bind('topic')} isCode placeholder={t('topicExample')} />}
         <Checkbox {...bind('full')} />
         <Checkbox {...bind('partial')} />

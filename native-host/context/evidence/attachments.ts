@@ -27,8 +27,10 @@ import { checkTotalBytes } from '../git/limits.ts';
 import { blobId, findCommit, listTree } from '../git/objects.ts';
 import { readCheckout, statIfReadable } from '../git/worktree.ts';
 import type { Section } from '../pack/pack.ts';
+import type { Version } from '../snapshot/changed-files.ts';
 import { findCopies } from '../snapshot/copies.ts';
 import { loadRules } from '../snapshot/rules.ts';
+import type { DocumentName } from '../snapshot/scope.ts';
 import { loadSides } from '../snapshot/sides.ts';
 import { readWithheldTexts } from '../snapshot/withheld-texts.ts';
 import { linesSection } from './evidence.ts';
@@ -163,6 +165,28 @@ function withFilterNotes(found: Attachments): Attachments {
     excused: true,
   }));
   return { ...found, notShown: [...found.notShown, ...notes] };
+}
+
+/** One text, whole, under the same guard. With `-` it is the request's `input`. */
+export async function readDocument(
+  workspace: Workspace,
+  { files: [name = '-'], input = '', mayLeaveWorkspace = false }: AttachmentRequest,
+): Promise<Version & DocumentName> {
+  const refusal = (reason: Wording): Failure =>
+    cannotAttach(name, reason, 'Name a text file, or give the text itself.');
+  const guard = await guardOf(workspace);
+  const loaded =
+    name === '-'
+      ? { path: '(document)', file: '', bytes: Buffer.from(input), isOutside: true }
+      : load(guard, resolve(workspace.folder, name), mayLeaveWorkspace);
+  if ('refused' in loaded) throw refusal(loaded.refused);
+  const { path, file, bytes, isOutside } = loaded;
+  const rule = isOutside ? undefined : (await guard.withheld([{ ...loaded, name, isNamed: true }])).get(path);
+  const content = rule ? { refused: rule.reason } : contentOf(path, file, bytes);
+  if ('refused' in content) throw refusal(content.refused);
+  if (content.text.trim() === '') throw refusal('it is empty');
+  const text = withoutWithheld(content.text, await withheldTextsOf(workspace));
+  return { ...content, text, path, file: file || undefined, mode: '100644', oid: blobId(bytes, null) };
 }
 
 async function inputSection(workspace: Workspace, input: string | undefined): Promise<Section> {

@@ -20,7 +20,11 @@ import { readStatus, worktreeChanges } from '../git/worktree.ts';
 
 const MAX_MESSAGES = 100;
 
-export type Scope = { paths?: Pathspecs } &
+/** `file` is where it lies, unless it was given as text. */
+export type DocumentName = { path: string; file?: string; oid: string };
+
+/** With `audit` or `document` the type is `uncommitted`, and those files are reviewed in place of the change. */
+export type Scope = { paths?: Pathspecs; audit?: Pathspecs; document?: DocumentName } &
   /** The files on disk, against HEAD, or against HEAD's merge base with `since`. */
   (
     | { type: 'uncommitted'; since?: string }
@@ -31,6 +35,14 @@ export type Scope = { paths?: Pathspecs } &
     /** One commit, against its first parent. It `isCheckedOut` if it was HEAD when it was named. */
     | { type: 'commit'; ref: string; isCheckedOut?: boolean }
   );
+
+/** What is reviewed, where that is not a change. */
+export type SubjectKind = 'audit' | 'document';
+
+export function subjectKind({ audit, document }: Scope): SubjectKind | undefined {
+  if (audit) return 'audit';
+  return document && 'document';
+}
 
 export type Range = {
   /** The commit that the change starts from. Null before the first commit. */

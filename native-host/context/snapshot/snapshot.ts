@@ -11,7 +11,7 @@ import { removePath, retryWhileInUse } from '../../system/files.ts';
 import { privateFolder } from '../../system/paths.ts';
 import { readStored, writeStored } from '../../system/stored.ts';
 import { type ChangedFile, describeFile, type ShownFile, sourceFirst, type Version } from './changed-files.ts';
-import { collect, type Collected } from './collect.ts';
+import type { Collected } from './collect.ts';
 import type { Displayed, LineMap } from '../display/display.ts';
 import { type Evidence, evidenceFrom } from '../evidence/evidence.ts';
 import type { Repository } from '../git/git.ts';
@@ -20,7 +20,7 @@ import { joinRenames, type Pair } from './renames.ts';
 import { type RevisionView, revisionView } from '../evidence/revision-view.ts';
 import { editsBeyond, type Scope } from './scope.ts';
 import { readStoredTexts, storeAndDiff } from './text-store.ts';
-import { outsideOf, pathFilter, repositoryAt, type Survey, surveyOf } from './survey.ts';
+import { collectInScope, pathFilter, repositoryAt, type Survey, surveyOf } from './survey.ts';
 import { stateOf, type TreeState } from '../git/tree-state.ts';
 
 export type { Scope } from './scope.ts';
@@ -68,21 +68,23 @@ const FOLDER = 'snapshot';
 const MANIFEST = 'manifest.json';
 
 /** Records a change under a job's folder. Its content is redacted before any of it is written. */
-export async function takeSnapshot({ root }: Workspace, scope: Scope, folder: string): Promise<Snapshot> {
+export async function takeSnapshot(
+  { root }: Workspace,
+  scope: Scope,
+  folder: string,
+  document?: Version,
+): Promise<Snapshot> {
   const repository = repositoryAt(root);
-  const [{ shown, ...change }, edited] = await Promise.all([
-    collect(repository, scope),
+  const [{ shown, outside, ...change }, edited] = await Promise.all([
+    collectInScope(repository, scope, document),
     editsBeyond(repository, scope),
   ]);
-  const paths = [...shown, ...change.hidden].map(({ path }) => path);
-  const isReviewed = await pathFilter(repository, scope, change);
-  const named = shown.map(({ path, before }) => ({ path, oldPath: before?.path }));
-  const outside = outsideOf(named, change.hidden, isReviewed);
-  if (outside.length === paths.length) throw nothingToReview(repository, scope);
+  if (outside.length === shown.length + change.hidden.length) throw nothingToReview(repository, scope);
+  const leftOut = edited.length > 0 ? edited.filter(await pathFilter(repository, scope, change)) : [];
   if (repository.top !== root) change.hidden.push(REST_OF_REPOSITORY);
 
   const manifest = await buildAside(folder, async (aside) => {
-    const [files, leftOut] = [await diffFiles(aside, shown), edited.filter(isReviewed)];
+    const files = await diffFiles(aside, shown);
     const built: SnapshotManifest = { ...change, root, scope, files, outside, leftOut };
     writeStored(join(aside, MANIFEST), built);
     removePath(join(folder, FOLDER));
@@ -115,6 +117,7 @@ const NOTHING: Record<Scope['type'], [cause: string, fix?: string]> = {
 };
 
 function nothingToReview({ top, root }: Repository, scope: Scope): Failure {
+  if (scope.audit) return new Failure('nothing_to_review', 'Those paths hold no file to audit.', 'Name others.');
   const isSince = scope.type === 'uncommitted' && scope.since !== undefined;
   const [cause, fix] = isSince
     ? ['Nothing has changed since that base', 'Name another with `--since`.']

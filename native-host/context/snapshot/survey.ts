@@ -6,13 +6,15 @@ import type { Finding, HiddenFile } from '../../../shared/job.ts';
 import { openRepository, type Repository } from '../git/git.ts';
 import { type Change, SUBMODULE } from '../git/objects.ts';
 import { checkPathspecs, matchingPaths } from '../git/pathspecs.ts';
+import type { Version } from './changed-files.ts';
 import type { Collected } from './collect.ts';
 import type { OwnFinding } from './own-findings.ts';
-import { type Range, resolveScope, type Scope } from './scope.ts';
+import { type Range, resolveScope, type Scope, subjectKind, type SubjectKind } from './scope.ts';
 
 export type Survey = Pick<Range, 'base' | 'head' | 'staged' | 'uncommitted'> & {
   root: string;
   top: string;
+  kind?: SubjectKind;
   /** The changes in the scope's paths, and those outside them. */
   reviewed: Change[];
   beyond: Change[];
@@ -38,7 +40,7 @@ export function repositoryAt(root: string): Repository {
 /** It asks only git, and so takes every changed file to be one that can be shown. Nothing, where code may hide elsewhere. */
 export async function quickSurvey(repository: Repository, scope: Scope): Promise<Survey | undefined> {
   const { root, top } = repository;
-  if (scope.paths || existsSync(join(top, '.gitmodules'))) return undefined;
+  if (scope.paths || scope.audit || existsSync(join(top, '.gitmodules'))) return undefined;
   const { unlisted, changes, ...range } = await resolveScope(repository, scope);
   const mayHideCode = [...changes.map(({ path }) => path), ...unlisted.ignored].some((path) =>
     path.endsWith('.gitignore'),
@@ -59,10 +61,26 @@ export async function quickSurvey(repository: Repository, scope: Scope): Promise
 }
 
 export async function guardedSurvey(repository: Repository, scope: Scope): Promise<Survey> {
+  const collected = await collectInScope(repository, scope);
+  return surveyOf(repository, { ...collected, scope, files: namesIn(collected) });
+}
+
+const namesIn = ({ shown }: Collected): Named[] => shown.map(({ path, before }) => ({ path, oldPath: before?.path }));
+
+/** `outside` names what has changed, and is not under review. A scope with a document comes with its text. */
+export async function collectInScope(
+  repository: Repository,
+  scope: Scope,
+  document?: Version,
+): Promise<Collected & { outside: string[] }> {
   const collected = await (await import('./collect.ts')).collect(repository, scope);
-  const files = collected.shown.map(({ path, before }) => ({ path, oldPath: before?.path }));
-  const outside = outsideOf(files, collected.hidden, await pathFilter(repository, scope, collected));
-  return surveyOf(repository, { ...collected, files, outside });
+  if (subjectKind(scope)) {
+    const { auditedFiles, withWholeFiles } = await import('./whole-files.ts');
+    const audited = scope.audit && (await auditedFiles(repository, collected, scope.audit));
+    return withWholeFiles(collected, audited ?? { versions: document ? [document] : [], hidden: [] });
+  }
+  const isReviewed = await pathFilter(repository, scope, collected);
+  return { ...collected, outside: outsideOf(namesIn(collected), collected.hidden, isReviewed) };
 }
 
 /** The whole change passes the guard first: a file's origin may lie outside the reviewed paths. */
@@ -86,13 +104,14 @@ export async function pathFilter(
 }
 
 /** A file that was moved out of the reviewed paths is gone from them, so it counts. */
-export function outsideOf(files: Named[], hidden: Named[], isReviewed: (path: string) => boolean): string[] {
+function outsideOf(files: Named[], hidden: Named[], isReviewed: (path: string) => boolean): string[] {
   const isOutside = ({ path, oldPath = path }: Named): boolean => !isReviewed(path) && !isReviewed(oldPath);
   return [...files, ...hidden].filter(isOutside).map(({ path }) => path);
 }
 
 type Sorted = Partial<Range> &
   Pick<Collected, 'base' | 'head' | 'changes' | 'hidden'> & {
+    scope: Scope;
     files: Named[];
     outside?: string[];
     untracked?: string[];
@@ -113,6 +132,7 @@ export function surveyOf({ root, top }: Pick<Repository, 'root' | 'top'>, sorted
   const notShown = sorted.hidden.filter(isReviewed);
   return {
     ...{ root, top, base, head, staged, uncommitted, untracked },
+    kind: subjectKind(sorted.scope),
     reviewed: changesThatAre(false),
     beyond: changesThatAre(true),
     hidden: notShown.filter(({ path }) => !shown.has(path)),

@@ -1,5 +1,5 @@
 // Tells which of an answer's claims are findings that are known already. Every other claim is a new one. It does no I/O.
-import { REVIEWER_NAMES } from '../../../shared/findings.ts';
+import { reviewerLabel } from '../../../shared/findings.ts';
 import type { Finding, ReviewerName } from '../../../shared/job.ts';
 import { paragraphs } from '../../../shared/text.ts';
 import type { Claim } from '../../dialogue/reply.ts';
@@ -141,6 +141,6 @@ const redacted = (claim: Claim): Claim => ({
 function withSecondOpinion(first: Finding, next: Omit<Finding, 'id'>, claim: Claim, reviewer: ReviewerName): Finding {
   const { title, detail } = redacted(claim);
   const news = [title, detail].filter((text) => !`${first.title}\n${first.detail}`.includes(text));
-  const addition = news.length > 0 && `${REVIEWER_NAMES[reviewer]} adds: ${news.join('. ')}`;
+  const addition = news.length > 0 && `${reviewerLabel(reviewer)} adds: ${news.join('. ')}`;
   return { ...first, severity: next.severity, by: next.by, detail: paragraphs(first.detail, addition) };
 }

@@ -1,11 +1,14 @@
 // A change as the ledger's rules see it: edits to content, with nothing of git left in it.
 import type { Finding, HiddenFile } from '../../../shared/job.ts';
+import type { SubjectKind } from '../../context/snapshot/scope.ts';
 import { digest } from '../../system/digest.ts';
-import type { Blob, Edit, Raised } from './facts.ts';
+import type { Blob, Edit, Fact, Raised } from './facts.ts';
 
 export type Change = {
   /** Equal for equal edits, whatever their base and wherever they are kept. */
   id: string;
+  /** An audit or a document has its files as additions to nothing. */
+  kind?: SubjectKind;
   base: string | null;
   edits: Map<string, Edit>;
   atBase(this: void, path: string): Blob;
@@ -27,6 +30,10 @@ export type Change = {
   /** The committed version of each file that has been edited since. */
   committed: Map<string, Blob>;
 };
+
+/** What was said of an audit or a document never counts for a change, nor the other way round. */
+export const factsFor = (facts: Fact[], { kind }: Pick<Change, 'kind'>): Fact[] =>
+  facts.filter((fact) => fact.type === 'reopened' || fact.kind === kind);
 
 export function idOf(edits: Edit[]): string {
   const sorted = edits.toSorted((a, b) => (a.path < b.path ? -1 : 1));

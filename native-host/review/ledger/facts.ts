@@ -1,5 +1,6 @@
 // What the ledger holds. A fact is about content, never about a branch or a commit, and it never changes.
 import type { Finding, NotShown, Reviewer, ReviewerName } from '../../../shared/job.ts';
+import type { SubjectKind } from '../../context/snapshot/scope.ts';
 
 /** A file's mode and the hash of its content. Null where there is no file. */
 export type Blob = string | null;
@@ -23,6 +24,7 @@ type FromAnswer = {
   reviewer: ReviewerName;
   /** The id of the change that the job was about. */
   change: string;
+  kind?: SubjectKind;
 };
 
 /** A reviewer has given its verdict on these edits. A job's later read replaces its earlier one. */

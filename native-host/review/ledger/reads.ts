@@ -4,7 +4,7 @@
 // the ledger extends the reading that it fits best, and the reading that ends nearest to the change wins.
 import { effortRank } from '../../../shared/efforts.ts';
 import type { Reviewer } from '../../../shared/job.ts';
-import type { Change } from './change.ts';
+import { type Change, factsFor } from './change.ts';
 import type { Blob, Fact, Read, ReadEdit } from './facts.ts';
 
 /** A read is tried after this many of the latest readings, which keeps the search linear. Missing one only sends more. */
@@ -38,8 +38,8 @@ export function readsIn(facts: Fact[]): Read[] {
 }
 
 /** Who was asked for the latest read that has one of the change's edits, or else one of its files. */
-export function panelFor(facts: Fact[], { edits }: Change): Reviewer[] | undefined {
-  const reads = readsIn(facts);
+export function panelFor(facts: Fact[], { edits, kind }: Change): Reviewer[] | undefined {
+  const reads = readsIn(factsFor(facts, { kind }));
   const latestWith = (test: (edit: ReadEdit) => boolean): Read | undefined =>
     reads.findLast((read) => read.edits.some(test));
   return (latestWith(({ path, to }) => edits.get(path)?.to === to) ?? latestWith(({ path }) => edits.has(path)))?.panel;

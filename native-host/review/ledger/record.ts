@@ -11,7 +11,7 @@ import { type Listed, mergeClaims } from '../findings/merge.ts';
 import { type Change, judgedId } from './change.ts';
 import { isOfReviewer } from './dismissals.ts';
 import type { Closed, Fact, Raised, Read, ReadEdit, Trace } from './facts.ts';
-import type { Tracked } from './findings.ts';
+import { isRaised, type Tracked } from './findings.ts';
 import { readsIn } from './reads.ts';
 import { isPresent, tracesOf } from './traces.ts';
 import type { Ledger } from './verdict.ts';
@@ -53,7 +53,10 @@ export function factsOf(answer: Answer, occasion: Occasion): Fact[] {
   const tracked = occasion.tracked.map((each) => afterRenames(each, code));
   const dismissals = ledger.dismissals.filter(isOfReviewer).map((dismissal) => afterRenames(dismissal, code));
   const ids = tracked.map(({ finding }) => finding.id);
-  const listed = mergeClaims(answer, { tracked, dismissals, code, newId: idSource(ids) });
+  // A topic may have findings on a document and on code, and an id must name only one of them.
+  const onTopic = ledger.facts.filter(isRaised).filter(({ topic }) => topic !== null && topic === answer.topic);
+  const newId = idSource([...ids, ...onTopic.map(({ finding }) => finding.id)]);
+  const listed = mergeClaims(answer, { tracked, dismissals, code, newId });
   const answered = answeredBy(answer.reply, ids);
   const here = { ...occasion, tracked };
 
@@ -93,7 +96,7 @@ function raise(
   return {
     type: 'raised',
     key: known?.key ?? digest(job, finding.id).slice(0, 16),
-    ...{ job, topic, reviewer, dialogue, change: change.id },
+    ...{ job, topic, reviewer, dialogue, change: change.id, kind: change.kind },
     ...reported,
     traces: tracesOf(reported, lineAt(finding, code), change),
     attempts: Number(attempted),
@@ -111,7 +114,8 @@ function close(known: Tracked, answered: Set<string>, answer: Answer, occasion: 
 
   const isNewCode = known.reports.every((report) => report.change !== change.id);
   // Otherwise the reviewer sees the file without the edits that the finding is about.
-  const isInView = change.edits.has(file) || !(code.leftOut.includes(file) || change.isOutside(file));
+  const isLeftOut = code.leftOut.includes(file) || (change.isOutside(file) && !change.kind);
+  const isInView = change.edits.has(file) || !isLeftOut;
   const isNewFile = known.reports.every((report) => hasFileChanged({ ...report, finding: known.finding }, code));
   const isFixed = isNewCode && isInView && (fixed.includes(id) || (approves && isNewFile));
   const isWithdrawn = withdrawn.includes(id) && (answered.has(id) || status === 'disputed');
@@ -120,7 +124,8 @@ function close(known: Tracked, answered: Set<string>, answer: Answer, occasion: 
   const own = known.reports.flatMap(({ traces }) => traces);
   const traces = isNewFile || isWithdrawn ? own : [...own, ...versionsBeforeFix(known, occasion)];
   const gone = traces.filter((trace) => !isPresent(trace, change));
-  return { type: isWithdrawn ? 'withdrawn' : 'fixed', key: known.key, job, reviewer, change: change.id, gone };
+  const type = isWithdrawn ? 'withdrawn' : 'fixed';
+  return { type, key: known.key, job, reviewer, change: change.id, kind: change.kind, gone };
 }
 
 /** A fix in another file is undone when that file is as it was. */

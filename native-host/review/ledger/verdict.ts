@@ -2,7 +2,7 @@
 import { inReadingOrder, isAboutUnseen, isSerious } from '../../../shared/findings.ts';
 import type { Finding, HiddenFile, ReviewerName, Verdict } from '../../../shared/job.ts';
 import { phrase } from '../../../shared/phrases.ts';
-import type { Change } from './change.ts';
+import { type Change, factsFor } from './change.ts';
 import { asDismissed, type Dismissal, dismissalOf } from './dismissals.ts';
 import type { Fact, Objection } from './facts.ts';
 import { type Asker, findingsFor, type Tracked } from './findings.ts';
@@ -47,7 +47,8 @@ export function decide({ findings, objections, hasGaps }: Grounds): Verdict {
   return hasGaps ? 'incomplete' : 'approved';
 }
 
-export function standingOf({ facts, dismissals }: Ledger, change: Change, asker: Asker): Standing {
+export function standingOf({ facts: all, dismissals }: Ledger, change: Change, asker: Asker): Standing {
+  const facts = factsFor(all, change);
   const reads = readsIn(facts);
   const readings = new Map(
     asker.reviewers.map((reviewer) => {

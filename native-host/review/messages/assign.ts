@@ -1,4 +1,5 @@
 // Turns one reviewer's share of a round into messages that each stand alone.
+import { isProvider } from '../../../shared/findings.ts';
 import type { NotShown, ReviewerName } from '../../../shared/job.ts';
 import { english, phrase } from '../../../shared/phrases.ts';
 import { listOmissions } from '../../context/pack/omissions.ts';
@@ -23,6 +24,8 @@ import type { ReviewChat, ReviewTopic } from '../topic.ts';
 
 /** About 100,000 tokens, which leaves Codex room to work. */
 const FOR_CODEX = 400_000;
+/** With its evidence, that fits a window of 128,000 tokens. */
+const FOR_PROVIDER = 200_000;
 
 /** What one reviewer must judge in a round. */
 export type Share = {
@@ -61,14 +64,21 @@ function frameOf(
   const { review, snapshot, topic, plan } = material;
   const occasion = { scope: snapshot.scope, rounds: topic.rounds.length, extent, hasPlan: plan.length > 0, part };
   const { uploads } = review.attachments;
-  if (reviewer !== 'codex')
+  if (isProvider(reviewer))
+    return {
+      instructions: instructionsFor(occasion),
+      format: verdictFormat({ hasFindings }),
+      limits: limitsFor(settingsFile.read().context_budget ?? FOR_PROVIDER),
+      uploads: [],
+    };
+  if (reviewer === 'chatgpt')
     return {
       instructions: instructionsFor(occasion),
       format: verdictFormat({ hasFindings }),
       limits: limitsFor(messageSize(choiceFor(review, reviewer))),
       uploads: uploads.filter(({ hash }) => !given.includes(hash)),
       // Even a chat that has had it gets it again, as ChatGPT's sandbox forgets its files.
-      archive: reviewer === 'chatgpt' ? review.archive : undefined,
+      archive: review.archive,
     };
   // Codex can open a picture itself.
   const onDisk = uploads.map(({ name, file }) => safe`Attached: ${safeName(name)}, at ${safeName(file)}`);

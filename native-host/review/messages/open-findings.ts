@@ -15,11 +15,11 @@ import { recallReviews } from '../topic-store.ts';
 const NO_WORDS = 'Codex reported this, in words that may not be shown here.';
 
 /**
- * Codex reads outside the guard, so ChatGPT gets its words only filtered, and nothing of a finding in a withheld file.
- * If Codex read such a file, all that ChatGPT gets is a place in the code that it may see.
+ * Codex reads outside the guard, so any other model gets its words only filtered, and nothing of a finding in a withheld file.
+ * If Codex read such a file, all that they get is a place in the code that they may see.
  */
 export async function shownTo(model: ReviewerName, root: string, open: Reported[]): Promise<Map<Reported, Finding>> {
-  const isForeign = ({ finding }: Reported): boolean => model === 'chatgpt' && finding.by.includes('codex');
+  const isForeign = ({ finding }: Reported): boolean => model !== 'codex' && finding.by.includes('codex');
   const filter = open.some(isForeign) ? await codexFilter(root) : undefined;
   return new Map(
     open.flatMap((known): [Reported, Finding][] => {
@@ -54,7 +54,7 @@ export function findingLine(
 /** Those that the topic's last round left open, and any that were raised on it since. */
 async function openOn(name: OnTopic): Promise<Raised[]> {
   const { subject, rounds } = recallReviews(name);
-  if (!subject) return [];
+  if (!subject && rounds.length === 0) return [];
   const { facts, dismissals } = await readLedger(name.workspace);
   const { findings = [], dismissed = [] } = rounds.at(-1) ?? {};
   const ids = new Map([...findings, ...dismissed].map(({ key, id }) => [key, id]));
@@ -78,7 +78,7 @@ export async function findingsOn(name: OnTopic, model: ReviewerName): Promise<Ha
       path: phrase('finding', finding.id),
       title: safe`Open review finding ${modelWords(finding.id)}`,
       body:
-        surroundings && model === 'chatgpt'
+        surroundings && model !== 'codex'
           ? safe`${line}\n\nThe code at it:${modelWords(surroundings.trimEnd())}`
           : line,
       excused: true,

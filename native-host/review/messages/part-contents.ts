@@ -18,6 +18,7 @@ import { safeName } from '../../guard/text.ts';
 import { type RecordedRun, runSection } from '../../runs/runs.ts';
 import { digest } from '../../system/digest.ts';
 import type { Dismissal } from '../ledger/dismissals.ts';
+import { documentContext } from './document-context.ts';
 import { findingLine, shownTo } from './open-findings.ts';
 import type { Review } from '../review.ts';
 import type { ReviewTopic } from '../topic.ts';
@@ -135,6 +136,7 @@ export async function withBackground(terms: PartTerms, material: RoundMaterial):
     free / 2,
   );
   const generated = take(minor.map(changeItem), Math.min(FOR_GENERATED, part.length > 0 ? free / 2 : free));
+  const named = take(await documentContext(snapshot, free), free);
 
   const background = [
     ...handed,
@@ -143,7 +145,7 @@ export async function withBackground(terms: PartTerms, material: RoundMaterial):
   ];
   const related = await withRelatedCode(snapshot, part, free, terms.keepsCode ? given : []);
   return {
-    sections: [...background, ...related.sections, ...generated, ...logs],
+    sections: [...background, ...related.sections, ...named, ...generated, ...logs],
     omitted,
     // A move since the last round may be a deleted and an added file in the whole change.
     paths: [...new Set([...part, ...generated].flatMap(({ change }) => (change ? namesOf(change) : [])))],

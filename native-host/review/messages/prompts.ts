@@ -1,6 +1,6 @@
 // dualbrain's own words to a reviewer.
 import { english, type Phrase } from '../../../shared/phrases.ts';
-import type { Scope } from '../../context/snapshot/scope.ts';
+import { type Scope, subjectKind } from '../../context/snapshot/scope.ts';
 import { GROUND_RULES, safeParagraphs } from '../../dialogue/prompts.ts';
 import { redact } from '../../guard/redact.ts';
 import { joinSafe, safe, type SafeText } from '../../guard/safe-text.ts';
@@ -8,6 +8,14 @@ import { safeName } from '../../guard/text.ts';
 import { describeScopeWith } from '../subject/scope-words.ts';
 
 const ROLE = safe`You are an adversarial code reviewer. No flattery. Trust no claim by the author: check correctness, regressions, security and tests independently. Report only defects that this change brings in, and all of them in this one pass, each with the input or state that triggers it.`;
+
+const AUDITOR = safe`You audit existing code. No flattery. Look for the defects that it has now: wrong results, lost data, races, security holes and failures that nothing handles. Report all of them in this one pass, each with the input or state that triggers it. Leave out style, and wishes for another design.`;
+
+const DESIGN_REVIEWER = safe`You are an adversarial reviewer of a plan or a design, before it is built. No flattery. Check it against the repository: claims about the code that are false, steps that cannot work, callers, stored data and tests that it overlooks, acceptance criteria that cannot be checked, and a much simpler way. Report all of it in this one pass, each finding at the line of the document that must change. Leave out wording, and details that whoever builds it will settle.`;
+
+const ROLES = { change: ROLE, audit: AUDITOR, document: DESIGN_REVIEWER };
+
+const WHOLE_LEGEND = safe`"7:+" marks line 7 of what you review, and "-" a line that was removed since you read it. "7: " is context.`;
 
 const LEGEND = safe`"7:+" marks added line 7 and "-" a removed line. "7: " is unchanged and only context: report it only if the change breaks it.`;
 
@@ -49,19 +57,21 @@ function openingOf({ scope, rounds, extent }: Occasion): SafeText {
     return safe`Review the files below. They are a part of ${subject}, and the rest has been reviewed.`;
   if (extent === 'whole' && rounds === 0) return safe`Review ${subject}.`;
   if (extent === 'whole')
-    return safe`Round ${rounds + 1}, a full review of ${subject}. It replaces all code shown before.`;
+    return safe`Round ${rounds + 1}, a full review of ${subject}. It replaces what you were shown before.`;
   const news = extent === 'news' ? safe`The signs below mark only what changed` : safe`No code has changed`;
   return safe`Round ${rounds + 1} on ${subject}. ${news} since your last review, which covered the rest.`;
 }
 
 export function instructionsFor(occasion: Occasion): SafeText {
-  const { hasPlan, part } = occasion;
+  const { scope, hasPlan, part } = occasion;
+  const kind = subjectKind(scope);
   const opening = openingOf(occasion);
   const share =
     part &&
     safe`This is part ${part[0]} of ${part[1]}. Others review the other parts, so give your verdict on this one.`;
-  const sentences = [opening, share, hasPlan && (part ? PART_PLAN_RULE : PLAN_RULE), LEGEND].filter(
-    (each): each is SafeText => Boolean(each),
+  const planRule = hasPlan && (part ? PART_PLAN_RULE : PLAN_RULE);
+  const sentences = [opening, share, planRule, kind ? WHOLE_LEGEND : LEGEND].filter((each): each is SafeText =>
+    Boolean(each),
   );
-  return safeParagraphs(ROLE, GROUND_RULES, joinSafe(sentences, safe` `));
+  return safeParagraphs(ROLES[kind ?? 'change'], GROUND_RULES, joinSafe(sentences, safe` `));
 }

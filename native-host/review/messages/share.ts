@@ -26,7 +26,7 @@ export async function shareOf(
   const { reads, reading, findings } = due;
   const whole: Share = { reviewer, findings, extent: 'whole', files: snapshot.files, commits: snapshot.commits };
   const nearest = reading.reads.at(-1);
-  if (review.full || !nearest) return whole;
+  if (review.full || !nearest || change.kind === 'document') return whole;
 
   const last = nearest.job;
   const sentLast = reads.find(({ job }) => job === topic.lastSent[reviewer]);

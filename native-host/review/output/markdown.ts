@@ -1,5 +1,5 @@
 // Findings as Markdown that is fit for a pull request.
-import { finderOf, inReadingOrder, placeCaveat, placeOf, REVIEWER_NAMES } from '../../../shared/findings.ts';
+import { finderOf, inReadingOrder, placeCaveat, placeOf, reviewerLabel } from '../../../shared/findings.ts';
 import type { Finding, Job, NotShown, Reviewer } from '../../../shared/job.ts';
 import { inlineCode, lines, paragraphs } from '../../../shared/text.ts';
 import type { Placed } from '../subject/subject.ts';
@@ -41,7 +41,7 @@ function commitLine({ scope, head }: Placed): string | null {
 
 function describeReviewer({ name, model, effort }: Reviewer): string {
   const choice = [model, effort && `effort ${effort}`].filter(Boolean).join(', ');
-  return `${REVIEWER_NAMES[name] ?? name}${choice && ` (${choice})`}`;
+  return `${reviewerLabel(name)}${choice && ` (${choice})`}`;
 }
 
 export function notShownMarkdown(notShown: NotShown<string>[]): string | false {

@@ -1,7 +1,7 @@
 // What a review's page shows of its topic, and what its form for the next round starts with.
 import { reviewerOption } from '../../../shared/findings.ts';
 import type { JobView, ReviewOptions } from '../../../shared/popup-messages.ts';
-import type { Scope } from '../../context/snapshot/scope.ts';
+import { type Scope, subjectKind } from '../../context/snapshot/scope.ts';
 import { openSnapshot } from '../../context/snapshot/snapshot.ts';
 import { jobPath, type JobRecord } from '../../jobs/store.ts';
 import { readStoredField, unlessDamaged } from '../../system/stored.ts';
@@ -22,12 +22,12 @@ export function reviewOf(job: string): Review | undefined {
   }
 }
 
-/** The topic's, or the job's own if the topic has had no round. */
+/** The topic's, or the job's own if that is a document or the topic has had no round. */
 export function subjectAfter(record: JobRecord): Subject | undefined {
-  const { subject } = recallReviews(record);
-  if (subject) return subject;
+  const { subject, rounds } = recallReviews(record);
+  if (subject && !rounds.find(({ job }) => job === record.id)?.scope.document) return subject;
   const [review, snapshot] = [reviewOf(record.id), openSnapshot(jobPath(record.id))];
-  return review && snapshot && subjectOf(review, snapshot);
+  return review && snapshot ? subjectOf(review, snapshot) : subject;
 }
 
 export function topicViewOf(record: JobRecord): TopicView {
@@ -47,10 +47,10 @@ export function topicViewOf(record: JobRecord): TopicView {
     fixedSince: record.findings.map(({ id }) => id).filter((id) => !isOpen(id)),
     nextRound: subject && {
       // A topic with a round knows its own range, as it does for every other face.
-      ...(topic.subject ? {} : optionsOf(subject.scope)),
+      ...(topic.subject && !subjectKind(subject.scope) ? {} : optionsOf(subject.scope)),
       path: subject.scope.paths?.specs,
       topic: record.topic ?? undefined,
-      reviewer: reviewerOption(subject.reviewers) as ReviewOptions['reviewer'],
+      reviewer: reviewerOption(subject.reviewers),
       focus: reviewOf(latest)?.focus,
       model,
       effort,
@@ -59,6 +59,8 @@ export function topicViewOf(record: JobRecord): TopicView {
 }
 
 function optionsOf(scope: Scope): ReviewOptions {
+  if (scope.audit) return { audit: scope.audit.specs };
+  if (scope.document) return { document: scope.document.file ?? '' };
   if (scope.type === 'base') return { base: scope.ref, head: scope.head };
   if (scope.type === 'commit') return { commit: scope.ref };
   return scope.type === 'staged' ? { staged: true } : { since: scope.since };

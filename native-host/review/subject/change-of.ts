@@ -34,23 +34,30 @@ const isPlaceholder = ({ path, before, after }: GitChange): boolean =>
 export const editsIn = ({ reviewed }: Survey): Edit[] => reviewed.filter((each) => !isPlaceholder(each)).map(editOf);
 
 export async function changeOf(survey: Survey, { tree, texts }: Sources, facts: Fact[]): Promise<Change> {
-  const { root, top, base, hidden, shownInPart, untracked, findings } = survey;
+  const { root, top, kind, base, hidden, shownInPart, untracked, findings } = survey;
   const list = editsIn(survey);
   const edits = new Map(list.map((edit) => [edit.path, edit]));
   const beyond = new Map(survey.beyond.map((each) => [each.path, editOf(each)]));
-  const atBase = (path: string): Blob => blobOf(tree.get(path));
+  const atBase = (path: string): Blob => (kind ? null : blobOf(tree.get(path)));
   const atTip = (path: string): Blob => (edits.get(path) ?? beyond.get(path) ?? { to: atBase(path) }).to;
+
+  function isOutside(path: string): boolean {
+    // A file that has been deleted since is no more a part of an audit than any other.
+    if (kind) return !edits.has(path);
+    return beyond.has(path) || (root !== top && !isWithin(root, join(top, path)));
+  }
 
   const named = new Set(facts.filter(isRaised).map(({ finding }) => finding.file));
   const paths = [...new Set([...named].flatMap((path) => editsAt(path, { edits, atTip })).map(({ path }) => path))];
   const found = paths.length > 0 ? await texts(paths) : [];
   return {
     id: idOf(list),
+    kind,
     base,
     edits,
     atBase,
     atTip,
-    isOutside: (path) => beyond.has(path) || (root !== top && !isWithin(root, join(top, path))),
+    isOutside,
     hidden,
     shownInPart,
     untracked,

@@ -1,7 +1,7 @@
 // Which topic, change and reviewers a call means. Every face gets its next round from here.
 import { Failure } from '../../../shared/errors/index.ts';
 import { reviewerOption, reviewersNamed } from '../../../shared/findings.ts';
-import type { Reviewer } from '../../../shared/job.ts';
+import type { Reviewer, ReviewerName } from '../../../shared/job.ts';
 import type { Repository } from '../../context/git/git.ts';
 import { findCommit } from '../../context/git/objects.ts';
 import { type Branches, isMerging, isOnTrunk, mergeBase, readBranches } from '../../context/git/trunk.ts';
@@ -9,6 +9,7 @@ import type { Scope } from '../../context/snapshot/scope.ts';
 import { repositoryAt } from '../../context/snapshot/survey.ts';
 import type { Workspace } from '../../guard/workspace.ts';
 import type { ModelChoice } from '../../models/model.ts';
+import { reviewingProviders } from '../../search/providers.ts';
 import { settingsFile } from '../../system/settings.ts';
 import { readsIn } from '../ledger/reads.ts';
 import { readLedger } from '../ledger/store.ts';
@@ -42,6 +43,9 @@ export async function chooseSubject(
   const branches = await readBranches(repository.git);
   const topic = named ?? (await usualTopic(repository, branches, request, isNewTopic));
   const last = recallReviews({ workspace: workspace.root, topic }).subject;
+
+  const audit = request.audit && { specs: request.audit, from: workspace.folder };
+  if (audit || request.document) return { topic, scope: { type: 'uncommitted', audit }, last };
 
   const range =
     (await namedScope(repository, branches, request)) ??
@@ -90,19 +94,20 @@ export async function branchScope(repository: Repository, branches: Branches): P
     );
   const since = isOnTrunk(branches) ? (branches.upstream ?? trunk?.remote) : local.length > 0 && trunk?.name;
   if (since) return { type: 'uncommitted', since };
-  const latest = readsIn((await readLedger(repository.root)).facts).at(-1);
+  const latest = readsIn((await readLedger(repository.root)).facts).findLast(({ kind }) => !kind);
   return { type: 'uncommitted', since: latest && (await followBase(repository, branches, latest.base)) };
 }
 
 /**
- * Those that the call names, or else the topic's. Each keeps the model and the effort that it had on the topic. With
- * several reviewers, the call's model and effort are ChatGPT's.
+ * Those that the call names, or else the topic's, or else the setting's. Each keeps the model and the effort that it
+ * had on the topic. With several reviewers, the call's model and effort are ChatGPT's.
  */
 export function chooseReviewers(
   { reviewer: option, model, effort }: SubjectRequest,
   before: Reviewer[] = [],
 ): Reviewer[] {
-  const names = reviewersNamed(option ?? (reviewerOption(before) || 'chatgpt'));
+  const names = reviewersNamed(option ?? (reviewerOption(before) || settingsFile.read().reviewer));
+  if (option !== undefined) for (const name of names) requireReviewer(name);
   return names.map((name) => {
     const given: ModelChoice = names.length === 1 || name === 'chatgpt' ? { model, effort } : {};
     const kept = before.find((reviewer) => reviewer.name === name);
@@ -113,4 +118,14 @@ export function chooseReviewers(
       effort: given.effort ?? kept?.effort ?? usual.effort,
     };
   });
+}
+
+export function requireReviewer(name: ReviewerName): void {
+  const names = ['chatgpt', 'codex', ...reviewingProviders()];
+  if (!names.includes(name))
+    throw new Failure(
+      'usage',
+      `There is no reviewer named ${JSON.stringify(name)}.`,
+      `Choose from ${names.join(', ')}, or add one with \`dualbrain provider set\`.`,
+    );
 }

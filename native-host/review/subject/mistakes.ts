@@ -13,7 +13,7 @@ export async function refuseMistakes(workspace: Workspace, request: ScopeRequest
   if (word === '') return;
   const repository = openRepository(workspace.root);
   if (repository && !namesRange(request)) await refuseRef(repository, word);
-  if (!request.paths?.length) await refusePaths(workspace, repository, word);
+  if (!request.paths?.length && !request.audit && !request.document) await refusePaths(workspace, repository, word);
 }
 
 const IN_WORDS = 'If it is the focus, put it in a sentence.';
@@ -47,6 +47,6 @@ async function refusePaths({ folder }: Workspace, repository: Repository | undef
   throw new Failure(
     'usage',
     `The focus "${focus}" is a path. Nothing was sent.`,
-    `To review only that, pass \`${options}\`. ${IN_WORDS}`,
+    `To review only that, pass \`${options}\`, or \`--audit\` for code that has not changed. ${IN_WORDS}`,
   );
 }

@@ -1,4 +1,6 @@
-/** The options that name a change. At most one of `branch`, `staged`, `since`, `base` and `commit` is given. */
+import type { AttachmentRequest } from '../../context/evidence/attachments.ts';
+
+/** The options that name what is reviewed. At most one of those in `rangesIn` is given. */
 export type ScopeRequest = {
   branch?: boolean;
   staged?: boolean;
@@ -7,7 +9,11 @@ export type ScopeRequest = {
   head?: string;
   commit?: string;
   paths?: string[];
+  audit?: string[];
+  document?: AttachmentRequest;
 };
 
-export const namesRange = ({ branch, staged, since, base, commit }: ScopeRequest): boolean =>
-  [branch, staged, since, base, commit].some(Boolean);
+export const rangesIn = ({ branch, staged, since, base, commit, audit, document }: ScopeRequest): number =>
+  [branch, staged, since, base, commit, audit, document].filter(Boolean).length;
+
+export const namesRange = (request: ScopeRequest): boolean => rangesIn(request) > 0;

@@ -19,10 +19,19 @@ export function subjectOf({ reviewers, branch }: Omit<Subject, keyof Placed>, { 
   return { scope, base, head, reviewers, branch };
 }
 
+/** A document is named each time, so the topic stays about its code. */
+export function subjectAfterSending(
+  last: Subject | undefined,
+  review: Omit<Subject, keyof Placed>,
+  snapshot: Placed,
+): Subject | undefined {
+  return snapshot.scope.document ? last : subjectOf(review, snapshot);
+}
+
 /** The same kind of change, from the same start. */
 export async function sameScope(repository: Repository, branches: Branches, then: Placed): Promise<Scope> {
   const { scope } = then;
-  if (scope.type === 'commit' || (scope.type === 'base' && scope.head !== undefined)) return scope;
+  if (scope.audit || scope.type === 'commit' || (scope.type === 'base' && scope.head !== undefined)) return scope;
   const start = await startOf(repository, branches, then);
   return scope.type === 'base' ? { ...scope, ref: start ?? 'HEAD' } : { ...scope, since: start };
 }
@@ -30,6 +39,7 @@ export async function sameScope(repository: Repository, branches: Branches, then
 /** What a next round reviews if it names nothing else. It takes in the fixes, whether they are committed or not. */
 export async function nextScope(repository: Repository, branches: Branches, then: Placed): Promise<Scope> {
   const { scope, head } = then;
+  if (scope.audit) return scope;
   if (scope.type === 'base' && scope.head !== undefined && scope.head !== branches.current) return scope;
   if (scope.type === 'commit' && !scope.isCheckedOut) return { ...scope, ref: head ?? scope.ref };
   return { type: 'uncommitted', since: await startOf(repository, branches, then), paths: scope.paths };

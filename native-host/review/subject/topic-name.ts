@@ -8,17 +8,17 @@ import type { ScopeRequest } from './scope-request.ts';
 
 const LONGEST_NAME = 150;
 
-/** It is named after the branch or the commit, and the paths. A further one takes a number: `main`, `main 2`. */
+/** It is named after the branch, the commit or the audit, and the paths. A further one takes a number: `main`, `main 2`. */
 export async function usualTopic(
   repository: Repository,
   branches: Branches,
   request: ScopeRequest,
   wantsNew: boolean,
 ): Promise<string> {
-  const { commit, head, paths = [] } = request;
+  const { commit, head, audit, paths = [] } = request;
   const id = commit && (await findCommit(repository.git, commit))?.id.slice(0, 10);
   const subject = commit ? `commit ${id ?? commit}` : (head ?? branches.current ?? (await unlistedBranch(repository)));
-  const stem = [subject, ...paths]
+  const stem = (audit ? ['audit', ...audit] : [subject, ...paths])
     .join(' ')
     .replaceAll(/\p{Cc}/gu, ' ')
     .slice(0, LONGEST_NAME);
@@ -30,7 +30,8 @@ export async function usualTopic(
     if (!topic.subject) break;
     [count, latest] = [count + 1, topic];
   }
-  const isDone = !latest || wantsNew || (!commit && !head && (await isOver(latest, repository, branches, request)));
+  const isDone =
+    !latest || wantsNew || (!commit && !head && !audit && (await isOver(latest, repository, branches, request)));
   return named(isDone ? count + 1 : count);
 }
 
