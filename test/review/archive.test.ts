@@ -1,0 +1,134 @@
+import { randomBytes } from 'node:crypto';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { strFromU8, unzipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { buildArchive, viewOfArchive } from '../../native-host/context/archive/archive.ts';
+import { currentView } from '../../native-host/context/evidence/evidence.ts';
+import { sendCommand } from '../../native-host/jobs/client.ts';
+import { pendingMessage } from '../../native-host/jobs/approval.ts';
+import { statePath } from '../../native-host/system/paths.ts';
+import { writeStored } from '../../native-host/system/stored.ts';
+import { runInTerminal } from '../support/terminal.ts';
+import { approve, askFor, BUGGY, MENDED, PNG, START } from './replies.ts';
+import { model, project, sandbox, script, work } from './support.ts';
+
+const setArchive = (root: string, archive = true) =>
+  writeStored(statePath('projects.json'), { projects: { [root]: { archive } } });
+const secret = () => `ghp_${randomBytes(18).toString('hex')}`;
+
+function unzip(file: string): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(unzipSync(readFileSync(file))).map(([name, bytes]) => [name, strFromU8(bytes)]),
+  );
+}
+const tokenIn = ({ uploads }: any) => /^Token: (.*)/.exec(unzip(uploads[0].file)['README.txt']!)![1]!;
+const notesOf = (job: any) => job.notes.join('\n');
+
+test('the zip holds the reviewed revision, masked, and nothing that is withheld or ignored', async () => {
+  const key = secret();
+  const { root, cli, write, git } = project(BUGGY, {
+    ...START,
+    'src/密钥.js': `export const key = '${key}';\n`,
+    '.gitignore': 'local.js\n',
+    '.brainignore': 'private/\n',
+    'private/plan.js': 'merger();\n',
+    'deploy/.env': 'HOST=inside\n',
+    'logo.png': PNG,
+  });
+  symlinkSync('private/plan.js', join(root, 'link.js'));
+  git('add', '.');
+  write({ 'local.js': 'mine();\n', 'src/tax.js': 'unstaged();\n' });
+  setArchive(root);
+  const { archive, message } = (await cli('review', '--staged', '--dry-run')).value;
+
+  const { 'README.txt': readme, ...files } = unzip(archive.file);
+  expect(archive.files).toEqual(['.brainignore', '.gitignore', 'src/cart.js', 'src/tax.js', 'src/密钥.js']);
+  expect(Object.keys(files).sort()).toEqual(archive.files.map((path: string) => `repository/${path}`));
+  expect(files).toMatchObject({
+    'repository/src/cart.js': BUGGY['src/cart.js'],
+    'repository/src/tax.js': START['src/tax.js'],
+    'repository/src/密钥.js': expect.stringContaining("key = '***REDACTED***["),
+  });
+  expect(readme).toContain('logo.png: binary');
+  expect(readme).not.toMatch(/plan\.js|\.env|local\.js/);
+  expect(message).toContain(archive.name);
+  expect(message).toContain('5:+  return net');
+  expect(message).not.toContain(tokenIn({ uploads: [archive] }));
+});
+
+test('a new secret or rule also applies to the files that an earlier zip held', async () => {
+  const password = 'tiger7walrus9';
+  const files = { ...START, '.gitignore': '.env\n', 'notes.md': `It was ${password} then.\n`, 'old.js': 'old();\n' };
+  const { root, cli, write } = project(BUGGY, files);
+  setArchive(root);
+  const zipped = async () => unzip((await cli('review', '--dry-run')).value.archive.file);
+  expect(await zipped()).toMatchObject({ 'repository/notes.md': files['notes.md'], 'repository/old.js': 'old();\n' });
+  write({ '.brainignore': 'old.js\n' });
+  expect(await zipped()).not.toHaveProperty(['repository/old.js']);
+  write({ '.env': `DB_PASSWORD=${password}\n` });
+  expect((await zipped())['repository/notes.md']).toMatch(/^It was \*+REDACTED/);
+});
+
+test('a job sends the very zip of its dry run, and says so if the answer lacks its token', async () => {
+  const { root, review, preview, write, ask } = project();
+  setArchive(root);
+  const { archive } = await preview();
+  script((message) => `Token: \`${tokenIn(message)}\`\n\nFine.\n\n${approve(message)}`);
+  expect(await review()).toMatchObject({ verdict: 'approved', answer: 'Fine.', notes: [] });
+  expect(readFileSync(model.received[0]!.uploads![0].file)).toEqual(readFileSync(archive!.file));
+
+  write(MENDED);
+  const stale = tokenIn(model.received[0]);
+  script(askFor({ type: 'read_file', path: 'src/tax.js' }), (message) => `${stale}\n${approve(message)}`);
+  const second = await review();
+  expect([second.verdict, notesOf(second)]).toEqual([
+    'approved',
+    expect.stringContaining('does not show that the archive'),
+  ]);
+  expect(model.received.map(({ uploads }) => uploads?.length)).toEqual([1, 1, undefined]);
+
+  script((message) => (message.uploads ? `The plan.\n\n${tokenIn(message)}` : 'Because.'));
+  expect(await ask({ mode: 'plan' })).toMatchObject({ answer: 'The plan.', notes: [] });
+  expect(await ask({ mode: 'ask' })).toMatchObject({ answer: 'Because.' });
+});
+
+test('it is off by default, and the first message spent on evidence mentions the switch', async () => {
+  const { review, write } = project();
+  const reviewWithEvidence = () => (script(askFor({ type: 'list' }), approve), review());
+  expect(notesOf(await reviewWithEvidence())).toContain('project add --archive');
+  write(MENDED);
+  expect(notesOf(await reviewWithEvidence())).not.toContain('archive');
+  expect(model.received.flatMap(({ uploads }) => uploads ?? [])).toEqual([]);
+});
+
+test('a zip does not go unasked once the switch is off again', async () => {
+  const { root, submit } = project();
+  setArchive(root);
+  const admitted = await submit();
+  setArchive(root, false);
+  const ending = work(admitted);
+  await expect.poll(() => admitted.job.record.state).toBe('awaiting_approval');
+  const { hash } = pendingMessage(admitted.job.record)!;
+  await sendCommand(admitted.job.record, { type: 'decide', hash, approved: false });
+  await ending;
+  expect(model.received).toEqual([]);
+});
+
+test('only a person can switch it on, and is told what that sends', async () => {
+  const { root } = sandbox.repository();
+  const args = ['project', 'add', root, '--archive'];
+  expect((await sandbox.json(args)).value.error.code).toBe('confirmation_needed');
+  const { screen } = await runInTerminal(sandbox, args, { question: 'diagnosis?', answer: 'y' });
+  expect(screen).toMatch(/Library[^]*whole repository[^]*\(archive\)/);
+});
+
+test('a full zip keeps the files nearest the change, and names the others', async () => {
+  const noise = () => Array.from(randomBytes(2000), (byte) => `${byte}\n`).join('');
+  const paths = ['a/far.js', 'src/cart/README.md', 'src/cart/beside.js', 'src/cart/total.js', 'src/up.js'];
+  const { root, workspace } = project({}, Object.fromEntries(paths.map((path) => [path, noise()])));
+  const terms = { root, near: ['src/cart/total.js'], folder: sandbox.dir, room: 11_000 };
+  const archive = await buildArchive(await currentView(workspace), terms);
+  expect(viewOfArchive(archive).files).toEqual(paths.slice(2));
+  expect(unzip(archive.file)['README.txt']).toMatch(/a\/far\.js: over the size limit.*\nsrc\/cart\/README\.md: over/);
+});

@@ -1,0 +1,116 @@
+// What the first message of a question holds, and which chat it goes to.
+import { expect, test } from 'vitest';
+import { placesIn, symbolsIn } from '../../native-host/context/related/mentions.ts';
+import { definesName } from '../../native-host/context/related/outline.ts';
+import { approveFixed, askFor, BUG, BUGGY, requestChanges, START } from './replies.ts';
+import { lastSent, model, project, script } from './support.ts';
+
+const PATHS = [
+  'src/escape.ts',
+  'index.js',
+  'app/[id]/page.tsx',
+  'pkg/Cart.java',
+  'Makefile',
+  'build',
+  'a/x.py',
+  'b/x.py',
+];
+
+test.each([
+  ['at escape (/home/ci/app/src/escape.ts:18:5)', ['src/escape.ts:18']],
+  ['at C:\\work\\src\\escape.ts:18:5', ['src/escape.ts:18']],
+  ['src/escape.ts(18,5): error TS2345', ['src/escape.ts:18']],
+  ['File "/srv/b/x.py", line 7, in run', ['b/x.py:7']],
+  ['at shop.Cart.total(Cart.java:42)', ['pkg/Cart.java:42']],
+  ['See `escape.ts`, app/[id]/page.tsx and the Makefile.', ['src/escape.ts', 'app/[id]/page.tsx', 'Makefile']],
+  ['Mend ./index.js.', ['index.js']],
+  ['at /app/node_modules/left-pad/index.js:3:1 in the build', []],
+  ['other/escape.ts:18', []],
+])('%s names %j', (text, places) => {
+  expect(placesIn(text, PATHS).map(({ path, line }) => (line ? `${path}:${line}` : path))).toEqual(places);
+});
+
+test('a symbol is a word that can only be code', () => {
+  const text = 'Make `total` call round() and parseCart or load_env, as in src/myFile.ts, for the Cart';
+  expect(symbolsIn(text)).toEqual(['total', 'round', 'parseCart', 'load_env']);
+});
+
+test.each([
+  ['model User {', true],
+  ['message User {', true],
+  ['resource "aws_iam_user" "User" {', true],
+  ['defmodule Shop.User do', true],
+  ['CREATE TABLE User (', true],
+  ['  author User @relation(fields: [id])', false],
+  ['class Admin extends User {', false],
+  ['  return User(', false],
+  ['if User {', false],
+])('%s defines User: %s', (line, defines) => expect(definesName(line, 'User')).toBe(defines));
+
+test('a plan gets the named files and symbols, the rules and the branch, each once and through the guard', async () => {
+  const { ask, git, write } = project(
+    {},
+    {
+      ...START,
+      'AGENTS.md': 'Prices are in cents.\n',
+      'src/round.js': 'export function roundPrice(price) {\n  return Math.round(price);\n}\n',
+      'src/checkout.js': 'pay();\n',
+      'src/other.js': 'unrelated();\n',
+      '.brainignore': 'hidden.js\n',
+      'hidden.js': 'function roundPrice() { merger(); }\n',
+    },
+  );
+  git('checkout', '-qb', 'feature');
+  write(BUGGY);
+  git('commit', '-qam', 'Add tax');
+  script('The plan.');
+  const prompt = 'Plan a discount at checkout, with roundPrice, tax.js and hidden.js';
+  await ask({ mode: 'plan', prompt }, 'discount');
+  const held = ['in cents', '2:   return Math.round', '1: export const TAX', '1: pay();', '5:+  return net'];
+  for (const text of held) expect(lastSent()).toContain(text);
+  expect(lastSent()).not.toMatch(/unrelated|merger/);
+  await ask({ mode: 'plan', prompt }, 'discount');
+  for (const text of held) expect(lastSent()).not.toContain(text);
+});
+
+test("a diagnosis gets the function at a trace's frame, and the fault that was committed", async () => {
+  const filler = Array.from({ length: 40 }, (_, index) => `export const far${index} = ${index};\n`).join('');
+  const escape = `${filler}export function escape(text) {\n  return text.trim();\n}\n`;
+  const { ask, git } = project(BUGGY, { ...START, 'src/escape.ts': escape });
+  git('commit', '-qam', 'Add tax');
+  script('The cause.');
+  await ask({ mode: 'diagnose', files: ['-'], input: 'TypeError\n    at /ci/src/escape.ts:42:15\n' });
+  expect(lastSent()).toMatch(/41: export function escape[^]*42: {3}return text.trim[^]*5:\+ {2}return net/);
+  expect(lastSent()).not.toContain('far0');
+});
+
+test('a question about a finding and its follow-up go to the reviewer, who can ask for evidence', async () => {
+  const { ask, review } = project();
+  script(requestChanges(BUG));
+  await review({}, null);
+  script(askFor({ type: 'read_file', path: 'src/tax.js' }), 'TAX is a fraction.');
+  expect(await ask({ prompt: 'Explain F1' })).toMatchObject({ answer: 'TAX is a fraction.', messages: 2 });
+  await ask({ prompt: 'Explain F1 again' }, 'main');
+  await ask({ prompt: 'Sure?' }, 'main');
+  await ask({ prompt: 'Plan the next step', mode: 'plan' }, 'main');
+  await ask({ prompt: 'What is an F2 score?' });
+  const [reviewer, ...chats] = model.received.map(({ chat }) => chat);
+  expect(chats.map((chat) => chat === reviewer)).toEqual([true, true, true, true, false, false]);
+});
+
+test('a later round sends no prose as context, and no code that its chat has had', async () => {
+  const helper = `export function taxRate() {\n${'  check(TAX);\n'.repeat(14)}  return TAX;\n}\n`;
+  const total = (line: string) => `${helper}\n\n\n\nexport function total(net) {\n  ${line}\n}\n`;
+  const notes = (line: string) => `${line}\n${'\nMore.\n'.repeat(5)}\nAn old note on taxRate and total.\n`;
+  const { review, write } = project(
+    { 'src/cart.js': total('return net * taxRate() / 100;'), 'CHANGELOG.md': notes('Uses taxRate.') },
+    { 'src/cart.js': total('return net;'), 'CHANGELOG.md': notes('') },
+  );
+  script(requestChanges({ ...BUG, quote: 'return net * taxRate() / 100;' }), approveFixed('F1'));
+  await review();
+  expect(lastSent()).toContain('check(TAX)');
+  expect(lastSent()).not.toContain('An old note');
+  write({ 'src/cart.js': total('return net * taxRate();') });
+  expect((await review()).verdict).toBe('approved');
+  expect(lastSent()).not.toContain('check(TAX)');
+});
