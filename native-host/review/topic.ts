@@ -51,7 +51,7 @@ export type ReviewTopic = {
   rounds: Round[];
   chats: ReviewChat[];
   /** For each reviewer, the job whose code its chats saw last. */
-  lastSent: Partial<Record<ReviewerName, string>>;
+  lastSent: Record<ReviewerName, string>;
   plan?: ApprovedDocument;
 };
 

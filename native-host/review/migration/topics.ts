@@ -62,7 +62,7 @@ export function topicFromFormat2({ rounds, open, chats, blocked, unfinished }: T
       ...(round.job === last?.job && { stuck }),
     })),
     chats,
-    lastSent: Object.fromEntries(names.map((name) => [name, unfinished ?? last?.job])),
+    lastSent: last ? Object.fromEntries(names.map((name) => [name, unfinished ?? last.job])) : {},
   };
 }
 
