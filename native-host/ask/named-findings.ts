@@ -6,7 +6,7 @@ import type { KnownChat } from '../dialogue/dialogue.ts';
 import { exchangesOf, type OnTopic } from '../jobs/topics.ts';
 import type { ModelChoice } from '../models/model.ts';
 import { usualTopic } from '../review/subject/topic-name.ts';
-import { recallReviews } from '../review/topic-store.ts';
+import { recallReviews } from '../review/topic/store.ts';
 
 /** Plain JSON. There is no `chat` if ChatGPT did not review, or its chat was temporary. */
 export type NamedFindings = {

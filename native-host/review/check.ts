@@ -17,8 +17,8 @@ import { changeOf, editsIn } from './subject/change-of.ts';
 import { chooseReviewers, chooseSubject, type SubjectRequest } from './subject/choose.ts';
 import { namesRange } from './subject/scope-request.ts';
 import { sameScope } from './subject/subject.ts';
-import { topicKey } from './topic.ts';
-import { recallReviews } from './topic-store.ts';
+import { topicKey } from './topic/topic.ts';
+import { recallReviews } from './topic/store.ts';
 
 export type Checked = { scope: Scope; change: Change; reviewers: Reviewer[]; standing: Standing };
 

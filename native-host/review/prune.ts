@@ -10,7 +10,7 @@ import { listFolder, removePath } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { repositoryOf } from './ledger/dismissals.ts';
 import { ledgerPath } from './ledger/store.ts';
-import { recallReviews } from './topic-store.ts';
+import { recallReviews } from './topic/store.ts';
 
 /** Whether the branch that a topic's reviews were about has been deleted. */
 export async function isBranchGone(name: OnTopic & { kind: JobKind }): Promise<boolean> {

@@ -10,7 +10,7 @@ import type { OnTopic } from '../jobs/topics.ts';
 import type { ModelChoice } from '../models/model.ts';
 import type { Read } from './ledger/facts.ts';
 import type { Asker } from './ledger/findings.ts';
-import { type ReviewChat, topicKey } from './topic.ts';
+import { type ReviewChat, topicKey } from './topic/topic.ts';
 
 /** The request, with its words redacted and its files read. Plain JSON. */
 export type Review = {

@@ -12,8 +12,8 @@ import type { Raised, Reported } from './ledger/facts.ts';
 import { isRaised } from './ledger/findings.ts';
 import { withRulings } from './ledger/ruled.ts';
 import { readLedger, record as recordFacts } from './ledger/store.ts';
-import { topicKey } from './topic.ts';
-import { changeReviews, recallReviews } from './topic-store.ts';
+import { topicKey } from './topic/topic.ts';
+import { changeReviews, recallReviews } from './topic/store.ts';
 
 const hasId =
   (id: string) =>

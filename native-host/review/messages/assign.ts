@@ -20,7 +20,7 @@ import { changeItem, changeList, type ReviewItem, type RoundMaterial, withBackgr
 import { type Extent, instructionsFor, verdictFormat } from './prompts.ts';
 import { type Assignment, choiceFor } from '../review.ts';
 import type { Tracked } from '../ledger/findings.ts';
-import type { ReviewChat, ReviewTopic } from '../topic.ts';
+import type { ReviewChat, ReviewTopic } from '../topic/topic.ts';
 
 /** About 100,000 tokens, which leaves Codex room to work. */
 const FOR_CODEX = 400_000;

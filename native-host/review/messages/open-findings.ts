@@ -9,8 +9,8 @@ import { dismissalOf } from '../ledger/dismissals.ts';
 import type { Raised, Reported } from '../ledger/facts.ts';
 import { isClosure, isRaised } from '../ledger/findings.ts';
 import { readLedger } from '../ledger/store.ts';
-import { topicKey } from '../topic.ts';
-import { recallReviews } from '../topic-store.ts';
+import { topicKey } from '../topic/topic.ts';
+import { recallReviews } from '../topic/store.ts';
 
 const NO_WORDS = 'Codex reported this, in words that may not be shown here.';
 

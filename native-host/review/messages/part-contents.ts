@@ -21,7 +21,7 @@ import type { Dismissal } from '../ledger/dismissals.ts';
 import { documentContext } from './document-context.ts';
 import { findingLine, shownTo } from './open-findings.ts';
 import type { Review } from '../review.ts';
-import type { ReviewTopic } from '../topic.ts';
+import type { ReviewTopic } from '../topic/topic.ts';
 
 const FOR_GUIDELINES = 8000;
 const FOR_COMMITS = 8000;

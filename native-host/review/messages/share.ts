@@ -5,7 +5,7 @@ import { type ChangedFile, namesOf, type Version } from '../../context/snapshot/
 import { openSnapshot, type Snapshot } from '../../context/snapshot/snapshot.ts';
 import { jobPath } from '../../jobs/store.ts';
 import { unlessDamaged } from '../../system/stored.ts';
-import { type Due, pathsToSend } from '../due.ts';
+import { type Due, pathsToSend } from '../plan/due.ts';
 import type { Change } from '../ledger/change.ts';
 import type { Known } from '../ledger/reads.ts';
 import { blobOf } from '../subject/change-of.ts';

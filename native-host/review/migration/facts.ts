@@ -16,7 +16,7 @@ import { allDismissals, repositoryOf } from '../ledger/dismissals.ts';
 import type { Fact, Raised, Read } from '../ledger/facts.ts';
 import { tracesOf } from '../ledger/traces.ts';
 import { editsIn } from '../subject/change-of.ts';
-import { topicKey } from '../topic.ts';
+import { topicKey } from '../topic/topic.ts';
 import { topicFromFormat1, type TopicInFormat1, type TopicInFormat2 } from './topics.ts';
 
 type OldReviews = { name: OnTopic; topic: TopicInFormat2 };

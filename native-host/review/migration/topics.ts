@@ -3,7 +3,7 @@ import { reviewersNamed } from '../../../shared/findings.ts';
 import type { Finding, ReviewerName } from '../../../shared/job.ts';
 import type { Migration } from '../../system/stored.ts';
 import type { Reported } from '../ledger/facts.ts';
-import type { ReviewChat, ReviewTopic, Round } from '../topic.ts';
+import type { ReviewChat, ReviewTopic, Round } from '../topic/topic.ts';
 
 export type VoteInFormat2 = {
   reviewer: ReviewerName;

@@ -6,8 +6,8 @@ import type { Exchange, OnTopic } from '../../jobs/topics.ts';
 import { inertLine } from './inert.ts';
 import { findingMarkdown, notShownMarkdown, quoted } from './markdown.ts';
 import { describeScope } from '../messages/prompts.ts';
-import { lastStanding, type Round } from '../topic.ts';
-import { recallReviews } from '../topic-store.ts';
+import { lastStanding, type Round } from '../topic/topic.ts';
+import { recallReviews } from '../topic/store.ts';
 
 type PrintedRound = Omit<Round, 'notShown' | 'notes'> & ReturnType<typeof remarksInEnglish>;
 

@@ -9,8 +9,8 @@ import { withRulings } from '../ledger/ruled.ts';
 import { TASK_MIGRATION } from '../migration/tasks.ts';
 import type { Review } from '../review.ts';
 import { type Subject, subjectOf } from '../subject/subject.ts';
-import { lastStanding } from '../topic.ts';
-import { recallReviews } from '../topic-store.ts';
+import { lastStanding } from '../topic/topic.ts';
+import { recallReviews } from '../topic/store.ts';
 
 type TopicView = Pick<JobView, 'rounds' | 'isBlocked' | 'openFindings' | 'fixedSince' | 'nextRound'>;
 

@@ -13,7 +13,7 @@ import { reviewingProviders } from '../../search/providers.ts';
 import { settingsFile } from '../../system/settings.ts';
 import { readsIn } from '../ledger/reads.ts';
 import { readLedger } from '../ledger/store.ts';
-import { recallReviews } from '../topic-store.ts';
+import { recallReviews } from '../topic/store.ts';
 import type { ScopeRequest } from './scope-request.ts';
 import { followBase, nextScope, type Subject } from './subject.ts';
 import { usualTopic } from './topic-name.ts';

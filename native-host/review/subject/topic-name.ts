@@ -2,8 +2,8 @@
 import type { Repository } from '../../context/git/git.ts';
 import { findCommit } from '../../context/git/objects.ts';
 import { type Branches, forkPoint, isAncestor, isOnTrunk } from '../../context/git/trunk.ts';
-import { lastStanding, type ReviewTopic } from '../topic.ts';
-import { recallReviews } from '../topic-store.ts';
+import { lastStanding, type ReviewTopic } from '../topic/topic.ts';
+import { recallReviews } from '../topic/store.ts';
 import type { ScopeRequest } from './scope-request.ts';
 
 const LONGEST_NAME = 150;

@@ -1,31 +1,31 @@
 // Asks the ledger how a round has ended, and turns that into the job's result and the topic's history.
-import { inReadingOrder, reviewerLabel, reviewerOption } from '../../shared/findings.ts';
-import type { Finding, NotShown } from '../../shared/job.ts';
-import { distinctWords, phrase, type Wording } from '../../shared/phrases.ts';
-import { paragraphs } from '../../shared/text.ts';
-import { distinctOmissions } from '../context/pack/omissions.ts';
-import type { KnownChat } from '../dialogue/dialogue.ts';
-import { redact, redactWording } from '../guard/redact.ts';
-import type { Outcome } from '../jobs/runner.ts';
+import { inReadingOrder, reviewerLabel, reviewerOption } from '../../../shared/findings.ts';
+import type { Finding, NotShown } from '../../../shared/job.ts';
+import { distinctWords, phrase, type Wording } from '../../../shared/phrases.ts';
+import { paragraphs } from '../../../shared/text.ts';
+import { distinctOmissions } from '../../context/pack/omissions.ts';
+import type { KnownChat } from '../../dialogue/dialogue.ts';
+import { redact, redactWording } from '../../guard/redact.ts';
+import type { Outcome } from '../../jobs/runner.ts';
 import type { RoundTerms } from './answers.ts';
-import { afterRenames } from './findings/code.ts';
-import { fileLineOf, locatorFor } from './findings/locate.ts';
-import { readReviewedCode } from './findings/reviewed-code.ts';
-import { checkSuggestion } from './findings/suggestion.ts';
-import type { Change } from './ledger/change.ts';
-import { asDismissed, dismissalOf } from './ledger/dismissals.ts';
-import type { Closed } from './ledger/facts.ts';
-import { isClosure, type Tracked } from './ledger/findings.ts';
-import { withRulings } from './ledger/ruled.ts';
-import { readLedger } from './ledger/store.ts';
-import { asReported, type Ledger, type Standing, standingOf } from './ledger/verdict.ts';
-import { scopePhrase } from './messages/prompts.ts';
+import { afterRenames } from '../findings/code.ts';
+import { fileLineOf, locatorFor } from '../findings/locate.ts';
+import { readReviewedCode } from '../findings/reviewed-code.ts';
+import { checkSuggestion } from '../findings/suggestion.ts';
+import type { Change } from '../ledger/change.ts';
+import { asDismissed, dismissalOf } from '../ledger/dismissals.ts';
+import type { Closed } from '../ledger/facts.ts';
+import { isClosure, type Tracked } from '../ledger/findings.ts';
+import { withRulings } from '../ledger/ruled.ts';
+import { readLedger } from '../ledger/store.ts';
+import { asReported, type Ledger, type Standing, standingOf } from '../ledger/verdict.ts';
+import { scopePhrase } from '../messages/prompts.ts';
 import { notesOn } from './notes.ts';
-import { askerOf, type Assignment, topicOf } from './review.ts';
-import { changeIn } from './subject/change-of.ts';
-import { subjectAfterSending } from './subject/subject.ts';
-import type { ReviewChat, ReviewTopic, Round } from './topic.ts';
-import { changeReviews, recallReviews } from './topic-store.ts';
+import { askerOf, type Assignment, topicOf } from '../review.ts';
+import { changeIn } from '../subject/change-of.ts';
+import { subjectAfterSending } from '../subject/subject.ts';
+import type { ReviewChat, ReviewTopic, Round } from '../topic/topic.ts';
+import { changeReviews, recallReviews } from '../topic/store.ts';
 
 /** An assignment that has ended, with an answer or with an error. */
 export type Ended = {

@@ -1,19 +1,19 @@
 // Puts what a reviewer has said into the ledger, as soon as it has been read.
-import type { HiddenFile, NotShown } from '../../shared/job.ts';
-import { english } from '../../shared/phrases.ts';
-import { namesOf } from '../context/snapshot/changed-files.ts';
-import type { Snapshot } from '../context/snapshot/snapshot.ts';
-import type { Claim, ModelReply } from '../dialogue/reply.ts';
-import { redact } from '../guard/redact.ts';
-import { dueFor, startOf } from './due.ts';
-import { readReviewedCode } from './findings/reviewed-code.ts';
-import type { Change } from './ledger/change.ts';
-import type { Read } from './ledger/facts.ts';
-import { type Answer, factsOf } from './ledger/record.ts';
-import { record } from './ledger/store.ts';
-import { type Ledger, type Standing, standingOf } from './ledger/verdict.ts';
-import { askerOf, type Assignment, type Review, type RoundPlan } from './review.ts';
-import { changeIn } from './subject/change-of.ts';
+import type { HiddenFile, NotShown } from '../../../shared/job.ts';
+import { english } from '../../../shared/phrases.ts';
+import { namesOf } from '../../context/snapshot/changed-files.ts';
+import type { Snapshot } from '../../context/snapshot/snapshot.ts';
+import type { Claim, ModelReply } from '../../dialogue/reply.ts';
+import { redact } from '../../guard/redact.ts';
+import { dueFor, startOf } from '../plan/due.ts';
+import { readReviewedCode } from '../findings/reviewed-code.ts';
+import type { Change } from '../ledger/change.ts';
+import type { Read } from '../ledger/facts.ts';
+import { type Answer, factsOf } from '../ledger/record.ts';
+import { record } from '../ledger/store.ts';
+import { type Ledger, type Standing, standingOf } from '../ledger/verdict.ts';
+import { askerOf, type Assignment, type Review, type RoundPlan } from '../review.ts';
+import { changeIn } from '../subject/change-of.ts';
 
 export type RoundTerms = { job: string; review: Review; snapshot: Snapshot; plan: RoundPlan };
 

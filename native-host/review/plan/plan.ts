@@ -1,22 +1,22 @@
 // What a round sends, and to whom: nothing, what each reviewer has not read, or the whole change.
-import { Failure } from '../../shared/errors/index.ts';
-import type { ReviewerName } from '../../shared/job.ts';
-import type { Snapshot } from '../context/snapshot/snapshot.ts';
-import { type Handover, planOn, reportOn } from '../dialogue/handover.ts';
-import { sealOf } from '../dialogue/preview.ts';
-import { latestRuns, type RecordedRun } from '../runs/runs.ts';
-import { digest } from '../system/digest.ts';
+import { Failure } from '../../../shared/errors/index.ts';
+import type { ReviewerName } from '../../../shared/job.ts';
+import type { Snapshot } from '../../context/snapshot/snapshot.ts';
+import { type Handover, planOn, reportOn } from '../../dialogue/handover.ts';
+import { sealOf } from '../../dialogue/preview.ts';
+import { latestRuns, type RecordedRun } from '../../runs/runs.ts';
+import { digest } from '../../system/digest.ts';
 import { type Asks, type Due, dueFor, startOf } from './due.ts';
-import { isOfReviewer } from './ledger/dismissals.ts';
-import { readLedger } from './ledger/store.ts';
-import { type Ledger, type Standing, standingOf } from './ledger/verdict.ts';
-import { assign, type Share } from './messages/assign.ts';
-import type { RoundMaterial } from './messages/part-contents.ts';
-import { shareOf } from './messages/share.ts';
-import { askerOf, type Assignment, type Review, type RoundPlan, topicOf } from './review.ts';
-import { changeIn } from './subject/change-of.ts';
-import type { ReviewTopic } from './topic.ts';
-import { recallReviews } from './topic-store.ts';
+import { isOfReviewer } from '../ledger/dismissals.ts';
+import { readLedger } from '../ledger/store.ts';
+import { type Ledger, type Standing, standingOf } from '../ledger/verdict.ts';
+import { assign, type Share } from '../messages/assign.ts';
+import type { RoundMaterial } from '../messages/part-contents.ts';
+import { shareOf } from '../messages/share.ts';
+import { askerOf, type Assignment, type Review, type RoundPlan, topicOf } from '../review.ts';
+import { changeIn } from '../subject/change-of.ts';
+import type { ReviewTopic } from '../topic/topic.ts';
+import { recallReviews } from '../topic/store.ts';
 
 /** An earlier plan of this job's round. Its `kept` assignments stay, and only the `dropped` are planned again. */
 export type Replanning = { job: string; kept: Assignment[]; dropped: Assignment[] };

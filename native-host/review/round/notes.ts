@@ -1,21 +1,21 @@
 // dualbrain's own remarks on a review's result.
-import { Failure } from '../../shared/errors/index.ts';
-import { isSerious, reviewerLabel } from '../../shared/findings.ts';
-import type { Finding, Verdict } from '../../shared/job.ts';
-import { phrase, type Wording } from '../../shared/phrases.ts';
-import { firstFew } from '../../shared/text.ts';
-import { readBranches } from '../context/git/trunk.ts';
-import type { Snapshot } from '../context/snapshot/snapshot.ts';
-import { repositoryAt } from '../context/snapshot/survey.ts';
-import { safeName } from '../guard/text.ts';
+import { Failure } from '../../../shared/errors/index.ts';
+import { isSerious, reviewerLabel } from '../../../shared/findings.ts';
+import type { Finding, Verdict } from '../../../shared/job.ts';
+import { phrase, type Wording } from '../../../shared/phrases.ts';
+import { firstFew } from '../../../shared/text.ts';
+import { readBranches } from '../../context/git/trunk.ts';
+import type { Snapshot } from '../../context/snapshot/snapshot.ts';
+import { repositoryAt } from '../../context/snapshot/survey.ts';
+import { safeName } from '../../guard/text.ts';
 import type { RoundTerms } from './answers.ts';
-import { standingNow } from './check.ts';
-import { isNear } from './findings/likeness.ts';
-import type { Change } from './ledger/change.ts';
-import { hasBaseMoved, type Standing } from './ledger/verdict.ts';
-import { askerOf, type Assignment } from './review.ts';
-import { branchScope } from './subject/choose.ts';
-import type { ReviewTopic, Round } from './topic.ts';
+import { standingNow } from '../check.ts';
+import { isNear } from '../findings/likeness.ts';
+import type { Change } from '../ledger/change.ts';
+import { hasBaseMoved, type Standing } from '../ledger/verdict.ts';
+import { askerOf, type Assignment } from '../review.ts';
+import { branchScope } from '../subject/choose.ts';
+import type { ReviewTopic, Round } from '../topic/topic.ts';
 
 const MOST_NAMED = 10;
 

@@ -1,14 +1,14 @@
 // What a topic keeps from review to review: its subject, its chats and its history. The verdict is not among them.
-import type { Effort } from '../../shared/efforts.ts';
-import type { Finding, NotShown, ReviewerName, Verdict } from '../../shared/job.ts';
-import type { Wording } from '../../shared/phrases.ts';
-import type { Scope } from '../context/snapshot/scope.ts';
-import type { KnownChat } from '../dialogue/dialogue.ts';
-import type { ApprovedDocument } from '../dialogue/handover.ts';
-import { digest } from '../system/digest.ts';
-import type { OnTopic } from '../jobs/topics.ts';
-import { withRulings } from './ledger/ruled.ts';
-import type { Subject } from './subject/subject.ts';
+import type { Effort } from '../../../shared/efforts.ts';
+import type { Finding, NotShown, ReviewerName, Verdict } from '../../../shared/job.ts';
+import type { Wording } from '../../../shared/phrases.ts';
+import type { Scope } from '../../context/snapshot/scope.ts';
+import type { KnownChat } from '../../dialogue/dialogue.ts';
+import type { ApprovedDocument } from '../../dialogue/handover.ts';
+import { digest } from '../../system/digest.ts';
+import type { OnTopic } from '../../jobs/topics.ts';
+import { withRulings } from '../ledger/ruled.ts';
+import type { Subject } from '../subject/subject.ts';
 
 /** A job's result as it was when the job ended. The topic keeps it for `history`, since `prune` deletes the job. */
 export type Round = {

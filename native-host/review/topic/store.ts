@@ -1,6 +1,6 @@
 // Reads and writes a topic's reviews.
-import { type OnTopic, recallTopic, rememberTopic } from '../jobs/topics.ts';
-import { TOPIC_MIGRATION } from './migration/topics.ts';
+import { type OnTopic, recallTopic, rememberTopic } from '../../jobs/topics.ts';
+import { TOPIC_MIGRATION } from '../migration/topics.ts';
 import { NEW_TOPIC, type ReviewTopic } from './topic.ts';
 
 export function recallReviews({ workspace, topic }: OnTopic): ReviewTopic {

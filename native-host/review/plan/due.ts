@@ -1,11 +1,11 @@
 // What a reviewer has yet to be sent. It does no I/O.
-import { lowerEffort } from '../../shared/efforts.ts';
-import type { Reviewer } from '../../shared/job.ts';
-import { type Change, factsFor, judgedId } from './ledger/change.ts';
-import type { Fact, Read, ReadEdit } from './ledger/facts.ts';
-import type { Tracked } from './ledger/findings.ts';
-import { countsFor, type Nearest, readsIn } from './ledger/reads.ts';
-import { objectionsIn, type Standing } from './ledger/verdict.ts';
+import { lowerEffort } from '../../../shared/efforts.ts';
+import type { Reviewer } from '../../../shared/job.ts';
+import { type Change, factsFor, judgedId } from '../ledger/change.ts';
+import type { Fact, Read, ReadEdit } from '../ledger/facts.ts';
+import type { Tracked } from '../ledger/findings.ts';
+import { countsFor, type Nearest, readsIn } from '../ledger/reads.ts';
+import { objectionsIn, type Standing } from '../ledger/verdict.ts';
 
 /** What a message holds besides code, each by an id that is equal for equal content. */
 export type Asks = {
