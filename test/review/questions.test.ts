@@ -31,8 +31,8 @@ test.each([
 });
 
 test('a symbol is a word that can only be code', () => {
-  const text = 'Make `total` call round() and parseCart or load_env, as in src/myFile.ts, for the Cart';
-  expect(symbolsIn(text)).toEqual(['total', 'round', 'parseCart', 'load_env']);
+  const text = 'Make `total` call round() and parseCart or load_env, as in src/myFile.ts, for the TCP Cart and TCPSite';
+  expect(symbolsIn(text)).toEqual(['total', 'round', 'parseCart', 'load_env', 'TCPSite']);
 });
 
 test.each([

@@ -35,13 +35,14 @@ function filesMeantBy(named: string, namesakes: string[]): string[] {
   return alike.length <= MOST_ALIKE ? alike : [];
 }
 
-/** Words that can only be code: in backticks, before `(`, or written as `camelCase` or `snake_case`. */
+/** Words that can only be code: in backticks, before `(`, or written as `camelCase`, `TCPSite` or `snake_case`. */
 export function symbolsIn(text: string): string[] {
   const words = text.replaceAll(/\S*\/\S*/g, ' ');
   const found = [...words.matchAll(/[A-Za-z_$][\w$]{2,}/g)].filter(({ 0: name, index }) => {
     const [before, after] = [words[index - 1], words[index + name.length]];
     const isQuoted = before === '`' && (after === '`' || after === '.');
-    return isQuoted || after === '(' || /[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]/.test(name);
+    const hasInnerCapital = /.[A-Z]/.test(name) && /[a-z]/.test(name);
+    return isQuoted || after === '(' || hasInnerCapital || /[A-Za-z\d]_[A-Za-z]/.test(name);
   });
   return [...new Set(found.map(([name]) => name))];
 }
