@@ -1,7 +1,8 @@
 // Names tie a change to the code that it bears on. A rare name says more than a common one.
-import { type DiffRow, isEdit } from '../pack/listing.ts';
+import type { DiffRow } from '../pack/listing.ts';
 
 const NAME = /[A-Za-z_]\w{2,}/g;
+const LINE_COMMENT = /^\s*(?:\/\/|\* |# )/;
 
 const ON_BOTH_SIDES = 0.6;
 const RARITY = 0.8;
@@ -15,14 +16,28 @@ export const namesIn = (text: string): string[] => text.match(NAME) ?? [];
 export function changedNames(diffs: DiffRow[][]): NameWeights {
   const weights: NameWeights = new Map();
   for (const rows of diffs) {
-    const code = rows.filter((row) => isEdit(row) && row.text.length < 400 && !/^\s*(?:\/[/*]|\* |# )/.test(row.text));
-    const [added, removed] = ['+', '-'].map(
-      (side) => new Set(code.filter(({ sign }) => sign === side).flatMap(({ text }) => namesIn(text))),
-    ) as [Set<string>, Set<string>];
+    const [added, removed] = [namesOnSide(rows, '+'), namesOnSide(rows, '-')];
     for (const name of [...added, ...removed])
       raise(weights, name, added.has(name) && removed.has(name) ? ON_BOTH_SIDES : 1);
   }
   return weights;
+}
+
+/** The words of a comment, such as a new file's licence, are not names. */
+function namesOnSide(rows: DiffRow[], side: '+' | '-'): Set<string> {
+  const names = new Set<string>();
+  let isInComment = false;
+  for (const { sign, text } of rows) {
+    if (sign !== side) {
+      isInComment = false;
+      continue;
+    }
+    isInComment ||= /^\s*\/\*/.test(text);
+    if (!isInComment && text.length < 400 && !LINE_COMMENT.test(text))
+      for (const name of namesIn(text)) names.add(name);
+    if (text.includes('*/')) isInComment = false;
+  }
+  return names;
 }
 
 export function raise(weights: NameWeights, name: string, weight: number): void {
