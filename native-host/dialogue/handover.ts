@@ -10,7 +10,8 @@ import { withoutTags } from '../guard/untag.ts';
 import { exchangesOf, type OnTopic, recallTopic } from '../jobs/topics.ts';
 import { joinNotes, withoutWithheld } from '../guard/printed-files.ts';
 
-export type Handover = Section & { id: string };
+/** `unguarded`: Codex wrote it after reading something that no other model may be told. */
+export type Handover = Section & { id: string; unguarded?: boolean };
 
 const NO_REPORT = safe`[Codex's words are left out: it read something that may not be shown here.]`;
 

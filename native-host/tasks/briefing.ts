@@ -27,8 +27,14 @@ export type CodexTopic = {
   guarded?: boolean;
 };
 
-/** `text` goes before the task. */
-export type Briefing = { text?: string; ids: string[]; files: Enclosure[] };
+export type Briefing = {
+  /** It goes before the task. */
+  text?: string;
+  ids: string[];
+  files: Enclosure[];
+  /** It holds words of Codex that may not go on to another model. */
+  unguarded?: boolean;
+};
 
 export async function briefingFor(name: OnTopic): Promise<Briefing> {
   const { given, thread, exchanges = [] } = recallTopic<CodexTopic>({ ...name, kind: 'codex' }) ?? {};
@@ -42,6 +48,7 @@ export async function briefingFor(name: OnTopic): Promise<Briefing> {
     text: text ? paragraphs(start, text, '## The task') : undefined,
     ids: sections.map(({ id }) => id),
     files: sections.map(enclosureOf),
+    unguarded: sections.some(({ unguarded }) => unguarded),
   };
 }
 

@@ -71,7 +71,7 @@ async function openOn(name: OnTopic): Promise<Raised[]> {
 export async function findingsOn(name: OnTopic, model: ReviewerName): Promise<Handover[]> {
   const open = await openOn(name);
   const shown = await shownTo(model, name.workspace, open);
-  return [...shown].map(([{ surroundings }, finding]) => {
+  return [...shown].map(([{ surroundings, unguarded }, finding]) => {
     const line = findingLine(finding, 500);
     return {
       id: digest(finding.id, finding.title, finding.detail, surroundings).slice(0, 16),
@@ -82,6 +82,7 @@ export async function findingsOn(name: OnTopic, model: ReviewerName): Promise<Ha
           ? safe`${line}\n\nThe code at it:${modelWords(surroundings.trimEnd())}`
           : line,
       excused: true,
+      unguarded,
     };
   });
 }
