@@ -1,5 +1,6 @@
 // Starts a link's command, and tells what is wrong if no dualbrain of this protocol answers on it.
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import { ERRORS, Failure, systemCode } from '../../shared/errors/index.ts';
@@ -33,35 +34,51 @@ export type Connection = {
   end(): Promise<Failure>;
 };
 
-export async function connectLink({ command, env, onStderr }: LinkCommand, signal: AbortSignal): Promise<Connection> {
+type RunningCommand = {
+  child: ChildProcessWithoutNullStreams;
+  /** Why the program could not be started, if it could not. */
+  startError?: unknown;
+  /** The end of what it has printed on standard error. */
+  complaint: string;
+  stop(): void;
+  /** Gives it a moment to end by itself and say why, then stops it. */
+  ended(): Promise<void>;
+};
+
+function startCommand({ command, env, onStderr }: LinkCommand, signal: AbortSignal): RunningCommand {
   const [program = '', ...args] = command;
   // Without WSL_UTF8, wsl.exe prints its own errors in UTF-16.
   const options = { env: { ...process.env, ...env, WSL_UTF8: '1' }, windowsHide: !onStderr };
   const child = spawn(program, [...args, 'borrow'], options) as ChildProcessWithoutNullStreams;
   const closed = new Promise((resolve) => child.on('close', resolve));
-  let [printed, complaint] = ['', ''];
-  let startError: unknown;
-  child.on('error', (error) => (startError = error)).stdin.on('error', () => {});
-  child.stderr.setEncoding('utf8').on('data', (text: string) => {
-    complaint = (complaint + text).slice(-MAX_TEXT);
-    onStderr?.(text);
-  });
 
   function stop(): void {
     signal.removeEventListener('abort', stop);
     child.kill();
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   }
-  async function ended(): Promise<string> {
+  async function ended(): Promise<void> {
     await Promise.race([closed, sleep(EXIT_MS, undefined, { ref: false })]);
     stop();
-    return quote(complaint.trim() || printed.replace(ANY_GREETING, ''));
   }
-  signal.addEventListener('abort', stop);
 
-  const timer = startTimer(GREETING_MS, () => child.stdout.destroy());
+  const running: RunningCommand = { child, complaint: '', stop, ended };
+  child.on('error', (error) => (running.startError = error));
+  child.stdin.on('error', () => {});
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    running.complaint = (running.complaint + text).slice(-MAX_TEXT);
+    onStderr?.(text);
+  });
+  signal.addEventListener('abort', stop);
+  return running;
+}
+
+/** All that is printed up to dualbrain's greeting, or until the command ends or takes too long. */
+async function readToGreeting(output: Readable): Promise<string> {
+  const timer = startTimer(GREETING_MS, () => output.destroy());
+  let printed = '';
   try {
-    for await (const bytes of child.stdout.iterator({ destroyOnReturn: false })) {
+    for await (const bytes of output.iterator({ destroyOnReturn: false })) {
       printed += String(bytes);
       if (ANY_GREETING.test(printed) || printed.length > MAX_TEXT) break;
     }
@@ -69,23 +86,22 @@ export async function connectLink({ command, env, onStderr }: LinkCommand, signa
     // It was stopped, or took too long.
   }
   timer.clear();
+  return printed;
+}
 
+export async function connectLink(link: LinkCommand, signal: AbortSignal): Promise<Connection> {
+  const running = startCommand(link, signal);
+  const { child } = running;
+  const printed = await readToGreeting(child.stdout);
   const greeting = ANY_GREETING.exec(printed);
   if (!greeting) {
-    const said = await ended();
+    await running.ended();
     if (signal.aborted) throw new Failure('link_failed', 'The link was stopped.', '');
-    if (startError)
-      throw new Failure(
-        'link_program_missing',
-        `${program} cannot be started on this machine (${systemCode(startError)}).`,
-        'Install it, or give its full path.',
-      );
-    if (LOGIN_REFUSED.test(complaint)) throw new Failure('link_login_refused', ERRORS.link_login_refused.cause + said);
-    throw noGreeting(child.exitCode, said);
+    throw noGreeting(link, running, printed);
   }
   const fault = greetingFault(greeting);
   if (fault) {
-    stop();
+    running.stop();
     throw fault;
   }
 
@@ -94,7 +110,8 @@ export async function connectLink({ command, env, onStderr }: LinkCommand, signa
   const hello = fromBorrower.safeParse((await channel.messages.next()).value).data;
   const end = async (cause = 'The link dropped.', fix = ''): Promise<Failure> => {
     channel.close();
-    return new Failure('link_failed', `${cause}${await ended()}`, fix);
+    await running.ended();
+    return new Failure('link_failed', cause + quote(running.complaint), fix);
   };
   if (hello?.type === 'hello')
     return { channel, borrower: digest(hello.secret).slice(0, 32), hostname: hello.hostname, end };
@@ -109,7 +126,15 @@ function quote(text: string): string {
   return last && ` The command said: ${JSON.stringify(last)}.`;
 }
 
-function noGreeting(status: number | null, said: string): Failure {
+function noGreeting({ command }: LinkCommand, running: RunningCommand, printed: string): Failure {
+  const { startError, complaint, child } = running;
+  if (startError) {
+    const cause = `${command[0]} cannot be started on this machine (${systemCode(startError)}).`;
+    return new Failure('link_program_missing', cause, 'Install it, or give its full path.');
+  }
+  const status = child.exitCode;
+  const said = quote(complaint.trim() || printed);
+  if (LOGIN_REFUSED.test(complaint)) return new Failure('link_login_refused', ERRORS.link_login_refused.cause + said);
   if (said.includes("unknown command 'borrow'")) return otherRelease('is too old to be linked');
   // A shell's statuses for a program that cannot be found or run, and the words of cmd.exe and wsl.exe for it.
   if (status === 126 || status === 127 || /is not recognized|execvpe/.test(said)) {
@@ -120,13 +145,9 @@ function noGreeting(status: number | null, said: string): Failure {
   return new Failure('link_failed', `The link's command ${what}.${said}`);
 }
 
-function greetingFault({
-  1: protocol,
-  2: version,
-  3: carriageReturn,
-  index,
-  input,
-}: RegExpExecArray): Failure | undefined {
+function greetingFault(greeting: RegExpExecArray): Failure | undefined {
+  const [, protocol, version, carriageReturn] = greeting;
+  const { index, input } = greeting;
   if (carriageReturn) {
     return new Failure(
       'link_noise',

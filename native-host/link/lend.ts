@@ -47,7 +47,9 @@ export async function lend(lending: Lending, signal: AbortSignal): Promise<void>
       ticket.release();
       throw new Failure('link_exists');
     });
-    return lenders.set(borrower, new Lender(borrower)).get(borrower) as Lender;
+    const lender = new Lender(borrower);
+    lenders.set(borrower, lender);
+    return lender;
   }
 
   async function serve(connection: Connection): Promise<void> {
@@ -67,20 +69,19 @@ export async function lend(lending: Lending, signal: AbortSignal): Promise<void>
     });
     channel.send({ type: 'welcome', id: LINK_PREFIX + digest(ownSecret(), borrower).slice(0, 8) });
 
+    function clientFor(id: number): LenderClient {
+      const client = clients.get(id) ?? lender.connect((event) => channel.send({ type: 'event', client: id, event }));
+      clients.set(id, client);
+      return client;
+    }
+
     for await (const frame of channel.messages) {
       const message = fromBorrower.safeParse(frame).data;
       if (message?.type === 'popup') board.receive(message.message);
-      if (message?.type !== 'request' && message?.type !== 'left') continue;
-      const { client } = message;
-      if (!clients.has(client))
-        clients.set(
-          client,
-          lender.connect((event) => channel.send({ type: 'event', client, event })),
-        );
-      if (message.type === 'request') clients.get(client)?.receive(message.request);
-      else {
-        clients.get(client)?.leave();
-        clients.delete(client);
+      if (message?.type === 'request') clientFor(message.client).receive(message.request);
+      if (message?.type === 'left') {
+        clients.get(message.client)?.leave();
+        clients.delete(message.client);
       }
     }
     for (const client of clients.values()) client.leave();

@@ -1,8 +1,9 @@
 // Codex as a reviewer: it reads the workspace, and nothing in the workspace configures or instructs it.
 import { dirname } from 'node:path';
+import { mayBeOut } from '../../../shared/delivery.ts';
 import { Failure } from '../../../shared/errors/index.ts';
 import { paragraphs } from '../../../shared/text.ts';
-import type { RunningJob } from '../../jobs/runner.ts';
+import type { JobProgress, RunningJob } from '../../jobs/runner.ts';
 import { isWithin } from '../../system/paths.ts';
 import type { Answer, ChatOptions, Model, TurnRequest, TurnState } from '../model.ts';
 import type { AppServer } from './app-server.ts';
@@ -65,31 +66,25 @@ async function takeTurn(
   refuseInsideJob();
   const root = job.record.workspace;
   const text = `${whereToRead(revision)}\n\n${message}`;
-  // Format 1 kept the checkpoint in a file of its own. One that Codex never got gives way to the message as it is now.
-  const begun =
-    saved && saved.delivery !== 'unsent' ? (saved.checkpoint ?? job.load<Checkpoint>(checkpointName(text))) : undefined;
-  const ledger = new Ledger(begun ?? text, (checkpoint) => {
-    const chat = { threadId: checkpoint.thread?.id };
-    const delivery = checkpoint.messages[0]?.taken ? 'sent' : checkpoint.thread ? 'unconfirmed' : 'unsent';
-    save({ delivery, chat, link: linkOf(chat), checkpoint });
-  });
-  let answeredBy: string | undefined;
+  const begun = checkpointOf(job, saved, text);
+  const ledger = new Ledger(begun ?? text, (checkpoint) => save(turnStateOf(checkpoint)));
   const { paths: denied } = await deniedPaths(root);
   const reads = watchReads(root, denied);
-  const update: RunningJob['update'] = ({ stage, model: reported, execution }) => {
-    answeredBy = reported ?? answeredBy;
-    if (execution) job.update({ execution });
-    if (stage) onStage(stage);
-  };
-  const watched = {
+  let answeredBy: string | undefined;
+  // Other reviewers may share the job, so its stage and model are not Codex's to set.
+  const progress: JobProgress = {
     get record() {
       return job.record;
     },
     signal: job.signal,
-    update,
+    update({ stage, model: reported, execution }) {
+      answeredBy = reported ?? answeredBy;
+      if (execution) job.update({ execution });
+      if (stage) onStage(stage);
+    },
   };
   await beforeSend?.(undefined);
-  const reply = await new CodexExchange(watched, ledger, {
+  const reply = await new CodexExchange(progress, ledger, {
     model,
     effort,
     title,
@@ -104,6 +99,20 @@ async function takeTurn(
   }).run();
   const chat = { threadId: ledger.saved.thread?.id, guarded: earlier.guarded && !begun && (await reads.keptToGuard()) };
   return { text: reply, chat, link: linkOf(chat), model: answeredBy, notes: [] };
+}
+
+/** A message that Codex never got has none, and so gives way to the message as it is now. */
+function checkpointOf(job: RunningJob, saved: CodexTurn | undefined, text: string): Checkpoint | undefined {
+  if (!mayBeOut(saved)) return undefined;
+  // Format 1 kept the checkpoint in a file of its own.
+  return saved.checkpoint ?? job.load<Checkpoint>(checkpointName(text));
+}
+
+function turnStateOf(checkpoint: Checkpoint): CodexTurn {
+  const chat = { threadId: checkpoint.thread?.id };
+  const state = { chat, link: linkOf(chat), checkpoint };
+  if (checkpoint.messages[0]?.taken) return { ...state, delivery: 'sent' };
+  return { ...state, delivery: checkpoint.thread ? 'unconfirmed' : 'unsent' };
 }
 
 function whereToRead(revision: CodexRevision): string {

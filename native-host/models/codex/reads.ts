@@ -42,17 +42,20 @@ export function watchReads(root: string, denied: string[]): ReadWatch {
       if (words.size === 0) return true;
       const withheld = await readWithheldTexts(root, await readCheckout(root));
       const isOffLimits = offLimits(root, withheld.policy, denied);
-      // A search puts the file's name before each hit.
-      const hits = new Set(output.match(/^[^\s:]{1,300}(?=:)/gm));
-      for (const [folder, own] of words)
-        if (
-          [...own, ...[...hits].filter((name) => !/^[/~]|[*?[{]/.test(name))].some((word) => isOffLimits(word, folder))
-        )
-          return false;
+      const searched = filesWithHits(output);
+      for (const [folder, own] of words) {
+        if ([...own, ...searched].some((word) => isOffLimits(word, folder))) return false;
+      }
       const printed = redact(output);
       return withoutWithheld(printed, withheld) === printed;
     },
   };
+}
+
+/** A search puts the file's name before each hit. Only plain, relative names count, since errors start with a path too. */
+function filesWithHits(output: string): string[] {
+  const names = new Set(output.match(/^[^\s:]{1,300}(?=:)/gm));
+  return [...names].filter((name) => !/^[/~]|[*?[{]/.test(name));
 }
 
 /** Whether a word names what is withheld, what git ignores, or data outside the workspace. Most words are no path. */
@@ -76,13 +79,17 @@ function offLimits(root: string, policy: Policy, denied: string[]): (word: strin
     const word = given.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, () => homedir());
     if (word.length > 1000 || word.includes('\0')) return false;
     if (isPrivate(resolve(folder, word))) return true;
-    // As in `git show main:PATH`. The file need not be on disk.
-    const inGit = /^[^:]*:(?:\d:)?(?!\/)(.+)/.exec(word)?.[1];
-    const path = inGit && relativePath(top, resolve(inGit.startsWith('./') ? folder : top, inGit));
-    if (path && policy(path)) return true;
+    const inGit = pathInGit(word, top, folder);
+    if (inGit && policy(inGit)) return true;
     const { base, isGlob } = picomatch.scan(word);
     return isGlob && isPrivate(resolve(folder, base));
   };
+}
+
+/** The path in a word such as `main:PATH` or `:./PATH`, from the top folder. That file need not be on disk. */
+function pathInGit(word: string, top: string, folder: string): string | undefined {
+  const path = /^[^:]*:(?:\d:)?(?!\/)(.+)/.exec(word)?.[1];
+  return path && relativePath(top, resolve(path.startsWith('./') ? folder : top, path));
 }
 
 const isSystemFolder = (path: string): boolean =>
