@@ -1,6 +1,7 @@
 // How the code stands now. It needs no browser, stores nothing and sends nothing.
 import { Failure } from '../../shared/errors/index.ts';
 import type { Reviewer } from '../../shared/job.ts';
+import { withGitCache } from '../context/git/cached.ts';
 import type { Repository } from '../context/git/git.ts';
 import { blobId, listTree } from '../context/git/objects.ts';
 import { readBranches } from '../context/git/trunk.ts';
@@ -10,7 +11,7 @@ import { readRegularFile } from '../guard/read-file.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
 import { type Change, idOf } from './ledger/change.ts';
-import { panelFor } from './ledger/reads.ts';
+import { panelFor, readsIn } from './ledger/reads.ts';
 import { readLedger } from './ledger/store.ts';
 import { type Ledger, type Standing, standingOf } from './ledger/verdict.ts';
 import { changeOf, editsIn } from './subject/change-of.ts';
@@ -30,21 +31,23 @@ export async function checkCode(
   workspace: Workspace,
   named: string | undefined,
   request: SubjectRequest,
+  repository = repositoryAt(workspace.root),
 ): Promise<Checked> {
   const { root } = workspace;
   const goesOn = named !== undefined && recallReviews({ workspace: root, topic: named }).subject !== undefined;
   const scope = namesRange(request.scope) || goesOn ? request.scope : { ...request.scope, branch: true };
   const chosen = await chooseSubject(workspace, named, { scope });
-  return standingNow(repositoryAt(root), chosen.scope, {
+  return standingNow(repository, chosen.scope, {
     topic: topicKey({ workspace: root, topic: chosen.topic }),
     reviewersFor: (panel) => chooseReviewers(request, goesOn ? chosen.last?.reviewers : panel()),
   });
 }
 
 /** The guard is slow, and is asked only about a change with something unread in it, or in which it found something. */
-export async function standingNow(repository: Repository, scope: Scope, asking: Asking): Promise<Checked> {
+export async function standingNow(given: Repository, scope: Scope, asking: Asking): Promise<Checked> {
+  const repository = withGitCache(given);
   const [quick, ledger] = await Promise.all([quickSurvey(repository, scope), readLedger(repository.root)]);
-  const first = quick && (await judge(quick, ledger));
+  const first = quick && mayBeRead(quick, ledger) ? await judge(quick, ledger) : undefined;
   return first && needsNoGuard(first.standing) ? first : judge(await guardedSurvey(repository, scope), ledger);
 
   async function judge(survey: Survey, { facts }: Ledger): Promise<Checked> {
@@ -57,6 +60,15 @@ export async function standingNow(repository: Repository, scope: Scope, asking: 
     const reviewers = asking.reviewersFor(() => panelFor(facts, change));
     return { scope, change, reviewers, standing: standingOf(ledger, change, { topic: asking.topic, reviewers }) };
   }
+}
+
+/** Judging is slow too, and a version of a file that no read holds is sure to be unread. */
+function mayBeRead(survey: Survey, { facts }: Ledger): boolean {
+  const unseen = new Map(editsIn(survey).map(({ path, to }) => [path, to]));
+  for (const { edits } of readsIn(facts)) {
+    for (const { path, to } of edits) if (unseen.get(path) === to) unseen.delete(path);
+  }
+  return unseen.size === 0;
 }
 
 function needsNoGuard({ unread, readings }: Standing): boolean {
