@@ -18,6 +18,7 @@ const GROUPS = {
     'ask',
     'review',
     'check',
+    'topics',
     'codex',
     'search',
     'run',

@@ -32,20 +32,21 @@ export const optional = (text: z.ZodString): z.ZodOptional<z.ZodType<string | un
 
 export const workspace = optional(z.string().describe('Project folder'));
 export const jobId = z.string().describe('Job id, or "last"');
-export const detach = flag('Return at once, with the job id');
+export const detach = flag('Return the job id at once');
+export const limit = z.int().min(1).max(100_000).default(20).describe('How many to list');
 
 export const commandLine = z.array(z.string()).refine(([program]) => Boolean(program), 'It is empty');
-export const dryRun = flag('Only show what would be sent');
-export const file = z.array(z.string()).optional().describe('Files to attach: PATH, PATH:FROM-TO, a folder or a glob');
-export const format = z.enum(['sarif', 'markdown']).optional().describe("Return a review's findings in this format");
+export const dryRun = flag('Preview, and send nothing');
+export const file = z.array(z.string()).optional().describe('Attach PATH, PATH:FROM-TO, a folder or a glob');
+export const format = z.enum(['sarif', 'markdown']).optional().describe("For a review's findings");
 
 /** For `ask`, `review` and `codex`. */
 export const jobOptions = {
   dry_run: dryRun,
-  topic: optional(label('A name for this work. Reuse it from plan to approval')),
+  topic: optional(label('Names this work, from plan to approval')),
   model: optional(label('Model name')),
   effort: optional(label('Reasoning effort')),
-  key: optional(label('A retry with the same key returns the same job')),
+  key: optional(label('Makes a retry return the same job')),
   detach,
   workspace,
 };

@@ -6,7 +6,7 @@ import { refuseEmptyRefs, scopeOf, SUBJECT_HELP, subjectOptions } from './review
 
 export const check = defineOperation({
   name: 'check',
-  description: 'Say whether the branch is approved, and if not, what is unread or open. It sends nothing.',
+  description: 'Say whether the branch is approved, or what is unread or open. It sends nothing.',
   input: { ...subjectOptions, topic: jobOptions.topic, effort: jobOptions.effort, workspace: jobOptions.workspace },
   cli: {
     help: {
@@ -22,7 +22,7 @@ export const check = defineOperation({
       ['check --base origin/main', 'The same for the commits alone'],
     ],
   },
-  tool: { name: 'check', readOnly: true },
+  tool: { name: 'check', readOnly: true, hides: ['branch'] },
   async run({ topic, reviewer, effort, ...input }, caller) {
     refuseEmptyRefs(input, caller);
     const workspace = await codeWorkspace(input.workspace, caller);

@@ -7,13 +7,20 @@ export type InputSchema = { type: 'object'; properties: Record<string, ArgumentS
 /** An operation's arguments as JSON Schema: the source of the tool list, the CLI's options and the reference page. */
 export function inputSchema(operation: Operation, hidden: string[] = []): InputSchema {
   const shape = Object.fromEntries(Object.entries(operation.input).filter(([name]) => !hidden.includes(name)));
-  const { properties, required } = z.toJSONSchema(z.object(shape), { io: 'input' }) as InputSchema;
+  const { properties, required } = z.toJSONSchema(z.object(shape), {
+    io: 'input',
+    // An upper bound is there only to refuse nonsense, and would lengthen every agent's tool list.
+    override({ jsonSchema }) {
+      delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+    },
+  }) as InputSchema;
   return { type: 'object', properties, required };
 }
 
 const VALUE_NAMES = {
   ref: ['since', 'base', 'head', 'commit'],
-  path: ['path', 'file'],
+  path: ['path', 'file', 'audit', 'document'],
   dir: ['workspace', 'user_data_dir'],
   name: ['topic', 'model', 'provider', 'save'],
   text: ['reply', 'reason'],

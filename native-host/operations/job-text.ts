@@ -1,5 +1,6 @@
 // A job in words, for a terminal or an agent.
 import { randomBytes } from 'node:crypto';
+import { basename } from 'node:path';
 import { ERRORS } from '../../shared/errors/index.ts';
 import { finderOf, inReadingOrder, namesFinders, isSerious, placeCaveat, placeOf } from '../../shared/findings.ts';
 import { type Execution, type Finding, isLive, type Job } from '../../shared/job.ts';
@@ -70,9 +71,18 @@ export function jobText(job: Job, face: Face): string {
 /** A search from outside any workspace has none. */
 export const folderLine = (root: string | undefined): string | undefined => root && `Folder: ${oneLine(root)}`;
 
-export function jobLine(job: Job): string {
-  const { id, kind, state, verdict, topic, title, createdAt } = job;
-  return `${id}  ${kind.padEnd(6)}  ${((state === 'completed' && verdict) || state).padEnd(17)}  ${age(createdAt).padStart(6)} ago  ${oneLine(topic ?? title)}`;
+export function jobLines(jobs: Job[]): string {
+  const projectOf = ({ workspace }: Job): string => oneLine(basename(workspace)) || '-';
+  const width = jobs.reduce((widest, job) => Math.max(widest, projectOf(job).length), 0);
+  const rows = jobs.map((job) => [
+    job.id,
+    job.kind.padEnd(6),
+    ((job.state === 'completed' && job.verdict) || job.state).padEnd(17),
+    `${age(job.createdAt).padStart(6)} ago`,
+    projectOf(job).padEnd(width),
+    oneLine(job.topic ?? job.title),
+  ]);
+  return rows.map((cells) => cells.join('  ')).join('\n');
 }
 
 function headline(job: Job): string {

@@ -4,10 +4,10 @@ import { isLive, isResumable } from '../../shared/job.ts';
 import { sendCommand } from '../jobs/client.ts';
 import { claimNotice, owedNotices } from '../jobs/notices.ts';
 import { jobPath, type JobRecord, listJobs } from '../jobs/store.ts';
-import { detach, flag, format, JOB_HELP, jobId, workspace } from './arguments.ts';
+import { detach, flag, format, JOB_HELP, jobId, limit, workspace } from './arguments.ts';
 import { findCallersJob } from './find-job.ts';
 import { formatted, publicJob } from './job-reply.ts';
-import { jobLine } from './job-text.ts';
+import { jobLines } from './job-text.ts';
 import { type Caller, defineOperation, type Reply } from './operation.ts';
 import { dispatch, report } from './submit.ts';
 
@@ -21,7 +21,7 @@ const job = defineOperation({
     trace: flag('Show a step log, for a bug report'),
   },
   cli: { positional: ['id'], help: JOB_HELP },
-  tool: { name: 'get_job', readOnly: true },
+  tool: { name: 'get_job', readOnly: true, hides: ['trace'] },
   async run({ id, wait = false, trace = false, ...input }, caller) {
     const reply = await report((await findCallersJob(id, caller, input.format && 'review')).id, wait, caller);
     if (!trace || !reply.job) return formatted(reply, input.format, caller);
@@ -35,7 +35,7 @@ const job = defineOperation({
 const jobs = defineOperation({
   name: 'jobs',
   description: 'List recent jobs.',
-  input: { workspace, limit: z.int().min(1).max(100_000).default(20).describe('How many to list') },
+  input: { workspace, limit },
   cli: { help: { workspace: "List only this project's jobs (default: all projects)" } },
   tool: { name: 'list_jobs', readOnly: true },
   async run(input, caller) {
@@ -43,13 +43,13 @@ const jobs = defineOperation({
     const scoped = caller.face === 'mcp' || input.workspace !== undefined;
     const root = scoped ? (await caller.workspace(input.workspace)).root : undefined;
     const found = (await listJobs({ root, limit: input.limit })).map((record) => publicJob(record));
-    return { json: found, text: found.map(jobLine).join('\n') || 'No jobs yet.' };
+    return { json: found, text: jobLines(found) || 'No jobs yet.' };
   },
 });
 
 const resume = defineOperation({
   name: 'resume',
-  description: 'Continue a job whose state is failed, interrupted or unknown. Nothing is sent twice.',
+  description: 'Continue a failed, interrupted or unknown job. Nothing is sent twice.',
   input: { id: jobId, detach },
   cli: { positional: ['id'], help: JOB_HELP },
   tool: { name: 'resume_job' },

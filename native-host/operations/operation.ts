@@ -65,7 +65,7 @@ type Definition<S extends Shape> = {
     readOnly?: boolean;
     /** Listed only under `mcp --admin`. */
     admin?: boolean;
-    /** Arguments that the tool does not list, since they are for a person. */
+    /** Arguments that the tool takes but does not list, since an agent has no use for them. */
     hides?: (keyof S & string)[];
     /** Listed only while this holds. */
     available?: () => Promise<boolean>;

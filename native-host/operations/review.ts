@@ -28,13 +28,13 @@ const ref = (description: string): z.ZodOptional<z.ZodString> =>
 /** Which change is meant, and whose verdict on it. */
 export const subjectOptions = {
   branch: flag('All work since the trunk, committed or not'),
-  since: ref('The commits since this ref and the uncommitted work'),
+  since: ref('All work since this ref'),
   staged: flag('Only the staged changes'),
   base: ref('Only the commits since this ref'),
-  head: ref('With base, the branch to take instead of HEAD'),
+  head: ref('With base, in place of HEAD'),
   commit: ref('This commit'),
   path: z.array(z.string()).optional().describe('Only these paths (git pathspecs)'),
-  reviewer: optional(label('chatgpt, codex, a provider, or a list with commas')),
+  reviewer: optional(label('chatgpt, codex, a provider, or A,B')),
 };
 
 export const SUBJECT_HELP = {
@@ -48,11 +48,11 @@ export const SUBJECT_HELP = {
 export const reviewOptions = {
   focus: optional(words('What to look at most closely')),
   ...subjectOptions,
-  audit: z.array(z.string()).optional().describe('Existing code in these paths, instead of a change'),
-  document: z.string().optional().describe('A plan or design instead: its file, or its whole text'),
+  audit: z.array(z.string()).optional().describe('Review existing code in these paths'),
+  document: z.string().optional().describe('Review a plan: its file, or its whole text'),
   reply: optional(words('Your answer to the open findings, by id')),
-  full: flag('Send the whole change again, not only what is new'),
-  partial: flag('If the change is too large, send what fits'),
+  full: flag('Send the whole change again'),
+  partial: flag('If it is too large, send what fits'),
   model: jobOptions.model,
   effort: jobOptions.effort,
 };
@@ -106,7 +106,7 @@ const pullRequest = z
 
 const review = defineOperation({
   name: 'review',
-  description: 'Get an adversarial review of your uncommitted work, a branch or a commit. After a fix, review again.',
+  description: 'Get an adversarial review, by default of uncommitted work. After a fix, review again.',
   input: {
     ...reviewOptions,
     pr: pullRequest,

@@ -22,7 +22,7 @@ const run = defineOperation({
 const recordExecution = defineOperation({
   name: 'record execution',
   description:
-    'Report a test or build that you ran. The reviewer sees it as your claim. To give proof instead, run `dualbrain run -- COMMAND`.',
+    'Report a test or build that you ran. The reviewer sees it as your claim. For proof, run `dualbrain run -- COMMAND`.',
   input: {
     command: words('The command line'),
     exit_code: z.int().describe('Its exit status'),

@@ -14,12 +14,14 @@ import { runOperations } from './runs.ts';
 import { searchOperations } from './search.ts';
 import { setupOperations } from './setup.ts';
 import { status } from './status.ts';
+import { topics } from './topics.ts';
 
 /** Everything that dualbrain can be asked to do, in the order of its help and its tool list. */
 export const OPERATIONS: Operation[] = [
   ask,
   ...reviewOperations,
   check,
+  topics,
   ...codexOperations,
   ...searchOperations,
   ...runOperations,

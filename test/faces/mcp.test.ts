@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { completed, delta, stream } from '../support/gateway.ts';
 import { startSearchJobs } from '../support/search-jobs.ts';
@@ -45,12 +46,19 @@ test.concurrent(
   },
 );
 
+test.concurrent('the list of tools stays under 7,500 characters', async ({ onTestFinished }) => {
+  const { client } = await (await startSearchJobs(onTestFinished)).agent();
+  const listed = await client.listTools();
+  expect(listed.tools.map(({ name }) => name)).toEqual(expect.arrayContaining(['check', 'list_topics', 'web_search']));
+  expect(JSON.stringify(listed).length).toBeLessThan(7500);
+});
+
 test.concurrent("an agent works and lists within its client's roots", async ({ onTestFinished }) => {
   const { sandbox, agent } = await startSearchJobs(onTestFinished);
   const [one, two, other] = [sandbox.repository().root, sandbox.repository().root, sandbox.repository().root];
   const { call } = await agent({ roots: [one, two], cwd: other });
   const { id } = await call('web_search', { query: 'q', workspace: one });
-  expect((await call('list_jobs', { workspace: one })).text).toContain(id);
+  expect((await call('list_jobs', { workspace: one })).text).toMatch(new RegExp(`^${id} .* ${basename(one)}  q$`));
   expect((await call('list_jobs', { workspace: two })).text).toBe('No jobs yet.');
   expect((await call('list_jobs')).text).toContain('workspace_needed');
   expect((await call('list_jobs', { workspace: other })).text).toContain('workspace_not_allowed');
