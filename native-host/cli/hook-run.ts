@@ -11,10 +11,12 @@ import { isInsideJob } from '../models/codex/job-mark.ts';
 import { checkText } from '../operations/check-text.ts';
 import { repositoryOf } from '../review/ledger/dismissals.ts';
 
-/** What Claude Code, Codex and Gemini CLI all send. */
-type TurnEvent = { cwd?: string; session_id?: string; stop_hook_active?: boolean };
+/** What Claude Code, Codex and Gemini CLI all send. Cursor runs Claude Code's hooks too, and counts blocks in `loop_count`. */
+type TurnEvent = { cwd?: string; session_id?: string; stop_hook_active?: boolean; loop_count?: number };
 
-const TO_AGENT = `This is dualbrain's stop gate, which the user installed. Before you say that the work is done, fix or answer any open finding, and call dualbrain's \`review\` tool with \`branch: true\` (or run \`dualbrain review --branch\`). If the work is unfinished, or the user wants no review now, say that it is not approved, and stop: the gate does not ask twice about the same code.`;
+const TO_AGENT = `This is dualbrain's stop gate, which the user installed. Before you say that the work is done, fix or answer any open finding, and call dualbrain's \`review\` tool with \`branch: true\` and this work's topic, if it has one (or run \`dualbrain review --branch\`). If the work is unfinished, or the user wants no review now, say that it is not approved, and stop: the gate does not ask twice about the same code.`;
+
+const WAY_OUT = 'To push without an approval, add --no-verify.';
 
 export async function runHook([event, remote = 'origin']: string[]): Promise<void> {
   const isTurn = event === 'turn-start' || event === 'turn-end';
@@ -26,7 +28,9 @@ export async function runHook([event, remote = 'origin']: string[]): Promise<voi
     const { code, message } = describeError(thrown);
     process.stderr.write(printable(`dualbrain: ${message} [${code}]\n`));
     // An error stops a push, since nothing vouches for it. It never holds up an agent.
-    if (!isTurn) process.exitCode = ERRORS[code].exit;
+    if (isTurn) return;
+    if (event === 'pre-push') process.stderr.write(`${WAY_OUT}\n`);
+    process.exitCode = ERRORS[code].exit;
   }
 }
 
@@ -34,7 +38,8 @@ const workspaceAt = (folder: string): Workspace => resolveWorkspace({ offered: [
 
 async function onTurn(event: 'turn-start' | 'turn-end'): Promise<void> {
   const input = JSON.parse(await text(process.stdin)) as TurnEvent;
-  const { cwd = process.cwd(), session_id: session = '', stop_hook_active: wasBlocked = false } = input;
+  const { cwd = process.cwd(), session_id: session = '' } = input;
+  const wasBlocked = Boolean(input.stop_hook_active || input.loop_count);
   // The agent that started a Codex task answers for its edits.
   if (isInsideJob() || repositoryTop(cwd) === undefined) return;
   const repository = repositoryOf(cwd);
@@ -63,6 +68,6 @@ async function onPush(remote: string): Promise<void> {
     checkText(result, 'cli'),
     `${result.unread.length === 0 ? 'After a fix, this' : 'This'} review is due:\n  ${command}`,
   ]);
-  process.stderr.write(printable(`${paragraphs(...reports, 'To push without an approval, add --no-verify.')}\n`));
+  process.stderr.write(printable(`${paragraphs(...reports, WAY_OUT)}\n`));
   process.exitCode = 1;
 }

@@ -1,13 +1,15 @@
 // The pre-push gate: whether each commit that git is about to push is approved. It sends nothing.
 import { Failure } from '../../shared/errors/index.ts';
 import { shellQuote } from '../../shared/text.ts';
-import type { Git } from '../context/git/git.ts';
-import { emptyTree, findCommit } from '../context/git/objects.ts';
-import { type Branches, mergeBase, readBranches } from '../context/git/trunk.ts';
+import { withGitCache } from '../context/git/cached.ts';
+import type { Git, Repository } from '../context/git/git.ts';
+import { findCommit } from '../context/git/objects.ts';
+import { type Branches, readBranches } from '../context/git/trunk.ts';
 import { repositoryAt } from '../context/snapshot/survey.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { checkCode } from '../review/check.ts';
 import { type CheckResult, checkResult } from '../review/output/check-result.ts';
+import { type Base, basesOf } from './push-bases.ts';
 
 /** One line of what git gives a pre-push hook. */
 type Update = { localRef: string; localId: string; remoteRef: string; remoteId: string };
@@ -31,21 +33,26 @@ function parseUpdate(line: string): Update {
 const isTag = ({ remoteRef }: Update): boolean => remoteRef.startsWith('refs/tags/');
 
 export async function checkPush(workspace: Workspace, remote: string, input: string): Promise<Refusal[]> {
-  const { git } = repositoryAt(workspace.root);
+  const repository = withGitCache(repositoryAt(workspace.root));
+  const { git } = repository;
   const branches = await readBranches(git);
   const updates = input.split(/\r?\n/).filter(Boolean).map(parseUpdate);
   // Tags go last, so that one on any commit of an approved branch passes with it.
   const ordered = [...updates.filter((update) => !isTag(update)), ...updates.filter(isTag)];
-  const accepted = [`--remotes=${remote}`];
+  const passed: string[] = [];
   const refusals: Refusal[] = [];
-  for (const update of ordered) {
+  for (const { localRef, localId, remoteRef, remoteId } of ordered) {
     // A deletion names no commit, and neither does a tag on a file.
-    const commit = (await findCommit(git, update.localId))?.id;
-    if (!commit || update.remoteRef.startsWith('refs/notes/')) continue;
-    const head = await nameOf(git, update.localRef, commit, branches);
-    const refusal = await refusalOf(workspace, head, await basesOf(git, commit, update, accepted, branches));
-    if (refusal) refusals.push({ ...refusal, ref: update.remoteRef.replace(/^refs\/(?:heads|tags)\//, '') });
-    else accepted.push(commit);
+    const commit = (await findCommit(git, localId))?.id;
+    if (!commit || remoteRef.startsWith('refs/notes/')) continue;
+    const ref = remoteRef.replace(/^refs\/(?:heads|tags)\//, '');
+    const [head, bases] = await Promise.all([
+      nameOf(git, localRef, commit, branches),
+      basesOf(git, { commit, remote, ref, remoteId, passed }, branches),
+    ]);
+    const refusal = await refusalOf(workspace, repository, head, bases);
+    if (refusal) refusals.push({ ...refusal, ref });
+    else passed.push(commit);
   }
   return refusals;
 }
@@ -56,35 +63,18 @@ async function nameOf(git: Git, ref: string, commit: string, { current, local }:
   return name && local.includes(name) && (await findCommit(git, name))?.id === commit ? name : commit;
 }
 
-/** A commit may be approved as a whole branch on the remote's trunk, or for what it adds to what the remote has. */
-async function basesOf(
-  git: Git,
-  commit: string,
-  { remoteId }: Update,
-  accepted: string[],
-  { trunk }: Branches,
-): Promise<string[]> {
-  const shared = (await mergeBase(git, commit, [remoteId])) ?? (await latestAccepted(git, commit, accepted));
-  const onTrunk = trunk?.remote && (await mergeBase(git, commit, [trunk.remote]));
-  if (!trunk?.remote || !onTrunk) return [shared ?? (await emptyTree(git))];
-  return shared === undefined || shared === onTrunk ? [trunk.remote] : [trunk.remote, shared];
-}
-
-/** For a ref that the remote does not have yet. */
-async function latestAccepted(git: Git, commit: string, accepted: string[]): Promise<string | undefined> {
-  const listed = (await git(['rev-list', '--boundary', commit, '--not', ...accepted, '--'])).toString();
-  return listed === '' ? commit : /^-(\w+)/m.exec(listed)?.[1];
-}
-
 /** Nothing if the change from any of the bases is approved. Otherwise, the one that leaves the least to read. */
 async function refusalOf(
   workspace: Workspace,
+  repository: Repository,
   head: string,
-  bases: string[],
+  bases: Base[],
 ): Promise<Omit<Refusal, 'ref'> | undefined> {
   const refusals = [];
-  for (const base of bases) {
-    const result = checkResult(await checkCode(workspace, undefined, { scope: { base, head } }), workspace.root);
+  for (const { name: base, mayBeEmpty } of bases) {
+    const checked = await checkCode(workspace, undefined, { scope: { base, head } }, repository);
+    const result = checkResult(checked, workspace.root);
+    if (result.verdict === 'nothing_to_review' && !mayBeEmpty) continue;
     if (result.approved) return undefined;
     refusals.push({ result, command: `dualbrain review --base ${asWord(base)} --head ${asWord(head)}` });
   }

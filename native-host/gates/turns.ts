@@ -7,8 +7,8 @@ import { peekStored, writeStored } from '../system/stored.ts';
 const MOST_SESSIONS = 10;
 const MOST_TOLD = 100;
 
-/** `tree` is how the files stood when the session's turn began. `blocks` counts those that it has had in a row. */
-export type Turn = { session: string; tree: TreeState; blocks: number };
+/** `tree` is how the files stood `at` the start of the session's turn. `blocks` counts those that it has had in a row. */
+export type Turn = { session: string; at: number; tree: TreeState; blocks: number };
 
 /** Both are oldest first. `told` holds the ids of the changes that a turn has been blocked for. */
 type Memory = { turns: Turn[]; told: string[] };

@@ -37,6 +37,6 @@ test('no mix of markup draws a tag, an image or a disguised link, or mentions an
         for (const safe of [inert(text), quoted(text), `### ${inertLine(text)}`])
           expect(render(safe).replaceAll(CODE, '')).not.toMatch(/<(?:img|div|!--)|href="\/|\s(?:@|&#64;)octocat/);
     }),
-    { numRuns: 1000 },
+    { numRuns: 1000, seed: 1 },
   );
 });

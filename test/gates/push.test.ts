@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -84,6 +85,38 @@ test("on a colleague's branch only one's own commits need an approval, and the t
   expect(push('pages')).toMatchObject(PASSED);
 });
 
+test('a branch off develop keeps its approval through a rebase and a merge, and develop takes in nothing unread', async () => {
+  const { commit, git, push, review } = await gated();
+  function advanceDevelop(name: string) {
+    git('checkout', '-q', 'develop');
+    commit({ [name]: 'export const theirs = 1;\n' });
+    push('--no-verify', 'develop');
+    git('checkout', '-q', 'feature');
+  }
+  git('branch', 'develop');
+  advanceDevelop('first.js');
+  git('reset', '-q', '--hard', 'develop');
+  commit(BUGGY);
+  script(approve);
+  await review({ scope: { since: 'develop' } }, null);
+  expect(push('feature')).toMatchObject(PASSED);
+  advanceDevelop('second.js');
+  git('rebase', '-q', 'develop');
+  expect(push('-f', 'feature')).toMatchObject(PASSED);
+  advanceDevelop('third.js');
+  git('merge', '-q', '--no-edit', 'develop');
+  expect(push('feature')).toMatchObject(PASSED);
+
+  commit({ 'unread.js': 'export const unread = 1;\n' });
+  push('--no-verify', 'HEAD:refs/heads/draft');
+  expect(push('feature'), 'it is only on another branch').toMatchObject(stopped('unread.js'));
+  git('branch', 'origin/main');
+  expect(push('feature:main'), "a local branch has the trunk's name").toMatchObject(stopped('unread.js'));
+  commit({ 'read.js': 'export const read = 1;\n' });
+  await review({ scope: { commit: 'HEAD' } }, null);
+  expect(push('feature:develop')).toMatchObject(stopped('unread.js'));
+});
+
 const SHELL_HOOK = '#!/usr/bin/env bash\nset -e\necho "$1 $(cat)" > seen.log\n';
 const NODE_HOOK = `#!${process.execPath}\nconst fs = require('fs');\nfs.writeFileSync('seen.log', process.argv[2] + ' ' + fs.readFileSync(0));\n`;
 
@@ -125,6 +158,19 @@ test('a folder of hooks that repositories share gates only those that asked', as
   for (const each of [first, second]) await each.cli('hook', 'install', 'pre-push');
   await first.cli('hook', 'remove', 'pre-push');
   expect([first, second, third].map(({ push }) => push('feature').passed)).toEqual([true, false, true]);
+});
+
+test('where hooks lie inside the project, every worktree gets the gate, and loses it again', async () => {
+  const { root, git, commit, cli } = clone();
+  const other = `${root}-other`;
+  git('config', 'core.hooksPath', '.hooks');
+  commit(BUGGY);
+  git('worktree', 'add', '-q', other);
+  await cli('hook', 'install', 'pre-push');
+  const pushed = spawnSync('git', ['push', 'origin', 'HEAD'], { cwd: other, env: env(), encoding: 'utf8' });
+  expect([pushed.stderr, git('-C', other, 'status', '-s')]).toEqual([expect.stringContaining('dualbrain stopped'), '']);
+  await cli('hook', 'remove', 'pre-push');
+  expect(existsSync(join(other, '.hooks/pre-push'))).toBe(false);
 });
 
 test('input that the gate cannot trust stops the push', async () => {

@@ -64,11 +64,18 @@ test('it tells the agent what is unread or open, once for each state of the code
 });
 
 test("a turn with no edits of the agent's own ends freely", async () => {
-  const { write, commit, start, stop } = await gated();
+  const { root, git, write, commit, start, stop } = await gated();
   write(BUGGY);
   start();
   commit();
   expect(stop()).toBeUndefined();
+
+  const yesterday = { ...env(), GIT_COMMITTER_DATE: new Date(Date.now() - 86_400_000).toISOString() };
+  spawnSync('git', ['commit', '--amend', '--no-edit'], { cwd: root, env: yesterday });
+  git('checkout', '-q', 'main');
+  start();
+  git('checkout', '-q', 'feature');
+  expect(stop(), 'it only checked out a branch').toBeUndefined();
 
   start();
   write(MENDED);
@@ -80,7 +87,7 @@ test('an agent that edits after every block is let go', async () => {
   const { write, start, stop } = await gated();
   const blocks = [0, 1, 2, 3].map((count) => {
     write(cart(`return ${count};`));
-    return Boolean(stop({ stop_hook_active: count > 0 }));
+    return Boolean(stop(count === 3 ? { loop_count: 3 } : { stop_hook_active: count > 0 }));
   });
   expect(blocks).toEqual([true, true, true, false]);
   start();
@@ -89,10 +96,10 @@ test('an agent that edits after every block is let go', async () => {
 });
 
 test('it never blocks during a review, on a blocked topic, in a Codex task or on an error', async () => {
-  const { root, write, stop, submit, reviewBranch } = await gated();
+  const { root, write, stop, submit, review } = await gated();
   script(requestChanges(BUG));
   write(BUGGY);
-  const running = await submit({ scope: { branch: true } }, null);
+  const running = await submit({ scope: { branch: true } }, 'named');
   // This process is the job's worker, so it must stay free to answer.
   const input = JSON.stringify({ cwd: root, session_id: 'one' });
   expect(await sandbox.run(['hook', 'run', 'turn-end'], { input, env: env() })).toMatchObject({
@@ -104,9 +111,9 @@ test('it never blocks during a review, on a blocked topic, in a Codex task or on
   const attempt = (count: number) => write(cart(`${BUG.quote} // Attempt ${count}`));
   attempt(1);
   expect(stop({}, { DUALBRAIN_CODEX_JOB: '1' })).toBeUndefined();
-  await reviewBranch();
+  await review({}, 'named');
   attempt(2);
-  expect((await reviewBranch()).state).toBe('blocked');
+  expect((await review({}, 'named')).state).toBe('blocked');
   expect(stop()).toBeUndefined();
 
   write({ ...MENDED, '.git/index': 'damaged' });

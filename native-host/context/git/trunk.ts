@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Git, gitFolder, type Repository } from './git.ts';
 
-const USUAL_NAMES = ['main', 'master', 'trunk', 'develop'];
+export const USUAL_NAMES = ['main', 'master', 'trunk', 'develop'];
 
 /** `name` is what a person would type. `refs` holds the local branch and the remote one, as either may lag behind. */
 export type Trunk = { name: string; refs: string[]; remote?: string };

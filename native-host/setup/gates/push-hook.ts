@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Failure } from '../../../shared/errors/index.ts';
 import { fields, type Git, gitIn } from '../../context/git/git.ts';
+import { worktreesAround } from '../../context/git/worktree-list.ts';
 import type { Gate } from '../../gates/record.ts';
 import { relativePath } from '../../guard/paths.ts';
 import { isWithin } from '../../system/paths.ts';
@@ -54,19 +55,29 @@ const script = (path: string, mustBeExecutable = false): Step => ({
 });
 
 async function stepsFor(machine: Machine, gate: Gate): Promise<Step[]> {
-  const hooks = await hooksFolder(gate);
-  const steps = await scriptsFor(machine, gate, hooks);
-  // A file that only dualbrain has written in is each person's own, and no change to commit or to review.
-  const own = steps
-    .filter(({ path }) => !isWithin(gate.repository, path) && holdsNothingElse(path))
-    .flatMap(({ path }) => relativePath(gate.top, path) ?? []);
+  const steps = new Map<string, Step>();
+  const patterns = new Set<string>();
+  for (const top of await worktreesOf(gate)) {
+    for (const step of await scriptsFor(machine, { ...gate, top })) {
+      const inProject = isWithin(gate.repository, step.path) ? undefined : relativePath(top, step.path);
+      // A file that only dualbrain has written in is each person's own, and no change to commit or to review.
+      if (inProject && holdsNothingElse(step.path)) patterns.add(`/${inProject}`);
+      // Editing any other would change the work that is under way in that worktree.
+      else if (inProject && top !== gate.top) continue;
+      steps.set(step.path, step);
+    }
+  }
   const excludes = excludesOf(gate);
-  const patterns = own.map((path) => `/${path}`);
-  return own.length === 0 ? steps : [...steps, { path: excludes, plan: () => planLines(excludes, patterns) }];
+  if (patterns.size > 0) steps.set(excludes, { path: excludes, plan: () => planLines(excludes, [...patterns].sort()) });
+  return [...steps.values()];
 }
 
-async function scriptsFor(machine: Machine, gate: Gate, hooks: string): Promise<Step[]> {
+/** husky and lefthook look for their scripts in the worktree that pushes, so each needs its own. */
+const worktreesOf = async ({ top }: Gate): Promise<string[]> => [...new Set([top, ...(await worktreesAround(top))])];
+
+async function scriptsFor(machine: Machine, gate: Gate): Promise<Step[]> {
   const { top } = gate;
+  const hooks = await hooksFolder(gate);
   // husky writes its folder `_` anew on every install.
   if (basename(hooks) === '_') return [await forHusky(machine, gate, dirname(hooks))];
   const hook = join(hooks, 'pre-push');
@@ -130,14 +141,19 @@ export async function removePushHook(
   others: Gate[],
   dryRun: boolean,
 ): Promise<SetupChange[]> {
-  const { top, hooks = join(gate.repository, 'hooks') } = gate;
+  const { hooks = join(gate.repository, 'hooks') } = gate;
+  const ownHooks = isWithin(gate.repository, hooks) ? undefined : relativePath(gate.top, hooks);
+  const inWorktree = (top: string): string[] => [
+    ...(ownHooks && top !== gate.top ? [join(top, ownHooks, 'pre-push')] : []),
+    join(top, '.husky/pre-push'),
+    join(top, LEFTHOOK_SCRIPT),
+    ...lefthookFiles(top, 'lefthook-local'),
+  ];
   const scripts = ['pre-push', 'pre-push.legacy', 'pre-push.old', '../pre-push'].map((name) => join(hooks, name));
   const paths = [
     ...(others.some((other) => other.hooks === hooks) ? [] : scripts),
     ...(others.length > 0 ? [] : [huskyInit(machine)]),
-    join(top, '.husky/pre-push'),
-    join(top, LEFTHOOK_SCRIPT),
-    ...lefthookFiles(top, 'lefthook-local'),
+    ...(await worktreesOf(gate)).flatMap(inWorktree),
     excludesOf(gate),
   ];
   const changes = [...new Set(paths)].map((path) =>
