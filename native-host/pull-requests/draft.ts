@@ -1,7 +1,7 @@
 // Turns a review into what GitHub takes: line comments, and a body with the rest. It does no I/O.
 import { finderOf, inReadingOrder } from '../../shared/findings.ts';
 import type { Finding, Job } from '../../shared/job.ts';
-import { lines, paragraphs } from '../../shared/text.ts';
+import { inlineCode, lines, paragraphs } from '../../shared/text.ts';
 import { codeBlock } from '../review/output/inert.ts';
 import { findingMarkdown, findingTitle, notShownMarkdown, quoted, reviewHeading } from '../review/output/markdown.ts';
 import type { Placed } from '../review/subject/subject.ts';
@@ -31,7 +31,7 @@ export function draftReview(job: Job, placed: Placed, files: PullFile[], posted:
   const findings = inReadingOrder(job.findings);
   const earlier = findings.filter((finding) => isPosted(markOf(finding)));
   const fresh = findings.filter((finding) => !earlier.includes(finding));
-  const ownMark = mark(placed.head, job.verdict, findings.map(markOf).sort());
+  const ownMark = mark(placed.head, job.paths, job.verdict, findings.map(markOf).sort());
   if (fresh.length === 0 && isPosted(ownMark)) return undefined;
 
   const comments: Comment[] = [];
@@ -50,7 +50,8 @@ export function draftReview(job: Job, placed: Placed, files: PullFile[], posted:
   const stillOpen = earlier.slice(0, MOST_LISTED).map((finding) => `- ${findingTitle(shortened(finding))}`);
   const gaps = job.notShown.toSorted((a, b) => Number(a.excused ?? false) - Number(b.excused ?? false));
   const body = paragraphs(
-    reviewHeading({ ...job, reviewed: undefined }, placed),
+    // The scope's own words name refs that only this clone has.
+    reviewHeading({ ...job, reviewed: job.paths && `only ${job.paths.map(inlineCode).join(', ')}` }, placed),
     comments.length > 0 && `Findings in line comments: ${comments.length}.`,
     ...inBody,
     leftOver > 0 && `Findings that did not fit here: ${leftOver}.`,

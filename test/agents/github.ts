@@ -10,7 +10,6 @@ import { json } from 'node:stream/consumers';
 
 export const REPOSITORY_URL = 'http://github.localhost/acme/shop';
 const PULL_API = '/repos/acme/shop/pulls/7/';
-const PAGE_SIZE = 2;
 
 type Answer = [status: number, body: unknown, headers?: Record<string, string>];
 
@@ -28,15 +27,14 @@ function linesOf(patch: string) {
 }
 
 /** `bare` is the repository, with the pull request at `refs/pull/7/head`. */
-export async function serveGitHub(bare: string) {
+export async function serveGitHub(bare: string, pageSize = 2) {
   const git = (...args: string[]) => execFileSync('git', args, { cwd: bare, encoding: 'utf8' }).trimEnd();
   const pull = { number: 7, url: `${REPOSITORY_URL}/pull/7`, title: '', body: '', baseRefName: 'main' };
   const reviews: any[] = [];
-  const diff = (...args: string[]) => git('diff', 'main...refs/pull/7/head', ...args);
   const files = () =>
-    diff('--name-only')
-      .split('\n')
-      .map((filename) => ({ filename, patch: diff('--', filename).replace(/^[^]*?(?=^@@)/m, '') }));
+    git('diff', 'main...refs/pull/7/head')
+      .split(/\n(?=diff --git )/)
+      .map((diff) => ({ filename: / b\/(.*)/.exec(diff)![1], patch: diff.replace(/^[^]*?(?=^@@)/m, '') }));
 
   function faultOf({ commit_id: commit, event, body, comments = [] }: any) {
     if (event !== 'COMMENT') return 'Only a comment is allowed on your own pull request';
@@ -54,8 +52,8 @@ export async function serveGitHub(bare: string) {
   function pageOf(items: unknown[], url: URL): Answer {
     const page = Number(url.searchParams.get('page') ?? 1);
     url.searchParams.set('page', `${page + 1}`);
-    const next = items.length > page * PAGE_SIZE ? { link: `<${url.href}>; rel="next"` } : undefined;
-    return [200, items.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE), next];
+    const next = items.length > page * pageSize ? { link: `<${url.href}>; rel="next"` } : undefined;
+    return [200, items.slice((page - 1) * pageSize, page * pageSize), next];
   }
 
   async function answer(request: IncomingMessage): Promise<Answer> {

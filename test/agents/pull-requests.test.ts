@@ -41,9 +41,9 @@ async function prepare() {
   const fork = sandbox.repository(START);
   const bare = `${fork.root}.git`;
   fork.git('clone', '-q', '--bare', '.', bare);
-  function forcePush(files: Files) {
+  function forcePush(files: Files, message?: string) {
     fork.git('checkout', '-qB', 'work', 'main');
-    fork.commit({ ...SHIPPING, ...files });
+    fork.commit({ ...SHIPPING, ...files }, message);
     fork.git('push', '-qf', bare, 'HEAD:refs/pull/7/head');
     return fork.git('rev-parse', 'HEAD').trim();
   }
@@ -99,6 +99,10 @@ test("a fork's pull request is reviewed and posted once, and after a force-push 
   expect(rig.site.messages[1]!.text).not.toContain('+export const ZONE');
   expect(github.reviews[1]).toMatchObject({ commit_id: mended, comments: [] });
   expect(github.reviews[1].body).toMatch(/approved[^]*Still open[^]*No currency/);
+
+  const reworded = forcePush(MENDED, 'The same edits in another commit');
+  expect((await post()).status).toBe(0);
+  expect([github.reviews[2].commit_id, rig.site.messages.length]).toEqual([reworded, 2]);
 });
 
 test('a review that failed, is stale or is not confirmed posts nothing, and an agent cannot post', async () => {

@@ -68,3 +68,10 @@ test('SARIF with findings can be uploaded though the review has gaps, and withou
   ]);
   expect(none.invocations).toMatchObject([{ executionSuccessful: false }]);
 });
+
+test('an approval of some paths says so, and does not stand in for one of the whole', () => {
+  const whole = { ...jobWith(), verdict: 'approved' };
+  const { body } = draftReview({ ...whole, paths: ['docs', 'src/*.js'] }, PLACED, FILES, [])!;
+  expect(body).toMatch(/approved[^]*Reviewed: only `docs`, `src\/\*\.js`/);
+  expect(draftReview(whole, PLACED, FILES, [body])?.body).not.toContain('only');
+});
