@@ -1,16 +1,17 @@
-// `check` in a repository of 5,000 files with 10 changed, as the ledger grows, against a bare start of Node.
+// `check`, the gates and `topics` in a repository of 5,000 files with 10 changed, as the ledger grows.
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { idOf } from '../../native-host/review/ledger/change.ts';
 import { repositoryOf as ledgerOwner } from '../../native-host/review/ledger/dismissals.ts';
 import type { Edit, Fact, Raised, Read } from '../../native-host/review/ledger/facts.ts';
 import { ledgerPath } from '../../native-host/review/ledger/store.ts';
+import { changeReviews } from '../../native-host/review/topic/store.ts';
 import { FORMAT } from '../../native-host/system/stored.ts';
 import { connectAgent } from '../../test/support/mcp.ts';
-import { createSandbox, type Repository } from '../../test/support/sandbox.ts';
-import { medians, milliseconds } from './measure.ts';
+import { createSandbox, type Repository, type RunOptions, type Sandbox } from '../../test/support/sandbox.ts';
+import { median, milliseconds } from './measure.ts';
 import { repositoryOf } from './repositories.ts';
 
 const anyBlob = (): string => `100644 ${randomBytes(20).toString('hex')}`;
@@ -32,6 +33,7 @@ function readOf(job: string, edits: Edit[], base: string): Read {
     asked: [],
     dialogues: [0],
     staged: [],
+    isClean: true,
   };
 }
 
@@ -42,16 +44,14 @@ function earlierRound(job: string, current: Edit[], base: string): Fact[] {
   const quote = `export const found_${job} = compute(1, 'text');`;
   const words = { quote, title: 'A defect', detail: 'What goes wrong. '.repeat(20) };
   const raised: Raised = {
-    ...{
-      type: 'raised',
-      job,
-      reviewer: 'chatgpt',
-      change: idOf(edits),
-      key: job,
-      topic: job,
-      dialogue: 0,
-      attempts: 0,
-    },
+    type: 'raised',
+    job,
+    reviewer: 'chatgpt',
+    change: idOf(edits),
+    key: job,
+    topic: job,
+    dialogue: 0,
+    attempts: 0,
     finding: { id: 'F1', severity: 'P1', file: path, line: 1, verified: true, by: ['chatgpt'], ...words },
     traces: [
       { type: 'version', path, blob },
@@ -62,35 +62,88 @@ function earlierRound(job: string, current: Edit[], base: string): Fact[] {
   return [raised, readOf(job, edits, base)];
 }
 
+const REPORT_MEMORY = 'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
+
+export type Cost = { time: number; mebibytes: number };
+
+/** One run of the CLI, which must print what is `expected`, so that a quick failure is not taken for speed. */
+export async function costOf(sandbox: Sandbox, args: string[], options: RunOptions, expected: RegExp): Promise<Cost> {
+  const start = performance.now();
+  const env = { NODE_OPTIONS: `--import=${encodeURI(REPORT_MEMORY)}` };
+  const { stdout, stderr } = await sandbox.run(args, { ...options, env });
+  const time = performance.now() - start;
+  const [, complaint, kibibytes] = /^([^]*?)(\d+)\n$/.exec(stderr) ?? [];
+  if (!expected.test(stdout + complaint)) throw new Error(`\`${args.join(' ')}\` printed: ${stdout}${stderr}`);
+  return { time, mebibytes: Number(kibibytes) / 1024 };
+}
+
+/** The median time and the highest peak of memory, as a table's cell. */
+export async function cell(rounds: number, measure: () => Promise<Partial<Cost>>): Promise<string> {
+  const costs = [];
+  for (let round = 0; round < rounds; round++) costs.push(await measure());
+  const peak = Math.max(...costs.map(({ mebibytes = 0 }) => mebibytes));
+  const time = `${Math.round(median(costs.map((cost) => cost.time ?? 0)))} ms`;
+  return peak > 0 ? `${time}, ${Math.round(peak)} MiB` : time;
+}
+
+const TOPICS = 10;
+
 export async function run(rounds: number): Promise<void> {
   const sandbox = createSandbox();
   process.env.DUALBRAIN_HOME = sandbox.state;
   try {
     const repository = repositoryOf(sandbox, 5000, 10, 20);
-    const { root, git } = repository;
-    const base = git('rev-parse', 'HEAD').trim();
-    const [edits, path] = [editsIn(repository), ledgerPath(ledgerOwner(root))];
-    const agent = await connectAgent(sandbox, { cwd: root });
+    const { root: cwd, git } = repository;
+    const [base, edits] = [git('rev-parse', 'HEAD').trim(), editsIn(repository)];
+    git('remote', 'add', 'origin', 'nowhere');
+    git('update-ref', 'refs/remotes/origin/main', base);
+    git('checkout', '-qb', 'feature');
+    git('commit', '-qam', 'Change');
+    const head = git('rev-parse', 'HEAD').trim();
+    for (let index = 0; index < TOPICS; index++) {
+      const branch = `work-${index}`;
+      git('branch', branch);
+      const scope = { type: 'uncommitted', since: 'main' } as const;
+      const subject = { scope, base, head, branch, reviewers: [{ name: 'chatgpt' }] };
+      changeReviews({ workspace: cwd, topic: branch }, () => ({ subject }));
+    }
+    await sandbox.run(['hook', 'install', 'stop', '--agents', 'claude'], { cwd });
+    const agent = await connectAgent(sandbox, { cwd });
+
+    /** Both hooks of a turn. For one with edits, the gate is made to forget how the files stood. */
+    async function turn(hasEdits: boolean, expected: RegExp): Promise<Cost> {
+      const options = { cwd, input: JSON.stringify({ cwd, session_id: 'one' }) };
+      const start = await costOf(sandbox, ['hook', 'run', 'turn-start'], options, /^$/);
+      if (hasEdits) rmSync(join(sandbox.state, 'turns'), { recursive: true });
+      const end = await costOf(sandbox, ['hook', 'run', 'turn-end'], options, expected);
+      return { time: start.time + end.time, mebibytes: end.mebibytes };
+    }
+
+    const push = { cwd, input: `refs/heads/feature ${head} refs/heads/feature ${'0'.repeat(40)}\n` };
+    const rowsFor = (isApproved: boolean): Record<string, () => Promise<Partial<Cost>>> => ({
+      '`check`': () => costOf(sandbox, ['check'], { cwd }, isApproved ? /^Approved/ : /^Not approved/),
+      '`check` over MCP': async () => ({ time: await milliseconds(() => agent.call('check')) }),
+      'Stop gate, a turn with no edits': () => turn(false, /^$/),
+      'Stop gate, a turn with edits': () => turn(true, isApproved ? /^$/ : /"block"/),
+      'Pre-push gate': () => costOf(sandbox, ['hook', 'run', 'pre-push'], push, isApproved ? /^$/ : /stopped the push/),
+      [`\`topics\`, ${TOPICS} of them`]: () => costOf(sandbox, ['topics'], { cwd }, isApproved ? /approved/ : /unread/),
+      'Bare Node': async () => ({ time: await milliseconds(() => execFileSync(process.execPath, ['-e', ''])) }),
+    });
+
+    console.log('The goal for `check` and for the stop gate is under 300 ms with 1,000 rounds on record.\n');
+    console.log('| Rounds on record | Of | Approved | Unread |\n|---:|---|---:|---:|');
+    const path = ledgerPath(ledgerOwner(cwd));
     mkdirSync(dirname(path), { recursive: true });
-    console.log(
-      '| Rounds on record | The change is | CLI | MCP | Bare Node | CLI / Node |\n|---:|---|---:|---:|---:|---:|',
-    );
     for (const count of [100, 1000, 10_000]) {
+      const cells = new Map<string, string[]>();
       for (const isApproved of [true, false]) {
         const entries = Array.from({ length: count }, (_, index) => earlierRound(`job${index}`, edits, base));
         if (isApproved) entries.push([readOf('last', edits, base)]);
         writeFileSync(path, entries.map((facts, id) => `${JSON.stringify({ format: FORMAT, id, facts })}\n`).join(''));
-        const { status } = await sandbox.run(['check'], { cwd: root });
-        if (status !== (isApproved ? 0 : 1)) throw new Error(`\`check\` exited ${status}.`);
-        const [cli = 0, mcp = 0, node = 0] = await medians(
-          rounds,
-          () => milliseconds(() => sandbox.run(['check'], { cwd: root })),
-          () => milliseconds(() => agent.call('check')),
-          () => milliseconds(() => execFileSync(process.execPath, ['-e', ''])),
-        );
-        const times = [cli, mcp, node].map((time) => `${Math.round(time)} ms`).join(' | ');
-        console.log(`| ${count} | ${isApproved ? 'approved' : 'unread'} | ${times} | ${(cli / node).toFixed(1)} |`);
+        for (const [name, measure] of Object.entries(rowsFor(isApproved)))
+          cells.set(name, [...(cells.get(name) ?? []), await cell(rounds, measure)]);
       }
+      for (const [name, both] of cells) console.log(`| ${count} | ${name} | ${both.join(' | ')} |`);
     }
     await agent.close();
   } finally {

@@ -25,6 +25,7 @@ const BENCHMARKS: Record<string, () => Promise<void>> = {
   popup: async () => (await import('./popup.ts')).run(),
   context: async () => (await import('./context.ts')).run(),
   ledger: async () => (await import('./ledger.ts')).run(Number(values.rounds)),
+  'pull-requests': async () => (await import('./pull-requests.ts')).run(Number(values.rounds)),
   archive: async () => (await import('./archive.ts')).run(values.repository, Number(values.rounds)),
   growth: async () => (await import('./growth.ts')).run(),
   redaction: async () => (await import('./redaction.ts')).run(),
