@@ -19,22 +19,19 @@ function table(head: string[], rows: string[][]): string {
   return [row(head), `|${'---|'.repeat(head.length)}`, ...rows.map(row)].join('\n');
 }
 
-/** The options of every job are explained once. */
+/** Options that several commands take are explained once. */
 const SHARED: Record<string, string> = Object.fromEntries(
-  (['dry_run', 'topic', 'key', 'detach', 'workspace'] as const).map((argument) => [argument, JOB_HELP[argument]]),
+  (['file', 'dry_run', 'topic', 'model', 'effort', 'key', 'detach', 'workspace'] as const).map((argument) => [
+    argument,
+    JOB_HELP[argument],
+  ]),
 );
 
-const sharedSection = (): string =>
-  `### Common options\n\n${table(
-    ['CLI', 'MCP', 'Meaning'],
-    Object.entries(inputSchema(ask).properties)
-      .filter(([argument]) => argument in SHARED)
-      .map(([argument, schema]) => [
-        code(optionForm(argument, schema)),
-        `${code(argument)}: ${schema.type}`,
-        SHARED[argument] as string,
-      ]),
-  )}`;
+function sharedSection(): string {
+  const shared = Object.entries(inputSchema(ask).properties).filter(([argument]) => argument in SHARED);
+  const rows = shared.map(([argument, schema]) => [code(optionForm(argument, schema)), SHARED[argument] as string]);
+  return `### Common options\n\n${table(['Argument', 'Meaning'], rows)}`;
+}
 
 const optionForm = (argument: string, { type }: ArgumentSchema): string =>
   type === 'boolean' ? optionName(argument) : `${optionName(argument)} ${valueName(argument).toUpperCase()}`;
@@ -42,31 +39,38 @@ const optionForm = (argument: string, { type }: ArgumentSchema): string =>
 function operationSection(operation: Operation): string {
   const { name, description, cli, tool } = operation;
   const { properties, required = [] } = inputSchema(operation);
-  const cliForm = (argument: string, schema: ArgumentSchema): string =>
-    cli?.positional?.includes(argument) ? argument.toUpperCase() : optionForm(argument, schema);
+  function formOf(argument: string, schema: ArgumentSchema): string {
+    if (!cli) return argument;
+    return cli.positional?.includes(argument) ? argument.toUpperCase() : optionForm(argument, schema);
+  }
   const shared = Object.keys(SHARED).filter(
     (argument) => cli?.help?.[argument] === SHARED[argument] && argument in properties,
   );
   const own = Object.entries(properties).filter(([argument]) => !shared.includes(argument));
   const rows = own.map(([argument, schema]) => [
-    ...(cli ? [code(cliForm(argument, schema))] : []),
-    ...(tool ? [`${code(argument)}: ${schema.type}`] : []),
+    code(formOf(argument, schema)),
     argumentHelp(operation, argument, schema, required.includes(argument)),
   ]);
   const title = [
     cli && code(`dualbrain ${name}`),
     tool && `tool ${code(tool.name)}${tool.admin ? ' (with `mcp --admin`)' : ''}`,
   ];
-  const head = [...(cli ? ['CLI'] : []), ...(tool ? ['MCP'] : []), 'Meaning'];
   return [
     `### ${title.filter(Boolean).join(', ')}`,
     description,
-    rows.length > 0 && table(head, rows),
+    rows.length > 0 && table(['Argument', 'Meaning'], rows),
     shared.length > 0 &&
       `[Common options](#common-options): ${shared.map((argument) => code(optionName(argument))).join(', ')}.`,
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** Each code with its message, as a command prints it. */
+function errorSection(title: string, status: number): string {
+  const errors = Object.entries(ERRORS).filter(([, { exit }]) => exit === status);
+  const items = errors.map(([name, { cause, fix }]) => `- ${code(name)}: ${cause} ${fix}`);
+  return `### ${title} (exit status ${status})\n\n${items.join('\n')}`;
 }
 
 function settingsTable(): string {
@@ -88,10 +92,7 @@ const pages = {
     ...OPERATIONS.filter(({ cli, tool }) => (cli && !cli.hidden) || tool).map(operationSection),
   ].join('\n\n'),
   'settings.md': settingsTable(),
-  'troubleshooting.md': table(
-    ['Code', 'Exit', 'Cause', 'Next step'],
-    Object.entries(ERRORS).map(([name, { exit, cause, fix }]) => [code(name), String(exit), cause, fix]),
-  ),
+  'troubleshooting.md': [errorSection('Refused input', 2), errorSection('Failures', 3)].join('\n\n'),
 };
 
 for (const [name, generated] of Object.entries(pages)) {

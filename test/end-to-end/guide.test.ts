@@ -40,8 +40,7 @@ function withSampleIds(text: string): string {
   const numberOf = (id: string) => seen.get(id) ?? seen.set(id, seen.size + 1).size;
   return text
     .replaceAll(/\b[0-9a-z]{8}-[0-9a-f]{12}\b/g, (id) => `myed${numberOf(id)}k2q-5f3a91c07be${numberOf(id) % 10}`)
-    .replaceAll(/\b[0-9a-f]{8}-[0-9a-f-]{27}\b/g, (id) => `6a5${numberOf(id)}…`)
-    .replaceAll(/since [0-9a-f]{10}/g, 'since 3f9c2e71ab');
+    .replaceAll(/\b[0-9a-f]{8}-[0-9a-f-]{27}\b/g, (id) => `6a5${numberOf(id)}…`);
 }
 
 test('the guide and the README show what the commands print', async () => {
@@ -49,7 +48,15 @@ test('the guide and the README show what the commands print', async () => {
   onTestFinished(() => rig.stop());
   const codex = await installCodex(sandbox);
   onTestFinished(codex.close);
-  const { root: cwd, write } = sandbox.repository(START);
+  const { root: cwd, write, git, commit } = sandbox.repository(START);
+  const remote = `${cwd}.git`;
+  git('init', '-q', '--bare', remote);
+  git('remote', 'add', 'origin', remote);
+  git('push', '-qu', 'origin', 'main');
+  // A colleague's commit, which this clone has yet to fetch.
+  commit({ 'src/ship.js': 'export const FEE = 5;\n' });
+  git('push', '-q', remote, 'main');
+  git('reset', '-q', '--hard', 'origin/main');
   site.account = { model: 'GPT-6', effort: 'Pro' };
   site.reply(PLAN, requestChanges(...FINDINGS), approveFixed('F1'));
   const edit = (files: Record<string, string>) => () => (
@@ -82,11 +89,15 @@ test('the guide and the README show what the commands print', async () => {
     pieces[index] = '';
     for (const command of commands) pieces[index] += `$ ${command}\n${await run(command)}`;
   }
-  const guide = withSampleIds(pieces.join('').replaceAll(cwd, '/home/me/shop'));
+  const guide = withSampleIds(
+    pieces.join('').replaceAll(remote, 'example.com:shop.git').replaceAll(cwd, '/home/me/shop'),
+  );
   expect([site.messages.length, guide]).toEqual([
     3,
-    expect.stringMatching(/Verdict: changes_requested[^]*Verdict: approved/),
+    expect.stringMatching(/Verdict: changes_requested[^]*stopped the push[^]*Verdict: approved/),
   ]);
+  expect(git('ls-remote', 'origin', 'tax')).toContain(git('rev-parse', 'HEAD').trim());
+  expect(git('ls-files'), 'it has been rebased').toContain('src/ship.js');
   await expect(guide).toMatchFileSnapshot(join(ROOT, 'docs/guide.md'));
   for (const page of ['README.md', 'README.zh-CN.md'])
     expect(guide).toContain(/```console\n[^]*?```\n/.exec(readFileSync(join(ROOT, page), 'utf8'))![0]);
