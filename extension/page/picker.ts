@@ -2,13 +2,12 @@
 import { type Effort, effortNamed, EFFORTS, modelKey } from '../../shared/efforts.ts';
 import type { OrderOf, PickerChoice } from '../../shared/page-messages.ts';
 import { Blocked } from './blocked.ts';
-import { all, follows, isEnabled, outermost, textOf } from './dom.ts';
-import { type Page, shown } from './page.ts';
-import type { Probe } from './selectors.ts';
+import { isEnabled, textOf } from './dom.ts';
+import type { Page } from './page.ts';
+import { closeMenu, find, inMenu, openMenu, press, pressKey, STEP_MS, unavailable } from './picker-menu.ts';
 import { textNodes } from './tree.ts';
 import { pause, waitFor } from './waiting.ts';
 
-const STEP_MS = 2500;
 /** The picker can mount well after the editor. */
 const MOUNT_MS = 8000;
 /** The page may undo a choice just after its menu closes, and no label would show that of a model. */
@@ -158,48 +157,18 @@ function descriptionsOf(element: Element | null): string[] {
   return ids.map((id) => textOf(document.getElementById(id) ?? undefined));
 }
 
-export function triggerEffort(page: Page): Effort | undefined {
+/** For watching the picker, which must not be opened for that. A name in an unknown language may be Medium's or Pro's. */
+export function leastShownEffort(page: Page): Effort | undefined {
+  return triggerEffort(page) ?? effortNamed(find(page, 'picker')?.dataset.selectedReasoningEffort ?? '');
+}
+
+function triggerEffort(page: Page): Effort | undefined {
   const words = pickerLabel(page)?.split(/\s+/) ?? [];
   // The label may start with the model's name, and "Extra High" ends in "High".
   const stated = find(page, 'picker')?.dataset.selectedReasoningEffort;
   // The attribute may say `medium` of Pro too.
   const names = [words.slice(-2).join(''), words.at(-1), stated === 'medium' ? '' : stated];
   return names.map((name) => effortNamed(name ?? '')).find(Boolean);
-}
-
-async function openMenu(read: () => Page): Promise<void> {
-  const isOpen = (): boolean => find(read(), 'pickerMenu') !== undefined;
-  // The page's menus open on the pointer going down, and a click after that could close them again.
-  for (const open of [pointerDown, (trigger?: HTMLElement) => trigger?.click()]) {
-    if (!isOpen() && find(read(), 'picker')?.ariaExpanded !== 'true') open(find(read(), 'picker'));
-    if (await waitFor(isOpen, open === pointerDown ? 300 : STEP_MS)) return;
-  }
-  // A menu may need a frame to open.
-  throw document.hidden ? new Blocked('tab_hidden') : unavailable('The probe `pickerMenu` found no menu.');
-}
-
-async function closeMenu(read: () => Page): Promise<void> {
-  const isClosed = (): boolean => !find(read(), 'pickerMenu');
-  if (isClosed()) return;
-  // Each press may close only the innermost menu.
-  for (const menu of openMenus(read()).toReversed()) if (menu.isConnected) pressKey(menu, 'Escape');
-  if (!(await waitFor(isClosed, 500)) && find(read(), 'picker')?.ariaExpanded === 'true') press(find(read(), 'picker'));
-}
-
-function find({ selectors }: Page, probe: Probe): HTMLElement | undefined {
-  return shown(selectors, selectors[probe]).find((element) => !element.closest(selectors.turn));
-}
-
-/** Only the picker's own menu is searched, so that a dialog's buttons are never taken for choices. */
-function inMenu(page: Page, probe: Probe): HTMLElement[] {
-  return outermost(openMenus(page)).flatMap((menu) => all(menu, page.selectors[probe]));
-}
-
-/** The picker's menu, and the submenus after it, which are mounted apart. */
-function openMenus(page: Page): HTMLElement[] {
-  const view = find(page, 'pickerMenu');
-  const menu = view?.closest<HTMLElement>('[role="menu"]') ?? view;
-  return menu ? [menu, ...shown(page.selectors, '[role="menu"]').filter((other) => follows(other, menu))] : [];
 }
 
 function labelsOf(element: Element): string[] {
@@ -212,26 +181,6 @@ function labelsOf(element: Element): string[] {
 /** A row's first text. A description may follow it. */
 function nameOf(row: Element): string {
   return textOf(textNodes(row, (part) => part.matches('svg, .sr-only'))[0]).slice(0, 40);
-}
-
-function pointerDown(element?: HTMLElement): void {
-  element?.dispatchEvent(new PointerEvent('pointerdown', { bubbles: true, cancelable: true, pointerType: 'mouse' }));
-}
-
-function press(element?: HTMLElement): void {
-  pointerDown(element);
-  element?.click();
-}
-
-function pressKey(element: HTMLElement | undefined, key: string): void {
-  element?.focus({ preventScroll: true });
-  for (const type of ['keydown', 'keyup']) {
-    element?.dispatchEvent(new KeyboardEvent(type, { key, code: key, bubbles: true, cancelable: true }));
-  }
-}
-
-function unavailable(cause: string): Blocked {
-  return new Blocked('model_unavailable', `${cause} Nothing was sent.`);
 }
 
 /** The tooltip of what is locked says when the limit resets. */

@@ -7,7 +7,7 @@ import { within } from './dom.ts';
 import { type PageExchange, readExchanges } from './exchanges.ts';
 import { alertsIn } from './notices.ts';
 import { type Page, shown } from './page.ts';
-import { pickerLabel, triggerEffort } from './picker.ts';
+import { leastShownEffort, pickerLabel } from './picker.ts';
 import { findMarkers } from './markers.ts';
 import type { TurnWatcher } from './turn-watcher.ts';
 
@@ -39,7 +39,7 @@ export function readView(page: Page, parts: Composer, watcher: TurnWatcher | und
     dialog: shown(selectors, selectors.dialog).length > 0,
     alert: alertsIn(selectors, document).some((alert) => !alert.closest(selectors.turn)),
     model: pickerLabel(page),
-    effort: triggerEffort(page),
+    effort: leastShownEffort(page),
     turn,
   };
 }

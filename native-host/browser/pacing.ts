@@ -9,6 +9,8 @@ type Times = {
   sentAt?: number;
   /** When a job last changed the model or put a draft back. A tab that loaded before then does not know of it. */
   changedAt?: number;
+  /** When a job last began to work the picker. What the picker shows after that may be that job's doing. */
+  pickedAt?: number;
 };
 
 export type Pacing = {

@@ -14,7 +14,7 @@ export type TurnState = {
   /** Finds the chat again. */
   chat: object;
   link: string | null;
-  /** The model switched to this lower effort by itself, just after the message went. */
+  /** The model switched to this effort by itself, just after the message went. */
   switchedTo?: Effort;
   /** The message was refused, but stays in its chat. Sending it there again takes a new marker. */
   isMarkerSpent?: boolean;

@@ -1,9 +1,9 @@
 // A plan's limits, on the stand-in page.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { approve, askFor, BUGGY, START } from '../review/replies.ts';
-import { DEFAULT_ACCOUNT, NO_DELAYS } from '../stand-in/index.ts';
+import { DEFAULT_ACCOUNT, Gate, NO_DELAYS } from '../stand-in/index.ts';
 import { startRig } from '../support/browser.ts';
-import { ask, resume } from './asking.ts';
+import { ask, jobEnd, jobNow, resume, startAsking } from './asking.ts';
 
 let rig;
 beforeAll(async () => {
@@ -60,6 +60,22 @@ test("a named effort that the page drops is noticed, and another job's choice is
   expect([(await ask(rig, 'Why?')).answer, other.answer]).toEqual(['Slowly.', 'Quickly.']);
 });
 
+test.each([
+  ['in a language that dualbrain cannot read', { locale: 'xx' }, 'Pro', []],
+  ["after the person's lower effort was put back", {}, 'Instant', ['--effort', 'pro']],
+])('a switch from Pro to Medium is noticed %s', async (_, page, theirs, args) => {
+  await rig.reset(page);
+  setEffort(theirs);
+  const gate = new Gate();
+  rig.site.reply([gate, 'Because.']);
+  const job = await startAsking(rig, 'Why?', ...args);
+  await expect.poll(async () => (await jobNow(rig, job)).delivery).toBe('sent');
+  rig.site.tell({ do: 'choose', account: setEffort('Medium') });
+  gate.open();
+  expect(efforts()).toEqual(['Pro']);
+  expect(await jobEnd(rig, job)).toMatchObject({ answer: null, error: { code: 'usage_cap' } });
+});
+
 test('a message that was refused as one too many comes off the count, and `resume` sends it again', async () => {
   await rig.reset();
   const before = await sentToday();
@@ -71,15 +87,16 @@ test('a message that was refused as one too many comes off the count, and `resum
   expect(rig.site.messages[1].text).toBe(rig.site.messages[0].text);
 });
 
-test('a refusal that stays in the chat is sent again under a new marker', async () => {
+test('a refusal that stays in the chat is sent again under a new marker, however often that is refused', async () => {
   await rig.reset({ failedState: 'complete' });
   const failure = { text: 'You’ve hit your usage limit.', as: 'alert' };
-  rig.site.reply('First.', { failure, state: 'failed', stop: false }, 'Second.');
+  rig.site.reply('First.', { failure, state: 'failed', stop: false }, { refuse: 'rate-limit' }, 'Second.');
   await ask(rig, 'Why?', '--topic', 'refused');
   const refused = await ask(rig, 'And why?', '--topic', 'refused');
   expect(refused).toMatchObject({ delivery: 'unsent', error: { code: 'usage_cap' } });
+  expect((await resume(rig, refused)).error.code).toBe('rate_limited');
   expect((await resume(rig, refused)).answer).toBe('Second.');
-  expect(new Set(rig.site.messages.map(({ marker }) => marker)).size).toBe(3);
+  expect(new Set(rig.site.messages.map(({ marker }) => marker)).size).toBe(4);
 });
 
 test.each([

@@ -159,13 +159,14 @@ describe('what needs a person', () => {
     for (const { error } of jobs)
       expect(error).toEqual({ code: 'account_warning', message: expect.stringContaining(text) });
 
-    const [first, second] = jobs.filter(({ delivery }) => delivery === 'unsent') as [Job, Job];
+    // ChatGPT did not take the message that got the warning, so that one can go again too.
+    const [first, ...others] = jobs as [Job, ...Job[]];
     expect((await resume(rig(), first)).error?.code).toBe('account_warning');
     expect(site.messages).toHaveLength(1);
 
     await runInTerminal(sandbox, ['resume', first.id]);
     expect((await jobEnd(rig(), first)).state).toBe('completed');
-    expect((await resume(rig(), second)).state).toBe('completed');
-    expect(site.messages).toHaveLength(3);
+    for (const job of others) expect((await resume(rig(), job)).state).toBe('completed');
+    expect(site.messages).toHaveLength(4);
   });
 });

@@ -45,6 +45,7 @@ export function openChat(options: ChatOptions<PageTurn>): Chat<PageTurn> {
       chat: handle.ref(),
       link: handle.ref().url,
       attached: saved?.attached,
+      isMarkerSpent: saved?.isMarkerSpent,
       notes: [],
     };
     const progress = new TurnProgress(request, onlyLooks ? saved : fresh, handle.url ?? handle.tab?.view?.url ?? '');

@@ -131,6 +131,7 @@ export class Chooser {
         throw new Failure('model_unavailable', `The page did not keep the ${what}. Nothing was sent.`);
       }
       if (!(await beforePick())) return undefined;
+      pacing.record('pickedAt');
       try {
         if (!(await this.#order(tab, 'pick', { ...wanted, model }))) return undefined;
       } finally {

@@ -3,20 +3,15 @@
 import { type Effort, isWeaker } from '../../../shared/efforts.ts';
 import { pacingTimes } from '../../browser/pacing.ts';
 import type { Tab } from '../../browser/tab.ts';
-import { isDisplaced } from './chooser.ts';
 import type { TurnProgress } from './progress.ts';
 
 /** A weaker model starts at once. A later switch is the person's, or comes from another message. */
 const WITNESS_MS = 120_000;
 
-/** Changes when a job works the picker, in any tab, and when this tab loads anew. */
-const ownDoings = (tab: Tab): string =>
-  JSON.stringify([tab.key, tab.scripts, isDisplaced(tab.profile), pacingTimes(tab.profile).changedAt]);
-
-/** Watches the picker after one message has gone. */
+/** Watches the picker after one message has gone, and records the lowest effort to which the page switches by itself. */
 export class EffortWitness {
   readonly #progress: TurnProgress;
-  #baseline?: { effort?: Effort; doings: string; until: number };
+  #baseline?: { effort?: Effort; pickedAt?: number; until: number };
 
   constructor(progress: TurnProgress) {
     this.#progress = progress;
@@ -24,13 +19,17 @@ export class EffortWitness {
 
   /** Takes what the picker shows now for what it should go on showing. */
   start(tab: Tab): void {
-    this.#baseline = { effort: tab.view?.effort, doings: ownDoings(tab), until: performance.now() + WITNESS_MS };
+    const { pickedAt } = pacingTimes(tab.profile);
+    this.#baseline = { effort: tab.view?.effort, pickedAt, until: performance.now() + WITNESS_MS };
   }
 
+  /** The baseline may be the person's own effort. So a switch upwards counts too: it can still be below the message's. */
   look(tab: Tab): void {
     const shown = tab.view?.effort;
-    if (!this.#baseline || !isWeaker(shown, this.#baseline.effort)) return;
-    const { doings, until } = this.#baseline;
-    if (performance.now() < until && doings === ownDoings(tab)) this.#progress.update({ switchedTo: shown });
+    const baseline = this.#baseline;
+    if (!baseline || !shown || shown === baseline.effort || performance.now() > baseline.until) return;
+    const hasJobPicked = pacingTimes(tab.profile).pickedAt !== baseline.pickedAt;
+    if (hasJobPicked || isWeaker(this.#progress.state.switchedTo, shown)) return;
+    this.#progress.update({ switchedTo: shown });
   }
 }

@@ -39,7 +39,7 @@ export class TurnProgress {
   /** The server has refused the message, so it may be sent again. */
   takeBack({ staysInChat }: { staysInChat: boolean }): void {
     const unsent = { delivery: 'unsent', turnId: undefined, switchedTo: undefined } as const;
-    this.update({ ...unsent, isMarkerSpent: staysInChat || undefined });
+    this.update({ ...unsent, isMarkerSpent: staysInChat || this.state.isMarkerSpent });
   }
 
   note(text: Wording): void {

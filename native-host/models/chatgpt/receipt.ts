@@ -18,16 +18,10 @@ const MOVED_MS = 1500;
 const NO_CHAT_MS = 8000;
 
 /** These pass, so a message that one of them refused is worth sending again. */
-const LIMITS: ErrorCode[] = ['rate_limited', 'usage_cap'];
+const LIMITS: ErrorCode[] = ['rate_limited', 'usage_cap', 'account_warning'];
 
 /** These answer a message that did reach the server. */
-const REJECTIONS: ErrorCode[] = [
-  ...LIMITS,
-  'message_too_long',
-  'conversation_too_long',
-  'stream_failed',
-  'account_warning',
-];
+const REJECTIONS: ErrorCode[] = [...LIMITS, 'message_too_long', 'conversation_too_long', 'stream_failed'];
 
 export type TurnInView = PageView & { turn: TurnView };
 

@@ -132,6 +132,8 @@ async function restoreChoice(tab: Tab, { handle, chooser, witness, progress }: S
   }
   handle.owesChoice = !(await chooser.restore(tab, pacing));
   await tab.current();
+  // If the page has switched meanwhile, nothing was put back.
+  witness.look(tab);
   witness.start(tab);
 }
 
