@@ -37,8 +37,8 @@ export type ComposerView = {
 
 export type AnswerView = {
   markdown: string;
-  /** What may yet change it: a reveal that still runs, several messages, or code that is empty or not mounted. */
-  unsettled?: 'reveal' | 'parts' | 'empty-code' | 'missing-code';
+  /** Why it may not be whole: a reveal that still runs, several messages, empty or unmounted code, or text that it lacks. */
+  unsettled?: 'reveal' | 'parts' | 'empty-code' | 'missing-code' | 'lost-text';
   /** No known signal says that it has ended, so it is whole only once it has kept still. */
   isUnsignalled?: boolean;
   /** It shows a picture or a diagram, which the Markdown lacks. */
@@ -144,6 +144,8 @@ export type Orders = {
   /** Does nothing, which proves that the page runs and that its last view is current. */
   look(order: object): void;
   readDraft(order: object): ComposerText;
+  /** While no composer is known: the texts of the editors that `discover` would try. */
+  readEditors(order: object): string[];
   /** Replaces the composer's text, unless that is no longer the text with the fingerprint `over`. */
   write(order: { text: string; method: InsertionMethod; over: Fingerprint }): boolean;
   /** Hands one file to the composer's file input. */

@@ -5,37 +5,35 @@ import { codeContext, frameAt } from './markdown/code-frames.ts';
 import type { Selectors } from './selectors.ts';
 import { ancestors, childrenOf, commonAncestor, isNonText, parentOf, someText, wordsOf } from './tree.ts';
 
-/** The fewest nodes that hold `first`, `last` and all that is drawn between them, less known reasoning. */
+/** The fewest nodes that hold `first`, `last` and all that is drawn between them. */
 export function nodesBetween(selectors: Selectors, first: Element, last: Element): Node[] {
   const top = commonAncestor(first, last) as Element;
   if (top === first || top === last) return [top];
-  const [aroundFirst, aroundLast] = [new Set<Node>(ancestors(first)), new Set<Node>(ancestors(last))];
-
-  /** The part of an element that lies in the range. It `isWhole` if the rest shows nothing. */
-  function clip(element: Element): { nodes: Node[]; isWhole: boolean } {
-    const children = childrenOf(element);
-    const from = Math.max(
-      0,
-      children.findIndex((child) => aroundFirst.has(child)),
-    );
-    const to = aroundLast.has(element) ? children.findIndex((child) => aroundLast.has(child)) + 1 : children.length;
-    const parts = children.slice(from, to).map((child) => {
-      const isCut = child !== first && child !== last && (aroundFirst.has(child) || aroundLast.has(child));
-      const part = isCut ? clip(child as Element) : undefined;
-      // A list or a table keeps its shape only if it stays in one piece.
-      return part && !part.isWhole ? part : { nodes: [child], isWhole: true };
-    });
-    const rest = [...children.slice(0, from), ...children.slice(to)];
-    return {
-      nodes: parts.flatMap(({ nodes }) => nodes),
-      isWhole: parts.every(({ isWhole }) => isWhole) && !rest.some(showsSomething),
-    };
-  }
-
-  const { nodes, isWhole } = clip(top);
+  const { nodes, isWhole } = clip(top, first, last);
   // The model may have put its whole answer in one fence.
-  if (isWhole && frameAt(codeContext(selectors, last), top)) return [top];
-  return nodes.filter((node) => !(node instanceof Element && node.matches(selectors.interim)));
+  return isWhole && frameAt(codeContext(selectors, last), top) ? [top] : nodes;
+}
+
+/** The part of an element that lies from `first` to `last`. It `isWhole` if the rest shows nothing. */
+function clip(element: Element, first: Element, last: Element): { nodes: Node[]; isWhole: boolean } {
+  const children = childrenOf(element);
+  const [aroundFirst, aroundLast] = [new Set<Node>(ancestors(first)), new Set<Node>(ancestors(last))];
+  const from = aroundFirst.has(element) ? children.findIndex((child) => aroundFirst.has(child)) : 0;
+  const to = aroundLast.has(element) ? children.findIndex((child) => aroundLast.has(child)) + 1 : children.length;
+
+  const nodes: Node[] = [];
+  let isWhole = ![...children.slice(0, from), ...children.slice(to)].some(showsSomething);
+  for (const child of children.slice(from, to)) {
+    const holdsAnEnd = child !== first && child !== last && (aroundFirst.has(child) || aroundLast.has(child));
+    const part = holdsAnEnd ? clip(child as Element, first, last) : undefined;
+    // A list or a table keeps its shape only if it stays in one piece.
+    if (!part || part.isWhole) nodes.push(child);
+    else {
+      nodes.push(...part.nodes);
+      isWhole = false;
+    }
+  }
+  return { nodes, isWhole };
 }
 
 /** Whether the answer goes on after the block with its end marker, which is then not its end. */

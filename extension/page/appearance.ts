@@ -1,4 +1,4 @@
-// What an element looks like to a person, whatever its tag and attributes are called.
+// How an element is laid out, and whether it shows or can be pressed, whatever its tag and attributes are called.
 import { isDisplayed, isEnabled } from './dom.ts';
 import { ancestors, type ElementTest, parentOf } from './tree.ts';
 

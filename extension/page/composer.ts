@@ -2,9 +2,10 @@
 import { canonical, fingerprint } from '../../shared/fingerprint.ts';
 import type { ComposerText, ComposerView, InsertionMethod, Learnt } from '../../shared/page-messages.ts';
 import { ComposerFiles } from './attachments.ts';
+import { type Busy, controlsBeforeClick, inferBusy } from './busy.ts';
 import { activated, type Control, controlsInForm, controlsNear, isNamedStop, readControl } from './controls.ts';
 import { candidateEditors, discover } from './discovery.ts';
-import { isEnabled } from './dom.ts';
+import { isEnabled, only } from './dom.ts';
 import {
   editorLinks,
   editorText,
@@ -18,15 +19,6 @@ import { isVisible } from './appearance.ts';
 import { inComposer, type Page } from './page.ts';
 import { isBuiltIn, type Selectors } from './selectors.ts';
 import { suggestControlSelector, suggestUniqueSelector } from './suggest.ts';
-
-/** What shows that an answer is under way. `sure` is false if the controls may only belong to another layout. */
-type Busy = { sure: boolean; stop?: HTMLElement };
-
-/** A control that is switched off counts as another one. */
-const stateOf = ({ face, isLive }: Pick<Control, 'face' | 'isLive'>): number => (isLive ? face : -face);
-
-const isPressable = ({ isLive, isBare }: Control): boolean => isLive && !isBare;
-const only = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
 
 export class Composer {
   readonly attachments = new ComposerFiles();
@@ -101,12 +93,13 @@ export class Composer {
     // What came before the known Stop was only a step on the way to it.
     if (this.#sawKnownStop) delete this.found.stop;
     const busy = stop || isFilled ? undefined : this.#inferBusy(page, editor, isAnswered);
+    const sendState = (): ComposerView['button'] => (isFilled ? this.#sendState(page, editor) : 'none');
     return {
       editable: isEditable(editor),
       print: fingerprint(text),
       formatted: editor.querySelector(selectors.formatting) !== null || editorLinks(selectors, editor).length > 0,
       attachments,
-      button: stop || busy?.sure ? 'stop' : isFilled ? this.#sendState(page, editor) : 'none',
+      button: stop || busy?.sure ? 'stop' : sendState(),
       mayBeBusy: (stop ?? busy) !== undefined,
       takesPaste: !isProseMirror(editor),
     };
@@ -119,13 +112,16 @@ export class Composer {
 
   /** The one control that our text has brought to life, if a selector or a trial has shown it to be Send. */
   sendButton(page: Page): HTMLElement | undefined {
-    const { editor, selectors } = page;
+    const { editor } = page;
     if (!editor) return undefined;
+    if (this.#learnt.send === undefined) return this.#sendBySelector(page, editor);
+    const woken = activated(this.#idle?.controls ?? [], this.#controls(editor));
+    return only(woken.filter(({ face }) => face === this.#learnt.send))?.element;
+  }
+
+  #sendBySelector(page: Page, editor: HTMLElement): HTMLElement | undefined {
+    const { selectors } = page;
     const idle = this.#idle?.controls ?? [];
-    if (this.#learnt.send !== undefined) {
-      const woken = activated(idle, this.#controls(editor));
-      return only(woken.filter(({ face }) => face === this.#learnt.send).map(({ element }) => element));
-    }
     const matches = inComposer(page, selectors.send).filter((button) => !button.matches(selectors.stop));
     if (!isBuiltIn(selectors, 'send')) return matches.at(-1);
     // After a redesign the selector may fit the voice button, or any other that submits.
@@ -162,46 +158,18 @@ export class Composer {
       if (now.some(({ face }) => face === this.#learnt.send)) return 'disabled';
       return activated(idle, now).some(({ isBare }) => !isBare || !editor.closest('form')) ? 'unknown' : 'none';
     }
-    this.#learnControls(send, idle, now);
+    this.#learnt.controls = controlsBeforeClick(send, { idle, now, isSendKnown: this.#learnt.send === undefined });
     return 'send';
   }
 
-  /** Notes how the controls stand just before the click, so that Stop can be told from them afterwards. */
-  #learnControls(send: HTMLElement, idle: Control[], now: Control[]): void {
-    const { face } = readControl(send);
-    const isSendBare = now.some((one) => one.element === send && one.isBare);
-    const isDisplaced = (old: Control): boolean =>
-      (isSendBare || !old.isBare) && !now.some(({ look }) => look === old.look);
-    this.#learnt.controls = {
-      // The known Send may stay for a moment after the click. One that is not known may double as Stop.
-      idle: [...idle.map(stateOf), ...(this.#learnt.send === undefined ? [face, -face] : [])],
-      displaced: idle.filter(isDisplaced).map((old) => old.face),
-      added: [],
-    };
-  }
-
-  /**
-   * Stop is a control that comes with the message and goes with the end of its answer. Others may come with the message
-   * too, as the composer of a chat differs from the home page's. So the work has ended once any of them has gone.
-   */
   #inferBusy(page: Page, editor: HTMLElement, isAnswered: boolean): Busy | undefined {
     const known = this.#learnt.controls;
     if (!known || this.#sawKnownStop) return undefined;
-    const now = this.#controls(editor);
-    // The picker's label changes when the person's choice is put back.
-    const added = now.filter((one) => !known.idle.includes(stateOf(one)) && !one.element.ariaHasPopup);
-    const states = added.map(stateOf);
-    if (!isAnswered && states.length >= known.added.length) known.added = states;
-
-    const areStillThere = known.added.length > 0 && known.added.every((state) => states.includes(state));
-    const isDisplaced = known.displaced.length > 0 && !now.some(({ face }) => known.displaced.includes(face));
-    const isInSendsPlace = isDisplaced && (areStillThere || (!isAnswered && added.length > 0));
-    const stop = added.find(isNamedStop) ?? (isInSendsPlace ? only(added.filter(isPressable)) : undefined);
     const isLocked = page.isEditorInferred === true && !isEditable(editor);
-    const sure = stop !== undefined || isInSendsPlace || isLocked;
-    if (sure && !('stop' in this.found))
-      this.found.stop = stop && suggestControlSelector(stop.element, this.#idle?.copies ?? []);
-    return sure || areStillThere ? { sure, stop: stop?.element } : undefined;
+    const busy = inferBusy(known, this.#controls(editor), { isAnswered, isLocked });
+    if (busy?.sure && !this.isStopInferred)
+      this.found.stop = busy.stop && suggestControlSelector(busy.stop, this.#idle?.copies ?? []);
+    return busy;
   }
 }
 

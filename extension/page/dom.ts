@@ -48,3 +48,8 @@ export function scrollToEnd(): void {
       element.scrollTo({ top: element.scrollHeight, behavior: 'instant' });
   }
 }
+
+/** The item, if there is exactly one. */
+export function only<Item>(items: Item[]): Item | undefined {
+  return items.length === 1 ? items[0] : undefined;
+}

@@ -7,15 +7,15 @@ import { Blocked } from './blocked.ts';
 import { commit } from './commit.ts';
 import { Composer, composerText, hasStoredDraft, readDraft } from './composer.ts';
 import { outline, probe } from './diagnosis.ts';
-import { candidateEditors } from './discovery.ts';
+import { textsInEditors } from './discovery.ts';
 import { all, isEnabled, scrollToEnd } from './dom.ts';
-import { clearEditor, editorText, retypeWithOwnMark, typeText } from './editors.ts';
-import { suggestForExchange } from './inferred-exchange.ts';
+import { clearEditor, retypeWithOwnMark, typeText } from './editors.ts';
 import { unfoldCode } from './markdown/unfold.ts';
 import { type Page, readPage } from './page.ts';
 import { pick, readChoice } from './picker.ts';
 import { press } from './controls.ts';
-import { selectorTables } from './selectors.ts';
+import { type Selectors, selectorTables } from './selectors.ts';
+import { suggestForExchange } from './suggest.ts';
 import { descendants, encloses } from './tree.ts';
 import { partsOf } from './turn-locator.ts';
 import { TurnWatcher } from './turn-watcher.ts';
@@ -25,6 +25,7 @@ import { nextTask, observePage, waitFor } from './waiting.ts';
 const DRAFT_MS = 1500;
 /** Send may outlast the text that was cleared. */
 const SEND_MS = 1000;
+const NEWEST_CHATS = 30;
 
 type Handlers = { [Name in OrderName]: (order: OrderOf<Name>) => ReplyOf<Name> | Promise<ReplyOf<Name>> };
 
@@ -100,6 +101,10 @@ export class PageDriver {
       await this.#awaitDraft();
       return readDraft(this.#read());
     },
+    readEditors: async () => {
+      await this.#awaitDraft();
+      return textsInEditors(this.#read());
+    },
     write: (order) => this.#write(order),
     attach: (file) => {
       this.#composer.noteIdle(this.#read());
@@ -122,14 +127,7 @@ export class PageDriver {
     },
     unfold: () => unfoldCode(this.#read().selectors, partsOf(this.#watcher?.locator.located)),
     scrollToEnd,
-    listChats: () => {
-      const { chatLink, turn } = this.#read().selectors;
-      const known = all<HTMLAnchorElement>(document, chatLink);
-      const isChat = (one: Element): boolean =>
-        one instanceof HTMLAnchorElement && placeOf(one.href).chat !== undefined;
-      const links = known.length > 0 ? known : (descendants(document).filter(isChat) as HTMLAnchorElement[]);
-      return [...new Set(links.filter((link) => !link.closest(turn)).map((link) => link.href))].slice(0, 30);
-    },
+    listChats: () => listChats(this.#read().selectors),
     probe: () => probe(this.#read()),
     outline,
   };
@@ -138,17 +136,7 @@ export class PageDriver {
     await this.#awaitDraft();
     const before = this.#read();
     if (!before.editor || !sameFingerprint(fingerprint(composerText(before)), over)) return false;
-    if (over.length > 0) {
-      clearEditor(before.selectors, before.editor);
-      await nextTask();
-      const isAtRest = (page: Page): boolean => {
-        const send = this.#composer.sendButton(page);
-        return (
-          !send || !isEnabled(send) || composerText(page) !== '' || this.#composer.attachments.read(page).length > 0
-        );
-      };
-      await waitFor(() => isAtRest(this.#read()), SEND_MS);
-    }
+    if (over.length > 0) await this.#clear(before.selectors, before.editor);
     // The page may restore a draft at any time, and the worker must see it before it is replaced.
     const page = this.#read();
     if (!page.editor || composerText(page) !== '' || this.#ended.signal.aborted) return false;
@@ -162,10 +150,22 @@ export class PageDriver {
     return true;
   }
 
+  /** Ends once Send is at rest too, so that the next text is seen to bring it to life. */
+  async #clear(selectors: Selectors, editor: HTMLElement): Promise<void> {
+    clearEditor(selectors, editor);
+    await nextTask();
+    await waitFor(() => {
+      const page = this.#read();
+      const send = this.#composer.sendButton(page);
+      const isFilled = composerText(page) !== '' || this.#composer.attachments.read(page).length > 0;
+      return !send || !isEnabled(send) || isFilled;
+    }, SEND_MS);
+  }
+
   /** Typing would overwrite a saved draft that the page has yet to show. */
   #awaitDraft(): Promise<unknown> {
-    const holdsText = (page: Page): boolean => candidateEditors(page).some((one) => editorText(page.selectors, one));
-    return (this.#draftRestored ??= waitFor(() => !hasStoredDraft() || holdsText(this.#read()), DRAFT_MS));
+    const isSettled = (): boolean => !hasStoredDraft() || textsInEditors(this.#read()).length > 0;
+    return (this.#draftRestored ??= waitFor(isSettled, DRAFT_MS));
   }
 
   #read(): Page {
@@ -180,13 +180,9 @@ export class PageDriver {
     const isNews = ({ type, target }: MutationRecord): boolean =>
       type !== 'attributes' && (this.#watcher?.locator.concerns(target) ?? true);
     const second = Math.floor(Date.now() / 1000);
+    const isInReply = ({ target }: MutationRecord): boolean => this.#watcher?.locator.contains(target) ?? false;
     // While Stop shows, a growing answer decides nothing, and reading the page for each word would cost more as it grows.
-    if (
-      this.#streaming &&
-      second === this.#changedAt &&
-      changes.every(({ target }) => this.#watcher?.locator.contains(target))
-    )
-      return;
+    if (this.#streaming && second === this.#changedAt && changes.every(isInReply)) return;
     if (changes.some(isNews)) this.#changedAt = second;
     this.#push();
   }
@@ -207,4 +203,13 @@ export class PageDriver {
     this.#lastView = json;
     this.#post({ type: 'view', view });
   }
+}
+
+/** The addresses of the newest chats in the sidebar. */
+function listChats({ chatLink, turn }: Selectors): string[] {
+  const isChatLink = (one: Element): one is HTMLAnchorElement =>
+    one instanceof HTMLAnchorElement && placeOf(one.href).chat !== undefined;
+  const known = all<HTMLAnchorElement>(document, chatLink);
+  const links = known.length > 0 ? known : descendants(document).filter(isChatLink);
+  return [...new Set(links.filter((link) => !link.closest(turn)).map((link) => link.href))].slice(0, NEWEST_CHATS);
 }

@@ -5,7 +5,6 @@ import { blockOf, isBlock, isButton, isConcealed, namesOf } from './appearance.t
 import { findMarkers, isDrawnBefore, type MarkerMatch } from './markers.ts';
 import type { Page } from './page.ts';
 import type { Selectors } from './selectors.ts';
-import { suggestSelector } from './suggest.ts';
 import { ancestors, childrenOf, commonAncestor, encloses, isNonText, linesOf, parentOf } from './tree.ts';
 
 export type InferredExchange = {
@@ -87,36 +86,6 @@ function isInReasoning(selectors: Selectors, node: Node, question?: Node): boole
 function sharedAncestors(node: Node, question?: Node): Element[] {
   return question ? ancestors(commonAncestor(node, question) ?? node) : [];
 }
-
-/** Selectors for the probes `turn`, `question` and `answer`, where one can tell such a part from the rest. */
-export function suggestForExchange(
-  { question, answer }: InferredExchange,
-  editor?: Element,
-): Record<string, string | undefined> {
-  const [first, last] = [answer?.roots[0], answer?.roots.at(-1)];
-  if (!question || !first || !last) return {};
-  const turn = commonAncestor(question, last) as Element;
-  const wrapper = commonAncestor(first, last) as Element;
-  const text = wrapper === first ? (parentOf(wrapper) as Element) : wrapper;
-  const isOnly =
-    (part: Element) =>
-    (matches: Element[]): boolean =>
-      matches.filter((one) => turn.contains(one) || one.contains(turn)).every((one) => one === part) &&
-      matches.every((one) => !one.contains(editor ?? null) && isSameKind(one, part));
-  const isOneExchange =
-    !(editor && encloses(turn, editor)) && turn.scrollHeight <= turn.clientHeight + 1 && !isScroller(turn);
-  const isAllAnswer = childrenOf(text).every(
-    (node) => !node.textContent?.trim() || answer?.roots.some((root) => encloses(node, root)),
-  );
-  return {
-    turn: isOneExchange ? suggestSelector(turn, isOnly(turn)) : undefined,
-    question: suggestSelector(question, isOnly(question)),
-    answer: isAllAnswer ? suggestSelector(text, isOnly(text)) : undefined,
-  };
-}
-
-const isSameKind = (a: Element, b: Element): boolean => a.localName === b.localName && a.className === b.className;
-const isScroller = (element: Element): boolean => /auto|scroll/.test(getComputedStyle(element).overflowY);
 
 function commonEnd(a: string, b: string): number {
   let length = 0;

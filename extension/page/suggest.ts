@@ -1,5 +1,7 @@
 // Selectors for parts that were found by behaviour. They go into a bug report, so they hold no id and no person's words.
 import { all, isDisplayed } from './dom.ts';
+import type { InferredExchange } from './inferred-exchange.ts';
+import { childrenOf, commonAncestor, encloses, parentOf } from './tree.ts';
 
 const WORD = /^[a-z_][a-z_-]{0,39}$/i;
 /** Attributes whose values are the page's vocabulary. */
@@ -10,7 +12,7 @@ const MAX_DEPTH = 4;
 type SelectorTest = (matches: Element[], selector: string) => boolean;
 
 /** The plainest selector whose visible matches pass the test. None reaches into a shadow root. */
-export function suggestSelector(element: Element, test: SelectorTest, own = namesFor(element)): string | undefined {
+function suggestSelector(element: Element, test: SelectorTest, own = namesFor(element)): string | undefined {
   if (element.getRootNode() !== document) return undefined;
   let paths = own;
   let parent = element.parentElement;
@@ -45,6 +47,43 @@ export function suggestControlSelector(control: Element, others: Element[]): str
     control,
     names.filter((name) => !others.some((other) => other.matches(name))),
   );
+}
+
+/** Selectors for the probes `turn`, `question` and `answer`, where one can tell such a part from the rest. */
+export function suggestForExchange(
+  { question, answer }: InferredExchange,
+  editor?: Element,
+): Record<string, string | undefined> {
+  const roots = answer?.roots ?? [];
+  const [first, last] = [roots[0], roots.at(-1)];
+  if (!question || !first || !last) return {};
+
+  const turn = commonAncestor(question, last) as Element;
+  const isOneExchange = !(editor && encloses(turn, editor)) && !scrolls(turn);
+  const wrapper = commonAncestor(first, last) as Element;
+  const text = wrapper === first ? (parentOf(wrapper) as Element) : wrapper;
+  const isAllAnswer = childrenOf(text).every(
+    (node) => !node.textContent?.trim() || roots.some((root) => encloses(node, root)),
+  );
+  return {
+    turn: isOneExchange ? suggestForPart(turn, turn, editor) : undefined,
+    question: suggestForPart(question, turn, editor),
+    answer: isAllAnswer ? suggestForPart(text, turn, editor) : undefined,
+  };
+}
+
+/** Its selector must match only this part in this turn, and only its like in other turns. */
+function suggestForPart(part: Element, turn: Element, editor?: Element): string | undefined {
+  const fits = (match: Element): boolean => {
+    if (match.contains(editor ?? null)) return false;
+    if (turn.contains(match) || match.contains(turn)) return match === part;
+    return match.localName === part.localName && match.className === part.className;
+  };
+  return suggestSelector(part, (matches) => matches.every(fits));
+}
+
+function scrolls(element: Element): boolean {
+  return element.scrollHeight > element.clientHeight + 1 || /auto|scroll/.test(getComputedStyle(element).overflowY);
 }
 
 /** The most telling first. */

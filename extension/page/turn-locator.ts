@@ -86,8 +86,10 @@ export class TurnLocator {
     if (enclosed && (lacksEnd || enclosed.length > 0)) return { known, inferred, roots: enclosed, missed: ['answer'] };
 
     const [first, last] = [roots[0], roots.at(-1)];
-    // What lies between two pieces of the answer belongs to it, whether or not a selector knows it.
-    return { known, roots: first && last ? nodesBetween(page.selectors, first, last) : [], missed: [] };
+    // What lies between two pieces of the answer belongs to it, unless it is known to be reasoning.
+    const between = first && last ? nodesBetween(page.selectors, first, last) : [];
+    const isReasoning = (node: Node): boolean => node instanceof Element && node.matches(page.selectors.interim);
+    return { known, roots: between.filter((node) => !isReasoning(node)), missed: [] };
   }
 
   #withoutQuestion(page: Page, known: PageExchange | undefined): Found | undefined {

@@ -6,6 +6,7 @@ import { labelOf } from './controls.ts';
 import { all, textOf } from './dom.ts';
 import { isFinished, type PageExchange, replyRoots } from './exchanges.ts';
 import { findCode } from './markdown/code.ts';
+import { hasLostText } from './markdown/lost-text.ts';
 import { toMarkdown } from './markdown/to-markdown.ts';
 import { type Page, shown } from './page.ts';
 import { STOP } from './phrases.ts';
@@ -150,17 +151,24 @@ function readAnswer(selectors: Selectors, located: Located): AnswerView {
   if (blocks.some(({ isInferred }) => isInferred)) located.missed.push('codeBlock');
   const sources = blocks.flatMap(({ source, preview }) => (preview === undefined ? [source] : []));
   const files = roots.flatMap((root) => (root instanceof Element ? all(root, selectors.madeFile) : []));
+  const markdown = toMarkdown(selectors, roots, code);
   return {
-    markdown: toMarkdown(selectors, roots, code),
-    unsettled: whatMayChange(selectors, located, sources),
+    markdown,
+    unsettled: whatMayChange(selectors, located, sources, markdown),
     hasPictures: sources.length < blocks.length || holdsMatch(located, selectors.gallery),
     files: [...new Set(files.map((file) => file.getAttribute('data-markdown-copy-text') ?? textOf(file)))],
   };
 }
 
-function whatMayChange(selectors: Selectors, located: Located, code: (string | undefined)[]): AnswerView['unsettled'] {
+function whatMayChange(
+  selectors: Selectors,
+  located: Located,
+  code: (string | undefined)[],
+  markdown: string,
+): AnswerView['unsettled'] {
   // A block's frame can be on the page before its code is.
   if (code.includes(undefined)) return 'missing-code';
+  if (located.inferred && hasLostText(selectors, located.roots, markdown)) return 'lost-text';
   if (code.includes('')) return 'empty-code';
   if (holdsMatch(located, selectors.revealing)) return 'reveal';
   // Commentary is sometimes marked as such only a moment later.

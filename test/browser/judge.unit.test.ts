@@ -92,6 +92,11 @@ const TABLES: Record<string, [string, Given, string][]> = {
       { page: hidden, turn: marked({ unsettled: 'reveal' }) },
       '1.5 s reveal, 10 s reload: doubt, 11.5 s wait: window_hidden',
     ],
+    [
+      'must not have lost any text',
+      { turn: marked({ unsettled: 'lost-text' }) },
+      '1.5 s unfold, 10 s fail: answer_unmarked',
+    ],
     ['may have an empty block of code', { turn: marked({ unsettled: 'empty-code' }) }, '1.5 s unfold, 10 s accept'],
     [
       'is refused with code missing',

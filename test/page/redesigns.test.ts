@@ -1,12 +1,14 @@
 // A sample of changed pages. `npm run soak -- --sweep` tries every hook and many more seeds.
 import { describe, expect, it } from 'vitest';
-import { cancel, jobNow, startAsking } from '../browser/asking.ts';
+import { cancel, jobEnd, jobNow, startAsking } from '../browser/asking.ts';
 import { runWithFault } from '../browser/faults.ts';
 import { DESIGNS, Gate, MUTATIONS, NEW_CHAT, type PageOptions, scrambled } from '../stand-in/index.ts';
 import { expectAnswer, expectFailure, useBrowser } from './asking.ts';
 import { DIALOGUE } from './dialogue.ts';
 
 const { ask, rig } = useBrowser();
+// A browser types one question at a time, and on a changed page that is mostly waiting.
+const askers = [ask, useBrowser().ask, useBrowser().ask];
 
 const renaming = (...hooks: string[]) => ({
   renames: Object.fromEntries(hooks.map((hook) => [hook, scrambled(hook)])),
@@ -24,9 +26,10 @@ describe.concurrent('on a page that has changed', () => {
   ];
 
   it.each(pages)('a question and its follow-up come back right, with one send each: %s', async (name, page) => {
+    const askHere = askers[pages.findIndex(([other]) => other === name) % askers.length]!;
     const chats = new Set<string>();
     for (const { prompt, script, answer } of DIALOGUE) {
-      const outcome = await ask({ page, prompt, script, args: ['--topic', name] });
+      const outcome = await askHere({ page, prompt, script, args: ['--topic', name] });
       expectAnswer(outcome, answer);
       expect(outcome.messages[0]!.text).toContain(prompt);
       expect(outcome.clicks).toEqual(['send']);
@@ -98,6 +101,17 @@ describe('on a page of another structure', () => {
     expectAnswer(outcome);
     expect(outcome.messages[0]!.text).not.toContain('landlord');
     await expect.poll(() => rig().site.drafts.get(NEW_CHAT)).toBe('Dear landlord,\n\n  it drips');
+  });
+
+  it("a person's draft outlives a tab that closes while its editor is being tried", async () => {
+    const { site } = rig();
+    await rig().reset(ALL_RENAMED);
+    site.drafts.set(NEW_CHAT, 'Dear landlord');
+    const job = await startAsking(rig(), 'Why?');
+    await expect.poll(() => site.drafts.get(NEW_CHAT), { interval: 10 }).not.toBe('Dear landlord');
+    site.tell({ do: 'close' });
+    expect((await jobEnd(rig(), job)).state).toBe('completed');
+    await expect.poll(() => site.drafts.get(NEW_CHAT)).toBe('Dear landlord');
   });
 
   it('a message of thousands of lines arrives exactly, in an editor that redraws at each input', async () => {

@@ -204,6 +204,27 @@ describe('no part of an answer is left out', () => {
       '| 1 | b |\n| --- | --- |',
     ],
     [
+      "a warning in a table's toolbar",
+      `<div><div style="display: flex">Old prices <button>Copy</button></div><table><tr><td>1</td><td>b</td></tr></table></div><p>${M}</p>`,
+      'Old prices\n\n| 1 | b |\n| --- | --- |',
+    ],
+    [
+      "a table's caption",
+      `<table><caption>Old prices</caption><tr><td>1</td></tr></table><p>${M}</p>`,
+      'Old prices\n\n| 1 |\n| --- |',
+    ],
+    [
+      'a warning in a second bar, below code',
+      `<div><div>sql <button>Copy</button></div><pre>ls</pre><div style="display: flex">Not on production <button>Run</button></div></div><p>${M}</p>`,
+      '```sql\nls\n```\n\nNot on production',
+    ],
+    [
+      'a caption above code that has a bar',
+      `<figure><figcaption>Not on production</figcaption><div><div>sql <button>Copy</button></div><pre>ls</pre></div></figure><p>${M}</p>`,
+      'Not on production\n\n```sql\nls\n```',
+    ],
+    ['a paragraph with the hook of reasoning', `<p data-markdown-text-tone="warning">One.</p><p>${M}</p>`, 'One.'],
+    [
       'code between two pieces',
       `<div class="t"><p>One.</p></div><div class="c"><pre>ls</pre></div><div class="t"><p>Two.</p><p>${M}</p></div>`,
       'One.\n\n```\nls\n```\n\nTwo.',
@@ -242,6 +263,22 @@ describe('no part of an answer is left out', () => {
     ['a short line before code', `<div><div>Run:</div><pre>ls</pre></div><div>${M}</div>`, 'Run:\n\n```\nls\n```'],
   ])('such as %s', async (_, html, answer) => {
     expect(await read(reply(OPEN + html))).toBe(answer);
+  });
+});
+
+describe('an answer is refused if its Markdown would lack', () => {
+  it.each(
+    Object.entries({
+      'a line beside the code in a pre': '<pre><div>Not on production</div><code>ls</code></pre>',
+      'the second of two blocks in a known frame': '<div data-code-block="true"><pre>cd a</pre><pre>rm b</pre></div>',
+      'a paragraph that can be pressed': '<div role="button"><p>Not on production</p></div>',
+      'a tab that is not selected': '<div role="tabpanel" hidden><p>Not on production</p></div>',
+      "what the page's own copy leaves out": '<p data-markdown-copy="exclude">Not on production</p>',
+      'the words in a drawing': '<svg><text>Not on production</text></svg>',
+      'cells of an unknown kind': '<div role="table"><div role="row"><span>Not on production</span></div></div>',
+    }),
+  )('%s', async (_, html) => {
+    expect(await read(reply(`${OPEN}<p>One.</p>${html}<p>${M}</p>`))).toBeNull();
   });
 });
 

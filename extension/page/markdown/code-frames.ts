@@ -43,10 +43,12 @@ export function frameAt(context: CodeContext, element: Element): CodeFrame | und
 
 export function frameWithin(context: CodeContext, element: Element): CodeFrame | undefined {
   const parts = partsToRead(context, element) ?? [];
-  const header = parts.find(isHeader);
-  const [content, ...more] = parts.filter((part) => part !== header && !(header && isHeader(part)));
-  if (more.length > 0) return undefined;
+  const [header, ...otherBars] = parts.filter(isHeader);
+  const [content, ...more] = parts.filter((part) => part !== header && !otherBars.includes(part));
+  // Only one bar's caption goes with the code, so any other must be read as text.
+  if (more.length > 0 || otherBars.some(captionOf)) return undefined;
   const inner = content && frameAt(context, content);
+  if (inner?.header && header && captionOf(header)) return undefined;
   if (inner) return { body: inner.body, header: inner.header ?? header };
   // Under a language's name and a button comes code, however it is drawn.
   const isAnnounced = header && isLanguageName(labelOf(header)) && hasControl(header);
@@ -106,12 +108,14 @@ function isAction(element: Element): boolean {
 }
 
 export const labelOf = (header: Element): string => textNodes(header, isDecoration)[0]?.data.trim() ?? '';
-/** What a header says besides a language and counts: a file's name, or a warning. */
+
+/** A known language's name, line numbers, or a count such as "4 lines". */
+export const isCodeLabel = (text: string): boolean => isLanguageName(text) || /^\d[\d\s.:|]*\p{L}*$/u.test(text);
+
+/** What a header says besides such labels: a file's name, or a warning. */
 export function captionOf(header: Element): string {
   const texts = textNodes(header, (one) => isDecoration(one) || isAction(one)).map(({ data }) => data.trim());
-  return texts
-    .filter((text) => !isLanguageName(text) && !languageOfLabel(text) && !/^\d+ ?\p{L}*$/u.test(text))
-    .join(' ');
+  return texts.filter((text) => !isCodeLabel(text) && !languageOfLabel(text)).join(' ');
 }
 
 /** A link to another page is part of a sentence. */

@@ -14,8 +14,7 @@ import {
   oncePerKind,
 } from '../appearance.ts';
 import type { Selectors } from '../selectors.ts';
-import { ancestors, childrenOf, parentOf, wordsOf } from '../tree.ts';
-import { hasControl, isHeader } from './code-frames.ts';
+import { ancestors, childrenOf, descendants, parentOf, wordsOf } from '../tree.ts';
 import { type CodeBlocks, codeMarkdown } from './code.ts';
 import { citation, math } from './inline.ts';
 
@@ -103,14 +102,12 @@ class Copier {
   });
 
   #isNotContent(element: Element): boolean {
-    const { notContent, table } = this.#selectors;
+    const { notContent } = this.#selectors;
     if (element.matches(notContent) || this.#codeHeaders.has(element) || isOutOfSight(element)) return true;
     // A heading's link to itself.
     if (element.matches('a[href^="#"]') && !lettersOf(element.textContent)) return true;
     if (isButton(element)) return !isInSentence(element) && !isSectionTitle(element);
-    // A table's toolbar.
-    const other = onlySibling(element);
-    return Boolean(other && within(other, table)) && hasControl(element) && isHeader(element);
+    return isTableToolbar(this.#selectors, element);
   }
 }
 
@@ -143,12 +140,6 @@ function tagsFor(selectors: Selectors, element: Element): string[] {
   // The remaining tags say nothing, so only the layout tells whether they start a paragraph.
   const isParagraph = is('div') ? !getComputedStyle(element).display.startsWith('inline') : isBlock(element);
   return isParagraph && !wrapsListItem(element) ? ['div', ...styles] : styles;
-}
-
-/** `childElementCount` counts anew each time, which for each block of a long answer would be quadratic. */
-function onlySibling({ previousElementSibling: before, nextElementSibling: after }: Element): Element | undefined {
-  const hasMore = (before && after) ?? before?.previousElementSibling ?? after?.nextElementSibling;
-  return hasMore ? undefined : (before ?? after ?? undefined);
 }
 
 /** A span that is drawn in a style which its surroundings lack says what the tag for that style would. */
@@ -188,6 +179,13 @@ function isInSentence(button: Element): boolean {
     !isBlock(button) &&
     wordsOf(block, isApart) !== ''
   );
+}
+
+/** A bar beside a table, with buttons and one short word, such as "Table". */
+export function isTableToolbar({ table }: Selectors, element: Element): boolean {
+  const neighbours = [element.previousElementSibling, element.nextElementSibling];
+  if (!neighbours.some((one) => one && within(one, table))) return false;
+  return /^\p{L}{1,8}$/u.test(wordsOf(element, isButton)) && descendants(element).some(isButton);
 }
 
 /** The button that folds a section says what is in it. */

@@ -64,5 +64,6 @@ function table(converter: TurndownService, element: HTMLElement): string {
       .replaceAll(/\s*\n\s*/g, '<br>');
   const rule = (rows[0] ?? []).map((one) => ALIGNMENTS[one.getAttribute('align') ?? ''] ?? '---');
   const lines = rows.map((row) => row.map(cell)).toSpliced(1, 0, rule);
-  return `\n\n${lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n\n`;
+  const caption = element.querySelector('caption');
+  return `\n\n${caption ? `${cell(caption)}\n\n` : ''}${lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n\n`;
 }

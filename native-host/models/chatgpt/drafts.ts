@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { canonical, type Fingerprint } from '../../../shared/fingerprint.ts';
 import { ANY_MARKER } from '../../../shared/marker.ts';
 import { phrase } from '../../../shared/phrases.ts';
-import { storeDraft } from './draft-store.ts';
+import { forgetDraft, storeDraft, waitingDrafts } from './draft-store.ts';
 import type { TurnProgress } from './progress.ts';
 import type { Tab } from '../../browser/tab.ts';
 
@@ -36,6 +36,26 @@ export async function keepDraft(tab: Tab, progress: TurnProgress, message: strin
     progress.note(phrase('draft_kept'));
   }
   return composer.print;
+}
+
+/**
+ * A trial empties an editor for a moment, and the page saves that. So what the editors hold is stored meanwhile, and
+ * stays stored if the trial is cut short.
+ */
+export async function withEditorsStored<T>(tab: Tab, url: string, trial: () => Promise<T>): Promise<T> {
+  const { profile, pageId } = tab;
+  const texts = (await tab.order('readEditors', {}))?.value.flatMap((text) => foreignPart(text) || []) ?? [];
+  const waiting = waitingDrafts(profile);
+  const isNew = (text: string): boolean => !waiting.some((draft) => draft.url === url && draft.text === text);
+  const copies = texts.filter(isNew).map((text) => ({ text, url }));
+  for (const copy of copies) storeDraft(profile, copy);
+
+  const result = await trial();
+  if (copies.length === 0) return result;
+  await sleep(SAVE_MS);
+  await tab.confirmed();
+  if (tab.pageId === pageId) for (const copy of copies) forgetDraft(profile, copy);
+  return result;
 }
 
 /** Call this while it is this job's turn to type, or another job could put the draft back and forget it meanwhile. */

@@ -49,6 +49,13 @@ const NOT_TAKEN_UP: Blocker = {
 };
 const NO_TEXT = unreadable('The answer holds no text.');
 const NO_MARKER: Step = { do: 'fail', blocker: { code: 'answer_unmarked' } };
+const LOST_TEXT: Step = {
+  do: 'fail',
+  blocker: {
+    code: 'answer_unmarked',
+    detail: 'The ChatGPT page has changed, and a part of the answer cannot be read.',
+  },
+};
 const STREAM_FAILED: Blocker = { code: 'stream_failed' };
 
 export function judge(view: TurnInView, marker: string, state: WaitState, quiet: Clock): Step {
@@ -114,6 +121,7 @@ function onWholeText({ view, state, quiet }: Case, { unsettled }: AnswerView, ac
   if (unsettled !== 'reveal' && !state.tried.has('unfold')) return { do: 'unfold' };
   if (!quiet.hasLasted(AFTER.settling)) return WAIT;
   if (unsettled === 'missing-code') return unreadable('The page has not drawn all the code in the answer.');
+  if (unsettled === 'lost-text') return LOST_TEXT;
   if (!accept.marked && unsettled === 'reveal') return { do: 'fail', blocker: STREAM_FAILED };
   return hasWords(accept.text) ? accept : NO_TEXT;
 }

@@ -4,6 +4,7 @@ import { blocksSending, type PageView } from '../../../shared/page-messages.ts';
 import { discover, pageChanged } from './changed-page.ts';
 import { Clock } from './clock.ts';
 import { blockedBy, TabLost } from '../../browser/failures.ts';
+import { withEditorsStored } from './drafts.ts';
 import { waitOrReveal, type OnStage } from './hidden.ts';
 import { AFTER } from './judge.ts';
 import type { Tab } from '../../browser/tab.ts';
@@ -21,7 +22,7 @@ export async function awaitReady(tab: Tab, url: string, onStage: OnStage): Promi
   for (let trials = 0; ; trials++) {
     const view = await awaitPage(tab, url, onStage);
     if (view.composer) return view;
-    if (trials === MAX_TRIALS || !(await discover(tab, onStage)))
+    if (trials === MAX_TRIALS || !(await withEditorsStored(tab, url, () => discover(tab, onStage))))
       throw pageChanged('the probe `editor` found nothing, and no editor on the page behaves as a composer');
   }
 }
