@@ -28,4 +28,4 @@ export type TabsToWorker =
   | { type: 'page'; message: PageToWorker };
 
 /** All that the host's socket accepts. The host itself acts on `warm`, and on `restart` if its files have been replaced. */
-export type WorkerToHost = WorkerToTabs | { type: 'warm' } | { type: 'restart' };
+export type WorkerToHost = WorkerToTabs | { type: 'warm'; chatUrl?: string } | { type: 'restart' };

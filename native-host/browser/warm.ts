@@ -12,6 +12,12 @@ export function warmBrowser(): void {
   tellAll().catch(() => {});
 }
 
+/** The same for an earlier chat, in the profile that has it. */
+export function warmChat({ profile, url }: { profile: string; url: string | null }): void {
+  const browser = knownBrowsers().find(({ id }) => id === profile);
+  if (browser && url) tellHost(browser, { type: 'warm', chatUrl: url }).catch(() => {});
+}
+
 export async function tellHost(browser: Pick<Browser, 'address'>, message: WorkerToHost): Promise<void> {
   const channel = await connect<never, WorkerToHost>(browser.address);
   channel?.send(message);

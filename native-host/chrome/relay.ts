@@ -31,16 +31,17 @@ export async function openRelay(
   const workers = new Map<number, Channel<unknown, TabsToWorker>>();
   let lastClient = 0;
 
-  async function warm(): Promise<void> {
-    if (settingsFile.read().by_hand || (await chooseBrowser())?.id !== profile) return;
-    toExtension({ type: 'warm', start: { url: newChatUrl(settingsFile.read()), ownWindow: needsOwnWindow(profile) } });
+  async function warm(chatUrl?: string): Promise<void> {
+    const settings = settingsFile.read();
+    if (settings.by_hand || (!chatUrl && (await chooseBrowser())?.id !== profile)) return;
+    toExtension({ type: 'warm', start: { url: chatUrl ?? newChatUrl(settings), ownWindow: needsOwnWindow(profile) } });
   }
 
   const listener = await listen<ToHost, TabsToWorker | LinkStatus[]>(async (worker) => {
     const client = ++lastClient;
     for await (const message of worker.messages) {
       // The job itself reports a broken settings file.
-      if (message.type === 'warm') await warm().catch(() => {});
+      if (message.type === 'warm') await warm(message.chatUrl).catch(() => {});
       else if (message.type === 'worker') await hostWorker(worker as never, message);
       else if (message.type === 'link') await farBoards.serve(worker as never, message);
       else if (message.type === 'links') worker.send(farBoards.statuses());

@@ -5,7 +5,7 @@ import { readStored } from '../system/stored.ts';
 import type { RunningJob } from './runner.ts';
 import { jobPath, type JobRecord } from './store.ts';
 
-export function needsApproval(record: JobRecord): boolean {
+export function needsApproval(record: Pick<JobRecord, 'byPerson' | 'workspace'>): boolean {
   return !record.byPerson && projectRules(record.workspace).approve;
 }
 

@@ -45,7 +45,9 @@ export async function confirmUploads(
 /** A new chat's tab loads while the worker starts, unless the message must wait for a person first. */
 export function submitToChat<Request>(job: Submission<Request>, caller: Caller): Promise<Reply> {
   const { root } = job.workspace;
-  const isNewChat = !recallTopic({ workspace: root, kind: job.kind, topic: job.topic ?? null });
+  // Only the worker can tell which topic such a review is on, so it opens the tab.
+  const isOnUsualTopic = job.kind === 'review' && !job.topic;
+  const isNewChat = !isOnUsualTopic && !recallTopic({ workspace: root, kind: job.kind, topic: job.topic ?? null });
   if (isNewChat && (caller.face === 'popup' || !projectRules(root).approve)) warmBrowser();
   return submit(job, caller);
 }

@@ -35,8 +35,9 @@ import { type Planned, planRound } from './plan/plan.ts';
 import { choiceFor, type Review, type ReviewTask, type RoundPlan } from './review.ts';
 import { runRound } from './round/round.ts';
 import { editsIn } from './subject/change-of.ts';
-import { chooseReviewers, chooseSubject, requireReviewer, type SubjectRequest } from './subject/choose.ts';
+import { type Chosen, chooseReviewers, chooseSubject, requireReviewer, type SubjectRequest } from './subject/choose.ts';
 import { refuseMistakes } from './subject/mistakes.ts';
+import { warmTab } from './warm-tab.ts';
 
 const MOST_NAMED = 20;
 
@@ -59,7 +60,7 @@ export type ReviewOrder = { workspace: Workspace; topic?: string | null; request
 
 export const runner: Runner<ReviewRequest, ReviewTask> = {
   async prepare(order, folder) {
-    const { review, snapshot } = await gather(order, folder);
+    const { review, snapshot } = await gather(order, folder, (chosen) => warmTab(order, chosen));
     const plan = await planForPage(review, snapshot);
     const toChatGpt = plan.assignments.filter(({ reviewer }) => reviewer === 'chatgpt');
     if (toChatGpt[0]) await (chatgpt as Model).check(choiceFor(review, 'chatgpt'), toChatGpt[0].chat?.ref);
@@ -139,11 +140,14 @@ export async function previewReview(order: ReviewOrder): Promise<Previewed> {
 async function gather(
   { workspace, topic: named, request }: ReviewOrder,
   folder: string,
+  onChosen?: (chosen: Chosen) => void,
 ): Promise<{ review: Review; snapshot: Snapshot }> {
   const { full = false, partial = false, mayReopen = false, uploadsApproved, seal } = request;
   const [focus, reply] = [request.focus, request.reply].map((text) => (text?.trim() ? ownWords(text) : undefined));
   await refuseMistakes(workspace, request.scope, request.focus);
-  const { topic, scope, branch, last } = await chooseSubject(workspace, named, request);
+  const chosen = await chooseSubject(workspace, named, request);
+  onChosen?.(chosen);
+  const { topic, scope, branch, last } = chosen;
   const document = request.scope.document && (await readDocument(workspace, request.scope.document));
   const name = document && { path: document.path, file: document.file, oid: document.oid };
   const snapshot = await takeSnapshot(workspace, { ...scope, document: name }, folder, document);

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { approve, BUG, BUGGY, MENDED, requestChanges, START } from '../review/replies.ts';
 import { Gate, NO_DELAYS } from '../stand-in/index.ts';
 import { startRig } from '../support/browser.ts';
 import { ask, cancel, jobEnd, jobNow, startAsking } from './asking.ts';
@@ -27,6 +28,22 @@ test.each(['classic', 'shell'])('a topic goes on in its chat, however long that 
   rig.site.addTurns(chatIds()[0], 20);
   expect(await ask(rig, 'Two', '--topic', markup)).toMatchObject({ state: 'completed', answer: 'Second.' });
   expect(chatIds()).toEqual([chatIds()[0], chatIds()[0]]);
+});
+
+test("each round of a review on the branch's topic loads one tab, and the second loads its chat", async () => {
+  await rig.reset();
+  const { root: cwd, write } = rig.sandbox.repository(START);
+  rig.site.reply(requestChanges(BUG), approve);
+  for (const files of [BUGGY, MENDED]) {
+    write(files);
+    await rig.sandbox.run(['review'], { cwd });
+  }
+  const [first, second] = rig.site.messages;
+  expect(second.chatId).toBe(first.chatId);
+  expect(rig.site.events.filter(({ type }) => type === 'load').map(({ page }) => page)).toEqual([
+    first.page,
+    second.page,
+  ]);
 });
 
 test('a topic goes on in its chat after the browser has restarted', async () => {
