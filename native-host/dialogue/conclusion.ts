@@ -41,42 +41,67 @@ export async function sendOpening(dialogue: Dialogue, { messages, files, notShow
 
 export async function reachConclusion(dialogue: Dialogue, terms: ConclusionTerms): Promise<Conclusion> {
   const { opening } = terms;
-  const replies: ModelReply[] = [];
-  const sent: string[] = [];
-  const token = opening.archive?.token;
-  let archive: Conclusion['archive'] = token ? 'unopened' : undefined;
-  const read = ({ text, marker, answer }: Answered): ModelReply => {
-    sent.push(text);
-    if (token && answer.text.includes(token)) archive = 'opened';
-    const reply = parseReply(
-      { ...answer, text: token ? withoutToken(answer.text, token) : answer.text },
-      { marker, sent, openIds: terms.openIds },
-    );
-    replies.push(reply);
-    return reply;
-  };
+  const transcript = new Transcript(terms);
+  const { replies } = transcript;
 
-  let reply = (await sendOpening(dialogue, opening)).map(read).at(-1) as ModelReply;
-  let left: Allowance = { rounds: opening.limits.evidence_rounds, characters: opening.limits.evidence_budget };
-  for (let round = 1; reply.type === 'evidence' && left.rounds > 0; round++) {
-    const { requests } = reply;
-    await terms.onReply?.(replies, false);
-    const answered = await dialogue.say([{ code: 'evidence_round', values: [round] }], () =>
-      evidenceMessage(terms, requests, left),
-    );
-    left = answered.left;
-    reply = read(answered);
-  }
+  for (const answered of await sendOpening(dialogue, opening)) transcript.add(answered);
+  await serveRequests(dialogue, transcript, terms);
 
+  const reply = transcript.last;
   const problem = terms.objection(reply);
   await terms.onReply?.(replies, !problem);
-  if (!problem) return { replies, final: reply, text: reply.prose, archive };
+  if (!problem) return { replies, final: reply, text: reply.prose, archive: transcript.archive };
+
   const again = (): Message => withMarker(safeParagraphs(restate(problem), opening.format), opening.limits);
-  const restated = read(await dialogue.say([{ code: 'restating' }], again));
+  transcript.add(await dialogue.say([{ code: 'restating' }], again));
   await terms.onReply?.(replies, true);
+  const restated = transcript.last;
   const final = terms.objection(restated) ? undefined : restated;
   const texts = [reply, restated].map((each) => (final ? each.prose : each.text));
-  return { replies, final, text: [...new Set(texts)].filter(Boolean).join('\n\n'), archive };
+  return { replies, final, text: [...new Set(texts)].filter(Boolean).join('\n\n'), archive: transcript.archive };
+}
+
+/** Sends evidence for as long as the model asks for it, and any may be served. */
+async function serveRequests(dialogue: Dialogue, transcript: Transcript, terms: ConclusionTerms): Promise<void> {
+  const { limits } = terms.opening;
+  let left: Allowance = { rounds: limits.evidence_rounds, characters: limits.evidence_budget };
+  for (let round = 1; left.rounds > 0; round++) {
+    const reply = transcript.last;
+    if (reply.type !== 'evidence') return;
+    await terms.onReply?.(transcript.replies, false);
+    const answered = await dialogue.say([{ code: 'evidence_round', values: [round] }], () =>
+      evidenceMessage(terms, reply.requests, left),
+    );
+    left = answered.left;
+    transcript.add(answered);
+  }
+}
+
+/** A dialogue's replies so far, each read against the messages that went before it. */
+class Transcript {
+  readonly replies: ModelReply[] = [];
+  archive: Conclusion['archive'];
+  readonly #sent: string[] = [];
+  readonly #token?: string;
+  readonly #openIds?: string[];
+
+  constructor({ opening, openIds }: ConclusionTerms) {
+    this.#token = opening.archive?.token;
+    this.#openIds = openIds;
+    if (this.#token) this.archive = 'unopened';
+  }
+
+  get last(): ModelReply {
+    return this.replies.at(-1) as ModelReply;
+  }
+
+  add({ text: message, marker, answer }: Answered): void {
+    const token = this.#token;
+    if (token && answer.text.includes(token)) this.archive = 'opened';
+    const text = token ? withoutToken(answer.text, token) : answer.text;
+    this.#sent.push(message);
+    this.replies.push(parseReply({ ...answer, text }, { marker, sent: this.#sent, openIds: this.#openIds }));
+  }
 }
 
 /** The token is no part of the answer. Its line may have a label or emphasis. */

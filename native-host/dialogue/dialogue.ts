@@ -9,7 +9,7 @@ import { safe } from '../guard/safe-text.ts';
 import { checkDailyLimit, checkProLimit, countMessage } from '../jobs/message-count.ts';
 import { newMarker } from '../models/chatgpt/marker.ts';
 import { countedTurn } from '../models/counted-turn.ts';
-import type { Chat, Model, ModelChoice, TurnState } from '../models/model.ts';
+import type { Answer, Chat, Model, ModelChoice, TurnState } from '../models/model.ts';
 import { answeredWeaker, offersLess } from '../models/weaker.ts';
 import { chatByHand, isUnlinked, type Paste, pastedText } from './by-hand.ts';
 import type { JobDialogues } from './job-dialogues.ts';
@@ -169,38 +169,45 @@ export class Dialogue {
     return { answer, effort: isOut(turn) ? turn.effort : undefined };
   }
 
-  async #exchange(index: number, planned: Turn): Promise<NonNullable<Turn['answer']>> {
-    const { signal } = this.#all.job;
-    const { model, choice, earlier, checkWanted, onSend } = this.#terms;
+  async #exchange(index: number, planned: Turn): Promise<Answer> {
     const previous = this.#turns[index - 1]?.answer;
-    const earlierChat = previous ? previous.chat : earlier?.ref;
+    const earlierChat = previous ? previous.chat : this.#terms.earlier?.ref;
     const needsNewMarker = earlierChat && !isOut(planned) && planned.sending?.isMarkerSpent;
     const turn = needsNewMarker ? this.#record(index, withNewMarker(planned)) : planned;
-    signal.throwIfAborted();
+    this.#all.job.signal.throwIfAborted();
     this.#all.publish();
-    if (!isOut(turn)) checkWanted?.();
+    if (!isOut(turn)) this.#terms.checkWanted?.();
     // In a new chat, the model would judge without having seen the earlier messages.
-    if (earlierChat ? isUnlinked(earlierChat) : previous) throw new Failure('send_by_hand');
+    const isChatLost = earlierChat ? isUnlinked(earlierChat) : previous !== undefined;
+    if (isChatLost) throw new Failure('send_by_hand');
     if (!isOut(turn) && this.#all.needsApproval(turn)) {
       this.#chat?.pause();
       await this.#all.awaitApproval(turn);
     }
+    this.#chat ??= this.#open(isOut(turn) ? turn.sending?.chat : earlierChat);
+    return this.#takeTurn(this.#chat, index, turn);
+  }
 
+  /** Sends the message unless it is out already, and reads its answer. Each step goes into the journal. */
+  async #takeTurn(chat: Chat, index: number, turn: Turn): Promise<Answer> {
+    const { model, choice, onSend } = this.#terms;
     let effort: Effort | undefined;
     const beforeSend = (shown: Effort | undefined): void => {
-      if (!model.isLocal) this.#checkSendable(turn, (effort = shown));
+      if (!model.isLocal) {
+        this.#checkSendable(turn, shown);
+        effort = shown;
+      }
       onSend?.(effort);
     };
     const save = (sending: TurnState): void => {
       this.#record(index, { ...turn, effort: effort ?? turn.effort, sending });
       this.#publish(sending.link);
     };
-    this.#chat ??= this.#open(isOut(turn) ? turn.sending?.chat : earlierChat);
     const { text: message, marker, uploads, sending: saved, size = 0 } = turn;
     try {
       const request = { message, marker, uploads, saved, save, beforeSend, leastEffort: () => this.#leastEffort };
-      const answer = await (model.isLocal ? this.#chat.turn(request) : countedTurn(this.#chat, request));
-      signal.throwIfAborted();
+      const answer = await (model.isLocal ? chat.turn(request) : countedTurn(chat, request));
+      this.#all.job.signal.throwIfAborted();
       return answer;
     } catch (error) {
       if (systemCode(error) !== 'message_too_long') throw error;

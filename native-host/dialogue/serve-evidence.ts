@@ -1,6 +1,5 @@
 // Answers one round of a model's requests.
 import type { Enclosure } from '../../shared/job.ts';
-import { english } from '../../shared/phrases.ts';
 import { type Evidence, linesSection, refusalText } from '../context/evidence/evidence.ts';
 import { type EvidenceRequest, parseRequest } from '../context/evidence/requests.ts';
 import { pack, type Section, totalSize } from '../context/pack/pack.ts';
@@ -17,6 +16,9 @@ const NOTICE_ROOM = 160;
 
 export type EvidenceSource = { evidence: Evidence; workspace: Workspace };
 
+/** What one request gets: its evidence, or the line that refuses it. */
+type Served = Section[] | SafeText;
+
 /** In at most `room` characters, refusals included. */
 export async function serveEvidence(
   source: EvidenceSource,
@@ -24,31 +26,12 @@ export async function serveEvidence(
   most: number,
   room: number,
 ): Promise<{ text: SafeText; files: Enclosure[] }> {
-  const answers: (Section[] | SafeText)[] = [];
-  for (const [index, item] of asked.slice(0, most).entries()) {
-    const request = parseRequest(item);
-    const found = 'refused' in request ? request : await answer(source, request);
-    answers.push(
-      'refused' in found ? refusalText('type' in request ? subjectOf(request) : `request ${index + 1}`, found) : found,
-    );
-  }
+  const answers: Served[] = [];
+  for (const [index, item] of asked.slice(0, most).entries()) answers.push(await serveOne(source, item, index + 1));
+  const { texts, sections } = shareRoom(answers, room - NOTICE_ROOM);
 
-  let free = room - NOTICE_ROOM;
-  const texts: SafeText[] = [];
-  const sections: Section[] = [];
-  const sizeOf = (each: (typeof answers)[number]): number => (typeof each === 'string' ? each.length : totalSize(each));
-  // Shortest first, so that each long answer gets an equal share of what the short ones leave.
-  const bySize = [...answers.entries()].sort(([, a], [, b]) => sizeOf(a) - sizeOf(b));
-  for (const [done, [index, each]] of bySize.entries()) {
-    const share = Math.max(Math.floor(free / (answers.length - done)) - GAP, 0);
-    const packed =
-      typeof each === 'string' ? { text: each.length <= share ? each : safe``, sections: [] } : pack(each, share);
-    texts[index] = packed.text;
-    free -= packed.text.length + GAP;
-    sections.push(...packed.sections);
-  }
-
-  const [surplus, crowdedOut] = [asked.length - answers.length, texts.filter((text) => text === '').length];
+  const surplus = asked.length - answers.length;
+  const crowdedOut = texts.filter((text) => text === '').length;
   const text = safeParagraphs(
     ...texts,
     crowdedOut > 0 && safe`Refused ${crowdedOut} of the requests: over the evidence budget`,
@@ -56,6 +39,35 @@ export async function serveEvidence(
   );
   const files = sections.map((section) => enclosureOf({ ...section, about: { role: 'attachment' } }));
   return { text, files };
+}
+
+async function serveOne(source: EvidenceSource, item: unknown, number: number): Promise<Served> {
+  const request = parseRequest(item);
+  if ('refused' in request) return refusalText(`request ${number}`, request);
+  const found = await answer(source, request);
+  return 'refused' in found ? refusalText(subjectOf(request), found) : found;
+}
+
+/** Packs the shortest first, so that each long answer gets an equal share of what the short ones leave. */
+function shareRoom(answers: Served[], room: number): { texts: SafeText[]; sections: Section[] } {
+  const texts: SafeText[] = [];
+  const sections: Section[] = [];
+  const sizeOf = (each: Served): number => (typeof each === 'string' ? each.length : totalSize(each));
+  const bySize = [...answers.entries()].sort(([, a], [, b]) => sizeOf(a) - sizeOf(b));
+  let free = room;
+  for (const [done, [index, each]] of bySize.entries()) {
+    const share = Math.max(Math.floor(free / (answers.length - done)) - GAP, 0);
+    const packed = packInto(each, share);
+    texts[index] = packed.text;
+    sections.push(...packed.sections);
+    free -= packed.text.length + GAP;
+  }
+  return { texts, sections };
+}
+
+function packInto(served: Served, room: number): { text: SafeText; sections: Section[] } {
+  if (typeof served !== 'string') return pack(served, room);
+  return { text: served.length <= room ? served : safe``, sections: [] };
 }
 
 async function answer({ evidence, workspace }: EvidenceSource, request: EvidenceRequest): Promise<Section[] | Refused> {
@@ -69,7 +81,7 @@ async function answer({ evidence, workspace }: EvidenceSource, request: Evidence
 }
 
 function subjectOf(request: EvidenceRequest): string {
-  const subject =
-    'text' in request ? request.text : 'name' in request ? request.name : 'id' in request ? request.id : request.path;
-  return `${request.type} ${subject}`;
+  if ('text' in request) return `${request.type} ${request.text}`;
+  if ('name' in request) return `${request.type} ${request.name}`;
+  return `${request.type} ${'id' in request ? request.id : request.path}`;
 }
