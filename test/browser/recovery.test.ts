@@ -1,22 +1,18 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { expect } from 'vitest';
 import { Gate, NO_DELAYS } from '../stand-in/index.ts';
-import { startRig } from '../support/browser.ts';
 import { ask, jobEnd, jobNow, resume, startAsking } from './asking.ts';
 import { chatGptTargets } from './devtools.ts';
 import { FAULTS, runWithFault } from './faults.ts';
+import { testWithRigs } from './rig-pool.ts';
 
 const prompt = 'Why does a_b fail at https://example.com/x?\n\n    indented';
 const answer = 'The first half is here, and the second half follows it.';
 
-let rig;
-beforeAll(async () => {
-  rig = await startRig({ debug: true, page: NO_DELAYS });
-});
-afterAll(() => rig?.stop());
+const test = testWithRigs(3, { debug: true, page: NO_DELAYS });
 
-async function expectRightAnswer(trial, page = {}) {
+async function expectRightAnswer(rig, trial, page = {}) {
   await rig.reset(page);
   const { first, last } = await runWithFault(rig, { prompt, answer, ...trial });
   expect(last).toMatchObject({ state: 'completed', answer });
@@ -26,24 +22,24 @@ async function expectRightAnswer(trial, page = {}) {
   return first;
 }
 
-describe.each(Object.keys(FAULTS))('%s', (fault) => {
+for (const fault of Object.keys(FAULTS)) {
   const needsResume = ['worker killed', 'Chrome killed'].includes(fault);
 
   // Noticing a freeze takes 15 s, so the soak has its other steps.
   if (fault !== 'tab frozen')
-    test('with the message typed: it is still sent once, and answered', async () => {
+    test(`${fault} with the message typed: it is still sent once, and answered`, async ({ rig }) => {
       // Send comes late enough for the fault to land first.
-      const first = await expectRightAnswer({ fault, step: 'typed' }, { sendDelayMs: 1500 });
+      const first = await expectRightAnswer(rig, { fault, step: 'typed' }, { sendDelayMs: 1500 });
       if (!needsResume) expect(first.state).toBe('completed');
     });
 
-  test('in mid-answer: the whole answer is read, and nothing is sent again', async () => {
-    const first = await expectRightAnswer({ fault, step: 'mid-answer' }, { markup: 'classic' });
+  test(`${fault} in mid-answer: the whole answer is read, and nothing is sent again`, async ({ rig }) => {
+    const first = await expectRightAnswer(rig, { fault, step: 'mid-answer' }, { markup: 'classic' });
     if (!needsResume) expect(first.state).toBe('completed');
   });
-});
+}
 
-test('a tab that freezes while its job waits to type is replaced', async () => {
+test('a tab that freezes while its job waits to type is replaced', async ({ rig }) => {
   await rig.reset();
   await ask(rig, 'An earlier question');
   await rig.reset();
@@ -55,7 +51,10 @@ test('a tab that freezes while its job waits to type is replaced', async () => {
   expect(rig.site.messages).toHaveLength(1);
 });
 
-test('a tab that was woken before its chat had a link is reloaded if it stays still, whatever Stop says', async () => {
+test('a tab that was woken before its chat had a link is reloaded if it stays still, whatever Stop says', async ({
+  rig,
+  expect,
+}) => {
   await rig.reset({ provisionalMs: 600_000 });
   const gate = new Gate();
   rig.site.reply(['Half ', gate, 'and half.']);
@@ -71,7 +70,7 @@ test('a tab that was woken before its chat had a link is reloaded if it stays st
   expect(rig.site.messages).toHaveLength(1);
 });
 
-test('a text that froze in mid-reveal is not taken for one that has kept still', async () => {
+test('a text that froze in mid-reveal is not taken for one that has kept still', async ({ rig }) => {
   await rig.reset({ markup: 'dil', revealMs: 1000, provisionalMs: 600_000 });
   rig.site.reply(answer);
   const job = await startAsking(rig, prompt);
@@ -82,11 +81,11 @@ test('a text that froze in mid-reveal is not taken for one that has kept still',
   expect(await jobEnd(rig, job)).toMatchObject({ state: 'completed', answer });
 });
 
-test('a chat whose tab closes while its URL is provisional is found in the sidebar', async () => {
-  await expectRightAnswer({ fault: 'tab closed', step: 'received' }, { provisionalMs: 600_000 });
+test('a chat whose tab closes while its URL is provisional is found in the sidebar', async ({ rig }) => {
+  await expectRightAnswer(rig, { fault: 'tab closed', step: 'received' }, { provisionalMs: 600_000 });
 });
 
-test('a temporary chat outlives its worker, and resume reads it from the same tab', async () => {
+test('a temporary chat outlives its worker, and resume reads it from the same tab', async ({ rig }) => {
   await rig.reset();
   rig.configure({ temporary_chat: true });
   const { first, last } = await runWithFault(rig, { fault: 'worker killed', step: 'received', prompt, answer });
@@ -94,7 +93,7 @@ test('a temporary chat outlives its worker, and resume reads it from the same ta
   expect(rig.site.events.filter(({ type }) => type === 'load')).toHaveLength(1);
 });
 
-test('a temporary chat whose tab closes ends unknown, and resume does not send it again', async () => {
+test('a temporary chat whose tab closes ends unknown, and resume does not send it again', async ({ rig }) => {
   await rig.reset();
   rig.configure({ temporary_chat: true });
   const { first, last } = await runWithFault(rig, { fault: 'tab closed', step: 'received', prompt, answer });
@@ -102,7 +101,7 @@ test('a temporary chat whose tab closes ends unknown, and resume does not send i
   expect(rig.site.messages).toHaveLength(1);
 });
 
-test('an answer that outlasts the time limit is unknown with its link, and resume collects it', async () => {
+test('an answer that outlasts the time limit is unknown with its link, and resume collects it', async ({ rig }) => {
   await rig.reset();
   rig.configure({ answer_timeout_minutes: 0.05 });
   const gate = new Gate();
@@ -120,7 +119,10 @@ test('an answer that outlasts the time limit is unknown with its link, and resum
   expect(rig.site.messages).toHaveLength(1);
 });
 
-test('a tab that a person takes to another chat is left to them, and that chat’s answer is not taken for ours', async () => {
+test('a tab that a person takes to another chat is left to them, and that chat’s answer is not taken for ours', async ({
+  rig,
+  expect,
+}) => {
   await rig.reset();
   const other = await ask(rig, 'Another question');
   await rig.reset();
@@ -137,7 +139,10 @@ test('a tab that a person takes to another chat is left to them, and that chat�
   await expect.poll(() => chatGptTargets(rig).map((target) => target.url())).toEqual([other.link]);
 });
 
-test('with the browser gone in mid-answer the job is unknown with its link, and resume collects it later', async () => {
+test('with the browser gone in mid-answer the job is unknown with its link, and resume collects it later', async ({
+  rig,
+  expect,
+}) => {
   await rig.reset();
   const gate = new Gate();
   rig.site.reply(['Half', gate, ' and half.']);
@@ -152,7 +157,7 @@ test('with the browser gone in mid-answer the job is unknown with its link, and 
   expect(rig.site.messages).toHaveLength(1);
 });
 
-test('records that a power cut has emptied stand in the way of neither the host nor a job', async () => {
+test('records that a power cut has emptied stand in the way of neither the host nor a job', async ({ rig }) => {
   await rig.reset();
   const { root: cwd } = rig.sandbox.repository({ 'a.txt': 'a\n' });
   await rig.sandbox.run(['run', '--', process.execPath, '--version'], { cwd });
@@ -169,7 +174,7 @@ test('records that a power cut has emptied stand in the way of neither the host 
   expect(await ask(rig, 'After', '--mode', 'diagnose', '--workspace', cwd)).toMatchObject({ state: 'completed' });
 });
 
-test('a host that starts and never answers is replaced', async () => {
+test('a host that starts and never answers is replaced', async ({ rig, expect }) => {
   await rig.reset();
   const launcher = join(rig.sandbox.state, 'program/bin/dualbrain-host');
   const started = join(rig.sandbox.dir, 'silent-host');
