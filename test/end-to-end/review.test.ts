@@ -44,7 +44,7 @@ test.each(['shell', 'classic'] as const)(
     await agent.close();
 
     const { marker } = await rig.site.message();
-    expect(texts()).toEqual([preview.message.replace(preview.seal.markers[0], marker)]);
+    expect(texts()).toEqual([preview.message.replaceAll(preview.seal.markers[0].slice(-8), marker.slice(-8))]);
     expect(texts()[0]).toContain('+\tkey = "***REDACTED***');
     expect(texts()[0]).not.toContain(token());
     expect(texts()[0]).not.toContain('kept-at-home');
