@@ -90,7 +90,7 @@ function rulesAbove(top: string): Matcher {
   return (path) => matches(prefix + path);
 }
 
-function stateFolderIn(top: string): string | undefined {
+export function stateFolderIn(top: string): string | undefined {
   const path = relativePath(top, ifPresent(() => realpathSync.native(statePath())) ?? statePath());
   return path ? `${path}/` : undefined;
 }

@@ -4,7 +4,7 @@ import { cachedForWorkspace } from './current-workspace.ts';
 import { decodeAt } from './encodings.ts';
 import { folderOf, nestedRules, rulesOnDisk } from './ignore-rules.ts';
 import { relativePath } from './paths.ts';
-import { createPolicy, type Withheld } from './policy.ts';
+import { createPolicy, stateFolderIn, type Withheld } from './policy.ts';
 import { entriesOf, readRegularFile } from './read-file.ts';
 import { sensitiveKind } from './withheld-names.ts';
 import { repositoryTop } from './workspace.ts';
@@ -14,6 +14,8 @@ const MAX_ENTRIES = 100_000;
 const MAX_IN_IGNORED_FOLDER = 1000;
 const MAX_FILES = 2000;
 const MAX_BYTES = 32 * 1024 * 1024;
+/** These folders of the state hold earlier messages. They are redacted already, and a new one may well say the same. */
+const MESSAGE_FOLDERS = ['jobs', 'topics', 'ledgers', 'previews'];
 
 /** `path` starts at the repository's top folder. */
 export type WithheldFile = Withheld & { path: string; text: string };
@@ -44,7 +46,9 @@ const listWithheld = cachedForWorkspace((root) => {
   const policy = createPolicy(top);
   const isEncrypted = hasAttribute(rulesOnDisk(top, ATTRIBUTES_FILE), 'filter', (filter) => ENCRYPTS.test(filter));
   const files: (Withheld & { path: string })[] = [];
+  const state = stateFolderIn(top);
   for (const path of filesAround(top, root)) {
+    if (state && MESSAGE_FOLDERS.some((folder) => path.startsWith(`${state}${folder}/`))) continue;
     const rule = policy(path) ?? (isEncrypted(path) ? { reason: ENCRYPTED, excused: true } : undefined);
     if (rule) files.push({ ...rule, path });
   }

@@ -44,6 +44,7 @@ async function expectExact(prompt: string, page: Partial<PageOptions>) {
   expect(text).toBe(dryRun.value.message.replaceAll(/(?<=BEGIN-|END-)[A-Z0-9]{8}/g, marker.slice(-8)));
 }
 
+// The questions repeat, and are asked from a folder that holds the state, as a home folder does.
 describe('the server receives exactly the canonical text', () => {
   const short = fc.string({ unit: fc.constantFrom(...PIECES), minLength: 1, maxLength: 80, size: 'max' });
   const prompts = fc
