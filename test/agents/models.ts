@@ -9,10 +9,13 @@ export type Move = { say: string } | { tool: string; input: object };
 /** `results` has what each earlier tool call gave, and `request` is the whole request, to search in. */
 export type Model = (results: string[], request: string) => Move;
 
+/** Claude Code offers this while a server is still starting, as on a busy machine. */
+const WAIT = 'WaitForMcpServers';
+
 /** Agents put their server's name before a tool's. A request without dualbrain's tools is for a title or the like. */
 function choose(model: Model, tools: { name: string }[], results: unknown[], body: unknown): Move {
   const ours = tools.map(({ name }) => name).filter((name) => name.includes('dualbrain'));
-  if (ours.length === 0) return { say: '{}' };
+  if (ours.length === 0) return tools.some(({ name }) => name === WAIT) ? { tool: WAIT, input: {} } : { say: '{}' };
   const move = model(
     results.map((result) => JSON.stringify(result)),
     JSON.stringify(body),
@@ -22,14 +25,16 @@ function choose(model: Model, tools: { name: string }[], results: unknown[], bod
 
 function anthropicEvents(model: Model, body: any): object[] {
   const blocks = body.messages.flatMap(({ content }: any) => content);
-  const results = blocks.filter(({ type }: any) => type === 'tool_result').map(({ content }: any) => content);
+  const results = blocks
+    .filter(({ type, tool_use_id: id }: any) => type === 'tool_result' && !id.endsWith(WAIT))
+    .map(({ content }: any) => content);
   const move = choose(model, body.tools ?? [], results, body);
   const usage = { input_tokens: 1, output_tokens: 1 };
   const [block, delta, reason] =
     'say' in move
       ? [{ type: 'text', text: '' }, { type: 'text_delta', text: move.say }, 'end_turn']
       : [
-          { type: 'tool_use', id: `toolu_${results.length}`, name: move.tool, input: {} },
+          { type: 'tool_use', id: `toolu_${blocks.length}_${move.tool}`, name: move.tool, input: {} },
           { type: 'input_json_delta', partial_json: JSON.stringify(move.input) },
           'tool_use',
         ];
