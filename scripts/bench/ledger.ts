@@ -62,7 +62,9 @@ function earlierRound(job: string, current: Edit[], base: string): Fact[] {
   return [raised, readOf(job, edits, base)];
 }
 
-const REPORT_MEMORY = 'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
+/** It reads /proc, since `maxRSS` is never less than that of the parent process. */
+const REPORT_MEMORY = `data:text/javascript,import { readFileSync } from 'node:fs';
+process.on('exit', () => console.error(/VmHWM:\\s+(\\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]));`;
 
 export type Cost = { time: number; mebibytes: number };
 
