@@ -73,7 +73,9 @@ async function stepsFor(machine: Machine, gate: Gate): Promise<Step[]> {
 }
 
 /** husky and lefthook look for their scripts in the worktree that pushes, so each needs its own. */
-const worktreesOf = async ({ top }: Gate): Promise<string[]> => [...new Set([top, ...(await worktreesAround(top))])];
+async function worktreesOf({ top }: Gate): Promise<string[]> {
+  return existsSync(top) ? [...new Set([top, ...(await worktreesAround(top))])] : [];
+}
 
 async function scriptsFor(machine: Machine, gate: Gate): Promise<Step[]> {
   const { top } = gate;
