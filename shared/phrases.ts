@@ -90,6 +90,7 @@ export const REASON_PHRASES = {
   cut: 'over the context budget: cut',
   cut_after: 'over the context budget: cut after {word} lines',
   overlong_lines: '{word} of its lines cannot fit in one message',
+  same_as_withheld: 'a copy of a withheld file',
   over_archive_limit: 'over the size limit of the archive',
   link: 'a symbolic link or a submodule',
   unsafe_name: 'its name cannot be written in a zip',

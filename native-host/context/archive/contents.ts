@@ -30,7 +30,7 @@ export async function chooseContents(view: View, { near, room, cache }: Terms): 
   const keyOf = (path: string): string | undefined => stored.get(path)?.oid?.concat(' ', path);
   const cached = (path: string): Deflated | undefined => cache.get(keyOf(path) ?? '');
   const wanted = paths.filter((path) => {
-    const reason = cached(path) ? undefined : obstacleTo(path, stored.get(path));
+    const reason = obstacleTo(path, stored.get(path), cached(path) !== undefined);
     if (reason) leaveOut(path, reason);
     return !reason;
   });
@@ -74,7 +74,10 @@ function nearestFirst(paths: string[], near: string[]): string[] {
 }
 
 /** What rules a file out before it is read. */
-function obstacleTo(path: string, stored: StoredFile | undefined): Wording | undefined {
+function obstacleTo(path: string, stored: StoredFile | undefined, isCached: boolean): Wording | undefined {
+  // A change's copies are withheld by its snapshot. This one was committed earlier.
+  if (stored?.isSameAsWithheld) return phrase('same_as_withheld');
+  if (isCached) return undefined;
   if (stored?.isLink) return phrase('link');
   if (hasBinaryName(path)) return phrase('binary');
   if ((stored?.size ?? 0) > MAX_FILE_BYTES) return TOO_LARGE;

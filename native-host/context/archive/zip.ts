@@ -8,13 +8,15 @@ import type { SafeText } from '../../guard/safe-text.ts';
 export type Deflated = { data: Uint8Array; size: number; crc: number; masks: number };
 
 const DEFLATE = 8;
+/** Level 4 takes half as long again, and makes source code only 5% smaller. */
+const LEVEL = 2;
 /** With one time for all files, equal content gives an equal zip. */
 const MODIFIED = new Date(2000, 0, 1);
 
 export function deflate(text: SafeText): Deflated {
   const bytes = Buffer.from(text);
   // The result is a view of a larger buffer, which a copy lets go of.
-  const data = new Uint8Array(deflateRawSync(bytes, { level: 4 }));
+  const data = new Uint8Array(deflateRawSync(bytes, { level: LEVEL }));
   return { data, size: bytes.length, crc: crc32(bytes), masks: countMasks(text) };
 }
 

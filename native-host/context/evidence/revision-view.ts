@@ -99,10 +99,15 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
     const inGit = paths.filter((path) => !changed.has(path) && !hidden.has(path) && !isLink(path));
     const ids = inGit.map((path) => tree.get(path)?.oid as string);
     const [withheld, sizes] = await Promise.all([rules.withheld(inGit), sizesOf(git, ids)]);
+    const asked = new Set(paths);
+    const withheldIds = new Set(
+      [...tree].flatMap(([path, { oid }]) => (!asked.has(path) && rules.policy(path) ? oid : [])),
+    );
     const found = new Map<string, StoredFile>(paths.filter(isLink).map((path) => [path, { isLink: true }]));
     for (const [index, { id, size }] of sizes.entries()) {
       const path = inGit[index] as string;
-      if (!withheld.has(path) && !Number.isNaN(size)) found.set(path, { oid: id, size });
+      if (!withheld.has(path) && !Number.isNaN(size))
+        found.set(path, { oid: id, size, isSameAsWithheld: size > 0 && withheldIds.has(id) });
     }
     return found;
   }

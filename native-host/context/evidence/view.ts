@@ -20,7 +20,7 @@ import { hasBinaryName } from '../snapshot/file-kinds.ts';
 export type Content = Displayed | Refused;
 
 /** What is known of a file without reading it. It has an `oid` only if `read` would give that very blob, redacted. */
-export type StoredFile = { isLink?: boolean; oid?: string; size?: number };
+export type StoredFile = { isLink?: boolean; isSameAsWithheld?: boolean; oid?: string; size?: number };
 
 /** The files that a model may look at. Paths start at the top folder. */
 export type View = {
