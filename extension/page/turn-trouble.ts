@@ -8,13 +8,14 @@ import type { Selectors } from './selectors.ts';
 
 export function turnBlocker(selectors: Selectors, exchange: PageExchange): Blocker | undefined {
   const { parts } = exchange;
-  const skipped = [selectors.question, selectors.answer, selectors.interim];
+  // The code tool prints the project's own text, which may read like a notice.
+  const skipped = [selectors.question, selectors.answer, selectors.interim, selectors.codeBlock];
   const notice = parts.map((part) => findNotice(selectors, part, skipped)).find(Boolean);
   if (notice) return notice;
   // Once the turn has gone on, a row's failure was only one step's.
   const lastRow = parts.flatMap((part) => all(part, selectors.activity)).at(-1);
   const isLastWord = lastRow && replyRoots(selectors, parts).every((root) => follows(lastRow, root));
-  const failure = isLastWord && findNotice(selectors, lastRow, []);
+  const failure = isLastWord && findNotice(selectors, lastRow, [selectors.codeBlock]);
   if (failure) return failure;
 
   // A formula that cannot be drawn has an alert of its own.

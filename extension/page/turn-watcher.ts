@@ -156,7 +156,11 @@ function readAnswer(selectors: Selectors, located: Located): AnswerView {
     markdown,
     unsettled: whatMayChange(selectors, located, sources, markdown),
     hasPictures: sources.length < blocks.length || holdsMatch(located, selectors.gallery),
-    files: [...new Set(files.map((file) => file.getAttribute('data-markdown-copy-text') ?? textOf(file)))],
+    files: [
+      ...new Set(
+        files.map((file) => file.getAttribute('data-markdown-copy-text') ?? file.getAttribute('href') ?? textOf(file)),
+      ),
+    ],
   };
 }
 

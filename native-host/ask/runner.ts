@@ -121,7 +121,7 @@ async function runQuestion(task: AskTask, job: RunningJob): Promise<Outcome> {
     job.update({ notShown: plan.opening.notShown });
     try {
       const result = await answerQuestion(task, plan.opening, dialogue, job);
-      if (dialogue.summary.notes.some(isAboutMadeFiles)) result.incomplete = true;
+      if ((result.notes ?? dialogue.summary.notes).some(isAboutMadeFiles)) result.incomplete = true;
       const { answer, incomplete } = result;
       const at = new Date().toISOString();
       exchanges.push({ job: id, at, mode, prompt, answer: answer ?? '', incomplete, toReviewer });
@@ -158,7 +158,7 @@ async function answerQuestion(
   const source = { evidence: openSnapshot(folder)?.evidence ?? workspaceEvidence(workspace), workspace };
   const conclusion = await reachConclusion(dialogue, { opening, source, objection });
   const { final, text } = conclusion;
-  const notes = withArchiveNotes(dialogue.summary.notes, conclusion, record);
+  const notes = withArchiveNotes(dialogue.summary.notes, conclusion, opening, record);
   return final ? { answer: final.prose, notes } : { answer: text || null, incomplete: true, notes };
 }
 

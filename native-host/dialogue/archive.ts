@@ -1,6 +1,7 @@
 // When a dialogue gets the archive, and what its result says about that.
-import { phrase, type Wording } from '../../shared/phrases.ts';
+import { english, phrase, type Phrase, type Wording } from '../../shared/phrases.ts';
 import type { Archive } from '../context/archive/archive.ts';
+import { viewOfArchive } from '../context/archive/stored.ts';
 import type { Attachments } from '../context/evidence/attachments.ts';
 import type { View } from '../context/evidence/view.ts';
 import type { JobRecord } from '../jobs/store.ts';
@@ -10,6 +11,7 @@ import { createExclusively } from '../system/files.ts';
 import { statePath } from '../system/paths.ts';
 import { projectRules } from '../system/projects.ts';
 import type { Conclusion } from './conclusion.ts';
+import type { Opening } from './messages.ts';
 
 type Terms = { root: string; near: string[]; folder: string; attachments: Attachments };
 
@@ -20,16 +22,36 @@ export async function archiveFor(view: () => Promise<View>, terms: Terms): Promi
   return buildArchive(await view(), terms);
 }
 
-/** Adds to the notes of a dialogue with ChatGPT. */
+const says = (note: Wording, code: Phrase['code']): note is Phrase => typeof note !== 'string' && note.code === code;
+
+/** The notes of a dialogue with ChatGPT, with what there is to say about its archive or the lack of one. */
 export function withArchiveNotes(
   notes: Wording[],
-  { archive, replies }: Conclusion,
+  conclusion: Conclusion,
+  { archive }: Opening,
   { workspace }: JobRecord,
 ): Wording[] {
-  const hasFailed = notes.some((note) => typeof note !== 'string' && note.code === 'archive_not_uploaded');
-  if (archive === 'unopened' && !hasFailed) return [...notes, phrase('archive_unopened')];
-  const hasAsked = replies.slice(0, -1).some(({ type }) => type === 'evidence');
-  if (archive || !hasAsked || projectRules(workspace).archive) return notes;
+  if (archive && conclusion.archive === 'opened') return notes.flatMap((note) => withoutCitations(note, archive));
+  if (archive)
+    return notes.some((note) => says(note, 'archive_not_uploaded')) ? notes : [...notes, phrase('archive_unopened')];
+
+  const hasAsked = conclusion.replies.slice(0, -1).some(({ type }) => type === 'evidence');
+  if (!hasAsked || projectRules(workspace).archive) return notes;
   const isFirstTime = createExclusively(statePath('archive-hints', digest(workspace).slice(0, 32)), '');
   return isFirstTime ? [...notes, phrase('archive_hint')] : notes;
+}
+
+/** The page draws a cited file like one that the model made, but only the second holds a missing part of the answer. */
+function withoutCitations(note: Wording, zip: Archive): Wording[] {
+  if (!says(note, 'made_files')) return [note];
+  const { files } = viewOfArchive(zip);
+  const names = note.values.flatMap((value) => english(value).split(', '));
+  const made = names.filter((name) => !name.includes(zip.name) && !isCitation(name, files));
+  return made.length > 0 ? [phrase('made_files', made.join(', '))] : [];
+}
+
+/** A bare name such as `PLAN.md` may be a new file, so it takes a folder or a line as well. */
+export function isCitation(name: string, files: string[]): boolean {
+  const path = name.replace(/^(?:.*?\/)??repository\//, '').replace(/(?::|#L)\d[\dL:-]*$/, '');
+  return files.includes(path) && /[/:#]/.test(name);
 }

@@ -1,14 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { buildArchive, viewOfArchive } from '../../native-host/context/archive/archive.ts';
+import { buildArchive } from '../../native-host/context/archive/archive.ts';
+import { viewOfArchive } from '../../native-host/context/archive/stored.ts';
 import { currentView } from '../../native-host/context/evidence/evidence.ts';
+import { isCitation } from '../../native-host/dialogue/archive.ts';
 import { sendCommand } from '../../native-host/jobs/client.ts';
 import { pendingMessage } from '../../native-host/jobs/approval.ts';
 import { statePath } from '../../native-host/system/paths.ts';
 import { writeStored } from '../../native-host/system/stored.ts';
+import * as zips from '../support/archive.ts';
 import { runInTerminal } from '../support/terminal.ts';
 import { approve, askFor, BUGGY, MENDED, PNG, START } from './replies.ts';
 import { model, project, sandbox, script, work } from './support.ts';
@@ -17,12 +19,8 @@ const setArchive = (root: string, archive = true) =>
   writeStored(statePath('projects.json'), { projects: { [root]: { archive } } });
 const secret = () => `ghp_${randomBytes(18).toString('hex')}`;
 
-function unzip(file: string): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(unzipSync(readFileSync(file))).map(([name, bytes]) => [name, strFromU8(bytes)]),
-  );
-}
-const tokenIn = ({ uploads }: any) => /^Token: (.*)/.exec(unzip(uploads[0].file)['README.txt']!)![1]!;
+const unzip = (file: string) => zips.unzip(readFileSync(file));
+const tokenIn = ({ uploads }: any) => zips.tokenIn(readFileSync(uploads[0].file));
 const notesOf = (job: any) => job.notes.join('\n');
 
 test('the zip holds the reviewed revision, masked, and nothing that is withheld or ignored', async () => {
@@ -59,13 +57,19 @@ test('the zip holds the reviewed revision, masked, and nothing that is withheld 
 
 test('a new secret or rule also applies to the files that an earlier zip held', async () => {
   const password = 'tiger7walrus9';
-  const files = { ...START, '.gitignore': '.env\n', 'notes.md': `It was ${password} then.\n`, 'old.js': 'old();\n' };
+  const files = {
+    ...START,
+    '.gitignore': '.env\n',
+    'notes.md': `It was ${password} then.\n`,
+    'old.js': 'old();\n',
+    'copy.js': 'old();\n',
+  };
   const { root, cli, write } = project(BUGGY, files);
   setArchive(root);
   const zipped = async () => unzip((await cli('review', '--dry-run')).value.archive.file);
   expect(await zipped()).toMatchObject({ 'repository/notes.md': files['notes.md'], 'repository/old.js': 'old();\n' });
   write({ '.brainignore': 'old.js\n' });
-  expect(await zipped()).not.toHaveProperty(['repository/old.js']);
+  expect(Object.values(await zipped())).not.toContain('old();\n');
   write({ '.env': `DB_PASSWORD=${password}\n` });
   expect((await zipped())['repository/notes.md']).toMatch(/^It was \*+REDACTED/);
 });
@@ -131,4 +135,16 @@ test('a full zip keeps the files nearest the change, and names the others', asyn
   const archive = await buildArchive(await currentView(workspace), terms);
   expect(viewOfArchive(archive).files).toEqual(paths.slice(2));
   expect(unzip(archive.file)['README.txt']).toMatch(/a\/far\.js: over the size limit.*\nsrc\/cart\/README\.md: over/);
+});
+
+test.each([
+  ['src/cart.js', true],
+  ['PLAN.md:3-9', true],
+  ['sandbox:/mnt/data/work/repository/src/repository/cart.js#L5', true],
+  ['sandbox:/mnt/data/repository/PLAN.md', true],
+  ['sandbox:/mnt/data/repository/fix.patch', false],
+  ['sandbox:/mnt/data/PLAN.md', false],
+  ['PLAN.md', false],
+])('a link to %s cites a file of the zip: %s', (name, isCited) => {
+  expect(isCitation(name, ['PLAN.md', 'src/cart.js', 'src/repository/cart.js'])).toBe(isCited);
 });

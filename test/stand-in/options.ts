@@ -83,8 +83,11 @@ export type PageOptions = {
   /** The draft is also put into a new chat's composer, as soon as its answer begins. */
   restoresDraftAfterSend: boolean;
 
-  /** `toast` drops the chip and shows a notice. `ignored` gives no chip, and `second-try` only for a second `change`. */
-  upload: 'works' | 'fails' | 'toast' | 'hangs' | 'ignored' | 'second-try';
+  /**
+   * `toast` drops the chip and shows a notice. `ignored` gives no chip, and `second-try` only for a second `change`.
+   * `vanishes` looks done, and the message goes without the file.
+   */
+  upload: 'works' | 'fails' | 'toast' | 'hangs' | 'ignored' | 'second-try' | 'vanishes';
   /** From the chip's mount to its busy mark, and from there to the end of the upload. */
   uploadMs: [unmarked: number, busy: number];
   /** How a file's name changes once it is uploaded. */

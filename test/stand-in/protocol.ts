@@ -55,6 +55,8 @@ export type Reply = {
   preamble?: string;
   /** A row for a tool's activity. */
   tool?: string;
+  /** What the code tool has run, each in an open panel before the answer. */
+  runs?: { code: string; output: string }[];
   /** A card that waits for a person's approval. */
   approval?: boolean;
   /** The page has lost its stream, and polls for the answer. */

@@ -3,26 +3,22 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { NotShown } from '../../../shared/job.ts';
 import { english } from '../../../shared/phrases.ts';
-import type { ArchiveView } from '../../../shared/popup-messages.ts';
 import { ARCHIVE_TYPE } from '../../../shared/uploads.ts';
 import { restoreSafe } from '../../guard/restore.ts';
 import { joinSafe, safe, type SafeText } from '../../guard/safe-text.ts';
 import { safeName } from '../../guard/text.ts';
 import { digest } from '../../system/digest.ts';
-import { writeAtomically } from '../../system/files.ts';
-import { readStored, writeStored } from '../../system/stored.ts';
 import type { Upload } from '../evidence/attachments.ts';
 import type { View } from '../evidence/view.ts';
 import { readCache, writeCache } from './cache.ts';
 import { chooseContents } from './contents.ts';
+import { storeZip } from './stored.ts';
 import { deflate, type Deflated, writeZip } from './zip.ts';
 
 const MOST_BYTES = 20_000_000;
 
 /** Plain JSON. `token` stands only inside the zip, so an answer that holds it has opened it. */
 export type Archive = Upload & { token: string; masks: number };
-
-type Listing = Pick<ArchiveView, 'files' | 'leftOut' | 'masks'>;
 
 /** `near` are the files that matter most. The zip is written into `folder`, and equal files give an equal zip. */
 type ArchiveTerms = { root: string; near: string[]; folder: string; room?: number };
@@ -36,29 +32,21 @@ export async function buildArchive(
   if ([...cache.keys()].some((key) => !before.has(key))) writeCache(root, cache);
 
   const entries = [...files].map(([path, file]): [string, Deflated] => [`repository/${path}`, file]);
-  const token = `ZIP-${digest(
-    entries.map(([name, { crc }]) => [name, crc]),
-    root,
-  )
-    .slice(0, 12)
-    .toUpperCase()}`;
+  const token = tokenFor(files, root);
   const zip = writeZip([['README.txt', deflate(readme(token, leftOut))], ...entries]);
   const hash = createHash('sha256').update(zip).digest('hex');
   const masks = [...files.values()].reduce((sum, file) => sum + file.masks, 0);
 
   const file = join(folder, 'uploads', hash);
-  writeAtomically(file, zip);
-  writeStored(listingPath(file), { files: [...files.keys()].sort(), leftOut, masks } satisfies Listing);
+  storeZip(file, zip, { files: [...files.keys()].sort(), leftOut, masks, bytes: zip.length });
   const name = `repository-${hash.slice(0, 8)}.zip`;
   return { name, mediaType: ARCHIVE_TYPE, file, bytes: zip.length, hash, token, masks };
 }
 
-const listingPath = (file: string): string => `${file}.json`;
-
-/** What a person is shown of a zip that `buildArchive` wrote. */
-export function viewOfArchive({ name, file, bytes }: Pick<Upload, 'name' | 'file' | 'bytes'>): ArchiveView {
-  const { files = [], leftOut = [], masks = 0 } = readStored<Listing>(listingPath(file)) ?? {};
-  return { name, file, bytes, masks, files, leftOut };
+/** It follows from the files, so that a dry run and its job make the same zip. */
+function tokenFor(files: Map<string, Deflated>, root: string): string {
+  const checksums = [...files].map(([path, { crc }]) => [path, crc]);
+  return `ZIP-${digest(checksums, root).slice(0, 12).toUpperCase()}`;
 }
 
 function readme(token: string, leftOut: NotShown[]): SafeText {

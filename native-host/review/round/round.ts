@@ -140,7 +140,8 @@ async function runAssignment(assignment: Assignment, plan: RoundPlan, terms: Rou
   const { conclusion, error } = end;
   const said = { hasVerdict: conclusion?.final !== undefined, text: conclusion?.text ?? '' };
   const { summary } = dialogue;
-  if (conclusion && reviewer === 'chatgpt') summary.notes = withArchiveNotes(summary.notes, conclusion, job.record);
+  if (conclusion && reviewer === 'chatgpt')
+    summary.notes = withArchiveNotes(summary.notes, conclusion, opening, job.record);
   return { assignment, error, ...said, chat: dialogue.knownChat(assignment.handed), ...summary };
 }
 

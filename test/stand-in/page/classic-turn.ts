@@ -3,7 +3,7 @@ import { t } from './labels.ts';
 import { renderAnswer, renderQuestion } from './markdown.ts';
 import { options } from './setup.ts';
 import { answerClass, answerText, comparison, extras, isLong, isRunning } from './turn-parts.ts';
-import { showsQuestion, textButton, type ShownTurn } from './turn-parts.ts';
+import { showsQuestion, textButton, toolRuns, type ShownTurn } from './turn-parts.ts';
 
 type Role = 'user' | 'assistant';
 
@@ -57,6 +57,7 @@ function reply(turn: ShownTurn): string {
   const body = turn.choices ? comparison(turn.choices, answer) : answer(answerText(turn));
   return (
     thinking(turn) +
+    toolRuns(turn) +
     when(!options.splitsReply, preamble(turn)) +
     body +
     extras(turn) +

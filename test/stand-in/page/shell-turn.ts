@@ -3,7 +3,7 @@ import { t } from './labels.ts';
 import { renderAnswer, renderQuestion } from './markdown.ts';
 import { isDil, options } from './setup.ts';
 import { answerClass, answerText, comparison, extras, isLong, isRunning } from './turn-parts.ts';
-import { showsQuestion, type ShownTurn } from './turn-parts.ts';
+import { showsQuestion, toolRuns, type ShownTurn } from './turn-parts.ts';
 
 const ROOT = `class="MarkdownRoot-rZKhxa ${answerClass}" data-markdown-text-style="assistant-message"`;
 
@@ -57,6 +57,7 @@ function activity(turn: ShownTurn): string {
   return [
     when(idle, `<div data-response-starting="" role="status">${t('Thinking')}</div>`),
     when(turn.thinking, `<div ${ROOT} data-markdown-text-tone="secondary">${renderAnswer(turn.thinking ?? '')}</div>`),
+    toolRuns(turn),
     when(turn.tool, `<div class="group/activity-header">${escape(turn.tool ?? '')}</div>`),
   ].join('');
 }

@@ -2,7 +2,7 @@
 import type { Turn } from '../protocol.ts';
 import { escape, when } from './html.ts';
 import { t } from './labels.ts';
-import { options } from './setup.ts';
+import { isClassic, options } from './setup.ts';
 
 /** A turn, with what only this page knows about it. */
 export type ShownTurn = Turn & { replyPending?: boolean; revealing?: boolean };
@@ -34,6 +34,16 @@ function failureMarkup({ failure }: Turn): string {
   if (failure.as === 'thinking')
     return `<div><button type="button" aria-expanded="false">${text}</button>${retry}</div>`;
   return `<div class="rounded-2xl border" ${when(failure.as === 'alert', 'role="alert"')}><div>${text}</div>${retry}</div>`;
+}
+
+/** The classic page labels a panel "Analyzed", and the shell draws it as a row of activity. What is inside is invented. */
+export function toolRuns({ runs = [] }: Turn): string {
+  const panels = runs.map(({ code, output }) => {
+    const toggle = `<button type="button" aria-expanded="true">${isClassic ? 'Analyzed' : 'Ran a command'}</button>`;
+    const body = `<pre><code class="language-python">${escape(code)}</code></pre><pre>${escape(output)}</pre>`;
+    return `<div ${when(!isClassic, 'class="group/activity-header"')}>${toggle}<div>${body}</div></div>`;
+  });
+  return panels.join('');
 }
 
 /** What follows the answer's text. */

@@ -65,7 +65,7 @@ export class Uploads {
   take(): StoredFile[] {
     const { uploaded } = this;
     for (const chip of this.chips) this.remove(chip);
-    return uploaded;
+    return options.upload === 'vanishes' ? [] : uploaded;
   }
 
   private get uploaded(): StoredFile[] {
