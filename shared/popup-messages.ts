@@ -91,9 +91,10 @@ export type ProjectChoice = {
   inheritsApproval: boolean;
   fullAccess: boolean;
   uploads: boolean;
+  archive: boolean;
 };
 
-export type ProjectRule = 'approve' | 'uploads' | 'fullAccess';
+export type ProjectRule = 'approve' | 'uploads' | 'archive' | 'fullAccess';
 
 /** An agent was refused this folder. `client` is the name that the agent gives itself. */
 export type ProjectRequest = { root: string; client?: string } & Far;
@@ -192,7 +193,12 @@ export type PendingMessage = {
   notShown?: NotShown[];
 };
 
-export type PendingView = PendingMessage & { files: Enclosure[]; notShown: NotShown[]; masks: number };
+export type PendingView = PendingMessage & {
+  files: Enclosure[];
+  notShown: NotShown[];
+  masks: number;
+  archive?: ArchiveView;
+};
 
 /** A message that a person can carry to ChatGPT by hand. */
 export type UnansweredMessage = {
@@ -212,6 +218,7 @@ export type UnansweredMessage = {
   /** It belongs in the same chat as the message before it. */
   followsUp: boolean;
   uploads?: UploadInfo[];
+  archive?: ArchiveView;
 };
 
 /** `line` counts in the old file for a removed line. */
@@ -258,13 +265,18 @@ export type PopupOperations = {
   'finding dismiss': [{ id: string; finding: string; reason?: string; undo?: boolean }, Finding];
   'reviewer choices': [object, { usual: string; providers: string[] }];
   'project choices': [object, ProjectChoice[]];
-  'project add': [{ dir: string; approve?: boolean; uploads?: boolean; full_access?: boolean }, { root: string }];
+  'project add': [
+    { dir: string; approve?: boolean; uploads?: boolean; archive?: boolean; full_access?: boolean },
+    { root: string },
+  ];
   'project revoke': [{ dir: string; rule: ProjectRule }, null];
   'project remove': [{ dir: string }, { root: string }];
   'project answer': [{ id?: string; root: string; allowed: boolean }, null];
   'check sign-in': [object, { signedIn: boolean }];
   revisions: [ReviewPlace, Revisions];
   'review preview': [ReviewChoice, ReviewPreview];
+  /** Gives a preview's zip in Base64. */
+  'preview archive': [ReviewPlace & { name: string }, string];
   'review send': [ReviewChoice & Pick<Preview, 'seal'>, { id: string }];
 };
 

@@ -41,6 +41,8 @@ export function kilobytes(bytes: number): string {
 
 export const joined = (...parts: unknown[]): string => parts.filter(Boolean).join(' · ');
 
+export const listed = (names: string[]): string => new Intl.ListFormat(t('language')).format(names);
+
 /** Nothing, for someone who does not use Pro. */
 export function proThisWeek(count: ProCount | undefined): string | undefined {
   const { sent = 0, limit = null } = count ?? {};

@@ -5,6 +5,7 @@ import { isLive, isResumable } from '../../shared/job.ts';
 import { holdsMarker } from '../../shared/marker.ts';
 import type { UnansweredMessage } from '../../shared/popup-messages.ts';
 import { newChatUrl } from '../browser/new-chat-url.ts';
+import { archiveAmong } from '../context/archive/stored.ts';
 import type { JobRecord } from '../jobs/store.ts';
 import { stripMarker } from '../models/chatgpt/marker.ts';
 import type { ChatRef } from '../models/chatgpt/types.ts';
@@ -19,6 +20,9 @@ export type Paste = { answer: string; link?: string };
 
 /** Stands for a chat that only the person can find, such as one in ChatGPT's app. */
 const UNLINKED = { isUnlinked: true };
+
+/** What ChatGPT's Copy button leaves where the answer cited a file. */
+const COPIED_CITATION = / ?(?::chatgpt-content-reference\{index="\d+"\}|\uE200filecite[^\uE201\n]*\uE201)/g;
 
 export const isUnlinked = (chat: object): boolean => 'isUnlinked' in chat;
 
@@ -50,6 +54,7 @@ export function unansweredMessages(record: JobRecord): UnansweredMessage[] {
       newChat: newChatUrl(settingsFile.read()),
       followsUp: turn.link === null || ![...journals.values()].some(([first]) => first === turn),
       uploads: turn.uploads?.map(({ name, path, mediaType, bytes }) => ({ name, path, mediaType, bytes })),
+      archive: archiveAmong(turn.uploads),
     };
   });
 }
@@ -91,7 +96,8 @@ export function pastedInto(waiting: Turn[], pasted: string): Turn {
 export function pastedText({ text: message, marker }: Message, pasted: string): { text: string; marked: boolean } {
   if (pasted.includes(message.slice(message.lastIndexOf('\n') + 1)))
     throw new Failure('wrong_paste', 'The pasted text holds the message itself.');
-  const { text, marked } = stripMarker(pasted.replaceAll('\r\n', '\n'), marker);
+  const answer = pasted.replaceAll(COPIED_CITATION, '');
+  const { text, marked } = stripMarker(answer.replaceAll('\r\n', '\n'), marker);
   if (text !== '' && (marked || typeof findObjects(text, marker).marked === 'object')) return { text, marked };
   throw new Failure('wrong_paste', `The pasted text is not an answer that ends with ${marker}.`);
 }

@@ -1,14 +1,11 @@
 // What a job would send, for a dry run and for the popup.
-import { readFileSync } from 'node:fs';
 import type { Wording } from '../../shared/phrases.ts';
-import type { ArchiveView, Preview, Seal } from '../../shared/popup-messages.ts';
-import type { Archive } from '../context/archive/archive.ts';
+import type { Preview, Seal } from '../../shared/popup-messages.ts';
+import { keepPreviewed } from '../context/archive/stored.ts';
 import { distinctOmissions } from '../context/pack/omissions.ts';
 import { countMasks } from '../guard/redact.ts';
 import { proCount } from '../jobs/message-count.ts';
 import { digest } from '../system/digest.ts';
-import { writeAtomically } from '../system/files.ts';
-import { statePath } from '../system/paths.ts';
 import { inScratchFolder } from '../system/scratch.ts';
 import type { Opening } from './messages.ts';
 
@@ -36,17 +33,9 @@ export async function preview(plan: (folder: string) => Promise<Planned>): Promi
       files: openings.flatMap(({ files }, index) => files.map((file) => ({ ...file, message: index + 1 }))),
       notShown: distinctOmissions(openings.flatMap(({ notShown }) => notShown)),
       notes,
-      archive: archive && (await keep(archive)),
+      archive: archive && keepPreviewed(archive),
       pro: proCount(),
       seal: sealOf(openings),
     };
   });
-}
-
-/** A copy outlives the preview, so that a person can open the very zip. */
-async function keep(archive: Archive): Promise<ArchiveView> {
-  const { viewOfArchive } = await import('../context/archive/archive.ts');
-  const file = statePath('previews', archive.name);
-  writeAtomically(file, readFileSync(archive.file));
-  return { ...viewOfArchive(archive), file };
 }

@@ -1,6 +1,7 @@
 // A job as its page in the popup shows it.
 import { isLive } from '../../shared/job.ts';
 import type { JobView, PendingView } from '../../shared/popup-messages.ts';
+import { archiveAmong } from '../context/archive/stored.ts';
 import { openSnapshot } from '../context/snapshot/snapshot.ts';
 import { unansweredMessages } from '../dialogue/by-hand.ts';
 import { countMasks } from '../guard/redact.ts';
@@ -35,5 +36,5 @@ function pendingViewOf(record: JobRecord): PendingView | undefined {
   const pending = pendingMessage(record);
   if (!pending) return undefined;
   const { message, files = [], notShown = [] } = pending;
-  return { ...pending, files, notShown, masks: countMasks(message) };
+  return { ...pending, files, notShown, masks: countMasks(message), archive: archiveAmong(pending.uploads) };
 }

@@ -156,7 +156,7 @@ const projectOperations = [
   forPopup(
     'project revoke',
     'Switch off one rule of a project.',
-    { dir: z.string(), rule: z.enum(['approve', 'fullAccess', 'uploads']) },
+    { dir: z.string(), rule: z.enum(['approve', 'fullAccess', 'uploads', 'archive']) },
     async ({ dir, rule }, caller) => {
       if (!projectsFile.read().projects[dir]?.[rule]) return null;
       if (rule === 'approve' && !(await caller.confirm(`Let agents send from ${dir} without your approval?`))) {
@@ -198,6 +198,10 @@ const reviewOperations = [
 
   forPopup('review preview', 'Show what a review would send.', choice, async (input, caller) =>
     (await import('../review/output/round-preview.ts')).previewRound(await orderFor(input, caller)),
+  ),
+
+  forPopup('preview archive', "Get a preview's zip.", { ...place, name: z.string() }, async ({ name }) =>
+    (await import('../context/archive/stored.ts')).readPreviewed(name).toString('base64'),
   ),
 
   forPopup(

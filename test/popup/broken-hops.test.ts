@@ -1,49 +1,78 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { EXTENSION_ID, HOST_NAME, VERSION } from '../../shared/identity.ts';
 import { inExtension } from '../browser/devtools.ts';
 import { approve, MENDED, START } from '../review/replies.ts';
 import { speakProtocol } from '../setup/support.ts';
 import { NO_DELAYS } from '../stand-in/options.ts';
-import { startRig } from '../support/browser.ts';
+import { type Rig, startRig } from '../support/browser.ts';
 import { createSandbox, DIST } from '../support/sandbox.ts';
 import { recordJob } from './records.ts';
-import { badge, openJob, openPopup } from './support.ts';
+import { badge, closePopups, openJob, openPopup } from './support.ts';
 
 const readJson = (path: string) => JSON.parse(readFileSync(path, 'utf8'));
 const patchJson = (path: string, change: object) =>
   writeFileSync(path, JSON.stringify({ ...readJson(path), ...change }));
 
-test('each way in which the host can be missing gets its own next step, and mending it needs no restart', async () => {
-  const rig = await startRig({ debug: true, register: false });
-  onTestFinished(() => rig.stop());
-  await expect.poll(() => badge(rig)).toEqual(['?', expect.stringContaining('Not connected')]);
-  const popup = await openPopup(rig);
-  await popup.shows('One step is left');
-  expect(await popup.copy('Copy')).toBe('npm install\nnode dist/cli.js setup');
+// The second test goes on where the first has left this user.
+describe('a new user', () => {
+  let rig: Rig;
+  beforeAll(async () => {
+    rig = await startRig({ debug: true, register: false, page: NO_DELAYS });
+  });
+  afterEach(() => closePopups(rig));
+  afterAll(() => rig.stop());
 
-  const other = join(rig.sandbox.dir, 'other');
-  await rig.sandbox.run(['setup', '--user-data-dir', other, '--agents', 'none']);
-  const manifestIn = (profile: string) => join(profile, 'NativeMessagingHosts', `${HOST_NAME}.json`);
-  const working = readJson(manifestIn(other));
-  async function register(change: object) {
-    patchJson(manifestIn(other), { ...working, ...change });
-    cpSync(manifestIn(other), manifestIn(rig.browser.profile));
-    // As Check again does, which may be gone already: the extension also retries by itself.
-    await popup.page.reload();
-  }
+  test('each way in which the host can be missing gets its own next step, and mending it needs no restart', async () => {
+    await expect.poll(() => badge(rig)).toEqual(['?', expect.stringContaining('Not connected')]);
+    const popup = await openPopup(rig);
+    await popup.shows('One step is left');
+    expect(await popup.copy('Copy')).toBe('npm install\nnode dist/cli.js setup');
 
-  await register({ allowed_origins: [`chrome-extension://${'a'.repeat(32)}/`] });
-  await popup.shows('The browser is not allowed to start dualbrain');
-  const launcher = join(rig.sandbox.dir, 'broken.sh');
-  writeFileSync(launcher, '#!/bin/sh\nexit 127\n', { mode: 0o755 });
-  await register({ path: launcher });
-  await popup.shows('node dist/cli.js doctor', '.command');
-  await register({});
-  await popup.shows('Ready for a first job');
-  expect(await badge(rig)).toEqual(['', 'dualbrain']);
+    const other = join(rig.sandbox.dir, 'other');
+    await rig.sandbox.run(['setup', '--user-data-dir', other, '--agents', 'none']);
+    const manifestIn = (profile: string) => join(profile, 'NativeMessagingHosts', `${HOST_NAME}.json`);
+    const working = readJson(manifestIn(other));
+    async function register(change: object) {
+      patchJson(manifestIn(other), { ...working, ...change });
+      cpSync(manifestIn(other), manifestIn(rig.browser.profile));
+      // As Check again does, which may be gone already: the extension also retries by itself.
+      await popup.page.reload();
+    }
+
+    await register({ allowed_origins: [`chrome-extension://${'a'.repeat(32)}/`] });
+    await popup.shows('The browser is not allowed to start dualbrain');
+    const launcher = join(rig.sandbox.dir, 'broken.sh');
+    writeFileSync(launcher, '#!/bin/sh\nexit 127\n', { mode: 0o755 });
+    await register({ path: launcher });
+    await popup.shows('node dist/cli.js doctor', '.command');
+    await register({});
+    await popup.shows('Ready for a first job');
+    expect(await badge(rig)).toEqual(['', 'dualbrain']);
+  });
+
+  test('finds out that the browser is signed out or its window covered before any job, and then that it is signed in', async () => {
+    rig.site.set({ blocker: 'signed-out' });
+    const popup = await openPopup(rig);
+    // Headless Chromium's screen is too low for the popup, which must not cost it a second scroll bar.
+    expect(await popup.page.evaluate('innerWidth - document.documentElement.clientWidth')).toBe(0);
+    await popup.press('Check sign-in');
+    await popup.shows('This browser is signed out of ChatGPT', '.notice');
+    rig.site.set({ blocker: null, needsFrames: ['mount'] });
+    // Headless windows never cover one another, but a tab in front has the same effect.
+    await inExtension(
+      rig,
+      `chrome.windows.onCreated.addListener(({ id }) => chrome.tabs.create({ windowId: id, url: 'about:blank' }))`,
+    );
+    await popup.press('Check sign-in');
+    await popup.shows('while its window is covered', '.notice');
+    rig.site.set({ needsFrames: [] });
+    await popup.press('Check sign-in');
+    await popup.shows('Signed in to ChatGPT');
+    expect([await popup.texts('.notice'), rig.site.messages]).toEqual([[], []]);
+  });
 });
 
 test("after set-up the popup's commands work with nothing on PATH, and a damaged script cache mends itself", async () => {
@@ -74,28 +103,6 @@ test("after set-up the popup's commands work with nothing on PATH, and a damaged
   await tab.goto(`chrome-extension://${EXTENSION_ID}/popup/index.html`);
   await tab.waitForSelector('::-p-text(The extension does not answer)');
   await connected();
-});
-
-test('a new user finds out that the browser is signed out or its window covered before any job, and then that it is signed in', async () => {
-  const rig = await startRig({ debug: true, page: { ...NO_DELAYS, blocker: 'signed-out' } });
-  onTestFinished(() => rig.stop());
-  const popup = await openPopup(rig);
-  // Headless Chromium's screen is too low for the popup, which must not cost it a second scroll bar.
-  expect(await popup.page.evaluate('innerWidth - document.documentElement.clientWidth')).toBe(0);
-  await popup.press('Check sign-in');
-  await popup.shows('This browser is signed out of ChatGPT', '.notice');
-  rig.site.set({ blocker: null, needsFrames: ['mount'] });
-  // Headless windows never cover one another, but a tab in front has the same effect.
-  await inExtension(
-    rig,
-    `chrome.windows.onCreated.addListener(({ id }) => chrome.tabs.create({ windowId: id, url: 'about:blank' }))`,
-  );
-  await popup.press('Check sign-in');
-  await popup.shows('while its window is covered', '.notice');
-  rig.site.set({ needsFrames: [] });
-  await popup.press('Check sign-in');
-  await popup.shows('Signed in to ChatGPT');
-  expect([await popup.texts('.notice'), rig.site.messages]).toEqual([[], []]);
 });
 
 /** Chromium takes its language from packs that may not be installed, so this copy has Chinese alone. */

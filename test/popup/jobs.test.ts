@@ -231,7 +231,7 @@ test('neither an incomplete review nor a cut-off answer looks like success, on t
   const review = recordJob(rig.sandbox, { kind: 'review', verdict: 'incomplete', answer: 'Looks fine.' });
   const popup = await openJob(rig, recordJob(rig.sandbox, { answer: 'The first ha', incomplete: true }).id);
   expect(await popup.text('.status.warn strong')).toBe('The answer is cut off');
-  expect(await popup.copy('Copy')).toMatch(/the answer is incomplete\n\nThe first ha$/);
+  expect(await popup.copy('Copy')).toMatch(/the answer is incomplete\nFolder: .*\n\nThe first ha$/);
   await popup.press('Back');
   expect(await popup.text(`#job-${review.id} .standing.warn`)).toBe('Incomplete, so not approved');
 });
@@ -305,14 +305,16 @@ test('granting full access and loosening approval each take a confirmation; tigh
     await popup.page.keyboard.press('Enter');
     await popup.page.waitForSelector('dialog', { hidden: true });
   }
-  expect(await rulesOf(root)).toEqual({ root, approve: true, fullAccess: false, uploads: false });
+  expect(await rulesOf(root)).toEqual({ root, approve: true, fullAccess: false, uploads: false, archive: false });
 
   await popup.press('Full access for Codex');
   await popup.press('Give full access');
   await popup.page.waitForSelector('.fullAccess[aria-checked=true]');
   await popup.press('Approve each message');
   await popup.press('Stop asking me');
-  await expect.poll(() => rulesOf(root)).toEqual({ root, approve: false, fullAccess: true, uploads: false });
+  await expect
+    .poll(() => rulesOf(root))
+    .toEqual({ root, approve: false, fullAccess: true, uploads: false, archive: false });
 });
 
 test('a project inside one that needs approval shows the rule as on, until the outer one drops it', async () => {

@@ -12,15 +12,17 @@ import {
   cart,
   fenced,
   MENDED,
+  PNG,
   requestChanges,
   START,
 } from '../review/replies.ts';
 import { Gate } from '../stand-in/index.ts';
 import { NO_DELAYS } from '../stand-in/options.ts';
 import { type Rig, startRig } from '../support/browser.ts';
+import { chunk, startGateway, stream } from '../support/gateway.ts';
 import { connectAgent } from '../support/mcp.ts';
 import { createSandbox } from '../support/sandbox.ts';
-import { badge, closePopups, freshPopup, openJob, openPopup, openTab, reviewFormFor } from './support.ts';
+import { badge, closePopups, freshPopup, openJob, openPopup, openTab, reviewFormFor, saveUpload } from './support.ts';
 
 let rig: Rig;
 
@@ -146,6 +148,75 @@ test('each scope previews its own files, and a wrong revision is explained', asy
   await popup.type('#commit', '--all');
   await popup.shows('No branch or commit has this name');
   expect(await popup.texts('footer [aria-disabled=true]')).toContain('Send to both');
+});
+
+test('an audit and a document are previewed, and a provider reviews without ChatGPT', async () => {
+  const gateway = await startGateway();
+  onTestFinished(async () => {
+    await rig.sandbox.run(['provider', 'remove', 'local']);
+    gateway.stop();
+  });
+  gateway.respond = (response) => {
+    const marker = markerIn(gateway.requests[0]!.body.messages.at(-1).content);
+    stream(chunk(approve({ marker })), chunk(null, { finish_reason: 'stop' }), '[DONE]')(response);
+  };
+  await rig.sandbox.run(['provider', 'set', 'local', '--base-url', `${gateway.url}/v1`, '--model', 'small']);
+  const popup = await reviewFormFor(rig, rig.sandbox.repository({ ...START, 'plan.md': 'Add a discount.\n' }).root);
+  const files = () => expect.poll(() => popup.texts('[aria-busy=false] section li'));
+
+  await popup.press('Document');
+  await popup.shows('Name a plan or a design.');
+  await popup.type('#document', 'plan.md');
+  await files().toEqual(['plan.md']);
+  await popup.press('Audit');
+  await popup.type('#audit', 'src');
+  await files().toEqual(['src/cart.js', 'src/tax.js']);
+  await popup.press('More options');
+  await popup.type('#reviewer', 'chatgpt,local');
+  await popup.shows('ChatGPT and local may then ask');
+  await popup.type('#reviewer', 'local');
+  await popup.shows('1 message', '[aria-busy=false] h3');
+  expect(await popup.text('.preview')).not.toContain('ChatGPT');
+  await popup.press('Send to local');
+  await popup.shows('Approved', '.status.good');
+  expect([gateway.requests.length, rig.site.messages]).toEqual([1, []]);
+});
+
+test('a person switches the archive on, and can list and save the zip in a preview and before approving it', async () => {
+  const { root } = changedRepository({ 'logo.png': PNG });
+  await rig.sandbox.run(['project', 'add', root, '--approve']);
+  let popup = await reviewFormFor(rig, root);
+  const toggle = `::-p-xpath(//li[.//p="${root}"]//button[contains(@class, "archive")])`;
+  await popup.press('Projects');
+  await popup.click(toggle);
+  await popup.shows("Uploads stay in your account's Library", 'dialog');
+  await popup.press('Attach the zip');
+  await popup.page.waitForSelector('.archive[aria-checked=true]');
+
+  async function listAndSave(): Promise<Buffer> {
+    await popup.shows('In the zip: 2 files');
+    expect(await popup.text('details')).toMatch(
+      /2 filessrc\/cart\.jssrc\/tax\.js\nLeft out of the zip: 1 filelogo\.png/,
+    );
+    return saveUpload(rig, popup);
+  }
+  await popup.press('Review');
+  const previewed = await listAndSave();
+  await popup.close();
+
+  rig.site.reply(approve);
+  const { id } = (await rig.sandbox.json(['review', '--detach'], { cwd: root })).value;
+  await expect.poll(async () => (await badge(rig))[0]).toBe('!');
+  popup = await openPopup(rig);
+  expect(await listAndSave()).toEqual(previewed);
+  expect(await popup.text()).not.toContain('uploaded as they are');
+  await popup.press('Approve');
+  await rig.sandbox.run(['job', id, '--wait']);
+  expect(rig.site.messages).toMatchObject([{ uploads: [{ bytes: previewed }] }]);
+
+  await popup.press('Projects');
+  await popup.click(toggle);
+  await popup.page.waitForSelector('.archive[aria-checked=true]', { hidden: true });
 });
 
 test("an agent's message and its evidence each wait for approval, and a rejected one is never sent", async () => {

@@ -1,3 +1,6 @@
+import { existsSync, mkdtempSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
 import { EXTENSION_ID } from '../../shared/identity.ts';
 import { inExtension } from '../browser/devtools.ts';
@@ -120,4 +123,16 @@ export async function reviewFormFor(rig: Rig, root: string): Promise<Popup> {
   await popup.press('Review');
   await popup.type('#workspace', root);
   return popup;
+}
+
+/** Presses Save, and gives the file that the browser has written. */
+export async function saveUpload(rig: Rig, popup: Popup): Promise<Buffer> {
+  const downloadPath = mkdtempSync(join(rig.sandbox.dir, 'downloads-'));
+  const session = await rig.browser.puppeteer.target().createCDPSession();
+  await session.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath });
+  const file = join(downloadPath, await popup.text('.to-save .path'));
+  await popup.press('Save');
+  // It gets its name once it is whole.
+  while (!existsSync(file) || readFileSync(file).length === 0) await sleep(50);
+  return readFileSync(file);
 }

@@ -4,6 +4,7 @@ import { isArchive } from '../../../shared/uploads.ts';
 import type { Actor } from '../calls.ts';
 import { bytesIn, joined, kilobytes } from '../format.ts';
 import { counted, t } from '../i18n.ts';
+import { ArchiveContents } from './archive.tsx';
 import { Button, GrantButton } from './controls.tsx';
 import { Enclosures } from './enclosures.tsx';
 import { Notice, Section } from './layout.tsx';
@@ -11,7 +12,7 @@ import { ExactText } from './text.tsx';
 import { UploadToSave, UploadView } from './uploads.tsx';
 
 export function Approval({ id, pending }: { id: string; pending: PendingView }): ComponentChildren {
-  const { message, hash, uploads = [], files, notShown, masks } = pending;
+  const { message, hash, uploads = [], files, notShown, masks, archive } = pending;
   const bytes = uploads.reduce((sum, upload) => sum + upload.bytes, bytesIn(message));
   const totals = joined(kilobytes(bytes), masks > 0 ? counted('secret', masks) : t('nothingMasked'));
   return (
@@ -21,6 +22,7 @@ export function Approval({ id, pending }: { id: string; pending: PendingView }):
         const View = isArchive(upload) ? UploadToSave : UploadView;
         return <View key={hash + index} source={{ id, hash, index }} upload={upload} />;
       })}
+      {archive && <ArchiveContents archive={archive} />}
       <Enclosures files={files} notShown={notShown} totals={totals} />
       <Section title={t('exactMessage')}>
         <ExactText text={message} />

@@ -9,6 +9,7 @@ import { chatThatHolds } from '../chat-tabs.ts';
 import { draft } from '../drafts.ts';
 import { bytesIn, joined, kilobytes } from '../format.ts';
 import { stageLabel, t } from '../i18n.ts';
+import { ArchiveContents } from './archive.tsx';
 import { Button, ChatGptLink, ChatLink, CopyButton, Select, TextField } from './controls.tsx';
 import { Enclosures } from './enclosures.tsx';
 import { Section } from './layout.tsx';
@@ -23,7 +24,7 @@ export function ByHand({ job: { id, state, unanswered } }: { job: JobView }): Co
   const [chosen, choose] = draft('fields', 'message by hand');
   const shown = unanswered.find(({ marker }) => marker === chosen) ?? unanswered[0];
   if (!shown) return null;
-  const { message, marker, followsUp, files, notShown } = shown;
+  const { message, marker, followsUp, files, notShown, archive } = shown;
   const title = followsUp ? 'byHandNext' : isLive(state) ? 'byHandChosen' : 'byHandTitle';
   const options = unanswered.map((each): [string, string] => [each.marker, nameOf(each) || each.marker]);
   return (
@@ -49,6 +50,7 @@ export function ByHand({ job: { id, state, unanswered } }: { job: JobView }): Co
         </ol>
       </Section>
       <Enclosures files={files} notShown={notShown} totals={kilobytes(bytesIn(message))} />
+      {archive && <ArchiveContents archive={archive} />}
       <details>
         <summary>{t('exactMessage')}</summary>
         <ExactText text={message} />

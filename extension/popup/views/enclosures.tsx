@@ -49,7 +49,7 @@ export function Enclosures({ files, notShown, totals }: EnclosuresProps): Compon
 }
 
 function EnclosureRow({ file, cut }: { file: Enclosure; cut?: NotShown }): ComponentChildren {
-  const { path, status, oldPath, masks, isCut, added, removed } = file;
+  const { path, role, status, oldPath, masks, isCut, added, removed } = file;
   return (
     <>
       <span>
@@ -60,6 +60,7 @@ function EnclosureRow({ file, cut }: { file: Enclosure; cut?: NotShown }): Compo
       {status && status !== 'modified' && (
         <Tag tone={status === 'deleted' ? 'bad' : 'quiet'} label={t(`file_${status}`)} />
       )}
+      {role === 'archive' && <Tag label={t('wholeRepository')} />}
       {(cut || isCut) && <Tag tone="warn" label={t('inPart')} />}
       {masks > 0 && <Tag tone="warn" label={counted('secret', masks)} />}
       {added !== undefined && (

@@ -5,10 +5,11 @@ import { isLive } from '../../../shared/job.ts';
 import { idBeside, type ReviewChoice, type ReviewPreview } from '../../../shared/popup-messages.ts';
 import { overview } from '../background-link.ts';
 import { useActor, useQuery } from '../calls.ts';
-import { bytesIn, joined, kilobytes, proThisWeek } from '../format.ts';
+import { bytesIn, joined, kilobytes, listed, proThisWeek } from '../format.ts';
 import { counted, t, worded } from '../i18n.ts';
 import { verdictStatus } from '../job-status.ts';
 import { openJob, route } from '../route.ts';
+import { ArchiveContents } from './archive.tsx';
 import { Button, Checkbox } from './controls.tsx';
 import { Enclosures } from './enclosures.tsx';
 import { FindingRows } from './findings.tsx';
@@ -16,6 +17,7 @@ import { BackBar, ErrorNotice, Loading, Notice, Page, Section } from './layout.t
 import { Notes } from './result.tsx';
 import type { FormEditor } from './review-form.tsx';
 import { ExactText } from './text.tsx';
+import { UploadToSave } from './uploads.tsx';
 
 /** Nothing tells the host of an edit, so while there is nothing to send it is asked again. */
 const IDLE_PREVIEW_MS = 3000;
@@ -117,9 +119,9 @@ export function PreviewPage(props: PreviewPageProps): ComponentChildren {
         </div>
       )}
       {newTopic}
-      {preview ? (
+      {preview && choice ? (
         <div class="stack preview" aria-busy={!isCurrent}>
-          {other ? <NothingToSend preview={preview} /> : <Contents preview={preview} reviewer={form.reviewer} />}
+          {other ? <NothingToSend preview={preview} /> : <Contents preview={preview} choice={choice} />}
         </div>
       ) : error ? (
         <ErrorNotice error={error} tone="warn">
@@ -145,9 +147,9 @@ function sendLabel(option: string): string {
 const textsOf = ({ message, furtherParts }: ReviewPreview): string[] => [message, ...furtherParts];
 
 function totalsOf(preview: ReviewPreview): string {
-  const { messages, masks } = preview;
+  const { messages, masks, archive } = preview;
   return joined(
-    kilobytes(bytesIn(...textsOf(preview))),
+    kilobytes(bytesIn(...textsOf(preview)) + (archive?.bytes ?? 0)),
     counted('message', messages),
     masks > 0 && counted('secret', masks),
   );
@@ -160,21 +162,24 @@ function NothingToSend({ preview }: { preview: ReviewPreview }): ComponentChildr
   return <Notice tone={tone}>{t('verdictStands', label)}</Notice>;
 }
 
-function Contents({
-  preview,
-  reviewer,
-}: {
-  preview: ReviewPreview;
-  reviewer: FormEditor['form']['reviewer'];
-}): ComponentChildren {
+function Contents({ preview, choice }: { preview: ReviewPreview; choice: ReviewChoice }): ComponentChildren {
+  const { findings, files, notShown, notes, archive, pro } = preview;
+  const reviewers = reviewersNamed(choice.reviewer ?? 'chatgpt');
+  const askers = reviewers.filter((name) => name !== 'codex').map(reviewerLabel);
+  const place = 'id' in choice ? { id: choice.id } : { workspace: choice.workspace };
+  // An audit and a document are sent as added files, though nobody has added them.
+  const isChange = !choice.audit && !choice.document;
+  const rows = isChange ? files : files.map((file) => ({ ...file, status: undefined, added: undefined }));
   return (
     <>
-      <FindingRows title={counted('finding', preview.findings?.length ?? 0)} findings={preview.findings} />
-      <Enclosures files={preview.files} notShown={preview.notShown} totals={totalsOf(preview)} />
-      <Notes notes={preview.notes} />
-      {reviewer !== 'codex' && proThisWeek(preview.pro) && <p class="hint">{proThisWeek(preview.pro)}</p>}
-      {reviewer !== 'codex' && <p class="hint">{t('evidenceHint')}</p>}
-      {reviewersNamed(reviewer).includes('codex') && <p class="hint">{t('codexHint')}</p>}
+      <FindingRows title={counted('finding', findings?.length ?? 0)} findings={findings} />
+      <Enclosures files={rows} notShown={notShown} totals={totalsOf(preview)} />
+      {archive && <UploadToSave source={{ ...place, name: archive.name }} upload={archive} />}
+      {archive && <ArchiveContents archive={archive} />}
+      <Notes notes={notes} />
+      {reviewers.includes('chatgpt') && proThisWeek(pro) && <p class="hint">{proThisWeek(pro)}</p>}
+      {askers.length > 0 && <p class="hint">{t('evidenceHint', listed(askers))}</p>}
+      {reviewers.includes('codex') && <p class="hint">{t('codexHint')}</p>}
     </>
   );
 }

@@ -7,7 +7,12 @@ import { t } from '../i18n.ts';
 import { Button, IconButton, TextField } from './controls.tsx';
 import { ErrorNotice, Notice, Page, Tag } from './layout.tsx';
 
-const GRANTS = { approve: { approve: true }, uploads: { uploads: true }, fullAccess: { full_access: true } };
+const GRANTS = {
+  approve: { approve: true },
+  uploads: { uploads: true },
+  archive: { archive: true },
+  fullAccess: { full_access: true },
+};
 
 export function ProjectList(): ComponentChildren {
   const { value: projects, error } = useQuery('project choices', {});

@@ -2,7 +2,8 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { UploadInfo } from '../../../shared/popup-messages.ts';
-import { useActor, useQuery } from '../calls.ts';
+import type { InputOf } from '../background-link.ts';
+import { type Actor, useActor, useQuery } from '../calls.ts';
 import { kilobytes } from '../format.ts';
 import { t } from '../i18n.ts';
 import { isRoomy, openInTab } from '../route.ts';
@@ -45,15 +46,20 @@ export function UploadView({
   );
 }
 
-type UploadToSaveProps = {
-  source: UploadViewProps['source'] | { id: string; marker: string; index: number };
-  upload: UploadInfo;
-};
+/** The file's message waits for approval, is carried by hand, or is only a preview. */
+type Source = UploadViewProps['source'] | { id: string; marker: string; index: number } | InputOf<'preview archive'>;
+
+function fetchUpload(source: Source, { act }: Actor): Promise<string | undefined> {
+  if ('hash' in source) return act('pending upload', source);
+  return 'marker' in source ? act('unanswered upload', source) : act('preview archive', source);
+}
+
+type UploadToSaveProps = { source: Source; upload: Omit<UploadInfo, 'mediaType'> };
 
 export function UploadToSave({ source, upload: { name, path = name, bytes } }: UploadToSaveProps): ComponentChildren {
-  const { act, isBusy, error } = useActor();
+  const actor = useActor();
   async function save(): Promise<void> {
-    const base64 = await ('hash' in source ? act('pending upload', source) : act('unanswered upload', source));
+    const base64 = await fetchUpload(source, actor);
     if (base64 === undefined) return;
     const href = blobUrl(base64, 'application/octet-stream');
     Object.assign(document.createElement('a'), { href, download: name }).click();
@@ -63,9 +69,9 @@ export function UploadToSave({ source, upload: { name, path = name, bytes } }: U
       <div class="to-save">
         <Path path={path} />
         <span class="hint">{kilobytes(bytes)}</span>
-        <Button label={t('save')} isOff={isBusy} onPress={save} />
+        <Button label={t('save')} isOff={actor.isBusy} onPress={save} />
       </div>
-      <ErrorNotice error={error} />
+      <ErrorNotice error={actor.error} />
     </>
   );
 }
