@@ -3,7 +3,8 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { chunk, delta, startGateway, stream } from '../support/gateway.ts';
+import { saveProvider } from '../../native-host/search/providers.ts';
+import { chunk, startGateway, stream } from '../support/gateway.ts';
 import { connectAgent } from '../support/mcp.ts';
 import { createSandbox } from '../support/sandbox.ts';
 
@@ -111,18 +112,15 @@ test('an update keeps the fields not given, and a new host needs its key again',
   ]);
 });
 
-test('an unsafe URL or a key that is no header value is refused', async () => {
+test.each(['http://gateway.example', 'http://127.0.0.1.example', 'gateway'])('%s is no safe base URL', (baseUrl) => {
+  expect(() => saveProvider('one', { baseUrl, model: 'm' })).toThrow(expect.objectContaining({ code: 'bad_base_url' }));
+});
+
+test('a key in the URL, or one that is no header value, is refused and not repeated', async () => {
   const { sandbox, set } = await start();
-  for (const url of [
-    'http://gateway.example',
-    'http://127.0.0.1.example',
-    `https://u:${key}@gateway.example`,
-    'gateway',
-  ]) {
-    const refusal = await set('one', ['--model', 'm', '--base-url', url]);
-    expect(refusal).toMatchObject({ status: 2, value: { error: { code: 'bad_base_url' } } });
-    expect(refusal.stdout).not.toContain(key);
-  }
+  const refusal = await set('one', ['--model', 'm', '--base-url', `https://u:${key}@gateway.example`]);
+  expect(refusal).toMatchObject({ status: 2, value: { error: { code: 'bad_base_url' } } });
+  expect(refusal.stdout).not.toContain(key);
   const broken = await set(
     'one',
     ['--model', 'm', '--base-url', 'https://gateway.example', '--key-stdin'],
@@ -146,23 +144,15 @@ test('only an admin server adjusts providers, and never their host or key', asyn
   expect((await call('search_providers')).text).not.toContain(key);
 });
 
-test('a cut answer exits 1 and says so', async () => {
-  const { sandbox, gateway, add } = await start();
-  await add('one');
-  gateway.respond = stream(delta('Half'));
-  expect(await sandbox.run(['search', 'q'])).toMatchObject({
-    status: 1,
-    stdout: expect.stringMatching(/incomplete\n\nHalf/),
-  });
-});
-
-test('the daily limit holds for simultaneous searches', async () => {
+test('the daily limit holds for simultaneous searches, and a count that a power cut has emptied stops none', async () => {
   const { sandbox, gateway, add } = await start();
   await add('one');
   await sandbox.run(['config', 'search_daily_limit', '2']);
   const results = await Promise.all(['a', 'b', 'c', 'd'].map((query) => sandbox.json(['search', query])));
   expect(results.filter(({ value }) => value.error?.code === 'daily_limit')).toHaveLength(2);
   expect(gateway.requests).toHaveLength(2);
+  writeFileSync(join(sandbox.state, 'search/count.json'), '');
+  expect((await sandbox.json(['search', 'q'])).value.state).toBe('completed');
 });
 
 test('providers that are added at the same time are all kept', async () => {
@@ -173,20 +163,18 @@ test('providers that are added at the same time are all kept', async () => {
   expect(value.map(({ name }: any) => name).sort()).toEqual(names);
 });
 
-test('a daily count that a power cut has emptied does not stop searches', async () => {
-  const { sandbox, add } = await start();
-  await add('one');
-  await sandbox.run(['search', 'q']);
-  writeFileSync(join(sandbox.state, 'search/count.json'), '');
-  expect((await sandbox.json(['search', 'q'])).value.state).toBe('completed');
-});
-
-test('an answer without sources says that the model may not have searched', async () => {
+test('an answer without sources says that the model may not have searched, and a cut one exits 1', async () => {
   const { sandbox, gateway, add } = await start();
   await add('one', '--tool', 'google_search');
   gateway.respond = stream(chunk('From memory.'), '[DONE]');
   expect((await sandbox.run(['search', 'q'])).stdout).toContain('may not have searched');
   expect((await sandbox.json(['job', 'last'])).value.notes).toEqual([expect.stringContaining('no sources')]);
-  gateway.respond = stream(chunk('See [this](https://example.com/).'), '[DONE]');
-  expect((await sandbox.run(['search', 'q'])).stdout).not.toContain('may not have searched');
+  gateway.respond = stream(
+    chunk('See [this](https://example.com/)'),
+    chunk(null, { finish_reason: 'length' }),
+    '[DONE]',
+  );
+  const { status, stdout } = await sandbox.run(['search', 'q']);
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/incomplete\n[^]*See/)]);
+  expect(stdout).not.toContain('may not have searched');
 });
