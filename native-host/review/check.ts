@@ -6,6 +6,7 @@ import type { Repository } from '../context/git/git.ts';
 import { blobId, listTree } from '../context/git/objects.ts';
 import { readBranches } from '../context/git/trunk.ts';
 import type { DocumentName, Scope } from '../context/snapshot/scope.ts';
+import type { Snapshot } from '../context/snapshot/snapshot.ts';
 import { guardedSurvey, plainTexts, quickSurvey, repositoryAt, type Survey } from '../context/snapshot/survey.ts';
 import { readRegularFile } from '../guard/read-file.ts';
 import type { Workspace } from '../guard/workspace.ts';
@@ -14,14 +15,16 @@ import { type Change, idOf } from './ledger/change.ts';
 import { panelFor, readsIn } from './ledger/reads.ts';
 import { readLedger } from './ledger/store.ts';
 import { type Ledger, type Standing, standingOf } from './ledger/verdict.ts';
-import { changeOf, editsIn } from './subject/change-of.ts';
+import { changeIn, changeOf, editsIn } from './subject/change-of.ts';
 import { chooseReviewers, chooseSubject, type SubjectRequest } from './subject/choose.ts';
 import { namesRange } from './subject/scope-request.ts';
 import { sameScope } from './subject/subject.ts';
 import { topicKey } from './topic/topic.ts';
 import { recallReviews } from './topic/store.ts';
 
-export type Checked = { scope: Scope; change: Change; reviewers: Reviewer[]; standing: Standing };
+type Judged = { change: Change; reviewers: Reviewer[]; standing: Standing };
+
+export type Checked = Judged & { scope: Scope };
 
 /** `reviewersFor` gets those who were last asked about this code. */
 type Asking = { topic: string | null; reviewersFor(this: void, panel: () => Reviewer[] | undefined): Reviewer[] };
@@ -57,9 +60,13 @@ export async function standingNow(given: Repository, scope: Scope, asking: Askin
       { tree, texts: (paths) => plainTexts(repository, scope, survey, paths) },
       facts,
     );
-    const reviewers = asking.reviewersFor(() => panelFor(facts, change));
-    return { scope, change, reviewers, standing: standingOf(ledger, change, { topic: asking.topic, reviewers }) };
+    return { scope, ...judged(ledger, change, asking) };
   }
+}
+
+function judged(ledger: Ledger, change: Change, { topic, reviewersFor }: Asking): Judged {
+  const reviewers = reviewersFor(() => panelFor(ledger.facts, change));
+  return { change, reviewers, standing: standingOf(ledger, change, { topic, reviewers }) };
 }
 
 /** Judging is slow too, and a version of a file that no read holds is sure to be unread. */
@@ -86,25 +93,36 @@ function hasChanged({ file, oid }: DocumentName): boolean {
 export async function isStale(record: JobRecord, isApproval: boolean): Promise<boolean> {
   try {
     const snapshot = (await import('../context/snapshot/snapshot.ts')).openSnapshot(jobPath(record.id));
-    if (!snapshot) return true;
-    if (snapshot.scope.document) return hasChanged(snapshot.scope.document);
-    const repository = repositoryAt(record.workspace);
-    const scope = await sameScope(repository, await readBranches(repository.git), snapshot);
-    const asking: Asking = {
-      topic: topicKey(record),
-      reviewersFor: (panel) => record.reviewers ?? panel() ?? [{ name: 'chatgpt' }],
-    };
-    let now = await standingNow(repository, scope, asking);
-    // The work has been merged, or else it is gone.
-    if (isEmpty(now.change) && snapshot.base && scope.type !== 'commit') {
-      const start = scope.type === 'base' ? { ref: snapshot.base } : { since: snapshot.base };
-      now = await standingNow(repository, { ...scope, ...start }, asking);
-    }
-    if (isEmpty(now.change)) return true;
+    const now = snapshot && (await subjectNow(record, snapshot));
+    if (!now) return true;
     return isApproval ? now.standing.verdict !== 'approved' : now.change.id !== idOf(editsIn(snapshot.survey));
   } catch (error) {
     // The result can still be read when its repository cannot, but nothing then vouches for the files.
     if (error instanceof Failure) return true;
     throw error;
   }
+}
+
+/** How a job's subject stands now. Nothing, if it is gone. */
+async function subjectNow(record: JobRecord, snapshot: Snapshot): Promise<Judged | undefined> {
+  const asking: Asking = {
+    topic: topicKey(record),
+    reviewersFor: (panel) => record.reviewers ?? panel() ?? [{ name: 'chatgpt' }],
+  };
+  const { document } = snapshot.scope;
+  if (document) {
+    if (hasChanged(document)) return undefined;
+    const ledger = await readLedger(record.workspace);
+    return judged(ledger, await changeIn(snapshot, ledger.facts), asking);
+  }
+
+  const repository = repositoryAt(record.workspace);
+  const scope = await sameScope(repository, await readBranches(repository.git), snapshot);
+  let now = await standingNow(repository, scope, asking);
+  // The work has been merged, or else it is gone.
+  if (isEmpty(now.change) && snapshot.base && scope.type !== 'commit') {
+    const start = scope.type === 'base' ? { ref: snapshot.base } : { since: snapshot.base };
+    now = await standingNow(repository, { ...scope, ...start }, asking);
+  }
+  return isEmpty(now.change) ? undefined : now;
 }

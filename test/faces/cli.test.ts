@@ -78,10 +78,14 @@ test('granting full access or dropping approval takes a person at a terminal', a
     expect((await confirm(args, '')).status).toBe(2);
   }
   await sandbox.run(['project', 'add']);
-  expect(await projects()).toEqual([{ root: sandbox.dir, fullAccess: false, approve: true, uploads: false }]);
+  expect(await projects()).toEqual([
+    { root: sandbox.dir, fullAccess: false, approve: true, uploads: false, archive: false },
+  ]);
 
   await confirm(['add', '--full-access'], 'y');
-  expect(await projects()).toEqual([{ root: sandbox.dir, fullAccess: true, approve: true, uploads: false }]);
+  expect(await projects()).toEqual([
+    { root: sandbox.dir, fullAccess: true, approve: true, uploads: false, archive: false },
+  ]);
   await confirm(['remove'], 'yes');
   expect(await projects()).toEqual([]);
 });

@@ -60,15 +60,7 @@ describe('a finding follows its code', () => {
       'another branch',
       ({ git, commit }) => (commit(), git('checkout', '-qb', 'other', 'main'), () => git('checkout', '-q', 'feature')),
     ],
-    ['a fix that is undone', ({ write }) => (write(MENDED), () => write(BUGGY))],
     ['a fix that is undone, beside a comment', ({ write }) => (write(MENDED), () => write(COMMENTED))],
-    [
-      'a fix in another file that is undone',
-      ({ write }) => (
-        write({ 'src/tax.js': 'export const TAX = 20;\n' }),
-        () => write({ 'src/tax.js': START['src/tax.js'] })
-      ),
-    ],
   ])('back after %s', async (_, leave) => {
     const repo = feature();
     script(requestChanges(P0), approveFixed('F1'));
@@ -80,12 +72,13 @@ describe('a finding follows its code', () => {
     expect(await repo.cli('check', '--topic', 'cart')).toMatchObject({ status: 1, value: { findings: [P0] } });
   });
 
-  test.each([{ fixed: [] }, { unresolved: ['F1'] }])('and outlives a comment and the answer %j', async (fields) => {
-    const { review, write } = feature();
+  test.each([{ fixed: [] }, { unresolved: ['F1'] }])('and outlives an edit and the answer %j', async (fields) => {
+    const { review, write, cli } = feature();
     script(requestChanges(P0), says('CHANGES_REQUESTED', fields));
     await review();
-    write(COMMENTED);
+    write(cart('return net * (1 + TAX / 1000);'));
     expect(await review()).toMatchObject({ verdict: 'changes_requested', findings: [{ id: 'F1' }], fixed: [] });
+    expect(await cli('check')).toMatchObject({ status: 1, value: { findings: [{ id: 'F1' }] } });
   });
 
   test('from a part whose worker was then killed', async () => {

@@ -1,5 +1,8 @@
 // The built CLI and a gateway on loopback, with no browser.
+import { join } from 'node:path';
 import { afterAll, beforeEach, expect, test } from 'vitest';
+import { sendCommand } from '../../native-host/jobs/client.ts';
+import { readStored } from '../../native-host/system/stored.ts';
 import { chunk, open, type Respond, sse, startGateway, stream } from '../support/gateway.ts';
 import { createSandbox } from '../support/sandbox.ts';
 import { approve, approveFixed, askFor, BUG, BUGGY, MENDED, PNG, requestChanges, START } from './replies.ts';
@@ -65,6 +68,26 @@ test.each<[string, Respond]>([
   expect(job).toMatchObject({ state: 'failed', error: { code: 'answer_lost' } });
   await cli('resume', job.id);
   expect([gateway.requests.length, (await cli('check', '--reviewer', 'local')).unread]).toEqual([1, ['src/cart.js']]);
+});
+
+test("a project's approve rule holds each message to a provider until a person has seen it", async () => {
+  const { review, cli } = project();
+  await cli('project', 'add', '--approve');
+  answers(saying(askFor({ type: 'read_file', path: 'src/tax.js' })), saying(approve));
+  const { id } = await review('--detach');
+  const stored = (name: string) => readStored<any>(join(sandbox.state, 'jobs', id, name));
+  const held = () => stored('job.json').state === 'awaiting_approval' && stored('pending.json').message;
+  const decide = (approved: boolean) =>
+    sendCommand(stored('job.json'), { type: 'decide', hash: stored('pending.json').hash, approved });
+
+  await expect.poll(held).toEqual(expect.stringContaining('const net'));
+  const first = held();
+  expect(gateway.requests).toEqual([]);
+  await decide(true);
+  await expect.poll(held).toEqual(expect.stringContaining('The evidence that you asked for'));
+  await decide(false);
+  expect((await cli('job', id, '--wait')).verdict).toBeNull();
+  expect(gateway.requests.map(({ body }) => body.messages)).toEqual([[{ role: 'user', content: first }]]);
 });
 
 test('a message that the gateway refuses can be resumed', async () => {

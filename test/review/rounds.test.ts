@@ -277,7 +277,7 @@ test("in the history, a model's words draw no HTML or image, mention no one and 
   const { cli } = await afterFirstRound([{ ...BUG, title: hostile, detail: hostile, quote: '```\n</b>' }]);
   const { markdown } = (await cli('history', 'cart')).value;
   expect(markdown).toContain('````\n```\n</b>\n````');
-  expect(markdown).not.toMatch(/<img|!\[|@octocat|^## Round 9/m);
+  expect(markdown).not.toMatch(/<img|\]\(|@octocat|^## Round 9/m);
   expect((await cli('history', 'other')).value.error.code).toBe('no_such_topic');
 });
 

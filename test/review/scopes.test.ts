@@ -47,7 +47,8 @@ test('--head reviews another branch with no checkout, and only that branch makes
   git('checkout', '-qf', 'main');
   script(askFor({ type: 'read_file', path: 'docs/a.md' }), approve);
   const { id, notes } = await review({ scope: { base: 'main', head: 'feature' } });
-  expect([notes, lastSent()]).toEqual([[], expect.stringContaining('1: Committed')]);
+  expect(notes.filter((note: string) => !note.includes('--archive'))).toEqual([]);
+  expect(lastSent()).toContain('1: Committed');
   write(MENDED);
   expect((await cli('job', id)).status).toBe(0);
   git('checkout', '-qf', 'feature');

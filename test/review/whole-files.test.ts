@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { approve, approveFixed, askFor, BUG, BUGGY, cart, MENDED, PNG, requestChanges, START } from './replies.ts';
@@ -7,6 +7,37 @@ import { configure, lastSent, model, project, sandbox, script } from './support.
 const audit = (...paths: string[]) => ({ scope: { audit: paths } });
 const text = (input: string) => ({ scope: { document: { files: ['-'], input } } });
 const file = (name: string) => ({ scope: { document: { files: [name] } } });
+
+/** A project in which each file with the word Zebra is withheld, in one way or another. */
+function secretive() {
+  const secret = Array.from({ length: 12 }, (_, at) => `const partner${at} = "rival ${at} of Zebra";\n`).join('');
+  const committed = {
+    '.brainignore': 'private*\n',
+    '.gitignore': 'local.js\n',
+    '.gitattributes': 'crypt.js filter=git-crypt\n',
+    'private.js': secret,
+    'private-too.js': 'function moveOn() { return "Zebra has moved somewhere else"; }\n',
+    'crypt.js': 'const name = "Zebra";\n',
+  };
+  const untracked = { 'copy.js': secret, 'local.js': 'Zebra();\n', 'dump.csv': 'name\nZebra\n', '.env': 'A=Zebra\n' };
+  const repo = project(untracked, { ...START, ...committed });
+  repo.git('mv', 'private-too.js', 'moved.js');
+  symlinkSync('private.js', join(repo.root, 'link.js'));
+  const withheld = ['private.js', 'crypt.js', 'copy.js', 'moved.js', 'link.js', '.env'];
+  const names = [...withheld, 'local.js', 'dump.csv'];
+  const requests = names.map((path) => ({ type: 'read_file', path }));
+  script(askFor(...requests, { type: 'search', text: 'ebra' }, { type: 'diff' }), approve);
+  return { ...repo, secret, withheld, names };
+}
+
+test('nothing withheld gets out through an audit, a document or their evidence', async () => {
+  const audited = secretive();
+  await audited.review(audit('.'));
+  const { review, secret, withheld, names } = secretive();
+  await review(text(`# Plan\nEdit ${names.join(', ')}, \`moveOn\` and \`partner1\`:\n\n${secret}`));
+  for (const name of withheld) await expect(review(file(name))).rejects.toMatchObject({ code: 'file_refused' });
+  expect(model.received.map((message) => message.text.includes('Zebra'))).toEqual([false, false, false, false]);
+});
 
 describe('an audit', () => {
   test('reads existing code whole, and a fix is a second round with only the difference', async () => {
@@ -41,6 +72,25 @@ describe('an audit', () => {
     script(approve);
     expect(await review()).toMatchObject({ verdict: 'approved', findings: [], messages: 1 });
     expect(lastSent()).not.toContain(BUG.title);
+  });
+
+  test("on a change's topic leaves that topic about its change", async () => {
+    const { review, write } = project(MENDED);
+    script(approve, requestChanges({ ...BUG, file: 'src/tax.js', line: 1, quote: 'export const TAX' }), approve);
+    await review();
+    await review(audit('src/tax.js'));
+    write(cart('return net;'));
+    expect(await review()).toMatchObject({ verdict: 'approved', findings: [], reviewed: 'the uncommitted changes' });
+  });
+
+  test("tells the reviewer that a finding's file was deleted", async () => {
+    const { review, root } = project({}, { ...START, ...BUGGY });
+    script(requestChanges(BUG), approve);
+    await review(audit('src'));
+    rmSync(join(root, 'src/cart.js'));
+    expect(await review()).toMatchObject({ verdict: 'approved', fixed: [{ id: 'F1' }] });
+    expect(lastSent()).toContain('in a file that no longer exists');
+    expect(lastSent()).not.toContain('No code has changed');
   });
 
   test('shows a file that was only moved, and nothing that is withheld or gone', async () => {
@@ -117,6 +167,32 @@ describe('a document', () => {
     const next = await review();
     expect(next).toMatchObject({ verdict: 'approved', findings: [], reviewed: expect.stringContaining('since') });
     expect(lastSent()).not.toContain('The plan for this work');
+  });
+
+  test('costs nothing when it is approved again, and is neither approved nor the plan once it is rejected', async () => {
+    const { review, write, cli } = project(MENDED);
+    script(approve);
+    const { id } = await review(text(PLAN));
+    await review();
+    await review(text(PLAN));
+    expect(await review()).toMatchObject({ verdict: 'approved', messages: 0 });
+
+    script(requestChanges(WRONG), approve);
+    await review({ ...text(PLAN), full: true });
+    expect(await cli('job', id)).toMatchObject({ status: 1, value: { stale: true } });
+    write(cart('return net;'));
+    await review();
+    expect(lastSent()).not.toContain('acceptance criterion');
+  });
+
+  test('that is approved on the trunk does not end the topic of rejected code', async () => {
+    const { review, write, commit } = project();
+    script(requestChanges(BUG), approve);
+    await review({}, null);
+    commit();
+    await review(text(BETTER), null);
+    write({ 'notes.txt': 'More\n' });
+    expect(await review({}, null)).toMatchObject({ topic: 'main', verdict: 'changes_requested' });
   });
 
   test('in the project approves no change, and is stale once it is edited', async () => {

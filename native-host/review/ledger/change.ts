@@ -40,6 +40,9 @@ export function idOf(edits: Edit[]): string {
   return digest(sorted.map(({ path, from, to }) => [path, from, to])).slice(0, 32);
 }
 
-/** Stands for a finding with its file as the change has it, so that a reviewer is asked about that only once. */
-export const judgedId = ({ key, finding }: Raised, { atTip }: Pick<Change, 'atTip'>): string =>
-  `${key} ${atTip(finding.file)}`;
+/**
+ * Stands for a finding with its file as the change has it, so that a reviewer is asked about that only once. For a
+ * finding outside the changed files, the fix may be anywhere in the change.
+ */
+export const judgedId = ({ key, finding: { file } }: Raised, { id, edits }: Change): string =>
+  `${key} ${edits.has(file) ? edits.get(file)?.to : id}`;

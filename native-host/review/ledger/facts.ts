@@ -33,6 +33,9 @@ export type Read = FromAnswer & {
   /** Those of this round, and those that the reviewer knew before. */
   edits: ReadEdit[];
   objections: Objection[];
+  /** The keys of the findings that it raised or left open, and the topic on which it did. */
+  open?: string[];
+  topic?: string | null;
   /** The lowest effort that read any of them, if it is known. */
   effort?: string;
   /** The model that was asked for. */

@@ -49,40 +49,64 @@ export function decide({ findings, objections, hasGaps }: Grounds): Verdict {
 
 export function standingOf({ facts: all, dismissals }: Ledger, change: Change, asker: Asker): Standing {
   const facts = factsFor(all, change);
-  const reads = readsIn(facts);
-  const readings = new Map(
-    asker.reviewers.map((reviewer) => {
-      const own = reads.filter((read) => countsFor(reviewer, read));
-      return [reviewer.name, nearestReading(own, change, asker.lastSent?.[reviewer.name])];
-    }),
-  );
-  const tracked = findingsFor(facts, change, asker);
+  const readings = readingsOf(facts, change, asker);
+  const nearest = [...readings.values()];
+  const tracked = findingsFor(facts, change, asker, nearest);
   const unclosed = tracked.filter(({ isClosed }) => !isClosed);
   const open = unclosed.filter((each) => !dismissalOf(each, dismissals));
-  const dismissed = unclosed.flatMap((each) => {
-    const dismissal = dismissalOf(each, dismissals);
-    return dismissal ? asDismissed(asReported(each), dismissal) : [];
-  });
-
-  const { unread, notShown: missing } = coverageOf([...readings.values()], change);
+  const objections = objectionsOver(unclosed, nearest);
+  const { unread, notShown: missing } = coverageOf(nearest, change);
   const own = ownStanding(change.ownFindings, missing, dismissals);
-  const { notShown } = own;
-  const objections = [...readings.values()].flatMap(objectionsIn).flatMap(({ findings }) => {
-    const ids = unclosed.filter(({ key }) => findings.includes(key)).map(({ finding }) => finding.id);
-    return ids.length > 0 || findings.length === 0 ? [ids] : [];
-  });
-  const reported = open.map(asReported);
-  const hasGaps = unread.length > 0 || notShown.some(({ excused }) => !excused);
-  const grounds = { findings: inReadingOrder([...reported, ...own.findings]), objections, hasGaps };
-  const hasOtherGaps = unread.length > 0 || notShown.some(({ excused, key }) => !excused && !key);
+  const gaps = own.notShown.filter(({ excused }) => !excused);
+
+  // A gap with a key has a finding of dualbrain's own, and so waits for a person.
+  const ofReviewers: Grounds = {
+    findings: open.map(asReported),
+    objections,
+    hasGaps: unread.length > 0 || gaps.some(({ key }) => !key),
+  };
+  const grounds: Grounds = {
+    findings: inReadingOrder([...ofReviewers.findings, ...own.findings]),
+    objections,
+    hasGaps: unread.length > 0 || gaps.length > 0,
+  };
   return {
     ...grounds,
     verdict: decide(grounds),
-    reviewersApprove: decide({ findings: reported, objections, hasGaps: hasOtherGaps }) === 'approved',
-    dismissed: [...dismissed, ...own.dismissed],
+    reviewersApprove: decide(ofReviewers) === 'approved',
+    dismissed: [...dismissedAmong(unclosed, dismissals), ...own.dismissed],
     stuck: stuckAmong(open, objections).map(asReported),
-    ...{ unread, notShown, readings, tracked, open },
+    notShown: own.notShown,
+    unread,
+    readings,
+    tracked,
+    open,
   };
+}
+
+function readingsOf(facts: Fact[], change: Change, { reviewers, lastSent }: Asker): Map<ReviewerName, Nearest> {
+  const reads = readsIn(facts);
+  return new Map(
+    reviewers.map((reviewer) => {
+      const own = reads.filter((read) => countsFor(reviewer, read));
+      return [reviewer.name, nearestReading(own, change, lastSent?.[reviewer.name])];
+    }),
+  );
+}
+
+/** An objection ends when the last of its findings closes. */
+function objectionsOver(unclosed: Tracked[], readings: Nearest[]): string[][] {
+  return readings.flatMap(objectionsIn).flatMap(({ findings }) => {
+    const ids = unclosed.filter(({ key }) => findings.includes(key)).map(({ finding }) => finding.id);
+    return ids.length > 0 || findings.length === 0 ? [ids] : [];
+  });
+}
+
+function dismissedAmong(unclosed: Tracked[], dismissals: Dismissal[]): Finding[] {
+  return unclosed.flatMap((each) => {
+    const dismissal = dismissalOf(each, dismissals);
+    return dismissal ? asDismissed(asReported(each), dismissal) : [];
+  });
 }
 
 /** As a person is told it. */

@@ -1,31 +1,28 @@
 // Turns one reviewer's share of a round into messages that each stand alone.
-import { isProvider } from '../../../shared/findings.ts';
-import type { NotShown, ReviewerName } from '../../../shared/job.ts';
+import type { Finding, NotShown, ReviewerName } from '../../../shared/job.ts';
 import { english, phrase } from '../../../shared/phrases.ts';
 import { listOmissions } from '../../context/pack/omissions.ts';
 import { sizeOf, totalSize } from '../../context/pack/pack.ts';
 import type { ChangedFile } from '../../context/snapshot/changed-files.ts';
 import { undecodedAmong } from '../../context/snapshot/undecoded.ts';
 import { type Handover, notGiven } from '../../dialogue/handover.ts';
-import { messageSize, tooLargeToAttach } from '../../dialogue/message-size.ts';
-import { compose, type Frame, limitsFor, roomIn } from '../../dialogue/messages.ts';
+import { tooLargeToAttach } from '../../dialogue/message-size.ts';
+import { compose, roomIn } from '../../dialogue/messages.ts';
 import { safeParagraphs } from '../../dialogue/prompts.ts';
 import { redact } from '../../guard/redact.ts';
 import { safe, type SafeText } from '../../guard/safe-text.ts';
-import { safeName } from '../../guard/text.ts';
 import { settingsFile } from '../../system/settings.ts';
+import { frameOf } from './frame.ts';
 import { doesNotFit, layOut, type Layout } from './layout.ts';
 import { findingLine, shownTo } from './open-findings.ts';
 import { changeItem, changeList, type ReviewItem, type RoundMaterial, withBackground } from './part-contents.ts';
-import { type Extent, instructionsFor, verdictFormat } from './prompts.ts';
-import { type Assignment, choiceFor } from '../review.ts';
+import type { Extent } from './prompts.ts';
+import type { Assignment, Review } from '../review.ts';
 import type { Tracked } from '../ledger/findings.ts';
 import type { ReviewChat, ReviewTopic } from '../topic/topic.ts';
 
-/** About 100,000 tokens, which leaves Codex room to work. */
-const FOR_CODEX = 400_000;
-/** With its evidence, that fits a window of 128,000 tokens. */
-const FOR_PROVIDER = 200_000;
+/** An assignment that has yet to get its number. */
+export type Part = Omit<Assignment, 'number'>;
 
 /** What one reviewer must judge in a round. */
 export type Share = {
@@ -54,42 +51,6 @@ async function loadOf(share: Share, material: RoundMaterial): Promise<Load> {
   };
 }
 
-type PartTerms = { part?: [number: number, of: number]; hasFindings: boolean; given?: string[] };
-
-function frameOf(
-  { reviewer, extent }: Share,
-  material: RoundMaterial,
-  { part, hasFindings, given = [] }: PartTerms,
-): Frame {
-  const { review, snapshot, topic, plan } = material;
-  const occasion = { scope: snapshot.scope, rounds: topic.rounds.length, extent, hasPlan: plan.length > 0, part };
-  const { uploads } = review.attachments;
-  if (isProvider(reviewer))
-    return {
-      instructions: instructionsFor(occasion),
-      format: verdictFormat({ hasFindings }),
-      limits: limitsFor(settingsFile.read().context_budget ?? FOR_PROVIDER),
-      uploads: [],
-    };
-  if (reviewer === 'chatgpt')
-    return {
-      instructions: instructionsFor(occasion),
-      format: verdictFormat({ hasFindings }),
-      limits: limitsFor(messageSize(choiceFor(review, reviewer))),
-      uploads: uploads.filter(({ hash }) => !given.includes(hash)),
-      // Even a chat that has had it gets it again, as ChatGPT's sandbox forgets its files.
-      archive: review.archive,
-    };
-  // Codex can open a picture itself.
-  const onDisk = uploads.map(({ name, file }) => safe`Attached: ${safeName(name)}, at ${safeName(file)}`);
-  return {
-    instructions: safeParagraphs(instructionsFor(occasion), ...onDisk),
-    format: verdictFormat({ hasSchema: true, hasFindings }),
-    limits: { ...limitsFor(FOR_CODEX), evidence_rounds: 0, hasSchema: true },
-    uploads: [],
-  };
-}
-
 function layOutIn(mostParts: number | undefined, share: Share, load: Load, material: RoundMaterial): Room & Layout {
   const { items, required, known } = load;
   const { files } = material.snapshot;
@@ -112,81 +73,98 @@ export async function fitsOneMessage(share: Share, material: RoundMaterial): Pro
   return layOutAlone(share, await loadOf(share, material), material).unsent.length === 0;
 }
 
-export async function assign(share: Share, material: RoundMaterial): Promise<Omit<Assignment, 'number'>[]> {
-  const { review, topic, plan, markers = [] } = material;
-  const { reviewer } = share;
+/** A share that has been laid out in parts. It `isSplit` if no one message holds all that the reviewer must judge. */
+type Spread = Load & Room & Layout & { share: Share; isSplit: boolean };
+
+export async function assign(share: Share, material: RoundMaterial): Promise<Part[]> {
   const load = await loadOf(share, material);
-  const { items, required, known } = load;
   const { max_parts } = settingsFile.read();
   const alone = share.isRemainder ? undefined : layOutAlone(share, load, material);
-  const { room, listRoom, list, parts, unsent, shortened } =
-    alone?.unsent.length === 0 ? alone : layOutIn(max_parts, share, load, material);
-  if (unsent.length > 0 && !review.partial) throw doesNotFit(items, room, max_parts, unsent);
+  const layout = alone?.unsent.length === 0 ? alone : layOutIn(max_parts, share, load, material);
+  if (layout.unsent.length > 0 && !material.review.partial)
+    throw doesNotFit(load.items, layout.room, max_parts, layout.unsent);
 
-  const words = safeParagraphs(
-    review.focus && safe`## The author's focus\n\n${review.focus}`,
-    review.reply && safe`## The author's reply (a claim to check)\n\n${review.reply}`,
-  );
-  const isSplit = parts.length > 1 || share.isRemainder === true;
-  const assignments: Omit<Assignment, 'number'>[] = [];
-  for (const [index, part] of parts.entries()) {
-    const isLast = index === parts.length - 1;
-    const chat = isSplit ? undefined : bestChat(topic, reviewer, part);
-    const given = (chat && !review.full && chat.given) || [];
-    const ids = part.flatMap(({ finding }) => finding?.id ?? []);
-    const minor = isLast ? share.files.filter(({ kind }) => kind === 'generated') : [];
-    const needed = notGiven(required, given);
-    const free = room - totalSize(part) + totalSize(required) - totalSize(needed);
-    const keepsCode = share.extent !== 'whole';
-    const contents = await withBackground(
-      { reviewer, part, minor, commits: share.commits, given, keepsCode, free },
-      material,
-    );
-    const omitted = [
-      ...(index === 0 ? load.unshownFindings : []),
-      ...(isLast ? unsent : []),
-      ...shortened.filter(({ path }) => part.some(({ file }) => redact(file) === path)),
-      ...contents.omitted,
-      ...undecodedAmong(material.snapshot.files.filter(({ path }) => contents.paths.includes(path))),
-    ];
-    const frame = frameOf(share, material, {
-      part: isSplit ? [index + 1, parts.length] : undefined,
-      hasFindings: ids.length > 0,
+  const spread = { ...load, ...layout, share, isSplit: layout.parts.length > 1 || share.isRemainder === true };
+  const parts: Part[] = [];
+  for (const index of layout.parts.keys()) parts.push(await composePart(index, spread, material));
+  return parts;
+}
+
+async function composePart(index: number, spread: Spread, material: RoundMaterial): Promise<Part> {
+  const { review, topic, plan, markers = [] } = material;
+  const { share, parts, isSplit, required, known } = spread;
+  const items = parts[index] as ReviewItem[];
+  const chat = isSplit ? undefined : bestChat(topic, share.reviewer, items);
+  const given = chat && !review.full ? chat.given : [];
+  const needed = notGiven(required, given);
+  const contents = await withBackground(
+    {
+      reviewer: share.reviewer,
+      part: items,
+      minor: index === parts.length - 1 ? share.files.filter(({ kind }) => kind === 'generated') : [],
+      commits: share.commits,
       given,
-    });
-    const before = needed.map((item) => ({
-      ...item,
-      about: { role: plan.includes(item) ? 'background' : 'attachment' } as const,
-    }));
-    const notShown = [...known, ...omitted.filter((item) => !known.includes(item))];
-    const opening = compose(frame, {
-      words,
-      sections: [...list, ...before, ...contents.sections],
-      notShown,
-      listRoom,
-      marker: markers[index],
-    });
-    // The sizes above leave nothing to cut here. If they did, it would count as not shown.
-    omitted.push(...opening.notShown.slice(notShown.length));
-    const handed = [
-      ...needed.map(({ id }) => id),
-      ...contents.handed,
-      ...(frame.uploads ?? []).map(({ hash }) => hash),
-    ];
-    assignments.push({ reviewer, opening, chat, paths: contents.paths, findings: ids, handed, omitted });
-  }
-  return assignments;
+      keepsCode: share.extent !== 'whole',
+      free: spread.room - totalSize(items) + totalSize(required) - totalSize(needed),
+    },
+    material,
+  );
+  const sent = material.snapshot.files.filter(({ path }) => contents.paths.includes(path));
+  const omitted = [...leftOutOf(index, spread), ...contents.omitted, ...undecodedAmong(sent)];
+  const notShown = [...known, ...omitted.filter((item) => !known.includes(item))];
+
+  const findings = items.flatMap(({ finding }) => finding?.id ?? []);
+  const frame = frameOf(share, material, {
+    part: isSplit ? [index + 1, parts.length] : undefined,
+    hasFindings: findings.length > 0,
+    given,
+  });
+  const handovers = needed.map((item) => ({
+    ...item,
+    about: { role: plan.includes(item) ? 'background' : 'attachment' } as const,
+  }));
+  const opening = compose(frame, {
+    words: authorsWords(review),
+    sections: [...spread.list, ...handovers, ...contents.sections],
+    notShown,
+    listRoom: spread.listRoom,
+    marker: markers[index],
+  });
+  // The sizes above leave nothing to cut here. If they did, it would count as not shown.
+  omitted.push(...opening.notShown.slice(notShown.length));
+  const handed = [...needed.map(({ id }) => id), ...contents.handed, ...(frame.uploads ?? []).map(({ hash }) => hash)];
+  return { reviewer: share.reviewer, opening, chat, paths: contents.paths, findings, handed, omitted };
+}
+
+/** What no part holds is put down to the first or the last one, so that the result lists it once. */
+function leftOutOf(index: number, { parts, unshownFindings, unsent, shortened }: Spread): NotShown[] {
+  return [
+    ...(index === 0 ? unshownFindings : []),
+    ...(index === parts.length - 1 ? unsent : []),
+    ...shortened.filter(({ path }) => parts[index]?.some(({ file }) => redact(file) === path)),
+  ];
+}
+
+function authorsWords({ focus, reply }: Review): SafeText {
+  return safeParagraphs(
+    focus && safe`## The author's focus\n\n${focus}`,
+    reply && safe`## The author's reply (a claim to check)\n\n${reply}`,
+  );
 }
 
 async function findingItems(
   { reviewer, findings }: Share,
-  { review }: RoundMaterial,
+  { review, snapshot }: RoundMaterial,
 ): Promise<{ items: ReviewItem[]; omitted: NotShown[] }> {
   const shown = await shownTo(reviewer, review.workspace.root, findings);
+  // An audit has no diff that would show a deletion.
+  const view = snapshot.scope.audit && (await snapshot.view());
+  const isDeleted = ({ file }: Finding): boolean =>
+    view !== undefined && file !== '' && view.allows(file) && !view.entry(file);
   const items = [...shown.values()].map((finding) => ({
     path: phrase('finding', finding.id),
     file: finding.file,
-    title: safe`Open finding`,
+    title: isDeleted(finding) ? safe`Open finding, in a file that no longer exists` : safe`Open finding`,
     body: findingLine(finding),
     finding,
   }));

@@ -46,7 +46,8 @@ export async function shareOf(
   if (!hasChat) return { ...whole, extent: 'rest', files };
   const sent = new Set(opened(last)?.commits.map(withoutId));
   const commits = snapshot.commits.filter((commit) => !sent.has(withoutId(commit)));
-  return { ...whole, extent: files.length > 0 ? 'news' : 'none', files, commits };
+  const hasNews = files.length > 0 || (change.kind === 'audit' && nearest.change !== change.id);
+  return { ...whole, extent: hasNews ? 'news' : 'none', files, commits };
 }
 
 const jobOf = ({ reads }: Known): string => reads.at(-1)?.job ?? '';

@@ -149,6 +149,7 @@ function readsOf({ name, topic }: OldReviews, snapshot: Snapshot, raised: Raised
         change: idOf(all),
         edits,
         objections,
+        open: raised.map(({ key }) => key),
         effort,
         panel,
         asked,

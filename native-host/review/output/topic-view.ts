@@ -22,10 +22,11 @@ export function reviewOf(job: string): Review | undefined {
   }
 }
 
-/** The topic's, or the job's own if that is a document or the topic has had no round. */
+/** The topic's, or the job's own if that is an audit or a document, or the topic has had no round. */
 export function subjectAfter(record: JobRecord): Subject | undefined {
   const { subject, rounds } = recallReviews(record);
-  if (subject && !rounds.find(({ job }) => job === record.id)?.scope.document) return subject;
+  const round = rounds.find(({ job }) => job === record.id);
+  if (subject && !(round && subjectKind(round.scope))) return subject;
   const [review, snapshot] = [reviewOf(record.id), openSnapshot(jobPath(record.id))];
   return review && snapshot ? subjectOf(review, snapshot) : subject;
 }

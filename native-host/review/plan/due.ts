@@ -29,27 +29,14 @@ export type Due = {
   hasQuestion: boolean;
 };
 
-type DueTerms = { facts: Fact[]; standing: Standing; change: Change; asks: Asks };
+export type DueTerms = { facts: Fact[]; standing: Standing; change: Change; asks: Asks };
 
 export function dueFor(reviewer: Reviewer, { facts, standing, change, asks }: DueTerms): Due {
-  const { name } = reviewer;
   const reads = readsIn(factsFor(facts, change)).filter((read) => countsFor(reviewer, read));
   const ofThisChange = reads.filter((read) => read.change === change.id);
   const unread = new Set(standing.unread);
-  const reading = standing.readings.get(name) as Nearest;
-  // Each reviewer judges its own findings, and those of one that takes no part.
-  const findings = standing.open.filter(
-    ({ finding: { by } }) => by.includes(name) || ![...standing.readings.keys()].some((other) => by.includes(other)),
-  );
-  const mayBeFixed = findings.filter(({ reports }) => reports.every((report) => report.change !== change.id));
-  // No reviewer can close a finding of dualbrain's own, so neither a reply to one nor a passing run is worth a message.
-  const waitsForPerson = standing.reviewersApprove && standing.verdict !== 'approved';
-  const isRepliedTo = findings.length > 0 || (standing.open.length === 0 && !waitsForPerson);
-  const wanted = [
-    ...asks.questions,
-    ...(asks.reply && isRepliedTo ? [asks.reply] : []),
-    ...(standing.reviewersApprove ? [] : [...asks.support, ...mayBeFixed.map((each) => judgedId(each, change))]),
-  ];
+  const reading = standing.readings.get(reviewer.name) as Nearest;
+  const findings = findingsToJudge(reviewer, standing);
   const answered = new Set([...reading.reads, ...ofThisChange].flatMap(({ asked }) => asked));
   return {
     reads,
@@ -57,8 +44,27 @@ export function dueFor(reviewer: Reviewer, { facts, standing, change, asks }: Du
     unread: reading.differing.filter((path) => unread.has(path)),
     wasSent: ofThisChange.length > 0,
     findings,
-    hasQuestion: wanted.some((id) => !answered.has(id)),
+    hasQuestion: worthAsking(asks, findings, standing, change).some((id) => !answered.has(id)),
   };
+}
+
+/** Each reviewer judges its own findings, and those of one that takes no part. */
+function findingsToJudge({ name }: Reviewer, { open, readings }: Standing): Tracked[] {
+  return open.filter(({ finding: { by } }) => by.includes(name) || !by.some((finder) => readings.has(finder)));
+}
+
+/** The ids of all that is worth a message, unless the reviewer has answered it before. */
+function worthAsking(asks: Asks, findings: Tracked[], standing: Standing, change: Change): string[] {
+  const { reviewersApprove, verdict, open } = standing;
+  const ids = [...asks.questions];
+  // No reviewer can close a finding of dualbrain's own, so neither a reply to one nor a passing run is worth a message.
+  const waitsForPerson = reviewersApprove && verdict !== 'approved';
+  const isRepliedTo = findings.length > 0 || (open.length === 0 && !waitsForPerson);
+  if (asks.reply && isRepliedTo) ids.push(asks.reply);
+  if (reviewersApprove) return ids;
+
+  const mayBeFixed = findings.filter(({ reports }) => reports.every((report) => report.change !== change.id));
+  return [...ids, ...asks.support, ...mayBeFixed.map((each) => judgedId(each, change))];
 }
 
 /** The unread files, and those that it objected to without naming a finding, as nothing else carries that objection. */

@@ -1,22 +1,21 @@
 // What a round sends, and to whom: nothing, what each reviewer has not read, or the whole change.
 import { Failure } from '../../../shared/errors/index.ts';
-import type { ReviewerName } from '../../../shared/job.ts';
+import type { Reviewer, ReviewerName } from '../../../shared/job.ts';
 import type { Snapshot } from '../../context/snapshot/snapshot.ts';
-import { type Handover, planOn, reportOn } from '../../dialogue/handover.ts';
 import { sealOf } from '../../dialogue/preview.ts';
-import { latestRuns, type RecordedRun } from '../../runs/runs.ts';
 import { digest } from '../../system/digest.ts';
-import { type Asks, type Due, dueFor, startOf } from './due.ts';
-import { isOfReviewer } from '../ledger/dismissals.ts';
+import type { Read } from '../ledger/facts.ts';
 import { readLedger } from '../ledger/store.ts';
 import { type Ledger, type Standing, standingOf } from '../ledger/verdict.ts';
-import { assign, type Share } from '../messages/assign.ts';
+import { assign, type Part, type Share } from '../messages/assign.ts';
 import type { RoundMaterial } from '../messages/part-contents.ts';
 import { shareOf } from '../messages/share.ts';
 import { askerOf, type Assignment, type Review, type RoundPlan, topicOf } from '../review.ts';
 import { changeIn } from '../subject/change-of.ts';
 import type { ReviewTopic } from '../topic/topic.ts';
 import { recallReviews } from '../topic/store.ts';
+import { type Due, dueFor, type DueTerms, startOf } from './due.ts';
+import { asksIn, materialFor } from './material.ts';
 
 /** An earlier plan of this job's round. Its `kept` assignments stay, and only the `dropped` are planned again. */
 export type Replanning = { job: string; kept: Assignment[]; dropped: Assignment[] };
@@ -32,46 +31,70 @@ export const basisOf = ({ facts, dismissals }: Ledger, { lastSent, chats }: Revi
   );
 
 export async function planRound(review: Review, snapshot: Snapshot, again?: Replanning): Promise<Planned> {
-  const whole = await readLedger(review.workspace.root);
-  const ledger = { ...whole, facts: whole.facts.filter((fact) => !('job' in fact) || fact.job !== again?.job) };
+  const ledger = withoutJob(await readLedger(review.workspace.root), again?.job);
   const topic = recallReviews(topicOf(review));
   const change = await changeIn(snapshot, ledger.facts);
   const standing = standingOf(ledger, change, { ...askerOf(review), lastSent: topic.lastSent });
   if (standing.stuck.length > 0 && !again && !(review.full && review.mayReopen)) throw blocked(topic);
 
   const material = await materialFor(review, snapshot, topic, ledger);
-  const asks = asksIn(material);
+  const terms = { facts: ledger.facts, standing, change, asks: asksIn(material) };
   const plan: RoundPlan = {
-    assignments: [...(again?.kept ?? [])],
-    starts: {},
+    ...(await workOfRound(terms, material, again)),
     round: topic.rounds.filter(({ job }) => job !== again?.job).length + 1,
-    incremental: false,
     after: Object.values(topic.lastSent),
     basis: basisOf(ledger, topic),
   };
-  const { assignments } = plan;
-  // The previewed messages were too long, and the same change now goes in smaller ones.
-  const seal = again ? undefined : review.seal;
-  let number = Math.max(-1, ...[...assignments, ...(again?.dropped ?? [])].map((each) => each.number)) + 1;
-  for (const reviewer of review.reviewers) {
-    const due = dueFor(reviewer, { facts: ledger.facts, standing, change, asks });
-    const isAsked = review.full || due.hasQuestion;
-    const isWanted = again ? again.dropped.some(isFor(reviewer.name)) : isAsked || due.unread.length > 0;
-    const hasNothingToJudge = snapshot.files.length === 0 && due.findings.length === 0;
-    if (!isWanted || hasNothingToJudge) continue;
-
-    const share = await shareOf(reviewer.name, due, change, material);
-    const markers = seal?.markers.slice(assignments.length);
-    const parts = await assign(again ? remainderOf(share, again) : share, { ...material, markers });
-    if (!again && !isAsked && addsNothing(parts, due)) continue;
-    assignments.push(...parts.map((part) => ({ ...part, number: number++ })));
-    const isWhole = share.extent === 'whole';
-    plan.starts[reviewer.name] = startOf(reviewer, due, change, { asks, panel: review.reviewers, isWhole });
-    plan.incremental ||= !isWhole;
-  }
-  const isSealBroken = seal && seal.hash !== sealOf(assignments.map(({ opening }) => opening)).hash;
-  if (isSealBroken && assignments.length > 0) throw new Failure('preview_changed');
   return { plan, standing };
+}
+
+function withoutJob(ledger: Ledger, job: string | undefined): Ledger {
+  return { ...ledger, facts: ledger.facts.filter((fact) => fact.type === 'reopened' || fact.job !== job) };
+}
+
+type RoundWork = Pick<RoundPlan, 'assignments' | 'starts' | 'incremental'>;
+
+async function workOfRound(terms: DueTerms, material: RoundMaterial, again?: Replanning): Promise<RoundWork> {
+  const { kept = [], dropped = [] } = again ?? {};
+  // Once the previewed messages have proved too long, the same change goes in smaller ones.
+  const seal = again ? undefined : material.review.seal;
+  const round: RoundWork = { assignments: [...kept], starts: {}, incremental: false };
+  let number = Math.max(-1, ...[...kept, ...dropped].map((each) => each.number)) + 1;
+  for (const reviewer of material.review.reviewers) {
+    const markers = seal?.markers.slice(round.assignments.length);
+    const work = await workFor(reviewer, terms, { ...material, markers }, again);
+    if (!work) continue;
+    round.assignments.push(...work.parts.map((part) => ({ ...part, number: number++ })));
+    round.starts[reviewer.name] = work.start;
+    round.incremental ||= !work.isWhole;
+  }
+  const openings = round.assignments.map(({ opening }) => opening);
+  if (seal && openings.length > 0 && seal.hash !== sealOf(openings).hash) throw new Failure('preview_changed');
+  return round;
+}
+
+type Work = { parts: Part[]; start: Omit<Read, 'job'>; isWhole: boolean };
+
+/** Nothing, if a message to this reviewer would be wasted. */
+async function workFor(
+  reviewer: Reviewer,
+  terms: DueTerms,
+  material: RoundMaterial,
+  again?: Replanning,
+): Promise<Work | undefined> {
+  const { change, asks } = terms;
+  const { review, snapshot } = material;
+  const due = dueFor(reviewer, terms);
+  const isAsked = again ? again.dropped.some(isFor(reviewer.name)) : review.full || due.hasQuestion;
+  const hasUnread = !again && due.unread.length > 0;
+  if (!isAsked && !hasUnread) return undefined;
+  if (snapshot.files.length === 0 && due.findings.length === 0) return undefined;
+
+  const share = await shareOf(reviewer.name, due, change, material);
+  const parts = await assign(again ? remainderOf(share, again) : share, material);
+  if (!isAsked && addsNothing(parts, due)) return undefined;
+  const isWhole = share.extent === 'whole';
+  return { parts, isWhole, start: startOf(reviewer, due, change, { asks, panel: review.reviewers, isWhole }) };
 }
 
 const isFor =
@@ -79,58 +102,8 @@ const isFor =
   ({ reviewer }: Assignment): boolean =>
     reviewer === name;
 
-async function materialFor(
-  review: Review,
-  snapshot: Snapshot,
-  topic: ReviewTopic,
-  { dismissals }: Ledger,
-): Promise<RoundMaterial> {
-  const { named, matched } = review.attachments;
-  const name = topicOf(review);
-  // These tell of the work on the topic, which an audit or a document is not.
-  const isChange = snapshot.survey.kind === undefined;
-  const [runs, report] = isChange ? await Promise.all([runsFor(review, snapshot), reportOn(name)]) : [[], []];
-  const attached = [...named, ...matched].map((section, index): Handover => ({
-    ...section,
-    id: digest(section.title, section.body).slice(0, 16),
-    excused: index >= named.length,
-  }));
-  return {
-    review,
-    snapshot,
-    topic,
-    runs,
-    plan: isChange ? planOn(name) : [],
-    attached,
-    report,
-    dismissals: dismissals.filter(isOfReviewer),
-  };
-}
-
-/** What ran in this folder says nothing of another branch or commit, unless it ran on those very files. */
-async function runsFor({ workspace }: Review, { scope, tree }: Snapshot): Promise<RecordedRun[]> {
-  const runs = await latestRuns(workspace, tree);
-  const isNamed = scope.type === 'base' ? scope.head !== undefined : scope.type === 'commit' && !scope.isCheckedOut;
-  return isNamed ? runs.filter(({ elsewhere }) => !elsewhere) : runs;
-}
-
-function asksIn({ review: { focus, reply, attachments }, plan, attached, runs }: RoundMaterial): Asks {
-  const idOf = (...values: unknown[]): string => digest(...values).slice(0, 16);
-  const runsThat = (pass: boolean): string[] =>
-    runs
-      .filter(({ exitCode, elsewhere }) => !elsewhere && (exitCode === 0) === pass)
-      .map(({ command, exitCode, source }) => idOf(command, exitCode, source));
-  const questions = [
-    ...(focus ? [idOf('focus', focus)] : []),
-    ...[...plan, ...attached].map(({ id }) => id),
-    ...attachments.uploads.map(({ hash }) => hash),
-    ...runsThat(false),
-  ];
-  return { questions, reply: reply && idOf('reply', reply), support: runsThat(true) };
-}
-
 /** These files did not fit last time and still do not, so another round would waste a message. */
-function addsNothing(parts: Omit<Assignment, 'number'>[], { unread, wasSent }: Due): boolean {
+function addsNothing(parts: Part[], { unread, wasSent }: Due): boolean {
   const cut = new Set(
     parts.flatMap(({ omitted }) => omitted.filter(({ excused }) => !excused).map(({ path }) => path)),
   );

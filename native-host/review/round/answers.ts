@@ -9,9 +9,10 @@ import { dueFor, startOf } from '../plan/due.ts';
 import { readReviewedCode } from '../findings/reviewed-code.ts';
 import type { Change } from '../ledger/change.ts';
 import type { Read } from '../ledger/facts.ts';
-import { type Answer, factsOf } from '../ledger/record.ts';
 import { record } from '../ledger/store.ts';
 import { type Ledger, type Standing, standingOf } from '../ledger/verdict.ts';
+import type { Answer, Conclusion } from '../record/answer.ts';
+import { factsOf } from '../record/record.ts';
 import { askerOf, type Assignment, type Review, type RoundPlan } from '../review.ts';
 import { changeIn } from '../subject/change-of.ts';
 
@@ -22,37 +23,51 @@ export type Said = { replies: ModelReply[]; isFinal: boolean; isLast: boolean; e
 
 export async function recordAnswer(assignment: Assignment, said: Said, terms: RoundTerms): Promise<void> {
   const { job, review, snapshot, plan } = terms;
-  const { number, reviewer, findings: shown } = assignment;
-  const { replies, isFinal, effort, unguarded } = said;
+  const { number: dialogue, reviewer, findings: shown } = assignment;
   const claims = claimsIn(said, shown);
-  if (claims.length === 0 && !isFinal) return;
+  if (claims.length === 0 && !said.isFinal) return;
 
-  await record(review.workspace.root, `${job} ${number} ${replies.length}`, async (ledger) => {
+  await record(review.workspace.root, `${job} ${dialogue} ${said.replies.length}`, async (ledger) => {
     const change = await changeIn(snapshot, ledger.facts);
     const asker = askerOf(review);
     const standing = standingOf(ledger, change, asker);
     const { tracked } = standing;
     const known = [...tracked.filter(({ isClosed }) => !isClosed), ...ledger.dismissals].map(({ finding }) => finding);
     const code = await readReviewedCode(snapshot, [...known, ...claims]);
-    const answer: Answer = { job, topic: asker.topic, reviewer, dialogue: number, claims, shown, unguarded };
-
-    const final = isFinal ? replies.at(-1) : undefined;
-    const own = plan.assignments.filter((each) => each.reviewer === reviewer);
-    const conclusion = final?.type === 'verdict' && {
-      // Asked only to mend its form, a reviewer cannot take back an objection.
-      approves: !replies.some(({ objects }) => objects),
-      fixed: final.fixed,
-      withdrawn: final.withdrawn,
-      effort,
-      start: { ...(plan.starts[reviewer] ?? startNow(assignment, review, ledger, standing, change)), job },
-      dialogues: own,
-      omitted: own.flatMap((each) => omittedFiles(each, snapshot)),
+    const start = plan.starts[reviewer] ?? startNow(assignment, review, ledger, standing, change);
+    const answer: Answer = {
+      job,
+      topic: asker.topic,
+      reviewer,
+      dialogue,
+      claims,
+      shown,
+      reply: review.reply,
+      unguarded: said.unguarded,
+      conclusion: conclusionIn(said, { ...start, job }, terms),
     };
-    return factsOf(
-      { ...answer, reply: review.reply, conclusion: conclusion || undefined },
-      { ledger, change, code, tracked },
-    );
+    return factsOf(answer, { ledger, change, code, tracked });
   });
+}
+
+function conclusionIn(
+  { replies, isFinal, effort }: Said,
+  start: Read,
+  { plan, snapshot }: RoundTerms,
+): Conclusion | undefined {
+  const last = replies.at(-1);
+  if (!isFinal || last?.type !== 'verdict') return undefined;
+  const dialogues = plan.assignments.filter(({ reviewer }) => reviewer === start.reviewer);
+  return {
+    // Asked only to mend its form, a reviewer cannot take back an objection.
+    approves: !replies.some(({ objects }) => objects),
+    fixed: last.fixed,
+    withdrawn: last.withdrawn,
+    effort,
+    start,
+    dialogues,
+    omitted: dialogues.flatMap((each) => omittedFiles(each, snapshot)),
+  };
 }
 
 /**

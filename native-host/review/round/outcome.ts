@@ -1,31 +1,24 @@
 // Asks the ledger how a round has ended, and turns that into the job's result and the topic's history.
-import { inReadingOrder, reviewerLabel, reviewerOption } from '../../../shared/findings.ts';
-import type { Finding, NotShown } from '../../../shared/job.ts';
+import { reviewerLabel, reviewerOption } from '../../../shared/findings.ts';
+import type { NotShown } from '../../../shared/job.ts';
 import { distinctWords, phrase, type Wording } from '../../../shared/phrases.ts';
 import { paragraphs } from '../../../shared/text.ts';
 import { distinctOmissions } from '../../context/pack/omissions.ts';
 import type { KnownChat } from '../../dialogue/dialogue.ts';
 import { redact, redactWording } from '../../guard/redact.ts';
 import type { Outcome } from '../../jobs/runner.ts';
-import type { RoundTerms } from './answers.ts';
-import { afterRenames } from '../findings/code.ts';
-import { fileLineOf, locatorFor } from '../findings/locate.ts';
-import { readReviewedCode } from '../findings/reviewed-code.ts';
-import { checkSuggestion } from '../findings/suggestion.ts';
 import type { Change } from '../ledger/change.ts';
-import { asDismissed, dismissalOf } from '../ledger/dismissals.ts';
-import type { Closed } from '../ledger/facts.ts';
-import { isClosure, type Tracked } from '../ledger/findings.ts';
-import { withRulings } from '../ledger/ruled.ts';
 import { readLedger } from '../ledger/store.ts';
-import { asReported, type Ledger, type Standing, standingOf } from '../ledger/verdict.ts';
+import { type Standing, standingOf } from '../ledger/verdict.ts';
 import { scopePhrase } from '../messages/prompts.ts';
-import { notesOn } from './notes.ts';
 import { askerOf, type Assignment, topicOf } from '../review.ts';
 import { changeIn } from '../subject/change-of.ts';
-import { subjectAfterSending } from '../subject/subject.ts';
-import type { ReviewChat, ReviewTopic, Round } from '../topic/topic.ts';
-import { changeReviews, recallReviews } from '../topic/store.ts';
+import { recallReviews } from '../topic/store.ts';
+import type { ReviewTopic, Round } from '../topic/topic.ts';
+import type { RoundTerms } from './answers.ts';
+import { notesOn } from './notes.ts';
+import { rememberPlan, rememberRound } from './remember.ts';
+import { findingsOf, type Lists } from './result-findings.ts';
 
 /** An assignment that has ended, with an answer or with an error. */
 export type Ended = {
@@ -41,7 +34,7 @@ export type Ended = {
 };
 
 export async function concludeRound(results: Ended[], terms: RoundTerms): Promise<Outcome> {
-  const { job, review, snapshot, plan } = terms;
+  const { review, snapshot, plan } = terms;
   const ledger = await readLedger(review.workspace.root);
   const change = await changeIn(snapshot, ledger.facts);
   const standing = standingOf(ledger, change, askerOf(review));
@@ -62,8 +55,8 @@ export async function concludeRound(results: Ended[], terms: RoundTerms): Promis
   const notes = await notesOn({ ...terms, ...result, results, standing, change, topic, source });
   const stuck = verdict === 'changes_requested' ? standing.stuck.map(({ id }) => id) : [];
   const round = roundOf({ ...result, notes, stuck }, change, terms);
-  const number = remember(round, results, terms);
-  if (verdict === 'approved') await rememberAsPlan(round, terms);
+  const number = rememberRound(round, results, terms);
+  await rememberPlan(round, terms);
 
   return {
     ...result,
@@ -84,49 +77,6 @@ export async function concludeRound(results: Ended[], terms: RoundTerms): Promis
 function roundThatRead({ readings }: Standing, { rounds }: ReviewTopic): Round | undefined {
   const jobs = [...readings.values()].flatMap(({ reads }) => reads.map((read) => read.job));
   return rounds.findLast(({ job }) => jobs.includes(job));
-}
-
-type Lists = Pick<Round, 'findings' | 'dismissed' | 'fixed' | 'withdrawn'>;
-
-async function findingsOf(
-  { tracked, open, findings, dismissed }: Standing,
-  { facts, dismissals }: Ledger,
-  wasSent: boolean,
-  { job, snapshot }: RoundTerms,
-): Promise<Lists> {
-  const unclosed = tracked.filter(({ isClosed }) => !isClosed);
-  const carried = unclosed.filter((each) => each.job !== job);
-  const code = await readReviewedCode(
-    snapshot,
-    carried.map(({ finding }) => finding),
-  );
-  const locate = locatorFor(code);
-  /** A finding that no answer of this job has listed is looked for where it is now. */
-  function atPresentPlace(known: Tracked): Finding {
-    if (known.job === job) return asReported(known);
-    const { finding } = afterRenames(known, code);
-    const place = locate(finding);
-    const status = wasSent ? 'open' : finding.status;
-    const suggested = checkSuggestion(finding.quote, finding.suggestion, place, code);
-    const moved: Finding = { ...finding, removed: undefined, ...place, ...suggested, file: redact(place.file), status };
-    return asReported({ ...known, finding: moved, fileLine: fileLineOf(place, code) });
-  }
-  const closedAs = (type: Closed['type']): Finding[] => {
-    const keys = facts.filter(isClosure).flatMap((fact) => (fact.job === job && fact.type === type ? fact.key : []));
-    const closed = tracked.filter(({ key, isClosed }) => isClosed && keys.includes(key));
-    return closed.map((each) => ({ ...asReported(each), status: type }));
-  };
-  const fixed = closedAs('fixed');
-  const ruledOut = unclosed.flatMap((each) => {
-    const dismissal = dismissalOf(each, dismissals);
-    return dismissal ? asDismissed(atPresentPlace(each), dismissal) : [];
-  });
-  return {
-    findings: inReadingOrder([...open.map(atPresentPlace), ...findings.filter(({ own }) => own)]),
-    dismissed: [...ruledOut, ...dismissed.filter(({ own }) => own)],
-    fixed,
-    withdrawn: closedAs('withdrawn').filter(({ key }) => !fixed.some((each) => each.key === key)),
-  };
 }
 
 /** A file that is still unread, though every chat has answered, did not fit. */
@@ -159,43 +109,4 @@ function roundOf(result: Result, change: Change, { job, review, snapshot, plan }
   const { scope, base } = snapshot;
   const request = { reviewer: reviewerOption(reviewers), scope, base, incremental: plan.incremental, focus, reply };
   return { job, at: new Date().toISOString(), change: change.id, ...request, ...result };
-}
-
-/** Gives the number of the topic's last round. A job that sent nothing is a round only if it tells something new. */
-function remember(round: Round, results: Ended[], terms: RoundTerms): number {
-  const { job, review, snapshot } = terms;
-  let count = 0;
-  changeReviews(topicOf(review), (topic) => {
-    const last = topic.rounds.at(-1);
-    const isRepeat =
-      results.length === 0 &&
-      last !== undefined &&
-      (last.change ?? round.change) === round.change &&
-      withRulings(last.job, last).verdict === round.verdict;
-    const rounds = isRepeat ? topic.rounds : [...topic.rounds.filter((each) => each.job !== job), round];
-    count = rounds.length;
-    const subject = results.length === 0 ? subjectAfterSending(topic.subject, review, snapshot) : topic.subject;
-    return { rounds, subject, chats: chatsAfter(topic, results, terms) };
-  });
-  return count;
-}
-
-async function rememberAsPlan({ job, at }: Round, { review, snapshot }: RoundTerms): Promise<void> {
-  const { document } = snapshot.scope;
-  const [version] = document ? await snapshot.versions([document.path]) : [];
-  const text = version?.text;
-  if (text !== undefined) changeReviews(topicOf(review), () => ({ plan: { job, at, text } }));
-}
-
-/** A round that builds on the last keeps the chats that it did not use, as the next change may be in their files. */
-function chatsAfter({ chats, lastSent }: ReviewTopic, all: Ended[], { job, plan }: RoundTerms): ReviewChat[] {
-  // A later job has gone on in the chats since, if this one was resumed late.
-  const results = all.filter(({ assignment }) => lastSent[assignment.reviewer] === job);
-  const used = results.flatMap(({ assignment: { reviewer, paths, chat: earlier }, chat }) =>
-    chat ? { ...chat, reviewer, paths: [...new Set([...(earlier?.paths ?? []), ...paths])] } : [],
-  );
-  const refs = [...results.map(({ assignment }) => assignment.chat), ...used].map((chat) => JSON.stringify(chat?.ref));
-  const isKept = ({ reviewer, ref }: ReviewChat): boolean =>
-    lastSent[reviewer] !== job || (plan.incremental && !refs.includes(JSON.stringify(ref)));
-  return [...used, ...chats.filter(isKept)];
 }

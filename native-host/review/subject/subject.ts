@@ -19,13 +19,15 @@ export function subjectOf({ reviewers, branch }: Omit<Subject, keyof Placed>, { 
   return { scope, base, head, reviewers, branch };
 }
 
-/** A document is named each time, so the topic stays about its code. */
+/** A topic that is about a change stays so, or its next round would give the verdict on something else. */
 export function subjectAfterSending(
   last: Subject | undefined,
   review: Omit<Subject, keyof Placed>,
   snapshot: Placed,
 ): Subject | undefined {
-  return snapshot.scope.document ? last : subjectOf(review, snapshot);
+  const { document, audit } = snapshot.scope;
+  const isAside = document !== undefined || (audit !== undefined && last !== undefined && !last.scope.audit);
+  return isAside ? last : subjectOf(review, snapshot);
 }
 
 /** The same kind of change, from the same start. */

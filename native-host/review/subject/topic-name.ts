@@ -2,6 +2,7 @@
 import type { Repository } from '../../context/git/git.ts';
 import { findCommit } from '../../context/git/objects.ts';
 import { type Branches, forkPoint, isAncestor, isOnTrunk } from '../../context/git/trunk.ts';
+import { subjectKind } from '../../context/snapshot/scope.ts';
 import { lastStanding, type ReviewTopic } from '../topic/topic.ts';
 import { recallReviews } from '../topic/store.ts';
 import type { ScopeRequest } from './scope-request.ts';
@@ -53,7 +54,8 @@ async function isOver(
   if (base === ((await findCommit(git, 'HEAD'))?.id ?? null)) return false;
 
   const isUncommittedOnly = !branch && !since && !ref;
-  if (isUncommittedOnly && lastStanding(topic)?.verdict === 'approved') return true;
+  const rounds = topic.rounds.filter(({ scope }) => !subjectKind(scope));
+  if (isUncommittedOnly && lastStanding({ ...topic, rounds })?.verdict === 'approved') return true;
   const pushed = branches.upstream && (await forkPoint(repository, [branches.upstream]));
   return Boolean(pushed && pushed !== base && (base === null || (await isAncestor(git, base, pushed))));
 }
