@@ -22,9 +22,11 @@ export type Nearest = {
 };
 
 /** `distance` says how far later reads may yet take it, and `cost` how much would be sent after it. */
-type Reading = { known: Map<string, Known>; distance: number; cost: number };
+type Reading = { known: Map<string, Known>; distance: number; cost: number; isPreferred?: boolean };
 
 type Measure = (path: string, known?: Known) => number;
+type Measures = { distanceAt: Measure; costAt: Measure };
+type DifferenceTest = (path: string, known?: Known) => boolean;
 
 /** Each job's last read for each reviewer, in the ledger's order. */
 export function readsIn(facts: Fact[]): Read[] {
@@ -51,48 +53,52 @@ export function countsFor({ name, model, effort }: Reviewer, read: Read): boolea
   return effortRank(effort) >= 0 && effortRank(read.effort) >= effortRank(effort);
 }
 
-/** Of readings that are equally near and not exact, that of the `preferred` job wins, and otherwise the latest. */
 export function nearestReading(reads: Read[], change: Change, preferred?: string): Nearest {
   const differs = differenceTest(change);
-  const isOnTheWay = versionsOnTheWay(reads, change);
-  // A version that no read leads on from is a dead end, and so lies further away.
-  const distanceAt: Measure = (path, known) => {
-    if (!differs(path, known)) return 0;
-    return isOnTheWay(path, contentOf(path, known, change)) ? 1 : 2;
-  };
-
-  // A difference from a version that is known is smaller than a file's whole diff.
-  const costAt: Measure = (path, known) => {
-    if (!differs(path, known)) return 0;
-    return known && !known.isOutdated ? 1 : 3;
-  };
-
-  const edited = [...change.edits.keys()];
-  const total = (measure: Measure): number => edited.reduce((sum, path) => sum + measure(path), 0);
-  const start: Reading = { known: new Map(), distance: total(distanceAt), cost: total(costAt) };
-  const readings: Reading[] = [];
-  let nearest = start;
-  let isPreferred = false;
-  for (const read of reads) {
-    const step = bestStep([start, nearest, ...readings.slice(-TRIED_READINGS)], read, change, distanceAt);
-    if (!step) continue;
-    const { from, learnt, distance } = step;
-    const next = { known: new Map([...from.known, ...learnt]), distance, cost: from.cost + gain(from, learnt, costAt) };
-    readings.push(next);
-    const losesTie = isPreferred && next.cost > 0;
-    if (next.cost > nearest.cost || (next.cost === nearest.cost && losesTie)) continue;
-    nearest = next;
-    isPreferred = preferred !== undefined && read.job === preferred;
-  }
-
-  const { known } = nearest;
+  const { known } = cheapestReading(reads, change, measuresOf(reads, change, differs), preferred);
   const used = new Set([...known.values()].flatMap((each) => each.reads));
-  const paths = [...new Set([...edited, ...known.keys()])];
+  const paths = [...new Set([...change.edits.keys(), ...known.keys()])];
   return {
     known,
     reads: reads.filter((read) => used.has(read)),
     differing: paths.filter((path) => differs(path, known.get(path))),
   };
+}
+
+function measuresOf(reads: Read[], change: Change, differs: DifferenceTest): Measures {
+  const isOnTheWay = versionsOnTheWay(reads, change);
+  return {
+    // A version that no read leads on from is a dead end, and so lies further away.
+    distanceAt(path, known) {
+      if (!differs(path, known)) return 0;
+      return isOnTheWay(path, contentOf(path, known, change)) ? 1 : 2;
+    },
+    // A difference from a version that is known is smaller than a file's whole diff.
+    costAt(path, known) {
+      if (!differs(path, known)) return 0;
+      return known && !known.isOutdated ? 1 : 3;
+    },
+  };
+}
+
+/** Of readings that cost the same and are not exact, that of the `preferred` job wins, and otherwise the latest. */
+function cheapestReading(reads: Read[], change: Change, { distanceAt, costAt }: Measures, preferred?: string): Reading {
+  const total = (measure: Measure): number => [...change.edits.keys()].reduce((sum, path) => sum + measure(path), 0);
+  const start: Reading = { known: new Map(), distance: total(distanceAt), cost: total(costAt) };
+  const readings: Reading[] = [];
+  let cheapest = start;
+  for (const read of reads) {
+    const step = bestStep([start, cheapest, ...readings.slice(-TRIED_READINGS)], read, change, distanceAt);
+    if (!step) continue;
+    const { from, learnt, distance } = step;
+    const cost = from.cost + gain(from, learnt, costAt);
+    const isPreferred = preferred !== undefined && read.job === preferred;
+    const next = { known: new Map([...from.known, ...learnt]), distance, cost, isPreferred };
+    readings.push(next);
+    const winsTie = cost === 0 || !cheapest.isPreferred;
+    if (cost < cheapest.cost || (cost === cheapest.cost && winsTie)) cheapest = next;
+  }
+  return cheapest;
 }
 
 type Step = { from: Reading; learnt: Map<string, Known>; distance: number };
@@ -145,7 +151,7 @@ function learn({ known }: Reading, read: Read, change: Change): Map<string, Know
 const contentOf = (path: string, known: Known | undefined, change: Change): Blob =>
   known && !known.isOutdated ? known.to : change.atBase(path);
 
-function differenceTest({ edits, hidden, atBase, atTip, isOutside }: Change): (path: string, known?: Known) => boolean {
+function differenceTest({ edits, hidden, atBase, atTip, isOutside }: Change): DifferenceTest {
   const excused = new Set(hidden.filter((item) => item.excused).map(({ path }) => path));
   return (path, known) => {
     if (isOutside(path) || excused.has(path)) return false;
