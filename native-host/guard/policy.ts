@@ -9,6 +9,7 @@ import { folderOf, type Matcher, nestedRules, rulesOnDisk } from './ignore-rules
 import { listsVariables } from './languages.ts';
 import { relativePath } from './paths.ts';
 import { readRegularFile } from './read-file.ts';
+import type { Policy, Withheld } from './withheld.ts';
 import { mayBeEnvironment, mayBeScript, sensitiveKind } from './withheld-names.ts';
 
 export const RULES_FILE = '.brainignore';
@@ -16,14 +17,7 @@ export const RULES_FILE = '.brainignore';
 /** The text of rule files, by the folder that each lies in. */
 export type RuleTexts = Map<string, string>;
 
-export type Withheld = {
-  reason: Phrase;
-  /** The rule is older than the change, so the change did not hide this path itself. */
-  excused: boolean;
-};
-
-/** Decides for diffs, attached files, searches and listings alike. Takes a path from the top folder, `/` between names. */
-export type Policy = (path: string) => Withheld | undefined;
+export type { Policy, Withheld };
 
 const BY_OLD_RULE: Withheld = { reason: phrase('by_rule'), excused: true };
 const BY_NEW_RULE: Withheld = { reason: phrase('by_new_rule'), excused: false };

@@ -15,7 +15,7 @@ import { systemCode } from '../../shared/errors/index.ts';
 import { phrase, type Phrase, type Wording } from '../../shared/phrases.ts';
 import { isWithin } from '../system/paths.ts';
 import { relativePath } from './paths.ts';
-import type { Policy } from './policy.ts';
+import type { Policy } from './withheld.ts';
 
 export const MAX_FILE_BYTES = 8 * 1024 * 1024;
 export const TOO_LARGE = phrase('file_too_large', MAX_FILE_BYTES / 1024 / 1024);
