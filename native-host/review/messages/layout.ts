@@ -6,7 +6,7 @@ import { isOverBudget, sizeOf, totalSize } from '../../context/pack/pack.ts';
 import { DoesNotFit } from '../../dialogue/message-size.ts';
 import { redactWording } from '../../guard/redact.ts';
 import { joinSafe, safe, safeLines } from '../../guard/safe-text.ts';
-import type { ReviewItem } from './part-contents.ts';
+import type { ReviewItem } from './items.ts';
 import { splitIntoParts } from './parts.ts';
 
 export type Layout = {
