@@ -40,7 +40,12 @@ export async function dismissFinding(
   const reason = ownWords(given.trim());
   const rounds = recallReviews(record).rounds.filter(({ findings }) => findings.some(hasId(id)));
   const dismissal: Dismissal = {
-    ...{ finding: { ...raised.finding, id: finding.id }, key, version, text, surroundings, unguarded },
+    finding: { ...raised.finding, id: finding.id },
+    key,
+    version,
+    text,
+    surroundings,
+    unguarded,
     id: randomUUID(),
     repository: repositoryOf(record.workspace),
     jobs: [...new Set([record.id, ...rounds.map(({ job }) => job)])],

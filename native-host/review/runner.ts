@@ -20,9 +20,9 @@ import { preview } from '../dialogue/preview.ts';
 import { redact } from '../guard/redact.ts';
 import { safeName } from '../guard/text.ts';
 import type { Workspace } from '../guard/workspace.ts';
-import type { Runner } from '../jobs/runner.ts';
+import type { Runner, RunningJob } from '../jobs/runner.ts';
 import { jobPath, type JobRecord } from '../jobs/store.ts';
-import { takeTicket } from '../jobs/tickets.ts';
+import { takeTicket, type Ticket } from '../jobs/tickets.ts';
 import { chatgpt } from '../models/chatgpt/model.ts';
 import type { Model } from '../models/model.ts';
 import { digest } from '../system/digest.ts';
@@ -92,28 +92,32 @@ export const runner: Runner<ReviewRequest, ReviewTask> = {
     const snapshot = openSnapshot(job.folder);
     if (!snapshot) throw new Failure('damaged_record', `The snapshot in ${job.folder} is missing.`);
     const current = planOfToday(job.load<RoundPlan>('plan') ?? plan, review, snapshot);
-    // A review of the same bytes on another topic goes first, and this one then has nothing to send.
-    const names = review.reviewers.map(({ name }) => name).sort();
-    const ticket = await takeTicket([
-      'change',
-      repositoryOf(review.workspace.root),
-      idOf(editsIn(snapshot.survey)),
-      names,
-    ]);
-    try {
-      await ticket.turn({
-        signal: job.signal,
-        onWait: () => job.update({ state: 'queued', stage: 'queued_behind_job' }),
-      });
-      job.update({ state: 'running' });
-      return await runRound({ ...review, topic: job.record.topic }, current, snapshot, job);
-    } finally {
-      ticket.release();
-    }
+    return inTurn(review, snapshot, job, () =>
+      runRound({ ...review, topic: job.record.topic }, current, snapshot, job),
+    );
   },
 
   migrate: TASK_MIGRATION,
 };
+
+/** A job that sends the same bytes to one of these reviewers goes first, and this one then has nothing to send them. */
+async function inTurn<T>(review: Review, snapshot: Snapshot, job: RunningJob, work: () => Promise<T>): Promise<T> {
+  const queue = ['change', repositoryOf(review.workspace.root), idOf(editsIn(snapshot.survey))];
+  const onWait = (): void => job.update({ state: 'queued', stage: 'queued_behind_job' });
+  const tickets: Ticket[] = [];
+  try {
+    // All jobs take them in one order, so no two wait for each other.
+    for (const name of review.reviewers.map((reviewer) => reviewer.name).sort()) {
+      const ticket = await takeTicket([...queue, name]);
+      tickets.push(ticket);
+      await ticket.turn({ signal: job.signal, onWait });
+    }
+    job.update({ state: 'running' });
+    return await work();
+  } finally {
+    for (const ticket of tickets) ticket.release();
+  }
+}
 
 export const isReviewOf = (fingerprint: string | undefined, { id }: JobRecord): boolean =>
   openSnapshot(jobPath(id))?.fingerprint === fingerprint;

@@ -150,7 +150,9 @@ test(
 
           let kill: (() => void) | undefined;
           const texts: string[] = [];
-          model.onClose = () => void (answer === 'killed after' && (kill ??= killPoint()));
+          model.onClose = () => {
+            if (answer === 'killed after') kill ??= killPoint();
+          };
           script(({ text, marker }) => {
             texts.push(text);
             if (answer === 'lost') throw new Failure('outcome_unknown');

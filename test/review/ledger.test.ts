@@ -185,7 +185,7 @@ describe('nothing is sent', () => {
     script(approve);
     await review();
     const run = (exitCode: number) => claimRun(workspace, { command: 'npm test', exitCode });
-    const steps = [
+    const steps: (() => unknown)[] = [
       () => run(0),
       () => run(0),
       () => write({ 'a.png': PNG }),
@@ -201,8 +201,8 @@ describe('nothing is sent', () => {
   test('by the second of two topics that review the same bytes at once', async () => {
     const { submit } = feature();
     script(approve);
-    await Promise.all([await submit(), await submit({}, 'other')].map(work));
-    expect(model.received).toHaveLength(1);
+    await Promise.all([await submit(), await submit({ reviewer: 'both' }, 'other')].map(work));
+    expect(model.received.map(({ reviewer }) => reviewer).sort()).toEqual(['chatgpt', 'codex']);
   });
 });
 
@@ -232,7 +232,7 @@ describe('a later round', () => {
     expect(
       files
         .filter(({ role }) => role === 'change')
-        .map(({ path, status, added, removed }) => `${path} ${status} +${added} -${removed}`)
+        .map(({ path, status, added, removed }: any) => `${path} ${status} +${added} -${removed}`)
         .sort(),
     ).toEqual([
       'dropped.ts deleted +0 -1',

@@ -55,7 +55,10 @@ async function look(facts: Fact[], { code, base = {}, topic = 'own', kind, revie
   const files = new Map(paths.map((path) => [path, { ...textsOf(path), version: after(path) }]));
   const changed = reviewed.map(({ path }) => ({ path, status: 'modified' as const }));
   return {
-    ...{ topic, panel, standing, asks },
+    topic,
+    panel,
+    standing,
+    asks,
     occasion: { ledger, change, code: { changed, leftOut: [], files }, tracked: standing.tracked },
     dueTo: (name: string) => dueFor({ name }, { facts, standing, change, asks }),
   };

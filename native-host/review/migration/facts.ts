@@ -85,20 +85,22 @@ function raisedIn({ name, topic }: OldReviews, job: string, snapshot: Snapshot |
   return topic.open.map(
     ({ finding, fileLine, version, text, surroundings, unguarded, attempts, dismissal }): Raised => {
       const reported = {
-        ...{ finding, fileLine, text, surroundings, unguarded },
+        finding,
+        fileLine,
+        text,
+        surroundings,
+        unguarded,
         version: version ?? edits.get(finding.file)?.to ?? undefined,
         dismissal: dismissals.find((each) => each.finding.id === finding.id)?.id ?? dismissal,
       };
       return {
         type: 'raised',
         key: digest(job, finding.id).slice(0, 16),
-        ...{
-          job,
-          topic: topicKey(name),
-          reviewer: finding.by.find((name) => name !== 'dualbrain') ?? 'chatgpt',
-          dialogue: 0,
-          change: idOf(list),
-        },
+        job,
+        topic: topicKey(name),
+        reviewer: finding.by.find((name) => name !== 'dualbrain') ?? 'chatgpt',
+        dialogue: 0,
+        change: idOf(list),
         ...reported,
         traces: tracesOf(reported, finding.verified ? finding.quote : undefined, { edits }),
         attempts,

@@ -62,7 +62,12 @@ function raise(
   return {
     type: 'raised',
     key: known?.key ?? digest(job, finding.id).slice(0, 16),
-    ...{ job, topic, reviewer, dialogue, change: change.id, kind: change.kind },
+    job,
+    topic,
+    reviewer,
+    dialogue,
+    change: change.id,
+    kind: change.kind,
     ...reported,
     traces: tracesOf(reported, lineAt(finding, code), change),
     attempts: Number(attempted),
