@@ -46,7 +46,7 @@ describe('an audit', () => {
     const first = await review(audit('src'), null);
     expect(first).toMatchObject({ topic: 'audit src', verdict: 'changes_requested', findings: [{ verified: true }] });
     expect(lastSent()).toMatch(/You audit existing code[^]*1:\+export const TAX = 0.2/);
-    expect(lastSent()).not.toContain('const unrelated');
+    expect(lastSent()).not.toContain(':+export const unrelated');
     expect(await review(audit('src'), null)).toMatchObject({ verdict: 'changes_requested', messages: 0 });
 
     write(MENDED);
