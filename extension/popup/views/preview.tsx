@@ -15,7 +15,7 @@ import { Enclosures } from './enclosures.tsx';
 import { FindingRows } from './findings.tsx';
 import { BackBar, ErrorNotice, Loading, Notice, Page, Section } from './layout.tsx';
 import { Notes } from './result.tsx';
-import type { FormEditor } from './review-form.tsx';
+import type { FormEditor } from './form-editor.ts';
 import { ExactText } from './text.tsx';
 import { UploadToSave } from './uploads.tsx';
 

@@ -4,13 +4,14 @@ import { EFFORTS } from '../../../shared/efforts.ts';
 import { reviewerLabel, reviewersNamed } from '../../../shared/findings.ts';
 import type { JobView, ReviewOptions, ReviewPlace, Revisions } from '../../../shared/popup-messages.ts';
 import { useQuery } from '../calls.ts';
-import { draft, type ReviewDraft } from '../drafts.ts';
+import { draft } from '../drafts.ts';
 import { joined, projectName } from '../format.ts';
 import { t } from '../i18n.ts';
 import { formFor, optionsOf, trunkOf } from '../review-choice.ts';
 import { go, openJob } from '../route.ts';
-import { type Bound, Checkbox, Segments, Select, TextField } from './controls.tsx';
+import { Checkbox, Segments, Select, TextField } from './controls.tsx';
 import { FindingRows } from './findings.tsx';
+import type { FormEditor } from './form-editor.ts';
 import { originOf } from './job-list.tsx';
 import { BackBar, Emblem, EmptyState, ErrorNotice, Loading, Page } from './layout.tsx';
 import { PreviewPage } from './preview.tsx';
@@ -60,12 +61,6 @@ export function NextRound({ job, options }: { job: JobView; options: ReviewOptio
   const top = <BackBar title={originOf(job)} onBack={() => openJob(job.id)} />;
   return <ReviewForm place={{ id: job.id }} top={top} first={first} start={options} asksReply={hasRounds} />;
 }
-
-export type FormEditor = {
-  form: ReviewDraft;
-  edit(this: void, change: Partial<ReviewDraft>): void;
-  bind<Field extends keyof ReviewDraft>(this: void, field: Field): Bound<ReviewDraft[Field]>;
-};
 
 type ReviewFormProps = {
   place: ReviewPlace;
