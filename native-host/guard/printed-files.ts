@@ -18,8 +18,9 @@ const PIECE = new RegExp(`\\S.{${SHORTEST - 2},62}\\S`, 'g');
 /** Files of credentials are small. */
 const MAX_REDACTED = 16 * 1024;
 
-/** The second form is that of `diff.noprefix`. */
-const DIFF_HEADER = /^diff --git "?\w\/(.+?)"? "?\w\/(.+?)"?$|^diff --git (.+) \3$/;
+/** The second form is that of `diff.noprefix`, and the third that of a merge. */
+const DIFF_HEADER = /^diff --git "?\w\/(.+?)"? "?\w\/(.+?)"?$|^diff --git (.+) \3$|^diff --cc "?(.+?)"?$/;
+const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 const IN_DIFF = /^(?:[ +\-@\\]|$|index |(?:new|old|deleted|similarity|rename|copy) )/;
 
 /** Replaces each line that holds withheld text, and masks those files' secrets where they stand alone. Lines keep their numbers. */
@@ -51,15 +52,33 @@ function replaceWithheld(output: SafeText, { policy, texts }: WithheldTexts, rep
     ...texts.filter(({ length }) => length <= MAX_REDACTED),
   ]);
   const findPieces = pieceFinder(masked, [...texts, ...redacted]);
-  let inWithheldDiff = false;
+  const isInWithheldDiff = diffFollower(policy);
   const lines = safeLines(masked).map((line) => {
-    const paths = DIFF_HEADER.exec(line)?.slice(1).filter(Boolean);
-    inWithheldDiff = paths ? paths.some(policy) : inWithheldDiff && IN_DIFF.test(line);
-    if (inWithheldDiff && !paths) return LEFT_OUT;
+    if (isInWithheldDiff(line)) return LEFT_OUT;
     const pieces = findPieces(line);
     return pieces ? replace(line, pieces) : line;
   });
   return joinSafe(lines, safe`\n`);
+}
+
+/** Takes a text's lines in order, and tells those that belong to the diff of a withheld file. */
+function diffFollower(policy: Policy): (line: string) => boolean {
+  let isWithheld = false;
+  // The lines of `--word-diff` have no mark, so only the hunk's header tells how many may follow.
+  let leftInHunk = 0;
+  return (line) => {
+    const paths = DIFF_HEADER.exec(line)?.slice(1).filter(Boolean);
+    if (paths) {
+      isWithheld = paths.some(policy);
+      leftInHunk = 0;
+      return false;
+    }
+    isWithheld &&= leftInHunk > 0 || IN_DIFF.test(line);
+    const [header, oldLines = 1, newLines = 1] = HUNK_HEADER.exec(line) ?? [];
+    if (header) leftInHunk = Number(oldLines) + Number(newLines);
+    else leftInHunk -= line.startsWith(' ') ? 2 : 1;
+    return isWithheld;
+  };
 }
 
 /** Makes one note of those that follow each other. */

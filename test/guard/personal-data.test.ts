@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { isDataFile } from '../../native-host/guard/data-files.ts';
+import { joinNotes, withheldTextsOnDisk, withoutWithheld } from '../../native-host/guard/printed-files.ts';
 import { redact } from '../../native-host/guard/redact.ts';
 import { sensitiveKind } from '../../native-host/guard/withheld-names.ts';
 import { sandbox, scratchFolder, served } from '../context/support.ts';
@@ -85,6 +86,25 @@ test("a withheld file's lines are left out of piped text, a saved log and a prom
     expect(message).not.toMatch(/Leeds|\.internal/);
   }
   expect(previews.slice(0, 2).map(paths)).toEqual([['standard input'], ['saved.txt']]);
+});
+
+test("a withheld file's diff is left out in each form that git prints, and what follows it stays", () => {
+  const list = (name: string) => `Ann,1\nBob,2\n${name},3\n`;
+  const repo = sandbox.repository({ '.brainignore': '*.csv\n', 'a.csv': list('Cy'), 'b.js': 'one();\n' });
+  repo.git('switch', '-qc', 'other');
+  repo.commit({ 'a.csv': list('Di') });
+  repo.git('switch', '-q', 'main');
+  repo.commit({ 'a.csv': list('Ed'), 'b.js': 'two();\n' });
+  const filtered = (text: string) => joinNotes(withoutWithheld(redact(text), withheldTextsOnDisk(repo.root)));
+
+  for (const form of ['--patch', '--word-diff', '--word-diff=porcelain']) {
+    const text = filtered(repo.git('diff', form, 'HEAD~'));
+    expect(text).not.toMatch(/Ann|Bob|Cy|Ed/);
+    expect(text).toContain('two();');
+  }
+  expect(filtered(`${repo.git('diff', 'HEAD~', 'a.csv')}3 tests failed`)).toMatch(/left out\]\n3 tests failed$/);
+  expect(() => repo.git('merge', 'other')).toThrow();
+  expect(filtered(repo.git('diff'))).toBe('diff --cc a.csv\n[text of a withheld file is left out]');
 });
 
 test('saved sessions, and files that are named for their key, are withheld', () => {
