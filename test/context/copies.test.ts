@@ -1,8 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { excuses, lines, omissions, sandbox, scratchFolder, sent, snapshotOf, titles } from './support.ts';
+import { excuses, lines, omissions, sandbox, sent, snapshotOf, titles } from './support.ts';
 
 const PRIVATE = lines(10, 'confidential');
 const COMMON = lines(20, 'setting');
@@ -14,7 +13,7 @@ describe('withheld content does not get out', () => {
     repo.git('mv', '.env', 'notes.txt');
     repo.commit();
     const snapshot = await snapshotOf(repo.root, { type: 'base', ref: 'HEAD~2' });
-    expect(excuses(snapshot)).toEqual({ 'notes.txt': true });
+    expect(excuses(snapshot)).toEqual({ 'notes.txt': false });
     expect(sent(snapshot)).not.toContain('confidential');
   });
 
@@ -23,7 +22,7 @@ describe('withheld content does not get out', () => {
     repo.write({ '.env': PRIVATE, 'notes.txt': PRIVATE });
     repo.git('add', '.env');
     rmSync(join(repo.root, '.env'));
-    expect(excuses(await snapshotOf(repo.root))).toEqual({ '.env': true, 'notes.txt': true });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ '.env': true, 'notes.txt': false });
   });
 
   test.each([
@@ -61,6 +60,21 @@ describe('withheld content does not get out', () => {
     for (let index = 0; index < 20; index++) repo.write({ [`${index}/.env`]: PRIVATE });
     repo.write({ 'notes.txt': PRIVATE });
     expect(excuses(await snapshotOf(repo.root))).toEqual({ 'notes.txt': false });
+  });
+
+  test('as a copy in every package', async () => {
+    const repo = sandbox.repository({ '.gitignore': '.env\n' });
+    const copies = Array.from({ length: 25 }, (_, index) => `${index}/notes.txt`);
+    repo.write(Object.fromEntries(['.env', ...copies].map((path) => [path, PRIVATE])));
+    expect(Object.keys(excuses(await snapshotOf(repo.root))).sort()).toEqual(copies.sort());
+  });
+
+  test('as an exact copy of a large file that only git has', async () => {
+    const large = lines(20_000, 'confidential');
+    const repo = sandbox.repository({ '.brainignore': 'all.txt\n', 'all.txt': large });
+    repo.commit({ 'copy.txt': large });
+    rmSync(join(repo.root, 'all.txt'));
+    expect(excuses(await snapshotOf(repo.root, { type: 'commit', ref: 'HEAD' }))).toEqual({ 'copy.txt': false });
   });
 
   test('as a copy of a file that git holds encrypted', async () => {
@@ -128,21 +142,4 @@ describe('ordinary work is not taken for a leak', () => {
     repo.write({ 'src/new.js': COMMON, 'dist/bundle.js': lines(200, 'other') + COMMON });
     expect(titles((await snapshotOf(repo.root)).files)).toEqual(['src/new.js (added)']);
   });
-
-  test('turning a committed .env into its template can be approved', async () => {
-    const repo = sandbox.repository({ '.env': `${COMMON}HOST=confidential\n` });
-    repo.git('rm', '-q', '.env');
-    repo.write({ '.env.example': `${COMMON}HOST=\n` });
-    expect(excuses(await snapshotOf(repo.root))).toEqual({ '.env': true, '.env.example': true });
-  });
-});
-
-test('a branch can be reviewed in a clone that has the trees of only its two ends', async () => {
-  const repo = sandbox.repository({ 'a.ts': 'one\n' });
-  for (const text of ['two\n', 'three\n']) repo.commit({ 'a.ts': text });
-  repo.git('config', 'uploadpack.allowFilter', 'true');
-  const clone = scratchFolder();
-  repo.git('clone', '-q', '--filter=tree:0', pathToFileURL(repo.root).href, clone);
-  repo.git('-C', clone, 'diff', 'HEAD~2');
-  expect(sent(await snapshotOf(clone, { type: 'base', ref: 'HEAD~2' }))).toContain('-one\n+three');
 });

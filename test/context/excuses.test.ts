@@ -194,7 +194,6 @@ describe("a submodule's commits", () => {
       'lib/.brainignore': '',
       'lib/inner/a.txt': 'confidential inside\n',
       'lib/outer/b.txt': 'confidential outside\n',
-      'lib/copy.txt': lines(10, 'confidential key'),
     }).snapshot();
     expect(titles(snapshot.files)).toEqual([
       'lib (modified; a submodule)',
@@ -203,6 +202,12 @@ describe("a submodule's commits", () => {
     ]);
     expect(sent(snapshot)).not.toMatch(new RegExp(`confidential|${token()}`));
     expect(snapshot.survey.findings).toMatchObject([{ file: 'lib/a.js', line: 1 }]);
+  });
+
+  test('need a person if they copy a withheld file', async () => {
+    const snapshot = await withSubmodule({ 'lib/copy.txt': lines(10, 'confidential key') }).snapshot();
+    expect(excuses(snapshot)).toEqual({ lib: false });
+    expect(sent(snapshot)).not.toContain('confidential');
   });
 
   test('need a person if they are too large, or not here', async () => {

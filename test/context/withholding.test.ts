@@ -151,6 +151,16 @@ describe('withheld files', () => {
     expect(sent(snapshot)).not.toContain('confidential');
   });
 
+  test('LFS excuses data, and no program', async () => {
+    const repo = sandbox.repository({ '.gitattributes': 'large/* filter=lfs\n' });
+    repo.write({ 'large/ship.fbx': 'a', 'large/wrapper.jar': 'b', 'large/run.sh': 'c' });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({
+      'large/ship.fbx': true,
+      'large/wrapper.jar': false,
+      'large/run.sh': false,
+    });
+  });
+
   test('a filter that neither encrypts nor is LFS withholds nothing', async () => {
     const repo = sandbox.repository({
       '.gitattributes': '*.py filter=tabs\n*.png filter=tabs\n*.data filter=lfs\n',
@@ -180,21 +190,22 @@ describe('withheld files', () => {
 
 describe('renames and copies', () => {
   test.each([
-    ['renamed', { '.env': PRIVATE }, '.env', { 'notes.txt': PRIVATE }, true],
-    ['renamed to a template', { '.env': PRIVATE }, '.env', { '.env.example': PRIVATE }, true],
-    ['renamed and extended', { '.env': PRIVATE }, '.env', { 'notes.txt': PRIVATE + lines(40) }, false],
-    ['copied', { id_rsa: PRIVATE }, '', { 'notes.txt': PRIVATE }, true],
-    ['copied and edited', { '.brainignore': 'p/', 'p/a.ts': PRIVATE }, '', { 'b.ts': `${PRIVATE}more\n` }, false],
-    ['copied over a file', { '.env': PRIVATE, 'notes.txt': 'x\n' }, '', { 'notes.txt': PRIVATE }, false],
-    ['copied while ignored', { '.gitignore': '.env', '.env': PRIVATE }, '', { 'docs/notes.txt': PRIVATE }, false],
-  ])('a withheld file stays withheld when %s', async (_, start, removed, written, excused) => {
+    ['renamed', { '.env': PRIVATE }, '.env', { 'notes.txt': PRIVATE }],
+    ['renamed to a template', { '.env': PRIVATE }, '.env', { '.env.example': PRIVATE }],
+    ['renamed and extended', { '.env': PRIVATE }, '.env', { 'notes.txt': PRIVATE + lines(40) }],
+    ['copied', { id_rsa: PRIVATE }, '', { 'notes.txt': PRIVATE }],
+    ['copied to a template', { '.env': PRIVATE }, '', { '.env.example': PRIVATE }],
+    ['copied and edited', { '.brainignore': 'p/', 'p/a.ts': PRIVATE }, '', { 'b.ts': `${PRIVATE}more\n` }],
+    ['copied over a file', { '.env': PRIVATE, 'notes.txt': 'x\n' }, '', { 'notes.txt': PRIVATE }],
+    ['copied while ignored', { '.gitignore': '.env', '.env': PRIVATE }, '', { 'docs/notes.txt': PRIVATE }],
+  ])('a withheld file stays withheld, and needs a person, when %s', async (_, start, removed, written) => {
     const repo = sandbox.repository(start);
     if (removed) rmSync(join(repo.root, removed));
     repo.write(written);
     const [path] = Object.keys(written);
     const snapshot = await snapshotOf(repo.root);
     expect(omissions(snapshot)).toContainEqual(
-      expect.objectContaining({ path, reason: expect.stringContaining('renamed or copied from'), excused }),
+      expect.objectContaining({ path, reason: expect.stringContaining('renamed or copied from'), excused: false }),
     );
     expect(sent(snapshot)).not.toContain('confidential');
     expect((await served(snapshot.evidence, { type: 'read_file', path })).outcome).toBe('refused');

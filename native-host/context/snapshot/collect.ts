@@ -135,7 +135,7 @@ async function fatesOf({ repository, onDisk, rules, changes, withheld, copies, u
     const [rule, copy] = [withheld.get(path), copies.get(path)];
     if (rule)
       fates.push(fateOfWithheld(change, { rule, byUser: rules.byUser(path), isUntracked: untracked.has(path) }));
-    else if (copy) fates.push(leftOut(change, copy.reason, copy.excused));
+    else if (copy) fates.push(leftOut(change, copy.reason, false));
     else allowed.push(change);
   }
   const paired = joinRenames(allowed);

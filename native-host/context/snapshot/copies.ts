@@ -1,5 +1,6 @@
-// A changed file is a copy if half of it comes from one withheld file. git's own detection of copies is not enough: it
-// passes over untracked and ignored files, and over origins outside the folder that it is asked about.
+// A changed file is a copy if half of it comes from one withheld file, or if that file was moved to it. git's own detection
+// is not enough: it passes over untracked and ignored files, and over origins outside the folder that it is asked about.
+import { groupBy } from '../../../shared/group-by.ts';
 import { phrase } from '../../../shared/phrases.ts';
 import { addKnownSecrets } from '../../guard/known-secrets.ts';
 import { isCodeName } from '../../guard/languages.ts';
@@ -8,7 +9,7 @@ import { withheldOnDisk } from '../../guard/withheld-files.ts';
 import { isTemplate, sensitiveKind } from '../../guard/withheld-names.ts';
 import { filesWith } from '../git/objects.ts';
 import type { LoadedChange, Side } from './sides.ts';
-import { linesOf, newLinesOf, similarityIndex } from './similarity.ts';
+import { bodyOf, linesOf, newLinesOf, sizeOf } from './similarity.ts';
 import {
   type GuardedBase,
   MAX_COMPARED_BYTES,
@@ -17,178 +18,161 @@ import {
   withheldVersions,
 } from './withheld-texts.ts';
 
-/** Two new files as short as this may be equal by chance. */
-const COINCIDENCE = 16;
-
-/** Less than this says nothing of where a file came from, unless it is half of the withheld one. */
+/** Two files share fewer characters than this by chance. */
+const COINCIDENCE = 8;
+/** A smaller part of a withheld file says nothing of where a text came from. */
 const SHORTEST_EXCERPT = 200;
-/** A bundle holds each new source file, and is not where that came from. */
-const BUILT = /(?:^|\/)(?:dist|build|out|target|\.next)\//;
-
-/** The blocks of a PEM file that may be keys, and a key that OpenSSL has printed as numbers. */
-const NOT_PUBLIC = /-----BEGIN (?!CERTIFICATE|PUBLIC KEY|X509 CRL)[^]*?(?:-----END|$)|Private-Key:[^]*/g;
-
 /** Each line slows a search of the whole repository. */
 const MAX_SEARCHED = 20;
+
+/** A bundle holds each new source file, and is not where that came from. */
+const BUILT = /(?:^|\/)(?:dist|build|out|target|\.next)\//;
+/** The blocks of a PEM file that may be keys, and a key that OpenSSL has printed as numbers. */
+const NOT_PUBLIC = /-----BEGIN (?!CERTIFICATE|PUBLIC KEY|X509 CRL)[^]*?(?:-----END|$)|Private-Key:[^]*/g;
 
 /** `base` is the tree of `commit`, and `withheld` holds those of the changed paths that are. */
 type CopyContext = GuardedBase & { commit: string | null; withheld: Map<string, Withheld> };
 
-/** `isNew`: no commit before the change has this version. */
-type Origin = WithheldVersion & { isNew: boolean };
+/** `written` is set for a version that the change itself writes. */
+type Origin = WithheldVersion & { written?: 'added' | 'edited' };
 
-/** A changed file that is much like withheld content. `side` is its new version, or its old one if it is deleted. */
-type Likely = { change: LoadedChange; side: Side; origin: Origin };
+/** A changed file that may be shown. `side` is its new version, or its old one if it is deleted. */
+type Candidate = { change: LoadedChange; side: Side; lines: string[]; size: number; had: Set<string> };
 
-/** How much a changed file and a withheld one have in common: as a share of each, and in characters. */
-type Overlap = { ofFile: number; ofOrigin: number; length: number };
+/** `shared` has the candidate's lines that the origin has too, and `taken` those of them that are new in the candidate. */
+type Match = { file: Candidate; origin: Origin; originSize: number; shared: string[]; taken: string[] };
 
-function isCopy({ ofFile, ofOrigin, length }: Overlap, origin: Origin): boolean {
-  // A file that is moved stays withheld, however much is added to it.
-  if (ofOrigin >= 0.5) return ofFile >= 0.5 || origin.gone === true;
-  return ofFile >= 0.5 && length >= SHORTEST_EXCERPT && !BUILT.test(origin.path);
-}
-
-/** The changes that move or copy content between a withheld name and an allowed one. */
+/** The changes that move or copy content between a withheld name and an allowed one. None of them is excused. */
 export async function findCopies(around: CopyContext, changes: LoadedChange[]): Promise<Map<string, Withheld>> {
-  const origins = await originsOf(around, changes);
+  const allowed = changes.filter(({ path }) => !around.withheld.has(path));
+  const origins = await originsOf(around, changes, allowed.some(isMostlyNew));
+  if (origins.length === 0) return new Map();
   // A file that copies only a secret from one of them is shown, with that masked.
   addKnownSecrets(origins);
-  const allowed = changes.filter(({ path }) => !around.withheld.has(path));
-  const likely = [...amongSmall(around, allowed, origins), ...amongAnySize(around, allowed, origins)];
 
+  const likely = origins.flatMap(copyFinder(allowed.flatMap(candidateOf)));
   const copies = new Map<string, Withheld>();
-  for (const copy of await withoutBoilerplate(around, likely.filter(isConvincing))) {
-    if (!copies.has(copy.change.path)) copies.set(copy.change.path, ruleFor(copy, around));
+  for (const copy of await withoutBoilerplate(around, likely)) {
+    const { path } = copy.file.change;
+    if (!copies.has(path)) copies.set(path, ruleFor(copy, around));
   }
   return copies;
 }
 
-async function originsOf(around: CopyContext, changes: LoadedChange[]): Promise<Origin[]> {
-  const changed = changes.flatMap(({ path, before, after }) => {
-    const rule = around.withheld.get(path);
-    return [before, after].flatMap((side): Origin[] =>
-      rule && side ? [{ ...rule, path, oid: side.oid, text: side.text, gone: !after, isNew: side === after }] : [],
-    );
-  });
-  const texts = new Set(changed.flatMap(({ text }) => text ?? []));
-  const others = (await withheldVersions(around, MAX_COMPARED_BYTES))
-    .filter(({ text, gone }) => gone || text === undefined || !texts.has(text))
-    .map((version) => ({ ...version, isNew: version.oid === undefined }));
-  return [...changed, ...others];
-}
+/** Large files on disk are slow to read, so they count only `withLarge`. */
+async function originsOf(around: CopyContext, changes: LoadedChange[], withLarge: boolean): Promise<Origin[]> {
+  const changed = changes.flatMap((change) => versionsIn(change, around.withheld.get(change.path)));
+  const small = await withheldVersions(around, MAX_COMPARED_BYTES);
+  const large: Origin[] = withLarge ? withheldOnDisk(around.repository.root) : [];
 
-/** Compares every changed file with the withheld ones that are small enough to index. An exact copy comes first. */
-function amongSmall({ withheld, base }: CopyContext, changes: LoadedChange[], origins: Origin[]): Likely[] {
-  const byId = new Map(origins.toReversed().map((origin) => [origin.oid, origin]));
-  const alike = similarityIndex(origins, ({ text }) => text ?? '');
-  function originsFor(side: Side | undefined): Origin[] {
-    if (!side?.text?.trim()) return [];
-    const near = alike(side.text).filter(({ item, ofItem, ofText, length }) =>
-      isCopy({ ofFile: ofText, ofOrigin: ofItem, length }, item),
-    );
-    return [byId.get(side.oid) ?? [], near.map(({ item }) => item)].flat();
+  const origins = [...changed];
+  const known = new Set(changed.map(({ text }) => text));
+  for (const version of [...small, ...large]) {
+    if (version.gone || version.text === undefined || !known.has(version.text)) origins.push(version);
+    known.add(version.text);
   }
-  const isAdded = ({ path }: Origin): boolean => withheld.has(path) && !base.has(path);
-
-  return changes.flatMap((change) => {
-    const { before, after } = change;
-    const earlier = originsFor(before);
-    // A deleted file may have been moved to a withheld name.
-    const found = after
-      ? originsFor(after).filter((origin) => !isSibling(change, origin, earlier))
-      : earlier.filter(isAdded);
-    return found.map((origin) => ({ change, side: (after ?? before) as Side, origin }));
-  });
+  return origins;
 }
 
-/** Large files are slow to read, so they are compared only with what is new or rewritten, as a fixture cut from a dump is. */
-function amongAnySize({ repository }: CopyContext, changes: LoadedChange[], small: Origin[]): Likely[] {
-  const fresh = changes.filter(isMostlyNew);
-  if (fresh.length === 0) return [];
-  const texts = new Set(small.map(({ text }) => text));
-  const large = withheldOnDisk(repository.root).filter(({ text }) => !texts.has(text));
-  const origins: Origin[] = [...small, ...large.map((file) => ({ ...file, isNew: true }))];
-  if (origins.length === 0) return [];
-  const takenFrom = similarityIndex(fresh, ({ after }) => after?.text ?? '');
-  return origins.flatMap((origin) =>
-    takenFrom(origin.text ?? '')
-      .filter(({ ofItem, ofText, length }) => isCopy({ ofFile: ofItem, ofOrigin: ofText, length }, origin))
-      .map(({ item: change }) => ({ change, side: change.after as Side, origin })),
-  );
+function versionsIn({ path, before, after }: LoadedChange, rule: Withheld | undefined): Origin[] {
+  const versions: Origin[] = [];
+  if (rule && before) versions.push({ ...rule, path, text: before.text, oid: before.oid, gone: !after });
+  if (rule && after) versions.push({ ...rule, path, text: after.text, written: before ? 'edited' : 'added' });
+  return versions;
 }
 
+/** As a fixture is that was cut from a dump. */
 function isMostlyNew(change: LoadedChange): boolean {
+  return sizeOf(newLinesOf(change)) >= Math.max(SHORTEST_EXCERPT, sizeOf(bodyOf(change.after?.text)) / 2);
+}
+
+function candidateOf(change: LoadedChange): Candidate[] {
   const { before, after } = change;
-  if ((after?.text?.length ?? 0) < SHORTEST_EXCERPT) return false;
-  return !before || newLinesOf(change).length > linesOf(after?.text).length / 2;
+  const side = after ?? before;
+  const lines = bodyOf(side?.text);
+  if (!side || lines.length === 0) return [];
+  return [{ change, side, lines, size: sizeOf(lines), had: new Set(after ? bodyOf(before?.text) : []) }];
 }
 
-/** A file that resembled a withheld one before the change is no copy of it, unless it takes most of the lines it lacked. */
-function isSibling({ before, after }: LoadedChange, origin: Origin, earlier: Origin[]): boolean {
-  if (!earlier.some(({ path }) => path === origin.path)) return false;
-  // The change may add the same lines to both. What the withheld file had before is another origin.
-  if (origin.isNew && origin.oid !== undefined) return true;
-  const [had, has] = [new Set(linesOf(before?.text)), new Set(linesOf(after?.text))];
-  const lacked = linesOf(origin.text).filter((line) => !had.has(line));
-  return lacked.filter((line) => has.has(line)).length <= lacked.length / 2;
+/** Gives the copies of any withheld file among `files`. */
+function copyFinder(files: Candidate[]): (origin: Origin) => Match[] {
+  const byId = groupBy(files, ({ side }) => side.oid);
+  const byLine = groupBy(
+    files.flatMap((file) => file.lines.map((line) => ({ line, file }))),
+    ({ line }) => line,
+  );
+  return (origin) => {
+    // Of a large file in git, only the id is known.
+    const isUnread = origin.text === undefined;
+    const lines = isUnread ? (byId.get(origin.oid ?? '')?.[0]?.lines ?? []) : bodyOf(origin.text);
+    const originSize = sizeOf(lines);
+    const holders = groupBy(
+      lines.flatMap((line) => byLine.get(line) ?? []),
+      ({ file }) => file,
+    );
+    const matches = [...holders].map(([file, found]): Match => {
+      const shared = found.map(({ line }) => line);
+      return { file, origin, originSize, shared, taken: shared.filter((line) => !file.had.has(line)) };
+    });
+    return matches.filter((match) => isCopy(match) && !isMeantToBeAlike(match));
+  };
 }
 
-function isConvincing({ origin, side }: Likely): boolean {
-  if (takesNoKeyFrom(origin, side)) return false;
-  if (origin.gone) return true;
-  if (isTemplateOf(origin, side)) return !origin.isNew && origin.oid === side.oid;
-  return !origin.isNew || (origin.text ?? '').length > COINCIDENCE;
+function isCopy({ file, origin, originSize, ...lines }: Match): boolean {
+  // A deleted file matters only if it was moved to a withheld name.
+  if (!file.change.after && origin.written !== 'added') return false;
+  const [shared, taken] = [sizeOf(lines.shared), sizeOf(lines.taken)];
+  const lacked = originSize - (shared - taken);
+  const takesHalfOfOrigin = taken > 0 && taken >= lacked / 2;
+
+  const isMoved = takesHalfOfOrigin && origin.gone === true;
+  const isDuplicate = takesHalfOfOrigin && shared >= Math.max(COINCIDENCE, file.size / 2);
+  const isExcerpt = taken >= Math.max(SHORTEST_EXCERPT, file.size / 2) && !BUILT.test(origin.path);
+  return isMoved || isDuplicate || isExcerpt;
+}
+
+function isMeantToBeAlike(match: Match): boolean {
+  return isTemplateOfOrigin(match) || isEditedTogether(match) || takesOnlyCertificates(match);
+}
+
+/** `.env.example` resembles `.env`, but must not be the committed file under a new name. Redaction cannot tell what `.brainignore` withholds. */
+function isTemplateOfOrigin({ file: { side }, origin }: Match): boolean {
+  if (origin.gone || origin.oid === side.oid) return false;
+  return sensitiveKind(origin.path) !== undefined && isTemplate(side.path) && !isCodeName(side.path);
+}
+
+/** `dev.yml` and a withheld `prod.yml` were alike before, and the change adds the same lines to both. */
+function isEditedTogether({ file, origin, shared, taken }: Match): boolean {
+  const sharedBefore = sizeOf(shared) - sizeOf(taken);
+  return origin.written === 'edited' && sharedBefore > sizeOf([...file.had]) / 2;
 }
 
 /** A `.pem` file is withheld for its keys. The certificates beside them are public, and are often copied out. */
-function takesNoKeyFrom({ path, text }: Origin, side: Side): boolean {
+function takesOnlyCertificates({ origin: { path, text }, shared }: Match): boolean {
   if (!/\.pem$/i.test(path) || !text?.includes('-----BEGIN ')) return false;
   const keys = new Set(linesOf(text.match(NOT_PUBLIC)?.join('\n')));
-  return !linesOf(side.text).some((line) => keys.has(line));
+  return !shared.some((line) => keys.has(line));
 }
 
-/** `.env.example` is meant to resemble `.env`. What `.brainignore` withholds has no templates: redaction cannot tell it. */
-function isTemplateOf(origin: Origin, { path }: Side): boolean {
-  return sensitiveKind(origin.path) !== undefined && isTemplate(path) && !isCodeName(path);
-}
+/** A copy gives nothing away if every line that it takes already stands in committed files that may be shown. */
+async function withoutBoilerplate(around: CopyContext, likely: Match[]): Promise<Match[]> {
+  const { repository, commit, base, policy, withheld } = around;
+  const isDeleted = ({ file }: Match): boolean => !file.change.after;
+  const longestOf = ({ taken }: Match): string => taken.reduce((a, b) => (b.length > a.length ? b : a));
+  const searched = [...new Set(likely.filter((copy) => !isDeleted(copy)).map(longestOf))].slice(0, MAX_SEARCHED);
+  if (searched.length === 0) return likely;
 
-/** A likeness says nothing if every line in common already stands in committed files that may be shown. */
-async function withoutBoilerplate(around: CopyContext, likely: Likely[]): Promise<Likely[]> {
-  const { repository, commit, base, policy } = around;
-  const doubtful = likely.filter(
-    ({ change, side, origin }) => change.after && !(origin.gone && origin.oid === side.oid),
-  );
-  const shared = new Map(doubtful.slice(0, MAX_SEARCHED).map((copy) => [copy, sharedLines(copy)]));
-  const longest = [...shared.values()].flatMap((lines) => lines.slice(0, 1));
-  if (longest.length === 0) return likely;
-
-  const holders = await filesWith(repository, commit, longest.join('\n')).catch(() => []);
+  const holders = await filesWith(repository, commit, searched.join('\n')).catch(() => []);
   const files = holders.flatMap((path) => {
     const entry = base.get(path);
-    return entry && !policy(path) && !around.withheld.has(path) ? { ...entry, path } : [];
+    return entry && !policy(path) && !withheld.has(path) ? { ...entry, path } : [];
   });
   const open = new Set([...(await textsInGit(repository, files)).values()].flatMap(linesOf));
-  return likely.filter((copy) => {
-    const lines = shared.get(copy) ?? [];
-    return lines.length === 0 || lines.some((line) => !open.has(line));
-  });
+  return likely.filter((copy) => isDeleted(copy) || copy.taken.some((line) => !open.has(line)));
 }
 
-/** The longest first. */
-function sharedLines({ side, origin }: Likely): string[] {
-  const withheld = new Set(linesOf(origin.text));
-  return linesOf(side.text)
-    .filter((line) => withheld.has(line))
-    .sort((a, b) => b.length - a.length);
-}
-
-function ruleFor({ change: { before, after }, side, origin }: Likely, { policy }: CopyContext): Withheld {
-  const relation = after ? 'copied_from' : 'renamed_to';
-  // Any edit on the way is a part of the change that nobody saw, unless it only turns `.env` into its template.
-  const isUnedited = origin.oid === side.oid && !(before && after);
-  const excused = origin.excused && (isUnedited || isTemplateOf(origin, side));
+function ruleFor({ file, origin }: Match, { policy }: CopyContext): Withheld {
   // A file on disk was listed without git, and so without knowing how old its rule is.
   const { reason } = policy(origin.path) ?? origin;
-  return { reason: phrase(relation, origin.path, reason), excused };
+  return { reason: phrase(file.change.after ? 'copied_from' : 'renamed_to', origin.path, reason), excused: false };
 }

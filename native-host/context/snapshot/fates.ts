@@ -32,17 +32,18 @@ export const leftOut = (change: LoadedChange, reason: Wording, excused: boolean)
 /** `byUser` is the user's own rule for the file, where it has one beside its name. */
 type Withholding = { rule: Withheld; byUser?: Withheld; isUntracked: boolean };
 
-/** A built-in name is nobody's choice, so it excuses only what git does not track, or what is gone. */
+/** The user's own rule excuses a file if it is older than the change. A built-in name is nobody's choice, so it does not. */
 export function fateOfWithheld(change: LoadedChange, { rule, byUser, isUntracked }: Withholding): Fate {
   const { path, after } = change;
   const { reason } = rule;
-  const kind = sensitiveKind(path) ?? (mayBeEnvironment(path) ? phrase('environment_file') : undefined);
-  if (!kind || byUser?.excused) return leftOut(change, reason, rule.excused);
+  const builtIn = sensitiveKind(path) ?? (mayBeEnvironment(path) ? phrase('environment_file') : undefined);
+  if (!builtIn || byUser?.excused) return leftOut(change, reason, rule.excused);
   if (after && canRunCode(path, newLinesOf(change))) return leftOut(change, phrase('runs_code', reason), false);
+  // Local secrets are no part of the change.
   if (isUntracked) return leftOut(change, reason, isSavedSession(path) || !mayBeInstructions(change));
-  if (!byUser && holdsKeysAndValues(change, kind)) return withKeysOnly(change, reason);
-  const isFixture = kind.code === 'key_file' && isTest(path);
-  return leftOut(change, reason, !after || isFixture);
+  if (!byUser && holdsKeysAndValues(change, builtIn)) return withKeysOnly(change, reason);
+  const isTestKey = builtIn.code === 'key_file' && isTest(path);
+  return leftOut(change, reason, !after || isTestKey);
 }
 
 /** A playbook or a policy may be named like credentials. Those hold a secret, and no list of records. */

@@ -45,7 +45,7 @@ export const hasBinaryName = (path: string): boolean => [MEDIA, PROGRAM, OTHER_B
 export const isInert = (path: string): boolean => MEDIA.test(path) || BY_PRODUCT.test(path);
 
 /** By its name, or by its first bytes whatever its name. */
-export function isProgram(path: string, bytes: Buffer | undefined): boolean {
+export function isProgram(path: string, bytes?: Buffer): boolean {
   return (PROGRAM.test(path) && !isInert(path)) || PROGRAM_START.test(bytes?.toString('latin1', 0, 4) ?? '');
 }
 

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, systemCode } from '../../../shared/errors/index.ts';
-import { phrase } from '../../../shared/phrases.ts';
-import { ATTRIBUTES_FILE, ENCRYPTED, hasAttribute } from '../../guard/attributes.ts';
+import { ATTRIBUTES_FILE, hasAttribute } from '../../guard/attributes.ts';
 import { readRules } from '../../guard/brainignore.ts';
 import { folderOf, type Matcher } from '../../guard/ignore-rules.ts';
 import {
@@ -16,11 +15,8 @@ import {
 import { isAmbiguousName } from '../../guard/withheld-names.ts';
 import type { Repository } from '../git/git.ts';
 import { type Entry, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';
-import { isInert } from './file-kinds.ts';
-import { attributeOf, encrypts, LFS } from './filters.ts';
+import { loadFilters } from './filters.ts';
 import type { LoadedChange } from './sides.ts';
-
-const IN_LFS = phrase('in_lfs');
 
 /** A repository's rules around a change. Only those older than it can excuse anything. */
 export type Rules = {
@@ -92,49 +88,26 @@ export async function loadRules(
   baseTime?: number,
 ): Promise<Rules> {
   const { before, attributes, committed, unknown } = await readCommitted(repository, base);
-  const had = (name: string, accepts: (value: string) => boolean): Matcher =>
-    hasAttribute((folder) => attributes.get(folder), name, accepts);
-
-  const encrypting = new Map<string, boolean>([[LFS, false]]);
-  async function judge(filters: string[]): Promise<void> {
-    for (const filter of filters) {
-      if (encrypting.has(filter)) continue;
-      const covers = had('filter', (value) => value === filter);
-      const covered = (): (Entry & { path: string })[] =>
-        [...base].flatMap(([path, entry]) => (covers(path) ? [{ path, ...entry }] : []));
-      encrypting.set(filter, await encrypts(repository, filter, covered));
-    }
-  }
-  await judge([...attributes.values()].flatMap((text) => text.match(/(?<=\sfilter=)\S+/g) ?? []));
-
-  const wasInLfs = had('filter', (filter) => filter === LFS);
-  // Matching all of a large repository's paths is slow, so the policy does it only where something is encrypted.
-  const wasEncrypted = [...encrypting.values()].includes(true)
-    ? had('filter', (filter) => encrypting.get(filter) === true)
-    : undefined;
+  const filters = await loadFilters(repository, base, attributes);
   const history = { before, after, baseTime, committed };
   const byBrainignore = usersPolicy(repository.top, history);
-  const byUser: Policy = (path) =>
-    byBrainignore(path) ?? (wasEncrypted?.(path) ? { reason: ENCRYPTED, excused: true } : undefined);
+  const byUser: Policy = (path) => byBrainignore(path) ?? filters.encryptedBefore(path);
   const policy = createPolicy(repository.top, history, byUser);
-
-  function byFilter(path: string, filter = ''): Withheld | undefined {
-    if (wasInLfs(path)) return { reason: IN_LFS, excused: true };
-    if (filter === LFS) return { reason: IN_LFS, excused: isInert(path) };
-    return encrypting.get(filter) ? { reason: ENCRYPTED, excused: false } : undefined;
-  }
+  const isGenerated = hasAttribute(
+    (folder) => attributes.get(folder),
+    'linguist-generated',
+    (value) => value !== 'false',
+  );
 
   async function withheld(paths: string[]): Promise<Map<string, Withheld>> {
     if (paths.some((path) => unknown.some((folder) => path.startsWith(folder)))) throw new Failure('history_missing');
-    const filters = await attributeOf(repository, 'filter', paths);
-    await judge([...filters.values()]);
-    const found = new Map<string, Withheld>();
+    const found = await filters.withheld(paths);
     for (const path of paths) {
-      const rule = policy(path) ?? byFilter(path, filters.get(path));
+      const rule = policy(path);
       if (rule) found.set(path, rule);
     }
     return found;
   }
 
-  return { policy, byUser, isGenerated: had('linguist-generated', (value) => value !== 'false'), withheld };
+  return { policy, byUser, isGenerated, withheld };
 }

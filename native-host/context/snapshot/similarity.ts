@@ -63,10 +63,11 @@ export function changedCharacters({ before, after }: Texts): number {
   return sizeOf(newLinesOf({ before, after })) + sizeOf(newLinesOf({ before: after, after: before }));
 }
 
-function bodyOf(text: string): string[] {
+/** Its different lines, after the comments at its top. */
+export function bodyOf(text = ''): string[] {
   const lines = linesOf(text);
   const start = lines.findIndex((line) => !LEADING_COMMENT.test(line));
   return lines.slice(Math.max(start, 0));
 }
 
-const sizeOf = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
+export const sizeOf = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length, 0);
