@@ -73,11 +73,11 @@ test('each line of a listing has its number in the new file, with any context ar
     fc.property(fc.uniqueArray(fc.integer({ min: 1, max: source.length }), { size: 'large' }), (extra) => {
       const shown = listing(rowsOf(diff), source as any, extra);
       const rows = [...shown.matchAll(/(^\.\.\.\n(?: +-.*\n)*)?^(\d+):[ +](.*)/gm)];
-      for (const [index, [, gap, number, line]] of rows.entries()) {
-        expect(line).toBe(source[Number(number) - 1]);
-        if (index > 0) expect(Math.sign(Number(number) - Number(rows[index - 1][2]) - 1)).toBe(gap ? 1 : 0);
-      }
-      expect(rows.map(([, , number]) => Number(number))).toEqual(expect.arrayContaining(extra));
+      const numbers = rows.map(([, , number]) => Number(number));
+      expect(rows.map(([, , , line]) => line)).toEqual(numbers.map((number) => source[number - 1]));
+      const skips = numbers.slice(1).map((number, index) => Math.sign(number - numbers[index] - 1));
+      expect(skips).toEqual(rows.slice(1).map(([, gap]) => (gap ? 1 : 0)));
+      expect(extra.filter((number) => !numbers.includes(number))).toEqual([]);
       expect(shown.match(/(?<=^\d+:)\+.*|(?<=^ +)-.*|^\\.*/gm)).toEqual(diff.match(/^[-+\\].*/gm));
     }),
     { numRuns: 20 },

@@ -6,11 +6,13 @@ import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { inWorkspace } from '../../native-host/guard/current-workspace.ts';
+import { previewReview } from '../../native-host/review/runner.ts';
 import { createCapture } from '../../native-host/runs/capture.ts';
 import { claimRun, observeRun } from '../../native-host/runs/record.ts';
 import { latestRuns, readRunLog, runSection } from '../../native-host/runs/runs.ts';
 import { connectAgent } from '../support/mcp.ts';
-import { CLI } from '../support/sandbox.ts';
+import { CLI, type Repository } from '../support/sandbox.ts';
 import { sandbox, scratchFolder, token, workspaceAt } from './support.ts';
 
 function changedRepository() {
@@ -19,6 +21,16 @@ function changedRepository() {
   const run = (script: string, env = {}) => sandbox.run(['run', '--', 'sh', '-c', script], { cwd: repo.root, env });
   const prompt = async (...scope: string[]): Promise<string> =>
     (await sandbox.json(['review', '--dry-run', ...scope], { cwd: repo.root })).value.message;
+  return { ...repo, run, prompt };
+}
+
+/** The same two commands, without the time that it takes to start the program. */
+function inProcess(repo: Repository) {
+  const workspace = workspaceAt(repo.root);
+  const run = (script: string) =>
+    inWorkspace(repo.root, () => observeRun(workspace, ['sh', '-c', script], new PassThrough().resume()));
+  const prompt = async (scope = {}) =>
+    (await inWorkspace(repo.root, () => previewReview({ workspace, request: { scope } }))).preview.message;
   return { ...repo, run, prompt };
 }
 
@@ -39,8 +51,8 @@ describe('dualbrain run', () => {
   });
 
   test('loses nothing of a large output, and stops when its reader does', async () => {
-    expect((await sandbox.run(['run', '--', 'head', '-c', '20000000', '/dev/zero'], { cwd })).stdout).toHaveLength(
-      20_000_000,
+    expect((await sandbox.run(['run', '--', 'head', '-c', '3000000', '/dev/zero'], { cwd })).stdout).toHaveLength(
+      3_000_000,
     );
     const pipeline = ['-c', '"$@" run -- yes | head -1', 'sh', process.execPath, CLI];
     expect(execFileSync('sh', pipeline, { cwd, env: sandbox.env, encoding: 'utf8' })).toBe('y\n');
@@ -117,7 +129,9 @@ test('wherever a log is cut or its chunks end, no part of a secret is kept', () 
   }) as string;
   const secrets = `${key}token \x1b[1m${token().slice(0, 9)}\x1b[0m${token().slice(9)}\n`;
   const parts = [...key.split('\n').slice(1, -3), token().slice(4)].flatMap((line) => line.match(/.{12}/g)!);
-  const filler = (size: number, separator: string) => `passed${separator}`.repeat(size / 7 + 1).slice(0, size);
+  // Long lines with no word that a rule looks for are the quickest to redact.
+  const filler = (size: number, separator: string) =>
+    `${'.'.repeat(99)}${separator}`.repeat(size / 100 + 1).slice(0, size);
   const near = (...places: number[]) =>
     fc.tuple(fc.constantFrom(...places), fc.nat(2000)).map(([place, back]) => Math.max(place - back, 0));
 
@@ -133,7 +147,7 @@ test('wherever a log is cut or its chunks end, no part of a secret is kept', () 
         for (let at = 0; at < bytes.length; at += chunk) log.write(bytes.subarray(at, at + chunk));
         const kept = log.read([]);
         expect(parts.filter((part) => kept.includes(part))).toEqual([]);
-        expect(kept).toMatch(/^first\n[^]*\nlast$/);
+        expect([kept.slice(0, 6), kept.slice(-5)]).toEqual(['first\n', '\nlast']);
         expect(kept.length).toBeLessThan(2_200_000);
       },
     ),
@@ -213,12 +227,12 @@ test('a command gives its status even where its output cannot be redacted, as th
 });
 
 test('a run that passed thanks to an unstaged fix is not taken for a run of what is staged', async () => {
-  const repo = changedRepository();
+  const repo = inProcess(changedRepository());
   repo.git('add', '-A');
   repo.write({ 'a.ts': 'fixed\n' });
   await repo.run('true');
   const remark = 'differ from what is reviewed';
-  expect(await repo.prompt('--staged')).toContain(remark);
+  expect(await repo.prompt({ staged: true })).toContain(remark);
   expect(await repo.prompt()).not.toContain(remark);
 });
 
@@ -227,10 +241,10 @@ describe('a withheld file that a command prints', () => {
   const LEFT_OUT = '[text of a withheld file is left out]';
 
   function project(committed = {}) {
-    const repo = changedRepository();
-    repo.commit({ '.brainignore': 'customers/\n*.dump\n', '.gitignore': 'data/\n.env\n', ...committed });
+    const rules = { '.brainignore': 'customers/\n*.dump\n', '.gitignore': 'data/\n.env\n' };
+    const repo = sandbox.repository({ 'a.ts': 'two\n', ...rules, ...committed });
     repo.write({ 'a.ts': 'three\n' });
-    return repo;
+    return inProcess(repo);
   }
 
   test.each([

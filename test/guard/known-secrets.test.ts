@@ -10,8 +10,8 @@ const { fill } = generator('known');
 const plain = (text: string) => text.replace(/\*{3}REDACTED\*{3}\[\w+\]/g, '█');
 
 function projectWith(files: Record<string, string>) {
-  const repo = sandbox.repository({ '.gitignore': '.env\nlocal/\n', '.brainignore': 'private/\n' });
-  repo.write(files);
+  const repo = sandbox.repository();
+  repo.write({ '.gitignore': '.env\nlocal/\n', '.brainignore': 'private/\n', ...files });
   return repo;
 }
 

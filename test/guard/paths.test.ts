@@ -1,5 +1,5 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, join, posix, win32 } from 'node:path';
+import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, posix, win32 } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { nestedRules, rulesOnDisk } from '../../native-host/guard/ignore-rules.ts';
@@ -8,10 +8,22 @@ import { createPolicy } from '../../native-host/guard/policy.ts';
 import { allowedRealPath, readRegularFile } from '../../native-host/guard/read-file.ts';
 import { statePath } from '../../native-host/system/paths.ts';
 import { phrase } from '../../shared/phrases.ts';
-import { createSandbox } from '../support/sandbox.ts';
+import { createSandbox, type Files } from '../support/sandbox.ts';
 
 const sandbox = createSandbox();
 afterAll(() => sandbox.dispose());
+
+/** The policy asks no git, so a plain folder will do. */
+function folder() {
+  const root = mkdtempSync(join(sandbox.dir, 'project-'));
+  function write(files: Files) {
+    for (const [path, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(root, path)), { recursive: true });
+      writeFileSync(join(root, path), content);
+    }
+  }
+  return { root, write };
+}
 
 describe('names', () => {
   test.each(['..foo', '..\\foo', ' a ', 'a:b', 'con', 'a/...', 'line\nbreak'])(
@@ -33,12 +45,12 @@ describe('names', () => {
   });
 
   test('no way through links and dots reads anything but an allowed file', () => {
-    const { root, write } = sandbox.repository();
+    const { root, write } = folder();
     write({ 'a/ok': 'allowed', ok: 'allowed', '.env': 'denied', 'private/ok': 'denied', '.brainignore': 'private/\n' });
     writeFileSync(join(sandbox.dir, 'ok'), 'denied');
     const links = { up: '..', hidden: join(root, 'private'), env: join(root, '.env'), top: root };
-    for (const folder of [root, join(root, 'a')])
-      for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, name));
+    for (const place of [root, join(root, 'a')])
+      for (const [name, target] of Object.entries(links)) symlinkSync(target, join(place, name));
 
     const policy = createPolicy(root);
     const name = fc.constantFrom('..', '.', '', 'a', 'ok', 'ok', '.env', 'private', ...Object.keys(links));
@@ -66,7 +78,7 @@ describe('the policy', () => {
   );
 
   test('withholds secret files by name, whatever .brainignore says, and nothing that only sounds like one', () => {
-    const { root, write } = sandbox.repository();
+    const { root, write } = folder();
     write({ '.brainignore': '!*\n!.env\n' });
     const policy = createPolicy(root);
     expect(withheld.filter((path) => !policy(path))).toEqual([]);
@@ -114,7 +126,7 @@ describe('the policy', () => {
     ['notes #1.txt', 'notes #1.txt'],
     ['*\n  ! ./data/ # open\n!.\\data\\a.ts\n!a.ts', 'data/a.csv'],
   ])('takes the rule %j to withhold %j, and nothing else', (rule, path) => {
-    const { root, write } = sandbox.repository();
+    const { root, write } = folder();
     write({ '.brainignore': rule.replace('ROOT', root).replaceAll('NAME', basename(root)) });
     expect([path, 'a.ts', 'data/a.ts'].filter(createPolicy(root))).toEqual([path]);
   });
@@ -122,7 +134,7 @@ describe('the policy', () => {
   test.each(['../customers/', '~/work/customers', 'C:\\work\\customers\\', '^customers/', '.*\\.csv$', 'caf\xe9/'])(
     'refuses the rule %j by its line, as it might withhold nothing',
     (rule) => {
-      const { root, write } = sandbox.repository();
+      const { root, write } = folder();
       write({ '.brainignore': Buffer.from(`# caf\xe9\n*.sql\n${rule}\n`, 'latin1') });
       expect(() => createPolicy(root)('a.ts')).toThrow(/^Line 3 of /);
     },
@@ -132,19 +144,19 @@ describe('the policy', () => {
     ['utf8', 'utf16le'],
     ['utf16le', 'utf8'],
   ] as const)('refuses a file in %s to which another shell has appended a rule in %s', (first, second) => {
-    const { root, write } = sandbox.repository();
+    const { root, write } = folder();
     write({ '.brainignore': Buffer.concat([Buffer.from('\ufeff*.sql\n', first), Buffer.from('data/\n', second)]) });
     expect(() => createPolicy(root)('a.ts')).toThrow(/brainignore has text in UTF-16/);
   });
 
   test('reads rules in the encoding that is declared for their file', () => {
-    const { root, write } = sandbox.repository();
+    const { root, write } = folder();
     write({ '.brainignore': Buffer.from('caf\xe9/\n', 'latin1'), '.gitattributes': '/.brainignore encoding=latin1' });
     expect(['café/a', 'a'].filter(createPolicy(root))).toEqual(['café/a']);
   });
 
   test("binds from folders above the workspace, and covers dualbrain's own state", () => {
-    const { root, write } = sandbox.repository();
+    const { root, write } = folder();
     write({ '.brainignore': '*.sql\ncaf\u00e9/\n', 'app/.brainignore': '!*.sql\n' });
     const policy = createPolicy(join(root, 'app'));
     expect(['a.SQL', 'cafe\u0301/a', 'x\ny/a.sql', 'a.ts'].map((path) => !!policy(path))).toEqual([
@@ -162,20 +174,20 @@ describe('the policy', () => {
   test('reads nested rules as git does', () => {
     const repo = sandbox.repository();
     const paths = ['x', 'y.c', 'a/x', 'a/y.c', 'a/b/x', 'a/b/y.c', 'b/x', 'b/a/y.c'];
-    repo.write(Object.fromEntries(paths.map((path) => [path, ''])));
     const pattern = fc.constantFrom('x', '/x', '*.c', 'b/', '/b', 'a/*', '**/y.c', 'b/**', '*', '# x', '*/');
     const rules = fc.array(
       fc.tuple(fc.constantFrom('', '', '!'), pattern).map((parts) => parts.join('')),
       { maxLength: 4 },
     );
-    fc.assert(
-      fc.property(rules, rules, (top, inner) => {
-        repo.write({ '.gitignore': top.join('\n'), 'a/.gitignore': inner.join('\n') });
-        const kept = repo.git('ls-files', '--others', '--exclude-standard').split('\n');
-        const matches = nestedRules(rulesOnDisk(repo.root, '.gitignore'));
-        expect(paths.filter(matches)).toEqual(paths.filter((path) => !kept.includes(path)));
-      }),
-      { numRuns: 150 },
-    );
+    // Each case has a folder of its own, so that git is asked only once.
+    const cases = fc.sample(fc.tuple(rules, rules), 150);
+    for (const [index, [top, inner]] of cases.entries())
+      repo.write({ [`${index}/.gitignore`]: top.join('\n'), [`${index}/a/.gitignore`]: inner.join('\n') });
+    const everyPath = cases.flatMap((_, index) => paths.map((path) => `${index}/${path}`));
+    const ignored = repo
+      .git('check-ignore', ...everyPath)
+      .trim()
+      .split('\n');
+    expect(everyPath.filter(nestedRules(rulesOnDisk(repo.root, '.gitignore')))).toEqual(ignored);
   });
 });

@@ -24,7 +24,8 @@ export function createSandbox() {
   mkdirSync(home);
   writeFileSync(
     join(home, '.gitconfig'),
-    '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
+    // git would start a process for maintenance after each commit.
+    '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[maintenance]\nauto = false\n',
   );
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !PERSONAL.test(name))),
