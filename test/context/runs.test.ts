@@ -15,6 +15,9 @@ import { connectAgent } from '../support/mcp.ts';
 import { CLI, type Repository } from '../support/sandbox.ts';
 import { sandbox, scratchFolder, token, workspaceAt } from './support.ts';
 
+// The program records one run, and listens to its own output until it exits. This file records many.
+process.stderr.setMaxListeners(100);
+
 function changedRepository() {
   const repo = sandbox.repository({ 'a.ts': 'one\n' });
   repo.write({ 'a.ts': 'two\n' });

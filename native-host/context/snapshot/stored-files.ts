@@ -104,7 +104,7 @@ export async function textsOf(store: Store, view: () => Promise<RevisionView>, n
   const others = found.filter((path) => !fileAt(store, path));
   const [changed, unchanged] = await Promise.all([
     changedTexts(store, found),
-    others.length > 0 ? unchangedTexts(await view(), others) : [],
+    others.length > 0 ? view().then((opened) => unchangedTexts(opened, others)) : [],
   ]);
   const byPath = new Map<string | undefined, FileTexts>([...changed, ...unchanged]);
   return paths.map((path) => byPath.get(path) ?? {});

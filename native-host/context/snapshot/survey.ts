@@ -131,7 +131,13 @@ export function surveyOf({ root, top }: Pick<Repository, 'root' | 'top'>, sorted
   const shown = new Set(files.map(({ path }) => path));
   const notShown = sorted.hidden.filter(isReviewed);
   return {
-    ...{ root, top, base, head, staged, uncommitted, untracked },
+    root,
+    top,
+    base,
+    head,
+    staged,
+    uncommitted,
+    untracked,
     kind: subjectKind(sorted.scope),
     reviewed: changesThatAre(false),
     beyond: changesThatAre(true),
