@@ -1,4 +1,5 @@
 // The rules for findings, as tables: answers go through the ledger's own code, with no git, no files and no model.
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { changeOf } from '../../native-host/review/subject/change-of.ts';
 import type { Fact } from '../../native-host/review/ledger/facts.ts';
@@ -112,6 +113,7 @@ describe('on another topic, a finding', () => {
     ['outlives a later commit that rewords its line', [FOUND, nextCommit({ a: 'reworded' })], elsewhere({ a: 'reworded' }), 'changes_requested F1 due'],
     ['in a caller outlives a later commit', [IN_CALLER, nextCommit({ a: 'commented' })], elsewhere({ a: 'commented' }), 'changes_requested F1 due'],
     ['ends with a later commit that takes its edit back', [FOUND, nextCommit({ a: 'old', b: 'other' })], elsewhere({ b: 'other' }), 'approved'],
+    ['in a revert does not count once the edit is read again', [{ code: { b: 'other' }, says: APPROVES }, { code: { b: 'old' }, base: { b: 'other' }, says: raises({ file: 'b', quote: '' }) }, { ...elsewhere({ b: 'other' }), says: APPROVES }], elsewhere({ b: 'other' }), 'approved'],
     ['stays on a topic that has left it open', [FOUND, { ...elsewhere({ a: 'commented' }), says: OBJECTS }], elsewhere({ a: 'reworded' }), 'changes_requested F1 due'],
     ['is closed where its fix was read', [FOUND, { code: { a: 'fixed' }, says: FIXED }], elsewhere({ a: 'fixed' }), 'approved'],
     ['is closed by a fix in a later commit', [UNQUOTED, { code: { a: 'fixed' }, base: BUG.code, says: FIXED }], elsewhere({ a: 'fixed' }), 'approved'],
@@ -176,4 +178,29 @@ describe('the verdict is', () => {
     ['an approval once it has', [byCodex, { ...mended, says: APPROVES }, { ...mended, by: 'codex', says: FIXED }], mended, 'approved'],
     ['no approval from a second opinion on the same code', [byCodex, { ...BUG, says: FIXED }], BUG, 'changes_requested F1'],
   ]);
+});
+
+test('after any history, code that was just answered is not due again, and has one verdict on every topic', async () => {
+  const version = fc.constantFrom(...(Object.keys(TEXTS) as Files[string][]));
+  const round = fc.record({
+    code: fc.record({ a: version, b: fc.constantFrom('old', 'other') }),
+    base: fc.record({ a: fc.oneof(fc.constant('old'), version), b: fc.constantFrom('old', 'old', 'other') }),
+    topic: fc.constantFrom('own', 'another'),
+    reply: fc.constantFrom(undefined, undefined, 'It is intended.'),
+    says: fc.constantFrom(FOUND.says, UNQUOTED.says, IN_CALLER.says, APPROVES, FIXED, WITHDRAWS, OBJECTS, UPHOLDS),
+  });
+  const withEdits = round.filter(({ code, base }) => code.a !== base.a || code.b !== base.b);
+  await fc.assert(
+    fc.asyncProperty(fc.array(withEdits, { minLength: 1, maxLength: 6 }), async (rounds) => {
+      const last = rounds.at(-1)!;
+      const [own, fresh] = [
+        await play(rounds, last),
+        await play(rounds, { ...last, reply: undefined, topic: 'fresh' }),
+      ];
+      expect(own).not.toContain('due');
+      expect(fresh).not.toContain('due');
+      expect(fresh.startsWith('approved')).toBe(own.startsWith('approved'));
+    }),
+    { numRuns: 200 },
+  );
 });

@@ -135,7 +135,9 @@ function learn({ known }: Reading, read: Read, change: Change): Map<string, Know
     const before = known.get(path)?.isOutdated ? undefined : known.get(path);
     const current = contentOf(path, before, change);
     if (from === current) {
-      learnt.set(path, { to, excuse: excuse ?? before?.excuse, reads: [...(before?.reads ?? []), read] });
+      // An edit that starts at the base stands alone, whatever was read and taken back before it.
+      const earlier = from === change.atBase(path) ? undefined : before;
+      learnt.set(path, { to, excuse: excuse ?? earlier?.excuse, reads: [...(earlier?.reads ?? []), read] });
       fits = true;
     } else if (to !== current) {
       learnt.set(path, { to, excuse, reads: [read], isOutdated: true });
