@@ -3,6 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { unzipSync } from 'fflate';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { EXTENSION_ID, HOST_NAME } from '../../shared/identity.ts';
 import { shellQuote } from '../../shared/text.ts';
@@ -41,6 +42,7 @@ function buggyProject() {
   const made = rig.sandbox.repository(START);
   made.git('config', 'core.autocrlf', 'true');
   made.git('config', 'core.filemode', 'false');
+  made.git('checkout', '-qb', 'work');
   const cwd = `${HOME}\\my 项目 ${++projects}`;
   renameSync(made.root, windows.onLinux(cwd));
   const write = (files: Record<string, string>) => {
@@ -48,7 +50,11 @@ function buggyProject() {
       writeFiles(windows.onLinux(cwd), { [path]: text.replaceAll('\n', '\r\n') });
   };
   write({ ...START, ...BUGGY });
-  return { cwd, write };
+  const git = (...args: string[]) =>
+    execFileSync('git', args, { cwd: windows.onLinux(cwd), env: rig.sandbox.env, stdio: 'pipe' })
+      .toString()
+      .trim();
+  return { cwd, write, git };
 }
 
 /** Wine shows each Windows process as a Linux one. */
@@ -198,6 +204,64 @@ test('a job outlives an agent whose job object kills all that its MCP server sta
   expect(await dualbrain(['job', id, '--wait'])).toMatchObject({ state: 'completed', verdict: 'approved' });
 });
 
+test("the stop gate's hooks run as Claude Code and Codex start them, and block until the work is approved", async () => {
+  const { cwd, write } = buggyProject();
+  expect(await dualbrain(['hook', 'install', 'stop', '--agents', 'claude,codex'], cwd)).toMatchObject({ error: null });
+  async function fire(file: string, event: string) {
+    const { command, args } = readJson(inHome(file)).hooks[event][0].hooks[0];
+    const words = args ? [command, ...args] : ['cmd.exe', '/d', '/s', '/c', `"${command}"`];
+    const options = { env: { LOCALAPPDATA: 'C:\\' }, windowsVerbatimArguments: !args };
+    const { status, stdout, stderr } = await windows.start(words, options, JSON.stringify({ session_id: file, cwd }));
+    expect([status, stderr]).toEqual([0, '']);
+    return stdout;
+  }
+
+  for (const [index, file] of ['.claude\\settings.json', '.codex\\hooks.json'].entries()) {
+    expect(await fire(file, 'UserPromptSubmit')).toBe('');
+    expect(await fire(file, 'Stop')).toBe('');
+    write(cart(`return net + ${index};`));
+    expect(JSON.parse(await fire(file, 'Stop')).reason).toContain('Unread:\n  src/cart.js');
+  }
+  write(MENDED);
+  rig.site.reply(approve);
+  await dualbrain(['review', '--branch'], cwd);
+  expect(await fire('.claude\\settings.json', 'Stop')).toBe('');
+});
+
+// This git has no shell to run hooks in, so the test starts the command that the script would.
+test('the pre-push gate stops a commit until its CRLF files were approved', async () => {
+  const { cwd, git } = buggyProject();
+  expect(await dualbrain(['hook', 'install', 'pre-push'], cwd)).toMatchObject({ error: null });
+  expect(readFileSync(windows.onLinux(`${cwd}\\.git\\hooks\\pre-push`), 'utf8')).toMatch(/^#!\/bin\/sh\n[^\r]*$/);
+  const script = `printf '%s\\n' ${git('config', 'dualbrain.command')}`;
+  const command = execFileSync('sh', ['-c', script], { encoding: 'utf8' }).trim().split('\n');
+  git('commit', '-qam', 'Work');
+  const refs = `refs/heads/work ${git('rev-parse', 'work')} refs/heads/main ${git('rev-parse', 'main')}\n`;
+  const push = () => windows.start([...command, 'hook', 'run', 'pre-push', 'origin'], { cwd }, refs);
+
+  expect(await push()).toMatchObject({ status: 1, stderr: expect.stringContaining('Unread:\n  src/cart.js') });
+  rig.site.reply(approve);
+  await dualbrain(['review', '--branch'], cwd);
+  expect(await push()).toMatchObject({ status: 0, stderr: '' });
+  const { checks } = await dualbrain(['doctor']);
+  expect(checks).toContainEqual(expect.objectContaining({ status: 'ok', detail: expect.stringContaining('pre-push') }));
+});
+
+test('the archive reaches ChatGPT with forward slashes in its names, and without what is withheld', async () => {
+  const { cwd, write } = buggyProject();
+  write({ 'src/税/rate.js': 'export const rate = 1;\n', 'deploy/.env': 'HOST=inside\n' });
+  // Only a person at a terminal can switch it on.
+  await dualbrain(['project', 'add', cwd]);
+  const stored = windows.onLinux(`${STATE}\\projects.json`);
+  const projects = Object.keys(readJson(stored).projects).map((root) => [root, { archive: true }]);
+  writeFileSync(stored, JSON.stringify({ format: 3, projects: Object.fromEntries(projects) }));
+  rig.site.reply(approve);
+  expect(await dualbrain(['review'], cwd)).toMatchObject({ state: 'completed', error: null });
+
+  const names = Object.keys(unzipSync(rig.site.messages[0]!.uploads[0]!.bytes)).toSorted();
+  expect(names).toEqual(['README.txt', 'repository/src/cart.js', 'repository/src/tax.js', 'repository/src/税/rate.js']);
+});
+
 test('a saved link lends the browser to a user who has none', async () => {
   const env = { DUALBRAIN_HOME: 'C:\\far' };
   const asFarUser = `Object.assign(process.env, ${JSON.stringify(env)}); require((process.argv[1] = ${JSON.stringify(PACKAGE)}));`;
@@ -229,6 +293,7 @@ test('a search gets its answer', async () => {
 test('uninstall, run from the package, gives back the configs and clears the registry', async () => {
   expect((await windows.start([NODE, PACKAGE, 'uninstall'])).status).toBe(0);
   for (const [path, text] of Object.entries(CONFIGS)) expect(readFileSync(inHome(path), 'utf8')).toBe(text);
+  expect(existsSync(inHome('.codex\\hooks.json'))).toBe(false);
   expect((await windows.start(['reg', 'query', REGISTRY_KEY])).status).toBe(1);
   expect(existsSync(windows.onLinux(`${STATE}\\program`))).toBe(false);
 });
