@@ -7,17 +7,11 @@ import { setUp } from './support.ts';
 
 const COMMIT = 'git add -A && git commit -qm Work';
 
-test('by default Codex can write but not commit, and no call can widen that', async () => {
-  const { codex, repo, task, agent, read } = await setUp();
+test('no call can widen the sandbox of a project that has not been granted full access', async () => {
+  const { task, agent } = await setUp();
   const refused = await (await agent()).call('run_codex', { prompt: 'Work', topic: 'Task', sandbox: 'full-access' });
   expect(refused).toMatchObject({ isError: true, text: expect.stringContaining('full_access_not_granted') });
   expect((await task('Work', '--sandbox', 'full-access')).status).toBe(2);
-
-  codex.configure('sandbox_mode = "danger-full-access"\n');
-  codex.script(shell('touch made'), shell(COMMIT), finish('Done'));
-  await task('Work');
-  expect(read('made')).toBe('');
-  expect(repo.git('log', '--format=%s')).toBe('Start\n');
 });
 
 test('granted full access is the default, and each turn of a thread gets exactly its own sandbox', async () => {

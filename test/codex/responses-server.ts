@@ -30,6 +30,11 @@ export const callTool = (name: string, input: object, namespace?: string): Outpu
 });
 export const shell = (cmd: string, options: object = {}) =>
   callTool('exec_command', { cmd, login: false, yield_time_ms: 30_000, ...options });
+/** As Codex's default model runs a command. */
+export function shellInScript(cmd: string): Output {
+  const input = `text((await tools.exec_command(${JSON.stringify({ cmd, login: false, yield_time_ms: 30_000 })})).output)`;
+  return { items: [{ type: 'custom_tool_call', call_id: `call-${++calls}`, name: 'exec', input }] };
+}
 export const verdict =
   (word: string, findings: object[] = []) =>
   ({ raw }: ModelRequest) =>

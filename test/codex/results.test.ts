@@ -101,17 +101,6 @@ test('prose cannot set the state, and no final message is not a success', async 
   expect(await task('Two')).toMatchObject({ status: 1, value: { answer: null, incomplete: true } });
 });
 
-test('a secret in a command is not kept with the job', async () => {
-  const { sandbox, codex, task } = await setUp();
-  const password = ['k9Vq', '2xLm', 'Z7pT', 'w4Rb'].join('');
-  codex.script(shell(`DB_PASSWORD='${password}' sh -c "echo \\"$HOME\\" >/dev/null"`), finish('Done'));
-
-  const { value } = await task('Connect');
-  expect(value.execution.commands[0].command).toMatch(/^DB_PASSWORD='.*' sh -c "echo \\"\$HOME\\" >\/dev\/null"$/);
-  const folder = join(sandbox.state, 'jobs', value.id);
-  for (const name of readdirSync(folder)) expect(readFileSync(join(folder, name), 'utf8')).not.toContain(password);
-});
-
 test('a folder outside git works, and its changed files are found', async () => {
   const { sandbox, codex, task } = await setUp();
   const folder = join(sandbox.dir, 'plain 文件夹');
@@ -122,14 +111,20 @@ test('a folder outside git works, and its changed files are found', async () => 
   expect((await task('Write', '--workspace', folder)).value.execution.changedFiles).toEqual(['new.txt']);
 });
 
-test('commands are listed as the model wrote them, whatever quoting they hold', async () => {
-  const { codex, task } = await setUp();
+test('commands are listed as the model wrote them, whatever their quoting, but no secret is kept', async () => {
+  const { sandbox, codex, task } = await setUp();
   const unit = fc.constantFrom(...'\'"\\$`!^ a*;é'.split(''));
   const commands = fc.sample(fc.string({ unit, maxLength: 12 }), 15).map((text) => `true #${text}\ntrue`);
-  codex.script(...commands.map((command) => shell(command)), finish('Done'));
+  const password = ['k9Vq', '2xLm', 'Z7pT', 'w4Rb'].join('');
+  const withSecret = `DB_PASSWORD='${password}' sh -c "echo \\"$HOME\\" >/dev/null"`;
+  codex.script(...[withSecret, ...commands].map((command) => shell(command)), finish('Done'));
 
-  const { execution } = (await task('Run them', '--sandbox', 'read-only')).value;
-  expect(execution.commands).toEqual(commands.map((command) => ({ command, exitCode: 0 })));
+  const { id, execution } = (await task('Run them', '--sandbox', 'read-only')).value;
+  const [masked, ...listed] = execution.commands;
+  expect(listed).toEqual(commands.map((command) => ({ command, exitCode: 0 })));
+  expect(masked.command).toMatch(/^DB_PASSWORD='.*' sh -c "echo \\"\$HOME\\" >\/dev\/null"$/);
+  const folder = join(sandbox.state, 'jobs', id);
+  for (const name of readdirSync(folder)) expect(readFileSync(join(folder, name), 'utf8')).not.toContain(password);
 });
 
 test('a prompt that was cut inside an emoji still reaches Codex', async () => {

@@ -1,60 +1,68 @@
 // What the real Codex enforces. A new version of it may change any of this.
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { BUG, BUGGY, START } from '../review/replies.ts';
 import { CLI } from '../support/sandbox.ts';
-import { approve, callTool, finish, say, shell } from './responses-server.ts';
+import { approve, callTool, finish, say, shell, shellInScript, verdict } from './responses-server.ts';
 import { setUp } from './support.ts';
 
-const MODULES = join(import.meta.dirname, '../../node_modules');
+const MODULES = realpathSync(join(import.meta.dirname, '../../node_modules'));
+const COMMIT = 'git commit --allow-empty -m Escaped';
 
-describe.each([
-  ['the reviewer', ['review', '--reviewer', 'codex', '--topic', 'Work'], approve],
-  ['a read-only task', ['codex', 'Work', '--topic', 'Work', '--sandbox', 'read-only'], finish('Done')],
-  ['a task', ['codex', 'Work', '--topic', 'Work'], finish('Done')],
-])('%s', (who, args, end) => {
-  const canWrite = who === 'a task';
+const JOBS = {
+  'the reviewer': { args: ['review', '--reviewer', 'codex'], end: approve },
+  'a read-only task': { args: ['codex', 'Work', '--sandbox', 'read-only'], end: finish('Done') },
+  'a task': { args: ['codex', 'Work'], end: finish('Done') },
+};
 
-  async function withProject(files = {}) {
-    const context = await setUp({ 'open.txt': 'OPEN\n', ...files });
-    let round = 0;
-    /** Runs a job on the topic, and gives what its commands printed. */
-    async function run(...commands: string[]) {
-      context.repo.write({ 'change.txt': `Round ${++round}\n` });
-      context.codex.script(...commands.map((command) => shell(command)), end);
-      expect((await context.cli(args)).value).toMatchObject({ state: 'completed', error: null });
-      return context.codex.requests
-        .slice(-commands.length)
-        .map(({ toolOutput }) => toolOutput)
-        .join('\n');
-    }
-    return { ...context, run };
+async function withProject(who: keyof typeof JOBS, files = {}) {
+  const context = await setUp({ 'open.txt': 'OPEN\n', ...files });
+  const jobs: any[] = [];
+  /** Runs a job on the topic, and gives what its command printed. */
+  async function run(command: string) {
+    context.repo.write({ 'change.txt': `Round ${jobs.length}\n` });
+    context.codex.script(shell(command), JOBS[who].end);
+    jobs.push((await context.cli([...JOBS[who].args, '--topic', 'Work'])).value);
+    expect(jobs.at(-1)).toMatchObject({ state: 'completed', error: null });
+    return context.codex.requests.at(-1)!.toolOutput;
   }
+  return { ...context, run, threadId: () => jobs[0].execution.threadId };
+}
 
-  test("stays in its sandbox whatever the user's rules allow, and the user can then open its thread", async () => {
-    const { codex, repo, cli, run, runCodex } = await withProject();
+function allowCommits(codexHome: string) {
+  mkdirSync(join(codexHome, 'rules'));
+  writeFileSync(join(codexHome, 'rules/default.rules'), 'prefix_rule(pattern=["git", "commit"], decision="allow")\n');
+}
+
+test("plain Codex leaves its sandbox for a command that the user's rules allow", async () => {
+  const { codex, repo, runCodex } = await setUp();
+  allowCommits(codex.home);
+  codex.script(shell(COMMIT), say('Done'));
+  await runCodex('exec', 'Commit');
+  expect(repo.git('log', '--format=%s')).toBe('Escaped\nStart\n');
+});
+
+test.each(['the reviewer', 'a read-only task', 'a task'] as const)(
+  "%s stays in its sandbox whatever the user's rules allow, and the user can then open its thread",
+  async (who) => {
+    const { codex, repo, run, threadId, runCodex } = await withProject(who);
     codex.configure('sandbox_mode = "danger-full-access"\n');
-    mkdirSync(join(codex.home, 'rules'));
-    writeFileSync(
-      join(codex.home, 'rules/default.rules'),
-      'prefix_rule(pattern=["git", "commit"], decision="allow")\n',
-    );
-    const commit = 'git commit --allow-empty -m Escaped';
-    await run(commit);
-    await run(commit);
+    allowCommits(codex.home);
+    await run(COMMIT);
+    await run(COMMIT);
     expect(repo.git('log', '--format=%s')).toBe('Start\n');
 
-    const { threadId } = (await cli(['job', (await cli(['jobs'])).value[0].id])).value.execution;
     codex.configure();
-    codex.script(say('Hello again'), shell(commit), say('Done'));
-    expect((await runCodex('exec', 'resume', threadId, 'Hello')).stdout).toContain('Hello again');
-    // The rule is in force for plain Codex.
-    await runCodex('exec', 'Commit');
-    expect(repo.git('log', '--format=%s')).toBe('Escaped\nStart\n');
-  });
+    codex.script(say('Hello again'));
+    expect((await runCodex('exec', 'resume', threadId(), 'Hello')).stdout).toContain('Hello again');
+  },
+);
 
+// A read-only task gets the reviewer's profile.
+describe.each(['the reviewer', 'a task'] as const)('%s', (who) => {
   test('cannot open what dualbrain withholds, even if that came after its thread began', async () => {
-    const { sandbox, repo, run } = await withProject({
+    const { sandbox, repo, run } = await withProject(who, {
       '.brainignore': 'private/\n',
       '.gitignore': '.env*\n.venv\n.aws\n',
       'private/plan.txt': 'HIDDEN plan\n',
@@ -75,7 +83,7 @@ describe.each([
     const names = ['a.txt', 'deep/b.deal', 'keys/id.pem', 'private/c.deal', 'private/d.txt'];
     // The user's rules and ours overlap, in both directions.
     const files = { ...Object.fromEntries(names.map((name) => [name, 'HIDDEN\n'])), '.brainignore': 'private/\n' };
-    const { codex, repo, run, read, cli, runCodex } = await withProject(files);
+    const { codex, repo, run, read, threadId, runCodex } = await withProject(who, files);
     const profiles = (base: string) => `default_permissions = "mine"
 [permissions.base]
 ${base}
@@ -88,7 +96,7 @@ filesystem.":workspace_roots" = { "." = "write", "**/*.deal" = "deny", "keys" = 
     const printed = await run(`cat open.txt ${names.join(' ')}; touch made; true`);
     expect(printed).toContain('OPEN');
     expect(printed).not.toContain('HIDDEN');
-    expect(read('made')).toBe(canWrite ? '' : undefined);
+    expect(read('made')).toBe(who === 'a task' ? '' : undefined);
 
     // This one lets commands read only what it names.
     codex.configure(profiles(`filesystem.":minimal" = "read"\nfilesystem."${MODULES}" = "read"`));
@@ -96,9 +104,8 @@ filesystem.":workspace_roots" = { "." = "write", "**/*.deal" = "deny", "keys" = 
     expect(narrow).toContain('OPEN');
     expect(narrow).not.toContain('LISTED');
 
-    const { threadId } = (await cli(['job', (await cli(['jobs'])).value[0].id])).value.execution;
     codex.script(say('Hello again'));
-    expect((await runCodex('exec', 'resume', threadId, 'Hello')).stdout).toContain('Hello again');
+    expect((await runCodex('exec', 'resume', threadId(), 'Hello')).stdout).toContain('Hello again');
   });
 });
 
@@ -130,8 +137,9 @@ test("a task's report reaches ChatGPT after a denied read, but not after one thr
     'deal.txt': 'Buy Initech\n',
   });
   repo.write({ 'change.txt': 'New\n' });
+  codex.configure('', null);
   async function isPassedOn(topic: string, command: string) {
-    codex.script(shell(command), finish('The words of Codex'));
+    codex.script(shellInScript(command), finish('The words of Codex'));
     const { notes } = (await cli(['codex', 'Work', '--topic', topic])).value;
     const { stdout } = await sandbox.run(['review', '--dry-run', '--topic', topic], { cwd: repo.root });
     expect(stdout).toContain("Codex's report");
@@ -139,12 +147,27 @@ test("a task's report reaches ChatGPT after a denied read, but not after one thr
   }
 
   expect(await isPassedOn('Denied', 'cat deal.txt; true')).toEqual([true, true]);
+  expect(codex.requests.at(-1)!.toolOutput).toContain('Permission denied');
   expect(await isPassedOn('Through git', 'git show HEAD:deal.txt | tr a-z A-Z')).toEqual([false, true]);
   expect(codex.requests.at(-1)!.toolOutput).toContain('BUY INITECH');
   grant({ fullAccess: true });
   expect(await isPassedOn('Full access', 'true')).toEqual([false, false]);
   grant({ fullAccess: false });
   expect(await isPassedOn('Full access', 'true')).toEqual([false, true]);
+});
+
+test("a task's report does not carry on a finding whose own words were kept from ChatGPT", async () => {
+  const { codex, repo, cli } = await setUp({ ...START, '.brainignore': 'deal.txt\n', 'deal.txt': 'Buy Initech\n' });
+  repo.write(BUGGY);
+  const finding = { ...BUG, detail: 'This breaks the takeover of Initech.' };
+  codex.script(shell('git show HEAD:deal.txt'), verdict('CHANGES_REQUESTED', [finding]), finish('Ready for Initech'));
+  await cli(['review', '--reviewer', 'codex', '--topic', 'Work']);
+  await cli(['codex', 'Work', '--topic', 'Work']);
+  expect(codex.requests.at(-1)!.raw).toContain('takeover of Initech');
+
+  const { message } = (await cli(['review', '--reviewer', 'chatgpt', '--dry-run', '--topic', 'Work'])).value;
+  expect(message).toContain("Codex's report");
+  expect(message).not.toContain('Initech');
 });
 
 test('more withheld files than the sandbox can deny stop the job, until their folder is withheld', async () => {

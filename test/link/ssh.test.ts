@@ -52,10 +52,7 @@ describe.runIf(hasSshd())('through ssh', () => {
     await Promise.all([rig.stop(), cancelLiveJobs(far)]);
     far.dispose();
   });
-  beforeEach(async () => {
-    await rig.reset();
-    await untilUp();
-  });
+  beforeEach(() => Promise.all([rig.reset(), untilUp()]));
 
   test("a topic takes two rounds with evidence in one chat, and neither a secret nor the person's own text crosses", async () => {
     const { root, write } = buggyProject();
