@@ -52,6 +52,6 @@ function withoutCitations(note: Wording, zip: Archive): Wording[] {
 
 /** A bare name such as `PLAN.md` may be a new file, so it takes a folder or a line as well. */
 export function isCitation(name: string, files: string[]): boolean {
-  const path = name.replace(/^(?:.*?\/)??repository\//, '').replace(/(?::|#L)\d[\dL:-]*$/, '');
+  const path = name.replace(/^(?:.*?\/)??repository\//, '').replace(/(?:\?|:\d|#L\d).*/, '');
   return files.includes(path) && /[/:#]/.test(name);
 }

@@ -156,7 +156,7 @@ test.runIf(process.platform !== 'win32')(
     await popup.shows('审查通过', '.status.good');
     expect(await popup.texts('.job-title, .rows li')).toEqual([
       '已暂存的改动',
-      '.env已排除：环境变量文件',
+      '.env已排除：环境变量文件，因此只发送了有改动的键名',
       '不包括未暂存的改动：loose.js。暂存后才会审查。',
     ]);
     for (const label of ['审查', '分支']) await popup.press(label);
