@@ -147,6 +147,14 @@ test('an untracked file that is named like credentials is excused only if it loo
   ]);
 });
 
+test('a large drawing may be cut like a generated file, unless it can run a script', async () => {
+  const repo = sandbox.repository();
+  const drawing = (more: string) => `<svg>${more}\n${'<path d="M0 0"/>\n'.repeat(16_000)}</svg>\n`;
+  repo.write({ 'map.svg': drawing(''), 'page.svg': drawing('<g onload="run()"/>') });
+  const { files } = await snapshotOf(repo.root);
+  expect(files.map(({ kind, path }) => `${kind} ${path}`)).toEqual(['source page.svg', 'generated map.svg']);
+});
+
 test('a file is generated only if it was before the change', async () => {
   const repo = sandbox.repository({ 'old.generated.ts': 'one\n' });
   repo.write({ 'old.generated.ts': 'two\n', 'auth.generated.ts': 'allow();\n' });

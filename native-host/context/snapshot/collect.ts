@@ -91,12 +91,14 @@ async function guard(repository: Repository, range: Range, unlisted: Unlisted, o
     onDisk ? untrackedAmong(repository, own, byRule) : new Set<string>(),
   ]);
 
-  const unexcused = [...withheld, ...copies].flatMap(([path, rule]) => (rule.excused ? [] : { path, ...rule }));
-  const submodules = submodulesLeftOut(own, [...inner.hidden, ...unexcused]);
+  const submodules = submodulesLeftOut(own, [...inner.hidden, ...unexcusedAmong(withheld), ...unexcusedAmong(copies)]);
   const isKept = ({ path }: { path: string }): boolean => !submodules.some((each) => isAtOrIn(path, each.path));
   const others = [...submodules, ...dirty.filter(isKept), ...ignored];
   return { repository, onDisk, rules, rulesAfter, changes: all.filter(isKept), withheld, copies, untracked, others };
 }
+
+const unexcusedAmong = (rules: Map<string, Withheld>): HiddenFile[] =>
+  [...rules].flatMap(([path, rule]) => (rule.excused ? [] : { path, ...rule }));
 
 // One git command mends either of these, so neither needs a person.
 const STAGED_ONLY = { reason: phrase('staged_only'), excused: false };

@@ -69,23 +69,24 @@ export type Unlisted = {
 type Resolved = Range & { unlisted: Unlisted };
 
 export async function resolveScope(repository: Repository, scope: Scope): Promise<Resolved> {
-  if (scope.type === 'uncommitted') {
-    const [onDisk, committed] = await Promise.all([
-      uncommittedRange(repository),
-      scope.since === undefined ? undefined : committedSince(repository, scope.since),
-    ]);
-    return committed ? joined(committed, onDisk) : onDisk;
-  }
-  if (scope.type === 'staged') {
-    const head = (await findCommit(repository.git, 'HEAD'))?.id ?? null;
-    const committed = scope.since === undefined ? undefined : await committedSince(repository, scope.since);
-    const { base = head, commits = [], unlisted = NOTHING_UNLISTED } = committed ?? {};
-    const changes = await listChanges(repository, base, INDEX);
-    return { base, head, commits, changes, staged: [], uncommitted: [], unlisted };
-  }
-  const ends =
-    scope.type === 'base' ? branchEnds(repository, scope.ref, scope.head) : commitEnds(repository, scope.ref);
-  return commitsBetween(repository, await ends);
+  if (scope.type === 'uncommitted') return rangeToDisk(repository, scope.since);
+  if (scope.type === 'staged') return rangeToIndex(repository, scope.since);
+  if (scope.type === 'base') return commitsBetween(repository, await branchEnds(repository, scope.ref, scope.head));
+  return commitsBetween(repository, await commitEnds(repository, scope.ref));
+}
+
+async function rangeToDisk(repository: Repository, since: string | undefined): Promise<Resolved> {
+  if (since === undefined) return uncommittedRange(repository);
+  const [onDisk, committed] = await Promise.all([uncommittedRange(repository), committedSince(repository, since)]);
+  return joined(committed, onDisk);
+}
+
+async function rangeToIndex(repository: Repository, since: string | undefined): Promise<Resolved> {
+  const head = (await findCommit(repository.git, 'HEAD'))?.id ?? null;
+  const committed = since === undefined ? undefined : await committedSince(repository, since);
+  const { base = head, commits = [], unlisted = NOTHING_UNLISTED } = committed ?? {};
+  const changes = await listChanges(repository, base, INDEX);
+  return { base, head, commits, changes, staged: [], uncommitted: [], unlisted };
 }
 
 const NOTHING_UNLISTED: Unlisted = { stagedOnly: [], vanished: [], ignored: [] };
@@ -131,26 +132,24 @@ export async function editsBeyond(repository: Repository, scope: Scope): Promise
   const status = await readStatus(repository);
   const onDisk = await worktreeChanges(repository, status);
   const staged = scope.type === 'staged' ? await listChanges(repository, status.head, INDEX) : [];
-  const [reviewed, present] = [staged, onDisk].map(
-    (changes) => new Map(changes.map(({ path, after }) => [path, after])),
-  ) as [Sides, Sides];
+  const [reviewed, present] = [newSidesOf(staged), newSidesOf(onDisk)];
   return [...new Set([...reviewed.keys(), ...present.keys()])]
     .filter((path) => reviewed.has(path) !== present.has(path) || !sameEntry(reviewed.get(path), present.get(path)))
     .sort();
 }
 
-type Sides = Map<string, Entry | undefined>;
+const newSidesOf = (changes: Change[]): Map<string, Entry | undefined> =>
+  new Map(changes.map(({ path, after }) => [path, after]));
 
 async function uncommittedRange(repository: Repository): Promise<Resolved> {
   const status = await readStatus(repository);
   checkFileCount(status.suspects.length);
   const changes = await worktreeChanges(repository, status);
-  const changed = new Set(changes.map(({ path }) => path));
-  const stagedOnly = status.staged.filter(({ path }) => !changed.has(path));
+  const onDisk = newSidesOf(changes);
+  const staged = status.staged.filter(({ path, after }) => onDisk.has(path) && !sameEntry(after, onDisk.get(path)));
+  const stagedOnly = status.staged.filter(({ path }) => !onDisk.has(path));
   const vanished = stagedOnly.flatMap(({ path, before, after }) => (after && !before ? [{ path, ...after }] : []));
   const unlisted = { stagedOnly, vanished, ignored: status.ignored };
-  const onDisk = new Map(changes.map(({ path, after }) => [path, after]));
-  const staged = status.staged.filter(({ path, after }) => changed.has(path) && !sameEntry(after, onDisk.get(path)));
   return { base: status.head, head: status.head, commits: [], changes, staged, uncommitted: changes, unlisted };
 }
 

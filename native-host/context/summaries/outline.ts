@@ -2,9 +2,12 @@
 
 const ENTRY = /^( *)(?:"([^"]*)"|'([^']*)'|(- .*|\S.*?))(?::$|: +(.*)| +(?<=^ +\S+ +)(.*)|(?<=^ *- .*)$)/;
 
+/** With no prototype, so that `__proto__` is a key like any other. */
+const emptyFields = (): Record<string, unknown> => Object.create(null) as Record<string, unknown>;
+
 /** Throws on a line that is none of `key:`, `key: value`, `key value` and `- item`. */
 export function parseOutline(text: string): Record<string, unknown> {
-  const top: Record<string, unknown> = Object.create(null);
+  const top = emptyFields();
   const open = [{ indent: -1, fields: top }];
   for (const line of text.split('\n')) {
     if (/^\s*(?:#|$)/.test(line)) continue;
@@ -15,7 +18,7 @@ export function parseOutline(text: string): Record<string, unknown> {
     const key = doubleQuoted ?? singleQuoted ?? bare ?? '';
     const value = afterColon ?? afterSpace;
     if (value !== undefined) parent[key] = value.replace(/^(["'])(.*)\1$/, '$2');
-    else open.push({ indent: spaces.length, fields: (parent[key] = Object.create(null)) });
+    else open.push({ indent: spaces.length, fields: (parent[key] = emptyFields()) });
   }
   return top;
 }
