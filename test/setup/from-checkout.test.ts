@@ -114,7 +114,8 @@ describe.runIf(process.platform !== 'win32')('from a checkout', { timeout: 300_0
     expect((await rig.sandbox.json(['status'])).value.browser.connected).toBe(false);
     await browser.quit();
 
-    await npm(['pack', '--pack-destination', inScratch()]);
+    // `npm start` has built it. `test:installs` packs a clone with its scripts on.
+    await npm(['pack', '--ignore-scripts', '--pack-destination', inScratch()]);
     rmSync(inScratch('the checkout'), { recursive: true });
     await npm(['install', '--global', '--prefix', inScratch('prefix'), `./dualbrain-${VERSION}.tgz`], inScratch());
     expect(Object.values(contents(inScratch('prefix'))).join('').length).toBeLessThan(10e6);
