@@ -32,7 +32,7 @@ export function chatByHand(link: string | null): ChatRef | typeof UNLINKED | und
   return link && placeOf(link).chat ? { profile: '', tab: '', url: link, temporary: false } : UNLINKED;
 }
 
-export const awaitsPaste = ({ state, stageInfo }: JobRecord): boolean =>
+const awaitsPaste = ({ state, stageInfo }: JobRecord): boolean =>
   isLive(state) && stageInfo?.code === 'awaiting_paste';
 
 /** The messages that a person can carry now, each for a chat of its own. */

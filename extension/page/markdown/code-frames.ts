@@ -119,7 +119,7 @@ export function captionOf(header: Element): string {
 }
 
 /** A link to another page is part of a sentence. */
-export const hasControl = (element: Element): boolean =>
+const hasControl = (element: Element): boolean =>
   descendants(element, isNonText).some(
     (one) => isAction(one) && !one.matches('a[href^="http"]:not([download], [role])'),
   );
