@@ -144,7 +144,7 @@ export type Orders = {
   /** Does nothing, which proves that the page runs and that its last view is current. */
   look(order: object): void;
   readDraft(order: object): ComposerText;
-  /** While no composer is known: the texts of the editors that `discover` would try. */
+  /** The texts of the editors that `discover` would try, less the composer's if that is known. */
   readEditors(order: object): string[];
   /** Replaces the composer's text, unless that is no longer the text with the fingerprint `over`. */
   write(order: { text: string; method: InsertionMethod; over: Fingerprint }): boolean;

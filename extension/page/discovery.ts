@@ -36,10 +36,6 @@ export function candidateEditors({ selectors, editor }: Page): HTMLElement[] {
   return findEditors(selectors).filter((one) => isEditable(one) && !isDocument(one) && !isAmongMessages(one));
 }
 
-export function textsInEditors(page: Page): string[] {
-  return candidateEditors(page).flatMap((editor) => editorText(page.selectors, editor) || []);
-}
-
 /** Every pair of an editor and a control that behaves as a composer and its Send do. */
 export async function discover(
   page: Page,

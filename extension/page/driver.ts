@@ -7,9 +7,9 @@ import { Blocked } from './blocked.ts';
 import { commit } from './commit.ts';
 import { Composer, composerText, hasStoredDraft, readDraft } from './composer.ts';
 import { outline, probe } from './diagnosis.ts';
-import { textsInEditors } from './discovery.ts';
+import { candidateEditors } from './discovery.ts';
 import { all, isEnabled, scrollToEnd } from './dom.ts';
-import { clearEditor, retypeWithOwnMark, typeText } from './editors.ts';
+import { clearEditor, editorText, retypeWithOwnMark, typeText } from './editors.ts';
 import { unfoldCode } from './markdown/unfold.ts';
 import { type Page, readPage } from './page.ts';
 import { pick, readChoice } from './picker.ts';
@@ -103,7 +103,9 @@ export class PageDriver {
     },
     readEditors: async () => {
       await this.#awaitDraft();
-      return textsInEditors(this.#read());
+      const page = this.#read();
+      const others = candidateEditors({ ...page, editor: undefined }).filter((one) => one !== page.editor);
+      return others.flatMap((one) => editorText(page.selectors, one) || []);
     },
     write: (order) => this.#write(order),
     attach: (file) => {
@@ -164,8 +166,8 @@ export class PageDriver {
 
   /** Typing would overwrite a saved draft that the page has yet to show. */
   #awaitDraft(): Promise<unknown> {
-    const isSettled = (): boolean => !hasStoredDraft() || textsInEditors(this.#read()).length > 0;
-    return (this.#draftRestored ??= waitFor(isSettled, DRAFT_MS));
+    const holdsText = (page: Page): boolean => candidateEditors(page).some((one) => editorText(page.selectors, one));
+    return (this.#draftRestored ??= waitFor(() => !hasStoredDraft() || holdsText(this.#read()), DRAFT_MS));
   }
 
   #read(): Page {

@@ -94,18 +94,18 @@ describe('on a page that has changed, nothing is sent or pressed', () => {
 });
 
 describe('on a page of another structure', () => {
-  it("a person's draft is neither sent nor lost", async () => {
+  it("a person's draft is neither sent nor lost, though the editor takes no HTML", async () => {
     await rig().reset();
     rig().site.drafts.set(NEW_CHAT, 'Dear landlord,\n\n  it drips');
-    const outcome = await ask({ page: { design: 'ledger' } });
+    const outcome = await ask({ page: { design: 'studio' } });
     expectAnswer(outcome);
     expect(outcome.messages[0]!.text).not.toContain('landlord');
     await expect.poll(() => rig().site.drafts.get(NEW_CHAT)).toBe('Dear landlord,\n\n  it drips');
   });
 
-  it("a person's draft outlives a tab that closes while its editor is being tried", async () => {
+  it("a person's draft outlives a tab that closes while its editor is being tried, and gains no other editor's text", async () => {
     const { site } = rig();
-    await rig().reset(ALL_RENAMED);
+    await rig().reset({ markup: 'classic', mutation: { seed: 93, kinds: [...MUTATIONS] } });
     site.drafts.set(NEW_CHAT, 'Dear landlord');
     const job = await startAsking(rig(), 'Why?');
     await expect.poll(() => site.drafts.get(NEW_CHAT), { interval: 10 }).not.toBe('Dear landlord');

@@ -10,8 +10,15 @@ import { listFolder } from '../../system/files.ts';
 import { statePath } from '../../system/paths.ts';
 import { peekStored, writeStored } from '../../system/stored.ts';
 
-/** `url` is the page that it belongs to. One that the page `mangled` or dropped when it was put back is only kept as a copy. */
-export type StoredDraft = { text: string; url: string; mangled?: boolean };
+export type StoredDraft = {
+  text: string;
+  /** The page that it belongs to. */
+  url: string;
+  /** The page altered or dropped it when it was put back, so it is only kept as a copy. */
+  mangled?: boolean;
+  /** It was read before the composer was known, and may be another editor's text. */
+  isGuess?: boolean;
+};
 
 const folderOf = (profile: string): string => statePath('chatgpt', `${profile}-drafts`);
 const pathOf = (profile: string, { text, url }: StoredDraft): string =>

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { canonical, type Fingerprint } from '../../../shared/fingerprint.ts';
 import { ANY_MARKER } from '../../../shared/marker.ts';
 import { phrase } from '../../../shared/phrases.ts';
-import { forgetDraft, storeDraft, waitingDrafts } from './draft-store.ts';
+import { forgetDraft, storeDraft, type StoredDraft, waitingDrafts } from './draft-store.ts';
 import type { TurnProgress } from './progress.ts';
 import type { Tab } from '../../browser/tab.ts';
 
@@ -47,7 +47,7 @@ export async function withEditorsStored<T>(tab: Tab, url: string, trial: () => P
   const texts = (await tab.order('readEditors', {}))?.value.flatMap((text) => foreignPart(text) || []) ?? [];
   const waiting = waitingDrafts(profile);
   const isNew = (text: string): boolean => !waiting.some((draft) => draft.url === url && draft.text === text);
-  const copies = texts.filter(isNew).map((text) => ({ text, url }));
+  const copies = texts.filter(isNew).map((text) => ({ text, url, isGuess: true }));
   for (const copy of copies) storeDraft(profile, copy);
 
   const result = await trial();
@@ -56,6 +56,14 @@ export async function withEditorsStored<T>(tab: Tab, url: string, trial: () => P
   await tab.confirmed();
   if (tab.pageId === pageId) for (const copy of copies) forgetDraft(profile, copy);
   return result;
+}
+
+/** Forgets what was no draft after all: a text that is still in another editor than the composer. Gives the rest. */
+export async function withoutStrays(tab: Tab, drafts: StoredDraft[]): Promise<StoredDraft[]> {
+  const elsewhere = (await tab.order('readEditors', {}))?.value.map(canonical) ?? [];
+  const strays = drafts.filter(({ text, isGuess }) => isGuess && elsewhere.includes(text));
+  for (const stray of strays) forgetDraft(tab.profile, stray);
+  return drafts.filter((draft) => !strays.includes(draft));
 }
 
 /** Call this while it is this job's turn to type, or another job could put the draft back and forget it meanwhile. */
@@ -78,7 +86,8 @@ export async function leaveOnly(tab: Tab, texts: string[], message?: string): Pr
   const theirs = foreignPart(before, message);
   const text = [theirs, ...texts.filter((one) => !holdsDraft(theirs, one))].filter(Boolean).join('\n\n');
   if (text === before) return true;
-  if (!(await tab.order('write', { text, method: 'html', over }))?.value) return false;
+  const method = tab.view?.learnt?.method ?? 'html';
+  if (!(await tab.order('write', { text, method, over }))?.value) return false;
   await sleep(SAVE_MS);
   return (await tab.order('readDraft', {}))?.value.text !== before;
 }

@@ -4,7 +4,7 @@ import { describeError } from '../../../shared/errors/index.ts';
 import { newChatUrl } from '../../browser/new-chat-url.ts';
 import { Chooser, isDisplaced } from './chooser.ts';
 import { forgetDraft, storeDraft, waitingDrafts } from './draft-store.ts';
-import { emptyComposer, holdsDraft, leaveOnly } from './drafts.ts';
+import { emptyComposer, holdsDraft, leaveOnly, withoutStrays } from './drafts.ts';
 import { withSendLock } from '../../browser/pacing.ts';
 import type { TurnProgress } from './progress.ts';
 import { awaitReady } from './ready.ts';
@@ -86,17 +86,19 @@ export async function restoreDrafts(handle: ChatHandle): Promise<void> {
  */
 async function restoreDraftsOf(handle: ChatHandle, url: string): Promise<void> {
   const { profile } = handle;
-  const drafts = waitingDrafts(profile).filter((draft) => draft.url === url);
-  const texts = drafts.map(({ text }) => text);
+  const stored = waitingDrafts(profile).filter((draft) => draft.url === url);
   const tab = handle.otherTab(url);
   try {
     const page = await loadForDrafts(tab, url);
     if (page === 'gone') {
       // They go where a new chat starts.
-      for (const text of texts) storeDraft(profile, { text, url: `${CHATGPT}/` });
-      for (const draft of drafts) forgetDraft(profile, draft);
+      for (const draft of stored) storeDraft(profile, { ...draft, url: `${CHATGPT}/` });
+      for (const draft of stored) forgetDraft(profile, draft);
     }
-    if (page !== 'ready' || !(await leaveOnly(tab, texts))) return;
+    if (page !== 'ready') return;
+    const drafts = await withoutStrays(tab, stored);
+    const texts = drafts.map(({ text }) => text);
+    if (!(await leaveOnly(tab, texts))) return;
 
     await tab.reload();
     const saved = (await loadForDrafts(tab, url)) === 'ready' && (await tab.order('readDraft', {}));
