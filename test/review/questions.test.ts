@@ -114,3 +114,19 @@ test('a later round sends no prose as context, and no code that its chat has had
   expect((await review()).verdict).toBe('approved');
   expect(lastSent()).not.toContain('check(TAX)');
 });
+
+test('a small fix is not filled up with code that shares its names', async () => {
+  const users = Array.from({ length: 60 }, (_, index) => {
+    const body = '  record(entry, options);\n'.repeat(10);
+    return `export function use${index}(entry, options) {\n${body}  return rate${index % 30}(entry);\n}\n\n`;
+  });
+  const rates = Array.from({ length: 30 }, (_, index) => `rate${index}`).join(' + ');
+  const file = (line: string) => ({ 'src/cart.js': `export function total(net) {\n  ${line}\n}\n\n${users.join('')}` });
+  const { review, write } = project(file('return net / 100;'), file('return net;'));
+  script(requestChanges({ ...BUG, line: 2, quote: 'return net / 100;' }), approveFixed('F1'));
+  await review();
+  write(file(`return ${rates};`));
+  await review();
+  expect(lastSent()).toContain('record(entry, options)');
+  expect(lastSent().length).toBeLessThan(9000);
+});

@@ -11,6 +11,8 @@ import { isProse, isTest } from './paths.ts';
 
 /** More text can make a model worse, so this bounds what is shown beyond the edited functions. */
 const MOST_REST = 18_500;
+/** A chat that has had the change's context gets this much more, or as much as its new diff if that is longer. */
+const LATER_REST = 4000;
 const OTHER_FILES_SHARE = 0.25;
 const LONGEST_FUNCTION = 36_000;
 const LONGEST_TEST = 2000;
@@ -46,7 +48,7 @@ export async function relatedCode(
     if (/_|[a-z][A-Z]/.test(name)) raise(names, name, WEIGHTS.inCommitMessage);
 
   const functions = showFunctions(own, room);
-  const rest = Math.min(MOST_REST, room - functions);
+  const rest = Math.min(MOST_REST, room - functions, given.size > 0 ? laterRest(subjects) : Infinity);
   if (rest < FILE_FRAME || names.size === 0) return own;
   const others = await otherExcerpts(snapshot, subjects, names, given);
   const candidates = [...rankOwn(own, names), ...others.candidates].sort((a, b) => b.worth - a.worth);
@@ -60,6 +62,11 @@ export async function relatedCode(
     if (isOther) left.others -= cost;
   }
   return [...own, ...others.excerpts.filter(({ shown }) => shown.size > 0)];
+}
+
+function laterRest(subjects: Subject[]): number {
+  const diff = subjects.flatMap(({ rows }) => rows).reduce((sum, { text }) => sum + text.length, 0);
+  return Math.max(LATER_REST, diff);
 }
 
 /** Only such files supply the change's names, and have their unchanged rest ranked. */
