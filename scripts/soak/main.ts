@@ -56,7 +56,8 @@ async function runTrial(rig: Rig, trial: SoakTrial, index: number): Promise<[End
 
 /** What a fault kept one job from putting back, the next job must. */
 async function losesDraft(rig: Rig, composer: string, draft: string): Promise<boolean> {
-  const isBack = (): boolean => rig.site.drafts.get(composer) === draft;
+  // One design's editor saves a line break after the text.
+  const isBack = (): boolean => rig.site.drafts.get(composer)?.trimEnd() === draft;
   if (isBack()) return false;
   await untilRecovered(rig);
   await ask(rig, 'The next question');
