@@ -8,6 +8,7 @@ import { currentView } from '../context/evidence/evidence.ts';
 import { openRepository } from '../context/git/git.ts';
 import { readBranches } from '../context/git/trunk.ts';
 import { fit, type Section } from '../context/pack/pack.ts';
+import { filesAbout } from '../context/related/files-about.ts';
 import { guidelinesIn } from '../context/related/guidelines.ts';
 import { namedCode } from '../context/related/named-code.ts';
 import { repositoryMap } from '../context/related/repository-map.ts';
@@ -59,7 +60,8 @@ export async function gatherSurroundings(workspace: Workspace, terms: Terms): Pr
 
   const attached = [...attachments.named, ...attachments.matched];
   const logs = [...failures, ...(isDiagnosis ? attachments.named : [])].map(({ body }) => body);
-  const code = await namedCode(view, { request, logs }, roomFor('code'));
+  const about = purpose === 'finding' ? [] : await filesAbout(view, request);
+  const code = await namedCode(view, { request, logs, about }, roomFor('code'));
   const changed = snapshot?.files.map(({ path }) => path) ?? [];
   const attachedPaths = attached.map(({ path }) => path).filter((path) => typeof path === 'string');
   const near = [...code.map(({ file }) => file), ...attachedPaths, ...changed];

@@ -54,7 +54,7 @@ test('a plan gets the named files and symbols, the rules and the branch, each on
       ...START,
       'AGENTS.md': 'Prices are in cents.\n',
       'src/round.js': 'export function roundPrice(price) {\n  return Math.round(price);\n}\n',
-      'src/checkout.js': 'pay();\n',
+      'src/checkout.js': 'pay(); // The checkout ends here.\n',
       'src/other.js': 'unrelated();\n',
       '.brainignore': 'hidden.js\n',
       'hidden.js': 'function roundPrice() { merger(); }\n',

@@ -35,8 +35,6 @@ export type RevisionView = View & {
   entry(path: string): Entry | undefined;
   /** Every path, withheld ones too. It is quick, and must never show in a result. */
   allPaths(): Iterable<string>;
-  /** Unchanged files as git has them, in the order given, up to `bytes` in all. Like `mayContain`, it only narrows a search. */
-  peek(paths: string[], bytes: number): Promise<Map<string, string>>;
   /** The files that each of the latest commits before the change touched. */
   recentCommits(count: number): Promise<string[][]>;
 };

@@ -34,6 +34,8 @@ export type View = {
   read(paths: string[]): Promise<Content[]>;
   /** Narrows a search. It may go by unredacted text, so it must never show in a result. */
   mayContain(text: string): Promise<string[]>;
+  /** The raw text of unchanged files, in the order given, up to `bytes` in all. Like `mayContain`, it only narrows a search. */
+  peek(paths: string[], bytes: number): Promise<Map<string, string>>;
   /** Only git can tell. */
   stored?(paths: string[]): Promise<Map<string, StoredFile>>;
   /** The latest commits that touched a path, each with its date and message. Only git has any. */
@@ -67,7 +69,20 @@ export function folderView(root: string): View {
     return 'text' in content && isDataFile(path, content.text) ? { refused: phrase('untracked_data') } : content;
   }
   const holds = (bytes: Buffer | Refused, text: string): boolean => !('refused' in bytes) && bytes.includes(text);
+  async function peek(wanted: string[], bytes: number): Promise<Map<string, string>> {
+    const texts = new Map<string, string>();
+    let left = bytes;
+    for (const path of wanted) {
+      if (left <= 0) break;
+      const content = read(path);
+      if ('refused' in content) continue;
+      texts.set(path, content.toString('latin1'));
+      left -= content.length;
+    }
+    return texts;
+  }
   return {
+    peek,
     locate: async (named) => allowedRealPath(bounds, policy, named),
     allows: (path) => 'path' in allowedPath(bounds, policy, path),
     paths,

@@ -1,7 +1,6 @@
 // The files, lines and symbols that a question or a stack trace names. It does no I/O.
 import { posix } from 'node:path';
 import { groupBy } from '../../../shared/group-by.ts';
-import { isCode, isTest, subjectOf } from './paths.ts';
 
 /** A name that fits more files than this does not say which is meant. */
 const MOST_ALIKE = 3;
@@ -45,13 +44,4 @@ export function symbolsIn(text: string): string[] {
     return isQuoted || after === '(' || hasInnerCapital || /[A-Za-z\d]_[A-Za-z]/.test(name);
   });
   return [...new Set(found.map(([name]) => name))];
-}
-
-/** Source files that are named after a word of the text, as `checkout.ts` is for "a discount at checkout". */
-export function filesAbout(text: string, paths: string[]): string[] {
-  const plain = (word: string): string => word.toLowerCase().replaceAll(/[_-]|s$/g, '');
-  const words = new Set(text.match(/(?<![\w./-])[A-Za-z][\w-]{3,}(?![\w/-]|\.\w)/g)?.map(plain));
-  const fitting = paths.filter((path) => words.has(plain(subjectOf(path))) && isCode(path) && !isTest(path));
-  const groups = groupBy(fitting, (path) => plain(subjectOf(path)));
-  return [...groups.values()].filter(({ length }) => length <= MOST_ALIKE).flat();
 }

@@ -8,30 +8,36 @@ import { type LineSpan, listing } from '../pack/listing.ts';
 import type { Section } from '../pack/pack.ts';
 import { kindOf } from '../snapshot/file-kinds.ts';
 import { Excerpt } from './excerpt.ts';
-import { filesAbout, placesIn, symbolsIn } from './mentions.ts';
+import { wordsOf } from './files-about.ts';
+import { placesIn, symbolsIn } from './mentions.ts';
 import { byRarity, weightOf } from './names.ts';
 import { definesName } from './outline.ts';
-import { isCode, isTest } from './paths.ts';
+import { isCode, isTest, subjectOf } from './paths.ts';
 
-const MOST = { places: 24, symbols: 10, filesOfSymbol: 40, definitions: 3, uses: 12, filesAbout: 5 };
+const MOST = { places: 24, symbols: 10, filesOfSymbol: 40, definitions: 3, uses: 12 };
 /** In characters. Of what is longer, only the lines near a frame or the best pieces are shown. */
-const LONGEST = { atFrame: 5000, definition: 16_000, namedFile: 24_000, fileAbout: 6000 };
+const LONGEST = { atFrame: 5000, definition: 16_000, namedFile: 24_000, fileAbout: 12_000 };
 const AROUND_USE = 4;
 
-/** `request` is the user's words. In `logs`, only a path with a line counts, as in a stack trace. */
-type Asked = { request: string; logs: string[] };
+type Asked = {
+  /** The user's words. */
+  request: string;
+  /** In these, only a path with a line counts, as in a stack trace. */
+  logs: string[];
+  /** Files that the request seems to be about, though it does not name them. */
+  about: string[];
+};
 
 type NamedSection = Section & { file: string };
 
 type File = { excerpt: Excerpt; displayed: Displayed };
 type Hit = { excerpt: Excerpt; line: number };
 
-/** The most telling first: frames, definitions, named files, uses, and files that share a word with the request. */
-export async function namedCode(view: View, { request, logs }: Asked, room: number): Promise<NamedSection[]> {
+/** The most telling first: frames, definitions, named files, uses, and the files that it seems to be about. */
+export async function namedCode(view: View, { request, logs, about }: Asked, room: number): Promise<NamedSection[]> {
   const paths = view.paths();
   const frames = placesIn(logs.join('\n'), paths).filter(({ line }) => line !== undefined);
   const places = [...placesIn(request, paths), ...frames].slice(0, MOST.places);
-  const about = filesAbout(request, paths).slice(0, MOST.filesAbout);
   const files = new Map<string, File>();
   const open = (wanted: string[]): Promise<Excerpt[]> => openFiles(view, wanted, files);
   await open([...places.map(({ path }) => path), ...about]);
@@ -100,14 +106,17 @@ async function findSymbols(
 }
 
 function likeliestFirst(paths: string[], name: string): string[] {
-  const namesakes = filesAbout(name, paths);
-  const rankOf = (path: string): number => (namesakes.includes(path) ? 0 : isTest(path) ? 2 : 1);
+  const plain = (word: string): string => word.toLowerCase().replaceAll(/[_-]/g, '');
+  function rankOf(path: string): number {
+    if (isTest(path)) return 2;
+    return plain(subjectOf(path)) === plain(name) ? 0 : 1;
+  }
   return paths.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
 /** The pieces of a long span: its start, and then those that share the rarest words with the request. */
 function piecesAbout(request: string, excerpt: Excerpt, [from, to]: LineSpan): LineSpan[] {
-  const words = [...new Set(request.toLowerCase().match(/[a-z_]\w{3,}/g))];
+  const words = wordsOf(request);
   const within = excerpt.outline.pieces().filter((span) => span[1] >= from && span[0] <= to);
   const pieces = within.map((span) => {
     const text = excerpt.text(span).toLowerCase();
@@ -117,7 +126,9 @@ function piecesAbout(request: string, excerpt: Excerpt, [from, to]: LineSpan): L
     new Map(words.map((word) => [word, 1])),
     pieces.map(({ held }) => held),
   );
-  const ranked = pieces.sort((a, b) => weightOf(b.held, weights) - weightOf(a.held, weights));
+  const ranked = pieces
+    .filter(({ held }) => held.size > 0)
+    .sort((a, b) => weightOf(b.held, weights) - weightOf(a.held, weights));
   return [...within.slice(0, 1), ...ranked.map(({ span }) => span)];
 }
 

@@ -1,4 +1,5 @@
 // The code that a document speaks of, so that the reviewer need not spend a message asking for it.
+import { filesAbout } from '../../context/related/files-about.ts';
 import { namedCode } from '../../context/related/named-code.ts';
 import { repositoryMap } from '../../context/related/repository-map.ts';
 import type { Snapshot } from '../../context/snapshot/snapshot.ts';
@@ -14,7 +15,8 @@ export async function documentContext(snapshot: Snapshot, room: number): Promise
   if (!document) return [];
   const [view, [version]] = await Promise.all([snapshot.view(), snapshot.versions([document.path])]);
   const paths = view.paths().filter((path) => path !== document.path);
-  const asked = { request: version?.text ?? '', logs: [] };
+  const request = version?.text ?? '';
+  const asked = { request, logs: [], about: await filesAbout(view, request) };
   const code = await namedCode(view, asked, Math.floor(Math.min(FOR_CODE, room / 2)));
   return [
     ...code
