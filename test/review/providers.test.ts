@@ -25,6 +25,13 @@ const saying =
   (reply: any, end: object = { finish_reason: 'stop' }, ...more: unknown[]): Respond =>
   (response) =>
     stream(chunk(textFor(reply)), chunk(null, end), ...more, '[DONE]')(response);
+/** An approval, by a server that has read this share of the message, at 3.5 characters for a token. */
+const afterReading =
+  (share: number): Respond =>
+  (response) => {
+    const usage = { prompt_tokens: Math.round((share * messages()[0]!.content.length) / 3.5) };
+    return saying(approve, undefined, { choices: [], usage })(response);
+  };
 const answers = (...all: Respond[]) => void (gateway.respond = (response) => all.shift()!(response));
 
 function project(change: Record<string, string | Buffer> = BUGGY) {
@@ -60,7 +67,7 @@ test.each<[string, Respond]>([
   ['ends with no sign of an end', (response) => open(response).end(sse(chunk(textFor(approve))))],
   ['breaks off', (response) => open(response).write(sse(chunk(textFor(approve))), () => response.destroy())],
   ['runs out of tokens', saying(approve, { finish_reason: 'length' })],
-  ['follows a prompt that was cut', saying(approve, undefined, { choices: [], usage: { prompt_tokens: 20 } })],
+  ['follows a prompt that was cut', afterReading(0.5)],
 ])('a stream that %s is no verdict, and is not sent again', async (_, respond) => {
   const { review, cli } = project();
   answers(respond);
@@ -107,4 +114,9 @@ test('the setting names the usual reviewer, and a wrong name or a picture is ref
   await cli('config', 'reviewer', 'local');
   answers(saying(approve));
   expect(await cli('review')).toMatchObject({ verdict: 'approved', reviewers: [{ name: 'local' }] });
+});
+
+test('an answer counts if the server has read the whole message', async () => {
+  answers(afterReading(1));
+  expect((await project().review()).verdict).toBe('approved');
 });

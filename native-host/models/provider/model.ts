@@ -10,8 +10,10 @@ import type { Answer, ChatOptions, Model, TurnRequest, TurnState } from '../mode
 /** A stream spends some 200 bytes on each token, those of its reasoning too. */
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 
-/** Code takes 3 to 5 characters for a token. At this many, a server has dropped a part of the message. */
-const MOST_CHARACTERS_PER_TOKEN = 10;
+/** A word, a number, a run of signs or a run of spaces. Tokenizers cut a text at these, and often within them too. */
+const PIECE = /[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s+/gu;
+/** A server that counts fewer tokens than this share of the pieces has dropped a part of the message. */
+const LEAST_TOKENS_PER_PIECE = 0.8;
 
 /** With these the gateway has not taken the message, so sending it later is not sending it twice. */
 const NOT_TAKEN = ['http_error', 'redirected', 'gateway_unreachable'];
@@ -64,17 +66,18 @@ async function ask(
     },
   );
   // A cache can lower the count for a later message, whose start the server has seen.
-  checkWhole(name, completion, earlier.length === 0 ? message.length : 0);
+  checkWhole(name, completion, earlier.length === 0 ? message : '');
   const chat = { messages: [...messages, { role: 'assistant', content: completion.text } as const] };
   return { ...stripMarker(completion.text, marker), chat, link: null, model: provider.model, notes: [] };
 }
 
-function checkWhole(name: string, { isWhole, promptTokens }: Completion, characters: number): void {
+function checkWhole(name: string, { isWhole, promptTokens }: Completion, message: string): void {
   if (!isWhole) throw new Failure('answer_lost', `The answer of ${name} was cut off, so it counts for nothing.`);
-  if (promptTokens && characters > promptTokens * MOST_CHARACTERS_PER_TOKEN)
+  const pieces = message.match(PIECE)?.length ?? 0;
+  if (promptTokens && promptTokens < pieces * LEAST_TOKENS_PER_PIECE)
     throw new Failure(
       'answer_lost',
-      `${name} read only ${promptTokens} tokens of a message of ${characters} characters, so its answer counts for nothing.`,
+      `${name} read only ${promptTokens} tokens of a message of ${message.length} characters, so its answer counts for nothing.`,
       "Raise the server's context length, or lower `context_budget`. Then review again.",
     );
 }
