@@ -118,7 +118,7 @@ export const NOTE_PHRASES = {
     "The reviewer's approval does not count: a P0 or P1 finding is open ({text}). It closes once its code is fixed, or the reviewer withdraws it after a reply.",
   part_unseen:
     "The reviewer's approval does not count: a part of the change was not shown. Mend what is listed, and review again.",
-  only_dismissed: 'The reviewer asked for changes only because of findings that a person has dismissed.',
+  only_dismissed: 'This approval rests on a dismissal: a reviewer had asked for changes over a dismissed finding.',
   verdict_stands: 'Nothing has changed since round {word}, so nothing was sent and its verdict stands.',
   read_before: 'This very change has been reviewed before, so nothing was sent and that verdict stands.',
   base_moved: 'The base has moved since this change was read. The edits that were read before are the same.',

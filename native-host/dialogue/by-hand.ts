@@ -32,8 +32,7 @@ export function chatByHand(link: string | null): ChatRef | typeof UNLINKED | und
   return link && placeOf(link).chat ? { profile: '', tab: '', url: link, temporary: false } : UNLINKED;
 }
 
-const awaitsPaste = ({ state, stageInfo }: JobRecord): boolean =>
-  isLive(state) && stageInfo?.code === 'awaiting_paste';
+const awaitsPaste = ({ state, stageInfo }: JobRecord): boolean => isLive(state) && stageInfo?.code === 'awaiting_paste';
 
 /** The messages that a person can carry now, each for a chat of its own. */
 export function unansweredMessages(record: JobRecord): UnansweredMessage[] {

@@ -27,7 +27,7 @@ export function restate(problem: SafeText): SafeText {
 }
 
 export function askForMarkers(opening: SafeText): SafeText {
-  return safe`Reply in text, not a file. Start with ${opening} and end with this message's marker, each on its own line:`;
+  return safe`Reply in text, not a file. Start with ${opening} and end with this message's marker, each on its own line. The whole marker, also for JSON, is:`;
 }
 
 export const NAME_MARKER = safe`This message's marker:`;
