@@ -10,8 +10,8 @@ import { ledgerPath } from '../../native-host/review/ledger/store.ts';
 import { changeReviews } from '../../native-host/review/topic/store.ts';
 import { FORMAT } from '../../native-host/system/stored.ts';
 import { connectAgent } from '../../test/support/mcp.ts';
-import { createSandbox, type Repository, type RunOptions, type Sandbox } from '../../test/support/sandbox.ts';
-import { median, milliseconds } from './measure.ts';
+import { createSandbox, type Repository } from '../../test/support/sandbox.ts';
+import { cell, type Cost, costOf, milliseconds } from './measure.ts';
 import { repositoryOf } from './repositories.ts';
 
 const anyBlob = (): string => `100644 ${randomBytes(20).toString('hex')}`;
@@ -60,32 +60,6 @@ function earlierRound(job: string, current: Edit[], base: string): Fact[] {
     ],
   };
   return [raised, readOf(job, edits, base)];
-}
-
-/** It reads /proc, since `maxRSS` is never less than that of the parent process. */
-const REPORT_MEMORY = `data:text/javascript,import { readFileSync } from 'node:fs';
-process.on('exit', () => console.error(/VmHWM:\\s+(\\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]));`;
-
-export type Cost = { time: number; mebibytes: number };
-
-/** One run of the CLI, which must print what is `expected`, so that a quick failure is not taken for speed. */
-export async function costOf(sandbox: Sandbox, args: string[], options: RunOptions, expected: RegExp): Promise<Cost> {
-  const start = performance.now();
-  const env = { NODE_OPTIONS: `--import=${encodeURI(REPORT_MEMORY)}` };
-  const { stdout, stderr } = await sandbox.run(args, { ...options, env });
-  const time = performance.now() - start;
-  const [, complaint, kibibytes] = /^([^]*?)(\d+)\n$/.exec(stderr) ?? [];
-  if (!expected.test(stdout + complaint)) throw new Error(`\`${args.join(' ')}\` printed: ${stdout}${stderr}`);
-  return { time, mebibytes: Number(kibibytes) / 1024 };
-}
-
-/** The median time and the highest peak of memory, as a table's cell. */
-export async function cell(rounds: number, measure: () => Promise<Partial<Cost>>): Promise<string> {
-  const costs = [];
-  for (let round = 0; round < rounds; round++) costs.push(await measure());
-  const peak = Math.max(...costs.map(({ mebibytes = 0 }) => mebibytes));
-  const time = `${Math.round(median(costs.map((cost) => cost.time ?? 0)))} ms`;
-  return peak > 0 ? `${time}, ${Math.round(peak)} MiB` : time;
 }
 
 const TOPICS = 10;

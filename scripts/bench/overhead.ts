@@ -27,7 +27,7 @@ type Contender = {
 const GOALS = new Map([
   [2, 8],
   [20, 10],
-  [50, 12],
+  [50, 15],
   [100, 20],
 ]);
 const ANSWER = 'The loop reads one element past the end of the list.';

@@ -7,8 +7,7 @@ import { approve } from '../../test/review/replies.ts';
 import { NO_DELAYS } from '../../test/stand-in/index.ts';
 import { type Rig, startRig } from '../../test/support/browser.ts';
 import { runInTerminal } from '../../test/support/terminal.ts';
-import { cell, type Cost, costOf } from './ledger.ts';
-import { milliseconds, untilWorkersEnd } from './measure.ts';
+import { cell, type Cost, costOf, milliseconds, untilWorkersEnd } from './measure.ts';
 import { repositoryOf } from './repositories.ts';
 
 /** What GitHub gives for `per_page=100`. */
