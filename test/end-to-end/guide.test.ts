@@ -99,6 +99,8 @@ test('the guide and the README show what the commands print', async () => {
   expect(git('ls-remote', 'origin', 'tax')).toContain(git('rev-parse', 'HEAD').trim());
   expect(git('ls-files'), 'it has been rebased').toContain('src/ship.js');
   await expect(guide).toMatchFileSnapshot(join(ROOT, 'docs/guide.md'));
-  for (const page of ['README.md', 'README.zh-CN.md'])
-    expect(guide).toContain(/```console\n[^]*?```\n/.exec(readFileSync(join(ROOT, page), 'utf8'))![0]);
+  for (const page of ['README.md', 'README.zh-CN.md']) {
+    const blocks = readFileSync(join(ROOT, page), 'utf8').match(/(?<=```console\n)[^]*?(?=```\n)/g)!;
+    for (const block of blocks) expect(guide).toContain(block);
+  }
 });

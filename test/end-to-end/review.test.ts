@@ -123,7 +123,9 @@ test('through the CLI, the same rounds gate a hook by exit status, and their his
   const history = await rig.sandbox.run(['history', 'tax'], { cwd });
 
   expect(first).toMatchObject({ status: 1, value: { state: 'completed', verdict: 'changes_requested', stale: false } });
-  expect(first.value.findings).toEqual([{ ...BUG, id: 'F1', key: expect.any(String), verified: true, by: ['chatgpt'] }]);
+  expect(first.value.findings).toEqual([
+    { ...BUG, id: 'F1', key: expect.any(String), verified: true, by: ['chatgpt'] },
+  ]);
   expect(second).toMatchObject({ status: 0, value: { verdict: 'approved', findings: [], fixed: [{ id: 'F1' }] } });
   expectSeededBugMessages();
   expect((await rig.sandbox.json(['job', first.value.id])).value.error.code).toBe('no_such_job');
