@@ -105,7 +105,7 @@ export const FINDING_PHRASES = {
   adds_token: "The change adds a vendor's token",
   adds_private_key: 'The change adds a private key',
   remove_secret:
-    'No reviewer sees it. Remove it, and revoke it if it has been pushed. If it is public or made up, a person can dismiss this finding.',
+    'No reviewer sees it. Remove it, from your commits too, and revoke it if it has been pushed. If it is public or made up, a person can dismiss this finding.',
   secret_in_test: 'It is in a test, so it does not prevent an approval. Make sure that it is made up.',
   secret_untracked: 'git does not track this file yet. List it in .gitignore, so that it is not committed.',
 };

@@ -9,6 +9,7 @@ import { repositoryAt } from '../context/snapshot/survey.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { checkCode } from '../review/check.ts';
 import { type CheckResult, checkResult } from '../review/output/check-result.ts';
+import { refuseBuriedSecrets } from './buried-secrets.ts';
 import { type Base, basesOf } from './push-bases.ts';
 
 /** One line of what git gives a pre-push hook. */
@@ -50,9 +51,13 @@ export async function checkPush(workspace: Workspace, remote: string, input: str
       nameOf(git, localRef, commit, branches),
       basesOf(git, { commit, remote, ref, remoteId, passed }, branches),
     ]);
-    const refusal = await refusalOf(workspace, repository, head, bases);
-    if (refusal) refusals.push({ ...refusal, ref });
-    else passed.push(commit);
+    const outcome = await judgePush(workspace, repository, head, bases);
+    if ('result' in outcome) {
+      refusals.push({ ...outcome, ref });
+      continue;
+    }
+    await refuseBuriedSecrets(repository, { base: outcome.commit, commit, remote });
+    passed.push(commit);
   }
   return refusals;
 }
@@ -63,22 +68,22 @@ async function nameOf(git: Git, ref: string, commit: string, { current, local }:
   return name && local.includes(name) && (await findCommit(git, name))?.id === commit ? name : commit;
 }
 
-/** Nothing if the change from any of the bases is approved. Otherwise, the one that leaves the least to read. */
-async function refusalOf(
+/** The first base from which the change is approved, or else the refusal that leaves the least to read. */
+async function judgePush(
   workspace: Workspace,
   repository: Repository,
   head: string,
   bases: Base[],
-): Promise<Omit<Refusal, 'ref'> | undefined> {
+): Promise<Base | Omit<Refusal, 'ref'>> {
   const refusals = [];
-  for (const { name: base, mayBeEmpty } of bases) {
-    const checked = await checkCode(workspace, undefined, { scope: { base, head } }, repository);
+  for (const base of bases) {
+    const checked = await checkCode(workspace, undefined, { scope: { base: base.name, head } }, repository);
     const result = checkResult(checked, workspace.root);
-    if (result.verdict === 'nothing_to_review' && !mayBeEmpty) continue;
-    if (result.approved) return undefined;
-    refusals.push({ result, command: `dualbrain review --base ${asWord(base)} --head ${asWord(head)}` });
+    if (result.verdict === 'nothing_to_review' && !base.mayBeEmpty) continue;
+    if (result.approved) return base;
+    refusals.push({ result, command: `dualbrain review --base ${asWord(base.name)} --head ${asWord(head)}` });
   }
-  return refusals.toSorted((a, b) => a.result.unread.length - b.result.unread.length)[0];
+  return refusals.toSorted((a, b) => a.result.unread.length - b.result.unread.length)[0] as Omit<Refusal, 'ref'>;
 }
 
 const asWord = (ref: string): string => (/^[\w./-]+$/.test(ref) ? ref : shellQuote(ref));

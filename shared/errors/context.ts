@@ -20,7 +20,7 @@ export const contextErrors = {
   not_a_repository: refused('This folder is not in a git repository.', 'Run it inside one, or pass `--workspace DIR`.'),
   nothing_to_review: refused(
     'There are no changes to review.',
-    'To review committed work, pass `--since REF`, `--base REF` or `--commit REF`.',
+    'To review committed work, pass `--branch`, `--since REF` or `--commit REF`.',
   ),
   bad_ref: refused(
     'The revision names no commit.',
@@ -36,7 +36,11 @@ export const contextErrors = {
   ),
   change_does_not_fit: refused(
     'The change needs more messages than `max_parts` allows. Nothing was sent.',
-    'Review it in pieces with `--path`, or pass `--partial` to send what fits.',
+    'Review it in pieces with `--path`, or pass `--partial` to send what fits. If one file alone is too large, raise `max_parts`.',
+  ),
+  secret_in_history: refused(
+    'A commit of this push has a token or a private key that a later commit removes.',
+    'Squash those commits, as with `git rebase -i`. That keeps the approval. If the secret is made up, push with `--no-verify`.',
   ),
   file_refused: refused(
     'A file cannot be attached.',

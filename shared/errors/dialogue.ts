@@ -28,7 +28,7 @@ export const dialogueErrors = {
     "This week's Pro messages have reached `weekly_pro_limit`.",
     'Name a lower effort, such as `--effort extra-high`, or raise `weekly_pro_limit` with `dualbrain config`.',
   ),
-  no_such_topic: refused('This workspace has no such topic.', '`dualbrain jobs` lists recent jobs with their topics.'),
+  no_such_topic: refused('This workspace has no such topic.', '`dualbrain topics` lists them.'),
   budget_too_small: refused(
     "`context_budget` is too small to hold more than dualbrain's own instructions. Nothing was sent.",
     'Raise it, for example with `dualbrain config context_budget 10000`.',

@@ -18,7 +18,7 @@ export const generalErrors = {
     'The system denied access to a file.',
     'Check its permissions. On Windows, close any program that has it open. On macOS, the program that started dualbrain also needs access under Privacy & Security > Files and Folders.',
   ),
-  disk_full: failed('The disk is full.', 'Free some space. `dualbrain prune --all` deletes what dualbrain has stored.'),
+  disk_full: failed('The disk is full.', 'Free some space. `dualbrain prune` deletes old jobs.'),
   disk_read_only: failed(
     'The disk is read-only.',
     "Mount it for writing, or set DUALBRAIN_HOME to a folder on another disk. In a sandbox, allow writing to dualbrain's state folder.",

@@ -2,15 +2,15 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { approve, approveFixed, BUG, BUGGY, MENDED, PNG, requestChanges } from '../review/replies.ts';
+import { approve, approveFixed, BUG, BUGGY, MENDED, PNG, requestChanges, START } from '../review/replies.ts';
 import { model, project, sandbox, script } from '../review/support.ts';
 import { clone, env } from './support.ts';
 
 const PASSED = { passed: true };
 const stopped = (words: string) => ({ passed: false, output: expect.stringContaining(words) });
 
-async function gated() {
-  const repository = clone();
+async function gated(files?: Record<string, string>) {
+  const repository = clone(files);
   expect((await repository.cli('hook', 'install', 'pre-push')).status).toBe(0);
   return repository;
 }
@@ -40,6 +40,25 @@ test('a push needs an approval of the very commits, and the gate names the revie
   git('merge', '-q', 'feature');
   expect(push('main')).toMatchObject(PASSED);
   expect(model.received).toHaveLength(2);
+});
+
+test('a token that only an earlier commit holds stops the push, until the commits are squashed', async () => {
+  const token = (seed: string) => `connect('ghp_${seed.repeat(4).slice(0, 36)}');\n`;
+  const { commit, git, push, reviewBranch } = await gated({ ...START, 'old.js': token('kL2mN4pQ6r') });
+  script(approve);
+  commit({ 'api.js': token('aB3dE5gH7j'), 'old.js': `${token('kL2mN4pQ6r')}one();\n` });
+  commit({ 'api.js': 'connect(process.env.TOKEN);\n', 'old.js': 'two();\n' });
+  expect((await reviewBranch()).verdict).toBe('approved');
+  const refused = push('feature');
+  expect(refused).toMatchObject(stopped("has a token in 'api.js'"));
+  expect(refused.output).not.toContain('ghp_');
+
+  git('reset', '-q', '--soft', 'main');
+  git('commit', '-qm', 'Without the new token', 'api.js');
+  commit({ 'old.js': `${token('kL2mN4pQ6r')}one();\n` });
+  commit({ 'old.js': 'two();\n' });
+  expect(push('feature'), 'the old token is on the remote already').toMatchObject(PASSED);
+  expect(model.received).toHaveLength(1);
 });
 
 test('notes, deletions, pictures and tags on approved commits pass, and nothing unread rides along', async () => {

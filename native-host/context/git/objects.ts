@@ -77,9 +77,14 @@ export async function listChanges(
 }
 
 /** The files that any commit of a range deletes, wherever they lay in the repository. */
-export async function listDeletions(git: Git, base: string, head: string): Promise<Change[]> {
-  const input = (await git(['rev-list', `${base}..${head}`, '--'])).toString();
-  const args = ['diff-tree', '--stdin', '--no-commit-id', '-r', '--diff-filter=D', ...RAW];
+export function listDeletions(git: Git, base: string, head: string): Promise<Change[]> {
+  return listCommitChanges(git, [`${base}..${head}`], '--diff-filter=D');
+}
+
+/** What each commit changes, merges aside. `range` is as `git rev-list` takes it. */
+export async function listCommitChanges(git: Git, range: string[], ...options: string[]): Promise<Change[]> {
+  const input = (await git(['rev-list', ...range, '--'])).toString();
+  const args = ['diff-tree', '--stdin', '--root', '--no-commit-id', '-r', ...options, ...RAW];
   return git(args, { input }).then(parseRaw, (error: unknown) => {
     // A clone without trees has only those of the two ends.
     if (systemCode(error) === 'history_missing') return [];
