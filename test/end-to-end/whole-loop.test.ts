@@ -89,8 +89,8 @@ test.each(['the CLI', 'MCP'])('through %s, a topic goes from a plan to an approv
 });
 
 test.each([
-  ['names a withheld file', 'cut -c5- private/plan.txt'],
-  ['prints one', 'grep -rh Ini .'],
+  ['names a withheld file in git', 'git show HEAD:private/plan.txt | cut -c5-'],
+  ['prints one', 'git grep -h Ini HEAD'],
   ['reads outside the workspace', 'cat ~/.gitconfig'],
 ])("when a command of Codex %s, ChatGPT gets none of its words, also of the next task's", async (_, command) => {
   const { root: cwd } = rig.sandbox.repository({
