@@ -12,7 +12,7 @@ import type { ChatRef } from '../models/chatgpt/types.ts';
 import type { Upload } from '../models/model.ts';
 import { settingsFile } from '../system/settings.ts';
 import { isOut, readJournals, type Turn, waitingTurns } from './journal.ts';
-import { findObjects } from './marked-json.ts';
+import { findObjects } from '../models/marked-json.ts';
 import type { Message } from './messages.ts';
 
 /** `link` is the chat that it was copied from, if that is known. */

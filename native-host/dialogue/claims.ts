@@ -1,7 +1,7 @@
 // What one JSON object of a reply says about findings. Every finding in it counts, under whatever name it stands.
 import type { Finding, Severity } from '../../shared/job.ts';
 import { paragraphs } from '../../shared/text.ts';
-import type { JsonObject } from './marked-json.ts';
+import type { JsonObject } from '../models/marked-json.ts';
 
 /** A finding as the reviewer gave it. For one that is open already the id is enough, so any field may be empty. */
 export type Claim = Pick<Finding, 'file' | 'line' | 'quote' | 'title' | 'detail'> & {

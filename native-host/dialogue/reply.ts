@@ -3,7 +3,7 @@
 import { paragraphs } from '../../shared/text.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
 import { type Claim, claimOf, distinctClaims, isWholeFinding, statementsIn, textOf } from './claims.ts';
-import { findObjects, type FoundObject, type JsonObject } from './marked-json.ts';
+import { findObjects, type FoundObject, type JsonObject } from '../models/marked-json.ts';
 
 export type { Claim };
 

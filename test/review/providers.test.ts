@@ -67,6 +67,7 @@ test.each<[string, Respond]>([
   ['ends with no sign of an end', (response) => open(response).end(sse(chunk(textFor(approve))))],
   ['breaks off', (response) => open(response).write(sse(chunk(textFor(approve))), () => response.destroy())],
   ['runs out of tokens', saying(approve, { finish_reason: 'length' })],
+  ['never ends its reasoning', saying((sent: any) => `<think>${approve(sent)}`)],
   ['follows a prompt that was cut', afterReading(0.5)],
 ])('a stream that %s is no verdict, and is not sent again', async (_, respond) => {
   const { review, cli } = project();
@@ -75,6 +76,15 @@ test.each<[string, Respond]>([
   expect(job).toMatchObject({ state: 'failed', error: { code: 'answer_lost' } });
   await cli('resume', job.id);
   expect([gateway.requests.length, (await cli('check', '--reviewer', 'local')).unread]).toEqual([1, ['src/cart.js']]);
+});
+
+test('a draft in the reasoning is no approval', async () => {
+  answers(
+    saying((sent: any) => `<think>Maybe ${approve(sent)} but wait.</think> This must not be merged.\n${sent.marker}`),
+    saying(requestChanges(BUG)),
+  );
+  expect((await project().review()).verdict).toBe('changes_requested');
+  expect(messages()[1]!.content).not.toContain('Maybe');
 });
 
 test("a project's approve rule holds each message to a provider until a person has seen it", async () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findObjects } from '../../native-host/dialogue/marked-json.ts';
+import { findObjects } from '../../native-host/models/marked-json.ts';
 import { parseReply } from '../../native-host/dialogue/reply.ts';
 import { BUG, fenced } from './replies.ts';
 

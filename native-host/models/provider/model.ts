@@ -6,6 +6,7 @@ import { requireProvider } from '../../search/providers.ts';
 import { settingsFile } from '../../system/settings.ts';
 import { stripMarker } from '../chatgpt/marker.ts';
 import type { Answer, ChatOptions, Model, TurnRequest, TurnState } from '../model.ts';
+import { withoutReasoning } from './reasoning.ts';
 
 /** A stream spends some 200 bytes on each token, those of its reasoning too. */
 const MAX_REPLY_BYTES = 64 * 1024 * 1024;
@@ -67,8 +68,10 @@ async function ask(
   );
   // A cache can lower the count for a later message, whose start the server has seen.
   checkWhole(name, completion, earlier.length === 0 ? message : '');
-  const chat = { messages: [...messages, { role: 'assistant', content: completion.text } as const] };
-  return { ...stripMarker(completion.text, marker), chat, link: null, model: provider.model, notes: [] };
+  const content = withoutReasoning(completion.text, marker);
+  if (content === undefined) throw new Failure('answer_lost', `${name} stopped while reasoning, and gave no answer.`);
+  const chat = { messages: [...messages, { role: 'assistant', content } as const] };
+  return { ...stripMarker(content, marker), chat, link: null, model: provider.model, notes: [] };
 }
 
 function checkWhole(name: string, { isWhole, promptTokens }: Completion, message: string): void {
