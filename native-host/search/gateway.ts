@@ -8,8 +8,19 @@ import { startTimer } from '../system/timer.ts';
 import { LOOPBACK, type Provider } from './providers.ts';
 
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
+const SEE_LOG = "Check the server's log, and the time-out of any proxy before it.";
 
-export type GatewayLimits = { totalSeconds: number; idleSeconds: number; maxBytes?: number; signal: AbortSignal };
+export type GatewayLimits = {
+  totalSeconds: number;
+  idleSeconds: number;
+  maxBytes?: number;
+  signal: AbortSignal;
+  /** Called before a failure is thrown, if it is certain that no model has the request. */
+  onNotTaken?(this: void): void;
+};
+
+/** After any other error of a server, the model behind it may be at work on the request. */
+const isRefusal = (status: number): boolean => (status >= 300 && status < 500) || status === 503;
 
 /** Posts `body`, and yields the reply's text as it arrives, an empty piece first. A broken connection just ends it. */
 export async function* post(
@@ -39,10 +50,12 @@ export async function* post(
     }
   }
 
+  let mayBeTaken = false;
   try {
-    const response = await send(provider, path, body, signal);
+    const response = await send(provider, path, body, signal, () => (mayBeTaken = true));
     idle.refresh();
     const { statusCode: status = 0 } = response;
+    if (isRefusal(status)) mayBeTaken = false;
     if (status >= 300 && status < 400) throw new Failure('redirected');
     if (status >= 400) {
       let said = '';
@@ -50,6 +63,7 @@ export async function* post(
       throw new Failure(
         'http_error',
         `The gateway answered ${status}: ${said.replaceAll(/\s+/g, ' ').trim() || 'no reason given'}.`,
+        isRefusal(status) ? undefined : SEE_LOG,
       );
     }
     yield '';
@@ -58,6 +72,7 @@ export async function* post(
     total.clear();
     idle.clear();
     stop.abort();
+    if (!mayBeTaken) limits.onNotTaken?.();
   }
 }
 
@@ -66,6 +81,7 @@ async function send(
   path: string,
   body: object,
   signal: AbortSignal,
+  onConnect: () => void,
 ): Promise<IncomingMessage> {
   const url = new URL(baseUrl);
   const hasVersion = /\/v\d+((alpha|beta)\d*)?(\/|$)/.test(url.pathname);
@@ -79,17 +95,29 @@ async function send(
   };
   // A proxy cannot reach this machine's gateway, and would be shown its key.
   const proxy = LOOPBACK.test(url.hostname) ? '' : getProxyForUrl(url.href);
+  const isSecure = url.protocol === 'https:';
+  let isConnected = false;
+  function noteConnection(): void {
+    isConnected = true;
+    onConnect();
+  }
   try {
     const options = { method: 'POST', headers, signal, agent: proxy ? await agentFor(proxy) : false };
-    const request = url.protocol === 'https:' ? httpsRequest : httpRequest;
+    const request = isSecure ? httpsRequest : httpRequest;
     return await new Promise((resolve, reject) => {
       // A request that still waits for its proxy does not hear the signal.
       signal.addEventListener('abort', reject);
-      request(url, options, resolve).on('error', reject).end(JSON.stringify(body));
+      request(url, options, resolve)
+        .on('socket', (socket) => socket.once(isSecure ? 'secureConnect' : 'connect', noteConnection))
+        .on('error', reject)
+        .end(JSON.stringify(body));
     });
   } catch (error) {
     signal.throwIfAborted();
-    const cause = `${url.origin} cannot be reached${proxy && ' through the proxy'} (${systemCode(error) ?? 'no connection'}).`;
+    const reason = systemCode(error) ?? 'no connection';
+    if (isConnected)
+      throw new Failure('upstream_failed', `${url.origin} hung up without an answer (${reason}).`, SEE_LOG);
+    const cause = `${url.origin} cannot be reached${proxy && ' through the proxy'} (${reason}).`;
     throw new Failure(
       'gateway_unreachable',
       cause,

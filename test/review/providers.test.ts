@@ -67,13 +67,15 @@ test.each<[string, Respond]>([
   ['ends with no sign of an end', (response) => open(response).end(sse(chunk(textFor(approve))))],
   ['breaks off', (response) => open(response).write(sse(chunk(textFor(approve))), () => response.destroy())],
   ['runs out of tokens', saying(approve, { finish_reason: 'length' })],
+  ['is reset before it begins', (response) => response.socket!.resetAndDestroy()],
+  ['times out at a proxy', (response) => response.writeHead(504).end()],
   ['never ends its reasoning', saying((sent: any) => `<think>${approve(sent)}`)],
   ['follows a prompt that was cut', afterReading(0.5)],
 ])('a stream that %s is no verdict, and is not sent again', async (_, respond) => {
   const { review, cli } = project();
   answers(respond);
   const job = await review();
-  expect(job).toMatchObject({ state: 'failed', error: { code: 'answer_lost' } });
+  expect(job).toMatchObject({ state: 'failed', messages: 1, error: { code: 'answer_lost' } });
   await cli('resume', job.id);
   expect([gateway.requests.length, (await cli('check', '--reviewer', 'local')).unread]).toEqual([1, ['src/cart.js']]);
 });

@@ -233,7 +233,7 @@ describe.each(TOOLS)('%s', (tool) => {
     ['no reply', 'idle_timeout', () => {}, { idleSeconds: 0.2 }],
     ['a stall', 'idle_timeout', (r) => open(r).write(sse(text('Half'))), { idleSeconds: 0.2 }],
     ['an endless drip', 'total_timeout', drip, { totalSeconds: 0.3 }],
-    ['a dropped connection', 'gateway_unreachable', (r) => r.socket?.destroy()],
+    ['a dropped connection', 'upstream_failed', (r) => r.socket?.destroy()],
   ])('%s is %s, and is not tried again', async (_, code, respond, limits) => {
     await expect(ask(tool, respond, limits)).rejects.toMatchObject({ code });
     expect(gateway.requests.filter(({ path }) => path === '/elsewhere')).toEqual([]);

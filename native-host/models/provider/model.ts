@@ -1,6 +1,6 @@
 // A provider as a reviewer: any gateway or local server with OpenAI's Chat Completions.
 import { mayBeOut } from '../../../shared/delivery.ts';
-import { Failure, systemCode } from '../../../shared/errors/index.ts';
+import { describeError, Failure } from '../../../shared/errors/index.ts';
 import { type ChatMessage, complete, type Completion } from '../../search/completion.ts';
 import { requireProvider } from '../../search/providers.ts';
 import { settingsFile } from '../../system/settings.ts';
@@ -15,9 +15,6 @@ const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 const PIECE = /[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s+/gu;
 /** A server that counts fewer tokens than this share of the pieces has dropped a part of the message. */
 const LEAST_TOKENS_PER_PIECE = 0.8;
-
-/** With these the gateway has not taken the message, so sending it later is not sending it twice. */
-const NOT_TAKEN = ['http_error', 'redirected', 'gateway_unreachable'];
 
 /** The gateway remembers nothing, so a chat is its messages. */
 type ProviderTurn = TurnState & { chat: { messages: ChatMessage[] } };
@@ -51,8 +48,13 @@ async function ask(
   const provider = { ...stored, model: model ?? stored.model };
   const messages: ChatMessage[] = [...earlier, { role: 'user', content: message }];
   const seconds = settingsFile.read().answer_timeout_minutes * 60;
-  const limits = { totalSeconds: seconds, idleSeconds: seconds, maxBytes: MAX_REPLY_BYTES, signal };
   const state = { chat: { messages: earlier }, link: null };
+  let mayBeTaken = true;
+  function onNotTaken(): void {
+    mayBeTaken = false;
+    save({ ...state, delivery: 'unsent' });
+  }
+  const limits = { totalSeconds: seconds, idleSeconds: seconds, maxBytes: MAX_REPLY_BYTES, signal, onNotTaken };
 
   await beforeSend?.(undefined);
   onStage('sending');
@@ -61,9 +63,7 @@ async function ask(
   const completion = await complete(provider, request, limits, () => onStage('awaiting_answer')).catch(
     (error: unknown) => {
       signal.throwIfAborted();
-      const code = systemCode(error) ?? '';
-      if (NOT_TAKEN.includes(code)) save({ ...state, delivery: 'unsent' });
-      throw NOT_TAKEN.includes(code) ? error : new Failure('answer_lost', `${name} gave no whole answer (${code}).`);
+      throw mayBeTaken ? lostAnswer(name, error) : error;
     },
   );
   // A cache can lower the count for a later message, whose start the server has seen.
@@ -72,6 +72,15 @@ async function ask(
   if (content === undefined) throw new Failure('answer_lost', `${name} stopped while reasoning, and gave no answer.`);
   const chat = { messages: [...messages, { role: 'assistant', content } as const] };
   return { ...stripMarker(content, marker), chat, link: null, model: provider.model, notes: [] };
+}
+
+/** The gateway's own errors speak of searches, except where they pass on what the server said. */
+function lostAnswer(name: string, error: unknown): Failure {
+  const { code, message } = describeError(error);
+  const cause = `${name} may have the message, but gave no whole answer (${code}). It is not sent again.`;
+  if (code === 'http_error') return new Failure('answer_lost', cause, `${message} Then start a new job.`);
+  const fix = code.endsWith('_timeout') ? 'Raise `answer_timeout_minutes`' : "Check the server's log";
+  return new Failure('answer_lost', cause, `${fix}, then start a new job.`);
 }
 
 function checkWhole(name: string, { isWhole, promptTokens }: Completion, message: string): void {
