@@ -36,6 +36,7 @@ type Terms = {
   /** `finding` is a question about one, to a chat that `hasChange` if it has reviewed it. */
   purpose: 'plan' | 'diagnose' | 'finding';
   hasChange: boolean;
+  takesArchive: boolean;
   request: string;
   attachments: Attachments;
   /** That of one message. */
@@ -83,7 +84,9 @@ export async function gatherSurroundings(workspace: Workspace, terms: Terms): Pr
   return {
     background: [...failures, ...once],
     notShown: terms.hasChange ? [] : [...(snapshot?.notShown ?? []), ...change.omitted],
-    archive: await archiveFor(async () => view, { root: workspace.root, near, folder, attachments }),
+    archive: terms.takesArchive
+      ? await archiveFor(async () => view, { root: workspace.root, near, folder, attachments })
+      : undefined,
   };
 }
 

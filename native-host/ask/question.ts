@@ -1,4 +1,5 @@
 // The one message of a question, in each of the four modes.
+import { Failure } from '../../shared/errors/index.ts';
 import { english } from '../../shared/phrases.ts';
 import { type AttachmentRequest, type Attachments, readAttachments } from '../context/evidence/attachments.ts';
 import { listOmissions } from '../context/pack/omissions.ts';
@@ -7,6 +8,7 @@ import { messageSize, tooLargeToAttach, withDefaults } from '../dialogue/message
 import { compose, type Enclosed, limitsFor, type Opening, ownWords, roomIn } from '../dialogue/messages.ts';
 import { GROUND_RULES, safeParagraphs } from '../dialogue/prompts.ts';
 import { safe, type SafeText } from '../guard/safe-text.ts';
+import { safeName } from '../guard/text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import type { ModelChoice } from '../models/model.ts';
 import { findingsOn } from '../review/messages/open-findings.ts';
@@ -50,27 +52,38 @@ export type QuestionPlan = { opening: Opening; handed: string[] };
 export const explores = ({ mode, findings }: Pick<Question, 'mode' | 'findings'>): boolean =>
   mode === 'plan' || mode === 'diagnose' || findings !== undefined;
 
-/** One that explores leaves a snapshot of the branch's change in `folder`. */
+export const goesToReviewer = ({ findings }: Question): boolean => Boolean(findings?.chat ?? findings?.provider);
+
+/** One that explores leaves a snapshot of the change in `folder`. `topicEffort` was chosen earlier, for ChatGPT. */
 export async function gatherQuestion(
   workspace: Workspace,
   topic: string | null,
   request: AskRequest,
-  folder: string,
+  { folder, topicEffort }: { folder: string; topicEffort?: string },
 ): Promise<Gathered> {
   const { mode, uploadsApproved = false } = request;
   const prompt = ownWords(request.prompt);
   const findings = await findingsNamedIn(prompt, { workspace: workspace.root, topic }, mode === 'ask');
-  const choice = withDefaults({
-    model: request.model ?? findings?.choice.model,
-    effort: request.effort ?? findings?.choice.effort,
-  });
+  const isToProvider = findings?.provider !== undefined;
+  const model = request.model ?? findings?.choice.model;
+  const choice = isToProvider
+    ? { model, effort: request.effort ?? findings.choice.effort }
+    : withDefaults({ model, effort: request.effort ?? topicEffort ?? findings?.choice.effort });
   const attachments = await readAttachments(workspace, request, folder);
+  const [upload] = attachments.uploads;
+  if (upload && isToProvider)
+    throw new Failure(
+      'file_refused',
+      `Cannot attach ${safeName(upload.name)}: a provider is sent only text.`,
+      'Leave it out.',
+    );
   const question = { workspace, mode, prompt, choice, uploadsApproved, findings };
   if (!explores(question)) return { ...question, material: { attachments, background: [], notShown: [] } };
 
   const surroundings = await gatherSurroundings(workspace, {
     purpose: mode === 'plan' || mode === 'diagnose' ? mode : 'finding',
     hasChange: findings?.chat !== undefined,
+    takesArchive: !isToProvider,
     request: [prompt, ...(findings?.places ?? [])].join('\n'),
     attachments,
     size: messageSize(choice),
@@ -79,19 +92,20 @@ export async function gatherQuestion(
   return { ...question, material: { attachments, ...surroundings } };
 }
 
-/** Named files get their room first, and must fit whole. What else does not fit is listed, and can be asked for. */
+/** Named findings and files get their room first, and must fit whole. What else does not fit is listed, and can be asked for. */
 export async function planQuestion(question: Gathered, topic: string | null, given: string[]): Promise<QuestionPlan> {
   const { workspace, mode, prompt, choice, material } = question;
   const { named, matched, uploads } = material.attachments;
   const limits = { ...limitsFor(messageSize(choice)), ...(!explores(question) && { evidence_rounds: 0 }) };
-  const isToReviewer = question.findings?.chat !== undefined;
-  const instructions = safeParagraphs(isToReviewer && ABOUT_REVIEW, ROLES[mode], GROUND_RULES);
+  const instructions = safeParagraphs(goesToReviewer(question) && ABOUT_REVIEW, ROLES[mode], GROUND_RULES);
   const frame = { instructions, limits, uploads, archive: material.archive };
-  const name = { workspace: workspace.root, topic: question.findings?.topic ?? topic };
-  const earlier = question.findings?.isFollowUp ? [] : await findingsOn(name, 'chatgpt');
+  const isNew = ({ id = '' }: Background): boolean => !given.includes(id);
+  const needed = question.findings?.needed?.filter(isNew) ?? [];
+  const earlier = await otherFindings(question, topic);
   const known = [...material.attachments.notShown, ...material.notShown];
 
-  const room = roomIn(frame);
+  const room = roomIn(frame) - totalSize(needed);
+  if (room < 0) throw new Failure('budget_too_small');
   const [largest] = named.toSorted((a, b) => sizeOf(b) - sizeOf(a));
   if (largest && totalSize(named) > room) {
     const [needed, held] = [totalSize(named), room].map((size) => size.toLocaleString('en'));
@@ -101,7 +115,6 @@ export async function planQuestion(question: Gathered, topic: string | null, giv
     );
   }
   const left = room - totalSize(named);
-  const isNew = ({ id = '' }: Background): boolean => !given.includes(id);
   const others: Background[] = [...earlier, ...material.background, ...matched].filter(isNew);
   const isTight = totalSize(others) + listOmissions(known, left).length > left;
   const listRoom = isTight ? Math.floor(Math.min(left / 4, 4000)) : 0;
@@ -113,9 +126,18 @@ export async function planQuestion(question: Gathered, topic: string | null, giv
   const words = safe`## The request\n\n${prompt}`;
   const opening = compose(frame, {
     words,
-    sections: [...named, ...sections].map(attached),
+    sections: [...needed, ...named, ...sections].map(attached),
     notShown: [...known, ...omitted],
     listRoom,
   });
-  return { opening, handed: sections.flatMap(({ id, isCut }) => (id && !isCut ? id : [])) };
+  return { opening, handed: [...needed, ...sections].flatMap(({ id, isCut }) => (id && !isCut ? id : [])) };
+}
+
+/** The topic's open findings, but for those that the question names. */
+async function otherFindings({ workspace, findings }: Question, topic: string | null): Promise<Background[]> {
+  if (findings?.isFollowUp) return [];
+  const name = { workspace: workspace.root, topic: findings?.topic ?? topic };
+  const named = findings?.needed?.map(({ path }) => english(path)) ?? [];
+  const open = await findingsOn(name, findings?.provider ?? 'chatgpt');
+  return open.filter(({ path }) => !named.includes(english(path)));
 }

@@ -28,6 +28,7 @@ import {
   explores,
   type Gathered,
   gatherQuestion,
+  goesToReviewer,
   planQuestion,
   type Question,
   type QuestionPlan,
@@ -44,14 +45,14 @@ type AskTopic = {
 
 type AskTask = Question & QuestionPlan;
 
-const model: Model = chatgpt;
-
 export const runner: Runner<AskRequest, AskTask> = {
   async prepare({ workspace, topic, request }, folder) {
     const question = await gather(workspace, topic, request, folder);
     const chat = chatFor(question, topic);
     const isTight = ({ opening }: QuestionPlan): boolean => opening.notShown.some(isOverBudget);
-    const plan = await sizedByPage(question.choice, () => planQuestion(question, topic, chat?.given ?? []), isTight);
+    const model = await modelFor(question);
+    const makePlan = (): Promise<QuestionPlan> => planQuestion(question, topic, chat?.given ?? []);
+    const plan = await (model.isLocal ? makePlan() : sizedByPage(question.choice, makePlan, isTight));
     await model.check(question.choice, chat?.ref);
     const inputs = digest(
       plan.opening.messages.map(({ text, marker, uploads }) => [
@@ -63,7 +64,7 @@ export const runner: Runner<AskRequest, AskTask> = {
       task: { ...question, ...plan },
       title: titleOf(question.prompt),
       inputs,
-      messages: 1,
+      messages: model.isLocal ? 0 : 1,
       effort: question.choice.effort,
     };
   },
@@ -88,15 +89,21 @@ export const runner: Runner<AskRequest, AskTask> = {
 
 /** A topic keeps the effort that was chosen for it. */
 function gather(workspace: Workspace, topic: string | null, request: AskRequest, folder: string): Promise<Gathered> {
-  const effort = request.effort ?? readTopic(workspace.root, topic).effort;
-  return gatherQuestion(workspace, topic, { ...request, effort }, folder);
+  return gatherQuestion(workspace, topic, request, { folder, topicEffort: readTopic(workspace.root, topic).effort });
+}
+
+async function modelFor({ findings }: Question): Promise<Model> {
+  if (!findings?.provider) return chatgpt;
+  return (await import('../models/provider/model.ts')).providerModel(findings.provider);
 }
 
 async function runQuestion(task: AskTask, job: RunningJob): Promise<Outcome> {
   const { id, workspace, topic: name } = job.record;
   const { mode, prompt, choice, material, findings } = task;
   const earlier = chatFor(task, name);
-  const toReviewer = findings?.chat && { round: findings.round, link: findings.chat.link };
+  const model = await modelFor(task);
+  const toReviewer =
+    findings && goesToReviewer(task) ? { round: findings.round, link: findings.chat?.link ?? null } : undefined;
   const topic = readTopic(workspace, name);
   const exchanges = topic.exchanges.filter((exchange) => exchange.job !== id);
   const dialogues = new JobDialogues(job, task);
@@ -111,7 +118,8 @@ async function runQuestion(task: AskTask, job: RunningJob): Promise<Outcome> {
   function remember(known: KnownChat | undefined): void {
     const own = toReviewer ? undefined : known;
     const chat = topic.chat ? { ...topic.chat, given: own?.given ?? topic.chat.given } : own;
-    const efforts = { effort: choice.effort, leastEffort: topic.leastEffort ?? dialogues.firstEffort };
+    const effort = model.isLocal ? topic.effort : choice.effort;
+    const efforts = { effort, leastEffort: topic.leastEffort ?? dialogues.firstEffort };
     if (chat || exchanges.length > 0) rememberTopic(job.record, { chat, exchanges, ...efforts } satisfies AskTopic);
   }
 
@@ -141,8 +149,10 @@ async function runQuestion(task: AskTask, job: RunningJob): Promise<Outcome> {
 export function previewQuestion(workspace: Workspace, topic: string | null, request: AskRequest): Promise<Preview> {
   return preview(async (folder) => {
     const question = await gather(workspace, topic, request, folder);
+    const provider = question.findings?.provider;
     return {
       openings: [(await planQuestion(question, topic, chatFor(question, topic)?.given ?? [])).opening],
+      notes: provider ? [`It goes to ${provider}, which raised the finding.`] : [],
     };
   });
 }
@@ -158,7 +168,8 @@ async function answerQuestion(
   const source = { evidence: openSnapshot(folder)?.evidence ?? workspaceEvidence(workspace), workspace };
   const conclusion = await reachConclusion(dialogue, { opening, source, objection });
   const { final, text } = conclusion;
-  const notes = withArchiveNotes(dialogue.summary.notes, conclusion, opening, record);
+  const own = dialogue.summary.notes;
+  const notes = question.findings?.provider ? own : withArchiveNotes(own, conclusion, opening, record);
   return final ? { answer: final.prose, notes } : { answer: text || null, incomplete: true, notes };
 }
 
@@ -172,9 +183,9 @@ function objection(reply: ModelReply): SafeText | undefined {
 }
 
 /** A follow-up in a new chat would be answered without what it follows. */
-function chatFor({ workspace, findings }: Question, name: string | null): KnownChat | undefined {
-  if (findings?.chat) return findings.chat;
-  const { chat, exchanges } = readTopic(workspace.root, name);
+function chatFor(question: Question, name: string | null): KnownChat | undefined {
+  if (goesToReviewer(question)) return question.findings?.chat;
+  const { chat, exchanges } = readTopic(question.workspace.root, name);
   if (chat || exchanges.every(({ toReviewer }) => toReviewer)) return chat;
   throw new Failure(
     'chat_unavailable',

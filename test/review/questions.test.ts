@@ -1,8 +1,10 @@
 // What the first message of a question holds, and which chat it goes to.
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { placesIn, symbolsIn } from '../../native-host/context/related/mentions.ts';
 import { definesName } from '../../native-host/context/related/outline.ts';
-import { approveFixed, askFor, BUG, BUGGY, requestChanges, START } from './replies.ts';
+import { removeProvider, saveProvider } from '../../native-host/search/providers.ts';
+import { chunk, startGateway, stream } from '../support/gateway.ts';
+import { approveFixed, askFor, BUG, BUGGY, MENDED, requestChanges, START } from './replies.ts';
 import { lastSent, model, project, script } from './support.ts';
 
 const PATHS = [
@@ -96,6 +98,33 @@ test('a question about a finding and its follow-up go to the reviewer, who can a
   await ask({ prompt: 'What is an F2 score?' });
   const [reviewer, ...chats] = model.received.map(({ chat }) => chat);
   expect(chats.map((chat) => chat === reviewer)).toEqual([true, true, true, true, false, false]);
+});
+
+test("a question about a provider's finding goes to that provider with the code, and so does its follow-up", async () => {
+  const gateway = await startGateway();
+  saveProvider('local', { baseUrl: gateway.url, model: 'small' });
+  onTestFinished(() => (gateway.stop(), removeProvider('local')));
+  const sent = (): string => gateway.requests.at(-1)!.body.messages.at(-1).content;
+  const replies = [requestChanges(BUG), askFor({ type: 'list', path: 'src' }), () => 'It is 0.2.', () => 'Yes.'];
+  gateway.respond = (response) =>
+    stream(chunk(replies.shift()!({ marker: sent().slice(-12) }), { finish_reason: 'stop' }))(response);
+  const { ask, review } = project();
+  await review({ reviewer: 'local' });
+  expect(await ask({ prompt: 'Explain F1' }, 'cart')).toMatchObject({ answer: 'It is 0.2.', messages: 2, notes: [] });
+  expect(await ask({ prompt: 'Sure?' }, 'cart')).toMatchObject({ answer: 'Yes.' });
+  for (const text of [BUG.title, '5:+  return net', 'It is 0.2.']) expect(sent()).toContain(text);
+  expect(model.received).toEqual([]);
+});
+
+test("ChatGPT is asked about Codex's finding only on a named topic, and gets it even once it is fixed", async () => {
+  const { ask, review, write } = project();
+  script(requestChanges(BUG), approveFixed('F1'), 'TAX is a fraction.');
+  await review({ reviewer: 'codex' }, null);
+  await expect(ask({ prompt: 'Explain F1' })).rejects.toThrow('name the topic "main"');
+  write(MENDED);
+  await review({}, null);
+  await ask({ prompt: 'Explain F1' }, 'main');
+  for (const text of ['F1 (fixed)', BUG.title, BUG.quote]) expect(lastSent()).toContain(text);
 });
 
 test('a later round sends no prose as context, and no code that its chat has had', async () => {
