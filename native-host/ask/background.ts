@@ -1,5 +1,5 @@
 // What a model that may read the workspace is shown before it asks.
-import { systemCode } from '../../shared/errors/index.ts';
+import { Failure, systemCode } from '../../shared/errors/index.ts';
 import type { NotShown } from '../../shared/job.ts';
 import { phrase } from '../../shared/phrases.ts';
 import type { Archive } from '../context/archive/archive.ts';
@@ -14,6 +14,7 @@ import { namedCode } from '../context/related/named-code.ts';
 import { repositoryMap } from '../context/related/repository-map.ts';
 import { diffSection } from '../context/snapshot/changed-files.ts';
 import { type Scope, type Snapshot, takeSnapshot } from '../context/snapshot/snapshot.ts';
+import { repositoryAt } from '../context/snapshot/survey.ts';
 import { archiveFor } from '../dialogue/archive.ts';
 import type { Enclosed } from '../dialogue/messages.ts';
 import { redact } from '../guard/redact.ts';
@@ -21,6 +22,7 @@ import { safe } from '../guard/safe-text.ts';
 import type { Workspace } from '../guard/workspace.ts';
 import { describeScope } from '../review/messages/prompts.ts';
 import { branchScope } from '../review/subject/choose.ts';
+import { nextScope, type Subject } from '../review/subject/subject.ts';
 import { latestRuns, runSection } from '../runs/runs.ts';
 import { digest } from '../system/digest.ts';
 
@@ -36,6 +38,8 @@ type Terms = {
   /** `finding` is a question about one, to a chat that `hasChange` if it has reviewed it. */
   purpose: 'plan' | 'diagnose' | 'finding';
   hasChange: boolean;
+  /** The review that it is about. Without one, it is about the work in progress. */
+  subject?: Subject;
   takesArchive: boolean;
   request: string;
   attachments: Attachments;
@@ -46,11 +50,11 @@ type Terms = {
 };
 
 export async function gatherSurroundings(workspace: Workspace, terms: Terms): Promise<Surroundings> {
-  const { purpose, request, attachments, folder } = terms;
+  const { purpose, subject, request, attachments, folder } = terms;
   const roomFor = (what: keyof typeof ROOM): number => Math.floor(Math.min(ROOM[what][0], terms.size * ROOM[what][1]));
   const isDiagnosis = purpose === 'diagnose';
   const [{ snapshot, isTooLarge }, runs] = await Promise.all([
-    workInProgress(workspace, folder, isDiagnosis),
+    subject ? reviewedWork(workspace, folder, subject) : workInProgress(workspace, folder, isDiagnosis),
     isDiagnosis ? latestRuns(workspace) : [],
   ]);
   const failures = runs.filter(({ exitCode }) => exitCode !== 0).map(runSection);
@@ -102,11 +106,34 @@ function changeIn({ files, scope }: Snapshot): Section[] {
 
 type Work = { snapshot?: Snapshot; isTooLarge?: boolean };
 
+/** Commits are taken as they were reviewed. Uncommitted work is on disk only while its branch is checked out. */
+async function reviewedWork(workspace: Workspace, folder: string, subject: Subject): Promise<Work> {
+  const { scope, base, head, branch } = subject;
+  const take = (wanted: Scope): Promise<Work> => workIn(workspace, wanted, folder).catch(whyNone);
+  // Without a snapshot, the files on disk would pass for the reviewed ones.
+  async function takeCommits(wanted: Scope): Promise<Work> {
+    const work = await take(wanted);
+    if (work.snapshot || work.isTooLarge) return work;
+    throw new Failure('bad_ref', 'The reviewed code is not here.', 'Check it out or fetch it, and ask again.');
+  }
+
+  if (scope.type === 'commit') return takeCommits({ ...scope, ref: head ?? scope.ref });
+  if (scope.type === 'base') return takeCommits({ ...scope, ref: base ?? scope.ref, head: head ?? scope.head });
+  const repository = repositoryAt(workspace.root);
+  const branches = await readBranches(repository.git);
+  if (branch === undefined || branch === branches.current) return take(await nextScope(repository, branches, subject));
+  return takeCommits({ type: 'base', ref: base ?? branch, head: branch, paths: scope.paths });
+}
+
+async function workIn(workspace: Workspace, scope: Scope, folder: string): Promise<Work> {
+  return { snapshot: await takeSnapshot(workspace, scope, folder) };
+}
+
 /** The branch's work, or the uncommitted part of it where that cannot be had. A fault in neither may be the last commit's. */
 async function workInProgress(workspace: Workspace, folder: string, takesLastCommit: boolean): Promise<Work> {
   const repository = openRepository(workspace.root);
   if (!repository) return {};
-  const take = async (scope: Scope): Promise<Work> => ({ snapshot: await takeSnapshot(workspace, scope, folder) });
+  const take = (scope: Scope): Promise<Work> => workIn(workspace, scope, folder);
 
   const branch = await branchScope(repository, await readBranches(repository.git))
     .then(take)

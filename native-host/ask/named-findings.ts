@@ -5,6 +5,7 @@ import type { Finding, ReviewerName } from '../../shared/job.ts';
 import { phrase } from '../../shared/phrases.ts';
 import { openRepository } from '../context/git/git.ts';
 import { readBranches } from '../context/git/trunk.ts';
+import { subjectKind } from '../context/snapshot/scope.ts';
 import type { KnownChat } from '../dialogue/dialogue.ts';
 import { type Handover, modelWords } from '../dialogue/handover.ts';
 import { redact } from '../guard/redact.ts';
@@ -15,6 +16,7 @@ import type { Reported } from '../review/ledger/facts.ts';
 import { isRaised } from '../review/ledger/findings.ts';
 import { readLedger } from '../review/ledger/store.ts';
 import { findingLine, shownTo } from '../review/messages/open-findings.ts';
+import type { Subject } from '../review/subject/subject.ts';
 import { usualTopic } from '../review/subject/topic-name.ts';
 import { recallReviews } from '../review/topic/store.ts';
 import type { ReviewTopic, Round } from '../review/topic/topic.ts';
@@ -34,6 +36,8 @@ export type NamedFindings = Addressee & {
   topic: string;
   /** The job of its last round. */
   round: string;
+  /** What that round reviewed, if it was a change. */
+  subject?: Subject;
   isFollowUp: boolean;
   /** Each as `file:line`. */
   places: string[];
@@ -66,7 +70,8 @@ export async function findingsNamedIn(
   const { model, effort } = reviews.subject?.reviewers.find(({ name }) => name === reviewer) ?? {};
   const needed = [...(await findingSections(meant, reviewer, root)), ...(chat ? [] : earlier.map(exchangeSection))];
   const places = meant.flatMap(placeOf);
-  return { topic, round: round.job, isFollowUp, places, needed, chat, provider, choice: { model, effort } };
+  const subject = subjectKind(round.scope) ? undefined : reviews.subject;
+  return { topic, round: round.job, subject, isFollowUp, places, needed, chat, provider, choice: { model, effort } };
 }
 
 function meantBy(prompt: string, { findings, dismissed, fixed, withdrawn = [] }: Round): Finding[] {

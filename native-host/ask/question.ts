@@ -83,6 +83,7 @@ export async function gatherQuestion(
   const surroundings = await gatherSurroundings(workspace, {
     purpose: mode === 'plan' || mode === 'diagnose' ? mode : 'finding',
     hasChange: findings?.chat !== undefined,
+    subject: findings?.subject,
     takesArchive: !isToProvider,
     request: [prompt, ...(findings?.places ?? [])].join('\n'),
     attachments,

@@ -100,6 +100,21 @@ test('a question about a finding and its follow-up go to the reviewer, who can a
   expect(chats.map((chat) => chat === reviewer)).toEqual([true, true, true, true, false, false]);
 });
 
+test.each([{ base: 'main', head: 'feat' }, { commit: 'feat' }, { branch: true }])(
+  'a question about a finding of %j gets the reviewed code, whatever is checked out',
+  async (scope) => {
+    const { ask, review, git } = project({ ...BUGGY, 'src/tax.js': 'export const TAX = 0.19;\n' });
+    git('checkout', '-qb', 'feat');
+    git('commit', '-qam', 'Add tax');
+    script(requestChanges(BUG), askFor({ type: 'read_file', path: 'src/tax.js' }), 'TAX is a fraction.');
+    await review({ scope });
+    git('checkout', '-q', 'main');
+    await ask({ prompt: 'Explain F1' }, 'cart');
+    expect(model.received[1]!.text).not.toContain('return 0;');
+    expect(lastSent()).toContain('TAX = 0.19');
+  },
+);
+
 test("a question about a provider's finding goes to that provider with the code, and so does its follow-up", async () => {
   const gateway = await startGateway();
   saveProvider('local', { baseUrl: gateway.url, model: 'small' });
