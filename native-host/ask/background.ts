@@ -12,7 +12,7 @@ import { filesAbout } from '../context/related/files-about.ts';
 import { guidelinesIn } from '../context/related/guidelines.ts';
 import { namedCode } from '../context/related/named-code.ts';
 import { repositoryMap } from '../context/related/repository-map.ts';
-import { diffSection } from '../context/snapshot/changed-files.ts';
+import { type ChangedFile, diffSection } from '../context/snapshot/changed-files.ts';
 import { type Scope, type Snapshot, takeSnapshot } from '../context/snapshot/snapshot.ts';
 import { repositoryAt } from '../context/snapshot/survey.ts';
 import { archiveFor } from '../dialogue/archive.ts';
@@ -71,7 +71,9 @@ export async function gatherSurroundings(workspace: Workspace, terms: Terms): Pr
   const attachedPaths = attached.map(({ path }) => path).filter((path) => typeof path === 'string');
   const near = [...code.map(({ file }) => file), ...attachedPaths, ...changed];
   const rules = await guidelinesIn(view, near, roomFor('rules'));
-  const whole = snapshot && !terms.hasChange ? changeIn(snapshot) : [];
+  const isNameEnough = ({ path, status }: ChangedFile): boolean =>
+    isDiagnosis && (status === 'deleted' || (status === 'added' && attachedPaths.includes(path)));
+  const whole = snapshot && !terms.hasChange ? changeIn(snapshot, isNameEnough) : [];
   const change = isDiagnosis ? { sections: whole, omitted: [] } : fit(whole, roomFor('change'));
 
   const context = code
@@ -99,9 +101,12 @@ function holdsAll(attachment: Section, { body }: Section): boolean {
   return body.split('\n').every((line) => line === '...' || lines.has(line));
 }
 
-function changeIn({ files, scope }: Snapshot): Section[] {
+function changeIn({ files, scope }: Snapshot, isNameEnough: (file: ChangedFile) => boolean): Section[] {
   const subject = describeScope(scope);
-  return files.map(diffSection).map((section) => ({ ...section, title: safe`${section.title}, in ${subject}` }));
+  return files.map((file) => {
+    const { title, body, ...section } = diffSection(file);
+    return { ...section, title: safe`${title}, in ${subject}`, body: isNameEnough(file) ? safe`` : body };
+  });
 }
 
 type Work = { snapshot?: Snapshot; isTooLarge?: boolean };
@@ -129,8 +134,8 @@ async function workIn(workspace: Workspace, scope: Scope, folder: string): Promi
   return { snapshot: await takeSnapshot(workspace, scope, folder) };
 }
 
-/** The branch's work, or the uncommitted part of it where that cannot be had. A fault in neither may be the last commit's. */
-async function workInProgress(workspace: Workspace, folder: string, takesLastCommit: boolean): Promise<Work> {
+/** The branch's work, or the uncommitted part of it where that cannot be had. */
+async function workInProgress(workspace: Workspace, folder: string, isDiagnosis: boolean): Promise<Work> {
   const repository = openRepository(workspace.root);
   if (!repository) return {};
   const take = (scope: Scope): Promise<Work> => workIn(workspace, scope, folder);
@@ -138,11 +143,16 @@ async function workInProgress(workspace: Workspace, folder: string, takesLastCom
   const branch = await branchScope(repository, await readBranches(repository.git))
     .then(take)
     .catch(whyNone);
-  if (branch.snapshot) return branch;
-  const uncommitted = await take({ type: 'uncommitted' }).catch(whyNone);
-  if (uncommitted.snapshot || uncommitted.isTooLarge || !takesLastCommit) return uncommitted;
-  const { snapshot } = await take({ type: 'uncommitted', since: 'HEAD~' }).catch(whyNone);
-  return { snapshot };
+  const work = branch.snapshot ? branch : await take({ type: 'uncommitted' }).catch(whyNone);
+  if (!isDiagnosis || mayHoldFault(work)) return work;
+  const withLastCommit = await take({ type: 'uncommitted', since: 'HEAD~' }).catch(whyNone);
+  return withLastCommit.snapshot ? withLastCommit : work;
+}
+
+/** New files alone, such as the failure's log, leave the last commit under suspicion. */
+function mayHoldFault({ snapshot, isTooLarge = false }: Work): boolean {
+  if (!snapshot) return isTooLarge;
+  return snapshot.commits.length > 0 || snapshot.changes.some(({ before }) => before);
 }
 
 /** A question can be answered without a diff. */

@@ -86,6 +86,18 @@ test("a diagnosis gets the function at a trace's frame, and the fault that was c
   expect(lastSent()).not.toContain('far0');
 });
 
+test('an untracked log does not hide the last commit from a diagnosis, which only names deleted files', async () => {
+  const { ask, git, write } = project(BUGGY, { ...START, 'rows.txt': 'Ada owes 12\n' });
+  git('rm', '-q', 'rows.txt');
+  git('commit', '-qam', 'Add tax');
+  write({ 'test.log': 'Expected 120\n' });
+  script('The cause.');
+  await ask({ mode: 'diagnose', files: ['test.log'] });
+  for (const text of ['5:+  return net', 'rows.txt (deleted)']) expect(lastSent()).toContain(text);
+  expect(lastSent()).not.toContain('Ada');
+  expect(lastSent().match(/Expected 120/g)).toHaveLength(1);
+});
+
 test('a question about a finding and its follow-up go to the reviewer, who can ask for evidence', async () => {
   const { ask, review } = project();
   script(requestChanges(BUG));
