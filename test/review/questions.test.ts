@@ -16,6 +16,7 @@ const PATHS = [
   'build',
   'a/x.py',
   'b/x.py',
+  '文档/说明.md',
 ];
 
 test.each([
@@ -25,6 +26,8 @@ test.each([
   ['File "/srv/b/x.py", line 7, in run', ['b/x.py:7']],
   ['at shop.Cart.total(Cart.java:42)', ['pkg/Cart.java:42']],
   ['See `escape.ts`, app/[id]/page.tsx and the Makefile.', ['src/escape.ts', 'app/[id]/page.tsx', 'Makefile']],
+  ['请修改escape.ts里的重试次数和b/x.py:7', ['src/escape.ts', 'b/x.py:7']],
+  ['见 文档/说明.md', ['文档/说明.md']],
   ['Mend ./index.js.', ['index.js']],
   ['at /app/node_modules/left-pad/index.js:3:1 in the build', []],
   ['other/escape.ts:18', []],
@@ -35,6 +38,7 @@ test.each([
 test('a symbol is a word that can only be code', () => {
   const text = 'Make `total` call round() and parseCart or load_env, as in src/myFile.ts, for the TCP Cart and TCPSite';
   expect(symbolsIn(text)).toEqual(['total', 'round', 'parseCart', 'load_env', 'TCPSite']);
+  expect(symbolsIn('请修改src/myFile.ts里的parseCart')).toEqual(['parseCart']);
 });
 
 test.each([
@@ -84,6 +88,14 @@ test("a diagnosis gets the function at a trace's frame, and the fault that was c
   await ask({ mode: 'diagnose', files: ['-'], input: 'TypeError\n    at /ci/src/escape.ts:42:15\n' });
   expect(lastSent()).toMatch(/41: export function escape[^]*42: {3}return text.trim[^]*5:\+ {2}return net/);
   expect(lastSent()).not.toContain('far0');
+});
+
+test('a diagnosis gets the code at both ends of a long trace', async () => {
+  const names = Array.from({ length: 30 }, (_, index) => `step${index}`);
+  const { ask } = project({}, Object.fromEntries(names.map((name) => [`${name}.py`, `run("${name}")\n`])));
+  script('The cause.');
+  await ask({ mode: 'diagnose', files: ['-'], input: names.map((name) => `File "${name}.py", line 1\n`).join('') });
+  for (const text of ['run("step0")', 'run("step29")']) expect(lastSent()).toContain(text);
 });
 
 test('an untracked log does not hide the last commit from a diagnosis, which only names deleted files', async () => {

@@ -9,7 +9,7 @@ import type { Section } from '../pack/pack.ts';
 import { kindOf } from '../snapshot/file-kinds.ts';
 import { Excerpt } from './excerpt.ts';
 import { wordsOf } from './files-about.ts';
-import { placesIn, symbolsIn } from './mentions.ts';
+import { type Place, placesIn, symbolsIn } from './mentions.ts';
 import { byRarity, weightOf } from './names.ts';
 import { definesName } from './outline.ts';
 import { isCode, isTest, subjectOf } from './paths.ts';
@@ -37,7 +37,7 @@ type Hit = { excerpt: Excerpt; line: number };
 export async function namedCode(view: View, { request, logs, about }: Asked, room: number): Promise<NamedSection[]> {
   const paths = view.paths();
   const frames = placesIn(logs.join('\n'), paths).filter(({ line }) => line !== undefined);
-  const places = [...placesIn(request, paths), ...frames].slice(0, MOST.places);
+  const places = [...fromBothEnds(placesIn(request, paths)), ...fromBothEnds(frames)].slice(0, MOST.places);
   const files = new Map<string, File>();
   const open = (wanted: string[]): Promise<Excerpt[]> => openFiles(view, wanted, files);
   await open([...places.map(({ path }) => path), ...about]);
@@ -69,6 +69,12 @@ export async function namedCode(view: View, { request, logs, about }: Asked, roo
   for (const { excerpt, line } of uses) show(excerpt, [[Math.max(line - AROUND_USE, 1), line + AROUND_USE]], free);
   for (const path of about) showFile(path, LONGEST.fileAbout);
   return [...files.values()].filter(({ excerpt }) => excerpt.shown.size > 0).map(sectionOf);
+}
+
+/** Most languages print the failing frame first, and Python prints it last. */
+function fromBothEnds(places: Place[]): Place[] {
+  const distance = (index: number): number => Math.min(index, places.length - 1 - index);
+  return [...places.entries()].sort(([a], [b]) => distance(a) - distance(b)).map(([, place]) => place);
 }
 
 /** Reads those that are not among `files` yet. One that may not be shown is passed over. */
