@@ -144,7 +144,7 @@ export function withId(message: string, { id }: Job, face: Face): string {
 }
 
 export function findingText(finding: Finding, namesFinder: boolean): string {
-  const { id, severity, title, quote, detail, status } = finding;
+  const { id, severity, title, quote, detail, suggestion, status } = finding;
   const marks = [id, status, (namesFinder || finding.own) && finderOf(finding), placeCaveat(finding)]
     .filter(Boolean)
     .join(', ');
@@ -153,6 +153,7 @@ export function findingText(finding: Finding, namesFinder: boolean): string {
     `${severity} ${place} ${oneLine(title)} (${marks})`,
     quote && indent(quote, '   > '),
     detail && indent(detail, '   '),
+    suggestion && lines('   Suggested in its place:', indent(suggestion, '   + ')),
   );
 }
 

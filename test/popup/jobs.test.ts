@@ -209,7 +209,7 @@ test("a model's words and file names stay text, and only web addresses become li
     topic: markup,
     answer: `${markup} ![a chart](https://example.com/a) [run](javascript:alert(1))`,
     verdict: 'changes_requested',
-    findings: [{ ...finding, verified: false, by: ['chatgpt'] }],
+    findings: [{ ...finding, suggestion: `${markup}\u202e`, verified: false, by: ['chatgpt'] }],
     notShown: [{ path: file, reason: markup }],
     link: 'https://chatgpt.com.example.com/c/1',
     sources: ['javascript:alert(1)', 'data:text/html,x', 'https://example.com/a'].map((url) => ({
@@ -220,6 +220,7 @@ test("a model's words and file names stay text, and only web addresses become li
   const popup = await openJob(rig, id);
   expect(await popup.page.$$('main img, main b')).toEqual([]);
   expect(await popup.text('.job-title')).toBe(markup);
+  expect(await popup.text('.suggestion')).toBe(`${markup}\\u202e`);
   expect(await popup.text('.place .path')).toBe(`${markup}\\u202egpj.exe\\nsecond.js:1`);
   expect(await popup.page.$$eval('a', (links) => links.map(({ href }) => href))).toEqual([
     'https://example.com/a',

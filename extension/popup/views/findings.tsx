@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { findersOf, namesFinders, inReadingOrder, placeOf } from '../../../shared/findings.ts';
 import type { Finding } from '../../../shared/job.ts';
 import type { DiffLine, JobView } from '../../../shared/popup-messages.ts';
+import { printable } from '../../../shared/printable.ts';
 import { useActor } from '../calls.ts';
 import { draft } from '../drafts.ts';
 import { counted, t, worded } from '../i18n.ts';
@@ -63,7 +64,7 @@ type FindingCardProps = {
 };
 
 function FindingCard({ job, finding, lines, showsFinders, isFixedSince }: FindingCardProps): ComponentChildren {
-  const { id, quote, detail, verified, removed, status, own } = finding;
+  const { id, quote, detail, suggestion, verified, removed, status, own } = finding;
   return (
     <li class={lines && 'with-lines'}>
       <div class="finding">
@@ -80,6 +81,12 @@ function FindingCard({ job, finding, lines, showsFinders, isFixedSince }: Findin
         </p>
         {quote && !lines && <pre>{quote}</pre>}
         {detail && <Markdown text={own ? worded(own.detail) : detail} />}
+        {suggestion && (
+          <div>
+            <p class="hint">{t('suggestion')}</p>
+            <pre class="suggestion">{printable(suggestion)}</pre>
+          </div>
+        )}
         {!isFixedSince && <Dismissal job={job} finding={id} />}
       </div>
       {lines && <DiffLines lines={lines} />}
