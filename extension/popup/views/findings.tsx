@@ -2,7 +2,6 @@ import type { ComponentChildren } from 'preact';
 import { findersOf, namesFinders, inReadingOrder, placeOf } from '../../../shared/findings.ts';
 import type { Finding } from '../../../shared/job.ts';
 import type { DiffLine, JobView } from '../../../shared/popup-messages.ts';
-import { printable } from '../../../shared/printable.ts';
 import { useActor } from '../calls.ts';
 import { draft } from '../drafts.ts';
 import { counted, t, worded } from '../i18n.ts';
@@ -84,7 +83,7 @@ function FindingCard({ job, finding, lines, showsFinders, isFixedSince }: Findin
         {suggestion && (
           <div>
             <p class="hint">{t('suggestion')}</p>
-            <pre class="suggestion">{printable(suggestion)}</pre>
+            <pre class="suggestion">{suggestion}</pre>
           </div>
         )}
         {!isFixedSince && <Dismissal job={job} finding={id} />}
