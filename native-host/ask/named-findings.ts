@@ -68,8 +68,9 @@ export async function findingsNamedIn(
   if (!chat && !provider && named === null) throw needsTopic(meant, topic);
   const reviewer = provider ?? 'chatgpt';
   const { model, effort } = reviews.subject?.reviewers.find(({ name }) => name === reviewer) ?? {};
-  const needed = [...(await findingSections(meant, reviewer, root)), ...(chat ? [] : earlier.map(exchangeSection))];
-  const places = meant.flatMap(placeOf);
+  const isInChat = isFollowUp && chat !== undefined;
+  const needed = isInChat ? [] : [...(await findingSections(meant, reviewer, root)), ...earlier.map(exchangeSection)];
+  const places = isInChat ? [] : meant.flatMap(placeOf);
   const subject = subjectKind(round.scope) ? undefined : reviews.subject;
   return { topic, round: round.job, subject, isFollowUp, places, needed, chat, provider, choice: { model, effort } };
 }
