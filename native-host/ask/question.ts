@@ -95,7 +95,7 @@ export async function gatherQuestion(
 
 /** Named findings and files get their room first, and must fit whole. What else does not fit is listed, and can be asked for. */
 export async function planQuestion(question: Gathered, topic: string | null, given: string[]): Promise<QuestionPlan> {
-  const { workspace, mode, prompt, choice, material } = question;
+  const { mode, prompt, choice, material } = question;
   const { named, matched, uploads } = material.attachments;
   const limits = { ...limitsFor(messageSize(choice)), ...(!explores(question) && { evidence_rounds: 0 }) };
   const instructions = safeParagraphs(goesToReviewer(question) && ABOUT_REVIEW, ROLES[mode], GROUND_RULES);
