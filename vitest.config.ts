@@ -16,11 +16,13 @@ export default defineConfig(({ mode }) => ({
       ...(OPTIONAL.includes(mode) ? [`test/${mode}/install.ts`] : []),
     ],
     setupFiles: ['test/support/scratch-home.ts'],
+    // Extra certificates triple the time in which Node starts, and only the tests that install need the network.
+    env: OPTIONAL.includes(mode) ? {} : { NODE_EXTRA_CA_CERTS: '' },
     // These bound a hang. No test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 30_000 } },
     // Browser tests mostly wait, so they overlap well even on two cores.
-    maxWorkers: 3,
+    maxWorkers: 4,
   },
 }));
