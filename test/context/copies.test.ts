@@ -1,7 +1,8 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { excuses, lines, omissions, sandbox, sent, snapshotOf, titles } from './support.ts';
+import { currentView } from '../../native-host/context/evidence/evidence.ts';
+import { excuses, lines, omissions, sandbox, scratchFolder, sent, snapshotOf, titles, workspaceAt } from './support.ts';
 
 const PRIVATE = lines(10, 'confidential');
 const COMMON = lines(20, 'setting');
@@ -93,6 +94,50 @@ describe('withheld content does not get out', () => {
     });
     repo.write({ 'dev.yml': production, 'staging.yml': `${production}more\n` });
     expect(excuses(await snapshotOf(repo.root))).toEqual({ 'dev.yml': false, 'staging.yml': false });
+  });
+});
+
+describe('evidence, plans and the archive get no copy that was there before the change', () => {
+  const withheld = {
+    'private.txt': lines(100, 'confidential'),
+    'private.js': 'const margin = 0.42;\n',
+    'private.yml': `${COMMON}${lines(5, 'production')}`,
+    'private.license': lines(30, 'permission'),
+    '.env': 'PORT=3000\nHOST=localhost\n',
+  };
+  const copies = {
+    'exact.txt': withheld['private.txt'],
+    'longer.txt': `${withheld['private.txt']}more\n`,
+    'first-rows.txt': lines(30, 'confidential'),
+    'short.js': withheld['private.js'],
+  };
+  const alike = {
+    'dev.yml': `${COMMON}${lines(5, 'development')}`,
+    LICENSE: withheld['private.license'],
+    '.env.example': `# Copy this file.\n${withheld['.env']}`,
+    'source.js': withheld['private.js'] + lines(10),
+  };
+  const open = { '.brainignore': 'private.*\n', ...copies, ...alike };
+
+  function ignoredByGit() {
+    const repo = sandbox.repository({ ...open, '.gitignore': 'private.*\n.env\n' });
+    repo.write(withheld);
+    return repo.root;
+  }
+  function outsideGit() {
+    const root = scratchFolder();
+    for (const [path, text] of Object.entries({ ...open, ...withheld })) writeFileSync(join(root, path), text);
+    return root;
+  }
+
+  test.each([
+    ['committed', () => sandbox.repository({ ...open, ...withheld }).root],
+    ['ignored by git', ignoredByGit],
+    ['outside git', outsideGit],
+  ])('of a withheld file that is %s', async (_, create) => {
+    const paths = Object.keys(open);
+    const contents = await (await currentView(workspaceAt(create()))).read(paths);
+    expect(paths.filter((_path, index) => 'refused' in contents[index])).toEqual(Object.keys(copies));
   });
 });
 

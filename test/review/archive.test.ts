@@ -61,15 +61,18 @@ test('a new secret or rule also applies to the files that an earlier zip held', 
     ...START,
     '.gitignore': '.env\n',
     'notes.md': `It was ${password} then.\n`,
-    'old.js': 'old();\n',
-    'copy.js': 'old();\n',
+    'old.js': 'oldPrices();\n',
+    'copy.js': 'oldPrices();\n',
   };
   const { root, cli, write } = project(BUGGY, files);
   setArchive(root);
   const zipped = async () => unzip((await cli('review', '--dry-run')).value.archive.file);
-  expect(await zipped()).toMatchObject({ 'repository/notes.md': files['notes.md'], 'repository/old.js': 'old();\n' });
+  expect(await zipped()).toMatchObject({
+    'repository/notes.md': files['notes.md'],
+    'repository/old.js': 'oldPrices();\n',
+  });
   write({ '.brainignore': 'old.js\n' });
-  expect(Object.values(await zipped())).not.toContain('old();\n');
+  expect(Object.values(await zipped())).not.toContain('oldPrices();\n');
   write({ '.env': `DB_PASSWORD=${password}\n` });
   expect((await zipped())['repository/notes.md']).toMatch(/^It was \*+REDACTED/);
 });

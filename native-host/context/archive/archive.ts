@@ -10,7 +10,7 @@ import { safeName } from '../../guard/text.ts';
 import { digest } from '../../system/digest.ts';
 import type { Upload } from '../evidence/attachments.ts';
 import type { View } from '../evidence/view.ts';
-import { readCache, writeCache } from './cache.ts';
+import { cacheIdFor, readCache, writeCache } from './cache.ts';
 import { chooseContents } from './contents.ts';
 import { storeZip } from './stored.ts';
 import { deflate, type Deflated, writeZip } from './zip.ts';
@@ -27,9 +27,10 @@ export async function buildArchive(
   view: View,
   { root, near, folder, room = MOST_BYTES }: ArchiveTerms,
 ): Promise<Archive> {
-  const before = readCache(root);
+  const cacheId = cacheIdFor(await view.withheldDigest?.());
+  const before = readCache(root, cacheId);
   const { files, leftOut, cache } = await chooseContents(view, { near, room, cache: before });
-  if ([...cache.keys()].some((key) => !before.has(key))) writeCache(root, cache);
+  if ([...cache.keys()].some((key) => !before.has(key))) writeCache(root, cacheId, cache);
 
   const entries = [...files].map(([path, file]): [string, Deflated] => [`repository/${path}`, file]);
   const token = tokenFor(files, root);

@@ -13,19 +13,24 @@ export type Cache = Map<string, Deflated>;
 
 const pathOf = (root: string): string => statePath('archives', digest(root).slice(0, 32));
 
-/** Another build may have other rules, and a new secret in `.env` must be masked in files that have not changed. */
-const redactionId = (): string => digest(VERSION, statSync(new URL(import.meta.url)).mtimeMs, knownSecretsDigest());
+/**
+ * Another build may have other rules. A file that has not changed may hold a secret that is new in `.env`, or be a copy
+ * of a file that is newly withheld.
+ */
+export function cacheIdFor(withheldDigest = ''): string {
+  return digest(VERSION, statSync(new URL(import.meta.url)).mtimeMs, knownSecretsDigest(), withheldDigest);
+}
 
-export function readCache(root: string): Cache {
+export function readCache(root: string, cacheId: string): Cache {
   try {
     const { id, files } = deserialize(readFileSync(pathOf(root))) as { id: string; files: Cache };
-    return id === redactionId() ? files : new Map();
+    return id === cacheId ? files : new Map();
   } catch {
     // Missing, damaged, or written by a later Node: the files are redacted again.
     return new Map();
   }
 }
 
-export function writeCache(root: string, files: Cache): void {
-  writeAtomically(pathOf(root), serialize({ id: redactionId(), files }));
+export function writeCache(root: string, cacheId: string, files: Cache): void {
+  writeAtomically(pathOf(root), serialize({ id: cacheId, files }));
 }

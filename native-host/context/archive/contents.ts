@@ -75,8 +75,6 @@ function nearestFirst(paths: string[], near: string[]): string[] {
 
 /** What rules a file out before it is read. */
 function obstacleTo(path: string, stored: StoredFile | undefined, isCached: boolean): Wording | undefined {
-  // A change's copies are withheld by its snapshot. This one was committed earlier.
-  if (stored?.isSameAsWithheld) return phrase('same_as_withheld');
   if (isCached) return undefined;
   if (stored?.isLink) return phrase('link');
   if (hasBinaryName(path)) return phrase('binary');

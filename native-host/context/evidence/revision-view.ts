@@ -18,7 +18,8 @@ import {
   SYMLINK,
 } from '../git/objects.ts';
 import { loadRules } from '../snapshot/rules.ts';
-import { learnSecretsInGit } from '../snapshot/withheld-texts.ts';
+import { learnSecretsInGit, withheldVersions } from '../snapshot/withheld-texts.ts';
+import { type CopyTest, copyTest } from './unchanged-copies.ts';
 import { allowedAmong, type Content, contentOf, type StoredFile, type View } from './view.ts';
 
 const MAX_LINKS = 8;
@@ -42,12 +43,13 @@ export type RevisionView = View & {
 /** The base commit with a change laid over it. No file is read from disk, so neither later edits nor ignored files can get in. */
 export async function revisionView(repository: Repository, revision: ChangeOnBase): Promise<RevisionView> {
   const { git } = repository;
-  const tree = await listTree(git, revision.base);
-  const rules = await loadRules(repository, tree, new Map(revision.rulesAfter));
+  const base = await listTree(git, revision.base);
+  const rules = await loadRules(repository, base, new Map(revision.rulesAfter));
   if (revision.isReopened) {
     const added = revision.changes.flatMap(({ path, after }): [string, Entry][] => (after ? [[path, after]] : []));
-    await learnSecretsInGit(repository, rules.policy, [...added, ...tree]);
+    await learnSecretsInGit(repository, rules.policy, [...added, ...base]);
   }
+  const tree = new Map(base);
   for (const { path, after } of revision.changes) {
     if (after) tree.set(path, after);
     else tree.delete(path);
@@ -56,6 +58,10 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
   const hidden = new Map<string, HiddenFile>(revision.hidden.map((item) => [item.path, item]));
   const allowed = (paths: string[]): string[] =>
     allowedAmong(repository, rules.policy, paths).filter((path) => tree.has(path));
+
+  let copies: Promise<CopyTest> | undefined;
+  const loadCopyTest = (): Promise<CopyTest> =>
+    (copies ??= withheldVersions({ repository, base, policy: rules.policy }).then(copyTest));
 
   let missing = new Set<string>();
   async function downloaded(ids: string[]): Promise<Map<string, Buffer>> {
@@ -74,10 +80,11 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
   async function read(paths: string[]): Promise<Content[]> {
     const inGit = paths.filter((path) => !changed.has(path) && tree.has(path) && tree.get(path)?.mode !== SUBMODULE);
     const ids = inGit.map((path) => tree.get(path)?.oid as string);
-    const [withheld, blobs, newTexts] = await Promise.all([
+    const [withheld, blobs, newTexts, { isCopy }] = await Promise.all([
       rules.withheld(inGit),
       downloaded(ids),
       revision.newTexts(paths),
+      loadCopyTest(),
     ]);
     return paths.map((path, index): Content => {
       const entry = tree.get(path);
@@ -88,7 +95,8 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
       if (entry.mode === SUBMODULE) return { refused: 'a submodule, whose files are not served' };
       if (changed.has(path)) return { refused: 'not text that can be shown' };
       if (missing.has(entry.oid)) return { refused: 'not downloaded into this partial clone' };
-      return contentOf(path, join(repository.top, path), blobs.get(entry.oid) ?? { refused: TOO_LARGE });
+      const bytes = blobs.get(entry.oid) ?? { refused: TOO_LARGE };
+      return contentOf(path, join(repository.top, path), bytes, (text) => isCopy({ path, text, oid: entry.oid }));
     });
   }
 
@@ -97,15 +105,10 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
     const inGit = paths.filter((path) => !changed.has(path) && !hidden.has(path) && !isLink(path));
     const ids = inGit.map((path) => tree.get(path)?.oid as string);
     const [withheld, sizes] = await Promise.all([rules.withheld(inGit), sizesOf(git, ids)]);
-    const asked = new Set(paths);
-    const withheldIds = new Set(
-      [...tree].flatMap(([path, { oid }]) => (!asked.has(path) && rules.policy(path) ? oid : [])),
-    );
     const found = new Map<string, StoredFile>(paths.filter(isLink).map((path) => [path, { isLink: true }]));
     for (const [index, { id, size }] of sizes.entries()) {
       const path = inGit[index] as string;
-      if (!withheld.has(path) && !Number.isNaN(size))
-        found.set(path, { oid: id, size, isSameAsWithheld: size > 0 && withheldIds.has(id) });
+      if (!withheld.has(path) && !Number.isNaN(size)) found.set(path, { oid: id, size });
     }
     return found;
   }
@@ -148,6 +151,7 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
     paths: () => allowed([...tree.keys()]),
     read,
     stored,
+    withheldDigest: async () => (await loadCopyTest()).digest(),
     mayContain: async (text) =>
       allowed([...new Set([...changed, ...(await filesWith(repository, revision.base, text))])]),
   };

@@ -12,15 +12,17 @@ import {
   readRegularFile,
   type Refused,
 } from '../../guard/read-file.ts';
+import { withheldOnDisk } from '../../guard/withheld-files.ts';
 import { type Displayed, displayTogether } from '../display/display.ts';
 import { folderFiles, ignoredIn } from '../git/folder-files.ts';
 import { hasBinaryName } from '../snapshot/file-kinds.ts';
+import { COPY, type CopyTest, copyTest } from './unchanged-copies.ts';
 
 /** A file's text, redacted whole, or why it cannot be had. */
 export type Content = Displayed | Refused;
 
 /** What is known of a file without reading it. It has an `oid` only if `read` would give that very blob, redacted. */
-export type StoredFile = { isLink?: boolean; isSameAsWithheld?: boolean; oid?: string; size?: number };
+export type StoredFile = { isLink?: boolean; oid?: string; size?: number };
 
 /** The files that a model may look at. Paths start at the top folder. */
 export type View = {
@@ -38,15 +40,23 @@ export type View = {
   peek(paths: string[], bytes: number): Promise<Map<string, string>>;
   /** Only git can tell. */
   stored?(paths: string[]): Promise<Map<string, StoredFile>>;
+  /** Differs once other files may be copies of withheld ones. What `stored` gives an id for may be cached until then. */
+  withheldDigest?(): Promise<string>;
   /** The latest commits that touched a path, each with its date and message. Only git has any. */
   log?(path: string): Promise<string[]>;
 };
 
-/** `path` is what a model is told, and `file` is absolute. */
-export function contentOf(path: string, file: string, bytes: Buffer | Refused): Content {
+/** `path` is what a model is told, and `file` is absolute. `isCopy` gets the text before it is redacted. */
+export function contentOf(
+  path: string,
+  file: string,
+  bytes: Buffer | Refused,
+  isCopy?: (text: string) => boolean,
+): Content {
   if ('refused' in bytes) return bytes;
   const decoded = hasBinaryName(path) && !isPlainUtf8(bytes) ? undefined : decodeAt(file, bytes);
-  return decoded ? (displayTogether(path, [decoded])[0] as Displayed) : { refused: NOT_TEXT };
+  if (!decoded) return { refused: NOT_TEXT };
+  return isCopy?.(decoded.text) ? { refused: COPY } : (displayTogether(path, [decoded])[0] as Displayed);
 }
 
 export function allowedAmong(bounds: Bounds, policy: Policy, paths: string[]): string[] {
@@ -64,8 +74,10 @@ export function folderView(root: string): View {
     guarded(path) ?? (ignored(path) ? { reason: phrase('ignored'), excused: true } : undefined);
   const paths = (): string[] => allowedAmong(bounds, policy, folderFiles(root));
   const read = (path: string): Buffer | Refused => readRegularFile(join(root, path));
+  let copies: CopyTest | undefined;
   function show(path: string): Content {
-    const content = contentOf(path, join(root, path), read(path));
+    const { isCopy } = (copies ??= copyTest(withheldOnDisk(root)));
+    const content = contentOf(path, join(root, path), read(path), (text) => isCopy({ path, text }));
     return 'text' in content && isDataFile(path, content.text) ? { refused: phrase('untracked_data') } : content;
   }
   const holds = (bytes: Buffer | Refused, text: string): boolean => !('refused' in bytes) && bytes.includes(text);

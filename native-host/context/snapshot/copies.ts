@@ -19,14 +19,14 @@ import {
 } from './withheld-texts.ts';
 
 /** Two files share fewer characters than this by chance. */
-const COINCIDENCE = 8;
+export const COINCIDENCE = 8;
 /** A smaller part of a withheld file says nothing of where a text came from. */
-const SHORTEST_EXCERPT = 200;
+export const SHORTEST_EXCERPT = 200;
 /** Each line slows a search of the whole repository. */
 const MAX_SEARCHED = 20;
 
 /** A bundle holds each new source file, and is not where that came from. */
-const BUILT = /(?:^|\/)(?:dist|build|out|target|\.next)\//;
+export const BUILT = /(?:^|\/)(?:dist|build|out|target|\.next)\//;
 /** The blocks of a PEM file that may be keys, and a key that OpenSSL has printed as numbers. */
 const NOT_PUBLIC = /-----BEGIN (?!CERTIFICATE|PUBLIC KEY|X509 CRL)[^]*?(?:-----END|$)|Private-Key:[^]*/g;
 
@@ -132,12 +132,13 @@ function isCopy({ file, origin, originSize, ...lines }: Match): boolean {
 }
 
 function isMeantToBeAlike(match: Match): boolean {
-  return isTemplateOfOrigin(match) || isEditedTogether(match) || takesOnlyCertificates(match);
+  const { file, origin, shared } = match;
+  return isTemplateOf(origin, file.side) || isEditedTogether(match) || takesOnlyCertificates(origin, shared);
 }
 
 /** `.env.example` resembles `.env`, but must not be the committed file under a new name. Redaction cannot tell what `.brainignore` withholds. */
-function isTemplateOfOrigin({ file: { side }, origin }: Match): boolean {
-  if (origin.gone || origin.oid === side.oid) return false;
+export function isTemplateOf(origin: WithheldVersion, side: { path: string; oid?: string }): boolean {
+  if (origin.gone || (origin.oid && origin.oid === side.oid)) return false;
   return sensitiveKind(origin.path) !== undefined && isTemplate(side.path) && !isCodeName(side.path);
 }
 
@@ -148,7 +149,7 @@ function isEditedTogether({ file, origin, shared, taken }: Match): boolean {
 }
 
 /** A `.pem` file is withheld for its keys. The certificates beside them are public, and are often copied out. */
-function takesOnlyCertificates({ origin: { path, text }, shared }: Match): boolean {
+export function takesOnlyCertificates({ path, text }: WithheldVersion, shared: string[]): boolean {
   if (!/\.pem$/i.test(path) || !text?.includes('-----BEGIN ')) return false;
   const keys = new Set(linesOf(text.match(NOT_PUBLIC)?.join('\n')));
   return !shared.some((line) => keys.has(line));
