@@ -7,6 +7,7 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  readSync,
   realpathSync,
   statSync,
 } from 'node:fs';
@@ -54,6 +55,19 @@ export function allowedRealPath(bounds: Bounds, policy: Policy, named: string): 
 
 /** Reads a regular file, and never what a link, a device or a FIFO in its place would give. */
 export function readRegularFile(path: string, maxBytes = MAX_FILE_BYTES): Buffer | Unread {
+  return withRegularFile(path, (handle, size) => (size > maxBytes ? { refused: TOO_LARGE } : readFileSync(handle)));
+}
+
+/** The whole lines among the first bytes of a file that is too large to read. */
+export function readFirstLines(path: string): Buffer | Unread {
+  return withRegularFile(path, (handle) => {
+    const bytes = Buffer.alloc(MAX_FILE_BYTES);
+    const start = bytes.subarray(0, readSync(handle, bytes));
+    return start.subarray(0, start.lastIndexOf('\n') + 1 || start.length);
+  });
+}
+
+function withRegularFile(path: string, read: (handle: number, size: number) => Buffer | Unread): Buffer | Unread {
   let handle: number | undefined;
   try {
     const stats = lstatSync(path);
@@ -62,7 +76,7 @@ export function readRegularFile(path: string, maxBytes = MAX_FILE_BYTES): Buffer
     handle = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     const opened = fstatSync(handle);
     if (!opened.isFile()) return { refused: phrase('irregular') };
-    return opened.size > maxBytes ? { refused: TOO_LARGE } : readFileSync(handle);
+    return read(handle, opened.size);
   } catch (error) {
     return refusalFor(error);
   } finally {

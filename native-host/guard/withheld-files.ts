@@ -5,7 +5,7 @@ import { decodeAt } from './encodings.ts';
 import { folderOf, nestedRules, rulesOnDisk } from './ignore-rules.ts';
 import { relativePath } from './paths.ts';
 import { createPolicy, stateFolderIn, type Withheld } from './policy.ts';
-import { entriesOf, readRegularFile } from './read-file.ts';
+import { entriesOf, readFirstLines, readRegularFile, TOO_LARGE } from './read-file.ts';
 import { sensitiveKind } from './withheld-names.ts';
 import { repositoryTop } from './workspace.ts';
 
@@ -20,7 +20,10 @@ const MESSAGE_FOLDERS = ['jobs', 'topics', 'ledgers', 'previews'];
 /** `path` starts at the repository's top folder. */
 export type WithheldFile = Withheld & { path: string; text: string };
 
-/** The text of a workspace's withheld files on disk, be they tracked, untracked or ignored. Built-in names come first. */
+/**
+ * The text of a workspace's withheld files on disk, be they tracked, untracked or ignored. Built-in names come first.
+ * Without `maxFileBytes`, the starts of files that are too large to read follow, in the room that the others leave.
+ */
 export function withheldOnDisk(
   root: string,
   maxFileBytes?: number,
@@ -30,12 +33,23 @@ export function withheldOnDisk(
   const { top, files } = listWithheld(root);
   const found: WithheldFile[] = [];
   let room = maxBytes;
-  for (const file of files) {
-    const bytes = read(join(top, file.path), maxFileBytes);
-    if ('refused' in bytes) continue;
+  function add(file: Withheld & { path: string }, bytes: Buffer): void {
     const text = decodeAt(join(top, file.path), bytes)?.text;
     if (text) found.push({ ...file, text });
-    if ((room -= bytes.length) <= 0) break;
+    room -= bytes.length;
+  }
+
+  const tooLarge: typeof files = [];
+  for (const file of files) {
+    if (room <= 0) break;
+    const bytes = read(join(top, file.path), maxFileBytes);
+    if (!('refused' in bytes)) add(file, bytes);
+    else if (bytes.refused === TOO_LARGE && maxFileBytes === undefined) tooLarge.push(file);
+  }
+  for (const file of tooLarge) {
+    if (room <= 0) break;
+    const bytes = readFirstLines(join(top, file.path));
+    if (!('refused' in bytes)) add(file, bytes);
   }
   return found;
 }

@@ -2,6 +2,8 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { currentView } from '../../native-host/context/evidence/evidence.ts';
+import { withheldTextsOnDisk, withoutWithheld } from '../../native-host/guard/printed-files.ts';
+import { redact } from '../../native-host/guard/redact.ts';
 import { excuses, lines, omissions, sandbox, scratchFolder, sent, snapshotOf, titles, workspaceAt } from './support.ts';
 
 const PRIVATE = lines(10, 'confidential');
@@ -47,6 +49,14 @@ describe('withheld content does not get out', () => {
     const repo = sandbox.repository({ '.brainignore': 'customers/\n', 'customers/all.csv': whole, 'old.csv': COMMON });
     repo.write({ 'new.csv': copy, 'old.csv': copy });
     expect(excuses(await snapshotOf(repo.root))).toEqual({ 'new.csv': false, 'old.csv': false });
+  });
+
+  test('as the first rows of a file that is too large to send, saved or printed', async () => {
+    const row = 'confidential'.repeat(5);
+    const repo = sandbox.repository({ '.gitignore': 'all.csv\n', '.brainignore': 'all.csv\n' });
+    repo.write({ 'all.csv': lines(20, row) + `${'-'.repeat(1000)}\n`.repeat(9000), 'sample.txt': lines(20, row) });
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ 'sample.txt': false });
+    expect(withoutWithheld(redact(lines(2, row)), withheldTextsOnDisk(repo.root))).not.toContain('confidential');
   });
 
   test('as a staged copy of an ignored file in another folder', async () => {
