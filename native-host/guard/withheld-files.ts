@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { ATTRIBUTES_FILE, ENCRYPTED, ENCRYPTS, hasAttribute } from './attributes.ts';
+import { readRules } from './brainignore.ts';
 import { cachedForWorkspace } from './current-workspace.ts';
 import { decodeAt } from './encodings.ts';
-import { folderOf, nestedRules, rulesOnDisk } from './ignore-rules.ts';
+import { folderOf, type Matcher, nestedRules, rulesOnDisk } from './ignore-rules.ts';
 import { relativePath } from './paths.ts';
-import { createPolicy, stateFolderIn, type Withheld } from './policy.ts';
+import { createPolicy, type Policy, RULES_FILE, stateFolderIn, type Withheld } from './policy.ts';
 import { entriesOf, readFirstLines, readRegularFile, TOO_LARGE } from './read-file.ts';
 import { sensitiveKind } from './withheld-names.ts';
 import { repositoryTop } from './workspace.ts';
@@ -61,7 +62,7 @@ const listWithheld = cachedForWorkspace((root) => {
   const isEncrypted = hasAttribute(rulesOnDisk(top, ATTRIBUTES_FILE), 'filter', (filter) => ENCRYPTS.test(filter));
   const files: (Withheld & { path: string })[] = [];
   const state = stateFolderIn(top);
-  for (const path of filesAround(top, root)) {
+  for (const path of filesAround(top, root, policy)) {
     if (state && MESSAGE_FOLDERS.some((folder) => path.startsWith(`${state}${folder}/`))) continue;
     const rule = policy(path) ?? (isEncrypted(path) ? { reason: ENCRYPTED, excused: true } : undefined);
     if (rule) files.push({ ...rule, path });
@@ -71,7 +72,7 @@ const listWithheld = cachedForWorkspace((root) => {
 });
 
 /** The files in the folders above `root`, then those below it: the nearest first, and what git ignores last. */
-function filesAround(top: string, root: string): string[] {
+function filesAround(top: string, root: string, policy: Policy): string[] {
   const files: string[] = [];
   let seen = 0;
   function list(folder: string): string[] {
@@ -97,7 +98,33 @@ function filesAround(top: string, root: string): string[] {
   const start = top === root ? '' : `${relativePath(top, root)}/`;
   for (let folder = start; folder !== '';) list((folder = folderOf(folder)));
   const isIgnored = nestedRules(rulesOnDisk(top, '.gitignore'));
-  for (const folder of walk(start, MAX_ENTRIES, (inner) => !isIgnored(inner)))
-    walk(folder, MAX_IN_IGNORED_FOLDER, () => true);
+  const leadsToRule = foldersInRules(top);
+  const ignored = walk(start, MAX_ENTRIES, (folder) => !isIgnored(folder) || leadsToRule(folder));
+
+  // A folder that a rule names comes first, and the files beside it do not count against its limit.
+  const isNamed = (folder: string): boolean => Boolean(policy(folder) && !policy(folderOf(folder)));
+  const walkIgnored = (folder: string): void =>
+    walk(folder, MAX_IN_IGNORED_FOLDER, (inner) => !isNamed(inner)).forEach(walkIgnored);
+  ignored.filter(isNamed).forEach(walkIgnored);
+  ignored.filter((folder) => !isNamed(folder)).forEach(walkIgnored);
   return files;
+}
+
+/** Tells the folders that a rule passes through, as `data/old/private/` does `data/` and `data/old/`. */
+function foldersInRules(top: string): Matcher {
+  const rulesIn = rulesOnDisk(top, RULES_FILE, Infinity, readRules);
+  const known = new Map<string, string[]>();
+  /** The rules of a folder and of those above it, as paths from the top. */
+  function pathsFor(folder: string): string[] {
+    const cached = known.get(folder);
+    if (cached) return cached;
+    const own = (rulesIn(folder)?.split('\n') ?? []).map((rule) => (folder + rule.replace(/^\//, '')).toLowerCase());
+    const paths = folder === '' ? own : [...own, ...pathsFor(folderOf(folder))];
+    known.set(folder, paths);
+    return paths;
+  }
+  return (folder) => {
+    const name = folder.toLowerCase();
+    return pathsFor(folderOf(folder)).some((path) => path.startsWith(name) && path !== name);
+  };
 }

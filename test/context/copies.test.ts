@@ -59,6 +59,19 @@ describe('withheld content does not get out', () => {
     expect(withoutWithheld(redact(lines(2, row)), withheldTextsOnDisk(repo.root))).not.toContain('confidential');
   });
 
+  test('as a copy from a folder that a rule names, among many files that git ignores', async () => {
+    const origins = ['data/old/private/all.csv', 'cache/customers/all.csv'];
+    const repo = sandbox.repository({
+      '.gitignore': 'data/\ncache/\n',
+      '.brainignore': 'data/old/private/\ncustomers/\n',
+    });
+    for (const [index, origin] of origins.entries()) {
+      repo.write({ [origin]: lines(10, origin), [`${index}.txt`]: lines(10, origin) });
+      for (let other = 0; other <= 1000; other++) writeFileSync(join(repo.root, origin.split('/')[0], `${other}`), '');
+    }
+    expect(excuses(await snapshotOf(repo.root))).toEqual({ '0.txt': false, '1.txt': false });
+  });
+
   test('as a staged copy of an ignored file in another folder', async () => {
     const repo = sandbox.repository({ '.gitignore': '.env\n' });
     repo.write({ 'api/.env': PRIVATE, 'web/notes.txt': PRIVATE });
