@@ -43,6 +43,7 @@ describe('withheld content does not get out', () => {
   test.each([
     ['the first rows of a file', lines(500, 'confidential'), lines(30, 'confidential')],
     ['some rows among others', lines(500, 'confidential'), lines(20, 'confidential') + lines(20)],
+    ['some rows in a much longer text', lines(20_000, 'confidential'), lines(200) + lines(31, 'confidential')],
     ['the first rows of a large file', lines(20_000, 'confidential'), lines(30, 'confidential')],
     ['an edited copy of a large file', lines(20_000, 'confidential'), `${lines(20_000, 'confidential')}more\n`],
   ])('as %s, in a new file or over an old one', async (_, whole, copy) => {
@@ -175,6 +176,15 @@ describe('ordinary work is not taken for a leak', () => {
     });
     repo.write({ 'staging.yml': `${COMMON}host: staging\n`, 'lib/index.ts': 'export {};\n' });
     expect(titles((await snapshotOf(repo.root)).files)).toEqual(['lib/index.ts (added)', 'staging.yml (added)']);
+  });
+
+  test('new code is shown though it shares some lines with withheld code', async () => {
+    const repo = sandbox.repository({
+      '.brainignore': 'private.js\n',
+      'private.js': COMMON + lines(50, 'confidential'),
+    });
+    repo.write({ 'new.js': COMMON + lines(50) });
+    expect(titles((await snapshotOf(repo.root)).files)).toEqual(['new.js (added)']);
   });
 
   test('the same lines can be added to a withheld file and to its open sibling', async () => {

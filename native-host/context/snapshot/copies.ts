@@ -1,5 +1,6 @@
-// A changed file is a copy if half of it comes from one withheld file, or if that file was moved to it. git's own detection
-// is not enough: it passes over untracked and ignored files, and over origins outside the folder that it is asked about.
+// A changed file is a copy if half of it comes from one withheld file, if it gains an excerpt of one that is not source, or
+// if one was moved to it. git's own detection is not enough: it passes over untracked and ignored files, and over origins
+// outside the folder that it is asked about.
 import { groupBy } from '../../../shared/group-by.ts';
 import { phrase } from '../../../shared/phrases.ts';
 import { addKnownSecrets } from '../../guard/known-secrets.ts';
@@ -45,7 +46,7 @@ type Match = { file: Candidate; origin: Origin; originSize: number; shared: stri
 /** The changes that move or copy content between a withheld name and an allowed one. None of them is excused. */
 export async function findCopies(around: CopyContext, changes: LoadedChange[]): Promise<Map<string, Withheld>> {
   const allowed = changes.filter(({ path }) => !around.withheld.has(path));
-  const origins = await originsOf(around, changes, allowed.some(isMostlyNew));
+  const origins = await originsOf(around, changes, allowed.some(mayGainExcerpt));
   if (origins.length === 0) return new Map();
   // A file that copies only a secret from one of them is shown, with that masked.
   addKnownSecrets(origins);
@@ -81,10 +82,7 @@ function versionsIn({ path, before, after }: LoadedChange, rule: Withheld | unde
   return versions;
 }
 
-/** As a fixture is that was cut from a dump. */
-function isMostlyNew(change: LoadedChange): boolean {
-  return sizeOf(newLinesOf(change)) >= Math.max(SHORTEST_EXCERPT, sizeOf(bodyOf(change.after?.text)) / 2);
-}
+const mayGainExcerpt = (change: LoadedChange): boolean => sizeOf(newLinesOf(change)) >= SHORTEST_EXCERPT;
 
 function candidateOf(change: LoadedChange): Candidate[] {
   const { before, after } = change;
@@ -127,7 +125,9 @@ function isCopy({ file, origin, originSize, ...lines }: Match): boolean {
 
   const isMoved = takesHalfOfOrigin && origin.gone === true;
   const isDuplicate = takesHalfOfOrigin && shared >= Math.max(COINCIDENCE, file.size / 2);
-  const isExcerpt = taken >= Math.max(SHORTEST_EXCERPT, file.size / 2) && !BUILT.test(origin.path);
+  // Programs share many ordinary lines, so those tell of a copy only if they are half of the file.
+  const isTelling = !isCodeName(origin.path) || taken >= file.size / 2;
+  const isExcerpt = taken >= SHORTEST_EXCERPT && isTelling && !BUILT.test(origin.path);
   return isMoved || isDuplicate || isExcerpt;
 }
 
