@@ -18,10 +18,18 @@ const FEWEST_ROWS = 20;
 
 export const hasDataName = (path: string): boolean => DATA_NAME.test(path);
 
+/** A log or a saved diff repeats what commands print, and what open files say. */
+const OUTPUT_NAME = /\.(?:log(?:\.\w+)*|diff|patch)$/i;
+const SQL_OR_JSON = /\.(?:sql|json)$/i;
+
+/** By its name, it may be a data file whose lines are its own. */
+export const mayHoldRecords = (path: string): boolean =>
+  (hasDataName(path) || SQL_OR_JSON.test(path)) && !OUTPUT_NAME.test(path);
+
 /** SQL and JSON are as often code, so their content decides. `text` is missing for a file too large to read. */
 export function isDataFile(path: string, text: string | undefined): boolean {
   if (hasDataName(path)) return true;
-  if (!/\.(?:sql|json)$/i.test(path)) return false;
+  if (!SQL_OR_JSON.test(path)) return false;
   if (text === undefined) return true;
   const rows = (row: RegExp): number => text.match(row)?.length ?? 0;
   if (/\.json$/i.test(path))

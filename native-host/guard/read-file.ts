@@ -58,9 +58,10 @@ export function readRegularFile(path: string, maxBytes = MAX_FILE_BYTES): Buffer
   return withRegularFile(path, (handle, size) => (size > maxBytes ? { refused: TOO_LARGE } : readFileSync(handle)));
 }
 
-/** The whole lines among the first bytes of a file that is too large to read. */
+/** The same, but of a file that is too large it gives the whole lines that fit. */
 export function readFirstLines(path: string): Buffer | Unread {
-  return withRegularFile(path, (handle) => {
+  return withRegularFile(path, (handle, size) => {
+    if (size <= MAX_FILE_BYTES) return readFileSync(handle);
     const bytes = Buffer.alloc(MAX_FILE_BYTES);
     const start = bytes.subarray(0, readSync(handle, bytes));
     return start.subarray(0, start.lastIndexOf('\n') + 1 || start.length);

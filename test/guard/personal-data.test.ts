@@ -3,7 +3,8 @@ import { isDataFile } from '../../native-host/guard/data-files.ts';
 import { joinNotes, withheldTextsOnDisk, withoutWithheld } from '../../native-host/guard/printed-files.ts';
 import { redact } from '../../native-host/guard/redact.ts';
 import { sensitiveKind } from '../../native-host/guard/withheld-names.ts';
-import { sandbox, scratchFolder, served } from '../context/support.ts';
+import { claimRun } from '../../native-host/runs/record.ts';
+import { sandbox, scratchFolder, served, workspaceAt } from '../context/support.ts';
 import { workspaceEvidence } from '../../native-host/context/evidence/evidence.ts';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -59,6 +60,21 @@ test('an untracked data file goes only if it is named, and not by a review, a fo
     const evidence = workspaceEvidence({ root, folder: root });
     expect((await served(evidence, { type: 'search', text: 'person1' })).text).not.toContain('@private');
   }
+});
+
+const CUSTOMERS = rows(30, String).join('\n');
+
+test.each([
+  ['an untracked table', 'customers.csv', false, false],
+  ['a table that git ignores', 'ignored.csv', false, false],
+  ['a staged table', 'customers.csv', true, true],
+  ['an untracked log', 'test.log', false, true],
+])('a run that prints the lines of %s keeps them only if they are open', async (_, path, isStaged, isKept) => {
+  const repo = sandbox.repository({ '.gitignore': 'ignored.csv\n' });
+  repo.write({ [path]: CUSTOMERS });
+  if (isStaged) repo.git('add', path);
+  const { output } = await claimRun(workspaceAt(repo.root), { command: 'report', exitCode: 0, output: CUSTOMERS });
+  expect(output.includes('@private')).toBe(isKept);
 });
 
 test("a withheld file's lines are left out of piped text, a saved log and a prompt", async () => {

@@ -126,7 +126,8 @@ export async function readAttachments(
   ]);
   // A log or a saved diff may repeat a withheld file. Source shares ordinary lines with one, and is meant to be read.
   const mayBeOutput = ({ path }: Loaded): boolean => !tracked.has(path) && !isCodeName(path) && !isTemplate(path);
-  const printed = files.some(mayBeOutput) ? await withheldTextsOf(workspace) : undefined;
+  const named = files.filter(({ isNamed }) => isNamed).map(({ path }) => path);
+  const printed = files.some(mayBeOutput) ? await withheldTextsOf(workspace, named) : undefined;
   const titles = new Set<string>();
   for (const file of files.toSorted((a, b) => Number(b.isNamed) - Number(a.isNamed))) {
     const rule = withheld.get(file.path) ?? (file.isNamed || tracked.has(file.path) ? undefined : ruleForData(file));
@@ -154,8 +155,8 @@ function ruleForData({ path, file, bytes }: Loaded): Withheld | undefined {
     : undefined;
 }
 
-const withheldTextsOf = async ({ root }: Workspace): Promise<WithheldTexts> =>
-  readWithheldTexts(root, await readCheckout(root));
+const withheldTextsOf = async ({ root }: Workspace, named?: string[]): Promise<WithheldTexts> =>
+  readWithheldTexts(root, await readCheckout(root), named);
 
 function withFilterNotes(found: Attachments): Attachments {
   const filtered = [...found.named, ...found.matched].filter(({ body }) => hasLeftOutText(body));
@@ -185,7 +186,7 @@ export async function readDocument(
   const content = rule ? { refused: rule.reason } : contentOf(path, file, bytes);
   if ('refused' in content) throw refusal(content.refused);
   if (content.text.trim() === '') throw refusal('it is empty');
-  const text = withoutWithheld(content.text, await withheldTextsOf(workspace));
+  const text = withoutWithheld(content.text, await withheldTextsOf(workspace, [path]));
   return { ...content, text, path, file: file || undefined, mode: '100644', oid: blobId(bytes, null) };
 }
 

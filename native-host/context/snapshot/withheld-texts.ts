@@ -2,20 +2,23 @@
 import { join } from 'node:path';
 import { sameWords } from '../../../shared/phrases.ts';
 import { ENCRYPTED } from '../../guard/attributes.ts';
+import { isDataFile, mayHoldRecords } from '../../guard/data-files.ts';
 import { decodeAt } from '../../guard/encodings.ts';
 import { addKnownSecrets } from '../../guard/known-secrets.ts';
 import type { Policy, Withheld } from '../../guard/policy.ts';
 import { type WithheldTexts, withheldTextsOnDisk } from '../../guard/printed-files.ts';
-import { readRegularFile } from '../../guard/read-file.ts';
+import { readFirstLines, readRegularFile } from '../../guard/read-file.ts';
 import { withheldOnDisk } from '../../guard/withheld-files.ts';
+import { folderFiles } from '../git/folder-files.ts';
 import type { Repository } from '../git/git.ts';
 import { type Entry, listTree, readAvailableBlobs, readBlobs, SUBMODULE, type Tree } from '../git/objects.ts';
-import type { Checkout } from '../git/worktree.ts';
+import type { Checkout, Status } from '../git/worktree.ts';
 import { loadRules } from './rules.ts';
 
 /** Past these, a file that git holds is known by its id alone. */
 const MAX_READ = 500;
 export const MAX_COMPARED_BYTES = 256 * 1024;
+const MAX_DATA_BYTES = 16 * 1024 * 1024;
 
 /** One version of a withheld file. It has an `oid` if git holds it, and is `gone` if the change deletes it. */
 export type WithheldVersion = Withheld & { path: string; oid?: string; text?: string; gone?: boolean };
@@ -87,12 +90,42 @@ export async function learnSecretsInGit(
   );
 }
 
-/** What a command may have printed: the withheld files on disk, and at HEAD. */
-export async function readWithheldTexts(root: string, checkout: Checkout | undefined): Promise<WithheldTexts> {
-  const textsOf = (versions: WithheldVersion[]): string[] => versions.flatMap(({ text }) => text ?? []);
-  if (!checkout) return withheldTextsOnDisk(root);
-  const { repository, status } = checkout;
+/**
+ * What a command may have printed: the withheld files on disk and at HEAD, and the untracked data files. `chosen` has the
+ * paths of those that the user has named, and so means to send.
+ */
+export async function readWithheldTexts(
+  root: string,
+  checkout: Checkout | undefined,
+  chosen: string[] = [],
+): Promise<WithheldTexts> {
+  const { policy, texts } = checkout ? await withheldTextsIn(checkout) : withheldTextsOnDisk(root);
+  const untracked = checkout ? untrackedFiles(checkout.status) : folderFiles(root);
+  const unchosen = untracked.filter((path) => mayHoldRecords(path) && !policy(path) && !chosen.includes(path));
+  return { policy, texts: [...texts, ...dataTexts(checkout?.repository.top ?? root, unchosen)] };
+}
+
+async function withheldTextsIn({ repository, status }: Checkout): Promise<WithheldTexts> {
   const base = await listTree(repository.git, status.head);
   const { policy } = await loadRules(repository, base);
-  return { policy, texts: textsOf(await withheldVersions({ repository, base, policy })) };
+  const versions = await withheldVersions({ repository, base, policy });
+  return { policy, texts: versions.flatMap(({ text }) => text ?? []) };
+}
+
+/** git does not list what is in an ignored folder. */
+function untrackedFiles({ suspects, ignored }: Status): string[] {
+  return [...suspects.filter(({ mode }) => mode === 'untracked').map(({ path }) => path), ...ignored];
+}
+
+function dataTexts(top: string, paths: string[]): string[] {
+  const texts: string[] = [];
+  let room = MAX_DATA_BYTES;
+  for (const path of paths.slice(0, MAX_READ)) {
+    const bytes = readFirstLines(join(top, path));
+    if ('refused' in bytes) continue;
+    const text = decodeAt(join(top, path), bytes)?.text;
+    if (text && isDataFile(path, text)) texts.push(text);
+    if ((room -= bytes.length) <= 0) break;
+  }
+  return texts;
 }
