@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync, symlinkSync } from 'node:fs';
+import { mkdtempSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildArchive } from '../../native-host/context/archive/archive.ts';
 import { viewOfArchive } from '../../native-host/context/archive/stored.ts';
 import { currentView } from '../../native-host/context/evidence/evidence.ts';
+import { takeSnapshot } from '../../native-host/context/snapshot/snapshot.ts';
 import { isCitation } from '../../native-host/dialogue/archive.ts';
 import { sendCommand } from '../../native-host/jobs/client.ts';
 import { pendingMessage } from '../../native-host/jobs/approval.ts';
@@ -75,6 +76,17 @@ test('a new secret or rule also applies to the files that an earlier zip held', 
   expect(Object.values(await zipped())).not.toContain('oldPrices();\n');
   write({ '.env': `DB_PASSWORD=${password}\n` });
   expect((await zipped())['repository/notes.md']).toMatch(/^It was \*+REDACTED/);
+});
+
+test('the zip of an older commit holds no file that git has come to ignore, unless it still tracks it', async () => {
+  const { root, git, commit } = sandbox.repository({ 'data/customers.csv': 'Ann\n', 'data/kept.csv': 'fr\n' });
+  commit({ 'a.js': 'one();\n' });
+  git('rm', '-q', '--cached', 'data/customers.csv');
+  commit({ '.gitignore': 'data/\n' });
+  const folder = mkdtempSync(join(sandbox.dir, 'job-'));
+  const view = await (await takeSnapshot({ root, folder: root }, { type: 'commit', ref: 'HEAD~' }, folder)).view();
+  expect(viewOfArchive(await buildArchive(view, { root, near: [], folder })).files).toEqual(['a.js', 'data/kept.csv']);
+  expect(await view.read(['data/customers.csv'])).toEqual([{ refused: expect.stringContaining('git ignores it') }]);
 });
 
 test('a job sends the very zip of its dry run, and says so if the answer lacks its token', async () => {

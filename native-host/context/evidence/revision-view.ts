@@ -9,6 +9,7 @@ import { filesOfCommits, logOf } from '../git/history.ts';
 import {
   type Entry,
   filesWith,
+  ignoredSince,
   listTree,
   missingBlobs,
   readAvailableBlobs,
@@ -43,7 +44,7 @@ export type RevisionView = View & {
 /** The base commit with a change laid over it. No file is read from disk, so neither later edits nor ignored files can get in. */
 export async function revisionView(repository: Repository, revision: ChangeOnBase): Promise<RevisionView> {
   const { git } = repository;
-  const base = await listTree(git, revision.base);
+  const [base, ignored] = await Promise.all([listTree(git, revision.base), ignoredSince(repository, revision.head)]);
   const rules = await loadRules(repository, base, new Map(revision.rulesAfter));
   if (revision.isReopened) {
     const added = revision.changes.flatMap(({ path, after }): [string, Entry][] => (after ? [[path, after]] : []));
@@ -57,7 +58,7 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
   const changed = new Set(revision.changes.map(({ path }) => path));
   const hidden = new Map<string, HiddenFile>(revision.hidden.map((item) => [item.path, item]));
   const allowed = (paths: string[]): string[] =>
-    allowedAmong(repository, rules.policy, paths).filter((path) => tree.has(path));
+    allowedAmong(repository, rules.policy, paths).filter((path) => tree.has(path) && !ignored.has(path));
 
   let copies: Promise<CopyTest> | undefined;
   const loadCopyTest = (): Promise<CopyTest> =>
@@ -91,7 +92,7 @@ export async function revisionView(repository: Repository, revision: ChangeOnBas
       const displayed = newTexts[index];
       const reason = (hidden.get(path) ?? withheld.get(path))?.reason;
       if (displayed) return displayed;
-      if (reason !== undefined || !entry) return { refused: reason ?? ABSENT };
+      if (reason !== undefined || !entry || ignored.has(path)) return { refused: reason ?? ABSENT };
       if (entry.mode === SUBMODULE) return { refused: 'a submodule, whose files are not served' };
       if (changed.has(path)) return { refused: 'not text that can be shown' };
       if (missing.has(entry.oid)) return { refused: 'not downloaded into this partial clone' };

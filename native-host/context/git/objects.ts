@@ -56,6 +56,16 @@ export async function listTree(git: Git, commit: string | null): Promise<Tree> {
   return tree;
 }
 
+/** The files of a commit that git has stopped tracking since, and now ignores. */
+export async function ignoredSince({ git, pathspec }: Repository, commit: string | null): Promise<Set<string>> {
+  if (commit === null) return new Set();
+  const ignoredAmong = async (...more: string[]): Promise<string[]> =>
+    fields(await git(['ls-files', '-z', '--cached', '--ignored', '--exclude-standard', ...more, ...pathspec]));
+  const ignored = new Set(await ignoredAmong(`--with-tree=${commit}`));
+  if (ignored.size > 0) for (const tracked of await ignoredAmong()) ignored.delete(tracked);
+  return ignored;
+}
+
 /** Git's name for the state before the first commit. */
 export async function emptyTree(git: Git): Promise<string> {
   return (await git(['hash-object', '-t', 'tree', '--stdin'])).toString().trim();
