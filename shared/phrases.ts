@@ -64,7 +64,7 @@ export const REASON_PHRASES = {
   submodule_missing: 'a submodule whose commits are not here: run `git submodule update --init`, or fetch them there',
   submodule_too_large: 'a submodule whose change is too large to send: review it there',
   program: 'a program, a library or an archive',
-  machine_written: 'written by a tool, by its name, and too large to send',
+  machine_written: 'written by a tool, and too large to send',
   keys_only: '{phrase}, so only the names of its changed keys were sent',
   nested_repository: 'a repository of its own: review it there, and list it in .git/info/exclude',
   other_worktree: 'another worktree of this repository, and no part of the change',

@@ -270,23 +270,21 @@ describe('a change cannot hide itself', () => {
     repo.write({
       '.gitattributes': 'api/** linguist-generated\na.ts -diff\nb.ts linguist-generated\nc.ts filter=git-crypt\n',
       'a.ts': 'a\n',
-      'b.ts': 'b\n',
+      'b.ts': lines(4000, 'plain'),
       'c.ts': 'c\n',
-      'api/v1/client.ts': 'client\n',
+      'api/v1/client.ts': lines(4000, 'client'),
       'dist/moved.ts': lines(10),
-      'new.go': `${header}new\n`,
-      'old.go': `${header}more\n`,
+      'new.go': header + lines(4000, 'fresh'),
+      'old.go': header + lines(4000, 'more'),
       'Cargo.lock': 'lock\n',
     });
     const snapshot = await snapshotOf(repo.root);
     expect(snapshot.files.map(({ path, kind }) => `${kind} ${path}`)).toEqual([
       ...['.gitattributes', 'a.ts', 'b.ts', 'dist/moved.ts', 'new.go'].map((path) => `source ${path}`),
       'lock Cargo.lock',
-      'generated api/v1/client.ts',
-      'generated old.go',
     ]);
     expect(sent(snapshot)).toContain('+a\n');
-    expect(excuses(snapshot)).toEqual({ 'c.ts': false });
+    expect(excuses(snapshot)).toEqual({ 'api/v1/client.ts': false, 'c.ts': false, 'old.go': false });
   });
 
   test('code that the change adds to .gitignore blocks an approval, and build output does not', async () => {

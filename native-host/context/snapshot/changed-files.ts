@@ -83,7 +83,7 @@ export function sourceFirst<T extends { path: string; kind: FileKind }>(files: T
   return files.toSorted((a, b) => rank(a) - rank(b) || (a.path < b.path ? -1 : 1));
 }
 
-/** A changed file for `pack`. Only a generated one is excused. */
+/** A changed file for `pack`. Only build output is excused. */
 export function diffSection({ path, kind, title, diff }: ChangedFile): Section {
   return { path, title, body: listing(rowsOf(diff)), excused: kind === 'generated' };
 }

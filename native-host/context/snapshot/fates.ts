@@ -13,7 +13,7 @@ import { isTest } from '../related/paths.ts';
 import { summariseSettings } from '../summaries/settings-file.ts';
 import type { SummaryLine } from '../summaries/summary.ts';
 import type { ShownFile, Version } from './changed-files.ts';
-import { type FileKind, isBinary, isInert, isLargeDrawing, isProgram, kindOf } from './file-kinds.ts';
+import { type FileKind, isBinary, isBuildOutput, isInert, isLargeDrawing, isProgram, kindOf } from './file-kinds.ts';
 import { formOf, type LoadedChange, OTHER_WORKTREE, type Side } from './sides.ts';
 import { changedCharacters, newLinesOf } from './similarity.ts';
 
@@ -68,7 +68,7 @@ type Terms = { isGenerated: Matcher; withOutputs: boolean };
 
 export async function fateOfAllowed(change: LoadedChange, { isGenerated, withOutputs }: Terms): Promise<Fate> {
   const { path, before, after } = change;
-  const kind = kindAcross(change, isGenerated);
+  const kind = kindAcross(change);
   const problem = (after ?? before)?.problem;
   const isOnlyMoved = before?.oid === after?.oid && isAboutContent(problem);
   if (problem && !isOnlyMoved) return fateOfUnreadable(change, problem, kind);
@@ -78,19 +78,20 @@ export async function fateOfAllowed(change: LoadedChange, { isGenerated, withOut
     const summary = summariseLock(path, before?.text, after?.text);
     if (summary) return { shown: summarised(change, summary, safe`a summary of its packages`), hidden: [] };
   }
-  const isBulk = kind !== 'generated' && kindOf(path) !== 'source' && changedCharacters(change) > MOST_MACHINE_WRITTEN;
+  const isMachineWritten = isGenerated(path) || kindOf(path, before?.text) !== 'source';
+  const isBulk = kind !== 'generated' && isMachineWritten && changedCharacters(change) > MOST_MACHINE_WRITTEN;
   if (isBulk) return leftOut(change, phrase('machine_written'), !after);
   return { shown: inFull(change, kind, withOutputs), hidden: [] };
 }
 
-/** A change cannot choose its own excuse: a file is generated only if it was before, whatever its new name says. */
-function kindAcross(change: LoadedChange, isGenerated: Matcher): FileKind {
+/** A change cannot choose its own excuse: a file is build output only if it was before, whatever its new name says. */
+function kindAcross(change: LoadedChange): FileKind {
   const { path, before, after } = change;
   if (isLargeDrawing(path, (after ?? before)?.text)) return 'generated';
   if (namesOf(change).every((name) => kindOf(name) === 'lock')) return 'lock';
-  const wasGenerated = (name: string): boolean =>
-    isGenerated(name) || (kindOf(name, before?.text) === 'generated' && (before !== undefined || isInert(name)));
-  return namesOf(change).every(wasGenerated) ? 'generated' : 'source';
+  const wasBuilt = (name: string): boolean =>
+    isBuildOutput(name, before?.text) && (before !== undefined || isInert(name));
+  return namesOf(change).every(wasBuilt) ? 'generated' : 'source';
 }
 
 const isAboutContent = (problem: Phrase | undefined): boolean => problem === NOT_TEXT || problem === TOO_LARGE;

@@ -23,7 +23,7 @@ import type { ReviewTopic } from '../topic/topic.ts';
 const FOR_GUIDELINES = 8000;
 const FOR_COMMITS = 8000;
 const FOR_DISMISSED = 6000;
-/** Generated code says little in many characters. */
+/** Build output says little in many characters. */
 const FOR_GENERATED = 8000;
 
 /** All that a round's messages are made of. */
@@ -43,7 +43,7 @@ export type RoundMaterial = {
 type PartTerms = {
   reviewer: ReviewerName;
   part: ReviewItem[];
-  /** The generated files that this part takes, as far as they fit. */
+  /** The build output that this part takes, as far as it fits. */
   minor: ChangedFile[];
   commits: SafeText[];
   /** What its chat has been handed before. */
