@@ -4,7 +4,18 @@ import { describe, expect, test } from 'vitest';
 import { currentView } from '../../native-host/context/evidence/evidence.ts';
 import { withheldTextsOnDisk, withoutWithheld } from '../../native-host/guard/printed-files.ts';
 import { redact } from '../../native-host/guard/redact.ts';
-import { excuses, lines, omissions, sandbox, scratchFolder, sent, snapshotOf, titles, workspaceAt } from './support.ts';
+import {
+  attach,
+  excuses,
+  lines,
+  omissions,
+  sandbox,
+  scratchFolder,
+  sent,
+  snapshotOf,
+  titles,
+  workspaceAt,
+} from './support.ts';
 
 const PRIVATE = lines(10, 'confidential');
 const COMMON = lines(20, 'setting');
@@ -121,7 +132,7 @@ describe('withheld content does not get out', () => {
   });
 });
 
-describe('evidence, plans and the archive get no copy that was there before the change', () => {
+describe('evidence, plans, attached folders and the archive get no copy that was there before the change', () => {
   const withheld = {
     'private.txt': lines(100, 'confidential'),
     'private.js': 'const margin = 0.42;\n',
@@ -160,8 +171,11 @@ describe('evidence, plans and the archive get no copy that was there before the 
     ['outside git', outsideGit],
   ])('of a withheld file that is %s', async (_, create) => {
     const paths = Object.keys(open);
-    const contents = await (await currentView(workspaceAt(create()))).read(paths);
+    const root = create();
+    const contents = await (await currentView(workspaceAt(root))).read(paths);
     expect(paths.filter((_path, index) => 'refused' in contents[index])).toEqual(Object.keys(copies));
+    const attached = (await attach(root, ['.'])).matched.map(({ path }) => path);
+    expect(paths.filter((path) => !attached.includes(path))).toEqual(Object.keys(copies));
   });
 });
 

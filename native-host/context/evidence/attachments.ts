@@ -16,6 +16,7 @@ import { hasLeftOutText, type WithheldTexts, withoutWithheld } from '../../guard
 import { allowedRealPath, type Bounds, NOT_TEXT, readRegularFile, type Unread } from '../../guard/read-file.ts';
 import { redact, redactWording } from '../../guard/redact.ts';
 import { safeName } from '../../guard/text.ts';
+import { withheldOnDisk } from '../../guard/withheld-files.ts';
 import { isTemplate } from '../../guard/withheld-names.ts';
 import type { Workspace } from '../../guard/workspace.ts';
 import { isBinaryText } from '../../system/decode.ts';
@@ -32,9 +33,10 @@ import { findCopies } from '../snapshot/copies.ts';
 import { loadRules } from '../snapshot/rules.ts';
 import type { DocumentName } from '../snapshot/scope.ts';
 import { loadSides } from '../snapshot/sides.ts';
-import { readWithheldTexts } from '../snapshot/withheld-texts.ts';
+import { readWithheldTexts, withheldVersions, type WithheldVersion } from '../snapshot/withheld-texts.ts';
 import { linesSection } from './evidence.ts';
 import { expandPattern } from './patterns.ts';
+import { COPY, type CopyTest, copyTest } from './unchanged-copies.ts';
 import { contentOf } from './view.ts';
 
 const MAX_ATTACHMENTS = 200;
@@ -71,6 +73,7 @@ type FileGuard = {
   policy: Policy;
   withheld(files: Loaded[]): Promise<Map<string, Withheld>>;
   tracked(): Promise<Set<string>>;
+  withheldVersions(): Promise<WithheldVersion[]>;
 };
 
 /** Throws `file_refused` for a named file that cannot be sent. Uploads are copied into `folder`. */
@@ -128,9 +131,10 @@ export async function readAttachments(
   const mayBeOutput = ({ path }: Loaded): boolean => !tracked.has(path) && !isCodeName(path) && !isTemplate(path);
   const named = files.filter(({ isNamed }) => isNamed).map(({ path }) => path);
   const printed = files.some(mayBeOutput) ? await withheldTextsOf(workspace, named) : undefined;
+  const copies = copyTest(files.every(({ isNamed }) => isNamed) ? [] : await guard.withheldVersions());
   const titles = new Set<string>();
   for (const file of files.toSorted((a, b) => Number(b.isNamed) - Number(a.isNamed))) {
-    const rule = withheld.get(file.path) ?? (file.isNamed || tracked.has(file.path) ? undefined : ruleForData(file));
+    const rule = withheld.get(file.path) ?? (file.isNamed ? undefined : ruleForMatched(file, tracked, copies));
     const mediaType = uploadTypeOf(file.name, file.bytes);
     const section = rule
       ? { refused: rule.reason }
@@ -149,10 +153,15 @@ export async function readAttachments(
   return withFilterNotes(found);
 }
 
-function ruleForData({ path, file, bytes }: Loaded): Withheld | undefined {
-  return isDataFile(path, decodeAt(file, bytes)?.text)
-    ? { reason: phrase('untracked_data'), excused: true }
-    : undefined;
+/** What a folder or a glob leaves out, though it is sent if it is named. */
+function ruleForMatched(
+  { path, file, bytes }: Loaded,
+  tracked: Set<string>,
+  { isCopy }: CopyTest,
+): Withheld | undefined {
+  const text = decodeAt(file, bytes)?.text;
+  if (!tracked.has(path) && isDataFile(path, text)) return { reason: phrase('untracked_data'), excused: true };
+  return text !== undefined && isCopy({ path, text }) ? { reason: COPY, excused: true } : undefined;
 }
 
 const withheldTextsOf = async ({ root }: Workspace, named?: string[]): Promise<WithheldTexts> =>
@@ -260,6 +269,7 @@ async function guardOf({ root }: Workspace): Promise<FileGuard> {
       policy: createPolicy(root),
       withheld: async () => new Map(),
       tracked: async () => new Set(),
+      withheldVersions: async () => withheldOnDisk(root),
     };
   const head = (await findCommit(repository.git, 'HEAD'))?.id ?? null;
   const base = await listTree(repository.git, head);
@@ -268,6 +278,7 @@ async function guardOf({ root }: Workspace): Promise<FileGuard> {
     bounds: repository,
     policy: rules.policy,
     tracked: async () => new Set(fields(await repository.git(['ls-files', '-z', ...repository.pathspec]))),
+    withheldVersions: () => withheldVersions({ repository, base, policy: rules.policy }),
     async withheld(files) {
       const changes = files
         .map(({ path, bytes }) => ({
