@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { redact } from '../../native-host/guard/redact.ts';
 import { EVERYDAY, EVERYDAY_LOOK_ALIKES } from './corpus/everyday.ts';
@@ -54,6 +55,7 @@ describe.each(SETS)('%s', (_, templates, share) => {
 });
 
 test('passwords and keys are masked however they are placed, but for the known misses', () => {
+  const totals = { places: PLACEMENTS.length, secrets: 0, masked: 0 };
   const misses = PLACEMENTS.flatMap(({ path, template }) => {
     // Each has its own seed, so that a new case changes no other's values.
     const own = generator(path + template);
@@ -62,9 +64,15 @@ test('passwords and keys are masked however they are placed, but for the known m
       const { text, secrets } = own.plant(template.replaceAll(/«[PK]»/g, () => `«${value}»`));
       return secrets.some((secret) => leaks(secret, redact(text, path)));
     });
+    totals.secrets += values.length;
+    totals.masked += values.length - missed.length;
     return missed.length === 0 ? [] : `${path} ¦ ${missed.length === values.length ? 'all' : missed.join(' ')}`;
   });
   expect(misses).toEqual(KNOWN_MISSES);
+
+  const page = readFileSync(new URL('../../docs/redaction.md', import.meta.url), 'utf8');
+  expect(page).toContain(`the ${totals.places} places`);
+  expect(page).toContain(`${totals.masked.toLocaleString('en')} of ${totals.secrets.toLocaleString('en')}`);
 });
 
 test.each(SURE_PLACEMENTS)('the secret in $path is masked, and nothing else (%#)', ({ path, template }) => {
