@@ -13,6 +13,7 @@ type Messages = Record<string, { message: string }>;
 
 /** No job ends with these, and no call from the popup. */
 const NOT_IN_POPUP = [
+  'secret_in_history',
   ...Object.keys(setupErrors),
   ...Object.keys(pullRequestErrors),
   'confirmation_needed',
