@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunOptions, Sandbox } from '../../test/support/sandbox.ts';
 
@@ -25,6 +26,12 @@ export async function medians(rounds: number, ...measurements: (() => Promise<nu
 /** A job that goes on in the background must not weigh on the next measurement. */
 export async function untilWorkersEnd(sandbox: Sandbox): Promise<void> {
   while (sandbox.processes('worker').length > 0) await sleep(100);
+}
+
+/** Code that was reviewed is not sent again, so a review that is to be repeated must be forgotten. */
+export async function forgetReviews(sandbox: Sandbox): Promise<void> {
+  await untilWorkersEnd(sandbox);
+  for (const name of ['ledgers', 'topics']) rmSync(join(sandbox.state, name), { recursive: true, force: true });
 }
 
 // These read /proc, so they work on Linux.

@@ -1,13 +1,11 @@
 // `review --pr` at the usual and at ten times that size, with the real `gh` against the stand-in for GitHub.
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { REPOSITORY_URL, serveGitHub } from '../../test/agents/github.ts';
 import { approve } from '../../test/review/replies.ts';
 import { NO_DELAYS } from '../../test/stand-in/index.ts';
 import { type Rig, startRig } from '../../test/support/browser.ts';
 import { runInTerminal } from '../../test/support/terminal.ts';
-import { cell, type Cost, costOf, milliseconds, untilWorkersEnd } from './measure.ts';
+import { cell, type Cost, costOf, forgetReviews, milliseconds } from './measure.ts';
 import { repositoryOf } from './repositories.ts';
 
 /** What GitHub gives for `per_page=100`. */
@@ -40,8 +38,7 @@ async function measure({ sandbox, site }: Rig, files: number, rounds: number): P
   const command = ['review', '--pr', '7'];
 
   async function review(): Promise<Partial<Cost>> {
-    await untilWorkersEnd(sandbox);
-    for (const name of ['ledgers', 'topics']) rmSync(join(sandbox.state, name), { recursive: true, force: true });
+    await forgetReviews(sandbox);
     // The work is done in a worker, whose memory the dry run shows.
     const { time } = await costOf(sandbox, command, { cwd }, /Verdict: approved/);
     return { time };

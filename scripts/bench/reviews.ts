@@ -1,20 +1,21 @@
 // Reviews of real history: how many messages and waits a verdict takes, and how long each feature takes through each face.
 import { spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openChannel } from '../../native-host/system/channel.ts';
 import type { Call, CallResult, Preview } from '../../shared/popup-messages.ts';
 import { installCodex } from '../../test/codex/offline-codex.ts';
 import { never } from '../../test/codex/responses-server.ts';
-import type { Message } from '../../test/stand-in/index.ts';
+import { type Message, NO_DELAYS } from '../../test/stand-in/index.ts';
 import { type Rig, startRig } from '../../test/support/browser.ts';
 import { connectAgent } from '../../test/support/mcp.ts';
 import { CLI, type Repository } from '../../test/support/sandbox.ts';
-import { median, medians, milliseconds, untilWorkersEnd } from './measure.ts';
+import { forgetReviews, median, medians, milliseconds } from './measure.ts';
 
 const RECENT_COMMITS = 100;
 const LARGE_DIFF = 600_000;
+const STUCK_MS = 60_000;
 
 type CallInput = Record<string, string | boolean | string[]>;
 /** Starts a review, and gives its job's id, or '' for a dry run. */
@@ -99,8 +100,7 @@ async function openFaces(
     },
     // The preview, and then Send at once.
     async popup({ dry_run: isDryRun, ...input }) {
-      // On its branch's topic, the same change would not be sent a second time.
-      const choice = { ...input, workspace: cwd, isNewTopic: true };
+      const choice = { ...input, workspace: cwd };
       const { seal } = await call<Preview>('review preview', choice);
       return isDryRun ? '' : (await call<{ id: string }>('review send', { ...choice, seal })).id;
     },
@@ -112,7 +112,8 @@ async function features(rig: Rig, repository: Repository, far: string, rounds: n
   const { sandbox, site } = rig;
   const { root: cwd, git, write } = repository;
   const { faces, close } = await openFaces(rig, cwd);
-  const [edited = ''] = git('diff', '--name-only').split('\n');
+  const changed = git('diff', '--name-only').trim().split('\n');
+  const edited = changed[changed.length >> 1] as string;
   let topics = 0;
   const withRound = async (): Promise<CallInput> => {
     const topic = `topic ${++topics}`;
@@ -133,20 +134,26 @@ async function features(rig: Rig, repository: Repository, far: string, rounds: n
     '--path, of 600 KB': { since: far, path: [edited] },
     '--reviewer both, 10 files': { reviewer: 'both' },
     'second round, 10 files': withRound,
+    '--audit, 1 file': { audit: [edited] },
+    '--audit, its folder': { audit: [dirname(edited)] },
+    '--document, the README': { document: 'README.md' },
   };
   const table: Record<string, object> = {};
   for (const [name, inputFor] of Object.entries(cases)) {
     const measure = (face: StartReview) => async (): Promise<number> => {
+      await forgetReviews(sandbox);
       site.reset();
       site.replyAlways(APPROVAL);
       const input = typeof inputFor === 'function' ? await inputFor() : inputFor;
       const [before, start] = [site.messages.length, performance.now()];
       const id = await face(input);
       if (id === '') return performance.now() - start;
-      while (site.messages.length === before) await sleep(20);
+      while (site.messages.length === before) {
+        if (performance.now() - start > STUCK_MS) throw new Error(`Job ${id} sent nothing for "${name}".`);
+        await sleep(20);
+      }
       const { time } = site.messages[before] as Message;
       await sandbox.run(['cancel', id]);
-      await untilWorkersEnd(sandbox);
       return time - start;
     };
     const times = await medians(rounds, ...Object.values(faces).map(measure));
@@ -155,6 +162,7 @@ async function features(rig: Rig, repository: Repository, far: string, rounds: n
     );
   }
   await close();
+  console.log(`The file is ${edited}.`);
   console.log(
     `Milliseconds from the call to the page's server receiving the first message, or to the end of a dry run (median of ${rounds})`,
   );
@@ -162,6 +170,7 @@ async function features(rig: Rig, repository: Repository, far: string, rounds: n
 }
 
 async function otherCommands({ sandbox, site }: Rig, { root: cwd }: Repository, rounds: number): Promise<void> {
+  await forgetReviews(sandbox);
   site.reset();
   const findings = Array.from({ length: 100 }, (_, line) => ({
     severity: 'P2',
@@ -209,7 +218,7 @@ async function otherCommands({ sandbox, site }: Rig, { root: cwd }: Repository, 
 /** `source` is a clone of a real project, which is only read. */
 export async function run(source: string | undefined, rounds: number): Promise<void> {
   if (source === undefined) return console.log('Skipped: this needs `--repository PATH`, a clone of a real project.');
-  const rig = await startRig({ page: { markup: 'classic' } });
+  const rig = await startRig({ page: { markup: 'classic', ...NO_DELAYS } });
   const codex = await installCodex(rig.sandbox);
   codex.script(...Array.from({ length: 3 * rounds }, () => never));
   try {
