@@ -31,7 +31,10 @@ export const searchErrors = {
   total_timeout: failed('The search took too long.', 'Search again, or raise `search_timeout_seconds`.'),
   oversize: failed("The search gateway's reply is over 4 MiB.", 'Ask a narrower question.'),
   answer_lost: final(
-    failed('The message reached the provider, and no whole answer came back. It is not sent again.', 'Start a new job.'),
+    failed(
+      'The message reached the provider, and no whole answer came back. It is not sent again.',
+      'Start a new job.',
+    ),
   ),
   empty: failed('The search gateway gave no answer text.', "Check the provider's model and tool type."),
 };
