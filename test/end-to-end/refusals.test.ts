@@ -18,7 +18,7 @@ function changed() {
 
 test.each([
   ['not_a_repository', 2, ['review'], folder, '--workspace'],
-  ['nothing_to_review', 2, ['review'], () => sandbox.repository(START).root, '--base'],
+  ['nothing_to_review', 2, ['review'], () => sandbox.repository(START).root, '--branch'],
   ['bad_ref', 2, ['review', '--base', 'no-such'], changed, 'git branch'],
   ['usage', 2, ['review', '--staged', '--commit', 'HEAD'], changed, 'only one'],
   ['file_refused', 2, ['ask', 'Why?', '--file', 'no-such.js'], changed, 'Attach'],
