@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-/** These need neither a browser nor Codex. Elsewhere, a test of pure rules is named `*.unit.test.ts`. */
-const FAST = ['test/{context,guard,jobs,redaction,review,search,system}/**/*.test.ts', 'test/**/*.unit.test.ts'];
+/** These are quick, and need neither a browser nor Codex. Elsewhere, a test of pure rules is named `*.unit.test.ts`. */
+const FAST = ['test/{context,guard,redaction,search,system}/**/*.test.ts', 'test/**/*.unit.test.ts'];
 
 /** Each of these folders installs much, and runs only in the mode of its name. */
 const OPTIONAL = ['wine', 'agents', 'installs'];
