@@ -152,6 +152,20 @@ test('a full zip keeps the files nearest the change, and names the others', asyn
   expect(unzip(archive.file)['README.txt']).toMatch(/a\/far\.js: over the size limit.*\nsrc\/cart\/README\.md: over/);
 });
 
+test('the headers of many small files count towards the size of a zip', async () => {
+  const files = Array.from({ length: 500 }, (_, index) => [`src/${index}.js`, `${index};\n`]);
+  const { root, workspace } = project({}, Object.fromEntries(files));
+  const archive = await buildArchive(await currentView(workspace), {
+    root,
+    near: [],
+    folder: sandbox.dir,
+    room: 50_000,
+  });
+  // README.txt, which names the files that are left out, comes on top.
+  expect(archive.bytes).toBeGreaterThan(50_000);
+  expect(archive.bytes).toBeLessThan(52_000);
+});
+
 test.each([
   ['src/cart.js', true],
   ['PLAN.md:3-9', true],

@@ -11,7 +11,7 @@ import { digest } from '../../system/digest.ts';
 import type { Upload } from '../evidence/attachments.ts';
 import type { View } from '../evidence/view.ts';
 import { cacheIdFor, readCache, writeCache } from './cache.ts';
-import { chooseContents } from './contents.ts';
+import { chooseContents, nameInZip } from './contents.ts';
 import { storeZip } from './stored.ts';
 import { deflate, type Deflated, writeZip } from './zip.ts';
 
@@ -32,7 +32,7 @@ export async function buildArchive(
   const { files, leftOut, cache } = await chooseContents(view, { near, room, cache: before });
   if ([...cache.keys()].some((key) => !before.has(key))) writeCache(root, cacheId, cache);
 
-  const entries = [...files].map(([path, file]): [string, Deflated] => [`repository/${path}`, file]);
+  const entries = [...files].map(([path, file]): [string, Deflated] => [nameInZip(path), file]);
   const token = tokenFor(files, root);
   const zip = writeZip([['README.txt', deflate(readme(token, leftOut))], ...entries]);
   const hash = createHash('sha256').update(zip).digest('hex');

@@ -19,6 +19,8 @@ export type Contents = { files: Map<string, Deflated>; leftOut: NotShown[]; cach
 
 type Terms = { near: string[]; room: number; cache: Cache };
 
+export const nameInZip = (path: string): string => `repository/${path}`;
+
 /** Withheld and ignored files are not among a view's paths, so they are not even named. */
 export async function chooseContents(view: View, { near, room, cache }: Terms): Promise<Contents> {
   const contents: Contents = { files: new Map(), leftOut: [], cache: new Map() };
@@ -48,7 +50,7 @@ export async function chooseContents(view: View, { near, room, cache }: Terms): 
       }
       const file = content ? deflate(content.text) : cached(path);
       // The first file that does not fit ends the archive, so that the rest need not be read.
-      if (file) free -= sizeInZip(path, file);
+      if (file) free -= sizeInZip(nameInZip(path), file);
       if (!file || free < 0 || contents.files.size === MOST_FILES) {
         leaveOut(path, phrase('over_archive_limit'));
         continue;
