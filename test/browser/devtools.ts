@@ -24,9 +24,14 @@ async function withSession<T>(target: Target, use: (session: CDPSession) => Prom
   return use(session).finally(() => session.detach().catch(() => {}));
 }
 
+/** After a stop and a reload, Puppeteer can still list a service worker that is gone, ahead of the one that runs. */
+async function newestServiceWorker({ browser: { puppeteer } }: Rig): Promise<Target> {
+  return puppeteer.targets().findLast(isServiceWorker) ?? puppeteer.waitForTarget(isServiceWorker);
+}
+
 /** A service worker that is stopping or being replaced never answers, so the call is made again in its successor. */
 export async function inExtension<T>(rig: Rig, expression: string, tries = 3): Promise<T> {
-  const target = await rig.browser.puppeteer.waitForTarget(isServiceWorker);
+  const target = await newestServiceWorker(rig);
   const answer = withSession(target, async (session) => ({ value: await evaluate<T>(session, expression) }));
   const answered = await (tries > 1 ? Promise.race([answer, sleep(ANSWER_MS, undefined, { ref: false })]) : answer);
   return answered ? answered.value : inExtension(rig, expression, tries - 1);
