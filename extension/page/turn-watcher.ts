@@ -72,7 +72,7 @@ export class TurnWatcher {
     const answer = isInSentence && !finished ? undefined : text;
     located.missed.push(...missedSignals(page, located, signals, answer !== undefined));
 
-    const mayRedraw = holdsMatch(located, selectors.lateRenderer) && !this.#sawReveal;
+    const mayRedraw = !this.#sawReveal && !isDrawnPlainly(selectors, located);
     return answer && { ...answer, isUnsignalled: !finished || located.missed.length > 0 || mayRedraw || isInSentence };
   }
 
@@ -89,6 +89,12 @@ export class TurnWatcher {
     const whole = replyRoots(selectors, known.parts).filter((root) => textOf(root).endsWith(this.locator.marker));
     return whole.length > 1 ? { code: 'choice_needed' } : closingNotice(selectors, known);
   }
+}
+
+/** Only the plain renderer is known to leave a finished text alone. Its paragraphs lie directly in the answer. */
+function isDrawnPlainly(selectors: Selectors, located: Located): boolean {
+  const last = located.roots.at(-1);
+  return last instanceof Element && all(last, ':scope > p').length > 0 && !holdsMatch(located, selectors.lateRenderer);
 }
 
 function readSignals(selectors: Selectors, located: Located, { composer, isStopInferred }: Surroundings): Signals {

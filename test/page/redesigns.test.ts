@@ -56,8 +56,13 @@ describe.concurrent('on a page that has changed', () => {
     },
   );
 
-  it('a text that is redrawn after the end is waited for, though its hook has gone', async () => {
-    expectAnswer(await ask({ page: { markup: 'dil', revealMs: 500, ...renaming('data-d-streaming-reveal') } }));
+  it.each([
+    ['data-d-streaming-reveal'],
+    ['data-d-streaming-reveal', 'data-dil-response'],
+    ['data-d-streaming-reveal', 'data-d-component'],
+    ['data-d-streaming-reveal', 'data-dil-response', 'data-d-component'],
+  ])('a text that is redrawn after the end is waited for, though hooks have gone: %$', async (...hooks) => {
+    expectAnswer(await ask({ page: { markup: 'dil', revealMs: 500, ...renaming(...hooks) } }));
   });
 
   it('the voice button is not taken for Send, though the selector now fits it', async () => {
