@@ -39,6 +39,25 @@ export async function inExtension<T>(rig: Rig, expression: string, tries = 3): P
 
 export const allTabs = (rig: Rig): Promise<BrowserTab[]> => inExtension(rig, 'chrome.tabs.query({})');
 
+/**
+ * Headless windows never cover one another, but a tab in front has the same effect. That tab is there before ours
+ * moves in, because a page that gets a single frame mounts.
+ */
+export function coverNewWindows(rig: Rig): Promise<void> {
+  return inExtension(
+    rig,
+    `{
+      const create = chrome.windows.create;
+      chrome.windows.create = async ({ tabId, focused }, callback) => {
+        const window = await create({ url: 'about:blank', focused });
+        await chrome.tabs.move(tabId, { windowId: window.id, index: -1 });
+        callback?.(window);
+        return window;
+      };
+    }`,
+  );
+}
+
 export function chatGptTargets(rig: Rig): Target[] {
   return rig.browser.puppeteer
     .targets()

@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync 
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { EXTENSION_ID, HOST_NAME, VERSION } from '../../shared/identity.ts';
-import { inExtension } from '../browser/devtools.ts';
+import { coverNewWindows } from '../browser/devtools.ts';
 import { approve, MENDED, START } from '../review/replies.ts';
 import { speakProtocol } from '../setup/support.ts';
 import { NO_DELAYS } from '../stand-in/options.ts';
@@ -61,11 +61,7 @@ describe('a new user', () => {
     await popup.press('Check sign-in');
     await popup.shows('This browser is signed out of ChatGPT', '.notice');
     rig.site.set({ blocker: null, needsFrames: ['mount'] });
-    // Headless windows never cover one another, but a tab in front has the same effect.
-    await inExtension(
-      rig,
-      `chrome.windows.onCreated.addListener(({ id }) => chrome.tabs.create({ windowId: id, url: 'about:blank' }))`,
-    );
+    await coverNewWindows(rig);
     await popup.press('Check sign-in');
     await popup.shows('while its window is covered', '.notice');
     rig.site.set({ needsFrames: [] });

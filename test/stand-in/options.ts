@@ -51,8 +51,6 @@ export type PageOptions = {
   mountMs: number;
   /** What happens only in an animation frame, which a hidden tab never gets. */
   needsFrames: ('mount' | 'input' | 'send' | 'paint')[];
-  /** Even a visible tab gets no frames, as under another window, until the `uncover` command. */
-  covered: boolean;
 
   /** The editor is read-only for this long after it mounts, and after a change of model. */
   readOnlyMs: number;
@@ -200,7 +198,6 @@ const CLASSIC: PageOptions = {
   sidebar: 'links',
   mountMs: 0,
   needsFrames: [],
-  covered: false,
   readOnlyMs: 0,
   autoLink: 'never',
   linkTag: 'span',

@@ -121,7 +121,7 @@ export type Submission = Account & {
 
 /** What a test makes an open page do. */
 export type Command =
-  | { do: 'reload' | 'close' | 'uncover' | 'real-url' }
+  | { do: 'reload' | 'close' | 'real-url' }
   | { do: 'go'; url: string }
   | { do: 'type'; text: string }
   | { do: 'block'; blocker: Blocker }

@@ -9,7 +9,7 @@ import { follow, report, reportOf } from './network.ts';
 import { otherApp } from './other-apps.ts';
 import { showChoice } from './picker.ts';
 import { boot, options } from './setup.ts';
-import { after, inFrame, uncover } from './timing.ts';
+import { after, inFrame } from './timing.ts';
 
 let chat: OpenChat | undefined;
 
@@ -31,7 +31,6 @@ function obey(command: Command): void {
   if (command.do === 'reload') location.reload();
   else if (command.do === 'close') window.close();
   else if (command.do === 'go') location.assign(command.url);
-  else if (command.do === 'uncover') uncover();
   else if (command.do === 'real-url') showRealUrl(chat?.chatId ?? null);
   else if (command.do === 'type') chat?.view.editor.type(command.text);
   else if (command.do === 'block') showBlocker(command.blocker);

@@ -7,12 +7,8 @@ export function after(ms: number, work: () => void): void {
   else work();
 }
 
-export let uncover: () => void;
-const uncovered = new Promise<void>((resolve) => (uncover = resolve));
-
 /** Runs `work` in an animation frame if this part of the page needs one, else at once. */
 export function inFrame(part: PageOptions['needsFrames'][number], work: () => void): void {
   if (!options.needsFrames.includes(part)) work();
-  else if (options.covered) void uncovered.then(() => requestAnimationFrame(work));
   else requestAnimationFrame(work);
 }
